@@ -1,0 +1,34 @@
+// Places each collider, renews its bounds if need be, and lists it for its tree.
+#include "kernel.glsl"
+#include "primitives/append.glsl"
+
+void main() {
+    uint slot = item_index();
+    uint kind = KIND_NONE;
+    if (slot < push.sizes.collider_slots) {
+        Collider collider = colliders[slot];
+        Pose pose = poses[collider.body];
+        Placed placed = place(collider, pose, body_properties[collider.body]);
+        Bounds bounds = collider_bounds[slot];
+        uint change = update_bounds(push.tick, bounds, collider, placed, pose, velocities[collider.body].linear);
+        placements[slot] = placed;
+        next_bounds[slot] = bounds;
+        changes[slot] = change;
+        pair_cursors[slot] = 0u;
+        kind = bounds.kind;
+        if (kind != KIND_NONE && change != BOUNDS_KEPT) {
+            control.moved = 1u;
+        }
+    }
+
+    uint index = 0u;
+    bool moving = kind == KIND_KINEMATIC || kind == KIND_DYNAMIC;
+    APPEND(control.leaves[TREE_MOVING], uint(moving), index);
+    if (moving) {
+        members[index] = slot;
+    }
+    APPEND(control.leaves[TREE_FIXED], uint(kind == KIND_FIXED), index);
+    if (kind == KIND_FIXED) {
+        members[push.sizes.collider_slots - 1u - index] = slot;
+    }
+}

@@ -1,0 +1,75 @@
+// Functions that exist to test the translator. Each is run as a shader and as Rust, and the results
+// must agree; those that can be are also run at every SIMD width.
+
+struct FlowPair {
+    vec3 vector;
+    uint count;
+};
+
+void flow_swap(inout float a, inout float b) {
+    float kept = a;
+    a = b;
+    b = kept;
+}
+
+// Changes its own copy, which the caller must not see.
+float flow_consume(FlowPair pair) {
+    pair.vector.y += 3.0;
+    return pair.vector.y;
+}
+
+bool flow_bump(inout uint count) {
+    count += 1u;
+    return count > 2u;
+}
+
+// Nested conditions, short circuits with side effects, out parameters and a constant table.
+uint flow_masked(uint seed) {
+    const float TABLE[4] = float[4](0.5, -2.0, 8.0, 0.125);
+    FlowPair pair = FlowPair(vec3(known_input(seed), known_input(seed + 99u), known_input(~seed)), seed & 3u);
+    float sum = 0.0;
+    for (int i = 0; i < 4; i++) {
+        if (i == 2) {
+            continue;
+        }
+        if (pair.vector.x > pair.vector.y) {
+            flow_swap(pair.vector.x, pair.vector.z);
+            for (int j = i; j >= 0; j--) {
+                sum += TABLE[j] * pair.vector[j % 3];
+            }
+        } else if (pair.vector.z < 0.0 || flow_bump(pair.count)) {
+            pair.vector.zx = pair.vector.yz * TABLE[i];
+            sum -= flow_consume(pair);
+        } else {
+            pair = sum < 0.0 && flow_bump(pair.count) ? FlowPair(-pair.vector, 7u) : pair;
+        }
+    }
+    uvec4 bits = floatBitsToUint(snapped4(vec4(pair.vector, sum), TINY));
+    return scrambled(bits.x + scrambled(bits.y + scrambled(bits.z + scrambled(bits.w + pair.count))));
+}
+
+// Loops that end by lane, early returns, and indexing by lane.
+uint flow_branching(uint seed) {
+    const uint PRIMES[5] = uint[5](2u, 3u, 5u, 7u, 11u);
+    uint value = scrambled(seed);
+    uint history[4] = uint[4](0u, 0u, 0u, 0u);
+    int turns = 0;
+    while (value > 9u && turns < 40) {
+        turns++;
+        if (value % 3u == 0u) {
+            value /= 3u;
+            continue;
+        }
+        do {
+            value = (value >> 1u) + PRIMES[value % 5u];
+            history[value & 3u] += uint(turns);
+            if (value % 11u == 0u) {
+                break;
+            }
+        } while ((value & 1u) != 0u && value > 40u);
+        if (value % 29u == 0u) {
+            return history[0] + 1000u;
+        }
+    }
+    return value + 16u * history[uint(-turns) & 3u] + uint(int(known_input(seed) * 100.0) + 100);
+}

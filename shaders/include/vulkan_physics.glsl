@@ -1,0 +1,114 @@
+// The buffers of vulkan-physics, for a renderer's own shaders. This layout is stable.
+//
+// Define before including:
+//   PHYSICS_SET     the set number at which the frame's descriptor set is bound; 0 by default
+//   PHYSICS_FORCES  to declare `physics_forces`, in a shader that writes forces
+
+#ifndef VULKAN_PHYSICS_GLSL
+#define VULKAN_PHYSICS_GLSL
+
+// A slot that holds no body.
+const uint PHYSICS_EMPTY = 0u;
+const uint PHYSICS_FIXED = 1u;
+const uint PHYSICS_KINEMATIC = 2u;
+const uint PHYSICS_DYNAMIC = 3u;
+
+const uint PHYSICS_SPHERE = 1u;
+const uint PHYSICS_CUBOID = 2u;
+
+// One for each body slot; 96 bytes. Rotations are quaternions, (x, y, z, w).
+struct PhysicsBody {
+    vec3 position;
+    uint kind;
+    vec4 rotation;
+    // The pose one step earlier. It equals the current one after a teleport.
+    vec3 previous_position;
+    // Tells apart the bodies that have held this slot: the high half of `BodyId::to_bits`.
+    uint generation;
+    vec4 previous_rotation;
+    vec3 linear_velocity;
+    uint user_data_low;
+    vec3 angular_velocity;
+    uint user_data_high;
+};
+
+// One for each collider slot; 64 bytes.
+struct PhysicsInstance {
+    // Its pose on its body.
+    vec3 offset;
+    uint body;
+    vec4 rotation;
+    // What scales the unit shape: a sphere's radius three times, or a cuboid's half extents.
+    vec3 dimensions;
+    // PHYSICS_EMPTY for a slot that holds no collider.
+    uint shape;
+    // The two halves of `ColliderId::to_bits`.
+    uint slot;
+    uint generation;
+    uint reserved_0;
+    uint reserved_1;
+};
+
+// One for each body slot; 32 bytes. In world space, at the centre of mass.
+struct PhysicsForce {
+    vec3 force;
+    float reserved_0;
+    vec3 torque;
+    float reserved_1;
+};
+
+// The start of the lists' buffer; 256 bytes.
+struct PhysicsLists {
+    // Where each shape's list starts among the entries, and how long it is.
+    uint starts[31];
+    uint body_slots;
+    uint counts[31];
+    uint collider_slots;
+};
+
+#ifndef PHYSICS_TYPES_ONLY
+
+#ifndef PHYSICS_SET
+#define PHYSICS_SET 0
+#endif
+
+layout(std430, set = PHYSICS_SET, binding = 0) readonly buffer PhysicsBodyBlock { PhysicsBody physics_bodies[]; };
+layout(std430, set = PHYSICS_SET, binding = 1) readonly buffer PhysicsInstanceBlock { PhysicsInstance physics_instances[]; };
+layout(std430, set = PHYSICS_SET, binding = 2) readonly buffer PhysicsListBlock {
+    PhysicsLists physics_lists;
+    // Collider slots, in no particular order.
+    uint physics_list_entries[];
+};
+#ifdef PHYSICS_FORCES
+layout(std430, set = PHYSICS_SET, binding = 3) buffer PhysicsForceBlock { PhysicsForce physics_forces[]; };
+#endif
+
+// The collider that `gl_InstanceIndex` stands for in a shape's draw.
+PhysicsInstance physics_instance(uint shape, uint index) {
+    return physics_instances[physics_list_entries[physics_lists.starts[shape] + index]];
+}
+
+vec3 physics_rotate(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
+
+// `blend` runs from 0 at the previous step to 1 at the current one.
+vec3 physics_position(PhysicsBody body, float blend) { return mix(body.previous_position, body.position, blend); }
+
+vec4 physics_rotation(PhysicsBody body, float blend) {
+    vec4 previous = dot(body.previous_rotation, body.rotation) < 0.0 ? -body.previous_rotation : body.previous_rotation;
+    return normalize(mix(previous, body.rotation, blend));
+}
+
+// Takes a vertex of the unit shape (radius 1, or corners at plus and minus 1) to world space.
+vec3 physics_world_position(PhysicsInstance instance, float blend, vec3 vertex) {
+    PhysicsBody body = physics_bodies[instance.body];
+    vec3 on_body = instance.offset + physics_rotate(instance.rotation, vertex * instance.dimensions);
+    return physics_position(body, blend) + physics_rotate(physics_rotation(body, blend), on_body);
+}
+
+vec3 physics_world_normal(PhysicsInstance instance, float blend, vec3 normal) {
+    vec3 on_body = physics_rotate(instance.rotation, normalize(normal / instance.dimensions));
+    return physics_rotate(physics_rotation(physics_bodies[instance.body], blend), on_body);
+}
+
+#endif
+#endif

@@ -1,0 +1,17 @@
+// Stores each body's new pose and velocity.
+#include "kernel.glsl"
+
+void main() {
+    uint slot = item_index();
+    if (slot >= push.sizes.body_slots) {
+        return;
+    }
+    Pose pose = poses[slot];
+    Load load;
+    if (has_bits(pose.status, STATUS_TARGETED)) {
+        load = loads[slot];
+    }
+    previous_poses[slot] = pose;
+    poses[slot] = final_pose(pose, body_properties[slot], load, progresses[slot]);
+    velocities[slot] = storable(solver_bodies[slot].velocity);
+}

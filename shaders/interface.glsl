@@ -1,0 +1,169 @@
+// What kernels and the host that records them agree on. The build translates this file too.
+
+#define PHYSICS_TYPES_ONLY
+#include "include/vulkan_physics.glsl"
+
+const uint GROUP_SIZE = 128u;
+// Items that one workgroup sorts or scans.
+const uint TILE_SIZE = 1024u;
+const uint DIGITS = 256u;
+const uint PYRAMID_FAN = 16u;
+const uint PYRAMID_LEVELS = 6u;
+// Dispatches wider than this wrap onto the second axis.
+const uint GROUPS_PER_ROW = 32768u;
+
+const uint TREE_MOVING = 0u;
+const uint TREE_FIXED = 1u;
+
+// The points of a step at which `plan` turns counts into dispatches.
+const uint PLAN_BEGIN = 0u;
+const uint PLAN_TREES = 1u;
+const uint PLAN_LONG_QUERIES = 2u;
+const uint PLAN_PAIRS = 3u;
+const uint PLAN_BOXES = 4u;
+const uint PLAN_COMMIT = 5u;
+const uint PLAN_COLOURS = 6u;
+
+// Entries of the dispatch buffer. All are empty while the device is halted.
+const uint LAUNCH_BODIES = 0u;
+const uint LAUNCH_COLLIDERS = 1u;
+const uint LAUNCH_OLD_PAIRS = 2u;
+const uint LAUNCH_ALL_PAIRS = 3u;
+const uint LAUNCH_NEXT_PAIRS = 4u;
+const uint LAUNCH_BOX_PAIRS = 5u;
+const uint LAUNCH_UNCOLOURED = 6u;
+const uint LAUNCH_CONTACTS = 7u;
+const uint LAUNCH_BROAD_STATE = 8u;
+const uint LAUNCH_CROWDED_BODIES = 9u;
+const uint LAUNCH_FUSED = 10u;
+// One for each colour, and one for the crowded contacts.
+const uint LAUNCH_COLOURS = 11u;
+// Then a run of these for each tree.
+const uint LAUNCH_TREES = LAUNCH_COLOURS + COLOURS + 1u;
+const uint TREE_SINGLE = 0u;
+const uint TREE_LEAVES = 1u;
+const uint TREE_TILES = 2u;
+const uint TREE_DIGITS = 3u;
+const uint TREE_QUERIES = 4u;
+const uint TREE_LONG_QUERIES = 5u;
+const uint TREE_PYRAMID = 6u;
+const uint LAUNCHES_PER_TREE = TREE_PYRAMID + PYRAMID_LEVELS;
+const uint LAUNCHES = LAUNCH_TREES + 2u * LAUNCHES_PER_TREE;
+
+const uint PASS_WARM_START = 0u;
+const uint PASS_PUSH = 1u;
+const uint PASS_RELAX = 2u;
+const uint PASS_BOUNCE = 3u;
+
+struct Sizes {
+    uint body_slots;
+    uint collider_slots;
+    uint pair_capacity;
+    uint point_capacity;
+    uint patch_capacity;
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
+};
+
+struct Push {
+    Step tick;
+    Sizes sizes;
+    // Each kernel says what it takes these for.
+    uvec4 arguments;
+};
+
+struct Counts {
+    uint pairs;
+    uint points;
+    uint patches;
+};
+
+// What the host reads after every frame.
+struct Report {
+    // Not zero once a step has cancelled itself: its place in its frame, counted from one.
+    uint halted_at;
+    // As of the last step that ran.
+    Counts kept;
+    // Of the latest step, as far as it got.
+    Counts wanted;
+    uint touching;
+};
+
+const uint BINS = 2u * (COLOURS + 1u);
+
+struct Control {
+    Report report;
+    uint leaves[2];
+    uint long_queries[2];
+    uint moved;
+    uint new_pairs;
+    uint box_pairs;
+    uint uncoloured;
+    uint crowded_bodies;
+    // For each colour's points, then for each colour's patches.
+    uint bin_sizes[BINS];
+    uint bin_starts[BINS];
+    uint bin_cursors[BINS];
+};
+
+struct Pair {
+    uint a;
+    uint b;
+    // Among the point contacts if `a` is a sphere, else among the patches; or NONE.
+    uint contact;
+    // For two cuboids with no contact, the axis that last parted them.
+    uint axis;
+};
+
+// A tree node, or a cell of the pyramid that gives nodes their boxes.
+struct Node {
+    vec3 low;
+    // A leaf's collider or a branch's first child, with NODE_MOVED if anything below has moved.
+    uint content;
+    vec3 high;
+    // Where a traversal goes on after this node's subtree, or NONE.
+    uint escape;
+};
+
+const uint SAMPLES = 128u;
+
+// A map from world coordinates to the cube that Morton codes divide, piecewise linear on each axis.
+struct SortingFrame {
+    float knots[3u * SAMPLES];
+    float images[3u * SAMPLES];
+    float longest_gap;
+    float scale;
+    float usual_size;
+};
+
+struct BodyColours {
+    // The colours of its contacts, or NONE if it is not dynamic.
+    uint taken;
+    uint crowded_contacts;
+    // For each round, the colours bid for, and sixteen bits up, those bid for twice.
+    uint bids[COLOURING_ROUNDS];
+};
+
+// Six 32.32 fixed-point sums, low word first.
+struct VelocitySum {
+    uint words[12];
+};
+
+struct Motion {
+    Pose pose;
+    Velocity velocity;
+};
+
+struct Tally {
+    float kinetic_energy;
+    float top_speed_squared;
+};
+
+Tally tally_of(Pose pose, Velocity velocity, Properties properties) {
+    return Tally(kinetic_energy(pose, velocity, properties), dot3(velocity.linear, velocity.linear));
+}
+
+Tally combined(Tally a, Tally b) {
+    return Tally(a.kinetic_energy + b.kinetic_energy, greater(a.top_speed_squared, b.top_speed_squared));
+}

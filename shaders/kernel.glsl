@@ -1,0 +1,96 @@
+// The start of every kernel. It declares all buffers; the build keeps those that a kernel uses,
+// numbers them, and marks the ones it only reads. The host binds them by name.
+
+#include "physics/all.glsl"
+#include "interface.glsl"
+
+layout(local_size_x_id = 0) in;
+layout(push_constant) uniform PushBlock { Push push; };
+
+#ifndef SOLVER_MEMORY
+#define SOLVER_MEMORY
+#endif
+#define ARRAY(Type, name) layout(std430, binding = 0) buffer name##_block { Type name[]; }
+#define SINGLE(Type, name) layout(std430, binding = 0) buffer name##_block { Type name; }
+
+// The state. A step writes none of it until it knows that everything fits.
+ARRAY(Pose, poses);
+ARRAY(Pose, previous_poses);
+ARRAY(Velocity, velocities);
+ARRAY(Properties, body_properties);
+ARRAY(Load, loads);
+ARRAY(Identity, identities);
+ARRAY(Collider, colliders);
+ARRAY(Bounds, collider_bounds);
+ARRAY(Pair, pairs);
+ARRAY(Contact, point_contacts);
+ARRAY(PointManifold, point_manifolds);
+ARRAY(Contact, patch_contacts);
+ARRAY(PatchOrigin, patch_origins);
+ARRAY(PatchPoints, patch_points);
+ARRAY(PatchImpulses, patch_impulses);
+
+SINGLE(Control, control);
+ARRAY(uvec4, launches);
+
+// The broad phase.
+ARRAY(Placed, placements);
+ARRAY(Bounds, next_bounds);
+ARRAY(uint, changes);
+ARRAY(uint, members); // moving colliders from the front, fixed ones from the back
+SINGLE(SortingFrame, sorting_frame);
+ARRAY(uvec2, sort_source); // key and collider
+ARRAY(uvec2, sort_target);
+ARRAY(uint, digit_counts);
+ARRAY(Node, leaves);
+ARRAY(Node, branches);
+ARRAY(Node, pyramid);
+ARRAY(Node, queries); // the moving tree's leaves
+ARRAY(uvec2, long_queries); // query, and the first leaf that it has yet to see
+ARRAY(uvec2, new_pairs);
+ARRAY(uint, pair_cursors); // for each collider, the pairs that it comes first in
+ARRAY(Pair, next_pairs);
+
+// The narrow phase.
+ARRAY(uint, box_pairs);
+ARRAY(Contact, next_point_contacts);
+ARRAY(PointManifold, next_point_manifolds);
+ARRAY(Contact, next_patch_contacts);
+ARRAY(PatchOrigin, next_patch_origins);
+ARRAY(PatchPoints, next_patch_points);
+ARRAY(PatchImpulses, next_patch_impulses);
+
+// The solver.
+ARRAY(BodyColours, body_colours);
+ARRAY(uvec2, uncoloured); // contact and bid
+ARRAY(uint, crowded_bodies);
+ARRAY(VelocitySum, velocity_sums);
+ARRAY(uint, contact_rows);
+SOLVER_MEMORY ARRAY(SolverBody, solver_bodies);
+ARRAY(Velocity, coasting_velocities);
+ARRAY(Velocity, travels);
+ARRAY(Drive, drives);
+ARRAY(Progress, progresses);
+ARRAY(PointAxis, point_axes);
+ARRAY(PointArms, point_arms);
+ARRAY(PointPush, point_pushes);
+ARRAY(PointGrip, point_grips);
+ARRAY(PatchFrame, patch_frames);
+ARRAY(PatchSpokes, patch_spokes);
+ARRAY(PatchExtras, patch_extras);
+ARRAY(PatchState, patch_states);
+
+// To and from the host and the renderer.
+ARRAY(Edit, edits);
+ARRAY(uint, indices);
+ARRAY(Wrench, wrenches);
+ARRAY(Motion, motions);
+ARRAY(Tally, tally_source);
+ARRAY(Tally, tally_target);
+ARRAY(PhysicsBody, drawn_bodies);
+ARRAY(PhysicsInstance, drawn_instances);
+ARRAY(uint, words);
+
+uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
+uint item_index() { return group_index() * GROUP_SIZE + gl_LocalInvocationID.x; }
+uint divide_up(uint count, uint size) { return (count + size - 1u) / size; }

@@ -1,0 +1,23 @@
+// The physics: pure functions that kernels call, and that the build translates to Rust.
+//
+// The translation runs a function over SIMD lanes. `float`, `uint` and `bool` differ by lane, and
+// `int` is the same in all, so count loops and index arrays with `int`. An `if` on lanes becomes a
+// mask. A function that loops, returns early or indexes by lane is translated for one lane only.
+// Names cannot be overloaded, and a parameter that is not `out` or `inout` is the caller's copy.
+
+#include "physics/constants.glsl"
+#include "physics/math.glsl"
+#include "physics/rotation.glsl"
+#include "physics/step.glsl"
+#include "physics/body.glsl"
+#include "physics/integrate.glsl"
+#include "physics/collider.glsl"
+#include "physics/edit.glsl"
+#include "physics/contact.glsl"
+#include "physics/sphere_collision.glsl"
+#include "physics/patch_manifold.glsl"
+#include "physics/face_clipping.glsl"
+#include "physics/box_collision.glsl"
+#include "physics/constraint.glsl"
+#include "physics/point_constraint.glsl"
+#include "physics/patch_constraint.glsl"

@@ -1,0 +1,108 @@
+// Colliders, where they are in the world, and which of them form pairs.
+
+const uint SHAPE_NONE = 0u;
+const uint SHAPE_SPHERE = 1u;
+const uint SHAPE_CUBOID = 2u;
+
+// A sphere has a radius and no extents, and a cuboid the reverse. All zeros is an empty slot.
+struct Collider {
+    vec3 offset;
+    uint body;
+    vec4 rotation;
+    vec3 half_extents;
+    float radius;
+    uint shape;
+    float friction;
+    float restitution;
+    uint generation;
+};
+
+// A collider in world space, as a step finds it.
+struct Placed {
+    vec3 position;
+    float radius;
+    // From its body's centre of mass to `position`.
+    vec3 arm;
+    uint body;
+    vec4 rotation;
+    vec3 half_extents;
+    uint unused;
+};
+
+// A box that holds a collider with room to move. Two colliders are a pair exactly while their
+// bounds meet, so a pair is new if their previous bounds did not, and nothing is ever looked up.
+struct Bounds {
+    vec3 low;
+    uint body;
+    vec3 high;
+    // Its body's kind; KIND_NONE for an empty slot.
+    uint kind;
+};
+
+// What a step did to a collider's bounds.
+const uint BOUNDS_KEPT = 0u;
+const uint BOUNDS_MOVED = 1u;
+// The previous bounds say nothing about this collider, and its pairs are void.
+const uint BOUNDS_RESET = 2u;
+
+Placed place(Collider collider, Pose pose, Properties properties) {
+    return Placed(
+        pose.position + rotate(pose.rotation, collider.offset), collider.radius,
+        rotate(pose.rotation, collider.offset - properties.local_center), collider.body,
+        compose(pose.rotation, collider.rotation), collider.half_extents, 0u);
+}
+
+bool is_round(Placed placed) { return placed.radius > 0.0; }
+
+bool boxes_meet(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
+    return greatest_of(greater3(low_a - high_b, low_b - high_a)) <= 0.0;
+}
+
+// Renews `bounds` if the collider has left them or they are far too large, and says what changed.
+uint update_bounds(Step tick, inout Bounds bounds, Collider collider, Placed placed, Pose pose, vec3 velocity) {
+    Axes axes = axes_of(placed.rotation);
+    vec3 extents = placed.half_extents;
+    vec3 reach = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z
+        + vec3(placed.radius + 0.5 * CONTACT_MARGIN);
+    vec3 low = placed.position - reach;
+    vec3 high = placed.position + reach;
+
+    float size = greatest_of(reach);
+    float slack = kind_of(pose) == KIND_FIXED ? 0.0 : lesser(BOUNDS_SLACK, 0.25 * size);
+    vec3 ahead = clamped3(velocity * (BOUNDS_LOOKAHEAD * tick.dt), size);
+    Bounds renewed = Bounds(
+        snapped3(low - vec3(slack) + lesser3(ahead, vec3(0.0)), TINY), collider.body,
+        snapped3(high + vec3(slack) + greater3(ahead, vec3(0.0)), TINY), kind_of(pose));
+
+    float escape = greatest_of(greater3(bounds.low - low, high - bounds.high));
+    float excess = greatest_of((bounds.high - bounds.low) - (renewed.high - renewed.low));
+    uint change = greater(escape, excess - 2.0 * slack) > TINY ? BOUNDS_MOVED : BOUNDS_KEPT;
+    if (has_bits(pose.status, STATUS_FRESH)) {
+        change = BOUNDS_RESET;
+    }
+    if (collider.shape == SHAPE_NONE) {
+        change = BOUNDS_RESET;
+        renewed = Bounds(vec3(0.0), 0u, vec3(0.0), KIND_NONE);
+    }
+    if (change != BOUNDS_KEPT) {
+        bounds = renewed;
+    }
+    return change;
+}
+
+bool is_pair(Bounds a, Bounds b) {
+    bool can_push = a.kind == KIND_DYNAMIC || b.kind == KIND_DYNAMIC;
+    return can_push && a.body != b.body && boxes_meet(a.low, a.high, b.low, b.high);
+}
+
+// Whether collider `a` comes first in its pair: a sphere before a cuboid, then the smaller, then
+// the lower slot. Contact points are kept near the first, where they have the most precision.
+bool comes_first(Placed a, uint slot_a, Placed b, uint slot_b) {
+    float size_a = a.radius + dot3(a.half_extents, a.half_extents);
+    float size_b = b.radius + dot3(b.half_extents, b.half_extents);
+    bool first = size_a < size_b || (size_a == size_b && slot_a < slot_b);
+    if (is_round(a) != is_round(b)) {
+        first = is_round(a);
+    }
+    return first;
+}

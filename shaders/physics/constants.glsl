@@ -1,0 +1,53 @@
+// Every tolerance and limit of the simulation, each with its unit and reason.
+
+// Metres. Surfaces this close get a contact that lets them meet but not cross. A wider margin
+// deflects bodies that would have missed each other.
+const float CONTACT_MARGIN = 0.02;
+
+// Metres. Room around a moving collider's bounds, so that most steps need no search for its pairs.
+const float BOUNDS_SLACK = 0.04;
+// Steps of travel that new bounds anticipate.
+const float BOUNDS_LOOKAHEAD = 4.0;
+
+// Metres. A patch is reused until its boxes have moved this far against each other. Half the
+// margin, so a corner that the patch left out cannot have come into contact.
+const float RECYCLE_DISTANCE = 0.01;
+// Share of the smaller box's radius that takes the place of RECYCLE_DISTANCE for small boxes.
+const float RECYCLE_SHARE = 0.02;
+// Cosine. Impulses carry over to a rebuilt patch only if its normal turned less than this.
+const float SAME_NORMAL = 0.9;
+
+// Share of a box's least half extent, up to a metre, by which another feature must beat the
+// preferred one. Without it, rounding would pick among equals anew at every step.
+const float FEATURE_BIAS = 0.001;
+// Squared sine. Edges closer to parallel than this give no usable axis.
+const float PARALLEL_EDGES = 1e-5;
+// Share of a box's least half extent within which two contact points count as one.
+const float SAME_POINT = 0.01;
+
+// Hertz. Contacts act as stiff, heavily damped springs; twice this against immovable bodies.
+const float CONTACT_HERTZ = 30.0;
+// Cycles a substep. A spring faster than this is unstable.
+const float MAX_CYCLES_PER_SUBSTEP = 0.125;
+const float CONTACT_DAMPING_RATIO = 10.0;
+// Metres a second. Overlapping bodies part no faster, so that they are not flung out.
+const float MAX_PUSH_SPEED = 3.0;
+// Metres a second. Slower impacts do not bounce, so that bouncing ends.
+const float MIN_BOUNCE_SPEED = 1.0;
+
+// Drivers flush denormals and CPUs do not, so stored values below these become zero.
+const float TINY = 1e-12;
+const float TINY_IMPULSE = 1e-15;
+// Below this, a reciprocal or inverse root is taken to be zero.
+const float LEAST_DIVISOR = 1e-30;
+// Stands for infinity, which is kept out of the state.
+const float HUGE = 1e30;
+
+// Limits that keep every product in the solver finite.
+const float MAX_COORDINATE = 1e6; // metres
+const float MAX_SPEED = 1e4; // metres a second
+const float MAX_SPIN = 1e3; // radians a second
+const float MAX_LOAD = 1e18; // newtons, newton metres or newton seconds
+
+// Marks an index that points at nothing.
+const uint NONE = 0xFFFFFFFFu;

@@ -1,0 +1,38 @@
+// What is the same for every body and contact during one step.
+
+// A contact spring, in the form of Erin Catto's soft constraints.
+struct Softness {
+    float bias_rate;
+    float mass_scale;
+    float impulse_scale;
+};
+
+struct Step {
+    vec3 gravity;
+    float dt;
+    float substep;
+    float inverse_substep;
+    // This substep's length over the last one's, by which remembered impulses are scaled.
+    float warm_start_scale;
+    // The low bits of the number of steps taken before this one.
+    uint number;
+    Softness between_dynamic;
+    Softness against_immovable;
+    uint substeps;
+    uint max_pairs;
+};
+
+Softness contact_softness(float hertz, float substep) {
+    float frequency = 6.2831853 * hertz;
+    float damping = 2.0 * CONTACT_DAMPING_RATIO + substep * frequency;
+    float stiffness = substep * frequency * damping;
+    float impulse_scale = reciprocal(1.0 + stiffness);
+    return Softness(frequency * reciprocal(damping), stiffness * impulse_scale, impulse_scale);
+}
+
+// Fills in the springs of a step whose substep is set.
+void tune_contacts(inout Step tick) {
+    float hertz = lesser(CONTACT_HERTZ, MAX_CYCLES_PER_SUBSTEP * tick.inverse_substep);
+    tick.between_dynamic = contact_softness(hertz, tick.substep);
+    tick.against_immovable = contact_softness(2.0 * hertz, tick.substep);
+}

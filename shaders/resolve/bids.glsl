@@ -1,0 +1,8 @@
+// One round of colouring is a bid and a settlement. Argument: the round.
+
+#include "narrow_phase/enlist.glsl"
+
+Contact tagged_contact(uint tagged_index) {
+    uint index = tagged_index & ~PATCH_TAG;
+    return has_bits(tagged_index, PATCH_TAG) ? next_patch_contacts[index] : next_point_contacts[index];
+}

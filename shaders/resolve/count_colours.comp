@@ -1,0 +1,25 @@
+// Counts the contacts of each colour, and each body's crowded contacts.
+#include "kernel.glsl"
+#include "resolve/bins.glsl"
+
+void crowd(uint body) {
+    if (body_colours[body].taken != NONE && atomicAdd(body_colours[body].crowded_contacts, 1u) == 0u) {
+        crowded_bodies[atomicAdd(control.crowded_bodies, 1u)] = body;
+    }
+}
+
+void main() {
+    Contact contact;
+    if (has_contact()) {
+        contact = own_contact();
+    }
+    if (contact.colour == CROWDED) {
+        crowd(contact.body_a);
+        crowd(contact.body_b);
+    }
+    rank_in_group(contact);
+    uint bin = gl_LocalInvocationID.x;
+    if (bin < BINS && group_bins[bin] != 0u) {
+        atomicAdd(control.bin_sizes[bin], group_bins[bin]);
+    }
+}

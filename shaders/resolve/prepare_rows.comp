@@ -1,0 +1,53 @@
+// Turns each contact into a solver row among those of its colour.
+#include "kernel.glsl"
+#include "resolve/bins.glsl"
+
+SolverBody body_for(Contact contact, uint slot) {
+    SolverBody body;
+    body.mobility = solver_bodies[slot].mobility;
+    if (contact.restitution > 0.0) {
+        body.velocity = solver_bodies[slot].velocity;
+    }
+    if (contact.colour == CROWDED) {
+        body.mobility = split_mobility(body.mobility, body_colours[slot].crowded_contacts);
+    }
+    return body;
+}
+
+void main() {
+    Contact contact;
+    if (has_contact()) {
+        contact = own_contact();
+    }
+    uint rank = rank_in_group(contact);
+    uint bin = gl_LocalInvocationID.x;
+    if (bin < BINS && group_bins[bin] != 0u) {
+        group_bins[bin] = atomicAdd(control.bin_cursors[bin], group_bins[bin]);
+    }
+    barrier();
+    if (!has_contact()) {
+        return;
+    }
+
+    uint index = contact_index();
+    uint at = group_bins[bin_of(contact)] + rank;
+    contact_rows[item_index()] = at;
+    Placed placed_a = placements[contact.collider_a];
+    Placed placed_b = placements[contact.collider_b];
+    SolverBody a = body_for(contact, contact.body_a);
+    SolverBody b = body_for(contact, contact.body_b);
+    if (has_patch()) {
+        PatchManifold manifold = PatchManifold(next_patch_origins[index], next_patch_points[index], next_patch_impulses[index]);
+        PatchRow row = prepare_patch(push.tick, contact, manifold, placed_a, placed_b, a, b);
+        patch_frames[at] = row.frame;
+        patch_spokes[at] = row.spokes;
+        patch_extras[at] = row.extras;
+        patch_states[at] = row.state;
+    } else {
+        PointRow row = prepare_point(push.tick, contact, next_point_manifolds[index], placed_a, placed_b, a, b);
+        point_axes[at] = row.axis;
+        point_arms[at] = row.arms;
+        point_pushes[at] = row.push;
+        point_grips[at] = row.grip;
+    }
+}

@@ -1,0 +1,95 @@
+//! The crate's one error type.
+
+use ash::vk;
+
+use crate::{BodyId, BodyKind};
+
+/// The result of any call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. Unless a variant says otherwise, the call changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is not finite, or lies outside its limits.
+    #[error("{field} is {value}; it must be between {min} and {max}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number stands for.
+        field: &'static str,
+        /// The number; for a vector, its first offending component.
+        value: f32,
+        /// The least value allowed.
+        min: f32,
+        /// The greatest value allowed.
+        max: f32,
+    },
+    /// A count lies outside its limits.
+    #[error("{field} is {value}; it must be between {min} and {max}")]
+    #[non_exhaustive]
+    CountOutOfRange {
+        /// What is counted.
+        field: &'static str,
+        /// The count.
+        value: u64,
+        /// The least count allowed.
+        min: u64,
+        /// The greatest count allowed.
+        max: u64,
+    },
+    /// The body was removed, or never was in this world.
+    #[error("{0:?} is stale: no such body is in this world")]
+    StaleBody(BodyId),
+    /// The call makes no sense for a body of this kind.
+    #[error("{field} cannot be set on a {kind} body")]
+    #[non_exhaustive]
+    WrongKind {
+        /// What was to be set.
+        field: &'static str,
+        /// The body's kind.
+        kind: BodyKind,
+    },
+    /// A step found too many colliders close together. That step and those asked for after it
+    /// were not taken; earlier steps and all edits stand.
+    #[error("a step found more than {limit} pairs of nearby colliders; spread the bodies out or raise max_pairs")]
+    #[non_exhaustive]
+    TooManyPairs {
+        /// The limit in force; see [`WorldConfig::max_pairs`](crate::WorldConfig::max_pairs).
+        limit: u32,
+    },
+    /// There is no Vulkan loader, driver or suitable device, or the world was made without one.
+    #[error("no GPU is available: {0}")]
+    NoGpu(String),
+    /// The device lacks what is named.
+    #[error("the device lacks {0}")]
+    Unsupported(String),
+    /// Memory for what is named could not be had, or is more than one buffer can hold.
+    #[error("out of memory for {0}")]
+    OutOfMemory(String),
+    /// The device was lost. The world goes on on the CPU, from the bodies as they were last read.
+    #[error("the Vulkan device was lost")]
+    DeviceLost,
+    /// Any other failure of a Vulkan call.
+    #[error("{call} failed: {result}")]
+    #[non_exhaustive]
+    Vulkan {
+        /// The Vulkan function.
+        call: &'static str,
+        /// What it returned.
+        result: vk::Result,
+    },
+    /// Frames must be completed or discarded before this call.
+    #[error("{in_flight} frames are in flight, and {call} allows {allowed}; complete or discard them first")]
+    #[non_exhaustive]
+    FramesInFlight {
+        /// The call that was refused.
+        call: &'static str,
+        /// How many frames are in flight.
+        in_flight: usize,
+        /// How many may be when it is made.
+        allowed: usize,
+    },
+    /// The frame belongs to another world, or was already settled the other way.
+    #[error("that frame is not in flight in this world")]
+    UnknownFrame,
+}

@@ -1,0 +1,87 @@
+//! A body's mass, centre of mass and principal moments, from its colliders.
+
+use glam::{DMat3, DQuat, DVec3};
+
+/// One collider's share. `inertia` is for a mass of one, along the collider's own axes.
+#[derive(Clone, Copy)]
+pub struct Solid {
+    pub volume: f64,
+    pub inertia: DVec3,
+    pub density: f64,
+    pub offset: DVec3,
+    pub rotation: DQuat,
+}
+
+impl Solid {
+    fn centered(volume: f64, inertia: DVec3) -> Self {
+        Self { volume, inertia, density: 1.0, offset: DVec3::ZERO, rotation: DQuat::IDENTITY }
+    }
+
+    pub fn sphere(radius: f64) -> Self {
+        Self::centered(4.0 / 3.0 * std::f64::consts::PI * radius * radius * radius, DVec3::splat(0.4 * radius * radius))
+    }
+
+    pub fn cuboid(half_extents: DVec3) -> Self {
+        let DVec3 { x, y, z } = half_extents * half_extents;
+        Self::centered(8.0 * half_extents.element_product(), DVec3::new(y + z, z + x, x + y) / 3.0)
+    }
+}
+
+pub struct MassProperties {
+    pub mass: f64,
+    pub center: DVec3,
+    pub inertia: DVec3,
+    pub frame: DQuat,
+}
+
+impl MassProperties {
+    /// `mass`, if given, replaces the total and scales the inertia. With no solids, a body is taken
+    /// for a ball of 1 kg and 1 m across.
+    pub fn of(solids: &[Solid], mass: Option<f64>) -> Self {
+        if solids.is_empty() {
+            return Self::of(&[Solid::sphere(0.5)], mass.or(Some(1.0)));
+        }
+        let natural_mass: f64 = solids.iter().map(|solid| solid.volume * solid.density).sum();
+        let weight = |solid: &Solid| if natural_mass > 0.0 { solid.volume * solid.density } else { solid.volume };
+        let total: f64 = solids.iter().map(weight).sum();
+        let mass = mass.unwrap_or(natural_mass);
+        if let [only] = solids {
+            return Self { mass, center: only.offset, inertia: only.inertia * mass, frame: only.rotation };
+        }
+
+        let center = solids.iter().map(|solid| solid.offset * (weight(solid) / total)).sum();
+        let tensor = solids.iter().map(|solid| tensor_about(solid, center) * (weight(solid) / total)).sum();
+        let (inertia, frame) = principal_axes(tensor);
+        Self { mass, center, inertia: inertia * mass, frame }
+    }
+}
+
+/// For a mass of one, by the parallel axis theorem.
+fn tensor_about(solid: &Solid, center: DVec3) -> DMat3 {
+    let (axes, arm) = (DMat3::from_quat(solid.rotation), solid.offset - center);
+    axes * DMat3::from_diagonal(solid.inertia) * axes.transpose() + DMat3::IDENTITY * arm.length_squared()
+        - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
+}
+
+/// Jacobi's eigenvalue method, whose sweeps converge quadratically.
+fn principal_axes(mut tensor: DMat3) -> (DVec3, DQuat) {
+    const SWEEPS: usize = 8;
+    let trace = tensor.x_axis.x + tensor.y_axis.y + tensor.z_axis.z;
+    let mut axes = DMat3::IDENTITY;
+    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(3 * SWEEPS) {
+        if tensor.col(p)[q].abs() <= 1e-15 * trace {
+            continue;
+        }
+        let cotangent = (tensor.col(q)[q] - tensor.col(p)[p]) / (2.0 * tensor.col(p)[q]);
+        let tangent = 1f64.copysign(cotangent) / (cotangent.abs() + (cotangent * cotangent + 1.0).sqrt());
+        let cosine = 1.0 / (tangent * tangent + 1.0).sqrt();
+        let mut turn = DMat3::IDENTITY;
+        (turn.col_mut(p)[p], turn.col_mut(q)[q]) = (cosine, cosine);
+        (turn.col_mut(q)[p], turn.col_mut(p)[q]) = (tangent * cosine, -tangent * cosine);
+        tensor = turn.transpose() * tensor * turn;
+        axes *= turn;
+    }
+    // Rounding can take a needle's least moment to zero or below.
+    let moments = DVec3::new(tensor.x_axis.x, tensor.y_axis.y, tensor.z_axis.z).max(DVec3::splat(1e-12 * trace));
+    (moments, DQuat::from_mat3(&axes).normalize())
+}

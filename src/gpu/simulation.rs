@@ -1,0 +1,270 @@
+//! A world's state while it lives on the device: recording its journal, and learning what ran.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+
+use super::kernels::Slot;
+use super::memory::SharedBuffer;
+use super::recorder::Recorder;
+use super::step::Stepper;
+use super::storage::Storage;
+use super::transfers::{self, Download, Extent};
+use super::{KeptForces, edits};
+use crate::Result;
+use crate::physics::{Counts, Motion, Report, Sizes, Tally};
+use crate::state::{Census, Entry, FrameNumber, Journal, State, TooManyPairs};
+
+/// Up to these sizes, one workgroup solves all colours faster than a dispatch for each can start.
+const FUSED_CONTACTS: u32 = 8000;
+const FUSED_BODIES: u32 = 2048;
+/// Contacts are counted with a delay, so this is what bounds that workgroup's loops.
+const FUSED_CAPACITY: u32 = 1 << 16;
+
+/// What recording changes, and discarding changes back.
+#[derive(Clone)]
+struct Position {
+    storage: Storage,
+    sizes: Sizes,
+    /// The state to start from, until its upload has been recorded.
+    upload: Option<Arc<State>>,
+    /// The first journal entry that has not been recorded.
+    cursor: u64,
+    /// Whether the state's final download has been recorded.
+    leaving: bool,
+}
+
+pub struct Simulation {
+    position: Position,
+    /// Counts the cancelled steps. A frame from before the latest did nothing.
+    epoch: u64,
+    /// Whether the device is halted, and nothing recorded since lets it go on.
+    halted: bool,
+    fixed_tree_is_stale: bool,
+    /// The most that any step has needed.
+    needed: Counts,
+    /// As of the latest completed frame.
+    report: Report,
+}
+
+pub struct Work<'a> {
+    pub journal: &'a Journal,
+    pub census: Census,
+    pub max_steps: u32,
+    pub forces: &'a BTreeMap<FrameNumber, KeptForces>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Fetch<'a> {
+    pub extent: Option<Extent>,
+    /// Whether no frame before this is in flight, so that the last report is the device's state.
+    pub idle: bool,
+    pub bodies: &'a [u32],
+    pub tally: bool,
+}
+
+/// One frame's claim on the simulation.
+pub struct Pending {
+    before: Position,
+    epoch: u64,
+    resumed: bool,
+    end: u64,
+    report: SharedBuffer,
+    download: Option<Download>,
+    bodies: Option<(Vec<u32>, SharedBuffer)>,
+    tally: Option<SharedBuffer>,
+    final_download: bool,
+}
+
+/// What a completed frame brought back. All of it is as of the journal's first entry.
+pub struct Outcome {
+    pub refused: Option<TooManyPairs>,
+    pub overflowed: bool,
+    pub counts: Counts,
+    pub download: Option<Download>,
+    /// Whether the download is the state's last word, to be continued on the host.
+    pub final_download: bool,
+    pub bodies: Vec<(u32, Motion)>,
+    pub tally: Option<Tally>,
+}
+
+impl Simulation {
+    pub fn new(state: State, journal: &Journal) -> Self {
+        let counts = state.caches.counts();
+        let report = Report { kept: counts, touching: state.caches.touching() as u32, ..Zeroable::zeroed() };
+        let upload = Some(Arc::new(state));
+        let position = Position { storage: Storage::default(), sizes: Zeroable::zeroed(), upload, cursor: journal.first(), leaving: false };
+        Self { position, epoch: 0, halted: false, fixed_tree_is_stale: true, needed: counts, report }
+    }
+
+    /// The state, if it never reached the device.
+    pub fn take_back(&mut self) -> Option<State> {
+        self.position.upload.take().map(Arc::unwrap_or_clone)
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn cursor(&self) -> u64 {
+        self.position.cursor
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        self.position.leaving
+    }
+
+    pub fn device_bytes(&self) -> u64 {
+        self.position.storage.bytes()
+    }
+
+    /// Binds the state for the kernels that read it.
+    pub(super) fn bind(&self, recorder: &mut Recorder) {
+        self.position.storage.bind(recorder);
+        recorder.push.sizes = self.position.sizes;
+    }
+
+    /// Records `work`, or with none the state's final download, and then what `fetch` asks for. The
+    /// result must go to `complete` or `discard`. An error changes nothing.
+    pub fn record(&mut self, recorder: &mut Recorder, work: Option<&Work>, fetch: Fetch) -> Result<Pending> {
+        let (before, halted) = (self.position.clone(), self.halted);
+        self.try_record(recorder, work, fetch).inspect_err(|_| {
+            (self.position, self.halted, self.fixed_tree_is_stale) = (before, halted, true);
+        })
+    }
+
+    fn try_record(&mut self, recorder: &mut Recorder, work: Option<&Work>, mut fetch: Fetch) -> Result<Pending> {
+        let (before, resumed) = (self.position.clone(), self.halted && work.is_some());
+        let mut final_download = false;
+        if let Some(work) = work {
+            self.make_room(recorder, &work.census)?;
+            if std::mem::take(&mut self.halted) {
+                let halted_at = std::mem::offset_of!(Report, halted_at) as u64;
+                recorder.zero(self.position.storage.get(Slot::Control), std::iter::once(halted_at..halted_at + 4));
+            }
+            self.bind(recorder);
+            fetch.idle &= !self.record_journal(recorder, work)?;
+        } else {
+            self.bind(recorder);
+            final_download = !std::mem::replace(&mut self.position.leaving, true);
+            fetch.extent = final_download.then_some(Extent::Everything);
+        }
+
+        let Position { storage, sizes, cursor, .. } = &self.position;
+        let room = Counts { pairs: sizes.pair_capacity, points: sizes.point_capacity, patches: sizes.patch_capacity };
+        let counts = if fetch.idle { self.report.kept } else { room };
+        let slots: Vec<u32> = fetch.bodies.iter().copied().filter(|slot| *slot < sizes.body_slots).collect();
+        let motions = (!slots.is_empty()).then(|| transfers::gather_motions(recorder, &slots)).transpose()?;
+        Ok(Pending {
+            before,
+            epoch: self.epoch,
+            resumed,
+            end: *cursor,
+            report: recorder.download(storage.get(Slot::Control), size_of::<Report>() as u64)?,
+            download: fetch.extent.map(|extent| Download::record(recorder, storage, extent, sizes, counts)).transpose()?,
+            bodies: motions.map(|motions| (slots, motions)),
+            tally: fetch.tally.then(|| transfers::tally(recorder, storage, sizes.body_slots)).transpose()?,
+            final_download,
+        })
+    }
+
+    fn make_room(&mut self, recorder: &mut Recorder, census: &Census) -> Result<()> {
+        let Position { storage, sizes, upload, .. } = &mut self.position;
+        let capacities = storage.capacities.grown(recorder.device(), census, self.needed);
+        if capacities != storage.capacities || !storage.is_allocated() {
+            self.fixed_tree_is_stale |= capacities.fixed != storage.capacities.fixed;
+            *storage = storage.resized(recorder, capacities)?;
+        }
+        *sizes = Sizes {
+            body_slots: census.body_slots,
+            collider_slots: census.collider_slots,
+            pair_capacity: capacities.pairs,
+            point_capacity: capacities.points,
+            patch_capacity: capacities.patches,
+            ..Zeroable::zeroed()
+        };
+        upload.take().map_or(Ok(()), |state| transfers::upload(recorder, storage, &state))
+    }
+
+    /// Returns whether it recorded a step.
+    fn record_journal(&mut self, recorder: &mut Recorder, work: &Work) -> Result<bool> {
+        let Position { storage, sizes, cursor, .. } = &mut self.position;
+        let fused = self.report.kept.points + self.report.kept.patches <= FUSED_CONTACTS
+            && sizes.body_slots <= FUSED_BODIES
+            && sizes.point_capacity + sizes.patch_capacity <= FUSED_CAPACITY;
+        let (first, mut clock, mut steps) = (*cursor, work.journal.clock, 0);
+        for (number, entry) in work.journal.numbered() {
+            match entry {
+                Entry::Step(request) if number < first => _ = clock.advance(request),
+                Entry::Edits(_) if number < first => {}
+                Entry::Edits(batch) => {
+                    edits::record(recorder, &batch.edits)?;
+                    self.fixed_tree_is_stale |= batch.touches_fixed;
+                }
+                Entry::Step(_) if steps == work.max_steps => break,
+                Entry::Step(request) => {
+                    let mut stepper = Stepper {
+                        recorder,
+                        storage,
+                        place: (number - first) as u32 + 1,
+                        rebuild_fixed_tree: std::mem::take(&mut self.fixed_tree_is_stale),
+                        has_restitution: work.census.has_restitution,
+                        fused,
+                        forces: request.forces.and_then(|frame| work.forces.get(&frame)).map(KeptForces::on_device),
+                    };
+                    stepper.record(clock.advance(request))?;
+                    steps += 1;
+                }
+            }
+            *cursor = first.max(number + 1);
+        }
+        Ok(steps > 0)
+    }
+
+    /// Frames must come here in the order of their recording. Confirms in the journal what ran.
+    pub fn complete(&mut self, pending: Pending, journal: &mut Journal) -> Outcome {
+        let report: Report = pending.report.read(1)[0];
+        let bodies = pending.bodies.iter().flat_map(|(slots, motions)| slots.iter().copied().zip(motions.read(slots.len()).iter().copied()));
+        let mut outcome = Outcome {
+            refused: None,
+            overflowed: false,
+            counts: report.kept,
+            download: pending.download,
+            final_download: pending.final_download,
+            bodies: bodies.collect(),
+            tally: pending.tally.map(|tally| tally.read(1)[0]),
+        };
+        self.report = report;
+        if pending.epoch != self.epoch || pending.end == pending.before.cursor {
+            return outcome;
+        }
+
+        if report.halted_at == 0 {
+            journal.confirm(pending.end);
+        } else {
+            journal.confirm(pending.before.cursor + u64::from(report.halted_at) - 1);
+            let limit = journal.steps_from(0).next().map_or(u32::MAX, |request| request.max_pairs);
+            outcome.refused = (report.wanted.pairs > limit).then_some(TooManyPairs { limit });
+            outcome.overflowed = outcome.refused.is_none();
+            self.epoch += 1;
+            (self.position.cursor, self.halted, self.fixed_tree_is_stale) = (journal.first(), true, true);
+        }
+        if outcome.refused.is_some() {
+            journal.drop_steps();
+        } else {
+            self.needed.pairs = self.needed.pairs.max(report.wanted.pairs);
+            self.needed.points = self.needed.points.max(report.wanted.points);
+            self.needed.patches = self.needed.patches.max(report.wanted.patches);
+        }
+        outcome
+    }
+
+    /// Frames must come here latest first.
+    pub fn discard(&mut self, pending: Pending) {
+        let cursor = if pending.epoch == self.epoch { pending.before.cursor } else { self.position.cursor };
+        self.position = Position { cursor, ..pending.before };
+        self.halted |= pending.resumed;
+        self.fixed_tree_is_stale = true;
+    }
+}

@@ -1,0 +1,62 @@
+//! One step, as a list of dispatches.
+
+use super::kernels::{Kernel, Variant};
+use super::memory::SharedBuffer;
+use super::recorder::{Recorder, Size};
+use super::storage::Storage;
+use super::{broad_phase, integrate, narrow_phase, resolve};
+use crate::Result;
+use crate::physics::{self, Step};
+
+/// What the host knows when it records a step. None of it changes the result.
+pub struct Stepper<'a, 'b> {
+    pub recorder: &'a mut Recorder<'b>,
+    pub storage: &'a Storage,
+    /// The step's place in its frame, counted from one, by which it says that it was cancelled.
+    pub place: u32,
+    pub rebuild_fixed_tree: bool,
+    pub has_restitution: bool,
+    /// Whether to solve all colours in one workgroup.
+    pub fused: bool,
+    /// The renderer's forces, and the number of slots that they cover.
+    pub forces: Option<(&'a SharedBuffer, u32)>,
+}
+
+impl Stepper<'_, '_> {
+    pub fn record(&mut self, step: Step) -> Result<()> {
+        self.recorder.push.tick = step;
+        integrate::begin(self)?;
+        broad_phase::find_pairs(self)?;
+        narrow_phase::update_contacts(self)?;
+        // From here on the step is known to fit, and may change the state.
+        resolve::prepare(self)?;
+        for substep in 0..step.substeps {
+            if substep > 0 {
+                integrate::velocities(self)?;
+            }
+            resolve::sweep(self, physics::PASS_PUSH)?;
+            integrate::positions(self)?;
+            resolve::sweep(self, physics::PASS_RELAX)?;
+        }
+        if self.has_restitution {
+            resolve::sweep(self, physics::PASS_BOUNCE)?;
+        }
+        resolve::remember(self)?;
+        broad_phase::remember(self)?;
+        integrate::finish(self)?;
+        self.recorder.mark(None);
+        Ok(())
+    }
+
+    pub fn has_patches(&self) -> bool {
+        self.storage.capacities.patches > 0
+    }
+
+    pub fn plan(&mut self, point: u32) -> Result<()> {
+        self.recorder.dispatch(Kernel::Plan, Size::Items(1), [point, self.place, self.rebuild_fixed_tree.into()])
+    }
+
+    pub fn launch<const N: usize>(&mut self, kernel: impl Into<Variant>, launch: u32, arguments: [u32; N]) -> Result<()> {
+        self.recorder.dispatch(kernel, Size::Launch(launch), arguments)
+    }
+}

@@ -1,0 +1,167 @@
+//! The simulation's buffers, and how they grow.
+
+use gpu_allocator::MemoryLocation;
+
+use super::device::Device;
+use super::kernels::Slot;
+use super::memory::{Buffer, SharedBuffer};
+use super::recorder::Recorder;
+use crate::Result;
+use crate::physics::{Counts, DIGITS, LAUNCHES, PYRAMID_FAN, PYRAMID_LEVELS, TILE_SIZE};
+use crate::state::Census;
+
+/// How many of each thing the buffers have room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Capacities {
+    pub bodies: u32,
+    pub colliders: u32,
+    pub moving: u32,
+    pub fixed: u32,
+    pub pairs: u32,
+    pub points: u32,
+    pub patches: u32,
+}
+
+impl Capacities {
+    /// These, grown to hold the census and `needed`, with room to spare as far as a buffer allows.
+    pub fn grown(self, device: &Device, census: &Census, needed: Counts) -> Self {
+        let most = |largest: Slot| (u64::from(device.limits.max_storage_buffer_range) / largest.element_size()) as u32;
+        let slots = |now: u32, needed: u32, reserved: u32| {
+            let wish = if needed > now { now.saturating_add(now / 2).max(needed + needed / 16) } else { now };
+            wish.max(reserved).min(most(Slot::SolverBodies)).max(needed)
+        };
+        let bodies = slots(self.bodies, census.body_slots, census.reserved_bodies);
+        let colliders = slots(self.colliders, census.collider_slots, census.reserved_bodies);
+        let moving = slots(self.moving, census.moving_colliders, census.reserved_bodies);
+
+        // Growing before the room runs out makes a repeated step rare.
+        let contacts = |now: u32, needed: u32, expected: u32, largest: Slot| {
+            let crowded = needed > now - now / 8;
+            let wish = if crowded { needed.saturating_add(needed / 2) } else { now };
+            let wish = if expected > now { wish.max(expected).max(now.saturating_add(now / 2)) } else { wish };
+            wish.min(most(largest)).max(needed).max(now)
+        };
+        let expected = |colliders: u32| match colliders {
+            0 => 0,
+            _ => colliders.saturating_mul(device.config.contacts_per_collider).max(census.reserved_contacts).max(1),
+        };
+        Self {
+            bodies,
+            colliders,
+            moving,
+            fixed: slots(self.fixed, census.fixed_colliders, 0),
+            pairs: contacts(self.pairs, needed.pairs, expected(census.moving_colliders).saturating_mul(2), Slot::Pairs),
+            points: contacts(self.points, needed.points, expected(census.spheres.min(census.moving_colliders)), Slot::PointContacts),
+            patches: contacts(self.patches, needed.patches, expected(census.moving_cuboids), Slot::PatchStates),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Contents {
+    /// State, which a larger buffer inherits, followed by zeros.
+    Lasting,
+    /// Zero between uses.
+    Zeroed,
+    Scratch,
+}
+
+/// A buffer is named by its slot, and for those that each tree has, by the tree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Name {
+    Main(Slot),
+    FixedTree(Slot),
+}
+
+fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
+    use Contents::*;
+    use Slot::*;
+    let Capacities { bodies, colliders, moving, fixed, pairs, points, patches } = *capacities;
+    let sorted = moving.max(fixed);
+    let cells = |leaves: u32| leaves / (PYRAMID_FAN - 1) + PYRAMID_LEVELS;
+    let groups: [(&[Slot], u32, Contents); 19] = [
+        (&[Control], 1, Lasting),
+        (&[Launches], LAUNCHES, Lasting),
+        (&[Poses, PreviousPoses, Velocities, BodyProperties, Loads, Identities], bodies, Lasting),
+        (&[Colliders, ColliderBounds], colliders, Lasting),
+        (&[Pairs], pairs, Lasting),
+        (&[PointContacts, PointManifolds], points, Lasting),
+        (&[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], patches, Lasting),
+        (&[VelocitySums], bodies, Zeroed),
+        (&[BodyColours, CrowdedBodies, SolverBodies, CoastingVelocities, Travels, Drives, Progresses], bodies, Scratch),
+        (&[Placements, NextBounds, Changes, Members, PairCursors], colliders, Scratch),
+        (&[SortingFrame], 1, Scratch),
+        (&[SortSource, SortTarget], sorted, Scratch),
+        (&[DigitCounts], DIGITS * (sorted.div_ceil(TILE_SIZE) + 1), Scratch),
+        (&[Leaves, Branches, LongQueries], moving, Scratch),
+        (&[Pyramid], cells(moving), Scratch),
+        (&[NewPairs, NextPairs, BoxPairs], pairs, Scratch),
+        (&[Uncoloured, ContactRows], points.saturating_add(patches), Scratch),
+        (&[NextPointContacts, NextPointManifolds, PointAxes, PointArms, PointPushes, PointGrips], points, Scratch),
+        (
+            &[NextPatchContacts, NextPatchOrigins, NextPatchPoints, NextPatchImpulses, PatchFrames, PatchSpokes, PatchExtras, PatchStates],
+            patches,
+            Scratch,
+        ),
+    ];
+    let main = groups.iter().flat_map(|(slots, count, contents)| slots.iter().map(|slot| (Name::Main(*slot), *count, *contents)));
+    let fixed_tree = [(Leaves, fixed), (Branches, fixed), (Pyramid, cells(fixed)), (LongQueries, moving)];
+    main.chain(fixed_tree.map(|(slot, count)| (Name::FixedTree(slot), count, Scratch))).collect()
+}
+
+#[derive(Clone, Default)]
+pub struct Storage {
+    pub capacities: Capacities,
+    buffers: std::sync::Arc<[(Name, SharedBuffer)]>,
+}
+
+impl Storage {
+    pub fn is_allocated(&self) -> bool {
+        !self.buffers.is_empty()
+    }
+
+    pub fn named(&self, name: Name) -> &SharedBuffer {
+        &self.buffers.iter().find(|(each, _)| *each == name).expect("storage has every planned buffer").1
+    }
+
+    pub fn get(&self, slot: Slot) -> &SharedBuffer {
+        self.named(Name::Main(slot))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffers.iter().map(|(_, buffer)| buffer.size).sum()
+    }
+
+    /// Storage with the new capacities and this one's state. Buffers that keep their size are shared.
+    pub fn resized(&self, recorder: &mut Recorder, capacities: Capacities) -> Result<Self> {
+        let mut buffers = Vec::new();
+        for (index, (name, count, contents)) in plan(&capacities).into_iter().enumerate() {
+            let (Name::Main(slot) | Name::FixedTree(slot)) = name;
+            let size = u64::from(count.max(1)) * slot.element_size();
+            let old = self.buffers.get(index).map(|(_, buffer)| buffer);
+            if let Some(old) = old.filter(|old| old.size == size) {
+                buffers.push((name, old.clone()));
+                continue;
+            }
+            let buffer = Buffer::new(recorder.device(), &format!("{name:?}"), size, MemoryLocation::GpuOnly)?;
+            let inherited = old.filter(|_| contents == Contents::Lasting);
+            if let Some(old) = inherited {
+                recorder.copy(old, &buffer, old.size);
+            }
+            if contents != Contents::Scratch {
+                recorder.zero_from(&buffer, inherited.map_or(0, |old| old.size));
+            }
+            buffers.push((name, buffer));
+        }
+        Ok(Self { capacities, buffers: buffers.into() })
+    }
+
+    pub fn bind(&self, recorder: &mut Recorder) {
+        for (name, buffer) in self.buffers.iter() {
+            if let Name::Main(slot) = name {
+                recorder.bind(*slot, buffer);
+            }
+        }
+        recorder.bind(Slot::Queries, self.get(Slot::Leaves));
+    }
+}

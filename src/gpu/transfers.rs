@@ -1,0 +1,142 @@
+//! Moving state between the host's form and the device's.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::kernels::{Kernel, Slot};
+use super::memory::SharedBuffer;
+use super::recorder::{Recorder, Size};
+use super::storage::Storage;
+use crate::Result;
+use crate::physics::{
+    Contact, Counts, GROUP_SIZE, Motion, NONE, Pair, PatchContact, PatchManifold, PointContact, Report, Sizes, Tally,
+};
+use crate::state::{Caches, Scene, State};
+
+pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches }: &State) -> Result<()> {
+    fn column<T, P>(records: &[T], part: impl Fn(&T) -> P) -> Vec<P> {
+        records.iter().map(part).collect()
+    }
+    let link = |(index, contact): (u32, &Contact)| Pair { a: contact.collider_a, b: contact.collider_b, contact: index, axis: 0 };
+    let points = (0..).zip(caches.points.iter().map(|point| &point.contact));
+    let patches = (0..).zip(caches.patches.iter().map(|patch| &patch.contact));
+    let pairs: Vec<Pair> = points.chain(patches).map(link).chain(caches.apart.iter().copied()).collect();
+    let report = Report { kept: caches.counts(), touching: caches.touching() as u32, ..Zeroable::zeroed() };
+
+    recorder.upload(&[report], storage.get(Slot::Control))?;
+    recorder.upload(&scene.poses, storage.get(Slot::Poses))?;
+    recorder.upload(&scene.previous_poses, storage.get(Slot::PreviousPoses))?;
+    recorder.upload(&scene.velocities, storage.get(Slot::Velocities))?;
+    recorder.upload(&scene.properties, storage.get(Slot::BodyProperties))?;
+    recorder.upload(&scene.loads, storage.get(Slot::Loads))?;
+    recorder.upload(&scene.identities, storage.get(Slot::Identities))?;
+    recorder.upload(&scene.colliders, storage.get(Slot::Colliders))?;
+    recorder.upload(&caches.bounds, storage.get(Slot::ColliderBounds))?;
+    recorder.upload(&pairs, storage.get(Slot::Pairs))?;
+    recorder.upload(&column(&caches.points, |point| point.contact), storage.get(Slot::PointContacts))?;
+    recorder.upload(&column(&caches.points, |point| point.manifold), storage.get(Slot::PointManifolds))?;
+    recorder.upload(&column(&caches.patches, |patch| patch.contact), storage.get(Slot::PatchContacts))?;
+    recorder.upload(&column(&caches.patches, |patch| patch.manifold.origin), storage.get(Slot::PatchOrigins))?;
+    recorder.upload(&column(&caches.patches, |patch| patch.manifold.points), storage.get(Slot::PatchPoints))?;
+    recorder.upload(&column(&caches.patches, |patch| patch.manifold.impulses), storage.get(Slot::PatchImpulses))
+}
+
+/// How much of the state to bring down. Each includes the one before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Extent {
+    Motions,
+    Contacts,
+    Everything,
+}
+
+/// Copies of the device's arrays, readable once their frame has completed.
+pub struct Download {
+    arrays: Vec<(Slot, SharedBuffer, u32)>,
+}
+
+impl Download {
+    /// `counts` must be no less than what the device will hold by then.
+    pub fn record(recorder: &mut Recorder, storage: &Storage, extent: Extent, sizes: &Sizes, counts: Counts) -> Result<Self> {
+        use Slot::*;
+        let groups: [(Extent, &[Slot], u32); 6] = [
+            (Extent::Motions, &[Poses, Velocities], sizes.body_slots),
+            (Extent::Contacts, &[PointContacts, PointManifolds], counts.points),
+            (Extent::Contacts, &[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], counts.patches),
+            (Extent::Everything, &[PreviousPoses, BodyProperties, Loads, Identities], sizes.body_slots),
+            (Extent::Everything, &[Colliders, ColliderBounds], sizes.collider_slots),
+            (Extent::Everything, &[Pairs], counts.pairs),
+        ];
+        let mut arrays = Vec::new();
+        for (_, slots, count) in groups.into_iter().filter(|(needed_from, ..)| extent >= *needed_from) {
+            for &slot in slots {
+                arrays.push((slot, recorder.download(storage.get(slot), u64::from(count) * slot.element_size())?, count));
+            }
+        }
+        Ok(Self { arrays })
+    }
+
+    /// Empty if the extent leaves the array out.
+    pub fn array<T: Pod>(&self, slot: Slot) -> &[T] {
+        self.arrays.iter().find(|(each, ..)| *each == slot).map_or(&[], |(_, buffer, count)| buffer.read(*count as usize))
+    }
+
+    /// Copies the motions into the first slots of `scene`.
+    pub fn copy_motions(&self, scene: &mut Scene) {
+        let (poses, velocities) = (self.array(Slot::Poses), self.array(Slot::Velocities));
+        scene.poses[..poses.len()].copy_from_slice(poses);
+        scene.velocities[..velocities.len()].copy_from_slice(velocities);
+    }
+
+    pub fn caches(&self, counts: Counts) -> Caches {
+        let point = |i: usize| PointContact { contact: self.array(Slot::PointContacts)[i], manifold: self.array(Slot::PointManifolds)[i] };
+        let (origins, points, impulses) = (self.array(Slot::PatchOrigins), self.array(Slot::PatchPoints), self.array(Slot::PatchImpulses));
+        let patch = |i: usize| PatchContact {
+            contact: self.array(Slot::PatchContacts)[i],
+            manifold: PatchManifold { origin: origins[i], points: points[i], impulses: impulses[i] },
+        };
+        let pairs = self.array::<Pair>(Slot::Pairs).iter().take(counts.pairs as usize);
+        Caches {
+            bounds: self.array(Slot::ColliderBounds).to_vec(),
+            apart: pairs.filter(|pair| pair.contact == NONE).copied().collect(),
+            points: (0..counts.points as usize).map(point).collect(),
+            patches: (0..counts.patches as usize).map(patch).collect(),
+        }
+    }
+
+    pub fn scene(&self) -> Scene {
+        Scene {
+            poses: self.array(Slot::Poses).to_vec(),
+            previous_poses: self.array(Slot::PreviousPoses).to_vec(),
+            velocities: self.array(Slot::Velocities).to_vec(),
+            properties: self.array(Slot::BodyProperties).to_vec(),
+            loads: self.array(Slot::Loads).to_vec(),
+            identities: self.array(Slot::Identities).to_vec(),
+            colliders: self.array(Slot::Colliders).to_vec(),
+        }
+    }
+}
+
+/// Copies out the motions of some bodies, which the returned buffer will hold in their order.
+pub fn gather_motions(recorder: &mut Recorder, slots: &[u32]) -> Result<SharedBuffer> {
+    let (indices, motions) = (recorder.stage(slots)?, recorder.inbox((slots.len() * size_of::<Motion>()) as u64)?);
+    recorder.bind(Slot::Indices, &indices);
+    recorder.bind(Slot::Motions, &motions);
+    recorder.dispatch(Kernel::GatherMotions, Size::Items(slots.len() as u32), [slots.len() as u32])?;
+    Ok(motions)
+}
+
+/// Reduces all bodies to one `Tally`, which the returned buffer will hold.
+pub fn tally(recorder: &mut Recorder, storage: &Storage, body_slots: u32) -> Result<SharedBuffer> {
+    let (mut source, mut count) = (None, body_slots.max(1));
+    loop {
+        let groups = count.div_ceil(GROUP_SIZE);
+        let bytes = u64::from(groups) * size_of::<Tally>() as u64;
+        let target = if groups == 1 { recorder.inbox(bytes)? } else { recorder.temporary(bytes)? };
+        recorder.bind(Slot::TallySource, source.as_ref().unwrap_or(storage.get(Slot::Loads)));
+        recorder.bind(Slot::TallyTarget, &target);
+        recorder.dispatch(Kernel::Tally, Size::Items(count), [count, source.is_none().into()])?;
+        if groups == 1 {
+            return Ok(target);
+        }
+        (source, count) = (Some(target), groups);
+    }
+}

@@ -1,0 +1,170 @@
+//! The SIMD adapter: lanes of each width, the choice among them, and moving records in and out.
+
+#![allow(unsafe_code)]
+
+mod disjoint;
+mod portable;
+mod records;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use bytemuck::Pod;
+
+pub use disjoint::Disjoint;
+pub use portable::Scalar;
+pub use records::*;
+
+pub const MAX_WIDTH: usize = 16;
+
+/// How many bodies or contacts the CPU backend works on at once. Results are the same at any width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum SimdWidth {
+    /// No SIMD.
+    One,
+    /// SSE2, NEON, or whatever else the compiler finds for the target.
+    Four,
+    /// AVX2.
+    Eight,
+    /// AVX-512.
+    Sixteen,
+}
+
+impl SimdWidth {
+    /// The widths that this processor has, narrowest first.
+    pub fn available() -> Vec<Self> {
+        let mut widths = vec![Self::One, Self::Four];
+        #[cfg(target_arch = "x86_64")]
+        {
+            widths.extend(x86::has_avx2().then_some(Self::Eight));
+            widths.extend(x86::has_avx512().then_some(Self::Sixteen));
+        }
+        widths
+    }
+
+    /// Runs `job` with the widest lanes that the processor has and `self` allows. This is the only
+    /// way to name the x86 lanes, which is what makes their instructions safe to use.
+    pub(crate) fn dispatch<J: WithLanes>(self, job: J) -> J::Output {
+        match Self::available().into_iter().rfind(|width| *width <= self) {
+            #[cfg(target_arch = "x86_64")]
+            Some(Self::Sixteen) => job.run::<x86::Avx512>(),
+            #[cfg(target_arch = "x86_64")]
+            Some(Self::Eight) => job.run::<x86::Avx2>(),
+            Some(Self::Four) => job.run::<portable::Four>(),
+            _ => job.run::<Scalar>(),
+        }
+    }
+}
+
+pub trait WithLanes {
+    type Output;
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+/// Compiles a block for the instruction set of `L`. Whatever it calls must be inlined into it.
+macro_rules! vectorized {
+    ($lanes:ty, $body:block) => {
+        <$lanes as $crate::simd::Lanes>::with_instructions(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
+
+/// The operations of the shared physics on several values at once, with the same bits in each lane
+/// as one at a time.
+pub trait Lanes: Copy + Send + Sync + 'static {
+    const WIDTH: usize;
+    /// `WIDTH` floats.
+    type F: Pod + Send + Sync;
+    /// `WIDTH` words, with the size and alignment of `F`.
+    type U: Pod + Send + Sync;
+    /// `WIDTH` booleans.
+    type M: Copy;
+
+    fn with_instructions<R>(body: impl FnOnce() -> R) -> R;
+
+    fn splat(value: f32) -> Self::F;
+    fn add(a: Self::F, b: Self::F) -> Self::F;
+    fn sub(a: Self::F, b: Self::F) -> Self::F;
+    fn mul(a: Self::F, b: Self::F) -> Self::F;
+    fn neg(a: Self::F) -> Self::F;
+    fn abs(a: Self::F) -> Self::F;
+    fn less(a: Self::F, b: Self::F) -> Self::M;
+    fn at_most(a: Self::F, b: Self::F) -> Self::M;
+    fn equal(a: Self::F, b: Self::F) -> Self::M;
+    fn select(mask: Self::M, yes: Self::F, no: Self::F) -> Self::F;
+    /// For values from 0 to below 2^31.
+    fn truncate(a: Self::F) -> Self::U;
+    /// For values up to 2^24.
+    fn to_float(a: Self::U) -> Self::F;
+
+    fn splat_word(value: u32) -> Self::U;
+    fn add_words(a: Self::U, b: Self::U) -> Self::U;
+    fn sub_words(a: Self::U, b: Self::U) -> Self::U;
+    fn mul_words(a: Self::U, b: Self::U) -> Self::U;
+    fn and_words(a: Self::U, b: Self::U) -> Self::U;
+    fn or_words(a: Self::U, b: Self::U) -> Self::U;
+    fn xor_words(a: Self::U, b: Self::U) -> Self::U;
+    /// By fewer than 32 bits, as is `shift_right`.
+    fn shift_left(a: Self::U, bits: Self::U) -> Self::U;
+    fn shift_right(a: Self::U, bits: Self::U) -> Self::U;
+    fn equal_words(a: Self::U, b: Self::U) -> Self::M;
+    fn less_words(a: Self::U, b: Self::U) -> Self::M;
+
+    fn splat_mask(value: bool) -> Self::M;
+    fn and(a: Self::M, b: Self::M) -> Self::M;
+    fn or(a: Self::M, b: Self::M) -> Self::M;
+    fn not(a: Self::M) -> Self::M;
+    /// Bit `i` is lane `i`.
+    fn bits(mask: Self::M) -> u32;
+
+    /// Reads eight words for each lane, and returns them word by word.
+    ///
+    /// # Safety
+    /// `rows[lane] + offset` must be readable for eight words, for each of the `WIDTH` lanes.
+    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [Self::U; 8];
+
+    /// The reverse of `load_rows`.
+    ///
+    /// # Safety
+    /// As for `load_rows`, but writable.
+    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [Self::U; 8]);
+
+    #[inline(always)]
+    fn to_bits(a: Self::F) -> Self::U {
+        bytemuck::must_cast(a)
+    }
+
+    #[inline(always)]
+    fn from_bits(a: Self::U) -> Self::F {
+        bytemuck::must_cast(a)
+    }
+
+    #[inline(always)]
+    fn select_word(mask: Self::M, yes: Self::U, no: Self::U) -> Self::U {
+        Self::to_bits(Self::select(mask, Self::from_bits(yes), Self::from_bits(no)))
+    }
+
+    #[inline(always)]
+    fn select_mask(mask: Self::M, yes: Self::M, no: Self::M) -> Self::M {
+        Self::or(Self::and(mask, yes), Self::and(Self::not(mask), no))
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::M) -> bool {
+        Self::bits(mask) != 0
+    }
+}
+
+/// Defines inlined functions from `name(arguments) -> Type = expression;` lines.
+macro_rules! operations {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($argument: $kind),*) -> $result {
+            $body
+        }
+    )*};
+}
+use operations;

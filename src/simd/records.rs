@@ -1,0 +1,237 @@
+//! Turning arrays of records into one wide record, and back.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Lanes, MAX_WIDTH};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WordKind {
+    Float,
+    Uint,
+}
+
+/// A struct of the shared physics: nothing but 32-bit words.
+pub trait Record: Pod + Send + Sync {
+    /// The same struct with `L::WIDTH` values in place of each word.
+    type Wide<L: Lanes>: Pod + Send + Sync;
+    /// Each word's path and kind.
+    const WORDS: &'static [(&'static str, WordKind)];
+}
+
+pub type Wide<T, L> = <T as Record>::Wide<L>;
+
+macro_rules! record {
+    ($name:ident, $words:expr) => {
+        // SAFETY: the translator emits `repr(C)` structs made of `L::F` and `L::U` alone. Those are
+        // plain data of one size and alignment, so there is no padding.
+        #[allow(unsafe_code)]
+        unsafe impl<L: Lanes> bytemuck::Zeroable for $name<L> {}
+        #[allow(unsafe_code)]
+        unsafe impl<L: Lanes> bytemuck::Pod for $name<L> {}
+
+        impl $crate::simd::Record for $name {
+            type Wide<L: Lanes> = $name<L>;
+            const WORDS: &'static [(&'static str, WordKind)] = &$words;
+        }
+    };
+}
+pub(crate) use record;
+
+/// Where a `T` lies: a `T` itself, or a cell that holds one.
+///
+/// # Safety
+/// The implementing type must have the layout of `T`.
+pub unsafe trait Holds<T> {}
+// SAFETY: trivially, and `Cell` is `repr(transparent)`.
+unsafe impl<T: Record> Holds<T> for T {}
+// SAFETY: as above.
+unsafe impl<T: Record> Holds<T> for Cell<T> {}
+
+/// One record for each lane, by reference.
+pub struct Rows<'a, L, T, H> {
+    rows: [*mut u32; MAX_WIDTH],
+    borrowed: PhantomData<(L, T, &'a H)>,
+}
+
+impl<'a, L: Lanes, T: Record, H: Holds<T>> Rows<'a, L, T, H> {
+    #[inline(always)]
+    pub fn new(mut row: impl FnMut(usize) -> &'a H) -> Self {
+        let mut rows = [std::ptr::null_mut(); MAX_WIDTH];
+        for (lane, pointer) in rows[..L::WIDTH].iter_mut().enumerate() {
+            *pointer = std::ptr::from_ref(row(lane)).cast::<u32>().cast_mut();
+        }
+        Self { rows, borrowed: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn at(items: &'a [H], indices: &L::U) -> Self {
+        let length = L::splat_word(u32::try_from(items.len()).unwrap_or(u32::MAX));
+        assert!(!L::any(L::not(L::less_words(*indices, length))), "an index is out of range");
+        let indices = lane_words::<L>(indices);
+        // SAFETY: every index was just checked.
+        Self::new(|lane| unsafe { items.get_unchecked(indices[lane] as usize) })
+    }
+
+    /// The first `L::WIDTH` items. Lanes past the end repeat the last.
+    #[inline(always)]
+    pub fn run(items: &'a [H]) -> Self {
+        if items.len() >= L::WIDTH {
+            Self::new(|lane| &items[lane])
+        } else {
+            Self::new(|lane| &items[lane.min(items.len() - 1)])
+        }
+    }
+
+    /// The words that the caller does not use cost nothing.
+    #[inline(always)]
+    pub fn load(&self) -> Wide<T, L> {
+        self.load_part::<T>(0)
+    }
+
+    /// Loads the `P` that starts `offset` bytes into each record.
+    #[inline(always)]
+    pub fn load_part<P: Record>(&self, offset: usize) -> Wide<P, L> {
+        let mut wide = MaybeUninit::<Wide<P, L>>::uninit();
+        for_each_block::<L, T, P>(
+            offset,
+            #[inline(always)]
+            |word| {
+                // SAFETY: the block lies within `P`, and `P` within each borrowed record.
+                unsafe {
+                    let block = L::load_rows(&self.rows, offset / 4 + word);
+                    wide.as_mut_ptr().cast::<L::U>().add(word).cast::<[L::U; 8]>().write(block);
+                }
+            },
+        );
+        // SAFETY: the blocks cover every word.
+        unsafe { wide.assume_init() }
+    }
+}
+
+impl<L: Lanes, T: Record> Rows<'_, L, T, Cell<T>> {
+    /// Stores the lanes whose bit is set in `lanes`.
+    #[inline(always)]
+    pub fn store(&self, lanes: u32, wide: &Wide<T, L>) {
+        self.store_part::<T>(0, lanes, wide);
+    }
+
+    #[inline(always)]
+    pub fn store_part<P: Record>(&self, offset: usize, lanes: u32, wide: &Wide<P, L>) {
+        // The other lanes go to a bin, which is cheaper than a branch for each.
+        let mut bin = MaybeUninit::<T>::uninit();
+        let mut rows = self.rows;
+        if lanes != first_lanes::<L>(L::WIDTH) {
+            for (lane, row) in rows[..L::WIDTH].iter_mut().enumerate() {
+                *row = std::hint::select_unpredictable(lanes >> lane & 1 != 0, *row, bin.as_mut_ptr().cast());
+            }
+        }
+        for_each_block::<L, T, P>(
+            offset,
+            #[inline(always)]
+            |word| {
+                // SAFETY: the block lies within `P`, and `P` within each cell and the bin.
+                unsafe {
+                    let block = std::ptr::from_ref(wide).cast::<L::U>().add(word).cast::<[L::U; 8]>().read();
+                    L::store_rows(&rows, offset / 4 + word, block);
+                }
+            },
+        );
+    }
+}
+
+/// Calls `block` with the first word of each eight of `P`; the last block may overlap the one before.
+#[inline(always)]
+fn for_each_block<L: Lanes, T: Record, P: Record>(offset: usize, mut block: impl FnMut(usize)) {
+    const { assert!(size_of::<P>() >= 32 && size_of::<P>() <= 6 * 32) };
+    const { assert!(size_of::<Wide<P, L>>() == size_of::<P>() * L::WIDTH) };
+    assert!(offset.is_multiple_of(4) && offset + size_of::<P>() <= size_of::<T>());
+    let words = size_of::<P>() / 4;
+    macro_rules! unrolled {
+        ($($first:literal)*) => {$(
+            if $first < words {
+                block(usize::min($first, words - 8));
+            }
+        )*};
+    }
+    unrolled!(0 8 16 24 32 40);
+}
+
+#[inline(always)]
+pub fn gather<L: Lanes, T: Record>(items: &[T], indices: &L::U) -> Wide<T, L> {
+    Rows::<L, T, T>::at(items, indices).load()
+}
+
+#[inline(always)]
+pub fn load_run<L: Lanes, T: Record>(items: &[impl Holds<T>]) -> Wide<T, L> {
+    Rows::<L, T, _>::run(items).load()
+}
+
+/// Stores to the first `L::WIDTH` items, or as many as there are.
+#[inline(always)]
+pub fn store_run<L: Lanes, T: Record>(items: &[Cell<T>], wide: &Wide<T, L>) {
+    Rows::<L, T, _>::run(items).store(first_lanes::<L>(items.len()), wide);
+}
+
+#[inline(always)]
+pub fn cells<T>(items: &mut [T]) -> &[Cell<T>] {
+    Cell::from_mut(items).as_slice_of_cells()
+}
+
+#[inline(always)]
+pub fn splat<L: Lanes, T: Record>(record: &T) -> Wide<T, L> {
+    let mut wide = Wide::<T, L>::zeroed();
+    let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(record));
+    for (lanes, word) in bytemuck::cast_slice_mut::<_, L::U>(std::slice::from_mut(&mut wide)).iter_mut().zip(words) {
+        *lanes = L::splat_word(*word);
+    }
+    wide
+}
+
+#[inline(always)]
+pub fn extract<L: Lanes, T: Record>(wide: &Wide<T, L>, lane: usize) -> T {
+    let mut record = T::zeroed();
+    let all: &[u32] = bytemuck::cast_slice(std::slice::from_ref(wide));
+    for (index, word) in bytemuck::cast_slice_mut::<T, u32>(std::slice::from_mut(&mut record)).iter_mut().enumerate() {
+        *word = all[index * L::WIDTH + lane % L::WIDTH];
+    }
+    record
+}
+
+#[inline(always)]
+pub fn lane_words<L: Lanes>(words: &L::U) -> &[u32] {
+    bytemuck::cast_slice(std::slice::from_ref(words))
+}
+
+#[inline(always)]
+pub fn lane_floats<L: Lanes>(floats: &L::F) -> &[f32] {
+    bytemuck::cast_slice(std::slice::from_ref(floats))
+}
+
+#[inline(always)]
+pub fn words_from<L: Lanes>(mut word: impl FnMut(usize) -> u32) -> L::U {
+    let mut words = L::U::zeroed();
+    for (lane, each) in bytemuck::cast_slice_mut(std::slice::from_mut(&mut words)).iter_mut().enumerate() {
+        *each = word(lane);
+    }
+    words
+}
+
+/// The bits of the lanes that `count` items fill.
+#[inline(always)]
+pub fn first_lanes<L: Lanes>(count: usize) -> u32 {
+    (1 << count.min(L::WIDTH)) - 1
+}
+
+/// The lanes whose bits are set, lowest first.
+#[inline(always)]
+pub fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        lanes &= lanes - 1;
+        Some(lane)
+    })
+}

@@ -1,0 +1,171 @@
+//! One walk over the whole state, for its hash and for finding where two states part.
+
+use std::fmt;
+
+use bytemuck::Zeroable;
+
+use super::{Caches, Scene};
+use crate::Stage;
+use crate::physics::{self, Contact, Load, PatchOrigin, PointManifold};
+use crate::simd::{Record, WordKind};
+
+/// The first place at which two worlds' states differ; see [`World::first_difference`](crate::World::first_difference).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The earliest stage of the step whose output differs, or `None` if the worlds were given
+    /// different bodies, settings or steps.
+    pub stage: Option<Stage>,
+    /// The slot of the body concerned, if one is. For a pair or a contact, that of its first body.
+    pub body: Option<u32>,
+    /// Which value differs, such as `velocity.linear[1]`. For people: the wording may change.
+    pub field: String,
+    /// The value in this world and in the other.
+    pub values: [String; 2],
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.stage {
+            Some(stage) => write!(formatter, "stage {stage}")?,
+            None => write!(formatter, "the input")?,
+        }
+        if let Some(body) = self.body {
+            write!(formatter, ", body {body}")?;
+        }
+        write!(formatter, ", field {}: {} against {}", self.field, self.values[0], self.values[1])
+    }
+}
+
+/// A whole state, with its caches sorted.
+pub struct View<'a> {
+    pub scene: &'a Scene,
+    pub caches: Caches,
+    /// The clock, the settings and the id allocators.
+    pub bookkeeping: Vec<(&'static str, u64)>,
+}
+
+/// The records of one kind, each with the slot of its body.
+struct Section<'a> {
+    stage: Option<Stage>,
+    name: &'static str,
+    fields: &'static [(&'static str, WordKind)],
+    records: Box<dyn Iterator<Item = (u32, [u32; 16])> + 'a>,
+}
+
+fn section<'a, T: Record>(stage: Option<Stage>, name: &'static str, records: impl Iterator<Item = (u32, T)> + 'a) -> Section<'a> {
+    let widen = |(body, record): (u32, T)| {
+        let mut words = [0; 16];
+        for (word, value) in words.iter_mut().zip(bytemuck::cast_slice::<T, u32>(&[record])) {
+            // Drivers do not keep the sign of zero.
+            *word = if *value == (-0.0f32).to_bits() { 0 } else { *value };
+        }
+        (body, words)
+    };
+    const { assert!(size_of::<T>() <= 64) };
+    Section { stage, name, fields: T::WORDS, records: Box::new(records.map(widen)) }
+}
+
+impl View<'_> {
+    /// In the order in which a step produces them, so that the first difference is the cause.
+    fn sections(&self) -> Vec<Section<'_>> {
+        let (scene, caches) = (self.scene, &self.caches);
+        let bodies = || (0..scene.poses.len()).filter(|slot| scene.poses[*slot].status & physics::KIND_BITS != physics::KIND_NONE);
+        let colliders = (scene.colliders.iter()).filter(|collider| collider.shape != physics::SHAPE_NONE);
+        let bounds = caches.bounds.iter().filter(|bounds| bounds.kind != physics::KIND_NONE);
+        let points = || caches.points.iter().map(|point| (point.contact.body_a, &point.manifold));
+        let patches = || caches.patches.iter().map(|patch| (patch.contact.body_a, &patch.manifold));
+        let contacts = || caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
+        let unsolved = |contact: Contact| (contact.body_a, Contact { colour: 0, impulse: 0.0, ..contact });
+        let [broad, narrow, resolve, integrate] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate].map(Some);
+        vec![
+            section(None, "identity", bodies().map(|slot| (slot as u32, scene.identities[slot]))),
+            section(None, "properties", bodies().map(|slot| (slot as u32, scene.properties[slot]))),
+            section(None, "collider", colliders.map(|collider| (collider.body, *collider))),
+            section(None, "load", bodies().map(|slot| (slot as u32, self.pending_load(slot)))),
+            section(broad, "bounds", bounds.map(|bounds| (bounds.body, *bounds))),
+            section(broad, "pair", self.pair_keys().into_iter().map(|pair| (scene.colliders[pair.a as usize].body, pair))),
+            section(narrow, "contact", contacts().map(unsolved)),
+            section(narrow, "pair", caches.apart.iter().map(|pair| (scene.colliders[pair.a as usize].body, *pair))),
+            section(narrow, "point", points().map(|(body, point)| (body, PointManifold { normal: point.normal, ..Zeroable::zeroed() }))),
+            section(narrow, "patch", patches().map(|(body, patch)| (body, PatchOrigin { separation: 0.0, ..patch.origin }))),
+            section(narrow, "patch.points", patches().map(|(body, patch)| (body, patch.points))),
+            section(resolve, "contact", contacts().map(|contact| (contact.body_a, contact))),
+            section(resolve, "point", points().map(|(body, point)| (body, *point))),
+            section(resolve, "patch", patches().map(|(body, patch)| (body, patch.origin))),
+            section(resolve, "patch.impulses", patches().map(|(body, patch)| (body, patch.impulses))),
+            section(integrate, "velocity", bodies().map(|slot| (slot as u32, scene.velocities[slot]))),
+            section(integrate, "pose", bodies().map(|slot| (slot as u32, scene.poses[slot]))),
+        ]
+    }
+
+    /// A load's parts count only while the body's status says so.
+    fn pending_load(&self, slot: usize) -> Load {
+        let (status, load) = (self.scene.poses[slot].status, self.scene.loads[slot]);
+        Load {
+            wrench: if status & physics::STATUS_LOADED != 0 { load.wrench } else { Zeroable::zeroed() },
+            target: if status & physics::STATUS_TARGETED != 0 { load.target } else { Zeroable::zeroed() },
+        }
+    }
+
+    /// Every pair, with or without a contact, in order.
+    pub fn pair_keys(&self) -> Vec<physics::Pair> {
+        let contacts = self.caches.points.iter().map(|point| &point.contact).chain(self.caches.patches.iter().map(|patch| &patch.contact));
+        let keys = contacts.map(|contact| (contact.collider_a, contact.collider_b)).chain(self.caches.apart.iter().map(|pair| (pair.a, pair.b)));
+        let mut pairs: Vec<physics::Pair> = keys.map(|(a, b)| physics::Pair { a, b, contact: 0, axis: 0 }).collect();
+        pairs.sort_by_key(|pair| (pair.a, pair.b));
+        pairs
+    }
+
+    pub fn hash(&self) -> u64 {
+        let mut hash = self.bookkeeping.iter().fold(0, |hash, (_, value)| mix(hash, *value));
+        for section in self.sections() {
+            for (body, words) in section.records {
+                let pairs = words[..section.fields.len().next_multiple_of(2)].chunks(2);
+                hash = pairs.fold(mix(hash, body.into()), |hash, pair| mix(hash, u64::from(pair[0]) | u64::from(pair[1]) << 32));
+            }
+            hash = mix(hash, u64::MAX);
+        }
+        hash
+    }
+
+    pub fn first_difference(&self, other: &Self) -> Option<Difference> {
+        let differing = self.bookkeeping.iter().zip(&other.bookkeeping).find(|(ours, theirs)| ours != theirs);
+        if let Some(((name, ours), (_, theirs))) = differing {
+            return Some(Difference { stage: None, body: None, field: (*name).into(), values: [ours, theirs].map(u64::to_string) });
+        }
+        self.sections().into_iter().zip(other.sections()).find_map(|(ours, theirs)| ours.first_difference(theirs))
+    }
+}
+
+impl Section<'_> {
+    fn first_difference(mut self, mut other: Self) -> Option<Difference> {
+        let records = loop {
+            match [self.records.next(), other.records.next()] {
+                [None, None] => return None,
+                [ours, theirs] if ours != theirs => break [ours, theirs],
+                _ => {}
+            }
+        };
+        let body = records[0].or(records[1]).map(|(body, _)| body);
+        if let [Some((_, ours)), Some((_, theirs))] = records
+            && let Some(word) = (0..self.fields.len()).find(|word| ours[*word] != theirs[*word])
+        {
+            let (path, kind) = self.fields[word];
+            let show = |bits: u32| match kind {
+                WordKind::Float => format!("{:?} ({bits:#010x})", f32::from_bits(bits)),
+                WordKind::Uint => bits.to_string(),
+            };
+            let values = [ours[word], theirs[word]].map(show);
+            return Some(Difference { stage: self.stage, body, field: format!("{}.{path}", self.name), values });
+        }
+        let values = records.map(|record| record.map_or("none".into(), |(body, _)| format!("one of body {body}")));
+        Some(Difference { stage: self.stage, body, field: self.name.into(), values })
+    }
+}
+
+/// One round of a multiply and rotate hash. Each round is a bijection of either input.
+pub fn mix(hash: u64, value: u64) -> u64 {
+    let mixed = (hash ^ value).wrapping_add(0x9E37_79B9_7F4A_7C15).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    mixed ^ mixed >> 29
+}

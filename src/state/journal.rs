@@ -1,0 +1,117 @@
+//! The edits and steps that have been asked for and are not yet known to have happened.
+
+use std::collections::VecDeque;
+
+use super::Clock;
+use crate::physics::{self, Edit};
+
+#[derive(Clone, Copy, Debug)]
+pub struct StepRequest {
+    pub dt: f32,
+    pub gravity: [f32; 3],
+    pub substeps: u32,
+    pub max_pairs: u32,
+    /// The frame whose copy of the renderer's forces this step uses.
+    pub forces: Option<FrameNumber>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FrameNumber(pub u64);
+
+#[derive(Default)]
+pub struct Batch {
+    pub edits: Vec<Edit>,
+    /// Whether a fixed collider comes, goes or moves.
+    pub touches_fixed: bool,
+    pub touches_colliders: bool,
+}
+
+pub enum Entry {
+    Edits(Batch),
+    Step(StepRequest),
+}
+
+/// Entries are numbered from the start of the world, and leave from the front once they have run.
+#[derive(Default)]
+pub struct Journal {
+    entries: VecDeque<Entry>,
+    first: u64,
+    /// Whether the last entry is a batch that may still grow.
+    open: bool,
+    /// As of the first entry.
+    pub clock: Clock,
+}
+
+impl Journal {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn first(&self) -> u64 {
+        self.first
+    }
+
+    pub fn front(&self) -> Option<&Entry> {
+        self.entries.front()
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (u64, &Entry)> {
+        (self.first..).zip(&self.entries)
+    }
+
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.entries.iter().filter_map(|entry| if let Entry::Edits(batch) = entry { Some(batch) } else { None })
+    }
+
+    /// The steps from entry `number` on.
+    pub fn steps_from(&self, number: u64) -> impl Iterator<Item = &StepRequest> {
+        let later = self.entries.iter().skip(number.saturating_sub(self.first) as usize);
+        later.filter_map(|entry| if let Entry::Step(request) = entry { Some(request) } else { None })
+    }
+
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut StepRequest> {
+        self.entries.iter_mut().filter_map(|entry| if let Entry::Step(request) = entry { Some(request) } else { None })
+    }
+
+    pub fn push_edit(&mut self, edit: Edit, touches_fixed: bool) {
+        if !std::mem::replace(&mut self.open, true) {
+            self.entries.push_back(Entry::Edits(Batch::default()));
+        }
+        if let Some(Entry::Edits(batch)) = self.entries.back_mut() {
+            batch.touches_fixed |= touches_fixed;
+            batch.touches_colliders |= edit.action == physics::EDIT_COLLIDER;
+            batch.edits.push(edit);
+        }
+    }
+
+    /// Also closes the last batch, so that what is recorded next does not change afterwards.
+    pub fn push_steps(&mut self, request: StepRequest, count: u32) {
+        self.open = false;
+        self.entries.extend((0..count).map(|_| Entry::Step(request)));
+    }
+
+    pub fn close_batch(&mut self) {
+        self.open = false;
+    }
+
+    /// Notes that every entry before `end` has run.
+    pub fn confirm(&mut self, end: u64) {
+        for entry in self.entries.drain(..end.saturating_sub(self.first) as usize) {
+            if let Entry::Step(request) = entry {
+                self.clock.advance(&request);
+            }
+        }
+        self.first = self.first.max(end);
+        self.open &= !self.entries.is_empty();
+    }
+
+    /// Renumbers the remaining entries, so nothing recorded before may be confirmed afterwards.
+    pub fn drop_steps(&mut self) {
+        self.entries.retain(|entry| matches!(entry, Entry::Edits(_)));
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.open = false;
+    }
+}

@@ -1,0 +1,344 @@
+//! Keeps a world's state on one backend or the other, and the host's view of it up to date.
+//!
+//! Every edit and step goes through the journal unless it can take effect at once. The view is the
+//! state as last read, with the journal's edits applied on top.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::choice::{Choice, Verdict};
+use crate::cpu::{self, CpuPhysics};
+use crate::gpu::{Download, Extent, Fetch, KeptForces, Pending, Recorder, Simulation, Source, Work, Workshop};
+use crate::physics::{self, Counts, Edit, Motion, Tally};
+use crate::state::{Caches, Census, Entry, FrameNumber, Journal, Scene, State, TooManyPairs};
+use crate::{Error, FallbackReason, Profile, Result, SimdWidth};
+
+enum Home {
+    /// `behind` is the state while edits wait in the journal. Otherwise the view is the state.
+    Host { cpu: Box<dyn CpuPhysics>, behind: Option<Box<Scene>> },
+    Device(Box<Simulation>),
+}
+
+/// The size of the world, as the backends need to know it.
+#[derive(Clone, Copy)]
+pub struct Population {
+    pub bodies: u32,
+    pub census: Census,
+}
+
+/// What a recording owes to the engine, once it has completed or been discarded.
+pub struct Flight {
+    pending: Pending,
+    visit: u64,
+    forces_for_host: Vec<(FrameNumber, KeptForces)>,
+}
+
+/// What a completed recording brought back, beyond what went into the view.
+#[derive(Default)]
+pub struct Landing {
+    pub refused: Option<TooManyPairs>,
+    pub tally: Option<Tally>,
+    download: Option<(Download, Counts)>,
+}
+
+pub struct Engine {
+    pub view: Scene,
+    pub journal: Journal,
+    pub choice: Choice,
+    pub profile: Profile,
+    /// The renderer's forces, for the steps in the journal.
+    pub forces: BTreeMap<FrameNumber, KeptForces>,
+    /// Where the last step ran.
+    pub last_verdict: Option<Verdict>,
+    /// The step that the view's bodies are from, but for those in `read_apart`.
+    read_at: u64,
+    read_apart: HashMap<u32, u64>,
+    home: Home,
+    /// Counts the moves to the device, to tell one stay's frames from another's.
+    visits: u64,
+    simd_width: SimdWidth,
+}
+
+impl From<TooManyPairs> for Error {
+    fn from(TooManyPairs { limit }: TooManyPairs) -> Self {
+        Self::TooManyPairs { limit }
+    }
+}
+
+impl Engine {
+    pub fn new(choice: Choice, simd_width: SimdWidth) -> Self {
+        let home = Home::Host { cpu: cpu::start(simd_width, Caches::default()), behind: None };
+        let (view, journal, profile, forces, last_verdict, read_at, read_apart, visits) = Default::default();
+        Self { view, journal, choice, profile, forces, last_verdict, read_at, read_apart, home, visits, simd_width }
+    }
+
+    pub fn edit(&mut self, edit: Edit, touches_fixed: bool) {
+        match &mut self.home {
+            Home::Host { .. } if self.journal.is_empty() => {}
+            Home::Host { behind, .. } => {
+                behind.get_or_insert_with(|| Box::new(self.view.clone()));
+                self.journal.push_edit(edit, touches_fixed);
+            }
+            Home::Device(_) => self.journal.push_edit(edit, touches_fixed),
+        }
+        self.view.apply(&edit);
+        if edit.action == physics::EDIT_SPAWN {
+            let asked = self.journal.clock.steps + self.journal.steps_from(0).count() as u64;
+            if asked != self.read_at {
+                self.read_apart.insert(edit.slot, asked);
+            }
+        }
+    }
+
+    pub fn step_of(&self, slot: u32) -> u64 {
+        self.read_apart.get(&slot).copied().unwrap_or(self.read_at)
+    }
+
+    /// Whether every body in the view is from the last step known to have run.
+    pub fn view_is_whole(&self) -> bool {
+        self.read_at == self.journal.clock.steps
+    }
+
+    pub fn is_on_device(&self) -> bool {
+        matches!(self.home, Home::Device(_))
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        match &self.home {
+            Home::Device(simulation) => Source::Device(simulation),
+            Home::Host { behind, .. } => Source::Host(behind.as_deref().unwrap_or(&self.view)),
+        }
+    }
+
+    /// The counts of the last step known to have run, and how many of its contacts touch.
+    pub fn counts(&self) -> (Counts, usize) {
+        match &self.home {
+            Home::Device(simulation) => (simulation.report().kept, simulation.report().touching as usize),
+            Home::Host { cpu, .. } => (cpu.counts(), cpu.touching()),
+        }
+    }
+
+    pub fn device_bytes(&self) -> u64 {
+        if let Home::Device(simulation) = &self.home { simulation.device_bytes() } else { 0 }
+    }
+
+    /// The steps that have been asked for, and have neither run nor been recorded.
+    pub fn steps_owed(&self) -> usize {
+        self.journal.steps_from(if let Home::Device(simulation) = &self.home { simulation.cursor() } else { 0 }).count()
+    }
+
+    /// Moves to the device if the next step belongs there and nothing is left to do on the host.
+    pub fn choose_home(&mut self, bodies: u32) {
+        self.choice.settle(bodies);
+        if let Home::Host { cpu, .. } = &self.home
+            && self.choice.verdict(bodies) == Verdict::Gpu
+            && self.journal.is_empty()
+        {
+            let state = State { scene: self.view.clone(), caches: cpu.caches() };
+            self.home = Home::Device(Box::new(Simulation::new(state, &self.journal)));
+            self.visits += 1;
+        }
+    }
+
+    /// Whether the next steps will run on the device. A state that never got there comes back now.
+    pub fn stays_on_device(&mut self, bodies: u32) -> bool {
+        let Home::Device(simulation) = &mut self.home else { return false };
+        let stays = self.choice.verdict(bodies) == Verdict::Gpu && !simulation.is_leaving();
+        if !stays && let Some(state) = simulation.take_back() {
+            self.come_home(state);
+        }
+        stays
+    }
+
+    fn come_home(&mut self, State { scene, caches }: State) {
+        self.home = Home::Host { cpu: cpu::start(self.simd_width, caches), behind: Some(Box::new(scene)) };
+        self.run_on_host(0, 0, None);
+    }
+
+    /// Runs the journal as far as `max_steps` and the renderer's forces allow. The forces of frames
+    /// after `arrived` cannot be read yet; with `None`, all that ever will be can.
+    pub fn run_on_host(&mut self, bodies: u32, max_steps: u32, arrived: Option<FrameNumber>) -> Option<TooManyPairs> {
+        let Home::Host { cpu, behind } = &mut self.home else { return None };
+        let scene = behind.as_deref_mut().unwrap_or(&mut self.view);
+        let (mut steps, mut refused) = (0, None);
+        while let Some(entry) = self.journal.front() {
+            match entry {
+                Entry::Edits(batch) => batch.edits.iter().for_each(|edit| scene.apply(edit)),
+                Entry::Step(request) => {
+                    let forces = request.forces.and_then(|frame| self.forces.get(&frame));
+                    let waits = |frame| arrived.is_some_and(|arrived| frame > arrived || forces.is_none());
+                    if steps == max_steps || request.forces.is_some_and(waits) {
+                        break;
+                    }
+                    let step = self.journal.clock.clone().advance(request);
+                    if let Err(error) = cpu.step(scene, &step, forces.map_or(&[], KeptForces::wrenches), &mut self.profile.times) {
+                        refused = Some(error);
+                        self.journal.drop_steps();
+                        continue;
+                    }
+                    steps += 1;
+                }
+            }
+            self.journal.confirm(self.journal.first() + 1);
+        }
+
+        if let Some(scene) = behind.take_if(|_| self.journal.batches().next().is_none()) {
+            self.view = *scene;
+        } else if let Some(scene) = behind {
+            self.view.clone_from(scene);
+            self.reapply_edits(|_| true);
+        }
+        if steps > 0 {
+            // A world that is catching up may be wanted on the device again, and keeps its reason.
+            let earlier = self.last_verdict.filter(|verdict| *verdict != Verdict::Gpu);
+            let verdict = Some(self.choice.verdict(bodies)).filter(|verdict| *verdict != Verdict::Gpu);
+            self.last_verdict = verdict.or(earlier).or(Some(Verdict::Cpu(Some(FallbackReason::Disabled))));
+        }
+        self.note_all_read();
+        refused
+    }
+
+    fn reapply_edits(&mut self, wanted: impl Fn(&Edit) -> bool) {
+        self.journal.batches().flat_map(|batch| &batch.edits).filter(|edit| wanted(edit)).for_each(|edit| self.view.apply(edit));
+    }
+
+    fn note_all_read(&mut self) {
+        self.read_at = self.journal.clock.steps;
+        self.read_apart.retain(|_, step| *step > self.read_at);
+        self.forget_spent_forces();
+    }
+
+    fn forget_spent_forces(&mut self) {
+        let oldest = self.journal.steps_from(0).filter_map(|request| request.forces).min();
+        self.forces.retain(|frame, _| oldest.is_some_and(|oldest| *frame >= oldest));
+    }
+
+    /// Records the journal, or the download that ends the stay. `None` if the state is on the host.
+    pub fn record(&mut self, recorder: &mut Recorder, population: Population, max_steps: u32, fetch: Fetch) -> Result<Option<Flight>> {
+        let stays = self.stays_on_device(population.bodies);
+        let owed = self.steps_owed();
+        let Home::Device(simulation) = &mut self.home else { return Ok(None) };
+        let mut forces_for_host = Vec::new();
+        if !stays && !simulation.is_leaving() {
+            for (frame, forces) in self.forces.iter().filter(|(_, forces)| !forces.is_for_host()) {
+                forces_for_host.push((*frame, forces.download(recorder)?));
+            }
+        }
+        self.journal.close_batch();
+        let work = Work { journal: &self.journal, census: population.census, max_steps, forces: &self.forces };
+        let pending = simulation.record(recorder, stays.then_some(&work), fetch)?;
+        if self.steps_owed() < owed {
+            self.last_verdict = Some(Verdict::Gpu);
+        }
+        Ok(Some(Flight { pending, visit: self.visits, forces_for_host }))
+    }
+
+    pub fn discard(&mut self, flight: Flight) {
+        if let Home::Device(simulation) = &mut self.home
+            && flight.visit == self.visits
+        {
+            simulation.discard(flight.pending);
+        }
+    }
+
+    pub fn complete(&mut self, flight: Flight) -> Landing {
+        let simulation = match &mut self.home {
+            Home::Device(simulation) if flight.visit == self.visits => simulation,
+            _ => return Landing::default(),
+        };
+        let outcome = simulation.complete(flight.pending, &mut self.journal);
+        self.profile.overflows += u64::from(outcome.overflowed);
+        self.forces.extend(flight.forces_for_host);
+        self.forget_spent_forces();
+        let mut landing = Landing { refused: outcome.refused, tally: outcome.tally, download: None };
+        match outcome.download {
+            Some(download) if outcome.final_download => {
+                self.come_home(State { scene: download.scene(), caches: download.caches(outcome.counts) });
+            }
+            Some(download) => {
+                download.copy_motions(&mut self.view);
+                self.reapply_edits(|_| true);
+                self.note_all_read();
+                landing.download = Some((download, outcome.counts));
+            }
+            None => self.read_bodies(&outcome.bodies),
+        }
+        landing
+    }
+
+    fn read_bodies(&mut self, bodies: &[(u32, Motion)]) {
+        let step = self.journal.clock.steps;
+        for (slot, motion) in bodies {
+            self.view.poses[*slot as usize] = motion.pose;
+            self.view.velocities[*slot as usize] = motion.velocity;
+            self.read_apart.insert(*slot, step.max(self.step_of(*slot)));
+        }
+        if !bodies.is_empty() {
+            let read: std::collections::HashSet<u32> = bodies.iter().map(|(slot, _)| *slot).collect();
+            self.reapply_edits(|edit| edit.action != physics::EDIT_COLLIDER && read.contains(&edit.slot));
+        }
+    }
+
+    /// Whether an error is one that moving to the CPU will cure. If so, the next recording does that.
+    pub fn falls_back_after(&mut self, error: &Error, bodies: u32) -> bool {
+        let curable = matches!(error, Error::OutOfMemory(_)) && self.stays_on_device(bodies) && self.choice.ran_out_of_memory(bodies);
+        if curable {
+            log::warn!("moving to the CPU: {error}");
+        }
+        curable
+    }
+
+    /// Runs the whole journal and waits. No frame may be in flight. Returns what `extent` asks for
+    /// if the state is on the device.
+    pub fn drain(&mut self, workshop: Option<&mut Workshop>, population: Population, extent: Extent) -> Result<Option<(Download, Counts)>> {
+        if let Some(workshop) = workshop {
+            while self.is_on_device() {
+                match self.submit(workshop, population, extent) {
+                    Ok(Landing { refused: Some(error), .. }) => return Err(error.into()),
+                    Ok(landing) if self.journal.is_empty() && self.is_on_device() => return Ok(landing.download),
+                    Ok(_) => {}
+                    Err(error) if self.falls_back_after(&error, population.bodies) => workshop.release_memory(),
+                    Err(error) => {
+                        self.journal.drop_steps();
+                        if error == Error::DeviceLost {
+                            self.abandon_device();
+                        }
+                        return Err(error);
+                    }
+                }
+            }
+        }
+        self.run_on_host(population.bodies, u32::MAX, None).map_or(Ok(None), |error| Err(error.into()))
+    }
+
+    fn submit(&mut self, workshop: &mut Workshop, population: Population, extent: Extent) -> Result<Landing> {
+        let mut recorder = workshop.recorder();
+        let fetch = Fetch { extent: Some(extent), idle: true, ..Fetch::default() };
+        let Some(flight) = self.record(&mut recorder, population, u32::MAX, fetch)? else { return Ok(Landing::default()) };
+        match recorder.finish().and_then(|recorded| workshop.run(recorded, &mut self.profile)) {
+            Ok(()) => Ok(self.complete(flight)),
+            Err(error) => {
+                self.discard(flight);
+                Err(error)
+            }
+        }
+    }
+
+    /// Goes on from the view, whose pairs and contacts must be found again.
+    fn abandon_device(&mut self) {
+        self.choice.at_best = Verdict::Cpu(Some(FallbackReason::DeviceLost));
+        self.last_verdict = None;
+        self.journal.clear();
+        let mut scene = std::mem::take(&mut self.view);
+        scene.poses.iter_mut().for_each(|pose| pose.status |= physics::STATUS_FRESH | physics::STATUS_TELEPORTED);
+        self.come_home(State { scene, caches: Caches::default() });
+    }
+
+    /// The state's caches after the whole journal has run, and its scene if the view is not all of it.
+    pub fn fetch(&mut self, workshop: Option<&mut Workshop>, population: Population, extent: Extent) -> Result<(Caches, Option<Scene>)> {
+        Ok(match (self.drain(workshop, population, extent)?, &self.home) {
+            (Some((download, counts)), _) => (download.caches(counts), (extent == Extent::Everything).then(|| download.scene())),
+            (None, Home::Host { cpu, .. }) => (cpu.caches(), None),
+            (None, Home::Device(_)) => unreachable!("draining a device brings a download"),
+        })
+    }
+}

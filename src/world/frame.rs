@@ -1,0 +1,128 @@
+//! What a renderer says about its frames, and gets for each.
+
+use ash::vk;
+
+use super::{BodyId, Shape, Stats, limits};
+use crate::gpu::MeshRange;
+use crate::state::FrameNumber;
+use crate::{DrawBuffers, Result};
+
+/// How a renderer uses a world; see [`World::set_render_config`](crate::World::set_render_config).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RenderConfig {
+    pub(super) frames_in_flight: u32,
+    pub(super) catch_up_steps: u32,
+    pub(super) meshes: [MeshRange; Shape::ALL.len()],
+    pub(super) forces: bool,
+}
+
+impl Default for RenderConfig {
+    fn default() -> Self {
+        Self { frames_in_flight: 3, catch_up_steps: 4, meshes: Default::default(), forces: false }
+    }
+}
+
+impl RenderConfig {
+    /// How many frames may be recorded and not yet completed, from 1 to 3. Recording one more is an
+    /// error, which catches a forgotten frame. Default: 3.
+    pub fn frames_in_flight(self, frames: u32) -> Self {
+        Self { frames_in_flight: frames, ..self }
+    }
+
+    /// How many owed steps a frame may take on top of its own, from 1 to 1,024. Default: 4.
+    pub fn catch_up_steps(self, steps: u32) -> Self {
+        Self { catch_up_steps: steps, ..self }
+    }
+
+    /// The mesh that a shape's [draw command](DrawBuffers::draw_command) draws. With a
+    /// `vertex_offset` of zero, the command also serves `vkCmdDrawIndirect`, and the other two then
+    /// count vertices. Default: nothing.
+    pub fn mesh(mut self, shape: Shape, index_count: u32, first_index: u32, vertex_offset: i32) -> Self {
+        self.meshes[shape.index()] = MeshRange { index_count, first_index, vertex_offset };
+        self
+    }
+
+    /// Provides a buffer into which the renderer's shaders can write forces. What it holds when a
+    /// frame with steps is recorded acts in all those steps, and is then cleared. Default: off.
+    pub fn forces(self, enabled: bool) -> Self {
+        Self { forces: enabled, ..self }
+    }
+
+    pub(super) fn checked(self) -> Result<Self> {
+        limits::count("frames_in_flight", self.frames_in_flight.into(), 1..=3)?;
+        limits::count("catch_up_steps", self.catch_up_steps.into(), 1..=super::STEPS_PER_SUBMISSION)?;
+        Ok(self)
+    }
+}
+
+/// What one frame is to do; see [`World::record_frame`](crate::World::record_frame).
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct FrameRequest {
+    pub(super) dt: f32,
+    pub(super) steps: u32,
+    pub(super) bodies: Vec<BodyId>,
+    pub(super) stats: bool,
+}
+
+impl FrameRequest {
+    /// Up to 1,024 steps of `dt` seconds. With none, the frame still applies edits and can be drawn.
+    pub fn new(dt: f32, steps: u32) -> Self {
+        Self { dt, steps, bodies: Vec::new(), stats: false }
+    }
+
+    /// Reads these bodies back after the steps. [`World::body`](crate::World::body) has them once
+    /// the frame has completed.
+    pub fn read_bodies(mut self, bodies: impl IntoIterator<Item = BodyId>) -> Self {
+        self.bodies.extend(bodies);
+        self
+    }
+
+    /// Reads the world's totals back after the steps, into [`Readback::stats`].
+    pub fn read_stats(self, wanted: bool) -> Self {
+        Self { stats: wanted, ..self }
+    }
+}
+
+/// A recorded frame. Give it back through [`World::complete_frame`](crate::World::complete_frame)
+/// or [`World::discard_frame`](crate::World::discard_frame); its Vulkan objects live until then.
+#[derive(Debug)]
+#[must_use = "a frame must be completed or discarded"]
+pub struct Frame {
+    pub(super) world: u64,
+    pub(super) number: FrameNumber,
+    pub(super) buffers: DrawBuffers,
+    pub(super) descriptor_set: vk::DescriptorSet,
+    pub(super) steps_owed: u32,
+}
+
+impl Frame {
+    /// A set of this frame's buffers, as [`GLSL_INCLUDE`](crate::GLSL_INCLUDE) declares them, with
+    /// the layout [`GpuPhysics::descriptor_set_layout`](crate::GpuPhysics::descriptor_set_layout).
+    pub fn descriptor_set(&self) -> vk::DescriptorSet {
+        self.descriptor_set
+    }
+
+    /// The buffers themselves, and the draw commands.
+    pub fn buffers(&self) -> &DrawBuffers {
+        &self.buffers
+    }
+
+    /// Steps that have been asked for and that this frame's draws will not show. Later frames take
+    /// them. There are some after a discarded frame, an overflow, or a move to the CPU.
+    pub fn steps_owed(&self) -> u32 {
+        self.steps_owed
+    }
+}
+
+/// What a completed frame brought back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Readback {
+    /// How many steps the world had taken when these were read.
+    pub step: u64,
+    /// The totals, if they were [asked for](FrameRequest::read_stats). The counts of bodies are
+    /// those at the time of recording.
+    pub stats: Option<Stats>,
+}

@@ -1,0 +1,253 @@
+//! The public API: descriptions, validation, ids, and the choice of backend.
+
+mod body;
+mod choice;
+mod collider;
+mod config;
+mod engine;
+mod frame;
+mod handles;
+mod ids;
+mod limits;
+mod registry;
+mod rendering;
+mod reports;
+#[cfg(test)]
+mod tests;
+mod timestep;
+
+use std::fmt;
+
+use bytemuck::Zeroable;
+use glam::Vec3;
+
+pub use body::{Axes, Body, BodyKind};
+pub use choice::{Backend, FallbackReason};
+pub use collider::{Collider, Shape};
+pub use config::WorldConfig;
+pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
+pub use handles::{BodyMut, BodyRef};
+pub use ids::{BodyId, ColliderId};
+pub use reports::{Contact, Stats};
+pub use timestep::{FixedTimestep, Ticks};
+
+use crate::gpu::{Extent, Workshop};
+use crate::state::Change;
+use crate::{Error, GpuPhysics, Result};
+use choice::{Choice, Verdict};
+use engine::{Engine, Population};
+use registry::{Count, Registry};
+use rendering::Rendering;
+
+/// Bounds the memory that one command buffer takes.
+const STEPS_PER_SUBMISSION: u32 = 1024;
+
+/// Bodies, and the backend that steps them.
+///
+/// Step it with the blocking [`step`](Self::step), or inside a renderer's frame with
+/// [`record_frame`](Self::record_frame). The CPU backend uses the rayon pool that the call is made in.
+pub struct World {
+    config: WorldConfig,
+    registry: Registry,
+    engine: Engine,
+    rendering: Rendering,
+    gpu: Option<GpuPhysics>,
+    workshop: Option<Workshop>,
+}
+
+impl World {
+    /// A world on a hardware GPU if there is a usable one. Otherwise it is on the CPU, and
+    /// [`fallback_reason`](Self::fallback_reason) says why.
+    pub fn new(config: WorldConfig) -> Result<Self> {
+        let config = config.checked()?;
+        let (reason, detail) = match GpuPhysics::hardware() {
+            Ok(Some(gpu)) => return Self::with_gpu(config, gpu),
+            Ok(None) => (FallbackReason::NoHardwareGpu, FallbackReason::NoHardwareGpu.to_string()),
+            Err(error @ Error::NoGpu(_)) => (FallbackReason::NoVulkan, error.to_string()),
+            Err(error) => (FallbackReason::NoHardwareGpu, error.to_string()),
+        };
+        log::info!("stepping on the CPU: {detail}");
+        Ok(Self::assemble(config, Verdict::Cpu(Some(reason)), None))
+    }
+
+    /// A world on the CPU. It never loads Vulkan.
+    pub fn cpu(config: WorldConfig) -> Result<Self> {
+        Ok(Self::assemble(config.checked()?, Verdict::Cpu(None), None))
+    }
+
+    /// A world on this GPU, with the CPU as its fallback.
+    pub fn with_gpu(config: WorldConfig, gpu: GpuPhysics) -> Result<Self> {
+        Ok(Self::assemble(config.checked()?, Verdict::Gpu, Some(gpu)))
+    }
+
+    fn assemble(config: WorldConfig, at_best: Verdict, gpu: Option<GpuPhysics>) -> Self {
+        let engine = Engine::new(Choice::new(at_best, gpu.as_ref().map_or(0, GpuPhysics::max_bodies)), config.max_simd_width);
+        Self { config, registry: Registry::default(), engine, rendering: Rendering::new(), workshop: gpu.as_ref().map(Workshop::new), gpu }
+    }
+
+    /// Takes one step of `dt` seconds and waits for it; bodies are current afterwards. `dt` is from
+    /// a microsecond to a second, or zero, which changes nothing.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        self.step_many(dt, 1)
+    }
+
+    /// The same as `count` calls of [`step`](Self::step). On a GPU, up to 1,024 steps are one
+    /// submission and one readback, unless buffers must grow.
+    pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
+        let Some(dt) = limits::dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
+        self.rendering.allow_in_flight("step", 0)?;
+        let (request, population) = (self.config.step_request(dt, self.registry.colliders.live()), self.population());
+        for taken in (0..count).step_by(STEPS_PER_SUBMISSION as usize) {
+            self.engine.choose_home(population.bodies);
+            self.engine.journal.push_steps(request, STEPS_PER_SUBMISSION.min(count - taken));
+            self.engine.drain(self.workshop.as_mut(), population, Extent::Motions)?;
+        }
+        Ok(())
+    }
+
+    fn population(&self) -> Population {
+        Population { bodies: self.registry.bodies.live(), census: self.registry.census }
+    }
+
+    /// Checks a body and adds it.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        let mut body = body.checked()?;
+        let Self { registry, engine, .. } = self;
+        limits::count("the number of bodies", u64::from(registry.bodies.live()) + 1, 0..=limits::SLOTS)?;
+        limits::count("the number of colliders", u64::from(registry.colliders.live()) + body.colliders.len() as u64, 0..=limits::SLOTS)?;
+
+        let id = registry.add(&mut body.colliders);
+        let fixed = body.kind == BodyKind::Fixed;
+        engine.edit(Change::Describe(body.properties).encode(id.slot), fixed);
+        engine.edit(body.spawn(id.generation).encode(id.slot), fixed);
+        for (slot, collider) in registry.colliders_of(id.slot).zip(body.colliders) {
+            engine.edit(Change::Collider(collider).encode(slot), fixed);
+        }
+        registry.count(id.slot, body.kind, &engine.view.colliders, Count::In);
+        self.rendering.note_added(id);
+        Ok(id)
+    }
+
+    /// Removes a body and its colliders.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
+        let kind = self.body(id)?.kind();
+        let Self { registry, engine, .. } = self;
+        registry.count(id.slot, kind, &engine.view.colliders, Count::Out);
+        for slot in registry.colliders_of(id.slot).collect::<Vec<_>>() {
+            engine.edit(Change::Collider(Zeroable::zeroed()).encode(slot), kind == BodyKind::Fixed);
+            registry.colliders.release(slot);
+        }
+        engine.edit(Change::Remove.encode(id.slot), kind == BodyKind::Fixed);
+        registry.bodies.release(id.slot);
+        self.rendering.note_changed_colliders();
+        Ok(())
+    }
+
+    /// Reads a body.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        self.registry.check(id).map(|()| BodyRef { world: self, id })
+    }
+
+    /// Changes a body.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        self.registry.check(id).map(|()| BodyMut { world: self, id })
+    }
+
+    /// Every body, in the order of their slots.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        let slots = &self.registry.bodies;
+        (0..slots.total()).filter_map(|slot| Some(BodyRef { world: self, id: BodyId { slot, generation: slots.occupant(slot)? } }))
+    }
+
+    fn collider_id(&self, slot: u32) -> ColliderId {
+        ColliderId { slot, generation: self.engine.view.colliders[slot as usize].generation }
+    }
+
+    fn verdict(&self) -> Verdict {
+        self.engine.last_verdict.unwrap_or_else(|| self.engine.choice.verdict(self.registry.bodies.live()))
+    }
+
+    /// Where the last step ran or was recorded; before any step, where the first would run.
+    pub fn backend(&self) -> Backend {
+        if self.verdict() == Verdict::Gpu { Backend::Gpu } else { Backend::Cpu }
+    }
+
+    /// Why [`backend`](Self::backend) is the CPU, in a world that was meant for a GPU.
+    pub fn fallback_reason(&self) -> Option<FallbackReason> {
+        if let Verdict::Cpu(reason) = self.verdict() { reason } else { None }
+    }
+
+    /// The world's GPU, whether or not it is in use.
+    pub fn gpu(&self) -> Option<&GpuPhysics> {
+        self.gpu.as_ref()
+    }
+
+    /// See [`set_gpu_enabled`](Self::set_gpu_enabled).
+    pub fn gpu_enabled(&self) -> bool {
+        self.engine.choice.enabled
+    }
+
+    /// Lets the world use its GPU, if it has one, or moves it to the CPU. This takes effect at the
+    /// next step, and changes no result.
+    pub fn set_gpu_enabled(&mut self, enabled: bool) -> Result<()> {
+        if std::mem::replace(&mut self.engine.choice.enabled, enabled) != enabled {
+            self.engine.choice.reconsider();
+        }
+        Ok(())
+    }
+
+    /// See [`set_max_gpu_bodies`](Self::set_max_gpu_bodies).
+    pub fn max_gpu_bodies(&self) -> u32 {
+        self.engine.choice.max_bodies
+    }
+
+    /// Changes the capacity that [`GpuConfig::max_bodies`](crate::GpuConfig::max_bodies) set, as far
+    /// as the device's largest buffer allows.
+    pub fn set_max_gpu_bodies(&mut self, bodies: u32) -> Result<()> {
+        let bodies = bodies.min(self.gpu.as_ref().map_or(u32::MAX, GpuPhysics::body_limit));
+        if std::mem::replace(&mut self.engine.choice.max_bodies, bodies) != bodies {
+            self.engine.choice.reconsider();
+        }
+        Ok(())
+    }
+
+    /// In metres per second squared.
+    pub fn gravity(&self) -> Vec3 {
+        self.config.gravity
+    }
+
+    /// Sets the gravity of the steps asked for from now on.
+    pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
+        self.config = self.config.clone().gravity(gravity).checked()?;
+        Ok(())
+    }
+
+    /// See [`WorldConfig::substeps`].
+    pub fn substeps(&self) -> u32 {
+        self.config.substeps
+    }
+
+    /// See [`WorldConfig::sleeping`].
+    pub fn sleeping(&self) -> bool {
+        self.config.sleeping
+    }
+
+    /// Makes room for this many bodies and contacts in all, so that buffers need not grow on the
+    /// way there. It changes no result.
+    pub fn reserve(&mut self, bodies: u32, contacts: u32) -> Result<()> {
+        limits::count("the number of bodies to reserve", bodies.into(), 0..=limits::SLOTS)?;
+        limits::count("the number of contacts to reserve", contacts.into(), 0..=limits::PAIRS)?;
+        self.engine.view.reserve(bodies as usize).map_err(|error| Error::OutOfMemory(format!("{bodies} bodies: {error}")))?;
+        let census = &mut self.registry.census;
+        census.reserved_bodies = census.reserved_bodies.max(bodies);
+        census.reserved_contacts = census.reserved_contacts.max(contacts);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields.field("bodies", &self.registry.bodies.live()).field("backend", &self.backend()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,161 @@
+//! What a world tells about itself.
+
+use glam::Vec3;
+
+use super::{BodyId, ColliderId, World};
+use crate::gpu::Extent;
+use crate::physics::{self, Placed, Tally};
+use crate::simd::Scalar;
+use crate::state::{self, Caches, Scene, View};
+use crate::{Difference, Profile, Result};
+
+/// Two colliders that touched in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The body with the lower slot.
+    pub a: BodyId,
+    /// The other body.
+    pub b: BodyId,
+    /// The collider of `a`.
+    pub collider_a: ColliderId,
+    /// The collider of `b`.
+    pub collider_b: ColliderId,
+    /// A unit vector from `a` to `b`.
+    pub normal: Vec3,
+    /// The middle of where they touch, in world space.
+    pub point: Vec3,
+    /// The deepest overlap at the end of the step; zero if they have parted again.
+    pub depth: f32,
+    /// The impulse along the normal over the whole step, in newton seconds.
+    pub impulse: f32,
+}
+
+/// Totals over a world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Bodies of every kind.
+    pub bodies: usize,
+    /// Dynamic and kinematic bodies that are not asleep.
+    pub awake_bodies: usize,
+    /// Pairs of colliders that touched in the last step.
+    pub contacts: usize,
+    /// Of the dynamic bodies, spin included, in joules.
+    pub kinetic_energy: f64,
+    /// The speed of the fastest body's centre of mass.
+    pub max_speed: f32,
+}
+
+impl World {
+    /// Every pair of colliders that touched in the last step, in the order of their ids. Those of
+    /// bodies that have since been removed, teleported or changed in kind are left out.
+    pub fn contacts(&mut self) -> Result<Vec<Contact>> {
+        let (caches, _) = self.fetch("contacts", Extent::Contacts)?;
+        let points = caches.points.iter().filter_map(|physics::PointContact { contact, manifold }| {
+            let [a, _] = self.still_touching(contact, manifold.separation)?;
+            let offset = physics::sphere_contact_offset::<Scalar>(&a, manifold);
+            Some(self.report(contact, manifold.normal, Vec3::from(a.position) + Vec3::from(offset), manifold.separation))
+        });
+        let patches = caches.patches.iter().filter_map(|physics::PatchContact { contact, manifold }| {
+            let [a, b] = self.still_touching(contact, manifold.origin.separation)?;
+            let separations = physics::patch_separations::<Scalar>(&manifold.origin, &manifold.points, &physics::relative_pose(&a, &b));
+            let offset = physics::rotate::<Scalar>(a.rotation, physics::patch_center::<Scalar>(manifold, separations));
+            let normal = physics::rotate::<Scalar>(b.rotation, manifold.origin.normal);
+            Some(self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation))
+        });
+        let mut contacts: Vec<Contact> = points.chain(patches).collect();
+        contacts.sort_unstable_by_key(|contact| (contact.a, contact.b, contact.collider_a, contact.collider_b));
+        Ok(contacts)
+    }
+
+    fn still_touching(&self, contact: &physics::Contact, separation: f32) -> Option<[Placed; 2]> {
+        let view = &self.engine.view;
+        let place = |collider: u32, body: u32| {
+            let pose = &view.poses[body as usize];
+            let undisturbed = pose.status & (physics::STATUS_FRESH | physics::STATUS_TELEPORTED) == 0;
+            (undisturbed && physics::kind_of::<Scalar>(pose) != physics::KIND_NONE)
+                .then(|| physics::place(&view.colliders[collider as usize], pose, &view.properties[body as usize]))
+        };
+        physics::is_touching::<Scalar>(contact, separation).then_some(())?;
+        Some([place(contact.collider_a, contact.body_a)?, place(contact.collider_b, contact.body_b)?])
+    }
+
+    fn report(&self, contact: &physics::Contact, normal: [f32; 3], point: Vec3, separation: f32) -> Contact {
+        let body = |slot: u32| BodyId { slot, generation: self.engine.view.identities[slot as usize].generation };
+        let mut sides = [(contact.body_a, contact.collider_a), (contact.body_b, contact.collider_b)];
+        let direction = if sides.is_sorted() { 1.0 } else { -1.0 };
+        sides.sort_unstable();
+        let [(a, collider_a), (b, collider_b)] = sides.map(|(slot, collider)| (body(slot), self.collider_id(collider)));
+        let depth = if separation < 0.0 { -separation } else { 0.0 };
+        Contact { a, b, collider_a, collider_b, normal: Vec3::from(normal) * direction, point, depth, impulse: contact.impulse }
+    }
+
+    /// Totals, the same on every backend. Between recorded frames, the energy and speed are those
+    /// last [read back](crate::FrameRequest::read_stats).
+    pub fn stats(&self) -> Stats {
+        let recent = self.rendering.last_tally.filter(|_| !self.engine.view_is_whole());
+        self.stats_from(recent.unwrap_or_else(|| state::tally(&self.engine.view)))
+    }
+
+    pub(super) fn stats_from(&self, tally: Tally) -> Stats {
+        Stats {
+            bodies: self.registry.bodies.live() as usize,
+            awake_bodies: self.registry.moving_bodies as usize,
+            contacts: self.engine.counts().1,
+            kinetic_energy: tally.kinetic_energy.into(),
+            max_speed: tally.top_speed_squared.sqrt(),
+        }
+    }
+
+    /// Counters and timings since the world was made.
+    pub fn profile(&self) -> Profile {
+        let (counts, _) = self.engine.counts();
+        Profile {
+            steps: self.engine.journal.clock.steps,
+            device_bytes: self.engine.device_bytes(),
+            pairs: counts.pairs as usize,
+            point_manifolds: counts.points as usize,
+            patch_manifolds: counts.patches as usize,
+            ..self.engine.profile
+        }
+    }
+
+    /// A hash of everything that affects later steps, edits included. Within one release it is the
+    /// same on every backend and machine. It reads the whole state, so it costs more than a step.
+    pub fn state_hash(&mut self) -> Result<u64> {
+        let state = self.fetch("state_hash", Extent::Everything)?;
+        Ok(self.view_of(&state.1, state.0).hash())
+    }
+
+    /// Where this world's state first differs from another's, if it does: for finding out why two
+    /// hashes disagree. Compare after every step, since a difference soon spreads.
+    pub fn first_difference(&mut self, other: &mut World) -> Result<Option<Difference>> {
+        let (ours, our_scene) = self.fetch("first_difference", Extent::Everything)?;
+        let (theirs, their_scene) = other.fetch("first_difference", Extent::Everything)?;
+        Ok(self.view_of(&our_scene, ours).first_difference(&other.view_of(&their_scene, theirs)))
+    }
+
+    /// Runs any steps still owed first.
+    pub(super) fn fetch(&mut self, call: &'static str, extent: Extent) -> Result<(Caches, Option<Scene>)> {
+        self.rendering.allow_in_flight(call, 0)?;
+        let population = self.population();
+        self.engine.fetch(self.workshop.as_mut(), population, extent)
+    }
+
+    pub(super) fn view_of<'a>(&'a self, scene: &'a Option<Scene>, mut caches: Caches) -> View<'a> {
+        caches.sort();
+        let (clock, gravity) = (self.engine.journal.clock, self.config.gravity.to_array().map(|part| part.to_bits().into()));
+        let bookkeeping = vec![
+            ("steps", clock.steps),
+            ("last substep", clock.last_substep.to_bits().into()),
+            ("substeps", self.config.substeps.into()),
+            ("gravity.x", gravity[0]),
+            ("gravity.y", gravity[1]),
+            ("gravity.z", gravity[2]),
+            ("body ids", self.registry.bodies.hash()),
+            ("collider ids", self.registry.colliders.hash()),
+        ];
+        View { scene: scene.as_ref().unwrap_or(&self.engine.view), caches, bookkeeping }
+    }
+}

@@ -1,0 +1,41 @@
+//! The device for tests. A missing driver or layer fails the test, and so does any message from
+//! the validation layer.
+
+use std::io::Write;
+
+use vulkan_physics::{GpuConfig, GpuPhysics};
+
+struct Strict;
+
+impl log::Log for Strict {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target() == "vulkan"
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            // The message comes from inside a Vulkan call, through which a panic cannot pass.
+            let _ = writeln!(std::io::stderr(), "validation: {}", record.args());
+            std::process::abort();
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+pub fn fail_on_validation_messages() {
+    if log::set_logger(&Strict).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
+}
+
+pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
+    fail_on_validation_messages();
+    GpuPhysics::headless(config.validation(true)).expect("tests need a Vulkan driver and layers; run scripts/setup")
+}
+
+/// Shared by the tests of one program, which then compile each pipeline once.
+pub fn gpu() -> GpuPhysics {
+    static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
+    GPU.get_or_init(|| gpu_with(GpuConfig::default())).clone()
+}
