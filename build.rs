@@ -8,6 +8,8 @@ mod declarations;
 mod kernels;
 #[path = "build/module.rs"]
 mod module;
+#[path = "build/repair.rs"]
+mod repair;
 #[path = "build/strict.rs"]
 mod strict;
 #[path = "build/translate/mod.rs"]

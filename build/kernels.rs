@@ -12,6 +12,7 @@ use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 use crate::compile::Compiler;
 use crate::module::{Index, Type, body, id, ids};
+use crate::repair;
 use crate::strict::{self, decoration};
 
 const MAX_BUFFERS: usize = 24;
@@ -35,6 +36,7 @@ pub fn build_all(compiler: &Compiler, out: &Path) -> Result<String> {
         let buffers = used_buffers(&index)?;
         ensure!(buffers.len() <= MAX_BUFFERS, "{name} uses {} buffers; the limit is {MAX_BUFFERS}", buffers.len());
 
+        repair::convert_stored_structs(&mut module);
         strict::enforce(&mut module);
         bind(&mut module, &buffers);
         strip_sources(&mut module);

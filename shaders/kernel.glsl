@@ -77,6 +77,7 @@ ARRAY(PointPush, point_pushes);
 ARRAY(PointGrip, point_grips);
 ARRAY(PatchFrame, patch_frames);
 ARRAY(PatchSpokes, patch_spokes);
+ARRAY(PatchCouplings, patch_couplings);
 ARRAY(PatchExtras, patch_extras);
 ARRAY(PatchState, patch_states);
 

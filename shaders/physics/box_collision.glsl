@@ -167,11 +167,11 @@ BoxCollision collide_boxes(Relative pose, vec3 half_a, vec3 half_b) {
         PatchPoint point = points.at[i];
         points.at[i] = PatchPoint(vec3(0.0), 0.0);
         if (uint(i) < count) {
-            points.at[i] = PatchPoint(
-                snapped3(onto_axes(a.axes, point.position), TINY), snapped(point.separation, TINY));
+            points.at[i] = PatchPoint(snapped3(point.position, TINY), snapped(point.separation, TINY));
         }
     }
     PatchOrigin origin = PatchOrigin(
-        snapped3(pose.position, TINY), count, snapped4(pose.rotation, TINY), snapped3(parting.normal, TINY), 0.0);
+        snapped3(pose.position, TINY), count, snapped4(pose.rotation, TINY), snapped4(pose.frame, TINY),
+        snapped3(parting.normal, TINY), 0.0);
     return BoxCollision(origin, points, packed_direction(parting.normal));
 }

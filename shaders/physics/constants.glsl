@@ -35,6 +35,12 @@ const float MAX_PUSH_SPEED = 3.0;
 // Metres a second. Slower impacts do not bounce, so that bouncing ends.
 const float MIN_BOUNCE_SPEED = 1.0;
 
+// Sweeps over a patch's points in each pass. With one, the first point takes more than its share
+// and sets towers swaying.
+const int PATCH_SWEEPS = 2;
+// The same for a bounce, where any imbalance sends a box that lands flat away spinning.
+const int BOUNCE_SWEEPS = 8;
+
 // Drivers flush denormals and CPUs do not, so stored values below these become zero.
 const float TINY = 1e-12;
 const float TINY_IMPULSE = 1e-15;

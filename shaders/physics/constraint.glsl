@@ -58,30 +58,29 @@ void apply_at(vec3 impulse, vec3 torque, vec3 arm_a, vec3 arm_b, inout SolverBod
     b.velocity.angular += angular_response(b.mobility, cross3(arm_b, impulse) + torque);
 }
 
-Softness softness_between(Step tick, Mobility a, Mobility b) {
+Softness push_softness(Step tick, float rebound, Mobility a, Mobility b) {
     Softness softness = tick.against_immovable;
     if (lesser(a.inverse_mass, b.inverse_mass) > 0.0) {
         softness = tick.between_dynamic;
     }
+    // A bounce clears the overlap by itself; pushing as well would add energy.
+    softness.bias_rate = rebound > MIN_BOUNCE_SPEED ? 0.0 : softness.bias_rate;
     return softness;
 }
 
 Softness rigid() { return Softness(0.0, 1.0, 0.0); }
 
-// Updates the impulse that keeps one point from closing further than its separation allows.
-void solve_normal(
-    Step tick, Softness softness, Jacobian along, float mass, float separation, inout float impulse,
-    inout SolverBody a, inout SolverBody b
-) {
-    float bias = greater(softness.bias_rate * separation, -MAX_PUSH_SPEED);
-    if (separation > 0.0) {
-        bias = separation * tick.inverse_substep;
-        softness = rigid();
-    }
-    float speed = parting_speed(along, a.velocity, b.velocity);
-    float next = greater(impulse - softness.impulse_scale * impulse - (mass * softness.mass_scale) * (speed + bias), 0.0);
-    apply_along(along, next - impulse, a, b);
-    impulse = next;
+// The change to a point's impulse that keeps it from closing further than its separation allows,
+// and by how much that change falls for each further unit of parting speed.
+vec2 normal_correction(Step tick, Softness softness, float mass, float separation, float speed, float impulse) {
+    bool apart = separation > 0.0;
+    float pushing = greater(softness.bias_rate * separation, -MAX_PUSH_SPEED);
+    float closing = separation * tick.inverse_substep;
+    float bias = apart ? closing : pushing;
+    float softened = mass * softness.mass_scale;
+    float gain = apart ? mass : softened;
+    float shed = softness.impulse_scale * impulse;
+    return vec2(-(gain * (speed + bias) + (apart ? 0.0 : shed)), gain);
 }
 
 // Updates the friction impulse, which Coulomb's law bounds by `limit`.
@@ -101,14 +100,6 @@ void solve_friction(
 float rebound_speed(Jacobian along, float restitution, Velocity a, Velocity b) {
     float approach = -parting_speed(along, a, b);
     return approach > MIN_BOUNCE_SPEED ? restitution * approach : 0.0;
-}
-
-// Updates the extra impulse that brings a point up to its rebound speed.
-void solve_bounce(Jacobian along, float mass, float rebound, inout float impulse, inout SolverBody a, inout SolverBody b) {
-    float next = greater(impulse + mass * (rebound - parting_speed(along, a.velocity, b.velocity)), 0.0);
-    next = rebound > 0.0 ? next : 0.0;
-    apply_along(along, next - impulse, a, b);
-    impulse = next;
 }
 
 float storable_impulse(float impulse) { return clamped(snapped(impulse, TINY_IMPULSE), -MAX_LOAD, MAX_LOAD); }

@@ -23,6 +23,7 @@ vec3 clamped3(vec3 v, float limit) {
 vec3 lesser3(vec3 a, vec3 b) { return vec3(lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)); }
 vec3 greater3(vec3 a, vec3 b) { return vec3(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)); }
 vec3 signs_of(vec3 v) { return vec3(sign_of(v.x), sign_of(v.y), sign_of(v.z)); }
+float sum_of(vec4 v) { return (v.x + v.y) + (v.z + v.w); }
 float least_of(vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
 float greatest_of(vec3 v) { return greater(v.x, greater(v.y, v.z)); }
 

@@ -26,6 +26,16 @@ struct PatchSpokes {
     PatchSpoke at[4];
 };
 
+// The speed that a unit impulse at one point causes at another.
+struct PatchCouplings {
+    // The first point with each of the others.
+    vec3 with_first;
+    float unused_0;
+    // Third with fourth, second with fourth, second with third.
+    vec3 among_others;
+    float unused_1;
+};
+
 struct PatchExtras {
     vec4 radii;
     vec4 rebounds;
@@ -43,6 +53,7 @@ struct PatchState {
 struct PatchRow {
     PatchFrame frame;
     PatchSpokes spokes;
+    PatchCouplings couplings;
     PatchExtras extras;
     PatchState state;
 };
@@ -57,13 +68,13 @@ PatchRow prepare_patch(
     Step tick, Contact contact, PatchManifold manifold, Placed placed_a, Placed placed_b, SolverBody a, SolverBody b
 ) {
     uint count = manifold.origin.count;
-    vec3 normal = rotate(placed_b.rotation, manifold.origin.normal);
+    Axes axes = axes_of(manifold.origin.frame);
+    vec3 normal = from_axes(axes, manifold.origin.normal);
     vec4 separations = patch_separations(manifold.origin, manifold.points, relative_pose(placed_a, placed_b));
     vec3 local_center = patch_center(manifold, separations);
-    Axes axes = axes_of(placed_a.rotation);
     vec3 center = from_axes(axes, local_center);
     vec3 arm_a = placed_a.arm + center;
-    vec3 arm_b = placed_b.arm + ((placed_a.position - placed_b.position) + center);
+    vec3 arm_b = placed_b.arm + (from_axes(axes, manifold.origin.position) + center);
     float twisting = dot3(normal, angular_response(a.mobility, normal) + angular_response(b.mobility, normal));
 
     PatchRow row;
@@ -75,9 +86,11 @@ PatchRow prepare_patch(
             vec4(0.0), flattened(manifold.impulses.friction, normal) * tick.warm_start_scale,
             manifold.impulses.twist * tick.warm_start_scale),
         separations, 0.0, 0.0, 0.0, 0.0);
+    Jacobian alongs[4];
     for (int i = 0; i < 4; i++) {
         PatchSpoke spoke = PatchSpoke(cross3(from_axes(axes, manifold.points.at[i].position - local_center), normal), 0.0);
         Jacobian along = spoke_jacobian(row.frame, spoke);
+        alongs[i] = along;
         float mass = effective_mass(compliance(along, along, a.mobility, b.mobility), a.mobility, b.mobility);
         spoke.normal_mass = uint(i) < count ? mass : 0.0;
         bool acts = spoke.normal_mass > 0.0;
@@ -87,33 +100,76 @@ PatchRow prepare_patch(
         row.frame.rebound = greater(row.frame.rebound, row.extras.rebounds[i]);
         row.state.impulses.normal[i] = acts ? manifold.impulses.normal[i] * tick.warm_start_scale : 0.0;
     }
+    for (int i = 0; i < 3; i++) {
+        row.couplings.with_first[i] = compliance(alongs[i + 1], alongs[0], a.mobility, b.mobility);
+    }
+    row.couplings.among_others = vec3(
+        compliance(alongs[2], alongs[3], a.mobility, b.mobility),
+        compliance(alongs[1], alongs[3], a.mobility, b.mobility),
+        compliance(alongs[1], alongs[2], a.mobility, b.mobility));
     return row;
+}
+
+vec3 spoke_torque(PatchSpokes spokes, vec4 impulses) {
+    return (spokes.at[0].lever * impulses.x + spokes.at[1].lever * impulses.y)
+        + (spokes.at[2].lever * impulses.z + spokes.at[3].lever * impulses.w);
+}
+
+// Applies an impulse along the normal at each point.
+void apply_spokes(PatchRow row, vec4 impulses, inout SolverBody a, inout SolverBody b) {
+    vec3 impulse = row.frame.normal * sum_of(impulses);
+    apply_at(impulse, spoke_torque(row.spokes, impulses), row.frame.arm_a, row.frame.arm_b, a, b);
 }
 
 void warm_start_patch(PatchRow row, inout SolverBody a, inout SolverBody b) {
     PatchImpulses impulses = row.state.impulses;
-    vec3 torque = row.frame.normal * impulses.twist;
-    for (int i = 0; i < 4; i++) {
-        torque += row.spokes.at[i].lever * impulses.normal[i];
-    }
-    vec3 impulse = row.frame.normal * dot4(impulses.normal, vec4(1.0)) + impulses.friction;
+    vec3 impulse = row.frame.normal * sum_of(impulses.normal) + impulses.friction;
+    vec3 torque = spoke_torque(row.spokes, impulses.normal) + row.frame.normal * impulses.twist;
     apply_at(impulse, torque, row.frame.arm_a, row.frame.arm_b, a, b);
 }
 
-void solve_spokes(Step tick, Softness softness, inout PatchRow row, inout SolverBody a, inout SolverBody b) {
-    for (int i = 0; i < 4; i++) {
-        PatchSpoke spoke = row.spokes.at[i];
-        solve_normal(
-            tick, softness, spoke_jacobian(row.frame, spoke), spoke.normal_mass, row.state.separations[i],
-            row.state.impulses.normal[i], a, b);
+// How fast b leaves a at each point.
+vec4 parting_speeds(PatchRow row, Velocity a, Velocity b) {
+    vec3 spin = b.angular - a.angular;
+    PatchSpoke spokes[4] = row.spokes.at;
+    return vec4(parting_speed(jacobian_at(row.frame.normal, row.frame.arm_a, row.frame.arm_b), a, b)) + vec4(
+        dot3(spokes[0].lever, spin), dot3(spokes[1].lever, spin), dot3(spokes[2].lever, spin),
+        dot3(spokes[3].lever, spin));
+}
+
+// Gauss-Seidel among the four points alone, which costs far less than going through the bodies
+// for each. `wanted` is each change as if it were the only one, and `least` bounds it.
+vec4 settled_changes(PatchCouplings couplings, vec4 wanted, vec4 gains, vec4 least, int sweeps) {
+    vec3 first = couplings.with_first;
+    vec3 others = couplings.among_others;
+    vec4 changes = vec4(0.0);
+    for (int sweep = 0; sweep < sweeps; sweep++) {
+        changes.x = greater(wanted.x - gains.x * dot3(first, changes.yzw), least.x);
+        changes.y = greater(wanted.y - gains.y * dot3(vec3(others.zy, first.x), changes.zwx), least.y);
+        changes.z = greater(wanted.z - gains.z * dot3(vec3(others.x, first.y, others.z), changes.wxy), least.z);
+        changes.w = greater(wanted.w - gains.w * dot3(vec3(first.z, others.yx), changes.xyz), least.w);
     }
+    return changes;
+}
+
+void solve_spokes(Step tick, Softness softness, inout PatchRow row, inout SolverBody a, inout SolverBody b) {
+    vec4 speeds = parting_speeds(row, a.velocity, b.velocity);
+    vec4 impulses = row.state.impulses.normal;
+    vec4 wanted = vec4(0.0);
+    vec4 gains = vec4(0.0);
+    for (int i = 0; i < 4; i++) {
+        vec2 correction = normal_correction(
+            tick, softness, row.spokes.at[i].normal_mass, row.state.separations[i], speeds[i], impulses[i]);
+        wanted[i] = correction.x;
+        gains[i] = correction.y;
+    }
+    vec4 changes = settled_changes(row.couplings, wanted, gains, -impulses, PATCH_SWEEPS);
+    apply_spokes(row, changes, a, b);
+    row.state.impulses.normal = impulses + changes;
 }
 
 void push_patch(Step tick, inout PatchRow row, inout SolverBody a, inout SolverBody b) {
-    Softness softness = softness_between(tick, a.mobility, b.mobility);
-    // A bounce clears the overlap by itself; pushing as well would add energy.
-    softness.bias_rate = row.frame.rebound > MIN_BOUNCE_SPEED ? 0.0 : softness.bias_rate;
-    solve_spokes(tick, softness, row, a, b);
+    solve_spokes(tick, push_softness(tick, row.frame.rebound, a.mobility, b.mobility), row, a, b);
 }
 
 void solve_twist(inout PatchRow row, inout SolverBody a, inout SolverBody b) {
@@ -130,12 +186,9 @@ void solve_twist(inout PatchRow row, inout SolverBody a, inout SolverBody b) {
 void relax_patch(
     Step tick, inout PatchRow row, inout SolverBody a, inout SolverBody b, Velocity travel_a, Velocity travel_b
 ) {
-    float opened = parting_speed(jacobian_at(row.frame.normal, row.frame.arm_a, row.frame.arm_b), travel_a, travel_b);
-    for (int i = 0; i < 4; i++) {
-        row.state.separations[i] += opened + dot3(row.spokes.at[i].lever, travel_b.angular - travel_a.angular);
-    }
+    row.state.separations += parting_speeds(row, travel_a, travel_b);
     solve_spokes(tick, rigid(), row, a, b);
-    float pressing = dot4(row.state.impulses.normal, vec4(1.0));
+    float pressing = sum_of(row.state.impulses.normal);
     row.state.total_impulse += pressing;
     solve_twist(row, a, b);
     solve_friction(
@@ -143,19 +196,18 @@ void relax_patch(
         row.state.impulses.friction, a, b);
 }
 
-// Several sweeps, since one would send a box that lands flat away spinning.
 void bounce_patch(inout PatchRow row, inout SolverBody a, inout SolverBody b) {
     if (row.frame.rebound > 0.0 && row.state.total_impulse > TINY_IMPULSE) {
-        vec4 impulses = vec4(0.0);
-        for (int sweep = 0; sweep < 8; sweep++) {
-            for (int i = 0; i < 4; i++) {
-                PatchSpoke spoke = row.spokes.at[i];
-                // A point that has not come down yet has nothing to bounce off.
-                float rebound = row.state.separations[i] < 0.1 * CONTACT_MARGIN ? row.extras.rebounds[i] : 0.0;
-                solve_bounce(spoke_jacobian(row.frame, spoke), spoke.normal_mass, rebound, impulses[i], a, b);
-            }
+        vec4 gains = vec4(0.0);
+        for (int i = 0; i < 4; i++) {
+            // A point that has not come down yet has nothing to bounce off.
+            bool bounces = row.extras.rebounds[i] > 0.0 && row.state.separations[i] < 0.1 * CONTACT_MARGIN;
+            gains[i] = bounces ? row.spokes.at[i].normal_mass : 0.0;
         }
-        row.state.total_impulse += dot4(impulses, vec4(1.0));
+        vec4 wanted = gains * (row.extras.rebounds - parting_speeds(row, a.velocity, b.velocity));
+        vec4 impulses = settled_changes(row.couplings, wanted, gains, vec4(0.0), BOUNCE_SWEEPS);
+        apply_spokes(row, impulses, a, b);
+        row.state.total_impulse += sum_of(impulses);
     }
 }
 

@@ -2,12 +2,15 @@
 //
 // A patch is kept while its colliders have barely moved against each other, and only its
 // separations follow them. This is Box3D's contact recycling. It saves most of the narrow phase,
-// and tall stacks stand because their points hold still.
+// and it is why tall stacks stand: soft contacts whose normals and arms followed every slight lean
+// would buckle under a column of about 15 cubes.
 
 // Collider a as seen from collider b.
 struct Relative {
     vec3 position;
     vec4 rotation;
+    // b's own rotation.
+    vec4 frame;
 };
 
 struct PatchOrigin {
@@ -15,6 +18,7 @@ struct PatchOrigin {
     vec3 position;
     uint count;
     vec4 rotation;
+    vec4 frame;
     // From a to b, in b's frame.
     vec3 normal;
     // The least of the points' separations after the last step.
@@ -22,7 +26,7 @@ struct PatchOrigin {
 };
 
 struct PatchPoint {
-    // In a's frame, midway between the surfaces.
+    // From a's centre to midway between the surfaces, in b's frame.
     vec3 position;
     float separation;
 };
@@ -50,22 +54,25 @@ struct PatchContact {
 };
 
 Relative relative_pose(Placed a, Placed b) {
-    return Relative(unrotate(b.rotation, a.position - b.position), compose(conjugate(b.rotation), a.rotation));
+    return Relative(
+        unrotate(b.rotation, a.position - b.position), compose(conjugate(b.rotation), a.rotation), b.rotation);
 }
 
 bool can_recycle(PatchOrigin origin, Relative now, vec3 half_extents_a) {
     vec3 shift = now.position - origin.position;
     vec4 turn = now.rotation - origin.rotation;
+    vec4 common_turn = now.frame - origin.frame;
     float radius_squared = dot3(half_extents_a, half_extents_a);
     // (x + y)^2 <= 2 x^2 + 2 y^2, and a point at radius r moves by at most 2 r |turn|.
-    float moved_squared = 2.0 * dot3(shift, shift) + 8.0 * radius_squared * dot4(turn, turn);
+    float turn_squared = greater(dot4(turn, turn), 0.25 * dot4(common_turn, common_turn));
+    float moved_squared = 2.0 * dot3(shift, shift) + 8.0 * radius_squared * turn_squared;
     return moved_squared < lesser(RECYCLE_DISTANCE * RECYCLE_DISTANCE, RECYCLE_SHARE * RECYCLE_SHARE * radius_squared);
 }
 
 // Each point's separation at the pose `now`.
 vec4 patch_separations(PatchOrigin origin, PatchPoints points, Relative now) {
     float closing = dot3(origin.normal, now.position - origin.position);
-    vec3 tilt = unrotate(now.rotation, origin.normal) - unrotate(origin.rotation, origin.normal);
+    vec3 tilt = rotate(origin.rotation, unrotate(now.rotation, origin.normal)) - origin.normal;
     vec4 separations = vec4(0.0);
     for (int i = 0; i < 4; i++) {
         separations[i] = points.at[i].separation - closing - dot3(tilt, points.at[i].position);
@@ -99,7 +106,7 @@ PatchImpulses inherited_impulses(PatchManifold old, PatchOrigin origin, PatchPoi
     return impulses;
 }
 
-// Where friction acts, in a's frame. Points that are still well apart have little say.
+// Where friction acts, from a's centre and in b's frame. Points that are still well apart have little say.
 vec3 patch_center(PatchManifold manifold, vec4 separations) {
     vec3 sum = vec3(0.0);
     float weights = 0.0;

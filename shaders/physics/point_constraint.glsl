@@ -61,19 +61,24 @@ void warm_start_point(PointRow row, inout SolverBody a, inout SolverBody b) {
     apply_at(row.axis.normal * row.push.impulse + row.grip.impulse, vec3(0.0), row.arms.a, row.arms.b, a, b);
 }
 
+void solve_normal(Step tick, Softness softness, inout PointRow row, inout SolverBody a, inout SolverBody b) {
+    Jacobian along = point_jacobian(row);
+    float speed = parting_speed(along, a.velocity, b.velocity);
+    vec2 correction = normal_correction(tick, softness, row.axis.normal_mass, row.push.separation, speed, row.push.impulse);
+    float change = greater(correction.x, -row.push.impulse);
+    apply_along(along, change, a, b);
+    row.push.impulse += change;
+}
+
 void push_point(Step tick, inout PointRow row, inout SolverBody a, inout SolverBody b) {
-    Softness softness = softness_between(tick, a.mobility, b.mobility);
-    // A bounce clears the overlap by itself; pushing as well would add energy.
-    softness.bias_rate = row.arms.rebound > MIN_BOUNCE_SPEED ? 0.0 : softness.bias_rate;
-    solve_normal(tick, softness, point_jacobian(row), row.axis.normal_mass, row.push.separation, row.push.impulse, a, b);
+    solve_normal(tick, push_softness(tick, row.arms.rebound, a.mobility, b.mobility), row, a, b);
 }
 
 void relax_point(
     Step tick, inout PointRow row, inout SolverBody a, inout SolverBody b, Velocity travel_a, Velocity travel_b
 ) {
-    Jacobian along = point_jacobian(row);
-    row.push.separation += parting_speed(along, travel_a, travel_b);
-    solve_normal(tick, rigid(), along, row.axis.normal_mass, row.push.separation, row.push.impulse, a, b);
+    row.push.separation += parting_speed(point_jacobian(row), travel_a, travel_b);
+    solve_normal(tick, rigid(), row, a, b);
     row.push.total_impulse += row.push.impulse;
     solve_friction(
         row.axis.normal, row.arms.a, row.arms.b, row.arms.tangent_mass, row.axis.friction * row.push.impulse,
@@ -81,9 +86,10 @@ void relax_point(
 }
 
 void bounce_point(inout PointRow row, inout SolverBody a, inout SolverBody b) {
-    float rebound = row.push.total_impulse > TINY_IMPULSE ? row.arms.rebound : 0.0;
-    float impulse = 0.0;
-    solve_bounce(point_jacobian(row), row.axis.normal_mass, rebound, impulse, a, b);
+    Jacobian along = point_jacobian(row);
+    float wanted = row.axis.normal_mass * (row.arms.rebound - parting_speed(along, a.velocity, b.velocity));
+    float impulse = row.arms.rebound > 0.0 && row.push.total_impulse > TINY_IMPULSE ? greater(wanted, 0.0) : 0.0;
+    apply_along(along, impulse, a, b);
     row.push.total_impulse += impulse;
 }
 

@@ -41,6 +41,7 @@ void main() {
         PatchRow row = prepare_patch(push.tick, contact, manifold, placed_a, placed_b, a, b);
         patch_frames[at] = row.frame;
         patch_spokes[at] = row.spokes;
+        patch_couplings[at] = row.couplings;
         patch_extras[at] = row.extras;
         patch_states[at] = row.state;
     } else {

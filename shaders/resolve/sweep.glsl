@@ -24,7 +24,7 @@ void solve_point_row(uint at, inout SolverBody a, inout SolverBody b) {
 }
 
 void solve_patch_row(uint at, inout SolverBody a, inout SolverBody b) {
-    PatchRow row = PatchRow(patch_frames[at], patch_spokes[at], patch_extras[at], patch_states[at]);
+    PatchRow row = PatchRow(patch_frames[at], patch_spokes[at], patch_couplings[at], patch_extras[at], patch_states[at]);
     if (PASS == PASS_WARM_START) {
         warm_start_patch(row, a, b);
     } else if (PASS == PASS_PUSH) {

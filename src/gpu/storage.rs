@@ -99,7 +99,7 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         (&[Uncoloured, ContactRows], points.saturating_add(patches), Scratch),
         (&[NextPointContacts, NextPointManifolds, PointAxes, PointArms, PointPushes, PointGrips], points, Scratch),
         (
-            &[NextPatchContacts, NextPatchOrigins, NextPatchPoints, NextPatchImpulses, PatchFrames, PatchSpokes, PatchExtras, PatchStates],
+            &[NextPatchContacts, NextPatchOrigins, NextPatchPoints, NextPatchImpulses, PatchFrames, PatchSpokes, PatchCouplings, PatchExtras, PatchStates],
             patches,
             Scratch,
         ),

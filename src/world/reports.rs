@@ -60,7 +60,7 @@ impl World {
         let patches = caches.patches.iter().filter_map(|physics::PatchContact { contact, manifold }| {
             let [a, b] = self.still_touching(contact, manifold.origin.separation)?;
             let separations = physics::patch_separations::<Scalar>(&manifold.origin, &manifold.points, &physics::relative_pose(&a, &b));
-            let offset = physics::rotate::<Scalar>(a.rotation, physics::patch_center::<Scalar>(manifold, separations));
+            let offset = physics::rotate::<Scalar>(b.rotation, physics::patch_center::<Scalar>(manifold, separations));
             let normal = physics::rotate::<Scalar>(b.rotation, manifold.origin.normal);
             Some(self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation))
         });
