@@ -23,7 +23,8 @@ impl Compiler {
 
     /// The module keeps names and line numbers.
     pub fn compile(&self, name: &str, source: &str) -> Result<rspirv::dr::Module> {
-        let binary = self.shaderc.compile_into_spirv(source, ShaderKind::Compute, name, "main", Some(&self.options()?))?;
+        let binary =
+            self.shaderc.compile_into_spirv(source, ShaderKind::Compute, name, "main", Some(&self.options()?))?;
         rspirv::dr::load_words(binary.as_binary()).map_err(|error| anyhow!("{name}: {error}"))
     }
 

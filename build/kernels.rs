@@ -83,7 +83,8 @@ fn camel_case(name: &str) -> String {
 }
 
 fn is_buffer(instruction: &Instruction) -> bool {
-    instruction.class.opcode == Op::Variable && instruction.operands[0] == Operand::StorageClass(StorageClass::StorageBuffer)
+    instruction.class.opcode == Op::Variable
+        && instruction.operands[0] == Operand::StorageClass(StorageClass::StorageBuffer)
 }
 
 fn used_buffers(index: &Index) -> Result<Vec<Buffer>> {
@@ -110,7 +111,9 @@ fn bind(module: &mut Module, buffers: &[Buffer]) {
     let is_unused = |word: Word| declared.contains(&word) && buffers.iter().all(|buffer| buffer.variable != word);
     module.types_global_values.retain(|each| !each.result_id.is_some_and(is_unused));
     module.debug_names.retain(|each| !is_unused(id(each, 0)));
-    module.annotations.retain(|each| !is_unused(id(each, 0)) && each.operands[1] != Operand::Decoration(Decoration::Binding));
+    module
+        .annotations
+        .retain(|each| !is_unused(id(each, 0)) && each.operands[1] != Operand::Decoration(Decoration::Binding));
     for entry_point in &mut module.entry_points {
         entry_point.operands.retain(|operand| !operand.id_ref_any().is_some_and(is_unused));
     }

@@ -66,8 +66,12 @@ impl<'a> Index<'a> {
         for each in &module.debug_names {
             match &each.operands[..] {
                 // A function's name carries its parameter types after a bracket.
-                [_, Operand::LiteralString(name)] => index.names.insert(id(each, 0), name.split('(').next().unwrap_or(name)),
-                [_, _, Operand::LiteralString(name)] => index.member_names.insert((id(each, 0), literal(each, 1)), name),
+                [_, Operand::LiteralString(name)] => {
+                    index.names.insert(id(each, 0), name.split('(').next().unwrap_or(name))
+                }
+                [_, _, Operand::LiteralString(name)] => {
+                    index.member_names.insert((id(each, 0), literal(each, 1)), name)
+                }
                 _ => None,
             };
         }
@@ -99,14 +103,20 @@ impl<'a> Index<'a> {
             Op::TypeVoid => Type::Void,
             Op::TypeBool => Type::Bool,
             Op::TypeFloat if literal(definition, 0) == 32 => Type::Float,
-            Op::TypeInt if literal(definition, 0) == 32 => [Type::Uint, Type::Int][literal(definition, 1) as usize].clone(),
+            Op::TypeInt if literal(definition, 0) == 32 => {
+                [Type::Uint, Type::Int][literal(definition, 1) as usize].clone()
+            }
             Op::TypeVector => return sequence(literal(definition, 1)),
             Op::TypeArray => return sequence(literal(self.definition(id(definition, 1)), 0)),
             Op::TypeRuntimeArray => return sequence(0),
             Op::TypePointer => self.resolve(id(definition, 1))?,
             Op::TypeStruct => {
-                let field = |(member, field)| Ok((self.member_names[&(type_id, member)].to_owned(), self.resolve(field)?));
-                Type::Struct(self.name(type_id).to_owned(), (0..).zip(ids(definition)).map(field).collect::<Result<_>>()?)
+                let field =
+                    |(member, field)| Ok((self.member_names[&(type_id, member)].to_owned(), self.resolve(field)?));
+                Type::Struct(
+                    self.name(type_id).to_owned(),
+                    (0..).zip(ids(definition)).map(field).collect::<Result<_>>()?,
+                )
             }
             other => bail!("the type {other:?} is not allowed"),
         })
@@ -135,7 +145,11 @@ impl<'a> Index<'a> {
                     let element = self.resolve(id(self.definition(target), 0))?;
                     ensure!(element.packed_size() == stride, "{element:?} needs padding to {stride} bytes");
                 }
-                [Operand::LiteralBit32(member), Operand::Decoration(Decoration::Offset), Operand::LiteralBit32(offset)] => {
+                [
+                    Operand::LiteralBit32(member),
+                    Operand::Decoration(Decoration::Offset),
+                    Operand::LiteralBit32(offset),
+                ] => {
                     let Type::Struct(name, fields) = self.resolve(target)? else { continue };
                     let packed: u32 = fields[..member as usize].iter().map(|(_, field)| field.packed_size()).sum();
                     ensure!(packed == offset, "{name} needs padding before `{}`", fields[member as usize].0);

@@ -9,7 +9,8 @@ use rspirv::spirv::{Op, Word};
 use crate::module::id;
 
 pub fn convert_stored_structs(module: &mut Module) {
-    let types: HashMap<Word, Word> = module.all_inst_iter().filter_map(|each| each.result_id.zip(each.result_type)).collect();
+    let types: HashMap<Word, Word> =
+        module.all_inst_iter().filter_map(|each| each.result_id.zip(each.result_type)).collect();
     let pointers = module.types_global_values.iter().filter(|each| each.class.opcode == Op::TypePointer);
     let pointees: HashMap<Word, Word> = pointers.filter_map(|each| Some((each.result_id?, id(each, 1)))).collect();
     let bound = &mut module.header.as_mut().expect("a compiled module has a header").bound;

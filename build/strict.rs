@@ -35,10 +35,10 @@ fn is_exact(index: &Index, instruction: &Instruction) -> bool {
     let uses_floats = ids(instruction).chain(instruction.result_id).any(is_float)
         || instruction.result_type.is_some_and(|kind| index.resolve(kind).is_err());
     match instruction.class.opcode {
-        Variable | Load | Store | AccessChain | CopyLogical | CopyObject | FunctionCall | ReturnValue | Phi | Select
-        | CompositeConstruct | CompositeExtract | CompositeInsert | VectorShuffle | VectorExtractDynamic | Bitcast
-        | ConvertFToU | ConvertFToS | ConvertUToF | ConvertSToF | FOrdEqual | FUnordNotEqual | FOrdNotEqual
-        | FOrdLessThan | FOrdGreaterThan | FOrdLessThanEqual | FOrdGreaterThanEqual => true,
+        Variable | Load | Store | AccessChain | CopyLogical | CopyObject | FunctionCall | ReturnValue | Phi
+        | Select | CompositeConstruct | CompositeExtract | CompositeInsert | VectorShuffle | VectorExtractDynamic
+        | Bitcast | ConvertFToU | ConvertFToS | ConvertUToF | ConvertSToF | FOrdEqual | FUnordNotEqual
+        | FOrdNotEqual | FOrdLessThan | FOrdGreaterThan | FOrdLessThanEqual | FOrdGreaterThanEqual => true,
         ExtInst if instruction.operands[1] == ABS => true,
         opcode => ARITHMETIC.contains(&opcode) || !uses_floats,
     }

@@ -15,6 +15,9 @@ mod world;
 #[cfg(test)]
 extern crate self as vulkan_physics;
 #[cfg(test)]
+#[path = "../examples/common/random.rs"]
+mod random;
+#[cfg(test)]
 #[path = "../tests/common/device.rs"]
 mod testing;
 
@@ -26,8 +29,8 @@ pub use profile::{Profile, Stage};
 pub use simd::SimdWidth;
 pub use state::Difference;
 pub use world::{
-    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, Contact, FallbackReason, FixedTimestep,
-    Frame, FrameRequest, Readback, RenderConfig, Shape, Stats, Ticks, World, WorldConfig,
+    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, Contact, FallbackReason,
+    FixedTimestep, Frame, FrameRequest, Readback, RenderConfig, Shape, Stats, Ticks, World, WorldConfig,
 };
 pub use {ash, glam, gpu_allocator};
 

@@ -111,10 +111,15 @@ impl<'a> Emitter<'a> {
             let name = format!("mask_{arm}");
             let lanes = self.masks.last().map_or(lanes.clone(), |outer| format!("L::and({}, {lanes})", outer.name));
             let blocks = self.blocks_between(arm, merge);
-            let (inside, outside): (Vec<&Block>, Vec<&Block>) =
-                self.function.blocks.iter().partition(|block| block.label_id().is_some_and(|label| blocks.contains(&label)));
-            let work: Vec<Op> = inside.iter().flat_map(|block| &block.instructions).map(|each| each.class.opcode).collect();
-            let long = work.contains(&Op::FunctionCall) || work.iter().filter(|opcode| **opcode != Op::Line).count() > SHORT_ARM;
+            let (inside, outside): (Vec<&Block>, Vec<&Block>) = self
+                .function
+                .blocks
+                .iter()
+                .partition(|block| block.label_id().is_some_and(|label| blocks.contains(&label)));
+            let work: Vec<Op> =
+                inside.iter().flat_map(|block| &block.instructions).map(|each| each.class.opcode).collect();
+            let long = work.contains(&Op::FunctionCall)
+                || work.iter().filter(|opcode| **opcode != Op::Line).count() > SHORT_ARM;
 
             let outer_code = outside.iter().flat_map(|block| &block.instructions);
             let phis = outer_code.clone().filter(|each| each.class.opcode == Op::Phi).chain(&self.function.parameters);

@@ -46,7 +46,12 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(index: &'a Index<'a>, signatures: &'a HashMap<Word, Signature>, function: &'a Function, width: Width) -> Self {
+    pub fn new(
+        index: &'a Index<'a>,
+        signatures: &'a HashMap<Word, Signature>,
+        function: &'a Function,
+        width: Width,
+    ) -> Self {
         Self {
             index,
             signatures,
@@ -89,9 +94,15 @@ impl<'a> Emitter<'a> {
         // Wide code must be inlined to get its caller's instruction set. Unoptimised, that would
         // overflow the stack.
         Ok(match self.width {
-            Width::Wide => format!("#[cfg_attr(optimized, inline(always))]\npub fn {name}<L: Lanes>{head} {{\n{}}}\n", self.rust),
+            Width::Wide => {
+                format!("#[cfg_attr(optimized, inline(always))]\npub fn {name}<L: Lanes>{head} {{\n{}}}\n", self.rust)
+            }
             Width::Scalar => {
-                format!("pub fn {name}{} {{\ntype L = Scalar;\n{}}}\n", head.replace("<L as", "<Scalar as").replace("<L>", ""), self.rust)
+                format!(
+                    "pub fn {name}{} {{\ntype L = Scalar;\n{}}}\n",
+                    head.replace("<L as", "<Scalar as").replace("<L>", ""),
+                    self.rust
+                )
             }
         })
     }
@@ -110,7 +121,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn is_uniform(&self, value: Word) -> bool {
-        self.uniform.contains(&value) || matches!(self.index.definition(value).class.opcode, Op::ConstantTrue | Op::ConstantFalse)
+        self.uniform.contains(&value)
+            || matches!(self.index.definition(value).class.opcode, Op::ConstantTrue | Op::ConstantFalse)
     }
 
     /// The expression for a value. A uniform boolean is a plain `bool`.
@@ -149,7 +161,8 @@ impl<'a> Emitter<'a> {
         }
         Ok(match kind {
             Type::Struct(name, fields) => {
-                let fields: Vec<String> = fields.iter().zip(expressions).map(|((name, _), value)| format!("{name}: {value}")).collect();
+                let fields: Vec<String> =
+                    fields.iter().zip(expressions).map(|((name, _), value)| format!("{name}: {value}")).collect();
                 format!("({name}::<L> {{ {} }})", fields.join(", "))
             }
             _ => format!("[{}]", expressions.join(", ")),

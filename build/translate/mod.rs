@@ -86,11 +86,16 @@ impl Translator<'_> {
             return Ok(());
         }
         let index = self.index;
-        let function = index.module.functions.iter().find(|each| function_id(each) == target).context("no such function")?;
+        let function =
+            index.module.functions.iter().find(|each| function_id(each) == target).context("no such function")?;
         for call in body(function).filter(|each| each.class.opcode == Op::FunctionCall) {
             self.function(id(call, 0))?;
             let arguments = ids(call).skip(1).zip(&self.signatures[&id(call, 0)].parameters);
-            self.written.extend(arguments.filter(|(_, passing)| **passing == Passing::Mutable).map(|(argument, _)| index.root(argument)));
+            self.written.extend(
+                arguments
+                    .filter(|(_, passing)| **passing == Passing::Mutable)
+                    .map(|(argument, _)| index.root(argument)),
+            );
         }
 
         let mut parameters = Vec::new();

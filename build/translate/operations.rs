@@ -94,7 +94,9 @@ impl Emitter<'_> {
             Op::NoLine | Op::Variable | Op::Phi | Op::SelectionMerge | Op::LoopMerge => {}
             Op::Store => self.store(id(instruction, 0), &self.lanes(id(instruction, 1))?)?,
             other => {
-                let result = instruction.result_id.with_context(|| format!("{}: {other:?} cannot be translated", self.location))?;
+                let result = instruction
+                    .result_id
+                    .with_context(|| format!("{}: {other:?} cannot be translated", self.location))?;
                 if other == Op::AccessChain {
                     let place = self.access(instruction)?;
                     self.places.insert(result, place);
@@ -120,15 +122,25 @@ impl Emitter<'_> {
                 path
             }
             Op::VectorShuffle => {
-                let Type::Sequence(_, first_length) = self.index.type_of(id(instruction, 0))? else { bail!("not a vector") };
+                let Type::Sequence(_, first_length) = self.index.type_of(id(instruction, 0))? else {
+                    bail!("not a vector")
+                };
                 let (first, second) = (self.value(id(instruction, 0))?, self.value(id(instruction, 1))?);
-                let pick = |i| if i < first_length { format!("{first}[{i}]") } else { format!("{second}[{}]", i - first_length) };
-                let parts: Vec<String> = (2..instruction.operands.len()).map(|operand| pick(literal(instruction, operand))).collect();
+                let pick = |i| {
+                    if i < first_length { format!("{first}[{i}]") } else { format!("{second}[{}]", i - first_length) }
+                };
+                let parts: Vec<String> =
+                    (2..instruction.operands.len()).map(|operand| pick(literal(instruction, operand))).collect();
                 format!("[{}]", parts.join(", "))
             }
             Op::Select if matches!(kind, Type::Struct(..)) => {
                 self.line(format!("let mut v{result} = {};", self.value(id(instruction, 2))?));
-                return self.blend(&format!("v{result}"), &kind, &self.lanes(id(instruction, 0))?, &self.value(id(instruction, 1))?);
+                return self.blend(
+                    &format!("v{result}"),
+                    &kind,
+                    &self.lanes(id(instruction, 0))?,
+                    &self.value(id(instruction, 1))?,
+                );
             }
             _ => self.componentwise(result, &kind, instruction)?,
         };
@@ -191,11 +203,12 @@ impl Emitter<'_> {
         let unknown = || format!("{}: {} cannot be translated", self.location, instruction.class.opname);
         let from = self.index.type_of(*operands.first().with_context(unknown)?)?;
         let all_uniform = operands.iter().all(|operand| self.is_uniform(*operand));
-        let (template, uniform) = match formula(instruction, from.scalar(), kind.scalar(), all_uniform).with_context(unknown)? {
-            Formula::Lanes(template) => (template, false),
-            Formula::Uniform(template) => (template, true),
-            Formula::ScalarOnly(template) => self.require_scalar().map(|()| (template, false))?,
-        };
+        let (template, uniform) =
+            match formula(instruction, from.scalar(), kind.scalar(), all_uniform).with_context(unknown)? {
+                Formula::Lanes(template) => (template, false),
+                Formula::Uniform(template) => (template, true),
+                Formula::ScalarOnly(template) => self.require_scalar().map(|()| (template, false))?,
+            };
         if uniform && *kind == Type::Bool {
             self.uniform.insert(result);
         }
@@ -215,7 +228,9 @@ impl Emitter<'_> {
             Ok(text)
         };
         match kind {
-            Type::Sequence(_, length) => Ok(format!("[{}]", (0..*length).map(component).collect::<Result<Vec<_>>>()?.join(", "))),
+            Type::Sequence(_, length) => {
+                Ok(format!("[{}]", (0..*length).map(component).collect::<Result<Vec<_>>>()?.join(", ")))
+            }
             _ => component(0),
         }
     }

@@ -26,7 +26,8 @@ pub fn zero(kind: &Type) -> String {
 
 /// The path to each scalar in a value, such as `.origin.normal[1]`, with its type.
 pub fn leaves(kind: &Type) -> Vec<(String, &Type)> {
-    let nested = |prefix: String, part| leaves(part).into_iter().map(move |(path, leaf)| (format!("{prefix}{path}"), leaf));
+    let nested =
+        |prefix: String, part| leaves(part).into_iter().map(move |(path, leaf)| (format!("{prefix}{path}"), leaf));
     match kind {
         Type::Sequence(element, length) => (0..*length).flat_map(|i| nested(format!("[{i}]"), element)).collect(),
         Type::Struct(_, fields) => fields.iter().flat_map(|(name, field)| nested(format!(".{name}"), field)).collect(),
@@ -42,7 +43,8 @@ pub fn definition(kind: &Type) -> Result<String> {
         ensure!(matches!(leaf, Type::Float | Type::Uint), "{name}{path} must be a float or a uint");
         words += &format!("({:?}, WordKind::{leaf:?}), ", &path[1..]);
     }
-    let fields: String = fields.iter().map(|(name, field)| format!("    pub {name}: {},\n", rust_type(field))).collect();
+    let fields: String =
+        fields.iter().map(|(name, field)| format!("    pub {name}: {},\n", rust_type(field))).collect();
     Ok(format!(
         "#[repr(C)]\n#[derive(Clone, Copy)]\npub struct {name}<L: Lanes = Scalar> {{\n{fields}}}\nrecord!({name}, [{words}]);\n"
     ))

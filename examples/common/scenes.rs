@@ -66,7 +66,9 @@ impl Scene {
             Self::Pyramid => pyramids(1, (((8.0 * f64::from(bodies) + 1.0).sqrt() - 1.0) / 2.0).round() as u32),
             Self::ManyPyramids => pyramids(bodies.div_ceil(55), 10),
             Self::SpherePile => pile(bodies, 1.2, |_, at| Item::new(Solid::Sphere(0.5), at)),
-            Self::BoxPile => pile(bodies, 2.0, |random, at| Item { rotation: random.rotation(), ..Item::new(CUBE, at) }),
+            Self::BoxPile => {
+                pile(bodies, 2.0, |random, at| Item { rotation: random.rotation(), ..Item::new(CUBE, at) })
+            }
             Self::MixedSizes => mixed_sizes(bodies),
         }
     }
@@ -98,7 +100,8 @@ impl Item {
             Solid::Sphere(radius) => Collider::sphere(radius),
             Solid::Cuboid(half_extents) => Collider::cuboid(half_extents),
         };
-        let body = blank.position(self.position).rotation(self.rotation).linear_velocity(self.velocity).collider(collider);
+        let body =
+            blank.position(self.position).rotation(self.rotation).linear_velocity(self.velocity).collider(collider);
         self.mass.into_iter().fold(body, Body::mass)
     }
 }
@@ -141,7 +144,9 @@ impl Layout {
 fn grid(cells: u32, pitch: Vec2) -> (u32, impl Iterator<Item = Vec3> + Clone) {
     let side = f64::from(cells.max(1)).sqrt().ceil() as u32;
     let middle = (side - 1) as f32 / 2.0;
-    let at = move |i: u32| Vec3::new(((i % side) as f32 - middle) * pitch.x, 0.0, ((i / side % side) as f32 - middle) * pitch.y);
+    let at = move |i: u32| {
+        Vec3::new(((i % side) as f32 - middle) * pitch.x, 0.0, ((i / side % side) as f32 - middle) * pitch.y)
+    };
     (side, (0..).map(at))
 }
 
@@ -193,7 +198,9 @@ fn towers(bodies: u32) -> Layout {
     let mut random = Random(2);
     let mut items = Vec::new();
     for foot in grid(count, Vec2::splat(15.0)).1.take(count as usize) {
-        for (ring, brick) in (0..RINGS).flat_map(|ring| (0..BRICKS_IN_A_RING).map(move |brick| (ring as f32, brick as f32))) {
+        for (ring, brick) in
+            (0..RINGS).flat_map(|ring| (0..BRICKS_IN_A_RING).map(move |brick| (ring as f32, brick as f32)))
+        {
             let rotation = Quat::from_rotation_y((brick + ring / 2.0) * TAU / BRICKS_IN_A_RING as f32);
             let at = foot + rotation * Vec3::new(0.0, 0.4 + 0.8 * ring, RADIUS);
             items.push(Item { rotation, ..Item::new(Solid::Cuboid(Vec3::new(0.7, 0.4, 0.4)), at) });

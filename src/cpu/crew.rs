@@ -37,7 +37,13 @@ impl Drop for Abandon<'_> {
 impl Crew {
     /// Calls `work(stage, task)` for each task of each stage, a stage after all of the one before.
     /// The calling thread is told of each stage's end through `passed`.
-    pub fn run<S: Sync>(&mut self, workers: usize, stages: &[(S, Range<usize>)], work: &(dyn Fn(&S, usize) + Sync), passed: &mut dyn FnMut(&S)) {
+    pub fn run<S: Sync>(
+        &mut self,
+        workers: usize,
+        stages: &[(S, Range<usize>)],
+        work: &(dyn Fn(&S, usize) + Sync),
+        passed: &mut dyn FnMut(&S),
+    ) {
         if workers <= 1 {
             for (stage, tasks) in stages {
                 tasks.clone().for_each(|task| work(stage, task));
@@ -62,7 +68,14 @@ impl Crew {
 
     /// A worker starts on the same share of every stage, whose data is still in its cache, and
     /// then helps with the others'.
-    fn serve<S>(&self, worker: usize, workers: usize, stages: &[(S, Range<usize>)], work: &(dyn Fn(&S, usize) + Sync), passed: &mut dyn FnMut(&S)) {
+    fn serve<S>(
+        &self,
+        worker: usize,
+        workers: usize,
+        stages: &[(S, Range<usize>)],
+        work: &(dyn Fn(&S, usize) + Sync),
+        passed: &mut dyn FnMut(&S),
+    ) {
         let _abandon = Abandon(&self.abandoned);
         for (index, (stage, tasks)) in stages.iter().enumerate() {
             let finished = &self.finished[index].0;

@@ -24,7 +24,8 @@ pub struct Bodies<'a> {
 impl Bodies<'_> {
     #[inline(always)]
     fn load<L: Lanes>(&self, first: usize, pose: &Pose<L>) -> Load<L> {
-        let wanted = physics::has_bits::<L>(pose.status, L::splat_word(physics::STATUS_LOADED | physics::STATUS_TARGETED));
+        let wanted =
+            physics::has_bits::<L>(pose.status, L::splat_word(physics::STATUS_LOADED | physics::STATUS_TARGETED));
         if L::any(wanted) { load_run::<L, Load>(&self.loads[first..]) } else { Zeroable::zeroed() }
     }
 
@@ -89,8 +90,19 @@ impl<L: Lanes> BodyBlock<L> {
                 let rows = Rows::<L, SolverBody, _>::run(&bodies.solver[first..]);
                 let mut velocity = rows.load_part::<Velocity>(VELOCITY);
                 let gyroscopic = L::any(L::less_words(L::splat_word(0), group.progress.gyroscopic));
-                let properties = if gyroscopic { load_run::<L, Properties>(&bodies.properties[first..]) } else { Zeroable::zeroed() };
-                physics::integrate_velocity(step, &mut velocity, &mut group.coasting, &group.drive, &group.progress, &properties);
+                let properties = if gyroscopic {
+                    load_run::<L, Properties>(&bodies.properties[first..])
+                } else {
+                    Zeroable::zeroed()
+                };
+                physics::integrate_velocity(
+                    step,
+                    &mut velocity,
+                    &mut group.coasting,
+                    &group.drive,
+                    &group.progress,
+                    &properties,
+                );
                 rows.store_part::<Velocity>(VELOCITY, first_lanes::<L>(bodies.solver.len() - first), &velocity);
             }
         });
@@ -100,7 +112,10 @@ impl<L: Lanes> BodyBlock<L> {
         vectorized!(L, {
             for (first, group) in self.groups() {
                 let velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
-                store_run::<L, _>(&bodies.travels[first..], &physics::integrate_position(step, &velocity, &mut group.progress));
+                store_run::<L, _>(
+                    &bodies.travels[first..],
+                    &physics::integrate_position(step, &velocity, &mut group.progress),
+                );
             }
         });
     }
@@ -112,7 +127,8 @@ impl<L: Lanes> BodyBlock<L> {
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let next = physics::final_pose(&pose, &properties, &bodies.load(first, &pose), &group.progress);
                 let velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
-                for (previous, pose) in bodies.previous_poses[first..].iter().zip(&bodies.poses[first..]).take(L::WIDTH) {
+                for (previous, pose) in bodies.previous_poses[first..].iter().zip(&bodies.poses[first..]).take(L::WIDTH)
+                {
                     previous.set(pose.get());
                 }
                 store_run::<L, _>(&bodies.poses[first..], &next);

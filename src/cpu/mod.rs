@@ -13,16 +13,22 @@ use broad_phase::BroadPhase;
 use pages::Pages;
 use resolve::Solver;
 
+use crate::Stage;
 use crate::physics::{Counts, Step, Wrench};
 use crate::profile::StageTimes;
 use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Caches, Scene, TooManyPairs};
-use crate::Stage;
 
 /// The backend, whatever its SIMD width. It owns the caches, and is lent the scene for each step.
 pub trait CpuPhysics: Send + Sync {
     /// `wrenches` are extra loads for the first body slots.
-    fn step(&mut self, scene: &mut Scene, step: &Step, wrenches: &[Wrench], times: &mut StageTimes) -> Result<(), TooManyPairs>;
+    fn step(
+        &mut self,
+        scene: &mut Scene,
+        step: &Step,
+        wrenches: &[Wrench],
+        times: &mut StageTimes,
+    ) -> Result<(), TooManyPairs>;
     fn caches(&self) -> Caches;
     fn counts(&self) -> Counts;
     /// The number of contacts whose surfaces met in the last step.
@@ -51,7 +57,13 @@ struct Backend<L: Lanes> {
 }
 
 impl<L: Lanes> Backend<L> {
-    fn run_stages(&mut self, scene: &mut Scene, step: &Step, wrenches: &[Wrench], times: &mut StageTimes) -> Result<(), TooManyPairs> {
+    fn run_stages(
+        &mut self,
+        scene: &mut Scene,
+        step: &Step,
+        wrenches: &[Wrench],
+        times: &mut StageTimes,
+    ) -> Result<(), TooManyPairs> {
         let mut since = Instant::now();
         self.broad_phase.find_pairs(scene, step, &mut self.pages)?;
         times.lap(Stage::BroadPhase, &mut since);
@@ -68,7 +80,13 @@ impl<L: Lanes> Backend<L> {
 const WORK_FOR_THREADS: usize = 2000;
 
 impl<L: Lanes> CpuPhysics for Backend<L> {
-    fn step(&mut self, scene: &mut Scene, step: &Step, wrenches: &[Wrench], times: &mut StageTimes) -> Result<(), TooManyPairs> {
+    fn step(
+        &mut self,
+        scene: &mut Scene,
+        step: &Step,
+        wrenches: &[Wrench],
+        times: &mut StageTimes,
+    ) -> Result<(), TooManyPairs> {
         let work = scene.poses.len() + self.pages.counts().pairs as usize;
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
         if self.pages.threaded {

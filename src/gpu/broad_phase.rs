@@ -33,7 +33,10 @@ pub fn remember(stepper: &mut Stepper) -> Result<()> {
 /// Binds a tree's buffers, and returns its first entry in the dispatch buffer.
 fn select_tree(stepper: &mut Stepper, tree: u32) -> u32 {
     for slot in [Slot::Leaves, Slot::Branches, Slot::Pyramid, Slot::LongQueries] {
-        stepper.recorder.bind(slot, stepper.storage.named(if tree == TREE_FIXED { Name::FixedTree(slot) } else { Name::Main(slot) }));
+        stepper.recorder.bind(
+            slot,
+            stepper.storage.named(if tree == TREE_FIXED { Name::FixedTree(slot) } else { Name::Main(slot) }),
+        );
     }
     LAUNCH_TREES + tree * LAUNCHES_PER_TREE
 }

@@ -54,7 +54,8 @@ impl Device {
                 instance.get_physical_device_queue_family_properties(physical_device),
             )
         };
-        let heaps = memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+        let heaps =
+            memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let timestamp_bits = families[queue_family as usize].timestamp_valid_bits;
         let allocator = match shared.allocator {
             Some(lent) => lent,
@@ -67,7 +68,8 @@ impl Device {
             limits: properties.limits,
             queue_family,
             queue: Mutex::new(shared.queue),
-            timestamp_mask: (config.timestamps && timestamp_bits > 0).then(|| u64::MAX >> (64 - timestamp_bits.min(64))),
+            timestamp_mask: (config.timestamps && timestamp_bits > 0)
+                .then(|| u64::MAX >> (64 - timestamp_bits.min(64))),
             allocator,
             pipelines: Pipelines::new(shared.pipeline_cache, FloatModes::offered(&floats)),
             draw_layout: storage_layout(&vulkan, draw::BINDINGS, vk::ShaderStageFlags::ALL)?,
@@ -111,7 +113,11 @@ impl Device {
     }
 }
 
-fn own_allocator(instance: &ash::Instance, physical_device: vk::PhysicalDevice, device: &ash::Device) -> Result<Arc<Mutex<Allocator>>> {
+fn own_allocator(
+    instance: &ash::Instance,
+    physical_device: vk::PhysicalDevice,
+    device: &ash::Device,
+) -> Result<Arc<Mutex<Allocator>>> {
     const MIB: u64 = 1 << 20;
     let allocator = Allocator::new(&AllocatorCreateDesc {
         instance: instance.clone(),
@@ -121,7 +127,9 @@ fn own_allocator(instance: &ash::Instance, physical_device: vk::PhysicalDevice, 
         buffer_device_address: false,
         allocation_sizes: AllocationSizes::new(16 * MIB, 16 * MIB).with_max_device_memblock_size(256 * MIB),
     });
-    allocator.map(|allocator| Arc::new(Mutex::new(allocator))).map_err(|error| Error::OutOfMemory(format!("the allocator: {error}")))
+    allocator
+        .map(|allocator| Arc::new(Mutex::new(allocator)))
+        .map_err(|error| Error::OutOfMemory(format!("the allocator: {error}")))
 }
 
 impl Drop for Device {

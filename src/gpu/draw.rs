@@ -141,11 +141,16 @@ impl Canvas {
         let bodies = room("bodies to draw", old.map(|old| &old.bodies), body_bytes)?;
         let instance_bytes = bytes(census.collider_slots, census.reserved_bodies, size_of::<PhysicsInstance>());
         let instances = room("instances", old.map(|old| &old.instances), instance_bytes)?;
-        let list_bytes = size_of::<PhysicsLists>() as u64 + 4 * Shape::ALL.len() as u64 * u64::from(length::<PhysicsInstance>(&instances));
+        let list_bytes = size_of::<PhysicsLists>() as u64
+            + 4 * Shape::ALL.len() as u64 * u64::from(length::<PhysicsInstance>(&instances));
         let lists = room("draw lists", old.map(|old| &old.lists), list_bytes)?;
         let commands = room("draw commands", old.map(|old| &old.commands), Shape::ALL.len() as u64 * COMMAND_BYTES)?;
         let old_forces = old.filter(|old| old.has_forces == has_forces).map(|old| &old.forces);
-        let forces = room("forces", old_forces, FORCE_BYTES * if has_forces { length::<PhysicsBody>(&bodies).into() } else { 1 })?;
+        let forces = room(
+            "forces",
+            old_forces,
+            FORCE_BYTES * if has_forces { length::<PhysicsBody>(&bodies).into() } else { 1 },
+        )?;
 
         if old_forces.is_none_or(|old| old.handle != forces.handle) {
             old_forces.inspect(|old| recorder.copy(old, &forces, old.size));
@@ -157,7 +162,8 @@ impl Canvas {
         let kept = old.filter(|_| !grown);
         Ok(Self {
             generation: kept.map_or_else(|| GENERATIONS.fetch_add(1, Relaxed), |old| old.generation),
-            instances_are_current: kept.is_some_and(|old| old.instances_are_current && old.body_slots == census.body_slots),
+            instances_are_current: kept
+                .is_some_and(|old| old.instances_are_current && old.body_slots == census.body_slots),
             body_slots: census.body_slots,
             bodies,
             instances,
@@ -203,9 +209,11 @@ impl Canvas {
         }
 
         let (room, sizes) = (length::<PhysicsInstance>(&self.instances), recorder.push.sizes);
-        let mut lists: PhysicsLists = PhysicsLists { body_slots: self.body_slots, collider_slots: sizes.collider_slots, ..Zeroable::zeroed() };
+        let mut lists: PhysicsLists =
+            PhysicsLists { body_slots: self.body_slots, collider_slots: sizes.collider_slots, ..Zeroable::zeroed() };
         Shape::ALL.iter().for_each(|shape| lists.starts[shape.code() as usize] = shape.index() as u32 * room);
-        let commands: Vec<[u32; 5]> = meshes.iter().map(|mesh| [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0]).collect();
+        let commands: Vec<[u32; 5]> =
+            meshes.iter().map(|mesh| [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0]).collect();
         recorder.upload(&[lists], &self.lists)?;
         recorder.upload(&commands, &self.commands)?;
         recorder.bind(Slot::DrawnInstances, &self.instances);
@@ -225,7 +233,10 @@ impl Canvas {
             commands: self.commands.handle,
         };
         recorder.hold(&self.commands);
-        let set = recorder.descriptor_set(recorder.device().draw_layout, &[&self.bodies, &self.instances, &self.lists, &self.forces])?;
+        let set = recorder.descriptor_set(
+            recorder.device().draw_layout,
+            &[&self.bodies, &self.instances, &self.lists, &self.forces],
+        )?;
         Ok((buffers, set))
     }
 }

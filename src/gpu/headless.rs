@@ -46,13 +46,18 @@ pub fn open(config: GpuConfig, choice: Choice) -> Result<Device> {
     // SAFETY: the handles come from the instance just made, which `owner` keeps alive for as long as
     // the device, and nobody else has the queue.
     unsafe {
-        let offered = owner.instance.enumerate_device_extension_properties(physical_device).during("vkEnumerateDeviceExtensionProperties")?;
+        let offered = owner
+            .instance
+            .enumerate_device_extension_properties(physical_device)
+            .during("vkEnumerateDeviceExtensionProperties")?;
         let extensions = those_offered(&offered, &[ash::khr::portability_subset::NAME]);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
-        let device = owner.device.insert(owner.instance.create_device(physical_device, &info, None).during("vkCreateDevice")?);
+        let device =
+            owner.device.insert(owner.instance.create_device(physical_device, &info, None).during("vkCreateDevice")?);
         let queue = device.get_device_queue(family, 0);
-        let shared = SharedDevice::new(&owner.instance, requirements.api_version, physical_device, device, family, queue);
+        let shared =
+            SharedDevice::new(&owner.instance, requirements.api_version, physical_device, device, family, queue);
         Device::new(shared.debug_names(config.validation), config, Some(owner))
     }
 }
@@ -66,11 +71,15 @@ fn create_instance(requirements: &Requirements, validation: bool) -> Result<Owne
     // SAFETY: loading the system's Vulkan loader is what the user asked for, and every structure
     // outlives the call that reads it.
     unsafe {
-        let loader = ash::Entry::load().map_err(|error| Error::NoGpu(format!("the Vulkan loader could not be loaded: {error}")))?;
-        let offered = loader.enumerate_instance_extension_properties(None).during("vkEnumerateInstanceExtensionProperties")?;
+        let loader = ash::Entry::load()
+            .map_err(|error| Error::NoGpu(format!("the Vulkan loader could not be loaded: {error}")))?;
+        let offered =
+            loader.enumerate_instance_extension_properties(None).during("vkEnumerateInstanceExtensionProperties")?;
         let mut extensions = those_offered(&offered, &[ash::khr::portability_enumeration::NAME]);
-        let flags = if extensions.is_empty() { Default::default() } else { vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR };
-        let application = vk::ApplicationInfo::default().engine_name(c"vulkan-physics").api_version(requirements.api_version);
+        let flags =
+            if extensions.is_empty() { Default::default() } else { vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR };
+        let application =
+            vk::ApplicationInfo::default().engine_name(c"vulkan-physics").api_version(requirements.api_version);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application).flags(flags);
 
         let layers = [VALIDATION_LAYER.as_ptr()];
@@ -80,19 +89,29 @@ fn create_instance(requirements: &Requirements, validation: bool) -> Result<Owne
             extensions.extend([ash::ext::debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()]);
             info = info.enabled_layer_names(&layers).push_next(&mut features);
         }
-        let instance = loader.create_instance(&info.enabled_extension_names(&extensions), None).map_err(|result| match result {
-            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::Unsupported(format!("the layer {VALIDATION_LAYER:?}")),
-            _ => Error::NoGpu(format!("no Vulkan driver could be started: {result}")),
-        })?;
+        let instance =
+            loader.create_instance(&info.enabled_extension_names(&extensions), None).map_err(
+                |result| match result {
+                    vk::Result::ERROR_LAYER_NOT_PRESENT => {
+                        Error::Unsupported(format!("the layer {VALIDATION_LAYER:?}"))
+                    }
+                    _ => Error::NoGpu(format!("no Vulkan driver could be started: {result}")),
+                },
+            )?;
 
         let functions = validation.then(|| ash::ext::debug_utils::Instance::new(&loader, &instance));
         let mut owner = Owner { device: None, messenger: None, instance, _loader: loader };
         if let Some(functions) = functions {
             let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::WARNING | vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
-                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION | vk::DebugUtilsMessageTypeFlagsEXT::PERFORMANCE)
+                .message_severity(
+                    vk::DebugUtilsMessageSeverityFlagsEXT::WARNING | vk::DebugUtilsMessageSeverityFlagsEXT::ERROR,
+                )
+                .message_type(
+                    vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION | vk::DebugUtilsMessageTypeFlagsEXT::PERFORMANCE,
+                )
                 .pfn_user_callback(Some(log_message));
-            let messenger = functions.create_debug_utils_messenger(&info, None).during("vkCreateDebugUtilsMessengerEXT")?;
+            let messenger =
+                functions.create_debug_utils_messenger(&info, None).during("vkCreateDebugUtilsMessengerEXT")?;
             owner.messenger = Some((functions, messenger));
         }
         Ok(owner)
@@ -107,7 +126,11 @@ unsafe extern "system" fn log_message(
 ) -> vk::Bool32 {
     // SAFETY: the loader passes valid data for the length of the call.
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy();
-    let level = if severity.contains(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR) { log::Level::Error } else { log::Level::Warn };
+    let level = if severity.contains(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR) {
+        log::Level::Error
+    } else {
+        log::Level::Warn
+    };
     log::log!(target: "vulkan", level, "{message}");
     vk::FALSE
 }

@@ -71,7 +71,8 @@ impl FloatModes {
         const SIGNED_ZERO_INF_NAN_PRESERVE: [u32; 2] = [4466, 4461];
         const ROUNDING_MODE_RTE: [u32; 2] = [4467, 4462];
         let independent = floats.rounding_mode_independence != vk::ShaderFloatControlsIndependence::NONE;
-        let preserve = (floats.shader_signed_zero_inf_nan_preserve_float32 != 0).then_some(SIGNED_ZERO_INF_NAN_PRESERVE);
+        let preserve =
+            (floats.shader_signed_zero_inf_nan_preserve_float32 != 0).then_some(SIGNED_ZERO_INF_NAN_PRESERVE);
         let round = (floats.shader_rounding_mode_rte_float32 != 0 && independent).then_some(ROUNDING_MODE_RTE);
         Self(preserve.into_iter().chain(round).collect())
     }
@@ -88,7 +89,10 @@ impl FloatModes {
         }
         let (main, after) = (words[at + 2], at + (words[at] as usize >> 16));
         words.splice(after..after, self.0.iter().flat_map(|[_, mode]| [4 << 16 | EXECUTION_MODE, main, *mode, 32]));
-        words.splice(HEADER_WORDS..HEADER_WORDS, self.0.iter().flat_map(|[capability, _]| [2 << 16 | CAPABILITY, *capability]));
+        words.splice(
+            HEADER_WORDS..HEADER_WORDS,
+            self.0.iter().flat_map(|[capability, _]| [2 << 16 | CAPABILITY, *capability]),
+        );
         words
     }
 }
@@ -119,20 +123,30 @@ impl Pipelines {
     fn create(&self, device: &Device, variant: Variant, pipeline: &mut Pipeline) -> Result<()> {
         let (vulkan, code) = (&device.vulkan, variant.kernel.code());
         pipeline.set_layout = storage_layout(vulkan, code.slots.len() as u32, vk::ShaderStageFlags::COMPUTE)?;
-        let push = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::COMPUTE).size(size_of::<Push>() as u32)];
+        let push = [vk::PushConstantRange::default()
+            .stage_flags(vk::ShaderStageFlags::COMPUTE)
+            .size(size_of::<Push>() as u32)];
         let sets = [pipeline.set_layout];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
         let spirv = self.float_modes.declared_in(code.spirv);
         let constants = [variant.group_size, variant.patches.into(), variant.pass];
         let entries = [0, 1, 2].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 });
-        let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&constants));
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&constants));
 
         // SAFETY: the SPIR-V is the build's, and was made for this layout.
         unsafe {
             pipeline.layout = vulkan.create_pipeline_layout(&layout, None).during("vkCreatePipelineLayout")?;
-            let module = vulkan.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&spirv), None).during("vkCreateShaderModule")?;
-            let stage = vk::PipelineShaderStageCreateInfo::default().stage(vk::ShaderStageFlags::COMPUTE).module(module).name(c"main");
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage.specialization_info(&specialization)).layout(pipeline.layout);
+            let module = vulkan
+                .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&spirv), None)
+                .during("vkCreateShaderModule")?;
+            let stage = vk::PipelineShaderStageCreateInfo::default()
+                .stage(vk::ShaderStageFlags::COMPUTE)
+                .module(module)
+                .name(c"main");
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(stage.specialization_info(&specialization))
+                .layout(pipeline.layout);
             let handles = vulkan.create_compute_pipelines(self.cache, &[info], None);
             vulkan.destroy_shader_module(module, None);
             pipeline.handle = handles.map_err(|(_, result)| result).during("vkCreateComputePipelines")?[0];
@@ -161,10 +175,18 @@ impl Pipeline {
 }
 
 /// A layout of `count` storage buffers.
-pub fn storage_layout(vulkan: &ash::Device, count: u32, stages: vk::ShaderStageFlags) -> Result<vk::DescriptorSetLayout> {
-    let buffer = vk::DescriptorSetLayoutBinding::default().descriptor_type(vk::DescriptorType::STORAGE_BUFFER).descriptor_count(1);
+pub fn storage_layout(
+    vulkan: &ash::Device,
+    count: u32,
+    stages: vk::ShaderStageFlags,
+) -> Result<vk::DescriptorSetLayout> {
+    let buffer = vk::DescriptorSetLayoutBinding::default()
+        .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
+        .descriptor_count(1);
     let bindings: Vec<_> = (0..count).map(|binding| buffer.binding(binding).stage_flags(stages)).collect();
     // SAFETY: the description is complete, and outlives the call.
-    unsafe { vulkan.create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings), None) }
-        .during("vkCreateDescriptorSetLayout")
+    unsafe {
+        vulkan.create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings), None)
+    }
+    .during("vkCreateDescriptorSetLayout")
 }

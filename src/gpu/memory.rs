@@ -33,14 +33,18 @@ impl Buffer {
         let vulkan = &device.vulkan;
         // SAFETY: the buffer is bound once, to memory that suits it and that it owns until dropped.
         unsafe {
-            let handle = vulkan.create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None).during("vkCreateBuffer")?;
+            let handle = vulkan
+                .create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None)
+                .during("vkCreateBuffer")?;
             let mut buffer = Self { device: device.clone(), handle, size, location, allocation: Allocation::default() };
             let requirements = vulkan.get_buffer_memory_requirements(handle);
             let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
             buffer.allocation = lock(&device.allocator)
                 .allocate(&AllocationCreateDesc { name, requirements, location, linear: true, allocation_scheme })
                 .map_err(|error| Error::OutOfMemory(format!("{name}: {error}")))?;
-            vulkan.bind_buffer_memory(handle, buffer.allocation.memory(), buffer.allocation.offset()).during("vkBindBufferMemory")?;
+            vulkan
+                .bind_buffer_memory(handle, buffer.allocation.memory(), buffer.allocation.offset())
+                .during("vkBindBufferMemory")?;
             device.set_name(handle, name);
             Ok(Arc::new(buffer))
         }
@@ -48,7 +52,9 @@ impl Buffer {
 
     /// The first `count` elements. Call it only once the frame that writes them has completed.
     pub fn read<T: Pod>(&self, count: usize) -> &[T] {
-        bytemuck::cast_slice(&self.allocation.mapped_slice().expect("a buffer for the host is mapped")[..count * size_of::<T>()])
+        bytemuck::cast_slice(
+            &self.allocation.mapped_slice().expect("a buffer for the host is mapped")[..count * size_of::<T>()],
+        )
     }
 }
 
@@ -72,11 +78,14 @@ pub struct Pool {
 impl Pool {
     pub fn take(&mut self, device: &Arc<Device>, bytes: u64, location: MemoryLocation) -> Result<&mut SharedBuffer> {
         const SMALLEST: u64 = 4096;
-        let suits = |buffer: &SharedBuffer| buffer.location == location && (bytes..=SMALLEST.max(2 * bytes)).contains(&buffer.size);
+        let suits = |buffer: &SharedBuffer| {
+            buffer.location == location && (bytes..=SMALLEST.max(2 * bytes)).contains(&buffer.size)
+        };
         let index = match self.buffers.iter().position(|(buffer, _)| Arc::strong_count(buffer) == 1 && suits(buffer)) {
             Some(index) => index,
             None => {
-                let roomy = (bytes + bytes / 8).next_multiple_of(SMALLEST).min(device.limits.max_storage_buffer_range.into());
+                let roomy =
+                    (bytes + bytes / 8).next_multiple_of(SMALLEST).min(device.limits.max_storage_buffer_range.into());
                 self.buffers.push((Buffer::new(device, "transfer", roomy.max(bytes).max(SMALLEST), location)?, 0));
                 self.buffers.len() - 1
             }

@@ -144,7 +144,9 @@ impl<T> During<T> for std::result::Result<T, vk::Result> {
     fn during(self, call: &'static str) -> Result<T> {
         self.map_err(|result| match result {
             vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
-            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => Error::OutOfMemory(call.into()),
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
+                Error::OutOfMemory(call.into())
+            }
             _ => Error::Vulkan { call, result },
         })
     }

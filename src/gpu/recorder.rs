@@ -68,7 +68,14 @@ impl<'a> Recorder<'a> {
     pub(super) fn new(workshop: &'a mut Workshop, workspace: Workspace) -> Self {
         let (marks, commands, launches, uploaded_bytes, downloaded_bytes) = Default::default();
         let recorded = Recorded { workspace, marks, commands, launches, uploaded_bytes, downloaded_bytes };
-        Self { workshop, recorded, bound: [const { None }; SLOTS], pipelines: HashMap::new(), sets: HashMap::new(), push: Push::zeroed() }
+        Self {
+            workshop,
+            recorded,
+            bound: [const { None }; SLOTS],
+            pipelines: HashMap::new(),
+            sets: HashMap::new(),
+            push: Push::zeroed(),
+        }
     }
 
     pub(super) fn device(&self) -> &Arc<Device> {
@@ -82,7 +89,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(super) fn dispatch<const N: usize>(&mut self, variant: impl Into<Variant>, size: Size, arguments: [u32; N]) -> Result<()> {
+    pub(super) fn dispatch<const N: usize>(
+        &mut self,
+        variant: impl Into<Variant>,
+        size: Size,
+        arguments: [u32; N],
+    ) -> Result<()> {
         let variant = variant.into();
         let pipeline = match self.pipelines.get(&variant) {
             Some(pipeline) => *pipeline,
@@ -90,7 +102,12 @@ impl<'a> Recorder<'a> {
         };
         self.pipelines.insert(variant, pipeline);
 
-        let buffers = variant.kernel.code().slots.iter().map(|slot| self.bound[*slot as usize].as_ref().expect("a kernel's buffers are bound"));
+        let buffers = variant
+            .kernel
+            .code()
+            .slots
+            .iter()
+            .map(|slot| self.bound[*slot as usize].as_ref().expect("a kernel's buffers are bound"));
         let handles = buffers.clone().map(|buffer| buffer.handle);
         let sets = self.sets.entry(variant.kernel).or_default();
         let set = match sets.iter().rev().take(4).find(|(known, _)| known.iter().copied().eq(handles.clone())) {
@@ -104,7 +121,13 @@ impl<'a> Recorder<'a> {
 
         let mut push = self.push;
         push.arguments[..N].copy_from_slice(&arguments);
-        self.recorded.commands.push(Command::Dispatch { pipeline, set, push, size, plans: variant.kernel == Kernel::Plan });
+        self.recorded.commands.push(Command::Dispatch {
+            pipeline,
+            set,
+            push,
+            size,
+            plans: variant.kernel == Kernel::Plan,
+        });
         Ok(())
     }
 
@@ -158,7 +181,11 @@ impl<'a> Recorder<'a> {
         self.workshop.pool.take(&self.workshop.device, bytes, MemoryLocation::GpuOnly).cloned()
     }
 
-    pub(super) fn descriptor_set(&mut self, layout: vk::DescriptorSetLayout, buffers: &[&SharedBuffer]) -> Result<vk::DescriptorSet> {
+    pub(super) fn descriptor_set(
+        &mut self,
+        layout: vk::DescriptorSetLayout,
+        buffers: &[&SharedBuffer],
+    ) -> Result<vk::DescriptorSet> {
         self.recorded.workspace.descriptor_set(layout, buffers)
     }
 
@@ -226,7 +253,12 @@ impl Recorded {
         self.commands = Vec::new();
     }
 
-    unsafe fn write(&self, target: vk::CommandBuffer, command: &Command, bound: &mut (vk::Pipeline, vk::DescriptorSet)) {
+    unsafe fn write(
+        &self,
+        target: vk::CommandBuffer,
+        command: &Command,
+        bound: &mut (vk::Pipeline, vk::DescriptorSet),
+    ) {
         const LAUNCH_BYTES: u64 = 16;
         let (vulkan, compute) = (&self.workspace.device.vulkan, vk::PipelineBindPoint::COMPUTE);
         // SAFETY: see `play`.
@@ -237,21 +269,38 @@ impl Recorded {
                         vulkan.cmd_bind_pipeline(target, compute, pipeline.handle);
                         vulkan.cmd_bind_descriptor_sets(target, compute, pipeline.layout, 0, &[*set], &[]);
                     }
-                    vulkan.cmd_push_constants(target, pipeline.layout, vk::ShaderStageFlags::COMPUTE, 0, bytemuck::bytes_of(push));
+                    vulkan.cmd_push_constants(
+                        target,
+                        pipeline.layout,
+                        vk::ShaderStageFlags::COMPUTE,
+                        0,
+                        bytemuck::bytes_of(push),
+                    );
                     match *size {
-                        Size::Launch(entry) => vulkan.cmd_dispatch_indirect(target, self.launches, u64::from(entry) * LAUNCH_BYTES),
+                        Size::Launch(entry) => {
+                            vulkan.cmd_dispatch_indirect(target, self.launches, u64::from(entry) * LAUNCH_BYTES)
+                        }
                         Size::Items(items) => {
                             let groups = items.div_ceil(GROUP_SIZE);
                             vulkan.cmd_dispatch(target, groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW), 1);
                         }
                     }
                 }
-                Command::Copy { from, to, bytes } => vulkan.cmd_copy_buffer(target, *from, *to, &[vk::BufferCopy::default().size(*bytes)]),
+                Command::Copy { from, to, bytes } => {
+                    vulkan.cmd_copy_buffer(target, *from, *to, &[vk::BufferCopy::default().size(*bytes)])
+                }
                 Command::Zero { buffer, ranges } => {
-                    ranges.iter().for_each(|range| vulkan.cmd_fill_buffer(target, *buffer, range.start, range.end - range.start, 0));
+                    ranges.iter().for_each(|range| {
+                        vulkan.cmd_fill_buffer(target, *buffer, range.start, range.end - range.start, 0)
+                    });
                 }
                 Command::Timestamp(query) => {
-                    vulkan.cmd_write_timestamp(target, vk::PipelineStageFlags::BOTTOM_OF_PIPE, self.workspace.timestamps, *query);
+                    vulkan.cmd_write_timestamp(
+                        target,
+                        vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                        self.workspace.timestamps,
+                        *query,
+                    );
                 }
             }
         }

@@ -40,10 +40,18 @@ impl Requirements {
     ///
     /// # Safety
     /// `physical_device` must be one of `instance`'s.
-    pub unsafe fn check(&self, instance: &ash::Instance, physical_device: vk::PhysicalDevice, queue_family: u32) -> Result<()> {
+    pub unsafe fn check(
+        &self,
+        instance: &ash::Instance,
+        physical_device: vk::PhysicalDevice,
+        queue_family: u32,
+    ) -> Result<()> {
         // SAFETY: the caller's promise.
         let (properties, families) = unsafe {
-            (instance.get_physical_device_properties(physical_device), instance.get_physical_device_queue_family_properties(physical_device))
+            (
+                instance.get_physical_device_properties(physical_device),
+                instance.get_physical_device_queue_family_properties(physical_device),
+            )
         };
         self.check_version("its API version", properties.api_version)?;
         if !families.get(queue_family as usize).is_some_and(|family| family.queue_flags.contains(self.queue_flags)) {
@@ -51,7 +59,11 @@ impl Requirements {
         }
         let limits = properties.limits;
         for (name, has, needs) in [
-            ("maxPerStageDescriptorStorageBuffers", limits.max_per_stage_descriptor_storage_buffers, self.storage_buffers),
+            (
+                "maxPerStageDescriptorStorageBuffers",
+                limits.max_per_stage_descriptor_storage_buffers,
+                self.storage_buffers,
+            ),
             ("maxDescriptorSetStorageBuffers", limits.max_descriptor_set_storage_buffers, self.storage_buffers),
             ("maxComputeWorkGroupInvocations", limits.max_compute_work_group_invocations, GROUP_SIZE),
         ] {

@@ -28,8 +28,13 @@ pub fn sweep(stepper: &mut Stepper, pass: u32) -> Result<()> {
     stepper.recorder.mark(Some(Stage::Resolve));
     if stepper.fused {
         let limits = &stepper.recorder.device().limits;
-        let group_size = FUSED_GROUP_SIZE.min(limits.max_compute_work_group_invocations).min(limits.max_compute_work_group_size[0]);
-        return stepper.launch(Variant { pass, group_size, ..for_forms(stepper, Kernel::SweepFused) }, LAUNCH_FUSED, []);
+        let group_size =
+            FUSED_GROUP_SIZE.min(limits.max_compute_work_group_invocations).min(limits.max_compute_work_group_size[0]);
+        return stepper.launch(
+            Variant { pass, group_size, ..for_forms(stepper, Kernel::SweepFused) },
+            LAUNCH_FUSED,
+            [],
+        );
     }
     let kernel = Variant { pass, ..for_forms(stepper, Kernel::SweepColour) };
     stepper.launch(kernel, LAUNCH_COLOURS + CROWDED, [CROWDED])?;

@@ -94,7 +94,13 @@ impl Simulation {
         let counts = state.caches.counts();
         let report = Report { kept: counts, touching: state.caches.touching() as u32, ..Zeroable::zeroed() };
         let upload = Some(Arc::new(state));
-        let position = Position { storage: Storage::default(), sizes: Zeroable::zeroed(), upload, cursor: journal.first(), leaving: false };
+        let position = Position {
+            storage: Storage::default(),
+            sizes: Zeroable::zeroed(),
+            upload,
+            cursor: journal.first(),
+            leaving: false,
+        };
         Self { position, epoch: 0, halted: false, fixed_tree_is_stale: true, needed: counts, report }
     }
 
@@ -162,7 +168,10 @@ impl Simulation {
             resumed,
             end: *cursor,
             report: recorder.download(storage.get(Slot::Control), size_of::<Report>() as u64)?,
-            download: fetch.extent.map(|extent| Download::record(recorder, storage, extent, sizes, counts)).transpose()?,
+            download: fetch
+                .extent
+                .map(|extent| Download::record(recorder, storage, extent, sizes, counts))
+                .transpose()?,
             bodies: motions.map(|motions| (slots, motions)),
             tally: fetch.tally.then(|| transfers::tally(recorder, storage, sizes.body_slots)).transpose()?,
             final_download,
@@ -225,7 +234,10 @@ impl Simulation {
     /// Frames must come here in the order of their recording. Confirms in the journal what ran.
     pub fn complete(&mut self, pending: Pending, journal: &mut Journal) -> Outcome {
         let report: Report = pending.report.read(1)[0];
-        let bodies = pending.bodies.iter().flat_map(|(slots, motions)| slots.iter().copied().zip(motions.read(slots.len()).iter().copied()));
+        let bodies = pending
+            .bodies
+            .iter()
+            .flat_map(|(slots, motions)| slots.iter().copied().zip(motions.read(slots.len()).iter().copied()));
         let mut outcome = Outcome {
             refused: None,
             overflowed: false,

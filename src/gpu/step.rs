@@ -56,7 +56,12 @@ impl Stepper<'_, '_> {
         self.recorder.dispatch(Kernel::Plan, Size::Items(1), [point, self.place, self.rebuild_fixed_tree.into()])
     }
 
-    pub fn launch<const N: usize>(&mut self, kernel: impl Into<Variant>, launch: u32, arguments: [u32; N]) -> Result<()> {
+    pub fn launch<const N: usize>(
+        &mut self,
+        kernel: impl Into<Variant>,
+        launch: u32,
+        arguments: [u32; N],
+    ) -> Result<()> {
         self.recorder.dispatch(kernel, Size::Launch(launch), arguments)
     }
 }

@@ -51,7 +51,12 @@ impl Capacities {
             moving,
             fixed: slots(self.fixed, census.fixed_colliders, 0),
             pairs: contacts(self.pairs, needed.pairs, expected(census.moving_colliders).saturating_mul(2), Slot::Pairs),
-            points: contacts(self.points, needed.points, expected(census.spheres.min(census.moving_colliders)), Slot::PointContacts),
+            points: contacts(
+                self.points,
+                needed.points,
+                expected(census.spheres.min(census.moving_colliders)),
+                Slot::PointContacts,
+            ),
             patches: contacts(self.patches, needed.patches, expected(census.moving_cuboids), Slot::PatchStates),
         }
     }
@@ -99,12 +104,24 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         (&[Uncoloured, ContactRows], points.saturating_add(patches), Scratch),
         (&[NextPointContacts, NextPointManifolds, PointAxes, PointArms, PointPushes, PointGrips], points, Scratch),
         (
-            &[NextPatchContacts, NextPatchOrigins, NextPatchPoints, NextPatchImpulses, PatchFrames, PatchSpokes, PatchCouplings, PatchExtras, PatchStates],
+            &[
+                NextPatchContacts,
+                NextPatchOrigins,
+                NextPatchPoints,
+                NextPatchImpulses,
+                PatchFrames,
+                PatchSpokes,
+                PatchCouplings,
+                PatchExtras,
+                PatchStates,
+            ],
             patches,
             Scratch,
         ),
     ];
-    let main = groups.iter().flat_map(|(slots, count, contents)| slots.iter().map(|slot| (Name::Main(*slot), *count, *contents)));
+    let main = groups
+        .iter()
+        .flat_map(|(slots, count, contents)| slots.iter().map(|slot| (Name::Main(*slot), *count, *contents)));
     let fixed_tree = [(Leaves, fixed), (Branches, fixed), (Pyramid, cells(fixed)), (LongQueries, moving)];
     main.chain(fixed_tree.map(|(slot, count)| (Name::FixedTree(slot), count, Scratch))).collect()
 }

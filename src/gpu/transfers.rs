@@ -16,7 +16,12 @@ pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches 
     fn column<T, P>(records: &[T], part: impl Fn(&T) -> P) -> Vec<P> {
         records.iter().map(part).collect()
     }
-    let link = |(index, contact): (u32, &Contact)| Pair { a: contact.collider_a, b: contact.collider_b, contact: index, axis: 0 };
+    let link = |(index, contact): (u32, &Contact)| Pair {
+        a: contact.collider_a,
+        b: contact.collider_b,
+        contact: index,
+        axis: 0,
+    };
     let points = (0..).zip(caches.points.iter().map(|point| &point.contact));
     let patches = (0..).zip(caches.patches.iter().map(|patch| &patch.contact));
     let pairs: Vec<Pair> = points.chain(patches).map(link).chain(caches.apart.iter().copied()).collect();
@@ -55,7 +60,13 @@ pub struct Download {
 
 impl Download {
     /// `counts` must be no less than what the device will hold by then.
-    pub fn record(recorder: &mut Recorder, storage: &Storage, extent: Extent, sizes: &Sizes, counts: Counts) -> Result<Self> {
+    pub fn record(
+        recorder: &mut Recorder,
+        storage: &Storage,
+        extent: Extent,
+        sizes: &Sizes,
+        counts: Counts,
+    ) -> Result<Self> {
         use Slot::*;
         let groups: [(Extent, &[Slot], u32); 6] = [
             (Extent::Motions, &[Poses, Velocities], sizes.body_slots),
@@ -68,7 +79,11 @@ impl Download {
         let mut arrays = Vec::new();
         for (_, slots, count) in groups.into_iter().filter(|(needed_from, ..)| extent >= *needed_from) {
             for &slot in slots {
-                arrays.push((slot, recorder.download(storage.get(slot), u64::from(count) * slot.element_size())?, count));
+                arrays.push((
+                    slot,
+                    recorder.download(storage.get(slot), u64::from(count) * slot.element_size())?,
+                    count,
+                ));
             }
         }
         Ok(Self { arrays })
@@ -76,7 +91,10 @@ impl Download {
 
     /// Empty if the extent leaves the array out.
     pub fn array<T: Pod>(&self, slot: Slot) -> &[T] {
-        self.arrays.iter().find(|(each, ..)| *each == slot).map_or(&[], |(_, buffer, count)| buffer.read(*count as usize))
+        self.arrays
+            .iter()
+            .find(|(each, ..)| *each == slot)
+            .map_or(&[], |(_, buffer, count)| buffer.read(*count as usize))
     }
 
     /// Copies the motions into the first slots of `scene`.
@@ -87,8 +105,12 @@ impl Download {
     }
 
     pub fn caches(&self, counts: Counts) -> Caches {
-        let point = |i: usize| PointContact { contact: self.array(Slot::PointContacts)[i], manifold: self.array(Slot::PointManifolds)[i] };
-        let (origins, points, impulses) = (self.array(Slot::PatchOrigins), self.array(Slot::PatchPoints), self.array(Slot::PatchImpulses));
+        let point = |i: usize| PointContact {
+            contact: self.array(Slot::PointContacts)[i],
+            manifold: self.array(Slot::PointManifolds)[i],
+        };
+        let (origins, points, impulses) =
+            (self.array(Slot::PatchOrigins), self.array(Slot::PatchPoints), self.array(Slot::PatchImpulses));
         let patch = |i: usize| PatchContact {
             contact: self.array(Slot::PatchContacts)[i],
             manifold: PatchManifold { origin: origins[i], points: points[i], impulses: impulses[i] },

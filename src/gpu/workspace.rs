@@ -85,28 +85,50 @@ pub struct Workspace {
 
 impl Workspace {
     fn new(device: &Arc<Device>) -> Self {
-        let (held, descriptor_pools, sets, timestamps, timestamp_capacity, command_pool, commands, fence) = Default::default();
-        Self { device: device.clone(), held, descriptor_pools, sets, timestamps, timestamp_capacity, command_pool, commands, fence }
+        let (held, descriptor_pools, sets, timestamps, timestamp_capacity, command_pool, commands, fence) =
+            Default::default();
+        Self {
+            device: device.clone(),
+            held,
+            descriptor_pools,
+            sets,
+            timestamps,
+            timestamp_capacity,
+            command_pool,
+            commands,
+            fence,
+        }
     }
 
     /// A set with these buffers at bindings 0 and up.
-    pub fn descriptor_set(&mut self, layout: vk::DescriptorSetLayout, buffers: &[&SharedBuffer]) -> Result<vk::DescriptorSet> {
+    pub fn descriptor_set(
+        &mut self,
+        layout: vk::DescriptorSetLayout,
+        buffers: &[&SharedBuffer],
+    ) -> Result<vk::DescriptorSet> {
         let (vulkan, kind) = (&self.device.vulkan, vk::DescriptorType::STORAGE_BUFFER);
         let pool = (self.sets / SETS_PER_POOL) as usize;
-        let whole = |buffer: &&SharedBuffer| [vk::DescriptorBufferInfo { buffer: buffer.handle, offset: 0, range: buffer.size }];
+        let whole = |buffer: &&SharedBuffer| {
+            [vk::DescriptorBufferInfo { buffer: buffer.handle, offset: 0, range: buffer.size }]
+        };
         let ranges: Vec<_> = buffers.iter().map(whole).collect();
         // SAFETY: each pool has room for its sets at their largest, and the buffers are held below.
         let set = unsafe {
             if pool == self.descriptor_pools.len() {
-                let sizes = [vk::DescriptorPoolSize { ty: kind, descriptor_count: SETS_PER_POOL * kernels::most_buffers() }];
+                let sizes =
+                    [vk::DescriptorPoolSize { ty: kind, descriptor_count: SETS_PER_POOL * kernels::most_buffers() }];
                 let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
-                self.descriptor_pools.push(vulkan.create_descriptor_pool(&info, None).during("vkCreateDescriptorPool")?);
+                self.descriptor_pools
+                    .push(vulkan.create_descriptor_pool(&info, None).during("vkCreateDescriptorPool")?);
             }
             let layouts = [layout];
-            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.descriptor_pools[pool]).set_layouts(&layouts);
+            let info = vk::DescriptorSetAllocateInfo::default()
+                .descriptor_pool(self.descriptor_pools[pool])
+                .set_layouts(&layouts);
             let set = vulkan.allocate_descriptor_sets(&info).during("vkAllocateDescriptorSets")?[0];
             let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(kind);
-            let writes: Vec<_> = (0..).zip(&ranges).map(|(binding, range)| write.dst_binding(binding).buffer_info(range)).collect();
+            let writes: Vec<_> =
+                (0..).zip(&ranges).map(|(binding, range)| write.dst_binding(binding).buffer_info(range)).collect();
             vulkan.update_descriptor_sets(&writes, &[]);
             set
         };
@@ -117,7 +139,9 @@ impl Workspace {
 
     pub fn reserve_timestamps(&mut self, count: u32) -> Result<()> {
         if count > self.timestamp_capacity {
-            let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(count.next_power_of_two());
+            let info = vk::QueryPoolCreateInfo::default()
+                .query_type(vk::QueryType::TIMESTAMP)
+                .query_count(count.next_power_of_two());
             // SAFETY: nothing has been recorded with this workspace since its last frame ended.
             unsafe {
                 let larger = self.device.vulkan.create_query_pool(&info, None).during("vkCreateQueryPool")?;
@@ -133,9 +157,12 @@ impl Workspace {
         let Some(mask) = self.device.timestamp_mask.filter(|_| !marks.is_empty()) else { return };
         let mut ticks = vec![0u64; marks.len()];
         // SAFETY: the pool has this many queries. Without the flag to wait, the call cannot block.
-        let read = unsafe { self.device.vulkan.get_query_pool_results(self.timestamps, 0, &mut ticks, vk::QueryResultFlags::TYPE_64) };
+        let read = unsafe {
+            self.device.vulkan.get_query_pool_results(self.timestamps, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)
+        };
         for (stage, span) in marks.iter().zip(ticks.windows(2)).filter(|_| read.is_ok()) {
-            let nanoseconds = (span[1].wrapping_sub(span[0]) & mask) as f64 * f64::from(self.device.limits.timestamp_period);
+            let nanoseconds =
+                (span[1].wrapping_sub(span[0]) & mask) as f64 * f64::from(self.device.limits.timestamp_period);
             if let Some(stage) = stage {
                 profile.times.add(*stage, Duration::from_nanos(nanoseconds as u64));
             }
@@ -150,7 +177,8 @@ impl Workspace {
                 let info = vk::CommandPoolCreateInfo::default().queue_family_index(self.device.queue_family);
                 self.command_pool = vulkan.create_command_pool(&info, None).during("vkCreateCommandPool")?;
                 self.fence = vulkan.create_fence(&Default::default(), None).during("vkCreateFence")?;
-                let info = vk::CommandBufferAllocateInfo::default().command_pool(self.command_pool).command_buffer_count(1);
+                let info =
+                    vk::CommandBufferAllocateInfo::default().command_pool(self.command_pool).command_buffer_count(1);
                 self.commands = vulkan.allocate_command_buffers(&info).during("vkAllocateCommandBuffers")?[0];
             }
             vulkan.reset_fences(&[self.fence]).during("vkResetFences")?;

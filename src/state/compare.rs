@@ -53,7 +53,11 @@ struct Section<'a> {
     records: Box<dyn Iterator<Item = (u32, [u32; 16])> + 'a>,
 }
 
-fn section<'a, T: Record>(stage: Option<Stage>, name: &'static str, records: impl Iterator<Item = (u32, T)> + 'a) -> Section<'a> {
+fn section<'a, T: Record>(
+    stage: Option<Stage>,
+    name: &'static str,
+    records: impl Iterator<Item = (u32, T)> + 'a,
+) -> Section<'a> {
     let widen = |(body, record): (u32, T)| {
         let mut words = [0; 16];
         for (word, value) in words.iter_mut().zip(bytemuck::cast_slice::<T, u32>(&[record])) {
@@ -70,25 +74,41 @@ impl View<'_> {
     /// In the order in which a step produces them, so that the first difference is the cause.
     fn sections(&self) -> Vec<Section<'_>> {
         let (scene, caches) = (self.scene, &self.caches);
-        let bodies = || (0..scene.poses.len()).filter(|slot| scene.poses[*slot].status & physics::KIND_BITS != physics::KIND_NONE);
+        let bodies = || {
+            (0..scene.poses.len()).filter(|slot| scene.poses[*slot].status & physics::KIND_BITS != physics::KIND_NONE)
+        };
         let colliders = (scene.colliders.iter()).filter(|collider| collider.shape != physics::SHAPE_NONE);
         let bounds = caches.bounds.iter().filter(|bounds| bounds.kind != physics::KIND_NONE);
         let points = || caches.points.iter().map(|point| (point.contact.body_a, &point.manifold));
         let patches = || caches.patches.iter().map(|patch| (patch.contact.body_a, &patch.manifold));
-        let contacts = || caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
+        let contacts =
+            || caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
         let unsolved = |contact: Contact| (contact.body_a, Contact { colour: 0, impulse: 0.0, ..contact });
-        let [broad, narrow, resolve, integrate] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate].map(Some);
+        let [broad, narrow, resolve, integrate] =
+            [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate].map(Some);
         vec![
             section(None, "identity", bodies().map(|slot| (slot as u32, scene.identities[slot]))),
             section(None, "properties", bodies().map(|slot| (slot as u32, scene.properties[slot]))),
             section(None, "collider", colliders.map(|collider| (collider.body, *collider))),
             section(None, "load", bodies().map(|slot| (slot as u32, self.pending_load(slot)))),
             section(broad, "bounds", bounds.map(|bounds| (bounds.body, *bounds))),
-            section(broad, "pair", self.pair_keys().into_iter().map(|pair| (scene.colliders[pair.a as usize].body, pair))),
+            section(
+                broad,
+                "pair",
+                self.pair_keys().into_iter().map(|pair| (scene.colliders[pair.a as usize].body, pair)),
+            ),
             section(narrow, "contact", contacts().map(unsolved)),
             section(narrow, "pair", caches.apart.iter().map(|pair| (scene.colliders[pair.a as usize].body, *pair))),
-            section(narrow, "point", points().map(|(body, point)| (body, PointManifold { normal: point.normal, ..Zeroable::zeroed() }))),
-            section(narrow, "patch", patches().map(|(body, patch)| (body, PatchOrigin { separation: 0.0, ..patch.origin }))),
+            section(
+                narrow,
+                "point",
+                points().map(|(body, point)| (body, PointManifold { normal: point.normal, ..Zeroable::zeroed() })),
+            ),
+            section(
+                narrow,
+                "patch",
+                patches().map(|(body, patch)| (body, PatchOrigin { separation: 0.0, ..patch.origin })),
+            ),
             section(narrow, "patch.points", patches().map(|(body, patch)| (body, patch.points))),
             section(resolve, "contact", contacts().map(|contact| (contact.body_a, contact))),
             section(resolve, "point", points().map(|(body, point)| (body, *point))),
@@ -110,8 +130,15 @@ impl View<'_> {
 
     /// Every pair, with or without a contact, in order.
     pub fn pair_keys(&self) -> Vec<physics::Pair> {
-        let contacts = self.caches.points.iter().map(|point| &point.contact).chain(self.caches.patches.iter().map(|patch| &patch.contact));
-        let keys = contacts.map(|contact| (contact.collider_a, contact.collider_b)).chain(self.caches.apart.iter().map(|pair| (pair.a, pair.b)));
+        let contacts = self
+            .caches
+            .points
+            .iter()
+            .map(|point| &point.contact)
+            .chain(self.caches.patches.iter().map(|patch| &patch.contact));
+        let keys = contacts
+            .map(|contact| (contact.collider_a, contact.collider_b))
+            .chain(self.caches.apart.iter().map(|pair| (pair.a, pair.b)));
         let mut pairs: Vec<physics::Pair> = keys.map(|(a, b)| physics::Pair { a, b, contact: 0, axis: 0 }).collect();
         pairs.sort_by_key(|pair| (pair.a, pair.b));
         pairs
@@ -122,7 +149,9 @@ impl View<'_> {
         for section in self.sections() {
             for (body, words) in section.records {
                 let pairs = words[..section.fields.len().next_multiple_of(2)].chunks(2);
-                hash = pairs.fold(mix(hash, body.into()), |hash, pair| mix(hash, u64::from(pair[0]) | u64::from(pair[1]) << 32));
+                hash = pairs.fold(mix(hash, body.into()), |hash, pair| {
+                    mix(hash, u64::from(pair[0]) | u64::from(pair[1]) << 32)
+                });
             }
             hash = mix(hash, u64::MAX);
         }
@@ -132,7 +161,12 @@ impl View<'_> {
     pub fn first_difference(&self, other: &Self) -> Option<Difference> {
         let differing = self.bookkeeping.iter().zip(&other.bookkeeping).find(|(ours, theirs)| ours != theirs);
         if let Some(((name, ours), (_, theirs))) = differing {
-            return Some(Difference { stage: None, body: None, field: (*name).into(), values: [ours, theirs].map(u64::to_string) });
+            return Some(Difference {
+                stage: None,
+                body: None,
+                field: (*name).into(),
+                values: [ours, theirs].map(u64::to_string),
+            });
         }
         self.sections().into_iter().zip(other.sections()).find_map(|(ours, theirs)| ours.first_difference(theirs))
     }

@@ -48,7 +48,8 @@ impl Change {
             Self::Describe(properties) => edit(physics::EDIT_DESCRIBE, 0, bytemuck::must_cast(properties)),
             Self::Spawn { kind, position, rotation, linear, angular, user_data, generation } => {
                 let (low, high) = (user_data as u32, (user_data >> 32) as u32);
-                let payload = [tagged(position, generation), quaternion(rotation), tagged(linear, low), tagged(angular, high)];
+                let payload =
+                    [tagged(position, generation), quaternion(rotation), tagged(linear, low), tagged(angular, high)];
                 edit(physics::EDIT_SPAWN, kind, payload)
             }
             Self::Remove => edit(physics::EDIT_REMOVE, 0, [[0; 4]; 4]),

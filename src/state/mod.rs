@@ -72,7 +72,10 @@ impl Caches {
     pub fn touching(&self) -> usize {
         let points = self.points.iter().map(|point| (&point.contact, point.manifold.separation));
         let patches = self.patches.iter().map(|patch| (&patch.contact, patch.manifold.origin.separation));
-        points.chain(patches).filter(|(contact, separation)| physics::is_touching::<Scalar>(contact, *separation)).count()
+        points
+            .chain(patches)
+            .filter(|(contact, separation)| physics::is_touching::<Scalar>(contact, *separation))
+            .count()
     }
 
     pub fn sort(&mut self) {

@@ -9,7 +9,8 @@ use crate::simd::Scalar;
 const GROUP: usize = physics::GROUP_SIZE as usize;
 
 pub fn tally(scene: &Scene) -> Tally {
-    let of_body = |slot| physics::tally_of::<Scalar>(&scene.poses[slot], &scene.velocities[slot], &scene.properties[slot]);
+    let of_body =
+        |slot| physics::tally_of::<Scalar>(&scene.poses[slot], &scene.velocities[slot], &scene.properties[slot]);
     let mut level = reduce(scene.poses.len(), of_body);
     while level.len() > 1 {
         level = reduce(level.len(), |index| level[index]);
@@ -19,7 +20,8 @@ pub fn tally(scene: &Scene) -> Tally {
 
 fn reduce(count: usize, input: impl Fn(usize) -> Tally) -> Vec<Tally> {
     let of_group = |first: usize| {
-        let mut group: [Tally; GROUP] = std::array::from_fn(|i| if first + i < count { input(first + i) } else { Tally::zeroed() });
+        let mut group: [Tally; GROUP] =
+            std::array::from_fn(|i| if first + i < count { input(first + i) } else { Tally::zeroed() });
         for stride in (0..GROUP.ilog2()).rev().map(|power| 1 << power) {
             for i in 0..stride {
                 group[i] = physics::combined::<Scalar>(&group[i], &group[i + stride]);

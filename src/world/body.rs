@@ -43,7 +43,11 @@ impl BodyKind {
 
     /// Refuses to set a fixed body moving.
     pub(super) fn allow_velocity(self, field: &'static str, velocity: Vec3) -> Result<Vec3> {
-        if self == Self::Fixed && velocity != Vec3::ZERO { Err(Error::WrongKind { field, kind: self }) } else { Ok(velocity) }
+        if self == Self::Fixed && velocity != Vec3::ZERO {
+            Err(Error::WrongKind { field, kind: self })
+        } else {
+            Ok(velocity)
+        }
     }
 
     /// Only a dynamic body's mass has limits.
@@ -139,7 +143,15 @@ pub struct CheckedBody {
 impl CheckedBody {
     pub fn spawn(&self, generation: u32) -> Change {
         let (position, rotation, linear, angular) = self.motion;
-        Change::Spawn { kind: self.kind.code(), position, rotation, linear, angular, user_data: self.user_data, generation }
+        Change::Spawn {
+            kind: self.kind.code(),
+            position,
+            rotation,
+            linear,
+            angular,
+            user_data: self.user_data,
+            generation,
+        }
     }
 }
 
@@ -239,7 +251,8 @@ impl Body {
             self.kind.allow_velocity("linear velocity", limits::linear_velocity(self.linear_velocity)?)?,
             self.kind.allow_velocity("angular velocity", limits::angular_velocity(self.angular_velocity)?)?,
         );
-        let (colliders, solids): (Vec<_>, Vec<_>) = self.colliders.iter().map(Collider::checked).collect::<Result<_>>()?;
+        let (colliders, solids): (Vec<_>, Vec<_>) =
+            self.colliders.iter().map(Collider::checked).collect::<Result<_>>()?;
         let mass = self.mass.map(|mass| limits::within("mass", mass, limits::MASS)).transpose()?;
         let MassProperties { mass, center, inertia, frame } = MassProperties::of(&solids, mass.map(f64::from));
         self.kind.allow_mass(mass as f32)?;

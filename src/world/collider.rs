@@ -54,7 +54,14 @@ pub struct Collider {
 
 impl Collider {
     fn new(geometry: Geometry) -> Self {
-        Self { geometry, offset: Vec3::ZERO, rotation: Quat::IDENTITY, density: 1000.0, friction: 0.5, restitution: 0.0 }
+        Self {
+            geometry,
+            offset: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            density: 1000.0,
+            friction: 0.5,
+            restitution: 0.0,
+        }
     }
 
     /// A sphere, of a radius from 0.0001 to 10,000.
@@ -103,7 +110,8 @@ impl Collider {
             }
             Geometry::Cuboid { half_extents } => {
                 limits::components("cuboid half extent", half_extents, limits::SIZE)?;
-                let record = physics::Collider { shape: physics::SHAPE_CUBOID, half_extents: half_extents.to_array(), ..blank };
+                let record =
+                    physics::Collider { shape: physics::SHAPE_CUBOID, half_extents: half_extents.to_array(), ..blank };
                 (record, Solid::cuboid(half_extents.as_dvec3()))
             }
         };

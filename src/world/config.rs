@@ -19,7 +19,13 @@ pub struct WorldConfig {
 
 impl Default for WorldConfig {
     fn default() -> Self {
-        Self { gravity: Vec3::new(0.0, -9.81, 0.0), substeps: 4, sleeping: true, max_pairs: None, max_simd_width: SimdWidth::Sixteen }
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            substeps: 4,
+            sleeping: true,
+            max_pairs: None,
+            max_simd_width: SimdWidth::Sixteen,
+        }
     }
 }
 

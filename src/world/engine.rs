@@ -14,7 +14,10 @@ use crate::{Error, FallbackReason, Profile, Result, SimdWidth};
 
 enum Home {
     /// `behind` is the state while edits wait in the journal. Otherwise the view is the state.
-    Host { cpu: Box<dyn CpuPhysics>, behind: Option<Box<Scene>> },
+    Host {
+        cpu: Box<dyn CpuPhysics>,
+        behind: Option<Box<Scene>>,
+    },
     Device(Box<Simulation>),
 }
 
@@ -170,7 +173,9 @@ impl Engine {
                         break;
                     }
                     let step = self.journal.clock.clone().advance(request);
-                    if let Err(error) = cpu.step(scene, &step, forces.map_or(&[], KeptForces::wrenches), &mut self.profile.times) {
+                    if let Err(error) =
+                        cpu.step(scene, &step, forces.map_or(&[], KeptForces::wrenches), &mut self.profile.times)
+                    {
                         refused = Some(error);
                         self.journal.drop_steps();
                         continue;
@@ -198,7 +203,11 @@ impl Engine {
     }
 
     fn reapply_edits(&mut self, wanted: impl Fn(&Edit) -> bool) {
-        self.journal.batches().flat_map(|batch| &batch.edits).filter(|edit| wanted(edit)).for_each(|edit| self.view.apply(edit));
+        self.journal
+            .batches()
+            .flat_map(|batch| &batch.edits)
+            .filter(|edit| wanted(edit))
+            .for_each(|edit| self.view.apply(edit));
     }
 
     fn note_all_read(&mut self) {
@@ -213,7 +222,13 @@ impl Engine {
     }
 
     /// Records the journal, or the download that ends the stay. `None` if the state is on the host.
-    pub fn record(&mut self, recorder: &mut Recorder, population: Population, max_steps: u32, fetch: Fetch) -> Result<Option<Flight>> {
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        population: Population,
+        max_steps: u32,
+        fetch: Fetch,
+    ) -> Result<Option<Flight>> {
         let stays = self.stays_on_device(population.bodies);
         let owed = self.steps_owed();
         let Home::Device(simulation) = &mut self.home else { return Ok(None) };
@@ -280,7 +295,9 @@ impl Engine {
 
     /// Whether an error is one that moving to the CPU will cure. If so, the next recording does that.
     pub fn falls_back_after(&mut self, error: &Error, bodies: u32) -> bool {
-        let curable = matches!(error, Error::OutOfMemory(_)) && self.stays_on_device(bodies) && self.choice.ran_out_of_memory(bodies);
+        let curable = matches!(error, Error::OutOfMemory(_))
+            && self.stays_on_device(bodies)
+            && self.choice.ran_out_of_memory(bodies);
         if curable {
             log::warn!("moving to the CPU: {error}");
         }
@@ -289,7 +306,12 @@ impl Engine {
 
     /// Runs the whole journal and waits. No frame may be in flight. Returns what `extent` asks for
     /// if the state is on the device.
-    pub fn drain(&mut self, workshop: Option<&mut Workshop>, population: Population, extent: Extent) -> Result<Option<(Download, Counts)>> {
+    pub fn drain(
+        &mut self,
+        workshop: Option<&mut Workshop>,
+        population: Population,
+        extent: Extent,
+    ) -> Result<Option<(Download, Counts)>> {
         if let Some(workshop) = workshop {
             while self.is_on_device() {
                 match self.submit(workshop, population, extent) {
@@ -313,7 +335,9 @@ impl Engine {
     fn submit(&mut self, workshop: &mut Workshop, population: Population, extent: Extent) -> Result<Landing> {
         let mut recorder = workshop.recorder();
         let fetch = Fetch { extent: Some(extent), idle: true, ..Fetch::default() };
-        let Some(flight) = self.record(&mut recorder, population, u32::MAX, fetch)? else { return Ok(Landing::default()) };
+        let Some(flight) = self.record(&mut recorder, population, u32::MAX, fetch)? else {
+            return Ok(Landing::default());
+        };
         match recorder.finish().and_then(|recorded| workshop.run(recorded, &mut self.profile)) {
             Ok(()) => Ok(self.complete(flight)),
             Err(error) => {
@@ -334,9 +358,16 @@ impl Engine {
     }
 
     /// The state's caches after the whole journal has run, and its scene if the view is not all of it.
-    pub fn fetch(&mut self, workshop: Option<&mut Workshop>, population: Population, extent: Extent) -> Result<(Caches, Option<Scene>)> {
+    pub fn fetch(
+        &mut self,
+        workshop: Option<&mut Workshop>,
+        population: Population,
+        extent: Extent,
+    ) -> Result<(Caches, Option<Scene>)> {
         Ok(match (self.drain(workshop, population, extent)?, &self.home) {
-            (Some((download, counts)), _) => (download.caches(counts), (extent == Extent::Everything).then(|| download.scene())),
+            (Some((download, counts)), _) => {
+                (download.caches(counts), (extent == Extent::Everything).then(|| download.scene()))
+            }
             (None, Home::Host { cpu, .. }) => (cpu.caches(), None),
             (None, Home::Device(_)) => unreachable!("draining a device brings a download"),
         })

@@ -99,7 +99,11 @@ impl<'a> BodyRef<'a> {
 impl fmt::Debug for BodyRef<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut fields = formatter.debug_struct("BodyRef");
-        fields.field("id", &self.id).field("kind", &self.kind()).field("position", &self.position()).finish_non_exhaustive()
+        fields
+            .field("id", &self.id)
+            .field("kind", &self.kind())
+            .field("position", &self.position())
+            .finish_non_exhaustive()
     }
 }
 
@@ -138,12 +142,16 @@ impl BodyMut<'_> {
 
     /// Sets the velocity of its centre of mass. A fixed body takes only zero.
     pub fn set_linear_velocity(&mut self, velocity: Vec3) -> Result<()> {
-        self.change(Change::LinearVelocity(self.kind().allow_velocity("linear velocity", limits::linear_velocity(velocity)?)?))
+        self.change(Change::LinearVelocity(
+            self.kind().allow_velocity("linear velocity", limits::linear_velocity(velocity)?)?,
+        ))
     }
 
     /// Sets its spin about the world's axes. A fixed body takes only zero.
     pub fn set_angular_velocity(&mut self, velocity: Vec3) -> Result<()> {
-        self.change(Change::AngularVelocity(self.kind().allow_velocity("angular velocity", limits::angular_velocity(velocity)?)?))
+        self.change(Change::AngularVelocity(
+            self.kind().allow_velocity("angular velocity", limits::angular_velocity(velocity)?)?,
+        ))
     }
 
     /// Changes how it moves. It keeps its velocity unless it becomes fixed, and loses any force or
@@ -172,7 +180,10 @@ impl BodyMut<'_> {
 
     /// Adds a force at a point in world space, for the next step alone.
     pub fn apply_force_at(&mut self, force: Vec3, world_point: Vec3) -> Result<()> {
-        self.push(Change::ForceAt { force: limits::load("force", force)?, point: limits::position("point", world_point)? })
+        self.push(Change::ForceAt {
+            force: limits::load("force", force)?,
+            point: limits::position("point", world_point)?,
+        })
     }
 
     /// Changes its momentum at once.
@@ -187,13 +198,17 @@ impl BodyMut<'_> {
 
     /// Strikes it at a point in world space.
     pub fn apply_impulse_at(&mut self, impulse: Vec3, world_point: Vec3) -> Result<()> {
-        self.push(Change::ImpulseAt { impulse: limits::load("impulse", impulse)?, point: limits::position("point", world_point)? })
+        self.push(Change::ImpulseAt {
+            impulse: limits::load("impulse", impulse)?,
+            point: limits::position("point", world_point)?,
+        })
     }
 
     /// Sets a kinematic body's pose after the next step. It gets there with the velocity that this
     /// takes, carrying and pushing what it touches, and then stays unless it is moved again.
     pub fn move_to(&mut self, position: Vec3, rotation: Quat) -> Result<()> {
-        let (position, rotation) = (limits::position("position", position)?, limits::rotation("the length of the rotation", rotation)?);
+        let (position, rotation) =
+            (limits::position("position", position)?, limits::rotation("the length of the rotation", rotation)?);
         match self.kind() {
             BodyKind::Kinematic => self.change(Change::Target { position, rotation }),
             kind => Err(Error::WrongKind { field: "a target pose", kind }),

@@ -81,8 +81,16 @@ impl World {
     }
 
     fn assemble(config: WorldConfig, at_best: Verdict, gpu: Option<GpuPhysics>) -> Self {
-        let engine = Engine::new(Choice::new(at_best, gpu.as_ref().map_or(0, GpuPhysics::max_bodies)), config.max_simd_width);
-        Self { config, registry: Registry::default(), engine, rendering: Rendering::new(), workshop: gpu.as_ref().map(Workshop::new), gpu }
+        let engine =
+            Engine::new(Choice::new(at_best, gpu.as_ref().map_or(0, GpuPhysics::max_bodies)), config.max_simd_width);
+        Self {
+            config,
+            registry: Registry::default(),
+            engine,
+            rendering: Rendering::new(),
+            workshop: gpu.as_ref().map(Workshop::new),
+            gpu,
+        }
     }
 
     /// Takes one step of `dt` seconds and waits for it; bodies are current afterwards. `dt` is from
@@ -114,7 +122,11 @@ impl World {
         let mut body = body.checked()?;
         let Self { registry, engine, .. } = self;
         limits::count("the number of bodies", u64::from(registry.bodies.live()) + 1, 0..=limits::SLOTS)?;
-        limits::count("the number of colliders", u64::from(registry.colliders.live()) + body.colliders.len() as u64, 0..=limits::SLOTS)?;
+        limits::count(
+            "the number of colliders",
+            u64::from(registry.colliders.live()) + body.colliders.len() as u64,
+            0..=limits::SLOTS,
+        )?;
 
         let id = registry.add(&mut body.colliders);
         let fixed = body.kind == BodyKind::Fixed;
@@ -156,7 +168,8 @@ impl World {
     /// Every body, in the order of their slots.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
         let slots = &self.registry.bodies;
-        (0..slots.total()).filter_map(|slot| Some(BodyRef { world: self, id: BodyId { slot, generation: slots.occupant(slot)? } }))
+        (0..slots.total())
+            .filter_map(|slot| Some(BodyRef { world: self, id: BodyId { slot, generation: slots.occupant(slot)? } }))
     }
 
     fn collider_id(&self, slot: u32) -> ColliderId {
@@ -237,7 +250,10 @@ impl World {
     pub fn reserve(&mut self, bodies: u32, contacts: u32) -> Result<()> {
         limits::count("the number of bodies to reserve", bodies.into(), 0..=limits::SLOTS)?;
         limits::count("the number of contacts to reserve", contacts.into(), 0..=limits::PAIRS)?;
-        self.engine.view.reserve(bodies as usize).map_err(|error| Error::OutOfMemory(format!("{bodies} bodies: {error}")))?;
+        self.engine
+            .view
+            .reserve(bodies as usize)
+            .map_err(|error| Error::OutOfMemory(format!("{bodies} bodies: {error}")))?;
         let census = &mut self.registry.census;
         census.reserved_bodies = census.reserved_bodies.max(bodies);
         census.reserved_contacts = census.reserved_contacts.max(contacts);

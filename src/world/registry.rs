@@ -54,7 +54,9 @@ impl Registry {
     /// In the order in which they were given.
     pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> {
         let present = |slot: u32| (slot != NONE).then_some(slot);
-        std::iter::successors(present(self.first_collider[body as usize]), move |slot| present(self.next_collider[*slot as usize]))
+        std::iter::successors(present(self.first_collider[body as usize]), move |slot| {
+            present(self.next_collider[*slot as usize])
+        })
     }
 
     /// Counts a body of this kind, with its colliders, in or out.

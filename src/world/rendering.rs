@@ -98,7 +98,11 @@ impl Rendering {
         // New steps have no forces yet, nor have those of discarded frames.
         let for_host = !engine.stays_on_device(population.bodies);
         let mut wants_forces = false;
-        for step in engine.journal.steps_mut().filter(|step| step.forces.is_some_and(|frame| !engine.forces.contains_key(&frame))) {
+        for step in engine
+            .journal
+            .steps_mut()
+            .filter(|step| step.forces.is_some_and(|frame| !engine.forces.contains_key(&frame)))
+        {
             step.forces = self.config.forces.then_some(claim.number);
             wants_forces = self.config.forces;
         }
@@ -162,7 +166,10 @@ impl World {
         }
         let (claim, mut recorded, (buffers, descriptor_set)) = loop {
             let (mut recorder, mut claim) = (workshop.recorder(), rendering.claim());
-            match rendering.list(&mut recorder, &mut claim, engine, population, &request).and_then(|shared| Ok((recorder.finish()?, shared))) {
+            match rendering
+                .list(&mut recorder, &mut claim, engine, population, &request)
+                .and_then(|shared| Ok((recorder.finish()?, shared)))
+            {
                 Ok((recorded, shared)) => break (claim, recorded, shared),
                 Err(error) => {
                     rendering.release(claim, engine);
@@ -222,7 +229,11 @@ impl World {
         let landing = self.engine.complete(flight);
         self.rendering.last_tally = landing.tally.or(self.rendering.last_tally);
         let now = self.readback_so_far(readback.stats.is_some());
-        let stats = readback.stats.zip(now.stats).map(|(then, now)| Stats { bodies: then.bodies, awake_bodies: then.awake_bodies, ..now });
+        let stats = readback.stats.zip(now.stats).map(|(then, now)| Stats {
+            bodies: then.bodies,
+            awake_bodies: then.awake_bodies,
+            ..now
+        });
         (Readback { stats, ..now }, landing.refused)
     }
 
@@ -241,7 +252,9 @@ impl World {
             return Ok(());
         }
         let mut refused = None;
-        while let Some(InFlight { claim, recorded, .. }) = self.rendering.in_flight.pop_back_if(|each| each.claim.number >= frame.number) {
+        while let Some(InFlight { claim, recorded, .. }) =
+            self.rendering.in_flight.pop_back_if(|each| each.claim.number >= frame.number)
+        {
             refused = claim.refused.or(refused);
             self.rendering.release(claim, &mut self.engine);
             if let Some(workshop) = &mut self.workshop {

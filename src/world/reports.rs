@@ -55,11 +55,20 @@ impl World {
         let points = caches.points.iter().filter_map(|physics::PointContact { contact, manifold }| {
             let [a, _] = self.still_touching(contact, manifold.separation)?;
             let offset = physics::sphere_contact_offset::<Scalar>(&a, manifold);
-            Some(self.report(contact, manifold.normal, Vec3::from(a.position) + Vec3::from(offset), manifold.separation))
+            Some(self.report(
+                contact,
+                manifold.normal,
+                Vec3::from(a.position) + Vec3::from(offset),
+                manifold.separation,
+            ))
         });
         let patches = caches.patches.iter().filter_map(|physics::PatchContact { contact, manifold }| {
             let [a, b] = self.still_touching(contact, manifold.origin.separation)?;
-            let separations = physics::patch_separations::<Scalar>(&manifold.origin, &manifold.points, &physics::relative_pose(&a, &b));
+            let separations = physics::patch_separations::<Scalar>(
+                &manifold.origin,
+                &manifold.points,
+                &physics::relative_pose(&a, &b),
+            );
             let offset = physics::rotate::<Scalar>(b.rotation, physics::patch_center::<Scalar>(manifold, separations));
             let normal = physics::rotate::<Scalar>(b.rotation, manifold.origin.normal);
             Some(self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation))
@@ -88,7 +97,16 @@ impl World {
         sides.sort_unstable();
         let [(a, collider_a), (b, collider_b)] = sides.map(|(slot, collider)| (body(slot), self.collider_id(collider)));
         let depth = if separation < 0.0 { -separation } else { 0.0 };
-        Contact { a, b, collider_a, collider_b, normal: Vec3::from(normal) * direction, point, depth, impulse: contact.impulse }
+        Contact {
+            a,
+            b,
+            collider_a,
+            collider_b,
+            normal: Vec3::from(normal) * direction,
+            point,
+            depth,
+            impulse: contact.impulse,
+        }
     }
 
     /// Totals, the same on every backend. Between recorded frames, the energy and speed are those
@@ -145,7 +163,8 @@ impl World {
 
     pub(super) fn view_of<'a>(&'a self, scene: &'a Option<Scene>, mut caches: Caches) -> View<'a> {
         caches.sort();
-        let (clock, gravity) = (self.engine.journal.clock, self.config.gravity.to_array().map(|part| part.to_bits().into()));
+        let (clock, gravity) =
+            (self.engine.journal.clock, self.config.gravity.to_array().map(|part| part.to_bits().into()));
         let bookkeeping = vec![
             ("steps", clock.steps),
             ("last substep", clock.last_substep.to_bits().into()),

@@ -1,0 +1,74 @@
+//! The same bits everywhere, in short runs that start in contact. `tests/full` has the long ones.
+
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::{Backend, Stage, World};
+
+use crate::harness::*;
+use crate::matrix::assert_same_everywhere;
+use crate::scenes::Scene;
+use crate::{device, jumble};
+
+#[test]
+fn jumble_is_the_same_everywhere() {
+    assert!(assert_same_everywhere(25, |world| jumble::fill(world, 1, 700, 6.0)) > 0);
+}
+
+#[test]
+fn pyramids_are_the_same_everywhere() {
+    assert!(assert_same_everywhere(10, |world| _ = Scene::ManyPyramids.layout(600).add_to(world).unwrap()) > 0);
+}
+
+#[test]
+fn random_edits_and_changes_of_backend_leave_no_trace() {
+    let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), device::gpu()).unwrap()];
+    worlds.iter_mut().for_each(|world| jumble::fill(world, 2, 120, 4.0));
+    for step in 0..150 {
+        let on_gpu = step % 23 < 19;
+        for world in &mut worlds {
+            jumble::edit(world, step, 4.0);
+            world.set_gpu_enabled(on_gpu).unwrap();
+            world.step(DT / (1 + step % 2) as f32).unwrap();
+        }
+        let [cpu, gpu] = &mut worlds;
+        assert_eq!(gpu.backend() == Backend::Gpu, on_gpu);
+        assert_eq!((gpu.contacts(), gpu.stats()), (cpu.contacts(), cpu.stats()));
+        assert_same(gpu, cpu);
+    }
+}
+
+#[test]
+fn hash_sees_an_edit_that_no_step_has_used_yet() {
+    on_both(config(), |sim| {
+        let id = sim.add(ball(Vec3::ZERO));
+        sim.run(1);
+        let before = sim.hash();
+        sim.body_mut(id).unwrap().apply_torque(Vec3::X).unwrap();
+        assert_ne!(sim.hash(), before);
+    });
+}
+
+#[test]
+fn difference_of_one_bit_is_found_and_named() {
+    let (mut cpu, mut gpu) = (Sim::cpu(config()), Sim::gpu(config()));
+    for (sim, speed) in [(&mut cpu, 1f32), (&mut gpu, 1f32.next_up())] {
+        sim.add_ground();
+        sim.add(ball(Vec3::Y * 9.0).linear_velocity(Vec3::Z * speed));
+    }
+    let difference = cpu.first_difference(&mut gpu).unwrap().unwrap();
+    assert_eq!((difference.stage, difference.body), (Some(Stage::Integrate), Some(1)));
+    assert_eq!(difference.field, "velocity.linear[2]");
+    assert_eq!(difference.values, ["1.0 (0x3f800000)", "1.0000001 (0x3f800001)"]);
+}
+
+#[test]
+fn step_stays_within_its_budget_of_dispatches() {
+    for (bodies, most) in [(1_000, 100), (100_000, 250)] {
+        let mut sim = Sim::gpu(config());
+        Scene::BoxPile.layout(bodies).add_to(&mut sim).unwrap();
+        sim.add(ball(Vec3::Y * 50.0).collider(vulkan_physics::Collider::sphere(0.1).restitution(0.5)));
+        sim.run(1);
+        let before = sim.profile().dispatches;
+        sim.run(1);
+        assert!(sim.profile().dispatches - before <= most, "{}", sim.profile().dispatches - before);
+    }
+}

@@ -2,6 +2,8 @@
 
 #[path = "../common/device.rs"]
 mod device;
+#[path = "../common/jumble.rs"]
+mod jumble;
 #[path = "../../examples/common/scenes.rs"]
 mod scenes;
 
@@ -11,5 +13,8 @@ mod determinism;
 mod errors;
 mod fallback;
 mod harness;
+mod matrix;
 mod mechanics;
 mod stacks;
+
+use scenes::random;

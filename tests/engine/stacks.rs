@@ -42,7 +42,12 @@ fn pyramid_of_base_twenty_stands() {
 fn plank_carries_two_hundred_cubes() {
     on_both(config(), |sim| {
         sim.add_ground();
-        sim.add(Body::dynamic().position(Vec3::Y * 0.25).mass(50_000.0).collider(Collider::cuboid(Vec3::new(10.0, 0.25, 10.0))));
+        sim.add(
+            Body::dynamic()
+                .position(Vec3::Y * 0.25)
+                .mass(50_000.0)
+                .collider(Collider::cuboid(Vec3::new(10.0, 0.25, 10.0))),
+        );
         for index in 0..200 {
             sim.add(cube(Vec3::new((index % 15) as f32 * 1.3 - 9.1, 1.0, (index / 15) as f32 * 1.3 - 8.45)));
         }
@@ -59,7 +64,8 @@ fn thousands_of_spheres_added_to_a_running_world_rest_at_once() {
         sim.add_ground();
         (0..10).for_each(|index| _ = sim.add(ball(Vec3::new(2.0 * index as f32, 0.5, -5.0))));
         sim.run(10);
-        (0..4096).for_each(|index| _ = sim.add(ball(Vec3::new((index % 64) as f32 * 1.5, 0.5, (index / 64) as f32 * 1.5))));
+        (0..4096)
+            .for_each(|index| _ = sim.add(ball(Vec3::new((index % 64) as f32 * 1.5, 0.5, (index / 64) as f32 * 1.5))));
         for _ in 0..60 {
             sim.run(1);
             sim.bodies().skip(1).for_each(|body| assert_near(body.position().y, 0.5, 0.01));

@@ -11,7 +11,9 @@ use tree::{Class, Tree};
 use super::least_per_task;
 use super::pages::{COLLIDERS_PER_PAGE, Pages, new_pair};
 use crate::physics::{self, BOUNDS_KEPT, BOUNDS_MOVED, Bounds, Collider, KIND_NONE, Pair, Placed, Step};
-use crate::simd::{Lanes, Scalar, cells, each_lane, first_lanes, gather, lane_words, load_run, splat, store_run, vectorized};
+use crate::simd::{
+    Lanes, Scalar, cells, each_lane, first_lanes, gather, lane_words, load_run, splat, store_run, vectorized,
+};
 use crate::state::{Scene, TooManyPairs};
 
 /// What this step's broad phase knows of every collider.
@@ -152,7 +154,12 @@ impl<L: Lanes> BroadPhase<L> {
                 let offer = |other: u32| {
                     // When both have moved, both find the pair.
                     if u32::from(changes[other as usize]) == BOUNDS_KEPT || slot < other {
-                        let first = physics::comes_first::<Scalar>(&placements[index], slot, &placements[other as usize], other);
+                        let first = physics::comes_first::<Scalar>(
+                            &placements[index],
+                            slot,
+                            &placements[other as usize],
+                            other,
+                        );
                         task.found.push(if first { new_pair(slot, other) } else { new_pair(other, slot) });
                     }
                 };

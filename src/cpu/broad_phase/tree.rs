@@ -61,10 +61,27 @@ impl<L: Lanes> Tree<L> {
         let is_member: Vec<bool> = bounds.iter().map(|bounds| class.holds(bounds)).collect();
         let members: Vec<u32> = (0..).zip(&is_member).filter(|(_, member)| **member).map(|(slot, _)| slot).collect();
         let (leaves, levels, unions) = Default::default();
-        Self { class, misplaced: members.len(), members, is_member, sorted_size: 0.0, stale: true, leaves, levels, unions }
+        Self {
+            class,
+            misplaced: members.len(),
+            members,
+            is_member,
+            sorted_size: 0.0,
+            stale: true,
+            leaves,
+            levels,
+            unions,
+        }
     }
 
-    pub fn update<'a>(&mut self, changed: impl Iterator<Item = &'a u32>, before: &[Bounds], now: &[Bounds], changes: &[u8], threaded: bool) {
+    pub fn update<'a>(
+        &mut self,
+        changed: impl Iterator<Item = &'a u32>,
+        before: &[Bounds],
+        now: &[Bounds],
+        changes: &[u8],
+        threaded: bool,
+    ) {
         self.is_member.resize(now.len(), false);
         let mut affected = false;
         for &slot in changed {
@@ -225,7 +242,8 @@ fn split(items: &mut [([f32; 3], u32)], threaded: bool) {
     let child = FAN.pow((items.len() - 1).ilog(FAN));
     let middle = items.len().div_ceil(child) / 2 * child;
     let sample = items.iter().step_by(items.len().div_ceil(64)).map(|(center, _)| glam::Vec3::from(*center));
-    let (low, high) = sample.fold((glam::Vec3::MAX, glam::Vec3::MIN), |(low, high), center| (low.min(center), high.max(center)));
+    let (low, high) =
+        sample.fold((glam::Vec3::MAX, glam::Vec3::MIN), |(low, high), center| (low.min(center), high.max(center)));
     let axis = (high - low).max_position();
     items.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     let threaded = threaded && items.len() > 2048;

@@ -7,7 +7,9 @@ use bytemuck::Zeroable;
 use super::{Colliders, Keys, Lists, first_contact, list};
 use crate::cpu::pages::{Shelf, apart};
 use crate::physics::{self, BoxCollision, PatchContact, PatchManifold};
-use crate::simd::{Lanes, Rows, cells, each_lane, extract, first_lanes, gather, lane_words, load_run, vectorized, words_from};
+use crate::simd::{
+    Lanes, Rows, cells, each_lane, extract, first_lanes, gather, lane_words, load_run, vectorized, words_from,
+};
 
 pub fn update<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, lists: &mut Lists) {
     triage::<L>(shelf, colliders, lists);
@@ -26,10 +28,12 @@ fn triage<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, list
     vectorized!(L, {
         for first in (0..shelf.contacts.len()).step_by(L::WIDTH) {
             let patch = load_run::<L, PatchContact>(&shelf.contacts[first..]);
-            let mut keys = Keys::<L>::new(patch.contact.collider_a, patch.contact.collider_b, shelf.contacts.len() - first);
+            let mut keys =
+                Keys::<L>::new(patch.contact.collider_a, patch.contact.collider_b, shelf.contacts.len() - first);
             keys.drop_ended(colliders, 0, first, &mut lists.ended_contacts);
             let (a, b) = (gather::<L, _>(colliders.placed, &keys.a), gather::<L, _>(colliders.placed, &keys.b));
-            let recycled = physics::can_recycle(&patch.manifold.origin, &physics::relative_pose(&a, &b), a.half_extents);
+            let recycled =
+                physics::can_recycle(&patch.manifold.origin, &physics::relative_pose(&a, &b), a.half_extents);
             list(&mut lists.undecided_contacts, first, keys.alive & !L::bits(recycled));
         }
 
@@ -64,7 +68,11 @@ fn rebuild<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, ind
         let near = collide::<L>(colliders, &old.contact.collider_a, &old.contact.collider_b, &mut found);
         let impulses = physics::inherited_impulses(&old.manifold, &found.origin, &found.points);
         let manifold = PatchManifold { origin: found.origin, points: found.points, impulses };
-        rows.store_part::<PatchManifold>(offset_of!(PatchContact, manifold), first_lanes::<L>(indices.len()), &manifold);
+        rows.store_part::<PatchManifold>(
+            offset_of!(PatchContact, manifold),
+            first_lanes::<L>(indices.len()),
+            &manifold,
+        );
 
         for lane in each_lane(first_lanes::<L>(indices.len()) & !near) {
             let contact = shelf.contacts[indices[lane] as usize].contact;
@@ -77,7 +85,12 @@ fn rebuild<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, ind
 fn probe<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, indices: &[u32], ended: &mut Vec<u32>) {
     let pair = |lane: usize| &shelf.apart[indices[lane.min(indices.len() - 1)] as usize];
     let mut found = Zeroable::zeroed();
-    let near = collide::<L>(colliders, &words_from::<L>(|lane| pair(lane).a), &words_from::<L>(|lane| pair(lane).b), &mut found);
+    let near = collide::<L>(
+        colliders,
+        &words_from::<L>(|lane| pair(lane).a),
+        &words_from::<L>(|lane| pair(lane).b),
+        &mut found,
+    );
     for (lane, &index) in indices.iter().enumerate() {
         if near >> lane & 1 == 0 {
             shelf.apart[index as usize].axis = lane_words::<L>(&found.axis)[lane];

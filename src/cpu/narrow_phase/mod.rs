@@ -90,9 +90,13 @@ impl<L: Lanes> Keys<L> {
             return;
         }
         let (a, b) = (lane_words::<L>(&self.a), lane_words::<L>(&self.b));
-        let changes = words_from::<L>(|lane| (colliders.changes[a[lane] as usize] | colliders.changes[b[lane] as usize]).into());
+        let changes =
+            words_from::<L>(|lane| (colliders.changes[a[lane] as usize] | colliders.changes[b[lane] as usize]).into());
         if L::any(L::not(L::equal_words(changes, L::splat_word(BOUNDS_KEPT)))) {
-            let meet = physics::is_pair(&gather::<L, _>(colliders.bounds, &self.a), &gather::<L, _>(colliders.bounds, &self.b));
+            let meet = physics::is_pair(
+                &gather::<L, _>(colliders.bounds, &self.a),
+                &gather::<L, _>(colliders.bounds, &self.b),
+            );
             let survivors = L::bits(L::and(meet, L::less_words(changes, L::splat_word(BOUNDS_RESET)))) | new;
             list(ended, first, self.alive & !survivors);
             self.alive &= survivors;
@@ -106,5 +110,10 @@ fn list(indices: &mut Vec<u32>, first: usize, lanes: u32) {
 }
 
 fn first_contact(pair: &Pair, colliders: &Colliders) -> Contact {
-    physics::new_contact::<Scalar>(pair.a, &colliders.described[pair.a as usize], pair.b, &colliders.described[pair.b as usize])
+    physics::new_contact::<Scalar>(
+        pair.a,
+        &colliders.described[pair.a as usize],
+        pair.b,
+        &colliders.described[pair.b as usize],
+    )
 }

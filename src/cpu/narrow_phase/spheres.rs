@@ -31,7 +31,10 @@ pub fn update<L: Lanes>(shelf: &mut Shelf<PointContact>, colliders: &Colliders, 
             let (found, near) = collide(&keys, colliders);
             list(&mut lists.ended_apart, first, keys.alive & near);
             for lane in each_lane(keys.alive & near) {
-                let mut point = PointContact { contact: first_contact(&shelf.apart[first + lane], colliders), ..Zeroable::zeroed() };
+                let mut point = PointContact {
+                    contact: first_contact(&shelf.apart[first + lane], colliders),
+                    ..Zeroable::zeroed()
+                };
                 set_geometry::<L>(&mut point.manifold, &found, lane);
                 shelf.begin(point);
             }
@@ -42,7 +45,8 @@ pub fn update<L: Lanes>(shelf: &mut Shelf<PointContact>, colliders: &Colliders, 
 /// Normals and separations, and the lanes that are within the margin.
 #[inline(always)]
 fn collide<L: Lanes>(keys: &Keys<L>, colliders: &Colliders) -> ([L::F; 4], u32) {
-    let found = physics::collide_sphere(&gather::<L, _>(colliders.placed, &keys.a), &gather::<L, _>(colliders.placed, &keys.b));
+    let found =
+        physics::collide_sphere(&gather::<L, _>(colliders.placed, &keys.a), &gather::<L, _>(colliders.placed, &keys.b));
     (found, L::bits(L::less(found[3], L::splat(CONTACT_MARGIN))))
 }
 

@@ -68,7 +68,11 @@ impl<L: Lanes, F: Form> Blocks<L, F> {
         // Counting in several tables lets runs of one colour overlap in the processor.
         let mut counts = [[0; 32]; 4];
         for shelf in pages.pages.iter_mut().map(F::shelf) {
-            shelf.colours.iter().enumerate().for_each(|(index, colour)| counts[index % 4][usize::from(colour % 32)] += 1);
+            shelf
+                .colours
+                .iter()
+                .enumerate()
+                .for_each(|(index, colour)| counts[index % 4][usize::from(colour % 32)] += 1);
         }
         let mut cursors = [0; 32];
         let mut total = 0;
@@ -94,7 +98,12 @@ impl<L: Lanes, F: Form> Blocks<L, F> {
             let first_block = used;
             for first in (starts[colour]..cursors[colour]).step_by(size) {
                 if used == self.blocks.len() {
-                    self.blocks.push(Mutex::new(Block { addresses: 0..0, crowd_start: None, rows: Vec::new(), bounces: false }));
+                    self.blocks.push(Mutex::new(Block {
+                        addresses: 0..0,
+                        crowd_start: None,
+                        rows: Vec::new(),
+                        bounces: false,
+                    }));
                 }
                 let mut block = lock(&self.blocks[used]);
                 block.addresses = first..cursors[colour].min(first + size);
@@ -129,7 +138,8 @@ impl<L: Lanes, F: Form> Block<L, F> {
             for addresses in addresses[self.addresses.clone()].chunks(L::WIDTH) {
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
                 let Contact { collider_a, collider_b, body_a, body_b, .. } = F::wide_contact::<L>(&stored);
-                let placed = [gather::<L, _>(shared.placements, collider_a), gather::<L, _>(shared.placements, collider_b)];
+                let placed =
+                    [gather::<L, _>(shared.placements, collider_a), gather::<L, _>(shared.placements, collider_b)];
                 let mut bodies = [
                     Rows::<L, SolverBody, _>::at(&shared.bodies.solver, body_a).load(),
                     Rows::<L, SolverBody, _>::at(&shared.bodies.solver, body_b).load(),
@@ -162,10 +172,13 @@ impl<L: Lanes, F: Form> Block<L, F> {
             Pass::Relax => sweep_with!(|row, bodies| {
                 let [a, b] = F::bodies(row);
                 let travels = &shared.bodies.travels;
-                let travels = [Rows::<L, Velocity, _>::at(travels, a).load(), Rows::<L, Velocity, _>::at(travels, b).load()];
+                let travels =
+                    [Rows::<L, Velocity, _>::at(travels, a).load(), Rows::<L, Velocity, _>::at(travels, b).load()];
                 F::relax(step, row, bodies, &travels);
             }),
-            Pass::Bounce if self.bounces || self.crowd_start.is_some() => sweep_with!(|row, bodies| F::bounce(row, bodies)),
+            Pass::Bounce if self.bounces || self.crowd_start.is_some() => {
+                sweep_with!(|row, bodies| F::bounce(row, bodies))
+            }
             Pass::Bounce => {}
         }
     }
@@ -201,7 +214,8 @@ impl<L: Lanes, F: Form> Block<L, F> {
             let mut touching = 0;
             for (addresses, row) in addresses[self.addresses.clone()].chunks(L::WIDTH).zip(&self.rows) {
                 let lanes = first_lanes::<L>(addresses.len());
-                touching += (L::bits(F::remember(row, &contacts_at::<L, F>(contacts, addresses), lanes)) & lanes).count_ones();
+                touching +=
+                    (L::bits(F::remember(row, &contacts_at::<L, F>(contacts, addresses), lanes)) & lanes).count_ones();
             }
             touching as usize
         })
@@ -220,7 +234,13 @@ fn split<L: Lanes>(bodies: &mut Two<SolverBody<L>>, shares: &Two<L::U>) {
 }
 
 #[inline(never)]
-fn store_changes<L: Lanes>(shared: &Shared<L>, slots: Two<&L::U>, entries: &[Two<u32>], written: Two<u32>, after: &Two<Velocity<L>>) {
+fn store_changes<L: Lanes>(
+    shared: &Shared<L>,
+    slots: Two<&L::U>,
+    entries: &[Two<u32>],
+    written: Two<u32>,
+    after: &Two<Velocity<L>>,
+) {
     vectorized!(L, {
         for side in 0..2 {
             let before = Rows::<L, SolverBody, _>::at(&shared.bodies.solver, slots[side]).load().velocity;

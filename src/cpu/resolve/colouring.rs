@@ -1,7 +1,9 @@
 //! Gives colours to new contacts, by the rounds of bidding that the GPU runs.
 
 use crate::cpu::pages::{Pages, Stored};
-use crate::physics::{self, COLOURING_ROUNDS, COLOURS, CROWDED, Contact, KIND_BITS, KIND_DYNAMIC, PatchContact, PointContact, Pose};
+use crate::physics::{
+    self, COLOURING_ROUNDS, COLOURS, CROWDED, Contact, KIND_BITS, KIND_DYNAMIC, PatchContact, PointContact, Pose,
+};
 use crate::state::Caches;
 
 /// Where a contact lies among the pages.
@@ -40,7 +42,8 @@ pub fn is_dynamic(poses: &[Pose], body: u32) -> bool {
 
 impl Colouring {
     pub fn new(caches: &Caches) -> Self {
-        let inherited = caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
+        let inherited =
+            caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
         Self { bodies: Vec::new(), bidders: Vec::new(), inherited: inherited.collect() }
     }
 
@@ -53,7 +56,8 @@ impl Colouring {
             }
         }
         self.bidders.clear();
-        let mut changed = self.collect::<PointContact>(pages, poses, false) | self.collect::<PatchContact>(pages, poses, true);
+        let mut changed =
+            self.collect::<PointContact>(pages, poses, false) | self.collect::<PatchContact>(pages, poses, true);
         for round in 0..COLOURING_ROUNDS {
             self.bid(step_number, round);
             changed |= self.settle(pages);

@@ -59,11 +59,14 @@ impl Crowd {
         for (slot, entries) in self.bodies[task * BODIES_PER_TASK..].iter().take(BODIES_PER_TASK) {
             let mut sums = [[0i64; 3]; 2];
             for change in changes[entries.clone()].iter().map(|change| change.get()) {
-                for (sum, value) in sums.as_flattened_mut().iter_mut().zip([change.linear, change.angular].as_flattened()) {
+                for (sum, value) in
+                    sums.as_flattened_mut().iter_mut().zip([change.linear, change.angular].as_flattened())
+                {
                     *sum = sum.wrapping_add((value * 4_294_967_296.0) as i64);
                 }
             }
-            let [linear, angular] = sums.map(|sums| sums.map(|sum| physics::from_fixed_point::<Scalar>((sum >> 32) as u32, sum as u32)));
+            let [linear, angular] =
+                sums.map(|sums| sums.map(|sum| physics::from_fixed_point::<Scalar>((sum >> 32) as u32, sum as u32)));
             let mut body = solver[*slot as usize].get();
             body.velocity = physics::changed_by(&body.velocity, &physics::velocity_of(linear, angular));
             solver[*slot as usize].set(body);

@@ -7,7 +7,8 @@ use bytemuck::Pod;
 
 use crate::cpu::pages::Stored;
 use crate::physics::{
-    self, Contact, PatchContact, PatchImpulses, PatchOrigin, PatchRow, Placed, PointContact, PointRow, SolverBody, Step, Velocity,
+    self, Contact, PatchContact, PatchImpulses, PatchOrigin, PatchRow, Placed, PointContact, PointRow, SolverBody,
+    Step, Velocity,
 };
 use crate::simd::{Lanes, Rows, Wide};
 
@@ -19,12 +20,22 @@ pub trait Form: Stored {
     const COST: usize;
 
     fn wide_contact<L: Lanes>(stored: &Wide<Self, L>) -> &Contact<L>;
-    fn prepare<L: Lanes>(step: &Step<L>, stored: &Wide<Self, L>, placed: &Two<Placed<L>>, bodies: &Two<SolverBody<L>>) -> Self::Row<L>;
+    fn prepare<L: Lanes>(
+        step: &Step<L>,
+        stored: &Wide<Self, L>,
+        placed: &Two<Placed<L>>,
+        bodies: &Two<SolverBody<L>>,
+    ) -> Self::Row<L>;
     fn bodies<L: Lanes>(row: &Self::Row<L>) -> Two<&L::U>;
     fn rebound<L: Lanes>(row: &Self::Row<L>) -> L::F;
     fn warm_start<L: Lanes>(row: &Self::Row<L>, bodies: &mut Two<SolverBody<L>>);
     fn push<L: Lanes>(step: &Step<L>, row: &mut Self::Row<L>, bodies: &mut Two<SolverBody<L>>);
-    fn relax<L: Lanes>(step: &Step<L>, row: &mut Self::Row<L>, bodies: &mut Two<SolverBody<L>>, travels: &Two<Velocity<L>>);
+    fn relax<L: Lanes>(
+        step: &Step<L>,
+        row: &mut Self::Row<L>,
+        bodies: &mut Two<SolverBody<L>>,
+        travels: &Two<Velocity<L>>,
+    );
     fn bounce<L: Lanes>(row: &mut Self::Row<L>, bodies: &mut Two<SolverBody<L>>);
     /// Stores the solver's results in the given lanes, and returns those that touch.
     fn remember<L: Lanes>(row: &Self::Row<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M;
@@ -39,7 +50,12 @@ macro_rules! passes {
         }
 
         #[inline(always)]
-        fn prepare<L: Lanes>(step: &Step<L>, stored: &Wide<Self, L>, placed: &Two<Placed<L>>, [a, b]: &Two<SolverBody<L>>) -> Self::Row<L> {
+        fn prepare<L: Lanes>(
+            step: &Step<L>,
+            stored: &Wide<Self, L>,
+            placed: &Two<Placed<L>>,
+            [a, b]: &Two<SolverBody<L>>,
+        ) -> Self::Row<L> {
             physics::$prepare(step, &stored.contact, &stored.manifold, &placed[0], &placed[1], a, b)
         }
 
@@ -54,7 +70,12 @@ macro_rules! passes {
         }
 
         #[inline(always)]
-        fn relax<L: Lanes>(step: &Step<L>, row: &mut Self::Row<L>, [a, b]: &mut Two<SolverBody<L>>, travels: &Two<Velocity<L>>) {
+        fn relax<L: Lanes>(
+            step: &Step<L>,
+            row: &mut Self::Row<L>,
+            [a, b]: &mut Two<SolverBody<L>>,
+            travels: &Two<Velocity<L>>,
+        ) {
             physics::$relax(step, row, a, b, &travels[0], &travels[1]);
         }
 
@@ -83,7 +104,8 @@ impl Form for PointContact {
 
     #[inline(always)]
     fn remember<L: Lanes>(row: &PointRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
-        let contact = Contact { impulse: physics::storable_impulse::<L>(row.push.total_impulse), ..stored.load().contact };
+        let contact =
+            Contact { impulse: physics::storable_impulse::<L>(row.push.total_impulse), ..stored.load().contact };
         let manifold = physics::remember_point(row);
         stored.store(lanes, &PointContact { contact, manifold });
         physics::is_touching(&contact, manifold.separation)
@@ -110,10 +132,15 @@ impl Form for PatchContact {
     fn remember<L: Lanes>(row: &PatchRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
         let old = stored.load();
         let contact = Contact { impulse: physics::storable_impulse::<L>(row.state.total_impulse), ..old.contact };
-        let origin = PatchOrigin { separation: physics::least_separation(&row.state, row.frame.count), ..old.manifold.origin };
+        let origin =
+            PatchOrigin { separation: physics::least_separation(&row.state, row.frame.count), ..old.manifold.origin };
         stored.store_part::<Contact>(offset_of!(PatchContact, contact), lanes, &contact);
         stored.store_part::<PatchOrigin>(offset_of!(PatchContact, manifold.origin), lanes, &origin);
-        stored.store_part::<PatchImpulses>(offset_of!(PatchContact, manifold.impulses), lanes, &physics::remember_patch(&row.state));
+        stored.store_part::<PatchImpulses>(
+            offset_of!(PatchContact, manifold.impulses),
+            lanes,
+            &physics::remember_patch(&row.state),
+        );
         physics::is_touching(&contact, origin.separation)
     }
 }

@@ -112,8 +112,10 @@ impl<L: Lanes> Solver<L> {
         }
 
         let pages = &pages.pages;
-        let points = self.points.crowded().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
-        let patches = self.patches.crowded().iter().map(|at| pages[at.page as usize].patches.contacts[at.index as usize].contact);
+        let points =
+            self.points.crowded().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
+        let patches =
+            self.patches.crowded().iter().map(|at| pages[at.page as usize].patches.contacts[at.index as usize].contact);
         self.crowd.arrange(points.chain(patches), &scene.poses, &mut self.crowd_changes);
     }
 
@@ -141,13 +143,22 @@ impl<L: Lanes> Solver<L> {
     }
 
     fn add_sweep(&mut self, pass: Pass) {
-        let sweep = |colour: u32| (Work::Contacts(ContactWork::Sweep(pass)), self.colour_tasks[colour as usize].clone());
+        let sweep =
+            |colour: u32| (Work::Contacts(ContactWork::Sweep(pass)), self.colour_tasks[colour as usize].clone());
         self.stages.push(sweep(CROWDED));
         self.stages.push((Work::MergeCrowds(pass), 0..self.crowd.tasks()));
         self.stages.extend((0..COLOURS).map(sweep));
     }
 
-    pub fn run_substeps(&mut self, pages: &mut Pages, scene: &mut Scene, placements: &[Placed], step: &Step, wrenches: &[Wrench], times: &mut StageTimes) {
+    pub fn run_substeps(
+        &mut self,
+        pages: &mut Pages,
+        scene: &mut Scene,
+        placements: &[Placed],
+        step: &Step,
+        wrenches: &[Wrench],
+        times: &mut StageTimes,
+    ) {
         let slots = scene.poses.len();
         let new_blocks = self.body_blocks.len()..slots.div_ceil(BODIES_PER_BLOCK);
         self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
@@ -165,12 +176,16 @@ impl<L: Lanes> Solver<L> {
         };
         let crowd_changes = Disjoint::new(&mut self.crowd_changes);
         let shared = Shared { step: splat::<L, _>(step), bodies, placements, crowd: &self.crowd, crowd_changes };
-        let (points, patches): (Vec<_>, Vec<_>) =
-            pages.pages.iter_mut().map(|page| (Disjoint::new(&mut page.points.contacts), Disjoint::new(&mut page.patches.contacts))).unzip();
+        let (points, patches): (Vec<_>, Vec<_>) = pages
+            .pages
+            .iter_mut()
+            .map(|page| (Disjoint::new(&mut page.points.contacts), Disjoint::new(&mut page.patches.contacts)))
+            .unzip();
 
         let results = Results::default();
         let run_task = |work: &Work, task: usize| match *work {
-            Work::Contacts(ContactWork::Sweep(Pass::Bounce)) | Work::MergeCrowds(Pass::Bounce) if !results.bounces.load(Relaxed) => {}
+            Work::Contacts(ContactWork::Sweep(Pass::Bounce)) | Work::MergeCrowds(Pass::Bounce)
+                if !results.bounces.load(Relaxed) => {}
             Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[task]), &shared),
             Work::Contacts(work) => match self.tasks[task] {
                 Task::Points(block) => run_contacts(work, &self.points, block, &points, &shared, &results),
@@ -179,7 +194,9 @@ impl<L: Lanes> Solver<L> {
             Work::MergeCrowds(_) => shared.crowd.merge(task, &shared.crowd_changes, &shared.bodies.solver),
         };
         let mut since = Instant::now();
-        let mut passed = |work: &Work| times.lap(if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve }, &mut since);
+        let mut passed = |work: &Work| {
+            times.lap(if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve }, &mut since)
+        };
         self.crew.run(self.workers, &self.stages, &run_task, &mut passed);
         self.touching = results.touching.into_inner();
     }

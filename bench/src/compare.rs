@@ -1,0 +1,89 @@
+//! Both engines on the same scenes. They take turns every few steps, so that whatever else the
+//! machine does falls on both alike.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use vulkan_physics::glam::{Quat, Vec3};
+
+use crate::rapier;
+use crate::scenes::Scene;
+use crate::worker::Job;
+
+const SCENES: [Scene; 5] = [Scene::Pyramid, Scene::ManyPyramids, Scene::SpherePile, Scene::BoxPile, Scene::MixedSizes];
+const STEPS_PER_TURN: u32 = 10;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The build of this program that has neither Rapier nor CPU flags
+    #[arg(long)]
+    ours: PathBuf,
+    /// One round of fewer steps
+    #[arg(long)]
+    quick: bool,
+    /// Only this scene
+    #[arg(long)]
+    scene: Option<Scene>,
+}
+
+fn is_stack(scene: Scene) -> bool {
+    matches!(scene, Scene::Pyramid | Scene::ManyPyramids)
+}
+
+/// In millimetres, after the last step.
+fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
+    let mut layout = job.scene.layout(job.bodies);
+    let escaped = poses.iter().filter(|(position, _)| layout.has_escaped(*position)).count();
+    let mut drift = 0.0;
+    for (item, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
+        drift = item.position.distance(*position).max(drift);
+        (item.position, item.rotation) = (*position, *rotation);
+    }
+    let depths = rapier::overlaps(&layout)?;
+    let mean = 1000.0 * depths.iter().sum::<f32>() / depths.len() as f32;
+    let high = 1000.0 * depths.get(depths.len() * 99 / 100).unwrap_or(&0.0);
+    let drift = if is_stack(job.scene) { format!("{:.1}", 1000.0 * drift) } else { "-".into() };
+    Ok(format!("overlap {mean:5.2} mean, {high:6.2} p99; drift {drift:>5}; {escaped} escaped"))
+}
+
+/// Prints one scene's figures, and returns its speedup.
+fn race(options: &Options, job: Job) -> Result<f64> {
+    let (rounds, steps) = match options.quick {
+        true => (1, job.scene.usual_steps() / if is_stack(job.scene) { 4 } else { 2 }),
+        false => (3, job.scene.usual_steps()),
+    };
+    let (mut turns, mut results) = (Vec::new(), Vec::new());
+    for _ in 0..rounds {
+        let (mut ours, mut theirs) = (job.start(&options.ours)?, job.start(&std::env::current_exe()?)?);
+        for _ in 0..steps / STEPS_PER_TURN {
+            turns.push([ours.steps(STEPS_PER_TURN)?, theirs.steps(STEPS_PER_TURN)?]);
+        }
+        results = vec![ours.finish()?, theirs.finish()?];
+    }
+
+    let milliseconds =
+        [0, 1].map(|side| 1000.0 * turns.iter().map(|turn| turn[side]).sum::<f64>() / f64::from(rounds * steps));
+    let mut ratios: Vec<f64> = turns.iter().map(|[ours, theirs]| theirs / ours).collect();
+    ratios.sort_by(f64::total_cmp);
+    let (speedup, low, high) =
+        (milliseconds[1] / milliseconds[0], ratios[ratios.len() / 4], ratios[ratios.len() * 3 / 4]);
+    println!(
+        "{} {}, {} thread(s), {steps} steps: {speedup:.2}x (quartiles {low:.2} to {high:.2})",
+        job.scene, job.bodies, job.threads
+    );
+    for ((name, time), (bytes, poses)) in ["ours", "rapier"].into_iter().zip(milliseconds).zip(results) {
+        println!("    {name:6} {time:7.3} ms a step, {bytes:5.0} bytes a body; in mm, {}", quality(job, &poses)?);
+    }
+    Ok(speedup)
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut logarithms = Vec::new();
+    for scene in SCENES.into_iter().filter(|scene| options.scene.is_none_or(|only| only == *scene)) {
+        for threads in [1, 2] {
+            logarithms.push(race(options, Job { scene, bodies: scene.usual_bodies(), threads })?.ln());
+        }
+    }
+    println!("geomean speedup over rapier: {:.2}", (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp());
+    Ok(())
+}

@@ -1,0 +1,35 @@
+//! The long runs of `scripts/test --full`.
+
+#[path = "../common/device.rs"]
+mod device;
+#[allow(dead_code)]
+#[path = "../engine/harness.rs"]
+mod harness;
+#[path = "../engine/matrix.rs"]
+mod matrix;
+#[path = "../../examples/common/scenes.rs"]
+mod scenes;
+
+use clap::ValueEnum;
+use harness::{Sim, assert_same, config};
+use scenes::Scene;
+
+#[test]
+fn every_scene_is_the_same_everywhere() {
+    for scene in Scene::value_variants() {
+        let overflows = matrix::assert_same_everywhere(300, |world| _ = scene.layout(1000).add_to(world).unwrap());
+        assert!(overflows > 0, "{scene}");
+    }
+}
+
+#[test]
+fn hundred_thousand_boxes_stay_on_the_gpu_and_within_their_walls() {
+    let layout = Scene::BoxPile.layout(100_000);
+    let [mut gpu, mut cpu] = [Sim::gpu(config()), Sim::cpu(config())].map(|mut sim| {
+        let ids = layout.add_to(&mut sim).unwrap();
+        sim.run(200);
+        assert_eq!(ids.iter().filter(|id| layout.has_escaped(sim.get(**id).position())).count(), 0);
+        sim
+    });
+    assert_same(&mut gpu, &mut cpu);
+}
