@@ -137,6 +137,17 @@ struct SortingFrame {
     float usual_size;
 };
 
+// All that a contact reads of most bodies, in half the bytes of a SolverBody.
+struct SolverMotion {
+    vec3 linear;
+    float inverse_mass;
+    vec3 angular;
+    // About every axis alike, or UNEVEN if the body's Mobility must be read.
+    float inverse_inertia;
+};
+
+const float UNEVEN = -1.0;
+
 struct BodyColours {
     // The colours of its contacts, or NONE if it is not dynamic.
     uint taken;

@@ -66,7 +66,8 @@ ARRAY(uvec2, uncoloured); // contact and bid
 ARRAY(uint, crowded_bodies);
 ARRAY(VelocitySum, velocity_sums);
 ARRAY(uint, contact_rows);
-SOLVER_MEMORY ARRAY(SolverBody, solver_bodies);
+SOLVER_MEMORY ARRAY(SolverMotion, solver_motions);
+ARRAY(Mobility, mobilities); // of uneven bodies only
 ARRAY(Velocity, coasting_velocities);
 ARRAY(Velocity, travels);
 ARRAY(Drive, drives);

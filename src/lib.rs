@@ -15,8 +15,10 @@ mod world;
 #[cfg(test)]
 extern crate self as vulkan_physics;
 #[cfg(test)]
-#[path = "../examples/common/random.rs"]
-mod random;
+#[path = "../examples/common/scenes.rs"]
+mod scenes;
+#[cfg(test)]
+use scenes::random;
 #[cfg(test)]
 #[path = "../tests/common/device.rs"]
 mod testing;

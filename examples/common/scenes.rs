@@ -135,6 +135,11 @@ impl Layout {
         self.dynamic.iter().map(|item| world.add_body(item.describe(Body::dynamic().user_data(height(item))))).collect()
     }
 
+    /// Where the bodies are that start at rest.
+    pub fn standing(&self) -> impl Iterator<Item = Vec3> {
+        self.dynamic.iter().filter(|item| item.velocity == Vec3::ZERO).map(|item| item.position)
+    }
+
     pub fn has_escaped(&self, position: Vec3) -> bool {
         !(position.y > 0.0 && position.xz().abs().cmplt(self.reach).all())
     }

@@ -1,6 +1,7 @@
 // Readies each body for the step, and integrates its velocity for the first substep.
 // Argument: the number of slots that `wrenches` covers.
 #include "kernel.glsl"
+#include "integrate/solver_body.glsl"
 
 void main() {
     uint slot = item_index();
@@ -24,7 +25,7 @@ void main() {
     Velocity velocity = entry_velocity(push.tick, pose, velocities[slot], properties, load);
     velocity = coasted(push.tick, velocity, drive, progress, properties);
 
-    solver_bodies[slot] = SolverBody(velocity, mobility);
+    begin_solver_body(slot, velocity, mobility);
     coasting_velocities[slot] = velocity;
     drives[slot] = drive;
     progresses[slot] = progress;

@@ -1,5 +1,6 @@
 // Stores each body's new pose and velocity.
 #include "kernel.glsl"
+#include "integrate/solver_body.glsl"
 
 void main() {
     uint slot = item_index();
@@ -13,5 +14,5 @@ void main() {
     }
     previous_poses[slot] = pose;
     poses[slot] = final_pose(pose, body_properties[slot], load, progresses[slot]);
-    velocities[slot] = storable(solver_bodies[slot].velocity);
+    velocities[slot] = storable(solver_velocity(slot));
 }

@@ -1,11 +1,12 @@
 // Moves each body through one substep.
 #include "kernel.glsl"
+#include "integrate/solver_body.glsl"
 
 void main() {
     uint slot = item_index();
     if (slot < push.sizes.body_slots) {
         Progress progress = progresses[slot];
-        travels[slot] = integrate_position(push.tick, solver_bodies[slot].velocity, progress);
+        travels[slot] = integrate_position(push.tick, solver_velocity(slot), progress);
         progresses[slot] = progress;
     }
 }

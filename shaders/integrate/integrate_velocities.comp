@@ -1,12 +1,13 @@
 // Starts a substep after the first.
 #include "kernel.glsl"
+#include "integrate/solver_body.glsl"
 
 void main() {
     uint slot = item_index();
     if (slot >= push.sizes.body_slots) {
         return;
     }
-    Velocity velocity = solver_bodies[slot].velocity;
+    Velocity velocity = solver_velocity(slot);
     Velocity coasting = coasting_velocities[slot];
     Progress progress = progresses[slot];
     Properties properties;
@@ -14,6 +15,6 @@ void main() {
         properties = body_properties[slot];
     }
     integrate_velocity(push.tick, velocity, coasting, drives[slot], progress, properties);
-    solver_bodies[slot].velocity = velocity;
+    set_solver_velocity(slot, velocity);
     coasting_velocities[slot] = coasting;
 }

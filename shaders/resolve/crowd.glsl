@@ -1,6 +1,8 @@
 // Summing the crowded contacts' changes to a body. The sums are 32.32 fixed point, so the order of
 // the additions does not matter; a carry takes the place of 64-bit atomics.
 
+#include "integrate/solver_body.glsl"
+
 void add_to_sum(uint body, uint component, float value) {
     uint high = uint(abs(value));
     uint low = uint((abs(value) - float(high)) * 4294967296.0);
@@ -34,5 +36,5 @@ void merge_shares(uint body) {
         change.linear[axis] = take_sum(body, axis);
         change.angular[axis] = take_sum(body, 3u + axis);
     }
-    solver_bodies[body].velocity = changed_by(solver_bodies[body].velocity, change);
+    set_solver_velocity(body, changed_by(solver_velocity(body), change));
 }

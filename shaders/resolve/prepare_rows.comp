@@ -1,13 +1,10 @@
 // Turns each contact into a solver row among those of its colour.
 #include "kernel.glsl"
+#include "integrate/solver_body.glsl"
 #include "resolve/bins.glsl"
 
 SolverBody body_for(Contact contact, uint slot) {
-    SolverBody body;
-    body.mobility = solver_bodies[slot].mobility;
-    if (contact.restitution > 0.0) {
-        body.velocity = solver_bodies[slot].velocity;
-    }
+    SolverBody body = solver_body(slot);
     if (contact.colour == CROWDED) {
         body.mobility = split_mobility(body.mobility, body_colours[slot].crowded_contacts);
     }

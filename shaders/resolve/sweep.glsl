@@ -40,7 +40,7 @@ void solve_patch_row(uint at, inout SolverBody a, inout SolverBody b) {
 }
 
 SolverBody load_body(uint slot, bool crowded) {
-    SolverBody body = solver_bodies[slot];
+    SolverBody body = solver_body(slot);
     if (crowded) {
         body.mobility = split_mobility(body.mobility, body_colours[slot].crowded_contacts);
     }
@@ -52,7 +52,7 @@ void store_body(uint slot, bool crowded, Velocity before, SolverBody body) {
         if (crowded) {
             add_change(slot, share_of_change(before, body.velocity, body_colours[slot].crowded_contacts));
         } else {
-            solver_bodies[slot].velocity = body.velocity;
+            set_solver_velocity(slot, body.velocity);
         }
     }
 }

@@ -10,7 +10,7 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use super::headless::Owner;
 use super::kernels::{FloatModes, Pipelines, storage_layout};
 use super::{During, GpuConfig, Requirements, SharedDevice, draw};
-use crate::physics::SolverBody;
+use crate::physics::Properties;
 use crate::{Error, Result};
 
 /// About what a body in a pile takes, with its pairs and contacts.
@@ -83,7 +83,7 @@ impl Device {
 
     /// The most bodies that one buffer can hold.
     pub fn body_limit(&self) -> u32 {
-        self.limits.max_storage_buffer_range / size_of::<SolverBody>() as u32
+        self.limits.max_storage_buffer_range / size_of::<Properties>() as u32
     }
 
     pub fn default_max_bodies(&self) -> u32 {

@@ -19,6 +19,8 @@ mod self_test;
 mod simulation;
 mod step;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod transfers;
 mod workspace;
 

@@ -77,6 +77,13 @@ pub struct Pending {
     final_download: bool,
 }
 
+impl Pending {
+    /// The frame must have completed.
+    pub fn tally(&self) -> Option<Tally> {
+        self.tally.as_ref().map(|tally| tally.read(1)[0])
+    }
+}
+
 /// What a completed frame brought back. All of it is as of the journal's first entry.
 pub struct Outcome {
     pub refused: Option<TooManyPairs>,
@@ -242,10 +249,10 @@ impl Simulation {
             refused: None,
             overflowed: false,
             counts: report.kept,
+            tally: pending.tally(),
             download: pending.download,
             final_download: pending.final_download,
             bodies: bodies.collect(),
-            tally: pending.tally.map(|tally| tally.read(1)[0]),
         };
         self.report = report;
         if pending.epoch != self.epoch || pending.end == pending.before.cursor {

@@ -28,7 +28,7 @@ impl Capacities {
         let most = |largest: Slot| (u64::from(device.limits.max_storage_buffer_range) / largest.element_size()) as u32;
         let slots = |now: u32, needed: u32, reserved: u32| {
             let wish = if needed > now { now.saturating_add(now / 2).max(needed + needed / 16) } else { now };
-            wish.max(reserved).min(most(Slot::SolverBodies)).max(needed)
+            wish.max(reserved).min(most(Slot::BodyProperties)).max(needed)
         };
         let bodies = slots(self.bodies, census.body_slots, census.reserved_bodies);
         let colliders = slots(self.colliders, census.collider_slots, census.reserved_bodies);
@@ -93,7 +93,11 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         (&[PointContacts, PointManifolds], points, Lasting),
         (&[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], patches, Lasting),
         (&[VelocitySums], bodies, Zeroed),
-        (&[BodyColours, CrowdedBodies, SolverBodies, CoastingVelocities, Travels, Drives, Progresses], bodies, Scratch),
+        (
+            &[BodyColours, CrowdedBodies, SolverMotions, Mobilities, CoastingVelocities, Travels, Drives, Progresses],
+            bodies,
+            Scratch,
+        ),
         (&[Placements, NextBounds, Changes, Members, PairCursors], colliders, Scratch),
         (&[SortingFrame], 1, Scratch),
         (&[SortSource, SortTarget], sorted, Scratch),

@@ -40,6 +40,8 @@ pub struct Flight {
 pub struct Landing {
     pub refused: Option<TooManyPairs>,
     pub tally: Option<Tally>,
+    /// The steps that the device had taken by then, and how many contacts touched in the last.
+    pub progress: (u64, usize),
     download: Option<(Download, Counts)>,
 }
 
@@ -56,6 +58,8 @@ pub struct Engine {
     read_at: u64,
     read_apart: HashMap<u32, u64>,
     home: Home,
+    /// As of the last recording that completed while the state was on the device.
+    device_progress: (u64, usize),
     /// Counts the moves to the device, to tell one stay's frames from another's.
     visits: u64,
     simd_width: SimdWidth,
@@ -71,7 +75,20 @@ impl Engine {
     pub fn new(choice: Choice, simd_width: SimdWidth) -> Self {
         let home = Home::Host { cpu: cpu::start(simd_width, Caches::default()), behind: None };
         let (view, journal, profile, forces, last_verdict, read_at, read_apart, visits) = Default::default();
-        Self { view, journal, choice, profile, forces, last_verdict, read_at, read_apart, home, visits, simd_width }
+        Self {
+            view,
+            journal,
+            choice,
+            profile,
+            forces,
+            last_verdict,
+            read_at,
+            read_apart,
+            home,
+            device_progress: (0, 0),
+            visits,
+            simd_width,
+        }
     }
 
     pub fn edit(&mut self, edit: Edit, touches_fixed: bool) {
@@ -258,13 +275,18 @@ impl Engine {
     pub fn complete(&mut self, flight: Flight) -> Landing {
         let simulation = match &mut self.home {
             Home::Device(simulation) if flight.visit == self.visits => simulation,
-            _ => return Landing::default(),
+            // Recorded while the state was on its way to the host.
+            _ => {
+                return Landing { tally: flight.pending.tally(), progress: self.device_progress, ..Landing::default() };
+            }
         };
         let outcome = simulation.complete(flight.pending, &mut self.journal);
         self.profile.overflows += u64::from(outcome.overflowed);
         self.forces.extend(flight.forces_for_host);
         self.forget_spent_forces();
-        let mut landing = Landing { refused: outcome.refused, tally: outcome.tally, download: None };
+        self.device_progress = (self.journal.clock.steps, self.counts().1);
+        let mut landing =
+            Landing { refused: outcome.refused, tally: outcome.tally, progress: self.device_progress, download: None };
         match outcome.download {
             Some(download) if outcome.final_download => {
                 self.come_home(State { scene: download.scene(), caches: download.caches(outcome.counts) });

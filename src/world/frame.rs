@@ -120,7 +120,7 @@ impl Frame {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Readback {
-    /// How many steps the world had taken when these were read.
+    /// How many steps the world had taken in what the frame drew and read.
     pub step: u64,
     /// The totals, if they were [asked for](FrameRequest::read_stats). The counts of bodies are
     /// those at the time of recording.

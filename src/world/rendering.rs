@@ -228,13 +228,10 @@ impl World {
         let Some(flight) = claim.flight else { return (readback, claim.refused) };
         let landing = self.engine.complete(flight);
         self.rendering.last_tally = landing.tally.or(self.rendering.last_tally);
-        let now = self.readback_so_far(readback.stats.is_some());
-        let stats = readback.stats.zip(now.stats).map(|(then, now)| Stats {
-            bodies: then.bodies,
-            awake_bodies: then.awake_bodies,
-            ..now
-        });
-        (Readback { stats, ..now }, landing.refused)
+        let (step, contacts) = landing.progress;
+        let stats =
+            readback.stats.zip(landing.tally).map(|(counts, tally)| Stats { contacts, ..counts.with_motion(tally) });
+        (Readback { step, stats }, landing.refused)
     }
 
     /// Takes back a frame that will never be submitted, and with it any later frames. Their steps

@@ -47,6 +47,12 @@ pub struct Stats {
     pub max_speed: f32,
 }
 
+impl Stats {
+    pub(super) fn with_motion(self, tally: Tally) -> Self {
+        Self { kinetic_energy: tally.kinetic_energy.into(), max_speed: tally.top_speed_squared.sqrt(), ..self }
+    }
+}
+
 impl World {
     /// Every pair of colliders that touched in the last step, in the order of their ids. Those of
     /// bodies that have since been removed, teleported or changed in kind are left out.
@@ -121,8 +127,7 @@ impl World {
             bodies: self.registry.bodies.live() as usize,
             awake_bodies: self.registry.moving_bodies as usize,
             contacts: self.engine.counts().1,
-            kinetic_energy: tally.kinetic_energy.into(),
-            max_speed: tally.top_speed_squared.sqrt(),
+            ..Stats::default().with_motion(tally)
         }
     }
 

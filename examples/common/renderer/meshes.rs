@@ -1,0 +1,61 @@
+//! A unit mesh for each shape, in one vertex buffer and one index buffer.
+
+use anyhow::Result;
+use vulkan_physics::ash::{Device, vk};
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::gpu_allocator::MemoryLocation;
+use vulkan_physics::{RenderConfig, Shape};
+
+use super::Objects;
+
+pub struct Meshes {
+    vertices: vk::Buffer,
+    indices: vk::Buffer,
+    /// Says where each mesh lies.
+    pub config: RenderConfig,
+}
+
+impl Meshes {
+    /// A sphere is a cube blown up, with `detail` squares along each edge.
+    pub fn new(objects: &mut Objects, detail: u32) -> Result<Self> {
+        let (mut vertices, mut indices, mut config) = (Vec::new(), Vec::new(), RenderConfig::default());
+        for (shape, detail) in [(Shape::Cuboid, 1), (Shape::Sphere, detail)] {
+            let (points, triangles) = divided_cube(detail);
+            config = config.mesh(shape, triangles.len() as u32, indices.len() as u32, vertices.len() as i32);
+            vertices.extend(
+                points.iter().map(|point| if shape == Shape::Sphere { point.normalize() } else { *point }.to_array()),
+            );
+            indices.extend(triangles);
+        }
+        let vertices = objects.host_buffer(&vertices, MemoryLocation::CpuToGpu)?.handle;
+        Ok(Self { vertices, indices: objects.host_buffer(&indices, MemoryLocation::CpuToGpu)?.handle, config })
+    }
+
+    /// # Safety
+    /// `commands` is recording.
+    pub unsafe fn bind(&self, device: &Device, commands: vk::CommandBuffer) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            device.cmd_bind_vertex_buffers(commands, 0, &[self.vertices], &[0]);
+            device.cmd_bind_index_buffer(commands, self.indices, 0, vk::IndexType::UINT16);
+        }
+    }
+}
+
+/// Corners at plus and minus one; counter-clockwise from outside.
+fn divided_cube(detail: u32) -> (Vec<Vec3>, Vec<u16>) {
+    let (mut points, mut indices) = (Vec::<Vec3>::new(), Vec::new());
+    for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let across = Vec3::new(normal.y, normal.z, normal.x);
+        for (row, column) in (0..detail).flat_map(|row| (0..detail).map(move |column| (row, column))) {
+            for (right, up) in [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)] {
+                let [u, v] = [column + right, row + up].map(|line| 2.0 * line as f32 / detail as f32 - 1.0);
+                let point = normal + across * u + normal.cross(across) * v;
+                let known = points.iter().position(|each| each.abs_diff_eq(point, 1e-4));
+                indices.push(known.unwrap_or(points.len()) as u16);
+                points.extend(known.is_none().then_some(point));
+            }
+        }
+    }
+    (points, indices)
+}

@@ -1,0 +1,17 @@
+//! The Vulkan that any renderer has already: a device, images, pipelines and frames in flight.
+//! Nothing here is particular to physics but the frame tokens in `frames`.
+
+// Each program that includes this uses a part of it.
+#![allow(dead_code, unused_imports)]
+
+mod context;
+mod frames;
+mod meshes;
+mod objects;
+mod target;
+
+pub use context::{Context, Setup};
+pub use frames::Frames;
+pub use meshes::Meshes;
+pub use objects::{HostBuffer, Objects};
+pub use target::{Attachments, Target};

@@ -1,0 +1,40 @@
+layout(set = 1, binding = 0) uniform sampler2DShadow shadow_map;
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 on_shape;
+layout(location = 2) flat in vec4 rotation;
+layout(location = 3) flat in vec3 dimensions;
+layout(location = 4) flat in vec4 paint;
+layout(location = 0) out vec4 colour;
+
+float sunlight(vec3 normal) {
+    float texel = 1.0 / float(textureSize(shadow_map, 0).x);
+    vec3 seen = sunlit_at(position + normal * (5.0 * texel * shadow_reach));
+    vec3 at = vec3(0.5 + vec2(0.5, -0.5) * seen.xy, seen.z);
+    float lit = 0.0;
+    for (int corner = 0; corner < 4; corner++) {
+        lit += 0.25 * texture(shadow_map, at + vec3(vec2(corner & 1, corner >> 1) - 0.5, 0.0) * texel);
+    }
+    return lit * max(dot(normal, TO_SUN), 0.0);
+}
+
+// A cuboid's normal, rounded off near its edges so that neighbours can be told apart.
+vec3 bevelled_normal() {
+    float bevel = min(0.15 * min(dimensions.x, min(dimensions.y, dimensions.z)), 0.1);
+    return sign(on_shape) * max(vec3(bevel) - (1.0 - abs(on_shape)) * dimensions, 1e-6);
+}
+
+void main() {
+    bool is_sphere = shape == PHYSICS_SPHERE;
+    vec3 normal = physics_rotate(rotation, normalize(is_sphere ? on_shape : bevelled_normal()));
+    // Quarters show a sphere's spin, and tiles the size of the ground.
+    bool darker = is_sphere ? on_shape.x * on_shape.y < 0.0 : paint.w > 0.0 && normal.y > 0.9
+        && (fract(position.x / 8.0) < 0.5) != (fract(position.z / 8.0) < 0.5);
+    vec3 albedo = paint.rgb * (darker ? (is_sphere ? 0.6 : 0.9) : 1.0);
+
+    float sun = sunlight(normal);
+    vec3 ambient = mix(vec3(0.20, 0.19, 0.18), vec3(0.36, 0.39, 0.45), 0.5 + 0.5 * normal.y);
+    float gleam = pow(max(dot(normal, normalize(TO_SUN + normalize(eye - position))), 0.0), 60.0);
+    vec3 lit = albedo * (ambient + vec3(1.05, 0.98, 0.88) * sun) + 0.25 * (1.0 - paint.w) * gleam * sun;
+    float haze = smoothstep(1.5, 6.0, distance(position, eye) / distance(focus, eye)) * paint.w;
+    colour = vec4(mix(lit, sky, haze), 1.0);
+}

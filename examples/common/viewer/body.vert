@@ -1,0 +1,33 @@
+layout(location = 0) in vec3 vertex;
+layout(location = 0) out vec3 position;
+layout(location = 1) out vec3 on_shape;
+layout(location = 2) flat out vec4 rotation;
+layout(location = 3) flat out vec3 dimensions;
+// In `w`, whether the body is fixed.
+layout(location = 4) flat out vec4 paint;
+
+// Scenes put a body's starting height in its user data.
+vec3 paint_of(PhysicsBody body, uint slot) {
+    const vec3 RAMP[5] = vec3[5](
+        vec3(0.02, 0.10, 0.55), vec3(0.01, 0.45, 0.55), vec3(0.95, 0.62, 0.04), vec3(0.95, 0.20, 0.03), vec3(0.70, 0.03, 0.16));
+    float along = 3.999 * float(body.user_data_low & 0xFFFFu) / 65535.0;
+    float speckle = float(slot * 0x9E3779B9u >> 24u) / 255.0;
+    int band = int(along);
+    return mix(RAMP[band], RAMP[band + 1], band == 1 ? step(0.5, fract(along)) : fract(along)) * (0.75 + 0.25 * speckle);
+}
+
+void main() {
+    PhysicsInstance instance = physics_instance(shape, gl_InstanceIndex);
+    PhysicsBody body = physics_bodies[instance.body];
+    vec4 turn = physics_rotation(body, blend);
+    vec4 local = instance.rotation;
+    position = physics_world_position(instance, blend, vertex);
+    on_shape = vertex;
+    rotation = vec4(turn.w * local.xyz + local.w * turn.xyz + cross(turn.xyz, local.xyz), turn.w * local.w - dot(turn.xyz, local.xyz));
+    dimensions = instance.dimensions;
+
+    bool is_fixed = body.kind == PHYSICS_FIXED;
+    paint = is_fixed ? vec4(0.52, 0.52, 0.52, 1.0) : vec4(paint_of(body, instance.body), 0.0);
+    bool blocks_the_view = is_fixed && body.position.y > 0.0 && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
+    gl_Position = blocks_the_view ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
+}

@@ -1,0 +1,49 @@
+//! A camera that orbits a point.
+
+use vulkan_physics::glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec4};
+
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub focus: Vec3,
+    pub distance: f32,
+    yaw: f32,
+    pitch: f32,
+}
+
+impl Camera {
+    /// One that takes in these points, and the ground below them.
+    pub fn around(points: impl Iterator<Item = Vec3>) -> Self {
+        let (low, high) = points.fold((-Vec3::ONE, Vec3::ONE), |(low, high), point| (low.min(point), high.max(point)));
+        let middle = (low + high) / 2.0;
+        Self { focus: middle.with_y(0.7 * middle.y), distance: 1.15 * low.distance(high) + 5.0, yaw: 0.45, pitch: -0.3 }
+    }
+
+    fn rotation(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.focus + self.rotation() * Vec3::Z * self.distance
+    }
+
+    /// From world space to clip space, with reversed depth and no far plane.
+    pub fn projection(&self, aspect: f32) -> Mat4 {
+        const ZOOM: f32 = 2.6;
+        let lens = Mat4::from_cols(Vec4::X * ZOOM / aspect, Vec4::Y * ZOOM, Vec4::NEG_W, Vec4::Z * 0.1);
+        lens * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
+    }
+
+    /// For a drag of this many pixels.
+    pub fn orbit(&mut self, drag: Vec2) {
+        self.yaw -= 0.005 * drag.x;
+        self.pitch = (self.pitch - 0.005 * drag.y).clamp(-1.5, 0.0);
+    }
+
+    pub fn pan(&mut self, drag: Vec2) {
+        self.focus -= Quat::from_rotation_y(self.yaw) * Vec3::new(drag.x, 0.0, drag.y) * 0.001 * self.distance;
+    }
+
+    pub fn zoom(&mut self, notches: f32) {
+        self.distance = (self.distance * 0.9f32.powf(notches)).clamp(1.0, 5000.0);
+    }
+}

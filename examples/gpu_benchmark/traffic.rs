@@ -1,0 +1,54 @@
+//! The device memory that a step reads and writes, counted from the layouts.
+//!
+//! Each dispatch is charged once for each record that it reads and once for each that it writes, in
+//! whole records of up to 32 bytes and in 32-byte parts of larger ones. Nothing is taken to stay in
+//! a cache from one dispatch to the next. Every collider is taken to have moved, and every body to
+//! be a sphere or a cube. Work on contacts that are new in this step is left out.
+
+use vulkan_physics::{Profile, Stage};
+
+/// Of a Pose, Velocity, SolverMotion, Drive, Progress, BodyColours, Bounds, Node, Contact,
+/// PointManifold, PointAxis, PointArms, PatchImpulses, PatchCouplings or PatchExtras.
+pub const SMALL: u64 = 32;
+/// Of Properties, a Collider, Placed, PatchOrigin, PatchPoints, PatchFrame, PatchSpokes or PatchState.
+pub const LARGE: u64 = 64;
+/// Of a Pair, PointPush or PointGrip.
+pub const TINY: u64 = 16;
+const WORD: u64 = 4;
+const SUBSTEPS: u64 = 4;
+
+/// Bytes for each body, pair, point contact and patch.
+fn rates(stage: Stage) -> [u64; 4] {
+    match stage {
+        Stage::BroadPhase => {
+            let bounds = (LARGE + 4 * SMALL) + (LARGE + SMALL + 3 * WORD);
+            let sort = (SMALL + 3 * WORD) + 4 * 6 * WORD;
+            let tree = (2 * SMALL + 5 * WORD) + SMALL + (2 * SMALL + 2 * WORD);
+            let search = 2 * SMALL + SMALL + (2 * SMALL + WORD);
+            let listing = 2 * (SMALL + 3 * WORD) + 2 * WORD + (2 * SMALL + WORD);
+            [bounds + sort + tree + search + listing, 5 * TINY, 0, 0]
+        }
+        Stage::NarrowPhase => [LARGE + 2 * SMALL, 2 * TINY, 2 * (2 * SMALL), 2 * (2 * SMALL + 2 * LARGE)],
+        Stage::Resolve => {
+            // Each pass reads and writes both bodies; relaxing also reads their travels.
+            let bodies = (1 + 2 * SUBSTEPS) * 4 * SMALL + SUBSTEPS * 2 * SMALL;
+            let point_row = 2 * SMALL + 2 * TINY;
+            let point_passes = point_row + SUBSTEPS * (point_row + (point_row + 2 * TINY));
+            let point_ends = SMALL + (2 * SMALL + point_row + WORD) + (2 * SMALL + 2 * TINY + WORD + 2 * SMALL);
+            let (patch, patch_row) = (2 * SMALL + 2 * LARGE, 3 * LARGE + 2 * SMALL);
+            let patch_passes = (2 * LARGE + SMALL) + SUBSTEPS * (patch_row + (patch_row + LARGE));
+            let patch_ends = SMALL + (patch + patch_row + WORD) + (SMALL + 3 * LARGE + WORD + patch);
+            [LARGE + SMALL, 0, bodies + point_passes + point_ends, bodies + patch_passes + patch_ends]
+        }
+        _ => {
+            let (begin, finish) = ((2 * SMALL + LARGE) + 5 * SMALL, 4 * SMALL + 3 * SMALL);
+            [begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
+        }
+    }
+}
+
+/// For one step like the profile's last.
+pub fn bytes(stage: Stage, bodies: usize, profile: &Profile) -> u64 {
+    let counts = [bodies, profile.pairs, profile.point_manifolds, profile.patch_manifolds];
+    rates(stage).into_iter().zip(counts).map(|(rate, count)| rate * count as u64).sum()
+}

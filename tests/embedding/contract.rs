@@ -1,0 +1,118 @@
+//! What recording promises: its costs, its readback, and its errors.
+
+use std::time::Duration;
+
+use vulkan_physics::ash::vk;
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::{
+    Backend, Body, Error, FixedTimestep, FrameRequest, GpuConfig, GpuPhysics, SharedDevice, Stage, World,
+};
+
+use crate::probe::Probe;
+use crate::renderer::Context;
+use crate::rig::{Fate, IN_FLIGHT, Rig};
+use crate::scenes::{DT, Scene, config};
+
+/// The bytes that go up and come down in a frame with this many edits and bodies read.
+fn steady_traffic(rig: &mut Rig, edits: usize, reads: usize) -> [u64; 2] {
+    let ids: Vec<_> = rig.world.bodies().skip(5).map(|body| body.id()).collect();
+    let before = rig.world.profile();
+    rig.edit(|world| ids[..edits].iter().for_each(|id| world.body_mut(*id).unwrap().apply_impulse(Vec3::Y).unwrap()));
+    rig.frame(1, |request| request.read_bodies(ids[..reads].iter().copied()).read_stats(true), Fate::Submitted);
+    let after = rig.world.profile();
+    assert_eq!((after.submissions, rig.world.backend()), (0, Backend::Gpu));
+    [after.uploaded_bytes - before.uploaded_bytes, after.downloaded_bytes - before.downloaded_bytes]
+}
+
+#[test]
+fn steady_frames_submit_nothing_and_move_only_edits_and_readback() {
+    let [small, large] = [50, 5000].map(|bodies| {
+        let mut rig = Rig::new(GpuConfig::default());
+        rig.edit(|world| Scene::SpherePile.layout(bodies).add_to(world).unwrap());
+        rig.run(5, Backend::Gpu);
+        let traffic = [(0, 0), (10, 0), (0, 10), (20, 20)].map(|(edits, reads)| steady_traffic(&mut rig, edits, reads));
+        rig.end();
+        traffic
+    });
+    assert_eq!(small, large);
+    assert_eq!(small, [[0, 40], [844, 40], [40, 680], [1764, 1320]]);
+}
+
+#[test]
+fn readback_is_stamped_and_never_overwrites_a_newer_edit() {
+    let mut rig = Rig::new(GpuConfig::default().timestamps(true));
+    let [read, moved, unread] = [(); 3].map(|()| rig.edit(|world| world.add_body(Body::dynamic()).unwrap()));
+    for _ in 0..IN_FLIGHT {
+        rig.frame(2, |request| request.read_bodies([read, moved]).read_stats(true), Fate::Submitted);
+    }
+    assert_eq!((rig.world.body(read).unwrap().step(), rig.world.body(read).unwrap().position()), (0, Vec3::ZERO));
+    rig.edit(|world| world.body_mut(moved).unwrap().set_position(Vec3::X).unwrap());
+    rig.finish_frames();
+
+    let body = |id| rig.world.body(id).unwrap();
+    assert_eq!((body(read).step(), body(read).position()), (6, rig.plain.body(read).unwrap().position()));
+    assert_eq!((body(moved).position(), body(moved).linear_velocity()), (Vec3::X, body(read).linear_velocity()));
+    assert_eq!((body(unread).step(), body(unread).position()), (0, Vec3::ZERO));
+    assert!(rig.readbacks.iter().map(|readback| readback.step).eq([2, 4, 6]));
+    assert_eq!((rig.readbacks[2].stats, rig.world.stats()), (Some(rig.plain.stats()), rig.plain.stats()));
+    assert!(rig.world.profile().time(Stage::Integrate) > Duration::ZERO);
+    rig.end();
+}
+
+#[test]
+fn catching_up_is_capped() {
+    let mut rig = Rig::new(GpuConfig::default());
+    rig.world.set_render_config(Probe::config().catch_up_steps(2)).unwrap();
+    rig.edit(|world| world.add_body(Body::dynamic()).unwrap());
+    rig.frame(5, |request| request, Fate::Discarded);
+    assert_eq!([(); 3].map(|()| rig.frame(1, |request| request, Fate::Submitted)), [3, 1, 0]);
+    rig.end();
+}
+
+#[test]
+fn running_ahead_and_bad_requests_are_errors() {
+    let mut rig = Rig::new(GpuConfig::default());
+    let gone =
+        rig.edit(|world| world.add_body(Body::dynamic()).and_then(|id| world.remove_body(id).map(|()| id)).unwrap());
+    rig.world.set_render_config(Probe::config().frames_in_flight(2)).unwrap();
+    assert!(rig.world.set_render_config(Probe::config().frames_in_flight(4)).is_err());
+    rig.run(2, Backend::Gpu);
+    let commands = rig.frames.begin(&mut rig.world).unwrap();
+    // SAFETY: the command buffer is recording.
+    let refusal = |world: &mut World, request| unsafe { world.record_frame(commands, request) }.unwrap_err();
+    assert!(matches!(refusal(&mut rig.world, FrameRequest::new(DT, 1)), Error::FramesInFlight { in_flight: 2, .. }));
+    assert!(matches!(rig.world.step(DT), Err(Error::FramesInFlight { .. })));
+    rig.finish_frames();
+    assert!(matches!(refusal(&mut rig.world, FrameRequest::new(f32::NAN, 1)), Error::OutOfRange { field: "dt", .. }));
+    assert_eq!(refusal(&mut rig.world, FrameRequest::new(DT, 1).read_bodies([gone])), Error::StaleBody(gone));
+    assert!(matches!(refusal(&mut World::cpu(config()).unwrap(), FrameRequest::new(DT, 1)), Error::NoGpu(_)));
+    rig.end();
+}
+
+#[test]
+fn what_a_device_lacks_is_named() {
+    let rig = Rig::new(GpuConfig::default());
+    let Context { instance, physical_device, device, queue_family, queue, .. } = &*rig.context;
+    let refusal = |version, family| {
+        let shared = SharedDevice::new(instance, version, *physical_device, device, family, *queue);
+        // SAFETY: the handles are valid, and the call fails before it uses the queue.
+        unsafe { GpuPhysics::shared(shared, GpuConfig::default()) }.unwrap_err().to_string()
+    };
+    assert_eq!(
+        refusal(vk::API_VERSION_1_1, *queue_family),
+        "the device lacks Vulkan 1.2; the instance's API version is 1.1"
+    );
+    assert_eq!(refusal(vk::API_VERSION_1_2, 99), "the device lacks COMPUTE on queue family 99");
+}
+
+#[test]
+fn clock_keeps_time_at_any_frame_rate_and_drops_a_stall() {
+    for rate in [24, 60, 144, 1000] {
+        let mut clock = FixedTimestep::new(DT).unwrap();
+        let ticks: Vec<_> = (0..10 * rate).map(|_| clock.advance(Duration::from_secs(1) / rate)).collect();
+        assert!(ticks.iter().map(|ticks| ticks.steps).sum::<u32>().abs_diff(600) <= 1);
+        assert!(ticks.iter().all(|ticks| (0.0..=1.0).contains(&ticks.blend) && (rate != 60 || ticks.steps == 1)));
+        assert_eq!(clock.advance(Duration::MAX).steps, 4);
+        assert_eq!(clock.advance(Duration::ZERO).steps, 0);
+    }
+}

@@ -1,0 +1,48 @@
+//! What the examples print.
+
+use crate::{example, output_of};
+
+#[test]
+fn rigid_bodies_reports_the_same_hash_on_both_backends() {
+    let run = |flags| {
+        output_of(&mut example("rigid_bodies", &format!("--scene mixed_sizes --bodies 100 --steps 45 {flags}")), 0)
+    };
+    let (gpu, cpu) = (run("--backend gpu --validate"), run("--backend cpu --headless"));
+    assert!(
+        gpu.contains("There is no display") && gpu.contains("backend: GPU") && cpu.contains("backend: CPU"),
+        "{gpu}{cpu}"
+    );
+    for heading in ["device: ", "broad phase", "narrow phase", "resolve", "integrate", "contacts: ", "kinetic energy: "]
+    {
+        assert!(gpu.contains(heading), "{gpu}");
+    }
+    assert_eq!(gpu.split_once("state hash: ").unwrap().1, cpu.split_once("state hash: ").unwrap().1);
+}
+
+#[test]
+fn cross_check_passes_every_scene() {
+    let report = output_of(&mut example("cross_check", "--bodies 60 --steps 30 --validate"), 0);
+    assert_eq!(report.matches("equal for 30 steps").count(), 6, "{report}");
+}
+
+#[test]
+fn cross_check_names_a_planted_difference() {
+    let report = output_of(
+        &mut example("cross_check", "--scene sphere_pile --bodies 40 --steps 9 --plant 3 --errors --validate"),
+        1,
+    );
+    assert!(
+        report.contains(
+            "DIFFER at step 3, stage integrate, body 25, field velocity.linear[0]: 1e-6 (0x358637bd) against 0.0"
+        ),
+        "{report}"
+    );
+    assert!(report.contains("within the tolerance"), "{report}");
+}
+
+#[test]
+fn gpu_benchmark_reports_both_piles() {
+    let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20"), 0);
+    assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
+    assert!(!report.contains("inf") && !report.contains("NaN"), "{report}");
+}

@@ -1,0 +1,74 @@
+//! The viewer on a display of its own, worked by `xdotool`.
+
+#![cfg(target_os = "linux")]
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::{example, scratch_file};
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[track_caller]
+fn wait_for<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Ok(found) => return found,
+            Err(state) => assert!(start.elapsed() < Duration::from_secs(180), "gave up at: {state}"),
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+#[test]
+fn viewer_runs_resizes_and_obeys_its_keys() {
+    let mut server = Command::new("Xvfb");
+    server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]).stdout(Stdio::piped());
+    let mut server = Running(server.spawn().expect("this test needs Xvfb; run scripts/setup"));
+    let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    let xdotool = |arguments: &str| {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &display).output();
+        String::from_utf8(output.expect("this test needs xdotool; run scripts/setup").stdout).unwrap().trim().to_owned()
+    };
+
+    let log = scratch_file("viewer.log");
+    let mut viewer = example("rigid_bodies", "--scene box_pile --bodies 40 --width 320 --height 240 --validate");
+    let mut viewer = Running(viewer.env("DISPLAY", &display).stderr(File::create(&log).unwrap()).spawn().unwrap());
+    let messages = || fs::read_to_string(&log).unwrap();
+    let window = wait_for(|| Some(xdotool("search --name bodies")).filter(|id| !id.is_empty()).ok_or_else(messages));
+    let title_with = |part: &str| {
+        wait_for(|| {
+            let title = xdotool(&format!("getwindowname {window}"));
+            if title.contains(part) { Ok(title) } else { Err(format!("{title:?} lacks {part:?}; {}", messages())) }
+        })
+    };
+    title_with("45 bodies | GPU");
+    xdotool(&format!("windowsize {window} 500 300"));
+    title_with("500x300");
+    xdotool(&format!("windowfocus --sync {window} key t key b"));
+    title_with("46 bodies | CPU");
+    xdotool("key b mousemove 50 50 mousedown 1 mousemove 90 70 mouseup 1 click 4");
+    title_with("46 bodies | GPU");
+
+    xdotool("key space");
+    title_with("paused");
+    // A title with a new size comes after the frames that were in flight.
+    xdotool(&format!("windowsize {window} 200 400"));
+    let title = title_with("200x400");
+    let step: u64 = title.split_once("| step ").unwrap().1.split_once(',').unwrap().0.parse().unwrap();
+    xdotool("key n");
+    title_with(&format!("step {}, paused", step + 1));
+
+    xdotool("key Escape");
+    assert!(wait_for(|| viewer.0.try_wait().unwrap().ok_or_else(messages)).success());
+    assert!(!messages().contains("vulkan:"), "{}", messages());
+}
