@@ -213,7 +213,7 @@ impl<L: Lanes> Tree<L> {
 
 /// Offers each collider that forms a pair with the bounds `now` and did not with `before`.
 pub fn find_new_pairs<L: Lanes>(trees: &[Tree<L>; 2], before: &Bounds, now: &Bounds, mut offer: impl FnMut(u32)) {
-    let wanted = |tree: &&Tree<L>| !tree.leaves.is_empty() && !(tree.class == Class::Fixed && now.kind == KIND_FIXED);
+    let wanted = |tree: &&Tree<L>| !tree.leaves.is_empty() && (tree.class != Class::Fixed || now.kind != KIND_FIXED);
     if now.kind != KIND_NONE {
         vectorized!(L, {
             let (before, now) = (splat::<L, _>(before), splat::<L, _>(now));
