@@ -235,3 +235,22 @@ pub fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
         Some(lane)
     })
 }
+
+/// Starts to bring into the cache whatever lies at `place`, which need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch never faults, and every x86-64 processor has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast::<i8>().wrapping_add(offset)) };
+    }
+    let _ = place;
+}
+
+#[inline(always)]
+pub fn prefetch_at<L: Lanes, T>(items: &[T], indices: &L::U) {
+    for index in lane_words::<L>(indices) {
+        prefetch(items.as_ptr().wrapping_add(*index as usize));
+    }
+}

@@ -11,10 +11,15 @@ use crate::cpu::integrate::{Bodies, VELOCITY};
 use crate::cpu::pages::Pages;
 use crate::lock;
 use crate::physics::{self, CROWDED, Contact, Placed, SolverBody, Step, Velocity};
-use crate::simd::{Disjoint, Lanes, Rows, first_lanes, gather, lane_words, vectorized, words_from};
+use crate::simd::{
+    Disjoint, Lanes, Rows, first_lanes, gather, lane_words, prefetch, prefetch_at, vectorized, words_from,
+};
 
 /// The colours, and the crowded contacts.
 pub const BINS: usize = CROWDED as usize + 1;
+
+/// By how many contacts the fetching of bodies runs ahead, and that of contacts ahead of it.
+const AHEAD: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
@@ -31,6 +36,8 @@ pub struct Shared<'a, L: Lanes> {
     pub placements: &'a [Placed],
     pub crowd: &'a Crowd,
     pub crowd_changes: Disjoint<'a, Velocity>,
+    /// Whether the world is too large for the caches, so that it pays to fetch ahead.
+    pub far: bool,
 }
 
 impl<L: Lanes> Shared<'_, L> {
@@ -92,7 +99,7 @@ impl<L: Lanes, F: Form> Blocks<L, F> {
         self.crowded = starts[CROWDED as usize]..total;
 
         // A few blocks of each colour for each worker.
-        let size = (total / (32 * workers)).next_power_of_two().clamp(64 / F::COST, 512 / F::COST);
+        let size = (total / (32 * workers)).next_power_of_two().clamp(64 / F::COST, 2048 / F::COST);
         let mut used = 0;
         for colour in 0..BINS {
             let first_block = used;
@@ -128,6 +135,26 @@ fn contacts_at<'a, L: Lanes, F: Form>(contacts: &'a [Disjoint<F>], addresses: &[
     })
 }
 
+#[inline(always)]
+fn fetch_contacts<L: Lanes, F: Form>(contacts: &[Disjoint<F>], addresses: &[Address], first: usize) {
+    for address in addresses.iter().skip(first).take(L::WIDTH) {
+        let place = contacts[address.page as usize].as_ptr().wrapping_add(address.index as usize);
+        prefetch(place);
+        prefetch(place.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+    }
+}
+
+#[inline(always)]
+fn fetch_bodies<L: Lanes, F: Form>(shared: &Shared<L>, contacts: &[Disjoint<F>], addresses: &[Address], first: usize) {
+    for address in addresses.iter().skip(first).take(L::WIDTH) {
+        let contact = *contacts[address.page as usize][address.index as usize].get().contact();
+        for (collider, body) in [(contact.collider_a, contact.body_a), (contact.collider_b, contact.body_b)] {
+            prefetch(shared.placements.as_ptr().wrapping_add(collider as usize));
+            prefetch(shared.bodies.solver.as_ptr().wrapping_add(body as usize));
+        }
+    }
+}
+
 impl<L: Lanes, F: Form> Block<L, F> {
     /// Returns whether any of its contacts will bounce.
     pub fn prepare(&mut self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) -> bool {
@@ -135,7 +162,13 @@ impl<L: Lanes, F: Form> Block<L, F> {
         self.rows.reserve_exact(self.addresses.len().div_ceil(L::WIDTH).next_power_of_two());
         self.bounces = false;
         vectorized!(L, {
-            for addresses in addresses[self.addresses.clone()].chunks(L::WIDTH) {
+            let all = &addresses[self.addresses.clone()];
+            for (first, addresses) in (0..).step_by(L::WIDTH).zip(all.chunks(L::WIDTH)) {
+                if shared.far {
+                    fetch_contacts::<L, F>(contacts, all, first + 2 * AHEAD);
+                    prefetch(self.rows.as_ptr().wrapping_add(self.rows.len() + 2));
+                    fetch_bodies(shared, contacts, all, first + AHEAD);
+                }
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
                 let Contact { collider_a, collider_b, body_a, body_b, .. } = F::wide_contact::<L>(&stored);
                 let placed =
@@ -160,6 +193,7 @@ impl<L: Lanes, F: Form> Block<L, F> {
             (|$row:ident, $bodies:ident| $solve:expr) => {
                 self.for_each_row(
                     shared,
+                    pass,
                     #[inline(always)]
                     |$row, $bodies| $solve,
                 )
@@ -184,10 +218,19 @@ impl<L: Lanes, F: Form> Block<L, F> {
     }
 
     #[inline(always)]
-    fn for_each_row(&mut self, shared: &Shared<L>, solve: impl Fn(&mut F::Row<L>, &mut Two<SolverBody<L>>)) {
+    fn for_each_row(
+        &mut self,
+        shared: &Shared<L>,
+        pass: Pass,
+        solve: impl Fn(&mut F::Row<L>, &mut Two<SolverBody<L>>),
+    ) {
         let (count, crowd_start) = (self.addresses.len(), self.crowd_start);
         vectorized!(L, {
-            for (first, row) in (0..).step_by(L::WIDTH).zip(&mut self.rows) {
+            for index in 0..self.rows.len() {
+                if shared.far {
+                    self.fetch_after(index, shared, pass);
+                }
+                let (first, row) = (index * L::WIDTH, &mut self.rows[index]);
                 let [a, b] = F::bodies(row);
                 let rows = [Rows::<L, SolverBody, _>::at(&shared.bodies.solver, a), Rows::at(&shared.bodies.solver, b)];
                 let mut bodies = [rows[0].load(), rows[1].load()];
@@ -208,11 +251,28 @@ impl<L: Lanes, F: Form> Block<L, F> {
         });
     }
 
+    #[inline(always)]
+    fn fetch_after(&self, index: usize, shared: &Shared<L>, pass: Pass) {
+        let ahead = AHEAD / L::WIDTH;
+        prefetch(self.rows.as_ptr().wrapping_add(index + 2 * ahead));
+        for slots in self.rows.get(index + ahead).into_iter().flat_map(F::bodies) {
+            prefetch_at::<L, _>(&shared.bodies.solver, slots);
+            if pass == Pass::Relax {
+                prefetch_at::<L, _>(&shared.bodies.travels, slots);
+            }
+        }
+    }
+
     /// Returns how many of its contacts touch.
-    pub fn remember(&self, addresses: &[Address], contacts: &[Disjoint<F>]) -> usize {
+    pub fn remember(&self, far: bool, addresses: &[Address], contacts: &[Disjoint<F>]) -> usize {
         vectorized!(L, {
             let mut touching = 0;
-            for (addresses, row) in addresses[self.addresses.clone()].chunks(L::WIDTH).zip(&self.rows) {
+            let all = &addresses[self.addresses.clone()];
+            for (index, (addresses, row)) in all.chunks(L::WIDTH).zip(&self.rows).enumerate() {
+                if far {
+                    fetch_contacts::<L, F>(contacts, all, index * L::WIDTH + 2 * AHEAD);
+                    prefetch(self.rows.as_ptr().wrapping_add(index + 3));
+                }
                 let lanes = first_lanes::<L>(addresses.len());
                 touching +=
                     (L::bits(F::remember(row, &contacts_at::<L, F>(contacts, addresses), lanes)) & lanes).count_ones();

@@ -23,6 +23,9 @@ use crate::simd::{Disjoint, Lanes, splat};
 use crate::state::{Caches, Scene};
 use crate::{Stage, lock};
 
+/// With more bodies than this, the solver waits on memory more than it computes.
+const FAR_SLOTS: usize = 4096;
+
 #[derive(Clone, Copy)]
 enum BodyWork {
     Begin,
@@ -175,7 +178,14 @@ impl<L: Lanes> Solver<L> {
             travels: Disjoint::new(self.travels.resized(slots)),
         };
         let crowd_changes = Disjoint::new(&mut self.crowd_changes);
-        let shared = Shared { step: splat::<L, _>(step), bodies, placements, crowd: &self.crowd, crowd_changes };
+        let shared = Shared {
+            step: splat::<L, _>(step),
+            bodies,
+            placements,
+            crowd: &self.crowd,
+            crowd_changes,
+            far: slots > FAR_SLOTS,
+        };
         let (points, patches): (Vec<_>, Vec<_>) = pages
             .pages
             .iter_mut()
@@ -233,7 +243,9 @@ fn run_contacts<L: Lanes, F: forms::Form>(
             }
         }
         ContactWork::Sweep(pass) => block.sweep(shared, pass),
-        ContactWork::Remember => _ = results.touching.fetch_add(block.remember(&blocks.addresses, contacts), Relaxed),
+        ContactWork::Remember => {
+            _ = results.touching.fetch_add(block.remember(shared.far, &blocks.addresses, contacts), Relaxed)
+        }
     }
 }
 
