@@ -8,10 +8,11 @@ mod scenes;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::{Parser, ValueEnum, value_parser};
-use scenes::{DT, Layout, Scene};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Parser, value_parser};
+use scenes::{DT, ParticleScene, Scene, Show};
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, BodyId, GpuConfig, GpuPhysics, World};
+use vulkan_physics::{Backend, BodyKind, GpuConfig, GpuPhysics, World};
 
 /// Metres by which a body may differ after one step on a driver that is not bit-exact.
 const TOLERANCE: f32 = 1e-3;
@@ -20,9 +21,9 @@ const TOLERANCE: f32 = 1e-3;
 #[derive(Parser)]
 struct Options {
     /// [default: all of them]
-    #[arg(long)]
-    scene: Option<Scene>,
-    /// About how many bodies
+    #[arg(long, value_parser = PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>())))]
+    scene: Option<String>,
+    /// About how many bodies or particles
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: u32,
     #[arg(long, default_value_t = 300)]
@@ -38,12 +39,34 @@ struct Options {
     validate: bool,
 }
 
-/// A GPU world and a CPU world of the same bodies, and the ids of the dynamic ones.
-fn twins(gpu: &GpuPhysics, layout: &Layout) -> Result<(World, World, Vec<BodyId>)> {
+fn names<S: Show>() -> impl Iterator<Item = PossibleValue> {
+    S::value_variants().iter().filter_map(S::to_possible_value)
+}
+
+/// A GPU world and a CPU world of the same scene.
+fn twins(gpu: &GpuPhysics, scene: impl Show, count: u32) -> Result<(World, World)> {
     let (mut on_gpu, mut on_cpu) = (World::with_gpu(scenes::config(), gpu.clone())?, World::cpu(scenes::config())?);
-    layout.add_to(&mut on_gpu)?;
-    let ids = layout.add_to(&mut on_cpu)?;
-    Ok((on_gpu, on_cpu, ids))
+    scene.build(count, &mut on_gpu)?;
+    scene.build(count, &mut on_cpu)?;
+    Ok((on_gpu, on_cpu))
+}
+
+/// Changes the middle one of the dynamic bodies, or gravity if there is none.
+fn nudge(world: &mut World) -> vulkan_physics::Result<()> {
+    let dynamic: Vec<_> = world.bodies().filter(|body| body.kind() == BodyKind::Dynamic).collect();
+    match dynamic.get(dynamic.len() / 2).map(|body| (body.id(), body.linear_velocity())) {
+        Some((id, velocity)) => world.body_mut(id)?.set_linear_velocity(velocity + Vec3::X * 1e-6),
+        None => world.set_gravity(world.gravity() + Vec3::X * 1e-6),
+    }
+}
+
+/// Of the bodies and of the particles.
+fn positions(world: &mut World) -> Result<Vec<Vec3>> {
+    let mut positions: Vec<Vec3> = world.bodies().map(|body| body.position()).collect();
+    for id in world.particle_systems().collect::<Vec<_>>() {
+        positions.extend(world.read_particles(id)?.iter().map(|particle| particle.position));
+    }
+    Ok(positions)
 }
 
 fn step_both(on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
@@ -53,48 +76,46 @@ fn step_both(on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
 }
 
 /// Returns whether the two agreed throughout.
-fn compare(gpu: &GpuPhysics, scene: Scene, options: &Options) -> Result<bool> {
-    let (mut on_gpu, mut on_cpu, ids) = twins(gpu, &scene.layout(options.bodies))?;
+fn compare(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<bool> {
+    let (name, (mut on_gpu, mut on_cpu)) = (scene.name(), twins(gpu, scene, options.bodies)?);
     for step in 1..=options.steps {
         if options.plant == Some(step) {
-            let id = ids[ids.len() / 2];
-            let velocity = on_gpu.body(id)?.linear_velocity();
-            on_gpu.body_mut(id)?.set_linear_velocity(velocity + Vec3::X * 1e-6)?;
+            nudge(&mut on_gpu)?;
         }
         step_both(&mut on_gpu, &mut on_cpu)?;
         if let Some(difference) = on_gpu.first_difference(&mut on_cpu)? {
-            println!("{scene}: GPU and CPU DIFFER at step {step}, {difference}");
+            println!("{name}: GPU and CPU DIFFER at step {step}, {difference}");
             return Ok(false);
         }
     }
     let (steps, contacts) = (options.steps, on_cpu.stats().contacts);
     println!(
-        "{scene}: equal for {steps} steps; {} bodies, {contacts} contacts, hash {:016x}",
-        ids.len(),
+        "{name}: equal for {steps} steps; {} bodies and particles, {contacts} contacts, hash {:016x}",
+        positions(&mut on_cpu)?.len(),
         on_gpu.state_hash()?
     );
     Ok(true)
 }
 
 /// Differences grow from step to step, so each sample starts from a state that the CPU reached.
-fn print_single_step_errors(gpu: &GpuPhysics, scene: Scene, options: &Options) -> Result<()> {
-    let mut worst = 0f32;
+fn print_single_step_errors(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<()> {
+    let (name, mut worst) = (scene.name(), 0f32);
     for quarter in 0..4 {
-        let (mut on_gpu, mut on_cpu, _) = twins(gpu, &scene.layout(options.bodies))?;
+        let (mut on_gpu, mut on_cpu) = twins(gpu, scene, options.bodies)?;
         on_gpu.set_gpu_enabled(false)?;
         [&mut on_gpu, &mut on_cpu]
             .into_iter()
             .try_for_each(|world| world.step_many(DT, options.steps / 4 * quarter))?;
         on_gpu.set_gpu_enabled(true)?;
         step_both(&mut on_gpu, &mut on_cpu)?;
-        worst = on_gpu
-            .bodies()
-            .zip(on_cpu.bodies())
-            .map(|(a, b)| a.position().distance(b.position()))
+        worst = positions(&mut on_gpu)?
+            .into_iter()
+            .zip(positions(&mut on_cpu)?)
+            .map(|(a, b)| a.distance(b))
             .fold(worst, f32::max);
     }
     let verdict = if worst <= TOLERANCE { "within" } else { "BEYOND" };
-    println!("{scene}: one step errs by up to {worst:e} m, {verdict} the tolerance of {TOLERANCE} m");
+    println!("{name}: one step errs by up to {worst:e} m, {verdict} the tolerance of {TOLERANCE} m");
     Ok(())
 }
 
@@ -103,12 +124,19 @@ fn main() -> Result<ExitCode> {
     logger::install();
     let gpu = GpuPhysics::headless(GpuConfig::default().validation(options.validate))?;
     println!("device: {}{}", gpu.device_name(), if gpu.is_bit_exact() { "" } else { ", which is not bit-exact" });
+    let equal = check_all::<Scene>(&gpu, &options)? & check_all::<ParticleScene>(&gpu, &options)?;
+    Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn check_all<S: Show>(gpu: &GpuPhysics, options: &Options) -> Result<bool> {
     let mut equal = true;
-    for &scene in options.scene.as_ref().map_or(Scene::value_variants(), std::slice::from_ref) {
-        equal &= compare(&gpu, scene, &options)?;
+    for &scene in
+        S::value_variants().iter().filter(|scene| options.scene.as_ref().is_none_or(|only| *only == scene.name()))
+    {
+        equal &= compare(gpu, scene, options)?;
         if options.errors || !gpu.is_bit_exact() {
-            print_single_step_errors(&gpu, scene, &options)?;
+            print_single_step_errors(gpu, scene, options)?;
         }
     }
-    Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(equal)
 }

@@ -60,13 +60,13 @@ uint flow_branching(uint seed) {
             value /= 3u;
             continue;
         }
-        do {
+        for (;;) {
             value = (value >> 1u) + PRIMES[value % 5u];
             history[value & 3u] += uint(turns);
-            if (value % 11u == 0u) {
+            if (value % 11u == 0u || (value & 1u) == 0u || value <= 40u) {
                 break;
             }
-        } while ((value & 1u) != 0u && value > 40u);
+        }
         if (value % 29u == 0u) {
             return history[0] + 1000u;
         }

@@ -54,6 +54,9 @@ const uint PASS_WARM_START = 0u;
 const uint PASS_PUSH = 1u;
 const uint PASS_RELAX = 2u;
 const uint PASS_BOUNCE = 3u;
+// Those over particles.
+const uint PASS_FLY = 0u;
+const uint PASS_SPAWN = 1u;
 
 struct Sizes {
     uint body_slots;
@@ -61,9 +64,9 @@ struct Sizes {
     uint pair_capacity;
     uint point_capacity;
     uint patch_capacity;
-    uint unused_0;
-    uint unused_1;
-    uint unused_2;
+    uint system_slots;
+    uint particle_pages;
+    uint particle_segments;
 };
 
 struct Push {
@@ -115,6 +118,10 @@ struct Pair {
     // For two cuboids with no contact, the axis that last parted them.
     uint axis;
 };
+
+const uint NODE_MOVED = 0x80000000u;
+const uint NODE_LEAF = 0x40000000u;
+const uint NODE_INDEX = 0x3FFFFFFFu;
 
 // A tree node, or a cell of the pyramid that gives nodes their boxes.
 struct Node {
@@ -177,4 +184,26 @@ Tally tally_of(Pose pose, Velocity velocity, Properties properties) {
 
 Tally combined(Tally a, Tally b) {
     return Tally(a.kinetic_energy + b.kinetic_energy, greater(a.top_speed_squared, b.top_speed_squared));
+}
+
+const uint NO_SYSTEM = 0u;
+
+// A page of particles, or a segment of up to GROUP_SIZE pages.
+struct ParticleGroup {
+    // Its system's slot plus one, or NO_SYSTEM.
+    uint system;
+    ParticleTotal total;
+    // In the earlier pages of its segment, or the earlier segments of its system.
+    uint alive_before;
+};
+
+PhysicsParticle drawn_particle(Particle particle, float lifetime, uint slot) {
+    uvec4 turn = uvec4(particle.rotation * 32767.0 + vec4(32768.5)) ^ 0x8000u;
+    return PhysicsParticle(
+        particle.position, particle.radius, particle.velocity, (lifetime - particle.life) * reciprocal(lifetime),
+        uvec2(turn.x | turn.y << 16u, turn.z | turn.w << 16u), slot, 0u);
+}
+
+PhysicsParticleSystem drawn_system(ParticleSystem system, SystemState state, uvec3 mesh, uint first) {
+    return PhysicsParticleSystem(mesh.x, state.total.alive, mesh.y, mesh.z, 0u, first, state.dt, system.generation);
 }

@@ -82,6 +82,20 @@ ARRAY(PatchCouplings, patch_couplings);
 ARRAY(PatchExtras, patch_extras);
 ARRAY(PatchState, patch_states);
 
+// Particles.
+ARRAY(float, particle_columns); // one chunk of pages
+ARRAY(ParticleGroup, particle_pages);
+ARRAY(ParticleGroup, particle_segments);
+ARRAY(ParticleSystem, particle_systems);
+ARRAY(SystemState, system_states);
+ARRAY(Field, fields);
+ARRAY(Emitter, emitters);
+ARRAY(EmitterState, emitter_states);
+ARRAY(Particle, spawns);
+ARRAY(Node, moving_branches);
+ARRAY(Node, fixed_leaves);
+ARRAY(Node, fixed_branches);
+
 // To and from the host and the renderer.
 ARRAY(Edit, edits);
 ARRAY(uint, indices);
@@ -91,6 +105,8 @@ ARRAY(Tally, tally_source);
 ARRAY(Tally, tally_target);
 ARRAY(PhysicsBody, drawn_bodies);
 ARRAY(PhysicsInstance, drawn_instances);
+ARRAY(PhysicsParticle, drawn_particles);
+ARRAY(PhysicsParticleSystem, drawn_systems);
 ARRAY(uint, words);
 
 uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use crate::{BodyId, BodyKind};
+use crate::{BodyId, BodyKind, ParticleSystemId};
 
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +40,20 @@ pub enum Error {
     /// The body was removed, or never was in this world.
     #[error("{0:?} is stale: no such body is in this world")]
     StaleBody(BodyId),
+    /// The particle system was removed, or never was in this world.
+    #[error("{0:?} is stale: no such particle system is in this world")]
+    StaleParticleSystem(ParticleSystemId),
+    /// An index names no part of what it was given for.
+    #[error("there is no {what} {index}; there are {count}, counted from zero")]
+    #[non_exhaustive]
+    NoSuchPart {
+        /// The sort of part.
+        what: &'static str,
+        /// The index.
+        index: usize,
+        /// How many such parts there are.
+        count: usize,
+    },
     /// The call makes no sense for a body of this kind.
     #[error("{field} cannot be set on a {kind} body")]
     #[non_exhaustive]
@@ -49,8 +63,8 @@ pub enum Error {
         /// The body's kind.
         kind: BodyKind,
     },
-    /// A step found too many colliders close together. That step and those asked for after it
-    /// were not taken; earlier steps and all edits stand.
+    /// A step found too many colliders close together. That step was not taken, nor the rest of a
+    /// blocking call's; earlier steps and all edits stand. The steps of later frames are tried in turn.
     #[error("a step found more than {limit} pairs of nearby colliders; spread the bodies out or raise max_pairs")]
     #[non_exhaustive]
     TooManyPairs {

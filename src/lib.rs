@@ -31,8 +31,9 @@ pub use profile::{Profile, Stage};
 pub use simd::SimdWidth;
 pub use state::Difference;
 pub use world::{
-    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, Contact, FallbackReason,
-    FixedTimestep, Frame, FrameRequest, Readback, RenderConfig, Shape, Stats, Ticks, World, WorldConfig,
+    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, Contact, Emitter, FallbackReason,
+    FixedTimestep, ForceField, Frame, FrameRequest, Particle, ParticleState, ParticleStats, ParticleSystem,
+    ParticleSystemId, Readback, RenderConfig, Shape, Stats, Ticks, World, WorldConfig,
 };
 pub use {ash, glam, gpu_allocator};
 

@@ -15,9 +15,11 @@ pub enum Stage {
     Resolve,
     /// Applying forces and moving bodies.
     Integrate,
+    /// All the work on particles.
+    Particles,
 }
 
-const STAGES: [Stage; 4] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate];
+const STAGES: [Stage; 5] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate, Stage::Particles];
 
 impl Stage {
     /// Every stage.
@@ -31,6 +33,7 @@ impl fmt::Display for Stage {
             Self::NarrowPhase => "narrow phase",
             Self::Resolve => "resolve",
             Self::Integrate => "integrate",
+            Self::Particles => "particles",
         })
     }
 }

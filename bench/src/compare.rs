@@ -7,7 +7,7 @@ use anyhow::Result;
 use vulkan_physics::glam::{Quat, Vec3};
 
 use crate::rapier;
-use crate::scenes::Scene;
+use crate::scenes::{Scene, Show};
 use crate::worker::Job;
 
 const SCENES: [Scene; 5] = [Scene::Pyramid, Scene::ManyPyramids, Scene::SpherePile, Scene::BoxPile, Scene::MixedSizes];
@@ -81,7 +81,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut logarithms = Vec::new();
     for scene in SCENES.into_iter().filter(|scene| options.scene.is_none_or(|only| only == *scene)) {
         for threads in [1, 2] {
-            logarithms.push(race(options, Job { scene, bodies: scene.usual_bodies(), threads })?.ln());
+            logarithms.push(race(options, Job { scene, bodies: scene.usual_count(), threads })?.ln());
         }
     }
     println!("geomean speedup over rapier: {:.2}", (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp());

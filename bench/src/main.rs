@@ -6,6 +6,7 @@
 #[cfg(feature = "rapier")]
 mod compare;
 mod ours;
+mod particles;
 #[cfg(feature = "rapier")]
 mod rapier;
 mod scaling;
@@ -23,6 +24,8 @@ enum Command {
     Compare(compare::Options),
     /// Measures how our time and memory grow with the world
     Scaling,
+    /// Measures particles against plainer ways of moving them
+    Particles,
     /// Steps one scene as standard input says, with Rapier if this build has it
     Work(worker::Job),
 }
@@ -31,6 +34,7 @@ fn main() -> Result<()> {
     match Command::parse() {
         #[cfg(feature = "rapier")]
         Command::Compare(options) => compare::run(&options),
+        Command::Particles => particles::run(),
         Command::Scaling => scaling::run(),
         #[cfg(feature = "rapier")]
         Command::Work(job) => job.serve::<rapier::Rapier>(),

@@ -7,7 +7,7 @@ use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider};
 
 use crate::ours::Ours;
-use crate::scenes::Scene;
+use crate::scenes::{Scene, Show};
 use crate::worker::{Engine, Job};
 
 pub fn run() -> Result<()> {

@@ -2,8 +2,10 @@
 //! data, so that another engine can be given the very same one.
 
 // Each program that includes this uses a part of it.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
+#[path = "particle_scenes.rs"]
+pub mod particle_scenes;
 #[path = "random.rs"]
 pub mod random;
 
@@ -11,12 +13,26 @@ use std::f32::consts::TAU;
 use std::fmt;
 
 use clap::ValueEnum;
+pub use particle_scenes::ParticleScene;
 use random::Random;
 use vulkan_physics::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use vulkan_physics::{Body, BodyId, Collider, World, WorldConfig};
 
 pub const DT: f32 = 1.0 / 60.0;
 const CUBE: Solid = Solid::Cuboid(Vec3::splat(0.5));
+
+/// A family of scenes, the first of which is the default. A count is of bodies, or of particles.
+pub trait Show: ValueEnum + Copy + Send + Sync + 'static {
+    fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()>;
+    /// Points that a camera should take in.
+    fn landmarks(self, count: u32) -> Vec<Vec3>;
+    fn usual_count(self) -> u32;
+    fn usual_steps(self) -> u32;
+
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -37,12 +53,20 @@ pub enum Scene {
 
 impl fmt::Display for Scene {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| formatter.pad(value.get_name()))
+        formatter.pad(&self.name())
     }
 }
 
-impl Scene {
-    pub fn usual_bodies(self) -> u32 {
+impl Show for Scene {
+    fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()> {
+        self.layout(count).add_to(world).map(drop)
+    }
+
+    fn landmarks(self, count: u32) -> Vec<Vec3> {
+        self.layout(count).standing().collect()
+    }
+
+    fn usual_count(self) -> u32 {
         match self {
             Self::Towers => 1_500,
             Self::Pyramid => 1_275,
@@ -51,14 +75,16 @@ impl Scene {
         }
     }
 
-    pub fn usual_steps(self) -> u32 {
+    fn usual_steps(self) -> u32 {
         match self {
             Self::Pyramid => 600,
             Self::ManyPyramids => 200,
             Self::Towers | Self::SpherePile | Self::BoxPile | Self::MixedSizes => 300,
         }
     }
+}
 
+impl Scene {
     /// The piles have exactly this many small bodies. The others come as near as whole buildings do.
     pub fn layout(self, bodies: u32) -> Layout {
         match self {

@@ -27,6 +27,9 @@ struct Options {
     /// [default: 1,000,000, or 10,000 on a software driver]
     #[arg(long)]
     max_bodies: Option<u32>,
+    /// [default: 10,000,000, or 100,000 on a software driver]
+    #[arg(long)]
+    particles: Option<u32>,
     /// Of each run, in whole batches of 20; a run also ends after 25 seconds
     #[arg(long, default_value_t = 300)]
     steps: u32,
@@ -57,6 +60,25 @@ fn main() -> Result<()> {
             }
         }
     }
+    let particles = options.particles.unwrap_or(if gpu.is_software() { 100_000 } else { 10_000_000 });
+    measure_particles(&gpu, particles, options.steps.max(1), copy_rate)
+}
+
+fn measure_particles(gpu: &GpuPhysics, count: u32, steps: u32, copy_rate: f64) -> Result<()> {
+    let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
+    scenes::particle_scenes::attractor(count, &mut world)?;
+    world.step(DT)?;
+    let before = world.profile().time(Stage::Particles);
+    world.step_many(DT, steps)?;
+    ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
+    let seconds = (world.profile().time(Stage::Particles) - before).as_secs_f64() / f64::from(steps);
+    let rate = (traffic::PARTICLE * u64::from(count)) as f64 / seconds;
+    println!(
+        "\nattractor {count}: {:.3} ms a step; {:.1} GB/s, {:.0}% of the copy rate",
+        1000.0 * seconds,
+        rate / 1e9,
+        100.0 * rate / copy_rate
+    );
     Ok(())
 }
 
@@ -140,7 +162,12 @@ fn measure(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f
             100.0 * rate / copy_rate
         );
     };
-    Stage::ALL.iter().zip(&seconds).zip(&bytes).for_each(|((stage, seconds), bytes)| row(stage, *seconds, *bytes));
+    Stage::ALL
+        .iter()
+        .zip(&seconds)
+        .zip(&bytes)
+        .filter(|(_, bytes)| **bytes > 0.0)
+        .for_each(|((stage, seconds), bytes)| row(stage, *seconds, *bytes));
     row(&"step", seconds.iter().sum(), bytes.iter().sum());
     let settled = 1000.0 * last_batch.as_secs_f64() / f64::from(STEPS_PER_BATCH);
     println!("    {settled:.3} ms in the last batch; {:.3} ms with recording and readback", 1000.0 * wall / steps);

@@ -15,6 +15,8 @@ pub const LARGE: u64 = 64;
 /// Of a Pair, PointPush or PointGrip.
 pub const TINY: u64 = 16;
 const WORD: u64 = 4;
+/// Nine components are read, and six written.
+pub const PARTICLE: u64 = 15 * WORD;
 const SUBSTEPS: u64 = 4;
 
 /// Bytes for each body, pair, point contact and patch.
@@ -40,10 +42,11 @@ fn rates(stage: Stage) -> [u64; 4] {
             let patch_ends = SMALL + (patch + patch_row + WORD) + (SMALL + 3 * LARGE + WORD + patch);
             [LARGE + SMALL, 0, bodies + point_passes + point_ends, bodies + patch_passes + patch_ends]
         }
-        _ => {
+        Stage::Integrate => {
             let (begin, finish) = ((2 * SMALL + LARGE) + 5 * SMALL, 4 * SMALL + 3 * SMALL);
             [begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
         }
+        _ => [0; 4],
     }
 }
 

@@ -1,10 +1,6 @@
 // A linear BVH (Karras, 2012), traversed without a stack through escape links.
 // The first argument of each kernel that includes this is the tree.
 
-const uint NODE_MOVED = 0x80000000u;
-const uint NODE_LEAF = 0x40000000u;
-const uint NODE_INDEX = 0x3FFFFFFFu;
-
 uint leaf_count() { return control.leaves[push.arguments.x]; }
 
 uint member(uint index) {

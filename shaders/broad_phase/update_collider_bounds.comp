@@ -8,15 +8,22 @@ void main() {
     if (slot < push.sizes.collider_slots) {
         Collider collider = colliders[slot];
         Pose pose = poses[collider.body];
-        Placed placed = place(collider, pose, body_properties[collider.body]);
+        Properties properties = body_properties[collider.body];
+        Placed placed = place(collider, pose, properties);
+        Load load;
+        if (has_bits(pose.status, STATUS_TARGETED)) {
+            load = loads[collider.body];
+        }
+        Velocity velocity = entry_velocity(push.tick, pose, velocities[collider.body], properties, load);
         Bounds bounds = collider_bounds[slot];
-        uint change = update_bounds(push.tick, bounds, collider, placed, pose, velocities[collider.body].linear);
+        uint old_kind = bounds.kind;
+        uint change = update_bounds(push.tick, bounds, collider, placed, pose, velocity);
         placements[slot] = placed;
         next_bounds[slot] = bounds;
         changes[slot] = change;
         pair_cursors[slot] = 0u;
         kind = bounds.kind;
-        if (kind != KIND_NONE && change != BOUNDS_KEPT) {
+        if ((kind | old_kind) != KIND_NONE && change != BOUNDS_KEPT) {
             control.moved = 1u;
         }
     }

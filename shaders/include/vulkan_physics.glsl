@@ -66,6 +66,34 @@ struct PhysicsLists {
     uint collider_slots;
 };
 
+// One for each living particle, in the order of their slots; 48 bytes.
+struct PhysicsParticle {
+    vec3 position;
+    float radius;
+    vec3 velocity;
+    // From 0 at birth to 1 at the end of its lifetime; always 0 if that has no limit.
+    float age;
+    // See `physics_particle_rotation`.
+    uvec2 packed_rotation;
+    // Within its system. It stays the same for life, so it can seed a colour.
+    uint slot;
+    uint reserved;
+};
+
+// One for each particle system slot; 32 bytes, which start with a VkDrawIndexedIndirectCommand.
+struct PhysicsParticleSystem {
+    uint index_count;
+    uint alive;
+    uint first_index;
+    uint vertex_offset;
+    uint first_instance;
+    uint first_particle;
+    // The length of the last step.
+    float dt;
+    // The high half of `ParticleSystemId::to_bits`; 0 for a slot that holds no system.
+    uint generation;
+};
+
 #ifndef PHYSICS_TYPES_ONLY
 
 #ifndef PHYSICS_SET
@@ -82,6 +110,10 @@ layout(std430, set = PHYSICS_SET, binding = 2) readonly buffer PhysicsListBlock 
 #ifdef PHYSICS_FORCES
 layout(std430, set = PHYSICS_SET, binding = 3) buffer PhysicsForceBlock { PhysicsForce physics_forces[]; };
 #endif
+layout(std430, set = PHYSICS_SET, binding = 4) readonly buffer PhysicsParticleBlock { PhysicsParticle physics_particles[]; };
+layout(std430, set = PHYSICS_SET, binding = 5) readonly buffer PhysicsParticleSystemBlock {
+    PhysicsParticleSystem physics_particle_systems[];
+};
 
 // The collider that `gl_InstanceIndex` stands for in a shape's draw.
 PhysicsInstance physics_instance(uint shape, uint index) {
@@ -108,6 +140,19 @@ vec3 physics_world_position(PhysicsInstance instance, float blend, vec3 vertex) 
 vec3 physics_world_normal(PhysicsInstance instance, float blend, vec3 normal) {
     vec3 on_body = physics_rotate(instance.rotation, normalize(normal / instance.dimensions));
     return physics_rotate(physics_rotation(physics_bodies[instance.body], blend), on_body);
+}
+
+// The particle that `gl_InstanceIndex` stands for in a system's draw, moved back as `blend` says.
+PhysicsParticle physics_particle(uint system_slot, uint index, float blend) {
+    PhysicsParticleSystem system = physics_particle_systems[system_slot];
+    PhysicsParticle particle = physics_particles[system.first_particle + index];
+    particle.position -= particle.velocity * (system.dt * (1.0 - blend));
+    return particle;
+}
+
+// A flake's face looks along its Y axis. Other particles are never turned.
+vec4 physics_particle_rotation(PhysicsParticle particle) {
+    return normalize(vec4(unpackSnorm2x16(particle.packed_rotation.x), unpackSnorm2x16(particle.packed_rotation.y)));
 }
 
 #endif

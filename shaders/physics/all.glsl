@@ -21,3 +21,8 @@
 #include "physics/constraint.glsl"
 #include "physics/point_constraint.glsl"
 #include "physics/patch_constraint.glsl"
+#include "physics/particle.glsl"
+#include "physics/force_field.glsl"
+#include "physics/flake.glsl"
+#include "physics/emitter.glsl"
+#include "physics/particle_collision.glsl"

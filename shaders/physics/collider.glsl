@@ -59,17 +59,23 @@ bool boxes_meet(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
 }
 
 // Renews `bounds` if the collider has left them or they are far too large, and says what changed.
-uint update_bounds(Step tick, inout Bounds bounds, Collider collider, Placed placed, Pose pose, vec3 velocity) {
+uint update_bounds(Step tick, inout Bounds bounds, Collider collider, Placed placed, Pose pose, Velocity velocity) {
     Axes axes = axes_of(placed.rotation);
     vec3 extents = placed.half_extents;
     vec3 reach = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z
         + vec3(placed.radius + 0.5 * CONTACT_MARGIN);
-    vec3 low = placed.position - reach;
-    vec3 high = placed.position + reach;
-
     float size = greatest_of(reach);
+
+    // They cover the step's travel, as far as the collider's own size, for particles to find it.
+    vec3 travel = clamped3(velocity.linear * tick.dt, size);
+    vec3 swing = abs(velocity.angular) * tick.dt;
+    vec3 arm = reach + abs(placed.arm);
+    vec3 swept = kind_of(pose) == KIND_KINEMATIC ? clamped3(swing.yzx * arm.zxy + swing.zxy * arm.yzx, size) : vec3(0.0);
+    vec3 low = placed.position - (reach + swept) + lesser3(travel, vec3(0.0));
+    vec3 high = placed.position + (reach + swept) + greater3(travel, vec3(0.0));
+
     float slack = kind_of(pose) == KIND_FIXED ? 0.0 : lesser(BOUNDS_SLACK, 0.25 * size);
-    vec3 ahead = clamped3(velocity * (BOUNDS_LOOKAHEAD * tick.dt), size);
+    vec3 ahead = clamped3(travel * BOUNDS_LOOKAHEAD, size);
     Bounds renewed = Bounds(
         snapped3(low - vec3(slack) + lesser3(ahead, vec3(0.0)), TINY), collider.body,
         snapped3(high + vec3(slack) + greater3(ahead, vec3(0.0)), TINY), kind_of(pose));

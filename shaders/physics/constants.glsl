@@ -6,8 +6,8 @@ const float CONTACT_MARGIN = 0.02;
 
 // Metres. Room around a moving collider's bounds, so that most steps need no search for its pairs.
 const float BOUNDS_SLACK = 0.04;
-// Steps of travel that new bounds anticipate.
-const float BOUNDS_LOOKAHEAD = 4.0;
+// Further steps of travel that new bounds anticipate.
+const float BOUNDS_LOOKAHEAD = 3.0;
 
 // Metres. A patch is reused until its boxes have moved this far against each other. Half the
 // margin, so a corner that the patch left out cannot have come into contact.
@@ -40,6 +40,29 @@ const float MIN_BOUNCE_SPEED = 1.0;
 const int PATCH_SWEEPS = 2;
 // The same for a bounce, where any imbalance sends a box that lands flat away spinning.
 const int BOUNCE_SWEEPS = 8;
+
+// A particle stays where it is after this many impacts in one step.
+const int PARTICLE_IMPACTS = 4;
+// Advances toward one collider, after which a particle that is still closing counts as having hit.
+const int PARTICLE_ADVANCES = 8;
+// Metres that a sliding particle may sink in.
+const float PARTICLE_SLOP = 0.001;
+// Share of a step. A life no longer than this ends with the step, whatever rounding has left of it.
+const float LAST_MOMENT = 1.01;
+// Seconds after which turbulence repeats.
+const float TURBULENCE_PERIOD = 16.0;
+
+// Share of a flake's radius by which it keeps clear of surfaces.
+const float FLAKE_THICKNESS = 0.1;
+// Radians a second, for each radian, at which a flake that has landed turns flat.
+const float FLAKE_SETTLING_RATE = 15.0;
+// A flake's aerodynamic coefficients. The first is a flat plate's; the rest are chosen so that paper
+// flutters and card tumbles.
+const float FLAKE_FACE_DRAG = 1.2;
+const float FLAKE_EDGE_DRAG = 0.06;
+const float FLAKE_TUMBLE_LIFT = 1.5;
+const float FLAKE_LEVER = 1.0;
+const float FLAKE_SPIN_DRAG = 0.5;
 
 // Drivers flush denormals and CPUs do not, so stored values below these become zero.
 const float TINY = 1e-12;

@@ -90,7 +90,8 @@ void solve_friction(
 ) {
     vec3 slip = (b.velocity.linear - a.velocity.linear)
         + (cross3(b.velocity.angular, arm_b) - cross3(a.velocity.angular, arm_a));
-    vec3 next = shortened(impulse - flattened(slip, normal) * mass, limit);
+    // Snapped, since its square must not be a denormal.
+    vec3 next = shortened(snapped3(impulse - flattened(slip, normal) * mass, TINY_IMPULSE), limit);
     apply_at(next - impulse, vec3(0.0), arm_a, arm_b, a, b);
     impulse = next;
 }

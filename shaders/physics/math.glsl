@@ -50,6 +50,16 @@ float inverse_root(float x) {
 
 float root(float x) { return x * inverse_root(x); }
 
+// The sine of `turns` whole turns, to within 4e-6.
+float sine(float turns) {
+    const float ROUNDER = 12582912.0;
+    float limited = clamped(turns, -4e6, 4e6);
+    float phase = limited - ((limited + ROUNDER) - ROUNDER);
+    float x = 6.2831853 * lesser(abs(phase), 0.5 - abs(phase));
+    float squared = x * x;
+    return sign_of(phase) * x * (1.0 - squared * (1.0 / 6.0 - squared * (1.0 / 120.0 - squared * (1.0 / 5040.0 - squared * (1.0 / 362880.0)))));
+}
+
 float dot3(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 float dot4(vec4 a, vec4 b) { return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w); }
 float length3(vec3 v) { return root(dot3(v, v)); }

@@ -14,35 +14,38 @@ struct PointContact {
     PointManifold manifold;
 };
 
-// The normal from sphere `a` to `b`, and in `w` their separation.
-vec4 collide_sphere(Placed a, Placed b) {
-    vec3 between = b.position - a.position;
-    // Concentric spheres have no direction of their own.
-    vec3 inside_normal = vec3(0.0, 1.0, 0.0);
-    float inside_distance = 0.0;
-    bool cuboid = !is_round(b);
-    if (cuboid) {
-        vec3 center = unrotate(b.rotation, -between);
-        vec3 beyond = abs(center) - b.half_extents;
-        vec3 inward = -signs_of(center);
-        between = greater3(beyond, vec3(0.0)) * inward;
-        // A centre inside the cuboid leaves by the nearest face.
-        inside_distance = greatest_of(beyond);
-        inside_normal.y = inward.y;
-        if (beyond.y < inside_distance) {
-            inside_normal = beyond.x < inside_distance ? vec3(0.0, 0.0, inward.z) : vec3(inward.x, 0.0, 0.0);
-        }
-    }
+// In the collider's frame: the direction from a point into it by the shortest way, and in `w` the
+// distance to its surface, which is negative inside.
+vec4 nearest_surface(Placed collider, vec3 point) {
+    vec3 beyond = abs(point) - collider.half_extents;
+    vec3 inward = -signs_of(point);
+    vec3 between = greater3(beyond, vec3(0.0)) * inward;
     float squared = dot3(between, between);
     float scale = inverse_root(squared);
     vec4 found = vec4(between * scale, squared * scale);
     if (squared < TINY * TINY) {
-        found = vec4(inside_normal, inside_distance);
+        // A point inside leaves by the nearest face.
+        found = vec4(0.0, inward.y, 0.0, greatest_of(beyond));
+        if (beyond.y < found.w) {
+            found.xyz = beyond.x < found.w ? vec3(0.0, 0.0, inward.z) : vec3(inward.x, 0.0, 0.0);
+        }
     }
-    if (cuboid) {
+    return vec4(found.xyz, found.w - collider.radius);
+}
+
+// The normal from sphere `a` to `b`, and in `w` their separation.
+vec4 collide_sphere(Placed a, Placed b) {
+    // A sphere's rotation makes no difference.
+    bool turned_frame = !is_round(b);
+    vec3 center = a.position - b.position;
+    if (turned_frame) {
+        center = unrotate(b.rotation, center);
+    }
+    vec4 found = nearest_surface(b, center);
+    if (turned_frame) {
         found.xyz = rotate(b.rotation, found.xyz);
     }
-    return snapped4(vec4(found.xyz, found.w - (a.radius + b.radius)), TINY);
+    return snapped4(vec4(found.xyz, found.w - a.radius), TINY);
 }
 
 // From the sphere's centre to midway between the surfaces.

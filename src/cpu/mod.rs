@@ -5,19 +5,21 @@ mod crew;
 mod integrate;
 mod narrow_phase;
 mod pages;
+mod particles;
 mod resolve;
 
 use std::time::Instant;
 
 use broad_phase::BroadPhase;
 use pages::Pages;
+pub use particles::apply as apply_particle_edits;
 use resolve::Solver;
 
 use crate::Stage;
 use crate::physics::{Counts, Step, Wrench};
 use crate::profile::StageTimes;
 use crate::simd::{Lanes, SimdWidth, WithLanes};
-use crate::state::{Caches, Scene, TooManyPairs};
+use crate::state::{Caches, Particles, Scene, TooManyPairs};
 
 /// The backend, whatever its SIMD width. It owns the caches, and is lent the scene for each step.
 pub trait CpuPhysics: Send + Sync {
@@ -25,6 +27,7 @@ pub trait CpuPhysics: Send + Sync {
     fn step(
         &mut self,
         scene: &mut Scene,
+        particles: &mut Particles,
         step: &Step,
         wrenches: &[Wrench],
         times: &mut StageTimes,
@@ -60,6 +63,7 @@ impl<L: Lanes> Backend<L> {
     fn run_stages(
         &mut self,
         scene: &mut Scene,
+        particles: &mut Particles,
         step: &Step,
         wrenches: &[Wrench],
         times: &mut StageTimes,
@@ -72,6 +76,11 @@ impl<L: Lanes> Backend<L> {
         self.solver.colour(&mut self.pages, scene, step);
         times.lap(Stage::Resolve, &mut since);
         self.solver.run_substeps(&mut self.pages, scene, self.broad_phase.placements(), step, wrenches, times);
+        if !particles.systems.is_empty() {
+            since = Instant::now();
+            particles::step(particles, scene, &mut self.broad_phase, step, particles::wants_threads(particles));
+            times.lap(Stage::Particles, &mut since);
+        }
         Ok(())
     }
 }
@@ -83,6 +92,7 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
     fn step(
         &mut self,
         scene: &mut Scene,
+        particles: &mut Particles,
         step: &Step,
         wrenches: &[Wrench],
         times: &mut StageTimes,
@@ -91,9 +101,9 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
         if self.pages.threaded {
             // Enters the pool once, rather than once for each stage.
-            rayon::scope(|_| self.run_stages(scene, step, wrenches, times))
+            rayon::scope(|_| self.run_stages(scene, particles, step, wrenches, times))
         } else {
-            self.run_stages(scene, step, wrenches, times)
+            self.run_stages(scene, particles, step, wrenches, times)
         }
     }
 

@@ -10,7 +10,6 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use super::headless::Owner;
 use super::kernels::{FloatModes, Pipelines, storage_layout};
 use super::{During, GpuConfig, Requirements, SharedDevice, draw};
-use crate::physics::Properties;
 use crate::{Error, Result};
 
 /// About what a body in a pile takes, with its pairs and contacts.
@@ -81,9 +80,9 @@ impl Device {
         })
     }
 
-    /// The most bodies that one buffer can hold.
+    /// The most bodies to step. A buffer can draw a third more, which leaves room for the fallback.
     pub fn body_limit(&self) -> u32 {
-        self.limits.max_storage_buffer_range / size_of::<Properties>() as u32
+        self.limits.max_storage_buffer_range / (size_of::<crate::physics::PhysicsBody>() as u32 * 4 / 3)
     }
 
     pub fn default_max_bodies(&self) -> u32 {

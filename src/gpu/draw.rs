@@ -7,15 +7,18 @@ use bytemuck::Zeroable;
 use gpu_allocator::MemoryLocation;
 
 use super::Simulation;
+use super::draw_particles::ParticleCanvas;
 use super::kernels::{Kernel, Slot};
 use super::memory::{Buffer, SharedBuffer};
 use super::recorder::{Recorder, Size};
-use crate::physics::{PhysicsBody, PhysicsForce, PhysicsInstance, PhysicsLists, Wrench};
-use crate::state::{Census, Scene};
-use crate::{Result, Shape};
+use crate::physics::{
+    PhysicsBody, PhysicsForce, PhysicsInstance, PhysicsLists, PhysicsParticle, PhysicsParticleSystem, Wrench,
+};
+use crate::state::{Census, Particles, SLOTS, Scene};
+use crate::{ParticleSystemId, Result, Shape};
 
-/// Bodies, instances, lists and forces.
-pub const BINDINGS: u32 = 4;
+/// Bodies, instances, lists, forces, particles and their systems.
+pub const BINDINGS: u32 = 6;
 const COMMAND_BYTES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u64;
 const FORCE_BYTES: u64 = size_of::<PhysicsForce>() as u64;
 
@@ -25,6 +28,15 @@ pub struct MeshRange {
     pub index_count: u32,
     pub first_index: u32,
     pub vertex_offset: i32,
+}
+
+/// What a renderer wants of its buffers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wishes {
+    pub meshes: [MeshRange; Shape::ALL.len()],
+    /// Without one, particles are not written out.
+    pub particle_mesh: Option<MeshRange>,
+    pub forces: bool,
 }
 
 /// Part of a Vulkan buffer.
@@ -60,10 +72,25 @@ pub struct DrawBuffers {
     pub lists: BufferRange,
     /// Binding 3: a `PhysicsForce` for each body slot, if [`RenderConfig::forces`](crate::RenderConfig::forces) is on.
     pub forces: Option<BufferRange>,
+    /// Binding 4: each system's living `PhysicsParticle`s, if there is a [particle mesh](crate::RenderConfig::particle_mesh).
+    pub particles: BufferRange,
+    /// Binding 5: a `PhysicsParticleSystem` for each system slot, on the same condition.
+    pub particle_systems: BufferRange,
     commands: vk::Buffer,
 }
 
 impl DrawBuffers {
+    /// One `VkDrawIndexedIndirectCommand`, which draws every living particle of a system. `None` if there
+    /// is no [particle mesh](crate::RenderConfig::particle_mesh), or no room for a system newer than the frame.
+    pub fn particle_draw_command(&self, system: ParticleSystemId) -> Option<BufferRange> {
+        let offset = u64::from(system.slot()) * size_of::<PhysicsParticleSystem>() as u64;
+        (offset + COMMAND_BYTES <= self.particle_systems.size).then_some(BufferRange {
+            offset,
+            size: COMMAND_BYTES,
+            ..self.particle_systems
+        })
+    }
+
     /// One `VkDrawIndexedIndirectCommand`, which draws every collider of that shape.
     pub fn draw_command(&self, shape: Shape) -> BufferRange {
         BufferRange { buffer: self.commands, offset: shape.index() as u64 * COMMAND_BYTES, size: COMMAND_BYTES }
@@ -101,7 +128,7 @@ impl KeptForces {
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
     Device(&'a Simulation),
-    Host(&'a Scene),
+    Host(&'a Scene, &'a Particles),
 }
 
 /// The shared buffers. A clone shares them, and is what a discarded frame goes back to.
@@ -113,6 +140,8 @@ pub struct Canvas {
     lists: SharedBuffer,
     commands: SharedBuffer,
     forces: SharedBuffer,
+    particles: SharedBuffer,
+    particle_systems: SharedBuffer,
     has_forces: bool,
     body_slots: u32,
     instances_are_current: bool,
@@ -120,9 +149,9 @@ pub struct Canvas {
 
 impl Canvas {
     /// `old`, or a canvas like it with room for the census.
-    pub fn covering(old: Option<&Self>, recorder: &mut Recorder, census: &Census, has_forces: bool) -> Result<Self> {
+    pub fn covering(old: Option<&Self>, recorder: &mut Recorder, census: &Census, wishes: &Wishes) -> Result<Self> {
         static GENERATIONS: AtomicU64 = AtomicU64::new(1);
-        let device = recorder.device().clone();
+        let (device, has_forces) = (recorder.device().clone(), wishes.forces);
         let mut grown = old.is_none_or(|old| old.has_forces != has_forces);
         let mut room = |name: &str, old: Option<&SharedBuffer>, bytes: u64| -> Result<SharedBuffer> {
             if let Some(old) = old.filter(|old| old.size >= bytes) {
@@ -145,6 +174,11 @@ impl Canvas {
             + 4 * Shape::ALL.len() as u64 * u64::from(length::<PhysicsInstance>(&instances));
         let lists = room("draw lists", old.map(|old| &old.lists), list_bytes)?;
         let commands = room("draw commands", old.map(|old| &old.commands), Shape::ALL.len() as u64 * COMMAND_BYTES)?;
+        let shown = |slots: u32, each| if wishes.particle_mesh.is_some() { bytes(slots, 0, each) } else { 4 };
+        let particle_bytes = shown(census.particles.pages * SLOTS as u32, size_of::<PhysicsParticle>());
+        let particles = room("particles to draw", old.map(|old| &old.particles), particle_bytes)?;
+        let system_bytes = shown(census.particles.systems, size_of::<PhysicsParticleSystem>());
+        let particle_systems = room("particle draws", old.map(|old| &old.particle_systems), system_bytes)?;
         let old_forces = old.filter(|old| old.has_forces == has_forces).map(|old| &old.forces);
         let forces = room(
             "forces",
@@ -159,6 +193,9 @@ impl Canvas {
         if old.is_none_or(|old| old.bodies.handle != bodies.handle) {
             recorder.zero_from(&bodies, 0);
         }
+        if wishes.particle_mesh.is_none() || census.particles.systems == 0 {
+            recorder.zero_from(&particle_systems, 0);
+        }
         let kept = old.filter(|_| !grown);
         Ok(Self {
             generation: kept.map_or_else(|| GENERATIONS.fetch_add(1, Relaxed), |old| old.generation),
@@ -170,6 +207,8 @@ impl Canvas {
             lists,
             commands,
             forces,
+            particles,
+            particle_systems,
             has_forces,
         })
     }
@@ -179,8 +218,8 @@ impl Canvas {
     }
 
     /// Drops what was written for the bodies that held these slots before.
-    pub fn clear_forces(&self, recorder: &mut Recorder, slots: &[u32]) {
-        let mut slots: Vec<u64> = slots.iter().map(|slot| u64::from(*slot)).filter(|_| self.has_forces).collect();
+    pub fn clear_forces(&self, recorder: &mut Recorder, slots: impl Iterator<Item = u32>) {
+        let mut slots: Vec<u64> = slots.map(u64::from).filter(|_| self.has_forces).collect();
         slots.sort_unstable();
         slots.dedup();
         let runs = slots.chunk_by(|a, b| a + 1 == *b);
@@ -197,10 +236,24 @@ impl Canvas {
     }
 
     /// Writes the state out, through the same kernels wherever it lives.
-    pub fn publish(&mut self, recorder: &mut Recorder, source: Source, meshes: &[MeshRange]) -> Result<()> {
+    pub fn publish(&mut self, recorder: &mut Recorder, source: Source, wishes: &Wishes) -> Result<()> {
+        let particle_canvas = wishes.particle_mesh.map(|mesh| ParticleCanvas {
+            particles: &self.particles,
+            systems: &self.particle_systems,
+            mesh,
+        });
         match source {
-            Source::Device(simulation) => simulation.bind(recorder),
-            Source::Host(scene) => stage_scene(recorder, scene, !self.instances_are_current)?,
+            Source::Device(simulation) => {
+                simulation.bind(recorder);
+                let particle_canvas = particle_canvas.filter(|_| recorder.push.sizes.system_slots > 0);
+                particle_canvas
+                    .iter()
+                    .try_for_each(|canvas| canvas.publish_from_device(recorder, simulation.storage()))?;
+            }
+            Source::Host(scene, particles) => {
+                stage_scene(recorder, scene, !self.instances_are_current)?;
+                particle_canvas.iter().try_for_each(|canvas| canvas.publish_from_host(recorder, particles))?;
+            }
         }
         recorder.bind(Slot::DrawnBodies, &self.bodies);
         recorder.dispatch(Kernel::PublishBodies, Size::Items(self.body_slots), [self.body_slots])?;
@@ -212,8 +265,11 @@ impl Canvas {
         let mut lists: PhysicsLists =
             PhysicsLists { body_slots: self.body_slots, collider_slots: sizes.collider_slots, ..Zeroable::zeroed() };
         Shape::ALL.iter().for_each(|shape| lists.starts[shape.code() as usize] = shape.index() as u32 * room);
-        let commands: Vec<[u32; 5]> =
-            meshes.iter().map(|mesh| [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0]).collect();
+        let commands: Vec<[u32; 5]> = wishes
+            .meshes
+            .iter()
+            .map(|mesh| [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0])
+            .collect();
         recorder.upload(&[lists], &self.lists)?;
         recorder.upload(&commands, &self.commands)?;
         recorder.bind(Slot::DrawnInstances, &self.instances);
@@ -230,12 +286,14 @@ impl Canvas {
             instances: BufferRange::whole(&self.instances),
             lists: BufferRange::whole(&self.lists),
             forces: self.has_forces.then(|| BufferRange::whole(&self.forces)),
+            particles: BufferRange::whole(&self.particles),
+            particle_systems: BufferRange::whole(&self.particle_systems),
             commands: self.commands.handle,
         };
         recorder.hold(&self.commands);
         let set = recorder.descriptor_set(
             recorder.device().draw_layout,
-            &[&self.bodies, &self.instances, &self.lists, &self.forces],
+            &[&self.bodies, &self.instances, &self.lists, &self.forces, &self.particles, &self.particle_systems],
         )?;
         Ok((buffers, set))
     }

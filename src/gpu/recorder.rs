@@ -38,7 +38,7 @@ pub enum Size {
 
 enum Command {
     Dispatch { pipeline: Pipeline, set: vk::DescriptorSet, push: Push, size: Size, plans: bool },
-    Copy { from: vk::Buffer, to: vk::Buffer, bytes: u64 },
+    Copy { from: vk::Buffer, to: vk::Buffer, bytes: Range<u64> },
     Zero { buffer: vk::Buffer, ranges: Vec<Range<u64>> },
     Timestamp(u32),
 }
@@ -132,7 +132,12 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn copy(&mut self, from: &SharedBuffer, to: &SharedBuffer, bytes: u64) {
-        if bytes > 0 {
+        self.copy_range(from, to, 0..bytes);
+    }
+
+    /// To the start of `to`.
+    fn copy_range(&mut self, from: &SharedBuffer, to: &SharedBuffer, bytes: Range<u64>) {
+        if !bytes.is_empty() {
             self.recorded.workspace.held.extend([from.clone(), to.clone()]);
             self.recorded.commands.push(Command::Copy { from: from.handle, to: to.handle, bytes });
         }
@@ -171,8 +176,12 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn download(&mut self, from: &SharedBuffer, bytes: u64) -> Result<SharedBuffer> {
-        let inbox = self.inbox(bytes)?;
-        self.copy(from, &inbox, bytes);
+        self.download_range(from, 0..bytes)
+    }
+
+    pub(super) fn download_range(&mut self, from: &SharedBuffer, bytes: Range<u64>) -> Result<SharedBuffer> {
+        let inbox = self.inbox(bytes.end - bytes.start)?;
+        self.copy_range(from, &inbox, bytes);
         Ok(inbox)
     }
 
@@ -286,9 +295,12 @@ impl Recorded {
                         }
                     }
                 }
-                Command::Copy { from, to, bytes } => {
-                    vulkan.cmd_copy_buffer(target, *from, *to, &[vk::BufferCopy::default().size(*bytes)])
-                }
+                Command::Copy { from, to, bytes } => vulkan.cmd_copy_buffer(
+                    target,
+                    *from,
+                    *to,
+                    &[vk::BufferCopy::default().src_offset(bytes.start).size(bytes.end - bytes.start)],
+                ),
                 Command::Zero { buffer, ranges } => {
                     ranges.iter().for_each(|range| {
                         vulkan.cmd_fill_buffer(target, *buffer, range.start, range.end - range.start, 0)

@@ -9,7 +9,7 @@ use crate::{Result, Stage};
 const FUSED_GROUP_SIZE: u32 = 256;
 
 fn for_forms(stepper: &Stepper, kernel: Kernel) -> Variant {
-    Variant { patches: stepper.has_patches(), ..kernel.into() }
+    Variant { elaborate: stepper.has_patches(), ..kernel.into() }
 }
 
 pub fn prepare(stepper: &mut Stepper) -> Result<()> {

@@ -11,9 +11,9 @@ use super::recorder::Recorder;
 use super::step::Stepper;
 use super::storage::Storage;
 use super::transfers::{self, Download, Extent};
-use super::{KeptForces, edits};
+use super::{KeptForces, edits, particles};
 use crate::Result;
-use crate::physics::{Counts, Motion, Report, Sizes, Tally};
+use crate::physics::{Counts, Motion, Report, Sizes, SystemState, Tally};
 use crate::state::{Census, Entry, FrameNumber, Journal, State, TooManyPairs};
 
 /// Up to these sizes, one workgroup solves all colours faster than a dispatch for each can start.
@@ -74,6 +74,7 @@ pub struct Pending {
     download: Option<Download>,
     bodies: Option<(Vec<u32>, SharedBuffer)>,
     tally: Option<SharedBuffer>,
+    system_states: Option<(SharedBuffer, usize)>,
     final_download: bool,
 }
 
@@ -94,6 +95,7 @@ pub struct Outcome {
     pub final_download: bool,
     pub bodies: Vec<(u32, Motion)>,
     pub tally: Option<Tally>,
+    pub system_states: Option<Vec<SystemState>>,
 }
 
 impl Simulation {
@@ -130,6 +132,10 @@ impl Simulation {
 
     pub fn device_bytes(&self) -> u64 {
         self.position.storage.bytes()
+    }
+
+    pub(super) fn storage(&self) -> &Storage {
+        &self.position.storage
     }
 
     /// Binds the state for the kernels that read it.
@@ -169,7 +175,11 @@ impl Simulation {
         let counts = if fetch.idle { self.report.kept } else { room };
         let slots: Vec<u32> = fetch.bodies.iter().copied().filter(|slot| *slot < sizes.body_slots).collect();
         let motions = (!slots.is_empty()).then(|| transfers::gather_motions(recorder, &slots)).transpose()?;
+        let systems = sizes.system_slots as usize;
+        let states = (systems > 0 && (fetch.tally || fetch.extent.is_some()))
+            .then(|| recorder.download(storage.get(Slot::SystemStates), (systems * size_of::<SystemState>()) as u64));
         Ok(Pending {
+            system_states: states.transpose()?.map(|states| (states, systems)),
             before,
             epoch: self.epoch,
             resumed,
@@ -189,7 +199,8 @@ impl Simulation {
         let Position { storage, sizes, upload, .. } = &mut self.position;
         let capacities = storage.capacities.grown(recorder.device(), census, self.needed);
         if capacities != storage.capacities || !storage.is_allocated() {
-            self.fixed_tree_is_stale |= capacities.fixed != storage.capacities.fixed;
+            // Particles search both trees even in a step in which nothing has moved.
+            self.fixed_tree_is_stale = true;
             *storage = storage.resized(recorder, capacities)?;
         }
         *sizes = Sizes {
@@ -198,7 +209,9 @@ impl Simulation {
             pair_capacity: capacities.pairs,
             point_capacity: capacities.points,
             patch_capacity: capacities.patches,
-            ..Zeroable::zeroed()
+            system_slots: census.particles.systems,
+            particle_pages: census.particles.pages,
+            particle_segments: census.particles.segments,
         };
         upload.take().map_or(Ok(()), |state| transfers::upload(recorder, storage, &state))
     }
@@ -213,7 +226,8 @@ impl Simulation {
         for (number, entry) in work.journal.numbered() {
             match entry {
                 Entry::Step(request) if number < first => _ = clock.advance(request),
-                Entry::Edits(_) if number < first => {}
+                _ if number < first => {}
+                Entry::Particles(edits) => particles::apply(recorder, storage, edits)?,
                 Entry::Edits(batch) => {
                     edits::record(recorder, &batch.edits)?;
                     self.fixed_tree_is_stale |= batch.touches_fixed;
@@ -250,6 +264,7 @@ impl Simulation {
             overflowed: false,
             counts: report.kept,
             tally: pending.tally(),
+            system_states: pending.system_states.map(|(states, count)| states.read(count).to_vec()),
             download: pending.download,
             final_download: pending.final_download,
             bodies: bodies.collect(),
@@ -267,11 +282,12 @@ impl Simulation {
             outcome.refused = (report.wanted.pairs > limit).then_some(TooManyPairs { limit });
             outcome.overflowed = outcome.refused.is_none();
             self.epoch += 1;
+            if outcome.refused.is_some() {
+                journal.refuse();
+            }
             (self.position.cursor, self.halted, self.fixed_tree_is_stale) = (journal.first(), true, true);
         }
-        if outcome.refused.is_some() {
-            journal.drop_steps();
-        } else {
+        if outcome.refused.is_none() {
             self.needed.pairs = self.needed.pairs.max(report.wanted.pairs);
             self.needed.points = self.needed.points.max(report.wanted.points);
             self.needed.patches = self.needed.patches.max(report.wanted.patches);

@@ -4,9 +4,9 @@ use super::kernels::{Kernel, Variant};
 use super::memory::SharedBuffer;
 use super::recorder::{Recorder, Size};
 use super::storage::Storage;
-use super::{broad_phase, integrate, narrow_phase, resolve};
-use crate::Result;
+use super::{broad_phase, integrate, narrow_phase, particles, resolve};
 use crate::physics::{self, Step};
+use crate::{Result, Stage};
 
 /// What the host knows when it records a step. None of it changes the result.
 pub struct Stepper<'a, 'b> {
@@ -44,6 +44,10 @@ impl Stepper<'_, '_> {
         resolve::remember(self)?;
         broad_phase::remember(self)?;
         integrate::finish(self)?;
+        if self.recorder.push.sizes.system_slots > 0 {
+            self.recorder.mark(Some(Stage::Particles));
+            particles::step(self.recorder, self.storage)?;
+        }
         self.recorder.mark(None);
         Ok(())
     }

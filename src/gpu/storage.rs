@@ -8,7 +8,10 @@ use super::memory::{Buffer, SharedBuffer};
 use super::recorder::Recorder;
 use crate::Result;
 use crate::physics::{Counts, DIGITS, LAUNCHES, PYRAMID_FAN, PYRAMID_LEVELS, TILE_SIZE};
-use crate::state::Census;
+use crate::state::{Census, Page, ParticleCensus};
+
+/// Particles lie in buffers of this many pages, 80 MiB, since every device can bind that much.
+pub const PAGES_PER_CHUNK: u32 = 8192;
 
 /// How many of each thing the buffers have room for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,6 +23,7 @@ pub struct Capacities {
     pub pairs: u32,
     pub points: u32,
     pub patches: u32,
+    pub particles: ParticleCensus,
 }
 
 impl Capacities {
@@ -45,7 +49,17 @@ impl Capacities {
             0 => 0,
             _ => colliders.saturating_mul(device.config.contacts_per_collider).max(census.reserved_contacts).max(1),
         };
+        let table =
+            |now: u32, needed: u32| if needed > now { needed.max(now + (now / 2).min(PAGES_PER_CHUNK)) } else { now };
         Self {
+            particles: ParticleCensus {
+                pages: table(self.particles.pages, census.particles.pages),
+                segments: table(self.particles.segments, census.particles.segments),
+                systems: table(self.particles.systems, census.particles.systems),
+                fields: table(self.particles.fields, census.particles.fields),
+                emitters: table(self.particles.emitters, census.particles.emitters),
+                elaborate: census.particles.elaborate,
+            },
             bodies,
             colliders,
             moving,
@@ -76,15 +90,22 @@ enum Contents {
 pub enum Name {
     Main(Slot),
     FixedTree(Slot),
+    /// Of particles.
+    Chunk(u32),
 }
 
 fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
     use Contents::*;
     use Slot::*;
-    let Capacities { bodies, colliders, moving, fixed, pairs, points, patches } = *capacities;
+    let Capacities { bodies, colliders, moving, fixed, pairs, points, patches, particles } = *capacities;
     let sorted = moving.max(fixed);
     let cells = |leaves: u32| leaves / (PYRAMID_FAN - 1) + PYRAMID_LEVELS;
-    let groups: [(&[Slot], u32, Contents); 19] = [
+    let groups: &[(&[Slot], u32, Contents)] = &[
+        (&[ParticlePages], particles.pages, Lasting),
+        (&[ParticleSegments], particles.segments, Lasting),
+        (&[ParticleSystems, SystemStates], particles.systems, Lasting),
+        (&[Fields], particles.fields, Lasting),
+        (&[Emitters, EmitterStates], particles.emitters, Lasting),
         (&[Control], 1, Lasting),
         (&[Launches], LAUNCHES, Lasting),
         (&[Poses, PreviousPoses, Velocities, BodyProperties, Loads, Identities], bodies, Lasting),
@@ -127,7 +148,11 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         .iter()
         .flat_map(|(slots, count, contents)| slots.iter().map(|slot| (Name::Main(*slot), *count, *contents)));
     let fixed_tree = [(Leaves, fixed), (Branches, fixed), (Pyramid, cells(fixed)), (LongQueries, moving)];
-    main.chain(fixed_tree.map(|(slot, count)| (Name::FixedTree(slot), count, Scratch))).collect()
+    let floats =
+        |chunk: u32| PAGES_PER_CHUNK.min(particles.pages - chunk * PAGES_PER_CHUNK) * (size_of::<Page>() / 4) as u32;
+    let chunks =
+        (0..particles.pages.div_ceil(PAGES_PER_CHUNK)).map(|chunk| (Name::Chunk(chunk), floats(chunk), Lasting));
+    main.chain(fixed_tree.map(|(slot, count)| (Name::FixedTree(slot), count, Scratch))).chain(chunks).collect()
 }
 
 #[derive(Clone, Default)]
@@ -157,7 +182,7 @@ impl Storage {
     pub fn resized(&self, recorder: &mut Recorder, capacities: Capacities) -> Result<Self> {
         let mut buffers = Vec::new();
         for (index, (name, count, contents)) in plan(&capacities).into_iter().enumerate() {
-            let (Name::Main(slot) | Name::FixedTree(slot)) = name;
+            let slot = if let Name::Main(slot) | Name::FixedTree(slot) = name { slot } else { Slot::ParticleColumns };
             let size = u64::from(count.max(1)) * slot.element_size();
             let old = self.buffers.get(index).map(|(_, buffer)| buffer);
             if let Some(old) = old.filter(|old| old.size == size) {
@@ -184,5 +209,8 @@ impl Storage {
             }
         }
         recorder.bind(Slot::Queries, self.get(Slot::Leaves));
+        recorder.bind(Slot::MovingBranches, self.get(Slot::Branches));
+        recorder.bind(Slot::FixedLeaves, self.named(Name::FixedTree(Slot::Leaves)));
+        recorder.bind(Slot::FixedBranches, self.named(Name::FixedTree(Slot::Branches)));
     }
 }

@@ -1,5 +1,6 @@
 //! Keeps the benchmark's count of bytes true to the layouts, and within its budget.
 
+#[allow(dead_code)]
 #[path = "../../examples/gpu_benchmark/traffic.rs"]
 mod traffic;
 

@@ -4,15 +4,16 @@ use bytemuck::{Pod, Zeroable};
 
 use super::kernels::{Kernel, Slot};
 use super::memory::SharedBuffer;
+use super::particles::{self, PageDownload};
 use super::recorder::{Recorder, Size};
 use super::storage::Storage;
 use crate::Result;
 use crate::physics::{
     Contact, Counts, GROUP_SIZE, Motion, NONE, Pair, PatchContact, PatchManifold, PointContact, Report, Sizes, Tally,
 };
-use crate::state::{Caches, Scene, State};
+use crate::state::{Caches, Particles, Scene, State};
 
-pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches }: &State) -> Result<()> {
+pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches, particles }: &State) -> Result<()> {
     fn column<T, P>(records: &[T], part: impl Fn(&T) -> P) -> Vec<P> {
         records.iter().map(part).collect()
     }
@@ -27,6 +28,7 @@ pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches 
     let pairs: Vec<Pair> = points.chain(patches).map(link).chain(caches.apart.iter().copied()).collect();
     let report = Report { kept: caches.counts(), touching: caches.touching() as u32, ..Zeroable::zeroed() };
 
+    particles::upload(recorder, storage, particles)?;
     recorder.upload(&[report], storage.get(Slot::Control))?;
     recorder.upload(&scene.poses, storage.get(Slot::Poses))?;
     recorder.upload(&scene.previous_poses, storage.get(Slot::PreviousPoses))?;
@@ -45,17 +47,23 @@ pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches 
     recorder.upload(&column(&caches.patches, |patch| patch.manifold.impulses), storage.get(Slot::PatchImpulses))
 }
 
-/// How much of the state to bring down. Each includes the one before.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// How much of the state to bring down. Each includes the bodies' motions.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     Motions,
     Contacts,
+    /// These pages of particles, and the totals of all.
+    Pages {
+        first: u32,
+        end: u32,
+    },
     Everything,
 }
 
 /// Copies of the device's arrays, readable once their frame has completed.
 pub struct Download {
     arrays: Vec<(Slot, SharedBuffer, u32)>,
+    pages: PageDownload,
 }
 
 impl Download {
@@ -68,16 +76,29 @@ impl Download {
         counts: Counts,
     ) -> Result<Self> {
         use Slot::*;
-        let groups: [(Extent, &[Slot], u32); 6] = [
-            (Extent::Motions, &[Poses, Velocities], sizes.body_slots),
-            (Extent::Contacts, &[PointContacts, PointManifolds], counts.points),
-            (Extent::Contacts, &[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], counts.patches),
-            (Extent::Everything, &[PreviousPoses, BodyProperties, Loads, Identities], sizes.body_slots),
-            (Extent::Everything, &[Colliders, ColliderBounds], sizes.collider_slots),
-            (Extent::Everything, &[Pairs], counts.pairs),
+        let everything = extent == Extent::Everything;
+        let contacts = everything || extent == Extent::Contacts;
+        let pages = if let Extent::Pages { first, end } = extent {
+            first..end
+        } else {
+            0..if everything { sizes.particle_pages } else { 0 }
+        };
+        let tables = storage.capacities.particles;
+        let groups: &[(bool, &[Slot], u32)] = &[
+            (true, &[Poses, Velocities], sizes.body_slots),
+            (contacts, &[PointContacts, PointManifolds], counts.points),
+            (contacts, &[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], counts.patches),
+            (everything, &[PreviousPoses, BodyProperties, Loads, Identities], sizes.body_slots),
+            (everything, &[Colliders, ColliderBounds], sizes.collider_slots),
+            (everything, &[Pairs], counts.pairs),
+            (true, &[ParticlePages], pages.end),
+            (everything, &[ParticleSegments], sizes.particle_segments),
+            (everything, &[ParticleSystems, SystemStates], sizes.system_slots),
+            (everything, &[Fields], tables.fields),
+            (everything, &[Emitters, EmitterStates], tables.emitters),
         ];
         let mut arrays = Vec::new();
-        for (_, slots, count) in groups.into_iter().filter(|(needed_from, ..)| extent >= *needed_from) {
+        for &(_, slots, count) in groups.iter().filter(|(wanted, _, count)| *wanted && *count > 0) {
             for &slot in slots {
                 arrays.push((
                     slot,
@@ -86,7 +107,7 @@ impl Download {
                 ));
             }
         }
-        Ok(Self { arrays })
+        Ok(Self { arrays, pages: PageDownload::record(recorder, storage, pages)? })
     }
 
     /// Empty if the extent leaves the array out.
@@ -121,6 +142,20 @@ impl Download {
             apart: pairs.filter(|pair| pair.contact == NONE).copied().collect(),
             points: (0..counts.points as usize).map(point).collect(),
             patches: (0..counts.patches as usize).map(patch).collect(),
+        }
+    }
+
+    /// The columns are those of the extent's pages alone.
+    pub fn particles(&self) -> Particles {
+        Particles {
+            columns: self.pages.pages(),
+            pages: self.array(Slot::ParticlePages).to_vec(),
+            segments: self.array(Slot::ParticleSegments).to_vec(),
+            systems: self.array(Slot::ParticleSystems).to_vec(),
+            states: self.array(Slot::SystemStates).to_vec(),
+            fields: self.array(Slot::Fields).to_vec(),
+            emitters: self.array(Slot::Emitters).to_vec(),
+            emitter_states: self.array(Slot::EmitterStates).to_vec(),
         }
     }
 

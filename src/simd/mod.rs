@@ -45,7 +45,9 @@ impl SimdWidth {
     /// Runs `job` with the widest lanes that the processor has and `self` allows. This is the only
     /// way to name the x86 lanes, which is what makes their instructions safe to use.
     pub(crate) fn dispatch<J: WithLanes>(self, job: J) -> J::Output {
-        match Self::available().into_iter().rfind(|width| *width <= self) {
+        // Unoptimised, wide lanes are no faster, and their stack frames approach a megabyte.
+        let widest = if cfg!(optimized) { self } else { self.min(Self::Four) };
+        match Self::available().into_iter().rfind(|width| *width <= widest) {
             #[cfg(target_arch = "x86_64")]
             Some(Self::Sixteen) => job.run::<x86::Avx512>(),
             #[cfg(target_arch = "x86_64")]

@@ -202,6 +202,14 @@ pub fn extract<L: Lanes, T: Record>(wide: &Wide<T, L>, lane: usize) -> T {
 }
 
 #[inline(always)]
+pub fn insert<L: Lanes, T: Record>(wide: &mut Wide<T, L>, lane: usize, record: &T) {
+    let all: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(wide));
+    for (index, word) in bytemuck::cast_slice::<T, u32>(std::slice::from_ref(record)).iter().enumerate() {
+        all[index * L::WIDTH + lane % L::WIDTH] = *word;
+    }
+}
+
+#[inline(always)]
 pub fn lane_words<L: Lanes>(words: &L::U) -> &[u32] {
     bytemuck::cast_slice(std::slice::from_ref(words))
 }

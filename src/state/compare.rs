@@ -4,7 +4,7 @@ use std::fmt;
 
 use bytemuck::Zeroable;
 
-use super::{Caches, Scene};
+use super::{Caches, Particles, Scene, within};
 use crate::Stage;
 use crate::physics::{self, Contact, Load, PatchOrigin, PointManifold};
 use crate::simd::{Record, WordKind};
@@ -40,6 +40,7 @@ impl fmt::Display for Difference {
 /// A whole state, with its caches sorted.
 pub struct View<'a> {
     pub scene: &'a Scene,
+    pub particles: &'a Particles,
     pub caches: Caches,
     /// The clock, the settings and the id allocators.
     pub bookkeeping: Vec<(&'static str, u64)>,
@@ -49,8 +50,10 @@ pub struct View<'a> {
 struct Section<'a> {
     stage: Option<Stage>,
     name: &'static str,
+    /// If the records are a particle system's, its slot. Their own slots are then within it.
+    system: Option<usize>,
     fields: &'static [(&'static str, WordKind)],
-    records: Box<dyn Iterator<Item = (u32, [u32; 16])> + 'a>,
+    records: Box<dyn Iterator<Item = (u32, [u32; 32])> + 'a>,
 }
 
 fn section<'a, T: Record>(
@@ -59,15 +62,15 @@ fn section<'a, T: Record>(
     records: impl Iterator<Item = (u32, T)> + 'a,
 ) -> Section<'a> {
     let widen = |(body, record): (u32, T)| {
-        let mut words = [0; 16];
+        let mut words = [0; 32];
         for (word, value) in words.iter_mut().zip(bytemuck::cast_slice::<T, u32>(&[record])) {
             // Drivers do not keep the sign of zero.
             *word = if *value == (-0.0f32).to_bits() { 0 } else { *value };
         }
         (body, words)
     };
-    const { assert!(size_of::<T>() <= 64) };
-    Section { stage, name, fields: T::WORDS, records: Box::new(records.map(widen)) }
+    const { assert!(size_of::<T>() <= 128) };
+    Section { stage, name, system: None, fields: T::WORDS, records: Box::new(records.map(widen)) }
 }
 
 impl View<'_> {
@@ -86,7 +89,7 @@ impl View<'_> {
         let unsolved = |contact: Contact| (contact.body_a, Contact { colour: 0, impulse: 0.0, ..contact });
         let [broad, narrow, resolve, integrate] =
             [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate].map(Some);
-        vec![
+        let mut sections = vec![
             section(None, "identity", bodies().map(|slot| (slot as u32, scene.identities[slot]))),
             section(None, "properties", bodies().map(|slot| (slot as u32, scene.properties[slot]))),
             section(None, "collider", colliders.map(|collider| (collider.body, *collider))),
@@ -116,6 +119,30 @@ impl View<'_> {
             section(resolve, "patch.impulses", patches().map(|(body, patch)| (body, patch.impulses))),
             section(integrate, "velocity", bodies().map(|slot| (slot as u32, scene.velocities[slot]))),
             section(integrate, "pose", bodies().map(|slot| (slot as u32, scene.poses[slot]))),
+        ];
+        for (slot, system) in self.particles.live_systems() {
+            sections
+                .extend(self.particle_sections(slot, system).map(|section| Section { system: Some(slot), ..section }));
+        }
+        sections
+    }
+
+    fn particle_sections(&self, slot: usize, system: &physics::ParticleSystem) -> [Section<'_>; 7] {
+        let (particles, stage) = (self.particles, Some(Stage::Particles));
+        let state = physics::SystemState { births: 0, first_spawn: 0, ..particles.states[slot] };
+        let lifetime = |(slot, _, life): super::Living| (slot, physics::Particle { life, ..Zeroable::zeroed() });
+        [
+            section(None, "settings", (0..).zip([*system])),
+            section(None, "field", (0..).zip(within(&particles.fields, &system.field_range()).iter().copied())),
+            section(None, "emitter", (0..).zip(within(&particles.emitters, &system.emitter_range()).iter().copied())),
+            section(
+                stage,
+                "emitter",
+                (0..).zip(within(&particles.emitter_states, &system.emitter_range()).iter().copied()),
+            ),
+            section(stage, "particle", particles.living(system).map(|(slot, particle, _)| (slot, particle))),
+            section(stage, "particle at birth", particles.living(system).map(lifetime)),
+            section(stage, "state", (0..).zip([state])),
         ]
     }
 
@@ -181,7 +208,11 @@ impl Section<'_> {
                 _ => {}
             }
         };
-        let body = records[0].or(records[1]).map(|(body, _)| body);
+        let slot = records[0].or(records[1]).map_or(0, |(slot, _)| slot);
+        let (body, name) = match self.system {
+            Some(system) => (None, format!("system[{system}].{}[{slot}]", self.name)),
+            None => (Some(slot), self.name.into()),
+        };
         if let [Some((_, ours)), Some((_, theirs))] = records
             && let Some(word) = (0..self.fields.len()).find(|word| ours[*word] != theirs[*word])
         {
@@ -191,10 +222,10 @@ impl Section<'_> {
                 WordKind::Uint => bits.to_string(),
             };
             let values = [ours[word], theirs[word]].map(show);
-            return Some(Difference { stage: self.stage, body, field: format!("{}.{path}", self.name), values });
+            return Some(Difference { stage: self.stage, body, field: format!("{name}.{path}"), values });
         }
-        let values = records.map(|record| record.map_or("none".into(), |(body, _)| format!("one of body {body}")));
-        Some(Difference { stage: self.stage, body, field: self.name.into(), values })
+        let values = records.map(|record| record.map_or("none".into(), |(slot, _)| format!("one in slot {slot}")));
+        Some(Difference { stage: self.stage, body, field: name, values })
     }
 }
 

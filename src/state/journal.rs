@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Clock;
+use super::{Clock, ParticleEdits};
 use crate::physics::{self, Edit};
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,7 @@ pub struct Batch {
 
 pub enum Entry {
     Edits(Batch),
+    Particles(Box<ParticleEdits>),
     Step(StepRequest),
 }
 
@@ -49,6 +50,29 @@ impl Journal {
 
     pub fn first(&self) -> u64 {
         self.first
+    }
+
+    /// The number that the next entry will get.
+    pub fn end(&self) -> u64 {
+        self.first + self.entries.len() as u64
+    }
+
+    pub fn particle_edits(&self) -> impl Iterator<Item = &ParticleEdits> {
+        self.entries.iter().filter_map(|entry| if let Entry::Particles(edits) = entry { Some(&**edits) } else { None })
+    }
+
+    pub fn push_particle_edits(&mut self, edits: Box<ParticleEdits>) {
+        self.open = false;
+        self.entries.push_back(Entry::Particles(edits));
+    }
+
+    /// Drops the first entry, a step that found too many pairs, and the next ones that would find the same.
+    pub fn refuse(&mut self) {
+        let terms = |entry: &Entry| if let Entry::Step(step) = entry { Some((step.dt, step.max_pairs)) } else { None };
+        let refused = self.front().and_then(terms);
+        while self.entries.pop_front_if(|entry| refused.is_some() && terms(entry) == refused).is_some() {
+            self.first += 1;
+        }
     }
 
     pub fn front(&self) -> Option<&Entry> {
@@ -107,7 +131,7 @@ impl Journal {
 
     /// Renumbers the remaining entries, so nothing recorded before may be confirmed afterwards.
     pub fn drop_steps(&mut self) {
-        self.entries.retain(|entry| matches!(entry, Entry::Edits(_)));
+        self.entries.retain(|entry| !matches!(entry, Entry::Step(_)));
     }
 
     pub fn clear(&mut self) {

@@ -3,6 +3,7 @@
 mod compare;
 mod edit;
 mod journal;
+mod particles;
 mod tally;
 
 use bytemuck::Zeroable;
@@ -10,6 +11,7 @@ use bytemuck::Zeroable;
 pub use compare::{Difference, View, mix};
 pub use edit::Change;
 pub use journal::{Entry, FrameNumber, Journal, StepRequest};
+pub use particles::*;
 pub use tally::tally;
 
 use crate::physics::{
@@ -90,6 +92,7 @@ impl Caches {
 pub struct State {
     pub scene: Scene,
     pub caches: Caches,
+    pub particles: Particles,
 }
 
 /// What a step needs to know of the steps before it.
@@ -126,8 +129,8 @@ pub struct TooManyPairs {
     pub limit: u32,
 }
 
-/// What a backend must make room for. The counts of colliders are the most there have ever been,
-/// so they hold for every step that is still waiting.
+/// What a backend must make room for. The counts of colliders are the most there have been on this
+/// backend, so they hold for every step that is still waiting.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     pub body_slots: u32,
@@ -139,4 +142,5 @@ pub struct Census {
     pub has_restitution: bool,
     pub reserved_bodies: u32,
     pub reserved_contacts: u32,
+    pub particles: ParticleCensus,
 }

@@ -33,7 +33,7 @@ pub enum FallbackReason {
     Disabled,
     /// The world outgrew the GPU's capacity. It returns once at half of that or less.
     TooManyBodies,
-    /// Device memory ran out. The world returns once it has half the bodies that it had then.
+    /// Device memory ran out. The world returns once it is half as large as it was then.
     OutOfMemory,
     /// The device was lost.
     DeviceLost,
@@ -59,12 +59,27 @@ pub enum Verdict {
     Cpu(Option<FallbackReason>),
 }
 
+/// How much there is of a world.
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    pub bodies: u32,
+    pub particle_pages: u32,
+}
+
+impl Load {
+    /// As `reason` measures it: in bodies, or in the memory that one takes.
+    fn size(self, reason: FallbackReason) -> u32 {
+        const BODIES_PER_PAGE: u32 = 5;
+        self.bodies + if reason == FallbackReason::OutOfMemory { BODIES_PER_PAGE * self.particle_pages } else { 0 }
+    }
+}
+
 pub struct Choice {
     /// The verdict if there were no bodies and the GPU were enabled.
     pub at_best: Verdict,
     pub enabled: bool,
     pub max_bodies: u32,
-    /// Why the world left the GPU, and the number of bodies at which it may return.
+    /// Why the world left the GPU, and the size at which it may return.
     exile: Option<(FallbackReason, u32)>,
 }
 
@@ -73,12 +88,12 @@ impl Choice {
         Self { at_best, enabled: true, max_bodies, exile: None }
     }
 
-    pub fn verdict(&self, bodies: u32) -> Verdict {
+    pub fn verdict(&self, load: Load) -> Verdict {
         let reason = match self.exile {
             _ if self.at_best != Verdict::Gpu => return self.at_best,
             _ if !self.enabled => FallbackReason::Disabled,
-            _ if bodies > self.max_bodies => FallbackReason::TooManyBodies,
-            Some((reason, most)) if bodies > most => reason,
+            _ if load.bodies > self.max_bodies => FallbackReason::TooManyBodies,
+            Some((reason, most)) if load.size(reason) > most => reason,
             _ => return Verdict::Gpu,
         };
         Verdict::Cpu(Some(reason))
@@ -86,17 +101,18 @@ impl Choice {
 
     /// Call before stepping. The gap between leaving and returning keeps a world that hovers about
     /// the capacity from moving at every step.
-    pub fn settle(&mut self, bodies: u32) {
-        if bodies > self.max_bodies {
+    pub fn settle(&mut self, load: Load) {
+        if load.bodies > self.max_bodies {
             self.exile = Some((FallbackReason::TooManyBodies, self.max_bodies / 2));
         }
-        self.exile = self.exile.filter(|(_, most)| bodies > *most);
+        self.exile = self.exile.filter(|(reason, most)| load.size(*reason) > *most);
     }
 
     /// Returns whether that sends the world to the CPU.
-    pub fn ran_out_of_memory(&mut self, bodies: u32) -> bool {
-        self.exile = Some((FallbackReason::OutOfMemory, bodies / 2));
-        bodies > 0
+    pub fn ran_out_of_memory(&mut self, load: Load) -> bool {
+        let size = load.size(FallbackReason::OutOfMemory);
+        self.exile = Some((FallbackReason::OutOfMemory, size / 2));
+        size > 0
     }
 
     /// The user has changed a setting, so the GPU gets another chance.

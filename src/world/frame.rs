@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::{BodyId, Shape, Stats, limits};
-use crate::gpu::MeshRange;
+use crate::gpu::{MeshRange, Wishes};
 use crate::state::FrameNumber;
 use crate::{DrawBuffers, Result};
 
@@ -13,13 +13,12 @@ use crate::{DrawBuffers, Result};
 pub struct RenderConfig {
     pub(super) frames_in_flight: u32,
     pub(super) catch_up_steps: u32,
-    pub(super) meshes: [MeshRange; Shape::ALL.len()],
-    pub(super) forces: bool,
+    pub(super) wishes: Wishes,
 }
 
 impl Default for RenderConfig {
     fn default() -> Self {
-        Self { frames_in_flight: 3, catch_up_steps: 4, meshes: Default::default(), forces: false }
+        Self { frames_in_flight: 3, catch_up_steps: 4, wishes: Wishes::default() }
     }
 }
 
@@ -39,14 +38,22 @@ impl RenderConfig {
     /// `vertex_offset` of zero, the command also serves `vkCmdDrawIndirect`, and the other two then
     /// count vertices. Default: nothing.
     pub fn mesh(mut self, shape: Shape, index_count: u32, first_index: u32, vertex_offset: i32) -> Self {
-        self.meshes[shape.index()] = MeshRange { index_count, first_index, vertex_offset };
+        self.wishes.meshes[shape.index()] = MeshRange { index_count, first_index, vertex_offset };
         self
     }
 
     /// Provides a buffer into which the renderer's shaders can write forces. What it holds when a
     /// frame with steps is recorded acts in all those steps, and is then cleared. Default: off.
-    pub fn forces(self, enabled: bool) -> Self {
-        Self { forces: enabled, ..self }
+    pub fn forces(mut self, enabled: bool) -> Self {
+        self.wishes.forces = enabled;
+        self
+    }
+
+    /// The same as [`mesh`](Self::mesh), for [particles](DrawBuffers::particle_draw_command). It also
+    /// has them written out in each frame, which takes 48 bytes for each slot. Default: they are not.
+    pub fn particle_mesh(mut self, index_count: u32, first_index: u32, vertex_offset: i32) -> Self {
+        self.wishes.particle_mesh = Some(MeshRange { index_count, first_index, vertex_offset });
+        self
     }
 
     pub(super) fn checked(self) -> Result<Self> {
@@ -79,7 +86,8 @@ impl FrameRequest {
         self
     }
 
-    /// Reads the world's totals back after the steps, into [`Readback::stats`].
+    /// Reads the world's totals back after the steps, into [`Readback::stats`] and
+    /// [`World::particle_stats`](crate::World::particle_stats).
     pub fn read_stats(self, wanted: bool) -> Self {
         Self { stats: wanted, ..self }
     }

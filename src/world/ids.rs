@@ -40,6 +40,11 @@ id! {
     ColliderId
 }
 
+id! {
+    /// Names a particle system.
+    ParticleSystemId
+}
+
 /// Hands out slots, the most recently freed first. A generation is odd while its slot is in use.
 #[derive(Default)]
 pub struct Slots {

@@ -25,6 +25,20 @@ pub const SUBSTEPS: RangeInclusive<u32> = 1..=64;
 pub const SLOTS: u32 = 1 << 24;
 pub const PAIRS: u32 = 1 << 29;
 
+/// Of one system, and of all together.
+pub const PARTICLES: u32 = 1 << 26;
+pub const ALL_PARTICLES: u32 = 1 << 27;
+pub const PARTICLE_SYSTEMS: u32 = 1 << 16;
+/// In one system. They bound a kernel's loops.
+pub const FIELDS: u32 = 64;
+pub const EMITTERS: u32 = 1024;
+/// Seconds. Much longer, and a float would not feel a step go by.
+pub const LIFETIME: RangeInclusive<f32> = 1e-6..=86_400.0;
+pub const EMITTER_RATE: RangeInclusive<f32> = 0.0..=1e9;
+pub const FIELD_STRENGTH: f32 = 1e12;
+pub const FIELD_SIZE: RangeInclusive<f32> = 1e-3..=1e6;
+pub const AIR_DENSITY: RangeInclusive<f32> = 0.0..=1e5;
+
 pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
     if !range.contains(&value) {
         return Err(Error::OutOfRange { field, value, min: *range.start(), max: *range.end() });
@@ -80,6 +94,12 @@ pub fn rotation(field: &'static str, rotation: Quat) -> Result<Quat> {
     let scale = if (length - 1.0).abs() < 5e-7 { 1.0 } else { length };
     let unit = rotation.to_array().map(|component| (f64::from(component) / scale) as f32);
     Ok(Quat::from_array(crate::physics::snapped4::<crate::simd::Scalar>(unit, crate::physics::TINY)))
+}
+
+/// Normalises a vector.
+pub fn direction(field: &'static str, vector: Vec3) -> Result<Vec3> {
+    within(field, vector.as_dvec3().length() as f32, 1e-12..=1e12)?;
+    components(field, vector.as_dvec3().normalize().as_vec3(), -1.0..=1.0)
 }
 
 /// `None` for a step of no length.

@@ -9,6 +9,8 @@ mod frame;
 mod handles;
 mod ids;
 mod limits;
+mod particles;
+mod ranges;
 mod registry;
 mod rendering;
 mod reports;
@@ -27,28 +29,33 @@ pub use collider::{Collider, Shape};
 pub use config::WorldConfig;
 pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
 pub use handles::{BodyMut, BodyRef};
-pub use ids::{BodyId, ColliderId};
+pub use ids::{BodyId, ColliderId, ParticleSystemId};
+pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
 pub use reports::{Contact, Stats};
 pub use timestep::{FixedTimestep, Ticks};
 
 use crate::gpu::{Extent, Workshop};
-use crate::state::Change;
+use crate::state::{Census, Change};
 use crate::{Error, GpuPhysics, Result};
-use choice::{Choice, Verdict};
+use choice::{Choice, Load, Verdict};
 use engine::{Engine, Population};
+use particles::Catalogue;
 use registry::{Count, Registry};
 use rendering::Rendering;
 
 /// Bounds the memory that one command buffer takes.
 const STEPS_PER_SUBMISSION: u32 = 1024;
+/// About a second's work for a large GPU. Drivers give up on a submission that takes many.
+const BODY_STEPS_PER_SUBMISSION: u32 = 1 << 26;
 
-/// Bodies, and the backend that steps them.
+/// Bodies and particles, and the backend that steps them.
 ///
 /// Step it with the blocking [`step`](Self::step), or inside a renderer's frame with
 /// [`record_frame`](Self::record_frame). The CPU backend uses the rayon pool that the call is made in.
 pub struct World {
     config: WorldConfig,
     registry: Registry,
+    catalogue: Catalogue,
     engine: Engine,
     rendering: Rendering,
     gpu: Option<GpuPhysics>,
@@ -86,6 +93,7 @@ impl World {
         Self {
             config,
             registry: Registry::default(),
+            catalogue: Catalogue::default(),
             engine,
             rendering: Rendering::new(),
             workshop: gpu.as_ref().map(Workshop::new),
@@ -99,22 +107,36 @@ impl World {
         self.step_many(dt, 1)
     }
 
-    /// The same as `count` calls of [`step`](Self::step). On a GPU, up to 1,024 steps are one
-    /// submission and one readback, unless buffers must grow.
+    /// The same as `count` calls of [`step`](Self::step). On a GPU, they are one submission and one
+    /// readback, unless buffers must grow or there are over 1,024 steps or 67 million steps of bodies.
     pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
         let Some(dt) = limits::dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
         self.rendering.allow_in_flight("step", 0)?;
-        let (request, population) = (self.config.step_request(dt, self.registry.colliders.live()), self.population());
-        for taken in (0..count).step_by(STEPS_PER_SUBMISSION as usize) {
-            self.engine.choose_home(population.bodies);
-            self.engine.journal.push_steps(request, STEPS_PER_SUBMISSION.min(count - taken));
+        let (request, load) = (self.config.step_request(dt, self.registry.colliders.live()), self.population().load);
+        let batch = (BODY_STEPS_PER_SUBMISSION / (load.bodies + load.particle_pages).max(1)).min(STEPS_PER_SUBMISSION);
+        for taken in (0..count).step_by(batch as usize) {
+            let population = self.choose_home();
+            self.engine.send_particle_edits();
+            self.engine.journal.push_steps(request, batch.min(count - taken));
             self.engine.drain(self.workshop.as_mut(), population, Extent::Motions)?;
         }
         Ok(())
     }
 
     fn population(&self) -> Population {
-        Population { bodies: self.registry.bodies.live(), census: self.registry.census }
+        Population {
+            load: Load { bodies: self.registry.bodies.live(), particle_pages: self.catalogue.pages_in_use },
+            census: Census { particles: self.catalogue.census(), ..self.registry.census },
+        }
+    }
+
+    fn choose_home(&mut self) -> Population {
+        if !self.engine.is_on_device() && self.engine.journal.batches().next().is_none() {
+            self.registry.forget_peaks();
+        }
+        let population = self.population();
+        self.engine.choose_home(population.load);
+        population
     }
 
     /// Checks a body and adds it.
@@ -136,7 +158,7 @@ impl World {
             engine.edit(Change::Collider(collider).encode(slot), fixed);
         }
         registry.count(id.slot, body.kind, &engine.view.colliders, Count::In);
-        self.rendering.note_added(id);
+        self.rendering.note_added(id, self.engine.journal.end());
         Ok(id)
     }
 
@@ -177,7 +199,7 @@ impl World {
     }
 
     fn verdict(&self) -> Verdict {
-        self.engine.last_verdict.unwrap_or_else(|| self.engine.choice.verdict(self.registry.bodies.live()))
+        self.engine.last_verdict.unwrap_or_else(|| self.engine.choice.verdict(self.population().load))
     }
 
     /// Where the last step ran or was recorded; before any step, where the first would run.
@@ -232,6 +254,17 @@ impl World {
     /// Sets the gravity of the steps asked for from now on.
     pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
         self.config = self.config.clone().gravity(gravity).checked()?;
+        Ok(())
+    }
+
+    /// The limit on pairs for the next step; see [`WorldConfig::max_pairs`].
+    pub fn max_pairs(&self) -> u32 {
+        self.config.step_request(0.0, self.registry.colliders.live()).max_pairs
+    }
+
+    /// Sets the limit on pairs for the steps asked for from now on.
+    pub fn set_max_pairs(&mut self, pairs: u32) -> Result<()> {
+        self.config = self.config.clone().max_pairs(pairs).checked()?;
         Ok(())
     }
 

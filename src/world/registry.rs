@@ -59,6 +59,13 @@ impl Registry {
         })
     }
 
+    /// Lets the census fall to the counts that there are now.
+    pub fn forget_peaks(&mut self) {
+        let census = &mut self.census;
+        (census.moving_colliders, census.fixed_colliders) = (self.moving, self.fixed);
+        (census.spheres, census.moving_cuboids) = (self.spheres, self.moving_cuboids);
+    }
+
     /// Counts a body of this kind, with its colliders, in or out.
     pub fn count(&mut self, body: u32, kind: BodyKind, colliders: &[physics::Collider], way: Count) {
         let (mut all, mut spheres) = (0, 0);

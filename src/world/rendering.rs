@@ -20,7 +20,7 @@ struct Claim {
     number: FrameNumber,
     flight: Option<Flight>,
     canvas_before: Option<Canvas>,
-    reused_slots: Vec<u32>,
+    reused_slots: Vec<(u32, u64)>,
     /// From steps that ran on the CPU while the frame was recorded.
     refused: Option<TooManyPairs>,
 }
@@ -39,8 +39,9 @@ pub struct Rendering {
     in_flight: VecDeque<InFlight>,
     recorded: FrameNumber,
     completed: FrameNumber,
-    /// Slots given to new bodies, whose forces were written for the old ones.
-    reused_slots: Vec<u32>,
+    /// Slots given to new bodies, whose forces were written for the old ones, each with the point in the
+    /// journal from which draws show the new one.
+    reused_slots: Vec<(u32, u64)>,
     pub last_tally: Option<Tally>,
 }
 
@@ -57,9 +58,9 @@ impl Rendering {
         if in_flight > allowed { Err(Error::FramesInFlight { call, in_flight, allowed }) } else { Ok(()) }
     }
 
-    pub fn note_added(&mut self, id: BodyId) {
-        if self.config.forces && self.canvas.is_some() && id.generation > 1 {
-            self.reused_slots.push(id.slot);
+    pub fn note_added(&mut self, id: BodyId, journal_end: u64) {
+        if self.config.wishes.forces && self.canvas.is_some() && id.generation > 1 {
+            self.reused_slots.push((id.slot, journal_end));
         }
         self.note_changed_colliders();
     }
@@ -91,20 +92,20 @@ impl Rendering {
         population: Population,
         request: &FrameRequest,
     ) -> Result<(DrawBuffers, vk::DescriptorSet)> {
-        let canvas = Canvas::covering(self.canvas.as_ref(), recorder, &population.census, self.config.forces)?;
+        let canvas = Canvas::covering(self.canvas.as_ref(), recorder, &population.census, &self.config.wishes)?;
         let canvas = self.canvas.insert(canvas);
-        canvas.clear_forces(recorder, &claim.reused_slots);
+        canvas.clear_forces(recorder, claim.reused_slots.iter().map(|(slot, _)| *slot));
 
         // New steps have no forces yet, nor have those of discarded frames.
-        let for_host = !engine.stays_on_device(population.bodies);
+        let for_host = !engine.stays_on_device(population.load);
         let mut wants_forces = false;
         for step in engine
             .journal
             .steps_mut()
             .filter(|step| step.forces.is_some_and(|frame| !engine.forces.contains_key(&frame)))
         {
-            step.forces = self.config.forces.then_some(claim.number);
-            wants_forces = self.config.forces;
+            step.forces = self.config.wishes.forces.then_some(claim.number);
+            wants_forces = self.config.wishes.forces;
         }
         if wants_forces {
             engine.forces.insert(claim.number, canvas.take_forces(recorder, for_host)?);
@@ -114,9 +115,10 @@ impl Rendering {
         let slots: Vec<u32> = request.bodies.iter().map(|id| id.slot).collect();
         let fetch = Fetch { extent: None, idle: self.in_flight.is_empty(), bodies: &slots, tally: request.stats };
         claim.flight = engine.record(recorder, population, max_steps, fetch)?;
-        claim.refused = engine.run_on_host(population.bodies, max_steps, Some(self.completed));
+        claim.refused = engine.run_on_host(population.load, max_steps, Some(self.completed));
 
-        canvas.publish(recorder, engine.source(), &self.config.meshes)?;
+        canvas.publish(recorder, engine.source(), &self.config.wishes)?;
+        self.reused_slots.extend(claim.reused_slots.iter().filter(|(_, shown_from)| engine.cursor() < *shown_from));
         // An edit that is not known to have run may yet run after this frame's publishing.
         if engine.journal.batches().any(|batch| batch.touches_colliders) {
             canvas.forget_instances();
@@ -154,14 +156,14 @@ impl World {
         limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_PER_SUBMISSION)?;
         request.bodies.iter().try_for_each(|id| self.registry.check(*id))?;
         self.rendering.allow_in_flight("record_frame", self.rendering.config.frames_in_flight as usize - 1)?;
-        let (population, colliders) = (self.population(), self.registry.colliders.live());
+        let (population, colliders) = (self.choose_home(), self.registry.colliders.live());
         let Self { engine, rendering, workshop: Some(workshop), config, .. } = self else {
             return Err(Error::NoGpu("frames need a world made by World::with_gpu".into()));
         };
 
-        engine.choose_home(population.bodies);
+        engine.send_particle_edits();
         if let Some(dt) = dt {
-            let forces = rendering.config.forces.then_some(FrameNumber(rendering.recorded.0 + 1));
+            let forces = rendering.config.wishes.forces.then_some(FrameNumber(rendering.recorded.0 + 1));
             engine.journal.push_steps(StepRequest { forces, ..config.step_request(dt, colliders) }, request.steps);
         }
         let (claim, mut recorded, (buffers, descriptor_set)) = loop {
@@ -173,7 +175,7 @@ impl World {
                 Ok((recorded, shared)) => break (claim, recorded, shared),
                 Err(error) => {
                     rendering.release(claim, engine);
-                    if !engine.falls_back_after(&error, population.bodies) {
+                    if !engine.falls_back_after(&error, population.load) {
                         return Err(error);
                     }
                     workshop.release_memory();
@@ -192,7 +194,7 @@ impl World {
 
     fn readback_so_far(&self, with_stats: bool) -> Readback {
         let tally = || match self.engine.source() {
-            Source::Host(scene) => state::tally(scene),
+            Source::Host(scene, _) => state::tally(scene),
             Source::Device(_) => self.rendering.last_tally.unwrap_or_else(bytemuck::Zeroable::zeroed),
         };
         Readback { step: self.engine.journal.clock.steps, stats: with_stats.then(|| self.stats_from(tally())) }
@@ -239,7 +241,7 @@ impl World {
     ///
     /// # Safety
     /// Neither this frame's command buffer nor that of any frame recorded after it has been or will
-    /// be submitted.
+    /// be submitted, or else the device has been lost.
     pub unsafe fn discard_frame(&mut self, frame: Frame) -> Result<()> {
         if frame.world != self.rendering.world || frame.number <= self.rendering.completed {
             return Err(Error::UnknownFrame);

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
+use super::engine::Fetched;
 use super::{BodyId, ColliderId, World};
 use crate::gpu::Extent;
 use crate::physics::{self, Placed, Tally};
 use crate::simd::Scalar;
-use crate::state::{self, Caches, Scene, View};
+use crate::state::{self, View};
 use crate::{Difference, Profile, Result};
 
 /// Two colliders that touched in the last step.
@@ -57,7 +58,7 @@ impl World {
     /// Every pair of colliders that touched in the last step, in the order of their ids. Those of
     /// bodies that have since been removed, teleported or changed in kind are left out.
     pub fn contacts(&mut self) -> Result<Vec<Contact>> {
-        let (caches, _) = self.fetch("contacts", Extent::Contacts)?;
+        let caches = self.fetch("contacts", Extent::Contacts)?.caches;
         let points = caches.points.iter().filter_map(|physics::PointContact { contact, manifold }| {
             let [a, _] = self.still_touching(contact, manifold.separation)?;
             let offset = physics::sphere_contact_offset::<Scalar>(&a, manifold);
@@ -147,27 +148,29 @@ impl World {
     /// A hash of everything that affects later steps, edits included. Within one release it is the
     /// same on every backend and machine. It reads the whole state, so it costs more than a step.
     pub fn state_hash(&mut self) -> Result<u64> {
-        let state = self.fetch("state_hash", Extent::Everything)?;
-        Ok(self.view_of(&state.1, state.0).hash())
+        let mut state = self.fetch("state_hash", Extent::Everything)?;
+        Ok(self.view_of(&mut state).hash())
     }
 
     /// Where this world's state first differs from another's, if it does: for finding out why two
     /// hashes disagree. Compare after every step, since a difference soon spreads.
     pub fn first_difference(&mut self, other: &mut World) -> Result<Option<Difference>> {
-        let (ours, our_scene) = self.fetch("first_difference", Extent::Everything)?;
-        let (theirs, their_scene) = other.fetch("first_difference", Extent::Everything)?;
-        Ok(self.view_of(&our_scene, ours).first_difference(&other.view_of(&their_scene, theirs)))
+        let mut ours = self.fetch("first_difference", Extent::Everything)?;
+        let mut theirs = other.fetch("first_difference", Extent::Everything)?;
+        Ok(self.view_of(&mut ours).first_difference(&other.view_of(&mut theirs)))
     }
 
     /// Runs any steps still owed first.
-    pub(super) fn fetch(&mut self, call: &'static str, extent: Extent) -> Result<(Caches, Option<Scene>)> {
+    pub(super) fn fetch(&mut self, call: &'static str, extent: Extent) -> Result<Fetched> {
         self.rendering.allow_in_flight(call, 0)?;
         let population = self.population();
         self.engine.fetch(self.workshop.as_mut(), population, extent)
     }
 
-    pub(super) fn view_of<'a>(&'a self, scene: &'a Option<Scene>, mut caches: Caches) -> View<'a> {
+    pub(super) fn view_of<'a>(&'a self, fetched: &'a mut Fetched) -> View<'a> {
+        let mut caches = std::mem::take(&mut fetched.caches);
         caches.sort();
+        let (scene, particles) = self.engine.rest_of(fetched);
         let (clock, gravity) =
             (self.engine.journal.clock, self.config.gravity.to_array().map(|part| part.to_bits().into()));
         let bookkeeping = vec![
@@ -178,8 +181,9 @@ impl World {
             ("gravity.y", gravity[1]),
             ("gravity.z", gravity[2]),
             ("body ids", self.registry.bodies.hash()),
+            ("particle system ids", self.catalogue.slots.hash()),
             ("collider ids", self.registry.colliders.hash()),
         ];
-        View { scene: scene.as_ref().unwrap_or(&self.engine.view), caches, bookkeeping }
+        View { scene, particles, caches, bookkeeping }
     }
 }

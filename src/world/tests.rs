@@ -1,5 +1,6 @@
 //! The broad phase against brute force, which needs a look at the pairs themselves.
 
+#[allow(dead_code)]
 #[path = "../../tests/common/jumble.rs"]
 mod jumble;
 
@@ -41,8 +42,8 @@ fn assert_pairs_equal_brute_force(steps: u64, reach: f32, build: impl Fn(&mut Wo
             world.step(1.0 / 60.0).unwrap();
             assert_eq!(world.backend(), backend);
 
-            let (caches, scene) = world.fetch("a test", Extent::Everything).unwrap();
-            let view = world.view_of(&scene, caches);
+            let mut state = world.fetch("a test", Extent::Everything).unwrap();
+            let view = world.view_of(&mut state);
             for ([low, high], bounds) in
                 boxes.iter().zip(&view.caches.bounds).filter_map(|(tight, bounds)| Some(((*tight)?, bounds)))
             {

@@ -1,7 +1,7 @@
 //! Seeded random bodies and edits, of every sort that the engine has.
 
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Axes, Body, BodyId, BodyKind, Collider, World};
+use vulkan_physics::{Axes, Body, BodyId, BodyKind, Collider, Emitter, ForceField, Particle, ParticleSystem, World};
 
 use crate::random::Random;
 
@@ -65,5 +65,62 @@ pub fn edit(world: &mut World, seed: u64, reach: f32) {
             _ => body.apply_impulse(vector * 10.0),
         }
         .unwrap();
+    }
+}
+
+fn field(random: &mut Random, reach: f32) -> ForceField {
+    match random.word() % 4 {
+        0 => ForceField::point(random.vector(reach), random.between(-1.0, 1.0)),
+        1 => ForceField::wind(random.vector(5.0), random.between(0.0, 0.1)),
+        2 => ForceField::vortex(random.vector(reach), random.vector(1.0), random.between(-1.0, 1.0)),
+        _ => ForceField::turbulence(random.between(0.0, 0.2), 2.0),
+    }
+}
+
+fn particle(random: &mut Random, reach: f32) -> Particle {
+    let moving = Particle::new(random.vector(reach)).velocity(random.vector(20.0)).angular_velocity(random.vector(9.0));
+    moving.rotation(random.rotation()).mass(random.between(0.001, 0.1)).lifetime(random.between(0.01, 0.5))
+}
+
+fn emitter(world: &World, random: &mut Random, reach: f32) -> Emitter {
+    let emitter = Emitter::new(particle(random, 1.0), random.between(0.0, 900.0)).burst(random.word() as u32 % 200);
+    let emitter =
+        emitter.sphere(reach).cone(random.between(0.0, 3.0)).radius_range(0.01, 0.2).lifetime_range(0.05, 0.6);
+    world.bodies().nth(random.word() as usize % 60).iter().fold(emitter, |emitter, body| emitter.attached_to(body.id()))
+}
+
+/// The same for particles. Only systems without emitters are spawned into, and never near to full.
+pub fn edit_particles(world: &mut World, seed: u64, reach: f32) {
+    let random = &mut Random(!seed);
+    let ids: Vec<_> = world.particle_systems().collect();
+    let (action, chosen) = (random.word() % 12, ids.get(random.word() as usize % 5).copied());
+    match (action, chosen) {
+        (0..=3, None) => {
+            let emits = random.word().is_multiple_of(2);
+            let mut system = ParticleSystem::new(if emits { random.word() as u32 % 600 } else { 3000 })
+                .restitution(0.4)
+                .damping(0.2);
+            system = system.collide_with_bodies(action < 3).die_on_impact(action == 0).bounds(
+                Vec3::splat(-reach),
+                Vec3::splat(9.0),
+                0.5,
+            );
+            system = (0..2).fold(system, |system, _| system.field(field(random, reach)));
+            system = (0..2 * u32::from(emits)).fold(system, |system, _| system.emitter(emitter(world, random, reach)));
+            world
+                .add_particle_system(if random.word().is_multiple_of(2) { system.flakes(1.2) } else { system })
+                .unwrap();
+        }
+        (0, Some(id)) => world.remove_particle_system(id).unwrap(),
+        (1..=3, Some(id)) => world.set_force_field(id, 1, field(random, reach)).unwrap(),
+        (_, Some(id)) => {
+            let has_emitters = world.set_emitter(id, 1, emitter(world, random, reach)).is_ok();
+            if !has_emitters {
+                world
+                    .spawn_particles(id, &(0..random.word() % 150).map(|_| particle(random, reach)).collect::<Vec<_>>())
+                    .unwrap();
+            }
+        }
+        _ => {}
     }
 }

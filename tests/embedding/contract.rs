@@ -116,3 +116,27 @@ fn clock_keeps_time_at_any_frame_rate_and_drops_a_stall() {
         assert_eq!(clock.advance(Duration::ZERO).steps, 0);
     }
 }
+
+#[test]
+fn frame_with_too_many_pairs_costs_only_its_own_steps_on_either_backend() {
+    let hashes = [true, false].map(|on_gpu| {
+        let mut rig = Rig::new(GpuConfig::default());
+        let (world, frames) = (&mut rig.world, &mut rig.frames);
+        world.set_gpu_enabled(on_gpu).and(world.set_max_pairs(5)).unwrap();
+        let ball = Body::dynamic().collider(vulkan_physics::Collider::sphere(1.0));
+        let mut clump: Vec<_> = (0..10).map(|_| world.add_body(ball.clone()).unwrap()).collect();
+        let mut errors = 0;
+        for _ in 0..10 {
+            errors += u32::from(frames.retire(frames.current(), world).is_err());
+            let commands = frames.begin(world).unwrap();
+            // SAFETY: the command buffer has just begun.
+            unsafe { frames.submit(world.record_frame(commands, FrameRequest::new(DT, 1)).unwrap(), None, None) }
+                .unwrap();
+            clump.drain(1..).for_each(|id| world.remove_body(id).unwrap());
+        }
+        frames.finish(world).unwrap();
+        assert_eq!((errors, world.profile().steps, world.backend() == Backend::Gpu), (1, 9, on_gpu));
+        world.state_hash().unwrap()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}

@@ -65,7 +65,13 @@ fn random_frames_and_edits_draw_and_end_as_a_plain_world_does() {
         let mut rig = Rig::new(GpuConfig::default().contacts_per_collider(0));
         run_at_random(&mut rig, seed, |rig, random| {
             let (seed, bodies) = (random.word(), if random.word().is_multiple_of(20) { 40 } else { 0 });
-            rig.edit(|world| (jumble::fill(world, seed, bodies, 3.0), jumble::edit(world, seed, 3.0)));
+            rig.edit(|world| {
+                (
+                    jumble::fill(world, seed, bodies, 3.0),
+                    jumble::edit(world, seed, 3.0),
+                    jumble::edit_particles(world, seed, 3.0),
+                )
+            });
         });
         rig.end();
     }
@@ -79,6 +85,11 @@ fn forces_from_a_shader_act_as_applied_ones_do() {
         rig.edit(|world| jumble::fill(world, seed, 80, 3.0));
         rig.frame(0, |request| request, Fate::Submitted);
         run_at_random(&mut rig, seed, |rig, random| rig.force = Some(random.between(-900.0, 900.0)));
+        for (enabled, backend) in [(false, Backend::Cpu), (true, Backend::Gpu)] {
+            rig.world.set_gpu_enabled(enabled).unwrap();
+            (0..12).for_each(|_| _ = rig.frame(1, |request| request, Fate::Submitted));
+            assert_eq!(rig.world.backend(), backend);
+        }
         rig.end();
     }
 }

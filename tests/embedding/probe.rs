@@ -5,7 +5,7 @@ use std::rc::Rc;
 use bytemuck::{Pod, Zeroable};
 use vulkan_physics::ash::vk;
 use vulkan_physics::gpu_allocator::MemoryLocation;
-use vulkan_physics::{Frame, GpuPhysics, RenderConfig, Shape};
+use vulkan_physics::{Frame, GpuPhysics, ParticleSystemId, RenderConfig, Shape};
 
 use crate::renderer::{Attachments, Context, HostBuffer, Meshes, Objects, Target};
 
@@ -27,6 +27,26 @@ void main() {
         sightings[instance.slot].instance = instance;
         sightings[instance.slot].halfway = physics_world_position(instance, 0.5, vec3(1.0, 0.5, 0.25));
         atomicOr(sightings[instance.slot].draws, 1u << shape);
+    }
+    gl_Position = vec4(vertex + 5.0, 1.0);
+}"#;
+
+/// Counts the particles and sums a word for each, in the last words of the sightings' buffer.
+const PARTICLE_SHADER: &str = r#"#version 450
+#include "vulkan_physics.glsl"
+layout(set = 1, binding = 0) buffer Words { uint words[]; };
+layout(push_constant) uniform Push { uint system; };
+layout(location = 0) in vec3 vertex;
+
+void main() {
+    PhysicsParticle particle = physics_particle(system, gl_InstanceIndex, 1.0);
+    // A vertex shader may run twice for one vertex, so only the first to set a particle's bit counts it.
+    uint index = physics_particle_systems[system].first_particle + gl_InstanceIndex;
+    uint end = words.length();
+    if (gl_VertexIndex == 0 && (atomicOr(words[end - 2048u + index / 32u], 1u << index % 32u) >> index % 32u & 1u) == 0u) {
+        uvec3 bits = floatBitsToUint(abs(particle.position)) + floatBitsToUint(abs(particle.velocity));
+        atomicAdd(words[end - 2u], 1u);
+        atomicAdd(words[end - 1u], (bits.x ^ bits.y ^ bits.z ^ floatBitsToUint(particle.radius)) * (2u * particle.slot + 1u));
     }
     gl_Position = vec4(vertex + 5.0, 1.0);
 }"#;
@@ -76,6 +96,7 @@ pub struct Probe {
     notebooks: Vec<(HostBuffer, vk::DescriptorSet)>,
     layout: vk::PipelineLayout,
     draws: vk::Pipeline,
+    particle_draws: vk::Pipeline,
     forces: vk::Pipeline,
     meshes: Meshes,
     target: Target,
@@ -100,24 +121,43 @@ impl Probe {
         let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), set_layout])?;
         let target = Target::new(context, vk::Extent2D { width: 1, height: 1 }, Attachments::Depth)?;
         let draws = target.pipeline(&mut objects, layout, VERTEX_SHADER, None)?;
+        let particle_draws = target.pipeline(&mut objects, layout, PARTICLE_SHADER, None)?;
         let info = vk::ComputePipelineCreateInfo::default()
             .stage(objects.shader(vk::ShaderStageFlags::COMPUTE, FORCE_SHADER)?);
         // SAFETY: the description is complete.
         let forces = objects.keep_pipeline(unsafe {
             context.device.create_compute_pipelines(Default::default(), &[info.layout(layout)], None)
         })?;
-        Ok(Self { notebooks, layout, draws, forces, meshes: Meshes::new(&mut objects, 1)?, target, objects })
+        Ok(Self {
+            notebooks,
+            layout,
+            draws,
+            particle_draws,
+            forces,
+            meshes: Meshes::new(&mut objects, 1)?,
+            target,
+            objects,
+        })
     }
 
     pub fn config() -> RenderConfig {
-        Shape::ALL.iter().fold(RenderConfig::default(), |config, shape| config.mesh(*shape, 3, 0, 0))
+        Shape::ALL
+            .iter()
+            .fold(RenderConfig::default().particle_mesh(3, 0, 0), |config, shape| config.mesh(*shape, 3, 0, 0))
     }
 
     /// Adds no barrier between the engine's commands and its own.
     ///
     /// # Safety
     /// `frame` has just been recorded into `commands`.
-    pub unsafe fn record(&self, commands: vk::CommandBuffer, frame: &Frame, place: usize, force: Option<f32>) {
+    pub unsafe fn record(
+        &self,
+        commands: vk::CommandBuffer,
+        frame: &Frame,
+        place: usize,
+        force: Option<f32>,
+        systems: &[ParticleSystemId],
+    ) {
         let (device, sets) = (&self.objects.context.device, [frame.descriptor_set(), self.notebooks[place].1]);
         let visible = [vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::SHADER_WRITE)
@@ -145,6 +185,17 @@ impl Probe {
                     );
                     device.cmd_draw_indirect(commands, draw.buffer, draw.offset, 1, 0);
                 }
+                device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, self.particle_draws);
+                for (id, draw) in systems.iter().map(|id| (id, frame.buffers().particle_draw_command(*id).unwrap())) {
+                    device.cmd_push_constants(
+                        commands,
+                        self.layout,
+                        vk::ShaderStageFlags::ALL,
+                        0,
+                        &id.slot().to_ne_bytes(),
+                    );
+                    device.cmd_draw_indirect(commands, draw.buffer, draw.offset, 1, 0);
+                }
             });
             device.cmd_pipeline_barrier(
                 commands,
@@ -156,6 +207,16 @@ impl Probe {
                 &[],
             );
         }
+    }
+
+    /// The count and the sum of the particles drawn. Call it before `take`.
+    ///
+    /// # Safety
+    /// The frame at this place has run.
+    pub unsafe fn take_particles(&mut self, place: usize) -> [u32; 2] {
+        // SAFETY: the caller's promise.
+        let words: &mut [u32; 2048] = unsafe { self.notebooks[place].0.contents() }.last_chunk_mut().unwrap();
+        *std::mem::replace(words, [0; 2048]).last_chunk().unwrap()
     }
 
     /// In the order of their collider slots.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Backend, BodyKind, BodyRef, FrameRequest, GpuConfig, Readback, World};
+use vulkan_physics::{Backend, BodyKind, BodyRef, FrameRequest, GpuConfig, ParticleSystemId, Readback, World};
 
 use crate::device;
 use crate::probe::{MARK, Probe, Sighting};
@@ -69,6 +69,10 @@ pub struct Rig {
     pub plain: World,
     /// For each step, the plain world right after it and after each round of edits that followed.
     history: BTreeMap<u64, Vec<Vec<Look>>>,
+    /// At the same moments, the count and the sum of the particles.
+    particle_history: BTreeMap<u64, Vec<[u32; 2]>>,
+    /// One id for each slot that has been used.
+    systems: Vec<ParticleSystemId>,
     /// The strength that the force shader is to write, and the last that it did.
     pub force: Option<f32>,
     written_force: Option<f32>,
@@ -95,6 +99,8 @@ impl Rig {
             world,
             plain,
             history,
+            particle_history: BTreeMap::new(),
+            systems: Vec::new(),
             force,
             written_force,
             readbacks,
@@ -121,7 +127,7 @@ impl Rig {
             let frame = self.world.record_frame(commands, request(FrameRequest::new(DT, steps))).unwrap();
             let owed = frame.steps_owed();
             self.generations.insert(frame.buffers().generation);
-            self.probe.record(commands, &frame, place, self.force);
+            self.probe.record(commands, &frame, place, self.force, &self.systems);
             match fate {
                 Fate::Submitted => {
                     self.frames.submit(frame, None, None).unwrap();
@@ -155,12 +161,27 @@ impl Rig {
         let mut looks: Vec<Look> = self.plain.bodies().flat_map(Look::of_body).collect();
         looks.sort_by_key(|look| look.collider as u32);
         self.history.entry(self.plain.profile().steps).or_default().push(looks);
+
+        let mut sums = [0u32; 2];
+        for id in self.plain.particle_systems().collect::<Vec<_>>() {
+            self.systems.extend((id.slot() as usize == self.systems.len()).then_some(id));
+            for particle in self.plain.read_particles(id).unwrap() {
+                let [position, velocity] =
+                    [particle.position, particle.velocity].map(|vector| vector.abs().to_array().map(f32::to_bits));
+                let word =
+                    (0..3).fold(particle.radius.to_bits(), |word, axis| word ^ (position[axis] + velocity[axis]));
+                sums = [sums[0] + 1, sums[1].wrapping_add(word.wrapping_mul(2 * particle.slot + 1))];
+            }
+        }
+        self.particle_history.entry(self.plain.profile().steps).or_default().push(sums);
     }
 
     fn retire(&mut self, place: usize) {
         let Some(readback) = self.frames.retire(place, &mut self.world).unwrap() else { return };
+        let particles;
         // SAFETY: the frame has just been waited for.
-        self.last_sightings = unsafe { self.probe.take(place) };
+        (particles, self.last_sightings) = unsafe { (self.probe.take_particles(place), self.probe.take(place)) };
+        assert!(self.particle_history[&readback.step].contains(&particles), "step {}: {particles:?}", readback.step);
         let seen: Vec<Look> = self.last_sightings.iter().map(Look::seen).collect();
         assert!(
             self.history[&readback.step].contains(&seen),

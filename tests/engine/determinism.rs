@@ -5,7 +5,7 @@ use vulkan_physics::{Backend, Stage, World};
 
 use crate::harness::*;
 use crate::matrix::assert_same_everywhere;
-use crate::scenes::Scene;
+use crate::scenes::{ParticleScene, Scene, Show};
 use crate::{device, jumble};
 
 #[test]
@@ -19,6 +19,15 @@ fn pyramids_are_the_same_everywhere() {
 }
 
 #[test]
+fn particles_are_the_same_everywhere() {
+    assert_same_everywhere(12, |world| {
+        ParticleScene::Attractor.build(9000, world).unwrap();
+        jumble::fill(world, 1, 100, 4.0);
+        (0..60).for_each(|seed| jumble::edit_particles(world, seed, 4.0));
+    });
+}
+
+#[test]
 fn random_edits_and_changes_of_backend_leave_no_trace() {
     let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), device::gpu()).unwrap()];
     worlds.iter_mut().for_each(|world| jumble::fill(world, 2, 120, 4.0));
@@ -26,12 +35,14 @@ fn random_edits_and_changes_of_backend_leave_no_trace() {
         let on_gpu = step % 23 < 19;
         for world in &mut worlds {
             jumble::edit(world, step, 4.0);
+            jumble::edit_particles(world, step, 4.0);
             world.set_gpu_enabled(on_gpu).unwrap();
             world.step(DT / (1 + step % 2) as f32).unwrap();
         }
         let [cpu, gpu] = &mut worlds;
         assert_eq!(gpu.backend() == Backend::Gpu, on_gpu);
         assert_eq!((gpu.contacts(), gpu.stats()), (cpu.contacts(), cpu.stats()));
+        assert!(cpu.particle_systems().all(|id| gpu.particle_stats(id) == cpu.particle_stats(id)));
         assert_same(gpu, cpu);
     }
 }

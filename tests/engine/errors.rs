@@ -6,7 +6,7 @@ use vulkan_physics::{Body, Collider, Error, Result, World};
 use crate::harness::*;
 
 #[track_caller]
-fn assert_names<T: std::fmt::Debug>(result: Result<T>, start: &str) {
+pub fn assert_names<T: std::fmt::Debug>(result: Result<T>, start: &str) {
     let message = result.unwrap_err().to_string();
     assert!(message.starts_with(start), "{message}");
 }

@@ -78,3 +78,18 @@ fn without_a_driver_a_new_world_runs_on_the_cpu_and_says_why() {
     assert_near(sim.get(id).linear_velocity().y, -9.81, 1e-3);
     assert_eq!(sim.fallback_reason(), Some(FallbackReason::NoVulkan));
 }
+
+#[test]
+fn particles_too_many_for_one_buffer_move_between_the_backends() {
+    let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), device::gpu()).unwrap()];
+    for world in &mut worlds {
+        world.add_particle_system(vulkan_physics::ParticleSystem::new(2_090_000)).unwrap();
+        crate::scenes::particle_scenes::attractor(20_000, world).unwrap();
+        for on_gpu in [true, false, true] {
+            world.set_gpu_enabled(on_gpu).and_then(|()| world.step_many(DT, 2)).unwrap();
+        }
+    }
+    let [cpu, gpu] = &mut worlds;
+    assert_eq!(gpu.backend(), Backend::Gpu);
+    assert_same(gpu, cpu);
+}

@@ -10,11 +10,13 @@ mod scenes;
 mod bodies;
 mod collision;
 mod determinism;
+mod emitters;
 mod errors;
 mod fallback;
 mod harness;
 mod matrix;
 mod mechanics;
+mod particles;
 mod stacks;
 
 use scenes::random;

@@ -12,13 +12,16 @@ mod scenes;
 
 use clap::ValueEnum;
 use harness::{Sim, assert_same, config};
-use scenes::Scene;
+use scenes::{ParticleScene, Scene, Show};
 
 #[test]
 fn every_scene_is_the_same_everywhere() {
     for scene in Scene::value_variants() {
         let overflows = matrix::assert_same_everywhere(300, |world| _ = scene.layout(1000).add_to(world).unwrap());
         assert!(overflows > 0, "{scene}");
+    }
+    for scene in ParticleScene::value_variants() {
+        matrix::assert_same_everywhere(300, |world| scene.build(10_000, world).unwrap());
     }
 }
 

@@ -22,7 +22,7 @@ fn rigid_bodies_reports_the_same_hash_on_both_backends() {
 #[test]
 fn cross_check_passes_every_scene() {
     let report = output_of(&mut example("cross_check", "--bodies 60 --steps 30 --validate"), 0);
-    assert_eq!(report.matches("equal for 30 steps").count(), 6, "{report}");
+    assert_eq!(report.matches("equal for 30 steps").count(), 9, "{report}");
 }
 
 #[test]
@@ -44,5 +44,6 @@ fn cross_check_names_a_planted_difference() {
 fn gpu_benchmark_reports_both_piles() {
     let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20"), 0);
     assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
+    assert!(report.contains("attractor 100000: "), "{report}");
     assert!(!report.contains("inf") && !report.contains("NaN"), "{report}");
 }

@@ -64,3 +64,16 @@ fn embed_draws_its_cubes_above_the_ground() {
     assert!(output_of(example("embed", "").arg(&path), 0).contains("stepped on the GPU"));
     assert!(vivid_pixels(&path)[..512 * 330].iter().filter(|vivid| **vivid).count() > 1000);
 }
+
+#[test]
+fn each_particle_scene_is_drawn_alike_from_both_backends() {
+    for scene in ["attractor", "fountain", "ticker_tape"] {
+        let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
+            let path = scratch_file("particles.png");
+            let flags = format!("--scene {scene} --particles 20000 --steps 20 --backend {backend} --width 480 --height 360 --validate --screenshot");
+            assert!(output_of(example("particles", &flags).arg(&path), 0).contains("particle system 0: "));
+            vivid_pixels(&path)
+        });
+        assert!(gpu == cpu && gpu[..480 * 200].iter().filter(|vivid| **vivid).count() > 200, "{scene}");
+    }
+}

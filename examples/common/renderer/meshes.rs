@@ -1,4 +1,4 @@
-//! A unit mesh for each shape, in one vertex buffer and one index buffer.
+//! A unit mesh for each shape, and a square for particles, in one vertex buffer and one index buffer.
 
 use anyhow::Result;
 use vulkan_physics::ash::{Device, vk};
@@ -27,6 +27,9 @@ impl Meshes {
             );
             indices.extend(triangles);
         }
+        config = config.particle_mesh(6, indices.len() as u32, vertices.len() as i32);
+        vertices.extend([[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]]);
+        indices.extend([0, 1, 2, 0, 2, 3]);
         let vertices = objects.host_buffer(&vertices, MemoryLocation::CpuToGpu)?.handle;
         Ok(Self { vertices, indices: objects.host_buffer(&indices, MemoryLocation::CpuToGpu)?.handle, config })
     }

@@ -8,12 +8,7 @@ layout(location = 4) flat out vec4 paint;
 
 // Scenes put a body's starting height in its user data.
 vec3 paint_of(PhysicsBody body, uint slot) {
-    const vec3 RAMP[5] = vec3[5](
-        vec3(0.02, 0.10, 0.55), vec3(0.01, 0.45, 0.55), vec3(0.95, 0.62, 0.04), vec3(0.95, 0.20, 0.03), vec3(0.70, 0.03, 0.16));
-    float along = 3.999 * float(body.user_data_low & 0xFFFFu) / 65535.0;
-    float speckle = float(slot * 0x9E3779B9u >> 24u) / 255.0;
-    int band = int(along);
-    return mix(RAMP[band], RAMP[band + 1], band == 1 ? step(0.5, fract(along)) : fract(along)) * (0.75 + 0.25 * speckle);
+    return ramp(float(body.user_data_low & 0xFFFFu) / 65535.0) * (0.75 + 0.25 * speckle(slot));
 }
 
 void main() {

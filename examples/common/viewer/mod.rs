@@ -16,8 +16,8 @@ pub use camera::Camera;
 use painter::Painter;
 pub use window::{connect, show};
 
-use crate::renderer::{Context, Frames, Setup};
-use crate::scenes::DT;
+use crate::app::renderer::{Context, Frames, Setup};
+use crate::app::scenes::DT;
 
 /// What to look at.
 pub struct Subject<'a> {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use vulkan_physics::ash::{Device, vk};
-use vulkan_physics::{Frame, GpuPhysics, Shape, World};
+use vulkan_physics::{Frame, GpuPhysics, ParticleSystemId, Shape, World};
 
 use super::Camera;
-use crate::renderer::{Attachments, Context, Meshes, Objects, Target};
+use crate::app::renderer::{Attachments, Context, Meshes, Objects, Target};
 
 const SKY: [f32; 3] = [0.72, 0.78, 0.86];
 
@@ -30,15 +30,17 @@ pub struct Painter {
     shadows: Target,
     shadow_set: vk::DescriptorSet,
     layout: vk::PipelineLayout,
-    shadow_pipeline: vk::Pipeline,
-    body_pipeline: vk::Pipeline,
+    /// For bodies, and for particles.
+    shadow_pipelines: [vk::Pipeline; 2],
+    pipelines: [vk::Pipeline; 2],
+    systems: Vec<ParticleSystemId>,
     meshes: Meshes,
     objects: Objects,
 }
 
 macro_rules! shader {
-    ($file:literal) => {
-        concat!("#version 450\n", include_str!("scene.glsl"), include_str!($file))
+    ($file:literal $(, $definition:literal)?) => {
+        concat!("#version 450\n", $("#define ", $definition, "\n",)? include_str!("scene.glsl"), include_str!($file))
     };
 }
 
@@ -61,9 +63,16 @@ impl Painter {
         let (shadow_layout, shadow_set) = shadow_map(&mut objects, shadows.depth)?;
         let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), shadow_layout])?;
         let target = Target::new(context, size, Attachments::ColourAndDepth(samples))?;
-        let shadow_pipeline = shadows.pipeline(&mut objects, layout, shader!("shadow.vert"), None)?;
-        let body_pipeline = target.pipeline(&mut objects, layout, shader!("body.vert"), Some(shader!("body.frag")))?;
-        Ok(Self { target, shadows, shadow_set, layout, shadow_pipeline, body_pipeline, meshes, objects })
+        let shadow_pipelines = [
+            shadows.pipeline(&mut objects, layout, shader!("shadow.vert"), None)?,
+            shadows.pipeline(&mut objects, layout, shader!("particle.vert", "SHADOW"), None)?,
+        ];
+        let pipelines = [
+            target.pipeline(&mut objects, layout, shader!("body.vert"), Some(shader!("body.frag")))?,
+            target.pipeline(&mut objects, layout, shader!("particle.vert"), Some(shader!("particle.frag")))?,
+        ];
+        let systems = world.particle_systems().collect();
+        Ok(Self { target, shadows, shadow_set, layout, shadow_pipelines, pipelines, systems, meshes, objects })
     }
 
     pub fn resize(&mut self, size: vk::Extent2D) -> Result<()> {
@@ -85,6 +94,13 @@ impl Painter {
             sky: SKY,
             shape: 0,
         };
+        let shapes: Vec<_> =
+            Shape::ALL.iter().map(|shape| (shape.code(), frame.buffers().draw_command(*shape))).collect();
+        let systems: Vec<_> = self
+            .systems
+            .iter()
+            .filter_map(|id| Some((id.slot(), frame.buffers().particle_draw_command(*id)?)))
+            .collect();
         // SAFETY: the caller's promise, and everything named lives until the device is idle.
         unsafe {
             device.cmd_bind_descriptor_sets(
@@ -96,19 +112,21 @@ impl Painter {
                 &[],
             );
             self.meshes.bind(device, commands);
-            for (target, pipeline) in [(&self.shadows, self.shadow_pipeline), (&self.target, self.body_pipeline)] {
+            for (target, pipelines) in [(&self.shadows, self.shadow_pipelines), (&self.target, self.pipelines)] {
                 target.draw(commands, [SKY[0], SKY[1], SKY[2], 1.0], || {
-                    device.cmd_bind_pipeline(commands, graphics, pipeline);
-                    for &shape in Shape::ALL {
-                        let (push, draw) = (Push { shape: shape.code(), ..push }, frame.buffers().draw_command(shape));
-                        device.cmd_push_constants(
-                            commands,
-                            self.layout,
-                            vk::ShaderStageFlags::ALL,
-                            0,
-                            bytemuck::bytes_of(&push),
-                        );
-                        device.cmd_draw_indexed_indirect(commands, draw.buffer, draw.offset, 1, 0);
+                    for (pipeline, draws) in pipelines.into_iter().zip([&shapes, &systems]) {
+                        device.cmd_bind_pipeline(commands, graphics, pipeline);
+                        for &(shape, draw) in draws {
+                            let push = Push { shape, ..push };
+                            device.cmd_push_constants(
+                                commands,
+                                self.layout,
+                                vk::ShaderStageFlags::ALL,
+                                0,
+                                bytemuck::bytes_of(&push),
+                            );
+                            device.cmd_draw_indexed_indirect(commands, draw.buffer, draw.offset, 1, 0);
+                        }
                     }
                 });
             }

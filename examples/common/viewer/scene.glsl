@@ -9,6 +9,7 @@ layout(push_constant) uniform Push {
     // Metres from the focus within which there are shadows.
     float shadow_reach;
     vec3 sky;
+    // Or the slot of a particle system.
     uint shape;
 };
 
@@ -20,3 +21,14 @@ vec3 sunlit_at(vec3 position) {
     vec3 seen = (position - focus) * mat3(right, cross(TO_SUN, right), TO_SUN) / shadow_reach;
     return vec3(seen.xy, 0.5 + 0.25 * seen.z);
 }
+
+// From blue at 0 to red at 1.
+vec3 ramp(float share) {
+    const vec3 STOPS[5] = vec3[5](
+        vec3(0.02, 0.10, 0.55), vec3(0.01, 0.45, 0.55), vec3(0.95, 0.62, 0.04), vec3(0.95, 0.20, 0.03), vec3(0.70, 0.03, 0.16));
+    float along = 3.999 * share;
+    int band = int(along);
+    return mix(STOPS[band], STOPS[band + 1], band == 1 ? step(0.5, fract(along)) : fract(along));
+}
+
+float speckle(uint slot) { return float(slot * 0x9E3779B9u >> 24u) / 255.0; }

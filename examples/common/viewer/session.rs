@@ -12,8 +12,8 @@ use winit::window::Window;
 
 use super::swapchain::Swapchain;
 use super::{Camera, Painter, Subject};
-use crate::renderer::{Context, Frames, Setup};
-use crate::scenes::DT;
+use crate::app::renderer::{Context, Frames, Setup};
+use crate::app::scenes::DT;
 
 const FRAMES_IN_FLIGHT: usize = 2;
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
@@ -96,7 +96,7 @@ impl Session {
                 return Ok(());
             };
             let steps = ticks.steps + std::mem::take(&mut self.single_steps);
-            let frame = self.world.record_frame(commands, FrameRequest::new(DT, steps))?;
+            let frame = self.world.record_frame(commands, FrameRequest::new(DT, steps).read_stats(true))?;
             self.painter.paint(commands, &frame, &self.camera, if self.paused { 1.0 } else { ticks.blend });
             swapchain.copy(commands, &self.painter.target, &image);
             self.frames.submit(frame, Some(image.before), Some(image.after))?;
@@ -117,9 +117,12 @@ impl Session {
         let time: Duration = Stage::ALL.iter().map(|stage| now.time(*stage) - before.time(*stage)).sum();
         self.step_time = time.checked_div((now.steps - before.steps) as u32).unwrap_or(self.step_time);
         let vk::Extent2D { width, height } = self.painter.target.size;
+        let stats = self.world.particle_systems().filter_map(|id| self.world.particle_stats(id).ok());
+        let particles: usize = stats.map(|stats| stats.alive).sum();
         self.window.set_title(&format!(
-            "vulkan-physics | {} bodies | {} | {:.2} ms a step | step {}{} | {width}x{height}",
+            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{} | {width}x{height}",
             self.world.bodies().count(),
+            if particles > 0 { format!(", {particles} particles") } else { String::new() },
             self.world.backend(),
             1000.0 * self.step_time.as_secs_f64(),
             now.steps,

@@ -7,7 +7,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use vulkan_physics::ash::{Device, khr, vk};
 use winit::window::Window;
 
-use crate::renderer::{Context, Objects, Target};
+use crate::app::renderer::{Context, Objects, Target};
 
 /// Must be dropped before its window.
 pub struct Swapchain {

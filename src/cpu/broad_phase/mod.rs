@@ -10,7 +10,7 @@ use tree::{Class, Tree};
 
 use super::least_per_task;
 use super::pages::{COLLIDERS_PER_PAGE, Pages, new_pair};
-use crate::physics::{self, BOUNDS_KEPT, BOUNDS_MOVED, Bounds, Collider, KIND_NONE, Pair, Placed, Step};
+use crate::physics::{self, BOUNDS_KEPT, BOUNDS_MOVED, Bounds, Collider, KIND_NONE, Pair, Placed, Step, Sweep};
 use crate::simd::{
     Lanes, Scalar, cells, each_lane, first_lanes, gather, lane_words, load_run, splat, store_run, vectorized,
 };
@@ -60,6 +60,20 @@ impl<L: Lanes> BroadPhase<L> {
     pub fn colliders<'a>(&'a self, scene: &'a Scene) -> Colliders<'a> {
         let (placed, bounds, changes) = (&self.placements, &self.bounds, &self.changes);
         Colliders { described: &scene.colliders, placed, bounds, changes, any_changed: self.any_changed() }
+    }
+
+    /// Readies the trees for `sweep`, if no change of bounds has done so since the last handover.
+    pub fn refresh_trees(&mut self, threaded: bool) {
+        if !self.any_changed() {
+            self.trees
+                .iter_mut()
+                .for_each(|tree| tree.update([].iter(), &self.bounds, &self.bounds, &self.changes, threaded));
+        }
+    }
+
+    /// Offers each collider whose bounds lie in a sweep's way.
+    pub fn sweep(&self, sweep: &Sweep, mut offer: impl FnMut(u32)) {
+        self.trees.iter().for_each(|tree| tree.sweep(sweep, &mut offer));
     }
 
     fn any_changed(&self) -> bool {
@@ -123,11 +137,15 @@ impl<L: Lanes> BroadPhase<L> {
                     let first = page * COLLIDERS_PER_PAGE + offset;
                     let collider = load_run::<L, Collider>(&scene.colliders[first..]);
                     let pose = gather::<L, _>(&scene.poses, &collider.body);
-                    let placed = physics::place(&collider, &pose, &gather::<L, _>(&scene.properties, &collider.body));
-                    let velocity = gather::<L, _>(&scene.velocities, &collider.body).linear;
+                    let properties = gather::<L, _>(&scene.properties, &collider.body);
+                    let placed = physics::place(&collider, &pose, &properties);
+                    let targeted = L::any(physics::has_bits::<L>(pose.status, L::splat_word(physics::STATUS_TARGETED)));
+                    let load = if targeted { gather::<L, _>(&scene.loads, &collider.body) } else { Zeroable::zeroed() };
+                    let velocity = gather::<L, _>(&scene.velocities, &collider.body);
+                    let velocity = physics::entry_velocity(&step, &pose, &velocity, &properties, &load);
                     let mut bounds = load_run::<L, Bounds>(&old_bounds[first..]);
                     let kinds = bounds.kind;
-                    let change = physics::update_bounds(&step, &mut bounds, &collider, &placed, &pose, velocity);
+                    let change = physics::update_bounds(&step, &mut bounds, &collider, &placed, &pose, &velocity);
                     store_run::<L, _>(cells(&mut placements[offset..]), &placed);
                     store_run::<L, _>(cells(&mut next_bounds[offset..]), &bounds);
                     changes.iter_mut().zip(lane_words::<L>(&change)).for_each(|(kept, change)| *kept = *change as u8);

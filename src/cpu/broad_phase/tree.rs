@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use crate::cpu::least_per_task;
-use crate::physics::{self, BOUNDS_RESET, Bounds, HUGE, KIND_FIXED, KIND_KINEMATIC, KIND_NONE};
+use crate::physics::{self, BOUNDS_RESET, Bounds, HUGE, KIND_FIXED, KIND_KINEMATIC, KIND_NONE, Sweep};
 use crate::simd::{Lanes, Rows, Scalar, each_lane, load_run, splat, vectorized};
 
 const FAN: usize = 16;
@@ -35,6 +35,36 @@ pub fn remembered(bounds: &Bounds, change: u8) -> Bounds {
 struct Leaves<L: Lanes> {
     now: Bounds<L>,
     before: Bounds<L>,
+}
+
+trait Query<L: Lanes> {
+    fn meets(&self, boxes: &Bounds<L>) -> L::M;
+    fn wants(&self, leaves: &Leaves<L>) -> L::M;
+}
+
+/// One collider in every lane, in search of its new pairs.
+impl<L: Lanes> Query<L> for Leaves<L> {
+    #[inline(always)]
+    fn meets(&self, boxes: &Bounds<L>) -> L::M {
+        physics::boxes_meet::<L>(self.now.low, self.now.high, boxes.low, boxes.high)
+    }
+
+    #[inline(always)]
+    fn wants(&self, leaves: &Self) -> L::M {
+        L::and(physics::is_pair(&self.now, &leaves.now), L::not(physics::is_pair(&self.before, &leaves.before)))
+    }
+}
+
+impl<L: Lanes> Query<L> for Sweep<L> {
+    #[inline(always)]
+    fn meets(&self, boxes: &Bounds<L>) -> L::M {
+        physics::sweep_meets(self, boxes.low, boxes.high)
+    }
+
+    #[inline(always)]
+    fn wants(&self, leaves: &Leaves<L>) -> L::M {
+        self.meets(&leaves.now)
+    }
 }
 
 pub struct Tree<L: Lanes> {
@@ -177,8 +207,14 @@ impl<L: Lanes> Tree<L> {
         self.levels.truncate(depth);
     }
 
+    pub fn sweep(&self, sweep: &Sweep, offer: &mut impl FnMut(u32)) {
+        if !self.leaves.is_empty() {
+            vectorized!(L, { self.search(&splat::<L, _>(sweep), offer) });
+        }
+    }
+
     #[inline(always)]
-    fn search(&self, before: &Bounds<L>, now: &Bounds<L>, offer: &mut impl FnMut(u32)) {
+    fn search(&self, query: &impl Query<L>, offer: &mut impl FnMut(u32)) {
         // For each level, the node being searched and its children that are still to be visited.
         let mut path = [(0, 0); 8];
         let (mut level, mut node) = (self.levels.len(), 0);
@@ -186,13 +222,8 @@ impl<L: Lanes> Tree<L> {
             let mut children = 0;
             for group in 0..Self::GROUPS {
                 let at = node * Self::GROUPS + group;
-                let met = if level == 0 {
-                    let leaves = &self.leaves[at];
-                    L::and(physics::is_pair(now, &leaves.now), L::not(physics::is_pair(before, &leaves.before)))
-                } else {
-                    let boxes = &self.levels[level - 1][at];
-                    physics::boxes_meet::<L>(now.low, now.high, boxes.low, boxes.high)
-                };
+                let met =
+                    if level == 0 { query.wants(&self.leaves[at]) } else { query.meets(&self.levels[level - 1][at]) };
                 children |= L::bits(met) << (group * L::WIDTH);
             }
             if level == 0 {
@@ -216,9 +247,9 @@ pub fn find_new_pairs<L: Lanes>(trees: &[Tree<L>; 2], before: &Bounds, now: &Bou
     let wanted = |tree: &&Tree<L>| !tree.leaves.is_empty() && (tree.class != Class::Fixed || now.kind != KIND_FIXED);
     if now.kind != KIND_NONE {
         vectorized!(L, {
-            let (before, now) = (splat::<L, _>(before), splat::<L, _>(now));
+            let query = Leaves { before: splat::<L, _>(before), now: splat::<L, _>(now) };
             for tree in trees.iter().filter(wanted) {
-                tree.search(&before, &now, &mut offer);
+                tree.search(&query, &mut offer);
             }
         });
     }

@@ -7,11 +7,11 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use vulkan_physics::{Backend, Stage, World};
 
-use crate::scenes::{DT, Scene};
+use super::scenes::DT;
 
 const STEPS_PER_BATCH: u32 = 10;
 
-pub fn run(world: &mut World, scene: Scene, steps: u32) -> Result<()> {
+pub fn run(world: &mut World, scene: &str, steps: u32) -> Result<()> {
     println!("scene: {scene}, {} bodies, {steps} steps", world.stats().bodies);
     let bar = ProgressBar::new(steps.into())
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?);
@@ -47,6 +47,16 @@ pub fn run(world: &mut World, scene: Scene, steps: u32) -> Result<()> {
     }
     println!("contacts: {}", stats.contacts);
     println!("kinetic energy: {:.1} J", stats.kinetic_energy);
+    for id in world.particle_systems() {
+        let stats = world.particle_stats(id)?;
+        println!(
+            "particle system {}: {} alive, {:.1} J, up to {:.1} m/s",
+            id.slot(),
+            stats.alive,
+            stats.kinetic_energy,
+            stats.max_speed
+        );
+    }
     println!("state hash: {:016x}", world.state_hash()?);
     Ok(())
 }

@@ -3,13 +3,17 @@
 //! Every edit and step goes through the journal unless it can take effect at once. The view is the
 //! state as last read, with the journal's edits applied on top.
 
+mod reading;
+
 use std::collections::{BTreeMap, HashMap};
 
-use super::choice::{Choice, Verdict};
+pub use reading::Fetched;
+
+use super::choice::{Choice, Load, Verdict};
 use crate::cpu::{self, CpuPhysics};
 use crate::gpu::{Download, Extent, Fetch, KeptForces, Pending, Recorder, Simulation, Source, Work, Workshop};
-use crate::physics::{self, Counts, Edit, Motion, Tally};
-use crate::state::{Caches, Census, Entry, FrameNumber, Journal, Scene, State, TooManyPairs};
+use crate::physics::{self, Counts, Edit, Motion, SystemState, Tally};
+use crate::state::{Caches, Census, Entry, FrameNumber, Journal, ParticleEdits, Particles, Scene, State, TooManyPairs};
 use crate::{Error, FallbackReason, Profile, Result, SimdWidth};
 
 enum Home {
@@ -24,7 +28,7 @@ enum Home {
 /// The size of the world, as the backends need to know it.
 #[derive(Clone, Copy)]
 pub struct Population {
-    pub bodies: u32,
+    pub load: Load,
     pub census: Census,
 }
 
@@ -48,6 +52,14 @@ pub struct Landing {
 pub struct Engine {
     pub view: Scene,
     pub journal: Journal,
+    /// Those made since the last step was asked for, which have yet to enter the journal.
+    pub particle_edits: Option<Box<ParticleEdits>>,
+    /// Empty while the state is on the device.
+    particles: Particles,
+    /// The particles' tables as the user described them, with no columns.
+    described: Particles,
+    /// As last read, with the edits that have run since.
+    system_states: Vec<SystemState>,
     pub choice: Choice,
     pub profile: Profile,
     /// The renderer's forces, for the steps in the journal.
@@ -78,6 +90,10 @@ impl Engine {
         Self {
             view,
             journal,
+            particle_edits: None,
+            particles: Particles::default(),
+            described: Particles::default(),
+            system_states: Vec::new(),
             choice,
             profile,
             forces,
@@ -125,7 +141,7 @@ impl Engine {
     pub fn source(&self) -> Source<'_> {
         match &self.home {
             Home::Device(simulation) => Source::Device(simulation),
-            Home::Host { behind, .. } => Source::Host(behind.as_deref().unwrap_or(&self.view)),
+            Home::Host { behind, .. } => Source::Host(behind.as_deref().unwrap_or(&self.view), &self.particles),
         }
     }
 
@@ -141,48 +157,54 @@ impl Engine {
         if let Home::Device(simulation) = &self.home { simulation.device_bytes() } else { 0 }
     }
 
-    /// The steps that have been asked for, and have neither run nor been recorded.
-    pub fn steps_owed(&self) -> usize {
-        self.journal.steps_from(if let Home::Device(simulation) = &self.home { simulation.cursor() } else { 0 }).count()
+    /// The first journal entry that has neither run nor been recorded.
+    pub fn cursor(&self) -> u64 {
+        if let Home::Device(simulation) = &self.home { simulation.cursor() } else { self.journal.first() }
     }
 
-    /// Moves to the device if the next step belongs there and nothing is left to do on the host.
-    pub fn choose_home(&mut self, bodies: u32) {
-        self.choice.settle(bodies);
-        if let Home::Host { cpu, .. } = &self.home
-            && self.choice.verdict(bodies) == Verdict::Gpu
-            && self.journal.is_empty()
+    pub fn steps_owed(&self) -> usize {
+        self.journal.steps_from(self.cursor()).count()
+    }
+
+    /// Moves to the device if the next step belongs there.
+    pub fn choose_home(&mut self, load: Load) {
+        self.choice.settle(load);
+        if let Home::Host { cpu, behind } = &mut self.home
+            && self.choice.verdict(load) == Verdict::Gpu
         {
-            let state = State { scene: self.view.clone(), caches: cpu.caches() };
+            let scene = behind.take().map_or_else(|| self.view.clone(), |scene| *scene);
+            let state = State { scene, caches: cpu.caches(), particles: std::mem::take(&mut self.particles) };
             self.home = Home::Device(Box::new(Simulation::new(state, &self.journal)));
             self.visits += 1;
         }
     }
 
     /// Whether the next steps will run on the device. A state that never got there comes back now.
-    pub fn stays_on_device(&mut self, bodies: u32) -> bool {
+    pub fn stays_on_device(&mut self, load: Load) -> bool {
         let Home::Device(simulation) = &mut self.home else { return false };
-        let stays = self.choice.verdict(bodies) == Verdict::Gpu && !simulation.is_leaving();
+        let stays = self.choice.verdict(load) == Verdict::Gpu && !simulation.is_leaving();
         if !stays && let Some(state) = simulation.take_back() {
             self.come_home(state);
         }
         stays
     }
 
-    fn come_home(&mut self, State { scene, caches }: State) {
+    fn come_home(&mut self, State { scene, caches, particles }: State) {
+        self.particles = particles;
         self.home = Home::Host { cpu: cpu::start(self.simd_width, caches), behind: Some(Box::new(scene)) };
-        self.run_on_host(0, 0, None);
+        self.run_on_host(Load::default(), 0, None);
     }
 
     /// Runs the journal as far as `max_steps` and the renderer's forces allow. The forces of frames
     /// after `arrived` cannot be read yet; with `None`, all that ever will be can.
-    pub fn run_on_host(&mut self, bodies: u32, max_steps: u32, arrived: Option<FrameNumber>) -> Option<TooManyPairs> {
+    pub fn run_on_host(&mut self, load: Load, max_steps: u32, arrived: Option<FrameNumber>) -> Option<TooManyPairs> {
         let Home::Host { cpu, behind } = &mut self.home else { return None };
         let scene = behind.as_deref_mut().unwrap_or(&mut self.view);
         let (mut steps, mut refused) = (0, None);
         while let Some(entry) = self.journal.front() {
             match entry {
                 Entry::Edits(batch) => batch.edits.iter().for_each(|edit| scene.apply(edit)),
+                Entry::Particles(edits) => cpu::apply_particle_edits(&mut self.particles, edits),
                 Entry::Step(request) => {
                     let forces = request.forces.and_then(|frame| self.forces.get(&frame));
                     let waits = |frame| arrived.is_some_and(|arrived| frame > arrived || forces.is_none());
@@ -190,11 +212,19 @@ impl Engine {
                         break;
                     }
                     let step = self.journal.clock.clone().advance(request);
-                    if let Err(error) =
-                        cpu.step(scene, &step, forces.map_or(&[], KeptForces::wrenches), &mut self.profile.times)
-                    {
+                    if let Err(error) = cpu.step(
+                        scene,
+                        &mut self.particles,
+                        &step,
+                        forces.map_or(&[], KeptForces::wrenches),
+                        &mut self.profile.times,
+                    ) {
                         refused = Some(error);
-                        self.journal.drop_steps();
+                        if arrived.is_some() {
+                            self.journal.refuse()
+                        } else {
+                            self.journal.drop_steps()
+                        }
                         continue;
                     }
                     steps += 1;
@@ -212,9 +242,10 @@ impl Engine {
         if steps > 0 {
             // A world that is catching up may be wanted on the device again, and keeps its reason.
             let earlier = self.last_verdict.filter(|verdict| *verdict != Verdict::Gpu);
-            let verdict = Some(self.choice.verdict(bodies)).filter(|verdict| *verdict != Verdict::Gpu);
+            let verdict = Some(self.choice.verdict(load)).filter(|verdict| *verdict != Verdict::Gpu);
             self.last_verdict = verdict.or(earlier).or(Some(Verdict::Cpu(Some(FallbackReason::Disabled))));
         }
+        self.system_states.clone_from(&self.particles.states);
         self.note_all_read();
         refused
     }
@@ -246,7 +277,7 @@ impl Engine {
         max_steps: u32,
         fetch: Fetch,
     ) -> Result<Option<Flight>> {
-        let stays = self.stays_on_device(population.bodies);
+        let stays = self.stays_on_device(population.load);
         let owed = self.steps_owed();
         let Home::Device(simulation) = &mut self.home else { return Ok(None) };
         let mut forces_for_host = Vec::new();
@@ -280,7 +311,14 @@ impl Engine {
                 return Landing { tally: flight.pending.tally(), progress: self.device_progress, ..Landing::default() };
             }
         };
+        let spent: Vec<_> = self.journal.particle_edits().map(ParticleEdits::summary).collect();
         let outcome = simulation.complete(flight.pending, &mut self.journal);
+        match outcome.system_states {
+            Some(states) => self.system_states = states,
+            None => spent[..spent.len() - self.journal.particle_edits().count()]
+                .iter()
+                .for_each(|edits| edits.foresee_all(&mut self.system_states)),
+        }
         self.profile.overflows += u64::from(outcome.overflowed);
         self.forces.extend(flight.forces_for_host);
         self.forget_spent_forces();
@@ -289,7 +327,11 @@ impl Engine {
             Landing { refused: outcome.refused, tally: outcome.tally, progress: self.device_progress, download: None };
         match outcome.download {
             Some(download) if outcome.final_download => {
-                self.come_home(State { scene: download.scene(), caches: download.caches(outcome.counts) });
+                self.come_home(State {
+                    scene: download.scene(),
+                    caches: download.caches(outcome.counts),
+                    particles: download.particles(),
+                });
             }
             Some(download) => {
                 download.copy_motions(&mut self.view);
@@ -316,10 +358,9 @@ impl Engine {
     }
 
     /// Whether an error is one that moving to the CPU will cure. If so, the next recording does that.
-    pub fn falls_back_after(&mut self, error: &Error, bodies: u32) -> bool {
-        let curable = matches!(error, Error::OutOfMemory(_))
-            && self.stays_on_device(bodies)
-            && self.choice.ran_out_of_memory(bodies);
+    pub fn falls_back_after(&mut self, error: &Error, load: Load) -> bool {
+        let curable =
+            matches!(error, Error::OutOfMemory(_)) && self.stays_on_device(load) && self.choice.ran_out_of_memory(load);
         if curable {
             log::warn!("moving to the CPU: {error}");
         }
@@ -334,13 +375,17 @@ impl Engine {
         population: Population,
         extent: Extent,
     ) -> Result<Option<(Download, Counts)>> {
+        self.send_particle_edits();
         if let Some(workshop) = workshop {
             while self.is_on_device() {
                 match self.submit(workshop, population, extent) {
-                    Ok(Landing { refused: Some(error), .. }) => return Err(error.into()),
+                    Ok(Landing { refused: Some(error), .. }) => {
+                        self.journal.drop_steps();
+                        return Err(error.into());
+                    }
                     Ok(landing) if self.journal.is_empty() && self.is_on_device() => return Ok(landing.download),
                     Ok(_) => {}
-                    Err(error) if self.falls_back_after(&error, population.bodies) => workshop.release_memory(),
+                    Err(error) if self.falls_back_after(&error, population.load) => workshop.release_memory(),
                     Err(error) => {
                         self.journal.drop_steps();
                         if error == Error::DeviceLost {
@@ -351,7 +396,7 @@ impl Engine {
                 }
             }
         }
-        self.run_on_host(population.bodies, u32::MAX, None).map_or(Ok(None), |error| Err(error.into()))
+        self.run_on_host(population.load, u32::MAX, None).map_or(Ok(None), |error| Err(error.into()))
     }
 
     fn submit(&mut self, workshop: &mut Workshop, population: Population, extent: Extent) -> Result<Landing> {
@@ -369,29 +414,14 @@ impl Engine {
         }
     }
 
-    /// Goes on from the view, whose pairs and contacts must be found again.
+    /// Goes on from the view, whose pairs and contacts must be found again. Particles are lost.
     fn abandon_device(&mut self) {
         self.choice.at_best = Verdict::Cpu(Some(FallbackReason::DeviceLost));
         self.last_verdict = None;
         self.journal.clear();
         let mut scene = std::mem::take(&mut self.view);
         scene.poses.iter_mut().for_each(|pose| pose.status |= physics::STATUS_FRESH | physics::STATUS_TELEPORTED);
-        self.come_home(State { scene, caches: Caches::default() });
-    }
-
-    /// The state's caches after the whole journal has run, and its scene if the view is not all of it.
-    pub fn fetch(
-        &mut self,
-        workshop: Option<&mut Workshop>,
-        population: Population,
-        extent: Extent,
-    ) -> Result<(Caches, Option<Scene>)> {
-        Ok(match (self.drain(workshop, population, extent)?, &self.home) {
-            (Some((download, counts)), _) => {
-                (download.caches(counts), (extent == Extent::Everything).then(|| download.scene()))
-            }
-            (None, Home::Host { cpu, .. }) => (cpu.caches(), None),
-            (None, Home::Device(_)) => unreachable!("draining a device brings a download"),
-        })
+        let particles = self.described.clone().furnished();
+        self.come_home(State { scene, caches: Caches::default(), particles });
     }
 }

@@ -1,20 +1,21 @@
-//! Steps a scene of rigid bodies: in a window, headless, or into a picture.
+//! What `rigid_bodies` and `particles` share: their flags, and the choice among window, picture and report.
 
+#[path = "headless.rs"]
 mod headless;
-#[path = "../common/logger.rs"]
+#[path = "logger.rs"]
 mod logger;
-#[path = "../common/renderer/mod.rs"]
+#[path = "renderer/mod.rs"]
 mod renderer;
-#[path = "../common/scenes.rs"]
-mod scenes;
-#[path = "../common/viewer/mod.rs"]
+#[path = "scenes.rs"]
+pub mod scenes;
+#[path = "viewer/mod.rs"]
 mod viewer;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
-use scenes::Scene;
+use scenes::Show;
 use viewer::{Camera, Subject};
 use vulkan_physics::ash::vk;
 use vulkan_physics::{GpuConfig, GpuPhysics, World};
@@ -25,13 +26,14 @@ enum Backend {
     Cpu,
 }
 
-/// Steps a scene of rigid bodies, and shows it in a window if there is a display.
+/// Steps a scene, and shows it in a window if there is a display.
 #[derive(Parser)]
-struct Options {
-    #[arg(long, default_value_t = Scene::Towers)]
-    scene: Scene,
-    /// About how many bodies [default: the scene's own]
-    #[arg(long, value_parser = value_parser!(u32).range(1..=16_000_000))]
+struct Options<S: Show> {
+    /// [default: the first]
+    #[arg(long, value_enum)]
+    scene: Option<S>,
+    /// About how many bodies or particles [default: the scene's own]
+    #[arg(long, visible_alias = "particles", value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: Option<u32>,
     /// How many steps to take [default: the scene's own, or no end in a window]
     #[arg(long)]
@@ -54,20 +56,20 @@ struct Options {
     validate: bool,
 }
 
-fn main() -> Result<()> {
-    let options = Options::parse();
+pub fn run<S: Show>() -> Result<()> {
+    let options = Options::<S>::parse();
     logger::install();
-    let layout = options.scene.layout(options.bodies.unwrap_or(options.scene.usual_bodies()));
-    let run =
-        |world: &mut World| headless::run(world, options.scene, options.steps.unwrap_or(options.scene.usual_steps()));
+    let scene = options.scene.unwrap_or(S::value_variants()[0]);
+    let count = options.bodies.unwrap_or(scene.usual_count());
+    let run = |world: &mut World| headless::run(world, &scene.name(), options.steps.unwrap_or(scene.usual_steps()));
     let build = |gpu| {
         let mut world = World::with_gpu(scenes::config(), gpu)?;
         world.set_gpu_enabled(options.backend == Backend::Gpu)?;
-        layout.add_to(&mut world).map(|_| world)
+        scene.build(count, &mut world).map(|()| world)
     };
     let subject = Subject {
         build: &build,
-        camera: Camera::around(layout.standing()),
+        camera: Camera::around(scene.landmarks(count).into_iter()),
         size: vk::Extent2D { width: options.width, height: options.height },
         validation: options.validate,
     };
@@ -83,7 +85,7 @@ fn main() -> Result<()> {
     }
     if options.backend == Backend::Cpu {
         let mut world = World::cpu(scenes::config())?;
-        layout.add_to(&mut world)?;
+        scene.build(count, &mut world)?;
         return run(&mut world);
     }
     let gpu = GpuPhysics::headless(GpuConfig::default().timestamps(true).validation(options.validate));

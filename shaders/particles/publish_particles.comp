@@ -1,0 +1,21 @@
+// Writes each system's living particles side by side, in the renderer's layout.
+// Second argument: the chunk's pages.
+#include "kernel.glsl"
+#include "particles/pages.glsl"
+
+void main() {
+    if (group_index() >= push.arguments.y || particle_pages[own_page()].total.alive == 0u) {
+        return;
+    }
+    ParticleSystem system = particle_systems[particle_pages[own_page()].system - 1u];
+    bool flake = has_bits(system.traits, TRAIT_FLAKES);
+    Particle particles[2] = Particle[2](load_particle(own_slot(0u), flake), load_particle(own_slot(1u), flake));
+    uvec2 position = page_position(system);
+    uvec2 places = system.first_page * PAGE_SLOTS + position.y + ranks_in_page(is_alive(particles[0].life), is_alive(particles[1].life));
+    for (uint part = 0u; part < 2u; part++) {
+        if (is_alive(particles[part].life)) {
+            float lifetime = particle_columns[cell(COLUMN_LIFETIME, own_slot(part))];
+            drawn_particles[places[part]] = drawn_particle(particles[part], lifetime, position.x * PAGE_SLOTS + own_slot(part));
+        }
+    }
+}

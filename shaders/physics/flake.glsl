@@ -1,0 +1,30 @@
+// A thin disc in air, whose face looks along its Y axis. The forces are quasi-steady, in the manner of
+// Andersen, Pesavento and Wang's falling cards (2005).
+
+void flutter(inout Particle flake, ParticleSystem system, Air air, float span) {
+    vec3 wind = air.dragging_wind * reciprocal(air.drag);
+    vec3 flow = flake.velocity - wind;
+    vec3 facing = axes_of(flake.rotation).y;
+    float speed = length3(flow);
+    // Half the air in a metre's column of its area, over its mass.
+    float grip = lesser(1.5707964 * system.air_density * flake.radius * flake.radius * reciprocal(flake.mass), 1e6) * span;
+
+    // Pressure on the face is both drag and, at a slant, lift.
+    float across = dot3(flow, facing);
+    vec3 along = flow - facing * across;
+    float left_across = across * reciprocal(1.0 + FLAKE_FACE_DRAG * grip * speed);
+    flow = facing * left_across + along * reciprocal(1.0 + FLAKE_EDGE_DRAG * grip * speed);
+
+    // Tumbling lifts it too, which bends its path and does no work.
+    vec3 tumble = flattened(flake.spin, facing);
+    vec4 bend = turned(vec4(0.0, 0.0, 0.0, 1.0), shortened(tumble * (FLAKE_TUMBLE_LIFT * grip * flake.radius), 1.0));
+    flake.velocity = wind + rotate(bend, flow);
+
+    // The pressure acts ahead of the centre, and so turns the face into the flow. However small the
+    // flake, one step may not turn it past that.
+    float leverage = lesser(FLAKE_LEVER * reciprocal(flake.radius), reciprocal(speed * span));
+    vec3 torque = cross3(along, facing) * ((left_across - across) * reciprocal(speed) * leverage);
+    float braking = FLAKE_SPIN_DRAG * grip * flake.radius * length3(flake.spin);
+    flake.spin = shortened(snapped3((flake.spin + torque) * reciprocal(1.0 + braking), TINY), MAX_SPIN);
+    flake.rotation = snapped4(turned(flake.rotation, flake.spin * span), TINY);
+}

@@ -1,0 +1,47 @@
+//! Hands out runs of a table's places.
+
+use std::ops::Range;
+
+/// The lowest run that fits is taken, and the table never shrinks.
+#[derive(Default)]
+pub struct Ranges {
+    /// In order, and none touching another.
+    free: Vec<Range<u32>>,
+    end: u32,
+}
+
+impl Ranges {
+    pub fn end(&self) -> u32 {
+        self.end
+    }
+
+    /// Where `take` would start a run.
+    pub fn find(&self, length: u32) -> u32 {
+        let fits = self.free.iter().find(|run| run.len() >= length as usize || run.end == self.end);
+        if length == 0 { 0 } else { fits.map_or(self.end, |run| run.start) }
+    }
+
+    pub fn take(&mut self, length: u32) -> u32 {
+        let start = self.find(length);
+        if let Ok(index) = self.free.binary_search_by_key(&start, |run| run.start) {
+            self.free[index].start += length;
+            if self.free[index].is_empty() {
+                self.free.remove(index);
+            }
+        }
+        self.end = self.end.max(start + length);
+        start
+    }
+
+    pub fn release(&mut self, mut run: Range<u32>) {
+        if run.is_empty() {
+            return;
+        }
+        let touching = self.free.partition_point(|free| free.end < run.start)
+            ..self.free.partition_point(|free| free.start <= run.end);
+        for free in &self.free[touching.clone()] {
+            run = run.start.min(free.start)..run.end.max(free.end);
+        }
+        self.free.splice(touching, [run]);
+    }
+}
