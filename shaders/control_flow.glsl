@@ -60,13 +60,15 @@ uint flow_branching(uint seed) {
             value /= 3u;
             continue;
         }
-        for (;;) {
-            value = (value >> 1u) + PRIMES[value % 5u];
+        // Read here, since SwiftShader loses what a lane has loaded in a loop that others go on with.
+        uint prime = PRIMES[value % 5u];
+        do {
+            value = (value >> 1u) + prime;
             history[value & 3u] += uint(turns);
-            if (value % 11u == 0u || (value & 1u) == 0u || value <= 40u) {
+            if (value % 11u == 0u) {
                 break;
             }
-        }
+        } while ((value & 1u) != 0u && value > 40u);
         if (value % 29u == 0u) {
             return history[0] + 1000u;
         }

@@ -60,9 +60,9 @@ const float FLAKE_SETTLING_RATE = 15.0;
 // flutters and card tumbles.
 const float FLAKE_FACE_DRAG = 1.2;
 const float FLAKE_EDGE_DRAG = 0.06;
-const float FLAKE_TUMBLE_LIFT = 1.5;
-const float FLAKE_LEVER = 1.0;
-const float FLAKE_SPIN_DRAG = 0.5;
+const float FLAKE_TUMBLE_LIFT = 1.0;
+const float FLAKE_LEVER = 0.5;
+const float FLAKE_SPIN_DRAG = 3.0;
 
 // Drivers flush denormals and CPUs do not, so stored values below these become zero.
 const float TINY = 1e-12;

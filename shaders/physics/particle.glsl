@@ -96,9 +96,9 @@ float contact_radius(ParticleSystem system, float radius) {
     return radius * (has_bits(system.traits, TRAIT_FLAKES) ? FLAKE_THICKNESS : 1.0);
 }
 
-// Only speed from before this step's acceleration rebounds, which lets a particle come to rest.
+// A particle that was not approaching before this step's acceleration does not rebound, and so can rest.
 float particle_rebound(float approach, float earlier_approach, float restitution) {
-    return restitution * greater(lesser(approach, earlier_approach), 0.0);
+    return restitution * greater(lesser(approach, 2.0 * earlier_approach), 0.0);
 }
 
 // Turns a flake to lie on a surface.

@@ -14,7 +14,7 @@ use super::transfers::{self, Download, Extent};
 use super::{KeptForces, edits, particles};
 use crate::Result;
 use crate::physics::{Counts, Motion, Report, Sizes, SystemState, Tally};
-use crate::state::{Census, Entry, FrameNumber, Journal, State, TooManyPairs};
+use crate::state::{Census, Entry, FrameNumber, Journal, ParticleCensus, State, TooManyPairs};
 
 /// Up to these sizes, one workgroup solves all colours faster than a dispatch for each can start.
 const FUSED_CONTACTS: u32 = 8000;
@@ -27,6 +27,7 @@ const FUSED_CAPACITY: u32 = 1 << 16;
 struct Position {
     storage: Storage,
     sizes: Sizes,
+    tables: ParticleCensus,
     /// The state to start from, until its upload has been recorded.
     upload: Option<Arc<State>>,
     /// The first journal entry that has not been recorded.
@@ -105,7 +106,7 @@ impl Simulation {
         let upload = Some(Arc::new(state));
         let position = Position {
             storage: Storage::default(),
-            sizes: Zeroable::zeroed(),
+            sizes: Zeroable::zeroed(), tables: ParticleCensus::default(),
             upload,
             cursor: journal.first(),
             leaving: false,
@@ -170,7 +171,7 @@ impl Simulation {
             fetch.extent = final_download.then_some(Extent::Everything);
         }
 
-        let Position { storage, sizes, cursor, .. } = &self.position;
+        let Position { storage, sizes, tables, cursor, .. } = &self.position;
         let room = Counts { pairs: sizes.pair_capacity, points: sizes.point_capacity, patches: sizes.patch_capacity };
         let counts = if fetch.idle { self.report.kept } else { room };
         let slots: Vec<u32> = fetch.bodies.iter().copied().filter(|slot| *slot < sizes.body_slots).collect();
@@ -187,7 +188,7 @@ impl Simulation {
             report: recorder.download(storage.get(Slot::Control), size_of::<Report>() as u64)?,
             download: fetch
                 .extent
-                .map(|extent| Download::record(recorder, storage, extent, sizes, counts))
+                .map(|extent| Download::record(recorder, storage, extent, sizes, tables, counts))
                 .transpose()?,
             bodies: motions.map(|motions| (slots, motions)),
             tally: fetch.tally.then(|| transfers::tally(recorder, storage, sizes.body_slots)).transpose()?,
@@ -196,7 +197,8 @@ impl Simulation {
     }
 
     fn make_room(&mut self, recorder: &mut Recorder, census: &Census) -> Result<()> {
-        let Position { storage, sizes, upload, .. } = &mut self.position;
+        let Position { storage, sizes, tables, upload, .. } = &mut self.position;
+*tables = census.particles;
         let capacities = storage.capacities.grown(recorder.device(), census, self.needed);
         if capacities != storage.capacities || !storage.is_allocated() {
             // Particles search both trees even in a step in which nothing has moved.

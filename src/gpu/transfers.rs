@@ -11,7 +11,7 @@ use crate::Result;
 use crate::physics::{
     Contact, Counts, GROUP_SIZE, Motion, NONE, Pair, PatchContact, PatchManifold, PointContact, Report, Sizes, Tally,
 };
-use crate::state::{Caches, Particles, Scene, State};
+use crate::state::{Caches, ParticleCensus, Particles, Scene, State};
 
 pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches, particles }: &State) -> Result<()> {
     fn column<T, P>(records: &[T], part: impl Fn(&T) -> P) -> Vec<P> {
@@ -72,7 +72,7 @@ impl Download {
         recorder: &mut Recorder,
         storage: &Storage,
         extent: Extent,
-        sizes: &Sizes,
+        sizes: &Sizes, tables: &ParticleCensus,
         counts: Counts,
     ) -> Result<Self> {
         use Slot::*;
@@ -83,7 +83,6 @@ impl Download {
         } else {
             0..if everything { sizes.particle_pages } else { 0 }
         };
-        let tables = storage.capacities.particles;
         let groups: &[(bool, &[Slot], u32)] = &[
             (true, &[Poses, Velocities], sizes.body_slots),
             (contacts, &[PointContacts, PointManifolds], counts.points),

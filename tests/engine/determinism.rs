@@ -21,9 +21,9 @@ fn pyramids_are_the_same_everywhere() {
 #[test]
 fn particles_are_the_same_everywhere() {
     assert_same_everywhere(12, |world| {
-        ParticleScene::Attractor.build(9000, world).unwrap();
         jumble::fill(world, 1, 100, 4.0);
         (0..60).for_each(|seed| jumble::edit_particles(world, seed, 4.0));
+        ParticleScene::Attractor.build(9000, world).unwrap();
     });
 }
 

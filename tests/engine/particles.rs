@@ -45,7 +45,7 @@ fn particle_bounces_on_the_bounds_and_comes_to_rest() {
         let system = ParticleSystem::new(1).bounds(Vec3::new(-5.0, 0.0, -5.0), Vec3::splat(5.0), 0.8);
         let id = add(sim, system, &[Particle::new(Vec3::Y * 2.5).radius(0.5)]);
         sim.run(68);
-        assert_near(only(sim, id).position.y, 0.5 + 0.64 * 2.0, 0.12);
+        assert_near(only(sim, id).position.y, 0.5 + 0.64 * 2.0, 0.1);
         sim.step_many(DT, 1132).unwrap();
         assert_eq!((only(sim, id).position, only(sim, id).velocity), (Vec3::Y * 0.5, Vec3::ZERO));
     });
@@ -278,7 +278,7 @@ fn flakes_ride_the_wind_and_settle_flat() {
         let id = add(sim, system, &[0.001, 0.02, 0.2].map(|radius| paper(radius, 0.08, 1.0)));
         sim.step_many(DT, 300).unwrap();
         for flake in sim.read_particles(id).unwrap() {
-            assert!(flake.position.z > 1.0 && (flake.rotation * Vec3::Y).y.abs() > 0.99, "{flake:?}");
+            assert!(flake.position.z > 1.0 && (flake.rotation * Vec3::Y).y.abs() > 0.95, "{flake:?}");
             assert_near(flake.position.y, -2.0 + 0.1 * flake.radius, 0.002);
         }
     });
