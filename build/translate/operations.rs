@@ -142,6 +142,9 @@ impl Emitter<'_> {
                     &self.value(id(instruction, 1))?,
                 );
             }
+            Op::Select if self.value(id(instruction, 2))? == "L::splat(0.0)" => {
+                format!("L::or_zero({}, {})", self.lanes(id(instruction, 0))?, self.value(id(instruction, 1))?)
+            }
             _ => self.componentwise(result, &kind, instruction)?,
         };
         self.line(format!("let v{result} = {expression};"));
@@ -192,8 +195,13 @@ impl Emitter<'_> {
         if signature.width == Width::Scalar {
             self.require_scalar()?;
         }
+        let name = self.index.name(id(instruction, 0));
+        if matches!(name, "lesser" | "greater") {
+            self.line(format!("let v{result} = L::{name}({});", arguments.join(", ")));
+            return Ok(());
+        }
         let lanes = if signature.width == Width::Wide { "::<L>" } else { "" };
-        self.line(format!("let v{result} = {}{lanes}({});", self.index.name(id(instruction, 0)), arguments.join(", ")));
+        self.line(format!("let v{result} = {name}{lanes}({});", arguments.join(", ")));
         copied.into_iter().try_for_each(|argument| self.store(argument, &format!("copy_{argument}")))
     }
 

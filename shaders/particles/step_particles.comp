@@ -41,22 +41,28 @@ Particle give_birth(ParticleSystem system, uint birth, out float time) {
 }
 
 void advance(ParticleSystem system, float phase, inout Particle particle, float time) {
-    float span = push.tick.dt * (1.0 - time);
+    float span = span_after(push.tick.dt, time);
     vec3 earlier = particle.velocity;
-    Air air;
+    Drift drift = drift_of(push.tick, system);
+    vec3 force = vec3(0.0);
     for (uint field = 0u; field < system.fields; field++) {
-        add_field(air, fields[system.first_field + field], particle.position, phase);
+        add_wind(drift, fields[system.first_field + field]);
+        force += field_force(fields[system.first_field + field], particle.position, phase);
     }
-    accelerate(particle, drift_of(push.tick, system), air, span);
+    accelerate(particle, drift, force, span);
     if (ELABORATE && has_bits(system.traits, TRAIT_FLAKES)) {
-        flutter(particle, system, air, span);
+        flutter(particle, system, drift, span);
     }
     if (ELABORATE && has_bits(system.traits, TRAIT_COLLIDES)) {
         fly(system, particle, earlier, time);
     } else {
         coast(particle, span);
     }
-    confine(particle, system, earlier);
+    if (ELABORATE && has_bits(system.traits, TRAIT_FLAKES)) {
+        confine_flake(particle, system, earlier);
+    } else {
+        confine(particle, system, particle.radius, earlier);
+    }
     grow_older(particle, span);
 }
 

@@ -1,8 +1,8 @@
 // A thin disc in air, whose face looks along its Y axis. The forces are quasi-steady, in the manner of
 // Andersen, Pesavento and Wang's falling cards (2005).
 
-void flutter(inout Particle flake, ParticleSystem system, Air air, float span) {
-    vec3 wind = air.dragging_wind * reciprocal(air.drag);
+void flutter(inout Particle flake, ParticleSystem system, Drift drift, float span) {
+    vec3 wind = drift.dragging_wind * reciprocal(drift.drag);
     vec3 flow = flake.velocity - wind;
     vec3 facing = axes_of(flake.rotation).y;
     float speed = length3(flow);

@@ -27,21 +27,28 @@ vec3 eddies(vec3 at, float phase) {
         + vec3(sine(fine.x + 0.1), sine(fine.y + 0.5), sine(fine.z + 0.9)) * 0.3;
 }
 
-// `phase` goes once round in each TURBULENCE_PERIOD.
-void add_field(inout Air air, Field field, vec3 position, float phase) {
+vec3 point_force(Field field, vec3 position) {
     vec3 toward = field.center - position;
+    float nearness = unguarded_inverse_root(greater(dot3(toward, toward), field.size * field.size));
+    return toward * ((field.strength * nearness) * (nearness * nearness));
+}
+
+// Nothing for a wind. `phase` goes once round in each TURBULENCE_PERIOD.
+vec3 field_force(Field field, vec3 position, float phase) {
     vec3 force = vec3(0.0);
     if (field.kind == FIELD_POINT) {
-        float nearness = inverse_root(greater(dot3(toward, toward), field.size * field.size));
-        force = toward * ((field.strength * nearness) * (nearness * nearness));
-    } else if (field.kind == FIELD_WIND) {
-        air.drag += field.strength;
-        air.dragging_wind += field.vector * field.strength;
+        force = point_force(field, position);
     } else if (field.kind == FIELD_VORTEX) {
-        vec3 around = cross3(toward, field.vector);
+        vec3 around = cross3(field.center - position, field.vector);
         force = around * (field.strength * reciprocal(greater(dot3(around, around), field.size * field.size)));
-    } else {
-        force = eddies(toward * reciprocal(field.size), phase) * field.strength;
+    } else if (field.kind == FIELD_TURBULENCE) {
+        force = eddies((field.center - position) * reciprocal(field.size), phase) * field.strength;
     }
-    air.force += force;
+    return force;
+}
+
+void add_wind(inout Drift drift, Field field) {
+    float drag = field.kind == FIELD_WIND ? field.strength : 0.0;
+    drift.drag += drag;
+    drift.dragging_wind += field.vector * drag;
 }

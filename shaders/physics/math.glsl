@@ -1,6 +1,7 @@
 // Arithmetic built from + - *, comparisons and bit casts alone. Vulkan specifies those exactly,
 // and leaves division, roots and its vector functions to the driver.
 
+// The translation takes these two for the processor's own, which choose in the same way.
 float lesser(float a, float b) { return a < b ? a : b; }
 float greater(float a, float b) { return a > b ? a : b; }
 float clamped(float x, float low, float high) { return lesser(greater(x, low), high); }
@@ -27,24 +28,31 @@ float sum_of(vec4 v) { return (v.x + v.y) + (v.z + v.w); }
 float least_of(vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
 float greatest_of(vec3 v) { return greater(v.x, greater(v.y, v.z)); }
 
-// 1 / x for positive x, by Newton's method from a guess made on the exponent; 0 near zero.
+// 1 / x, by Newton's method from a guess made on the exponent. x must be at least LEAST_DIVISOR.
+float unguarded_reciprocal(float x) {
+    float y = uintBitsToFloat(0x7EF311C7u - floatBitsToUint(x));
+    y = y * (2.0 - x * y);
+    y = y * (2.0 - x * y);
+    return y + y * (1.0 - x * y);
+}
+
+// 1 / sqrt(x) in the same way. The constant is Chris Lomont's.
+float unguarded_inverse_root(float x) {
+    float halved = 0.5 * x;
+    float y = uintBitsToFloat(0x5F375A86u - (floatBitsToUint(x) >> 1u));
+    y = y * (1.5 - halved * y * y);
+    y = y * (1.5 - halved * y * y);
+    return y + y * (0.5 - halved * y * y);
+}
+
+// These two give 0 for anything less.
 float reciprocal(float x) {
-    float safe = greater(x, LEAST_DIVISOR);
-    float y = uintBitsToFloat(0x7EF311C7u - floatBitsToUint(safe));
-    y = y * (2.0 - safe * y);
-    y = y * (2.0 - safe * y);
-    y = y + y * (1.0 - safe * y);
+    float y = unguarded_reciprocal(greater(x, LEAST_DIVISOR));
     return x > LEAST_DIVISOR ? y : 0.0;
 }
 
-// 1 / sqrt(x) in the same way; 0 near zero. The constant is Chris Lomont's.
 float inverse_root(float x) {
-    float safe = greater(x, LEAST_DIVISOR);
-    float halved = 0.5 * safe;
-    float y = uintBitsToFloat(0x5F375A86u - (floatBitsToUint(safe) >> 1u));
-    y = y * (1.5 - halved * y * y);
-    y = y * (1.5 - halved * y * y);
-    y = y + y * (0.5 - halved * y * y);
+    float y = unguarded_inverse_root(greater(x, LEAST_DIVISOR));
     return x > LEAST_DIVISOR ? y : 0.0;
 }
 

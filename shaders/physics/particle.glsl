@@ -54,40 +54,38 @@ struct ParticleSystem {
     uint unused_2;
 };
 
-// The sum of what fields do at one place.
-struct Air {
-    vec3 force;
-    // Newtons for each metre a second, and each wind weighted by its share of that.
-    float drag;
-    vec3 dragging_wind;
-    float unused;
-};
-
 // What a step does to every particle of a system.
 struct Drift {
     vec3 gravity;
     float decay;
+    // Its winds, each weighted by its drag, and the sum of that drag.
+    vec3 dragging_wind;
+    float drag;
 };
 
+// In still air.
 Drift drift_of(Step tick, ParticleSystem system) {
-    return Drift(tick.gravity * system.gravity_scale, decay(system.damping * tick.dt));
+    return Drift(tick.gravity * system.gravity_scale, decay(system.damping * tick.dt), vec3(0.0), 0.0);
 }
 
 bool is_alive(float life) { return life > 0.0; }
 uint page_stride(ParticleSystem system) { return has_bits(system.traits, TRAIT_FLAKES) ? 2u : 1u; }
 
 // Semi-implicit Euler over `span` seconds. Drag is implicit, so that any amount of it is stable.
-void accelerate(inout Particle particle, Drift drift, Air air, float span) {
-    float yielding = span * reciprocal(particle.mass);
-    vec3 velocity = particle.velocity * drift.decay + (drift.gravity * span + air.force * yielding);
-    if (air.drag > 0.0) {
-        velocity = (velocity + air.dragging_wind * yielding) * reciprocal(1.0 + air.drag * yielding);
+void accelerate(inout Particle particle, Drift drift, vec3 force, float span) {
+    float yielding = span * unguarded_reciprocal(greater(particle.mass, TINY));
+    vec3 velocity = particle.velocity * drift.decay + (drift.gravity * span + force * yielding);
+    if (drift.drag > 0.0) {
+        velocity = (velocity + drift.dragging_wind * yielding) * reciprocal(1.0 + drift.drag * yielding);
     }
     if (dot3(velocity, velocity) > MAX_SPEED * MAX_SPEED) {
         velocity = shortened(clamped3(velocity, MAX_LOAD), MAX_SPEED);
     }
     particle.velocity = velocity;
 }
+
+// The seconds of a step that are left once this share of it has passed.
+float span_after(float dt, float time) { return dt * (1.0 - time); }
 
 void coast(inout Particle particle, float span) { particle.position += particle.velocity * span; }
 
@@ -96,9 +94,11 @@ float contact_radius(ParticleSystem system, float radius) {
     return radius * (has_bits(system.traits, TRAIT_FLAKES) ? FLAKE_THICKNESS : 1.0);
 }
 
-// A particle that was not approaching before this step's acceleration does not rebound, and so can rest.
-float particle_rebound(float approach, float earlier_approach, float restitution) {
-    return restitution * greater(lesser(approach, 2.0 * earlier_approach), 0.0);
+// The part of a speed toward a surface that rebounds. A particle that was not yet approaching before
+// this step's acceleration has none, and so can rest.
+float rebounding(float speed, float earlier) {
+    float most = earlier + earlier;
+    return clamped(speed, lesser(most, 0.0), greater(most, 0.0));
 }
 
 // Turns a flake to lie on a surface.
@@ -107,38 +107,43 @@ void lay_flat(inout Particle particle, vec3 normal) {
     particle.spin = snapped3(cross3(facing, normal) * (sign_of(dot3(facing, normal)) * FLAKE_SETTLING_RATE), TINY);
 }
 
-// `earlier` is the velocity with which it entered the step.
-void confine(inout Particle particle, ParticleSystem system, vec3 earlier) {
-    float radius = contact_radius(system, particle.radius);
-    vec3 below = (system.low + vec3(radius)) - particle.position;
-    vec3 above = particle.position - (system.high - vec3(radius));
-    if (greatest_of(greater3(below, above)) > 0.0) {
-        for (int axis = 0; axis < 3; axis++) {
-            float inward = below[axis] > above[axis] ? 1.0 : -1.0;
-            float wall = below[axis] > above[axis] ? system.low[axis] : system.high[axis];
-            float parting = particle.velocity[axis] * inward;
-            float rebound = particle_rebound(-parting, -earlier[axis] * inward, system.bounds_restitution);
-            float room = lesser(radius, 0.5 * (system.high[axis] - system.low[axis]));
-            if (greater(below[axis], above[axis]) > 0.0) {
-                particle.position[axis] = wall + room * inward;
-                particle.velocity[axis] = (parting < 0.0 ? rebound : parting) * inward;
-            }
-        }
-        if (has_bits(system.traits, TRAIT_FLAKES) && below.y > 0.0) {
-            lay_flat(particle, vec3(0.0, 1.0, 0.0));
-        }
+// One axis of `confine`.
+void turn_back(inout float position, inout float velocity, float earlier, float low, float high, float restitution) {
+    float confined = clamped(position, low, high);
+    float reflected = -restitution * rebounding(velocity, earlier);
+    velocity = (confined - position) * velocity < 0.0 ? reflected : velocity;
+    position = confined;
+}
+
+// `radius` is its contact radius, and `earlier` the velocity with which it entered the step.
+void confine(inout Particle particle, ParticleSystem system, float radius, vec3 earlier) {
+    vec3 low = system.low + vec3(radius);
+    vec3 high = system.high - vec3(radius);
+    turn_back(particle.position.x, particle.velocity.x, earlier.x, low.x, high.x, system.bounds_restitution);
+    turn_back(particle.position.y, particle.velocity.y, earlier.y, low.y, high.y, system.bounds_restitution);
+    turn_back(particle.position.z, particle.velocity.z, earlier.z, low.z, high.z, system.bounds_restitution);
+}
+
+void confine_flake(inout Particle flake, ParticleSystem system, vec3 earlier) {
+    float height = flake.position.y;
+    confine(flake, system, contact_radius(system, flake.radius), earlier);
+    if (flake.position.y > height) {
+        lay_flat(flake, vec3(0.0, 1.0, 0.0));
     }
 }
 
 // Leaves the particle as it may be stored.
 void grow_older(inout Particle particle, float span) {
     particle.velocity = snapped3(particle.velocity, TINY);
-    particle.life = particle.life > span * LAST_MOMENT ? particle.life - span : 0.0;
+    float left = particle.life - span;
+    particle.life = particle.life > span * LAST_MOMENT ? left : 0.0;
 }
 
 // Twice its kinetic energy, and its squared speed; zeros for a free slot.
 vec2 particle_motion(Particle particle) {
-    float squared = is_alive(particle.life) ? dot3(particle.velocity, particle.velocity) : 0.0;
+    float squared = dot3(particle.velocity, particle.velocity);
+    bool alive = is_alive(particle.life);
+    squared = alive ? squared : 0.0;
     return vec2(particle.mass * squared, squared);
 }
 

@@ -37,7 +37,7 @@ Leg leg_of(Step tick, ParticleSystem system, Particle particle, float time, int 
     float radius = contact_radius(system, particle.radius);
     // After an impact it slides along the surface, and rounding must not make that another.
     float slop = impacts == 0 ? 0.0 : lesser(0.25 * radius, PARTICLE_SLOP);
-    vec3 end = particle.position + particle.velocity * (tick.dt * (1.0 - time));
+    vec3 end = particle.position + particle.velocity * span_after(tick.dt, time);
     return Leg(particle.position, time, end, radius, slop, reciprocal(tick.dt), 0.0, 0.0);
 }
 
@@ -103,7 +103,7 @@ void rebound_from(Impact impact, ParticleSystem system, Collider collider, inout
     float approach = -dot3(relative, impact.normal);
     if (approach > 0.0) {
         float restitution = greater(system.restitution, collider.restitution);
-        float change = approach + particle_rebound(approach, dot3(impact.surface_velocity - earlier, impact.normal), restitution);
+        float change = approach + restitution * rebounding(approach, dot3(impact.surface_velocity - earlier, impact.normal));
         vec3 braking = shortened(flattened(relative, impact.normal), root(system.friction * collider.friction) * change);
         particle.velocity = shortened(particle.velocity + impact.normal * change - braking, MAX_SPEED);
     }

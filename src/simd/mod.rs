@@ -144,6 +144,22 @@ pub trait Lanes: Copy + Send + Sync + 'static {
         bytemuck::must_cast(a)
     }
 
+    /// These three stand for selects of the shared physics that a processor may have one instruction for.
+    #[inline(always)]
+    fn lesser(a: Self::F, b: Self::F) -> Self::F {
+        Self::select(Self::less(a, b), a, b)
+    }
+
+    #[inline(always)]
+    fn greater(a: Self::F, b: Self::F) -> Self::F {
+        Self::select(Self::less(b, a), a, b)
+    }
+
+    #[inline(always)]
+    fn or_zero(mask: Self::M, yes: Self::F) -> Self::F {
+        Self::select(mask, yes, Self::splat(0.0))
+    }
+
     #[inline(always)]
     fn select_word(mask: Self::M, yes: Self::U, no: Self::U) -> Self::U {
         Self::to_bits(Self::select(mask, Self::from_bits(yes), Self::from_bits(no)))

@@ -37,7 +37,7 @@ pub fn apply(particles: &mut Particles, edits: &ParticleEdits) {
                 (&mut particles.columns[index..][..system.stride() as usize], &mut particles.pages[index]);
             if spawns.len() > 0 && group.total.alive < physics::PAGE_SLOTS {
                 births::fill(pages, group, |_| spawns.next());
-                group.total = pass::total_at_rest(&pages[0]);
+                group.total = pass::total::<Scalar>(&pages[0]);
             }
         }
         totals::sum_system(particles, slot as usize);

@@ -5,9 +5,9 @@ use bytemuck::Zeroable;
 use super::births::BirthTimes;
 use super::flight::Obstacles;
 use crate::physics::{
-    self, Drift, Field, NO_SYSTEM, Particle, ParticleSystem, ParticleTotal, Step, TRAIT_COLLIDES, TRAIT_FLAKES,
+    self, Drift, FIELD_POINT, FIELD_WIND, Field, NO_SYSTEM, ParticleSystem, ParticleTotal, Step, TRAIT_COLLIDES, TRAIT_FLAKES,
 };
-use crate::simd::{Lanes, Scalar, lane_floats, splat, vectorized};
+use crate::simd::{Lanes, Scalar, lane_floats, lane_words, prefetch, splat, vectorized};
 use crate::state::{Page, SLOTS};
 
 /// What acts on a system's particles, in every lane.
@@ -16,50 +16,16 @@ pub struct Rules<L: Lanes> {
     tag: u32,
     system: ParticleSystem<L>,
     drift: Drift<L>,
-    fields: Vec<Field<L>>,
+    /// Each with its kind.
+    fields: Vec<(u32, Field<L>)>,
+    scratch: Page,
     phase: f32,
     dt: f32,
 }
 
-/// A page's total, gathered in lanes.
-struct Sums<L: Lanes> {
-    energies: [f32; SLOTS],
-    top_speed_squared: L::F,
-    alive: u32,
-}
-
-impl<L: Lanes> Sums<L> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { energies: [0.0; SLOTS], top_speed_squared: L::splat(0.0), alive: 0 }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, group: usize, particles: &Particle<L>) {
-        let [energy, squared] = physics::particle_motion(particles);
-        self.energies[group * L::WIDTH..][..L::WIDTH].copy_from_slice(lane_floats::<L>(&energy));
-        self.top_speed_squared = physics::greater::<L>(self.top_speed_squared, squared);
-        self.alive += L::bits(physics::is_alive::<L>(particles.life)).count_ones();
-    }
-
-    /// Adds halves together, as a workgroup does.
-    #[inline(always)]
-    fn total(&mut self) -> ParticleTotal {
-        for half in [128, 64, 32, 16, 8, 4, 2, 1] {
-            let (low, high) = self.energies.split_at_mut(half);
-            low.iter_mut().zip(high).for_each(|(low, high)| *low += *high);
-        }
-        let top_speed_squared =
-            lane_floats::<L>(&self.top_speed_squared).iter().copied().fold(0.0, physics::greater::<Scalar>);
-        ParticleTotal { alive: self.alive, twice_energy: self.energies[0], top_speed_squared }
-    }
-}
-
-pub fn total_at_rest(page: &Page) -> ParticleTotal {
-    let mut sums = Sums::<Scalar>::new();
-    (0..SLOTS).for_each(|slot| sums.add(slot, &page.particles(None, slot)));
-    sums.total()
-}
+/// Columns of the scratch page.
+const FORCE: u32 = 0;
+const ACCELERATED: u32 = 3;
 
 impl<L: Lanes> Rules<L> {
     pub fn new() -> Self {
@@ -67,7 +33,7 @@ impl<L: Lanes> Rules<L> {
             tag: NO_SYSTEM,
             system: Zeroable::zeroed(),
             drift: Zeroable::zeroed(),
-            fields: Vec::new(),
+            fields: Vec::new(), scratch: Page::zeroed(),
             phase: 0.0,
             dt: 0.0,
         }
@@ -81,14 +47,15 @@ impl<L: Lanes> Rules<L> {
                 (self.system, self.drift) =
                     (splat::<L, _>(system), splat::<L, _>(&physics::drift_of::<Scalar>(step, system)));
                 for field in fields {
-                    self.fields.push(splat::<L, _>(field));
+                    let wide = splat::<L, _>(field);
+physics::add_wind(&mut self.drift, &wide);
+self.fields.push((field.kind, wide));
                 }
             });
         }
     }
 
-    pub fn advance(
-        &self,
+    pub fn advance(&mut self,
         system: &ParticleSystem,
         pages: &mut [Page],
         times: Option<&BirthTimes>,
@@ -101,49 +68,92 @@ impl<L: Lanes> Rules<L> {
         }
     }
 
-    /// Free slots are stepped too, which is harmless and spares a mask.
-    fn pass<const ELABORATE: bool>(
-        &self,
-        system: &ParticleSystem,
-        pages: &mut [Page],
-        times: &BirthTimes,
-        obstacles: &Obstacles<L>,
-    ) -> ParticleTotal {
+    /// Free slots are stepped too, which is harmless and spares a mask. The page stays in the nearest
+    /// cache throughout, and short loops let the processor work on several groups at once.
+    fn pass<const ELABORATE: bool>(&mut self, system: &ParticleSystem, pages: &mut [Page], times: &BirthTimes, obstacles: &Obstacles<L>) -> ParticleTotal {
+        // Each of the two loops fetches half of the next page.
+        let next = pages.as_ptr_range().end.cast::<f32>();
+        let fetch = |column: usize, group: usize| prefetch(next.wrapping_add(column * SLOTS).cast::<[L::F; 5]>().wrapping_add(group));
         let [page, rest @ ..] = pages else { return Zeroable::zeroed() };
-        let mut turning = rest.first_mut().filter(|_| ELABORATE);
+        self.sum_forces(page);
+        let Self { system: wide_system, drift, scratch, dt, .. } = self;
+        let time = |group: usize| if ELABORATE { bytemuck::pod_read_unaligned(bytemuck::cast_slice(&times[group * L::WIDTH..][..L::WIDTH])) } else { L::F::zeroed() };
         vectorized!(L, {
-            let mut sums = Sums::<L>::new();
-            for (group, times) in times.chunks_exact(L::WIDTH).enumerate() {
-                let mut particles = page.particles::<L>(turning.as_deref(), group);
-                let time: L::F =
-                    if ELABORATE { bytemuck::pod_read_unaligned(bytemuck::cast_slice(times)) } else { L::splat(0.0) };
-                let (span, earlier) = (L::mul(L::splat(self.dt), L::sub(L::splat(1.0), time)), particles.velocity);
-                let mut air = Zeroable::zeroed();
-                for field in &self.fields {
-                    physics::add_field(&mut air, field, particles.position, L::splat(self.phase));
-                }
-                physics::accelerate(&mut particles, &self.drift, &air, span);
-                if turning.is_some() {
-                    physics::flutter(&mut particles, &self.system, &air, span);
-                }
-                if ELABORATE && system.has(TRAIT_COLLIDES) {
-                    obstacles.fly(system, &mut particles, &earlier, &time);
-                } else {
-                    physics::coast(&mut particles, span);
-                }
-                physics::confine(&mut particles, &self.system, earlier);
-                physics::grow_older(&mut particles, span);
-
-                page.set::<L, 3>(physics::COLUMN_POSITION, group, particles.position);
-                page.set::<L, 3>(physics::COLUMN_VELOCITY, group, particles.velocity);
-                page.set::<L, 1>(physics::COLUMN_LIFE, group, [particles.life]);
+            let (mut turning, dt) = (rest.first_mut().filter(|_| ELABORATE), L::splat(*dt));
+            for group in 0..SLOTS / L::WIDTH {
+                fetch(0, group);
+                let (mut particles, span) = (page.particles::<L>(turning.as_deref(), group), physics::span_after::<L>(dt, time(group)));
+                physics::accelerate(&mut particles, drift, scratch.get::<L, 3>(FORCE, group), span);
                 if let Some(turning) = &mut turning {
+                    physics::flutter(&mut particles, wide_system, drift, span);
                     turning.set::<L, 4>(physics::COLUMN_ROTATION, group, particles.rotation);
                     turning.set::<L, 3>(physics::COLUMN_SPIN, group, particles.spin);
                 }
-                sums.add(group, &particles);
+                scratch.set::<L, 3>(ACCELERATED, group, particles.velocity);
             }
-            sums.total()
+
+            for group in 0..SLOTS / L::WIDTH {
+                fetch(5, group);
+                let (mut particles, span) = (page.particles::<L>(turning.as_deref(), group), physics::span_after::<L>(dt, time(group)));
+                let (earlier, radius) = (std::mem::replace(&mut particles.velocity, scratch.get::<L, 3>(ACCELERATED, group)), particles.radius);
+                if ELABORATE && system.has(TRAIT_COLLIDES) {
+                    obstacles.fly(system, &mut particles, &earlier, &time(group));
+                } else {
+                    physics::coast(&mut particles, span);
+                }
+                if let Some(turning) = &mut turning {
+                    physics::confine_flake(&mut particles, wide_system, earlier);
+                    turning.set::<L, 3>(physics::COLUMN_SPIN, group, particles.spin);
+                } else {
+                    physics::confine(&mut particles, wide_system, radius, earlier);
+                }
+                physics::grow_older(&mut particles, span);
+                page.set::<L, 3>(physics::COLUMN_POSITION, group, particles.position);
+                page.set::<L, 3>(physics::COLUMN_VELOCITY, group, particles.velocity);
+                page.set::<L, 1>(physics::COLUMN_LIFE, group, [particles.life]);
+            }
+            total::<L>(page)
         })
     }
+
+    fn sum_forces(&mut self, page: &Page) {
+        self.scratch.0[FORCE as usize..][..3].fill([0.0; SLOTS]);
+        for (kind, field) in &self.fields {
+            let phase = self.phase;
+            match *kind {
+                FIELD_WIND => {}
+                FIELD_POINT => add_forces::<L>(page, &mut self.scratch, #[inline(always)] |position| physics::point_force(field, position)),
+                _ => add_forces::<L>(page, &mut self.scratch, #[inline(always)] |position| physics::field_force(field, position, L::splat(phase))),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_forces<L: Lanes>(page: &Page, scratch: &mut Page, force: impl Fn([L::F; 3]) -> [L::F; 3]) {
+    vectorized!(L, {
+        for group in 0..SLOTS / L::WIDTH {
+            let ([x, y, z], more) = (scratch.get::<L, 3>(FORCE, group), force(page.get::<L, 3>(physics::COLUMN_POSITION, group)));
+            scratch.set::<L, 3>(FORCE, group, [L::add(x, more[0]), L::add(y, more[1]), L::add(z, more[2])]);
+        }
+    });
+}
+
+/// Adds halves together, as a workgroup does.
+#[inline(always)]
+pub fn total<L: Lanes>(page: &Page) -> ParticleTotal {
+    let (mut energies, mut top, mut alive) = ([0.0; SLOTS], L::splat(0.0), L::splat_word(0));
+    for (group, energies) in energies.chunks_exact_mut(L::WIDTH).enumerate() {
+        let particles = page.particles::<L>(None, group);
+        let [energy, squared] = physics::particle_motion(&particles);
+        energies.copy_from_slice(lane_floats::<L>(&energy));
+        top = physics::greater::<L>(top, squared);
+        alive = L::add_words(alive, L::select_word(physics::is_alive::<L>(particles.life), L::splat_word(1), L::splat_word(0)));
+    }
+    for half in [128, 64, 32, 16, 8, 4, 2, 1] {
+        let (low, high) = energies.split_at_mut(half);
+        low.iter_mut().zip(high).for_each(|(low, high)| *low += *high);
+    }
+    let top_speed_squared = lane_floats::<L>(&top).iter().copied().fold(0.0, physics::greater::<Scalar>);
+    ParticleTotal { alive: lane_words::<L>(&alive).iter().sum(), twice_energy: energies[0], top_speed_squared }
 }
