@@ -106,7 +106,8 @@ impl Simulation {
         let upload = Some(Arc::new(state));
         let position = Position {
             storage: Storage::default(),
-            sizes: Zeroable::zeroed(), tables: ParticleCensus::default(),
+            sizes: Zeroable::zeroed(),
+            tables: ParticleCensus::default(),
             upload,
             cursor: journal.first(),
             leaving: false,
@@ -198,7 +199,7 @@ impl Simulation {
 
     fn make_room(&mut self, recorder: &mut Recorder, census: &Census) -> Result<()> {
         let Position { storage, sizes, tables, upload, .. } = &mut self.position;
-*tables = census.particles;
+        *tables = census.particles;
         let capacities = storage.capacities.grown(recorder.device(), census, self.needed);
         if capacities != storage.capacities || !storage.is_allocated() {
             // Particles search both trees even in a step in which nothing has moved.

@@ -72,7 +72,8 @@ impl Download {
         recorder: &mut Recorder,
         storage: &Storage,
         extent: Extent,
-        sizes: &Sizes, tables: &ParticleCensus,
+        sizes: &Sizes,
+        tables: &ParticleCensus,
         counts: Counts,
     ) -> Result<Self> {
         use Slot::*;

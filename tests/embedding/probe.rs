@@ -185,9 +185,9 @@ impl Probe {
                     );
                     device.cmd_draw_indirect(commands, draw.buffer, draw.offset, 1, 0);
                 }
-                });
-self.target.draw(commands, [0.0; 4], || {
-device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, self.particle_draws);
+            });
+            self.target.draw(commands, [0.0; 4], || {
+                device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, self.particle_draws);
                 for (id, draw) in systems.iter().map(|id| (id, frame.buffers().particle_draw_command(*id).unwrap())) {
                     device.cmd_push_constants(
                         commands,

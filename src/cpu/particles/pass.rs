@@ -5,7 +5,8 @@ use bytemuck::Zeroable;
 use super::births::BirthTimes;
 use super::flight::Obstacles;
 use crate::physics::{
-    self, Drift, FIELD_POINT, FIELD_WIND, Field, NO_SYSTEM, ParticleSystem, ParticleTotal, Step, TRAIT_COLLIDES, TRAIT_FLAKES,
+    self, Drift, FIELD_POINT, FIELD_WIND, Field, NO_SYSTEM, ParticleSystem, ParticleTotal, Step, TRAIT_COLLIDES,
+    TRAIT_FLAKES,
 };
 use crate::simd::{Lanes, Scalar, lane_floats, lane_words, prefetch, splat, vectorized};
 use crate::state::{Page, SLOTS};
@@ -33,7 +34,8 @@ impl<L: Lanes> Rules<L> {
             tag: NO_SYSTEM,
             system: Zeroable::zeroed(),
             drift: Zeroable::zeroed(),
-            fields: Vec::new(), scratch: Page::zeroed(),
+            fields: Vec::new(),
+            scratch: Page::zeroed(),
             phase: 0.0,
             dt: 0.0,
         }
@@ -48,14 +50,15 @@ impl<L: Lanes> Rules<L> {
                     (splat::<L, _>(system), splat::<L, _>(&physics::drift_of::<Scalar>(step, system)));
                 for field in fields {
                     let wide = splat::<L, _>(field);
-physics::add_wind(&mut self.drift, &wide);
-self.fields.push((field.kind, wide));
+                    physics::add_wind(&mut self.drift, &wide);
+                    self.fields.push((field.kind, wide));
                 }
             });
         }
     }
 
-    pub fn advance(&mut self,
+    pub fn advance(
+        &mut self,
         system: &ParticleSystem,
         pages: &mut [Page],
         times: Option<&BirthTimes>,
@@ -70,19 +73,34 @@ self.fields.push((field.kind, wide));
 
     /// Free slots are stepped too, which is harmless and spares a mask. The page stays in the nearest
     /// cache throughout, and short loops let the processor work on several groups at once.
-    fn pass<const ELABORATE: bool>(&mut self, system: &ParticleSystem, pages: &mut [Page], times: &BirthTimes, obstacles: &Obstacles<L>) -> ParticleTotal {
+    fn pass<const ELABORATE: bool>(
+        &mut self,
+        system: &ParticleSystem,
+        pages: &mut [Page],
+        times: &BirthTimes,
+        obstacles: &Obstacles<L>,
+    ) -> ParticleTotal {
         // Each of the two loops fetches half of the next page.
         let next = pages.as_ptr_range().end.cast::<f32>();
-        let fetch = |column: usize, group: usize| prefetch(next.wrapping_add(column * SLOTS).cast::<[L::F; 5]>().wrapping_add(group));
+        let fetch = |column: usize, group: usize| {
+            prefetch(next.wrapping_add(column * SLOTS).cast::<[L::F; 5]>().wrapping_add(group))
+        };
         let [page, rest @ ..] = pages else { return Zeroable::zeroed() };
         self.sum_forces(page);
         let Self { system: wide_system, drift, scratch, dt, .. } = self;
-        let time = |group: usize| if ELABORATE { bytemuck::pod_read_unaligned(bytemuck::cast_slice(&times[group * L::WIDTH..][..L::WIDTH])) } else { L::F::zeroed() };
+        let time = |group: usize| {
+            if ELABORATE {
+                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&times[group * L::WIDTH..][..L::WIDTH]))
+            } else {
+                L::F::zeroed()
+            }
+        };
         vectorized!(L, {
             let (mut turning, dt) = (rest.first_mut().filter(|_| ELABORATE), L::splat(*dt));
             for group in 0..SLOTS / L::WIDTH {
                 fetch(0, group);
-                let (mut particles, span) = (page.particles::<L>(turning.as_deref(), group), physics::span_after::<L>(dt, time(group)));
+                let (mut particles, span) =
+                    (page.particles::<L>(turning.as_deref(), group), physics::span_after::<L>(dt, time(group)));
                 physics::accelerate(&mut particles, drift, scratch.get::<L, 3>(FORCE, group), span);
                 if let Some(turning) = &mut turning {
                     physics::flutter(&mut particles, wide_system, drift, span);
@@ -94,8 +112,12 @@ self.fields.push((field.kind, wide));
 
             for group in 0..SLOTS / L::WIDTH {
                 fetch(5, group);
-                let (mut particles, span) = (page.particles::<L>(turning.as_deref(), group), physics::span_after::<L>(dt, time(group)));
-                let (earlier, radius) = (std::mem::replace(&mut particles.velocity, scratch.get::<L, 3>(ACCELERATED, group)), particles.radius);
+                let (mut particles, span) =
+                    (page.particles::<L>(turning.as_deref(), group), physics::span_after::<L>(dt, time(group)));
+                let (earlier, radius) = (
+                    std::mem::replace(&mut particles.velocity, scratch.get::<L, 3>(ACCELERATED, group)),
+                    particles.radius,
+                );
                 if ELABORATE && system.has(TRAIT_COLLIDES) {
                     obstacles.fly(system, &mut particles, &earlier, &time(group));
                 } else {
@@ -122,8 +144,18 @@ self.fields.push((field.kind, wide));
             let phase = self.phase;
             match *kind {
                 FIELD_WIND => {}
-                FIELD_POINT => add_forces::<L>(page, &mut self.scratch, #[inline(always)] |position| physics::point_force(field, position)),
-                _ => add_forces::<L>(page, &mut self.scratch, #[inline(always)] |position| physics::field_force(field, position, L::splat(phase))),
+                FIELD_POINT => add_forces::<L>(
+                    page,
+                    &mut self.scratch,
+                    #[inline(always)]
+                    |position| physics::point_force(field, position),
+                ),
+                _ => add_forces::<L>(
+                    page,
+                    &mut self.scratch,
+                    #[inline(always)]
+                    |position| physics::field_force(field, position, L::splat(phase)),
+                ),
             }
         }
     }
@@ -133,7 +165,8 @@ self.fields.push((field.kind, wide));
 fn add_forces<L: Lanes>(page: &Page, scratch: &mut Page, force: impl Fn([L::F; 3]) -> [L::F; 3]) {
     vectorized!(L, {
         for group in 0..SLOTS / L::WIDTH {
-            let ([x, y, z], more) = (scratch.get::<L, 3>(FORCE, group), force(page.get::<L, 3>(physics::COLUMN_POSITION, group)));
+            let ([x, y, z], more) =
+                (scratch.get::<L, 3>(FORCE, group), force(page.get::<L, 3>(physics::COLUMN_POSITION, group)));
             scratch.set::<L, 3>(FORCE, group, [L::add(x, more[0]), L::add(y, more[1]), L::add(z, more[2])]);
         }
     });
@@ -148,12 +181,22 @@ pub fn total<L: Lanes>(page: &Page) -> ParticleTotal {
         let [energy, squared] = physics::particle_motion(&particles);
         energies.copy_from_slice(lane_floats::<L>(&energy));
         top = physics::greater::<L>(top, squared);
-        alive = L::add_words(alive, L::select_word(physics::is_alive::<L>(particles.life), L::splat_word(1), L::splat_word(0)));
+        alive = L::add_words(
+            alive,
+            L::select_word(physics::is_alive::<L>(particles.life), L::splat_word(1), L::splat_word(0)),
+        );
     }
-    for half in [128, 64, 32, 16, 8, 4, 2, 1] {
-        let (low, high) = energies.split_at_mut(half);
-        low.iter_mut().zip(high).for_each(|(low, high)| *low += *high);
-    }
+    let energies = halved::<4>(&halved::<8>(&halved::<16>(&halved::<32>(&halved::<64>(&halved::<128>(&energies))))));
+    let energies = halved::<1>(&halved::<2>(&energies));
     let top_speed_squared = lane_floats::<L>(&top).iter().copied().fold(0.0, physics::greater::<Scalar>);
     ParticleTotal { alive: lane_words::<L>(&alive).iter().sum(), twice_energy: energies[0], top_speed_squared }
+}
+
+#[inline(always)]
+fn halved<const HALF: usize>(values: &[f32]) -> [f32; HALF] {
+    let mut sums = [0.0; HALF];
+    for (index, sum) in sums.iter_mut().enumerate() {
+        *sum = values[index] + values[HALF + index];
+    }
+    sums
 }
