@@ -57,7 +57,7 @@ fn main() -> anyhow::Result<()> {
     )?;
     let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout()])?;
     let pipeline = target.pipeline(&mut objects, layout, VERTEX_SHADER, Some(FRAGMENT_SHADER))?;
-    let meshes = Meshes::new(&mut objects, 1)?;
+    let meshes = Meshes::new(&mut objects, 1, &world)?;
     world.set_render_config(meshes.config.clone().frames_in_flight(2))?;
 
     let ring = [objects.commands()?, objects.commands()?];

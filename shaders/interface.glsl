@@ -23,6 +23,8 @@ const uint PLAN_PAIRS = 3u;
 const uint PLAN_BOXES = 4u;
 const uint PLAN_COMMIT = 5u;
 const uint PLAN_COLOURS = 6u;
+const uint PLAN_TRIANGLES = 7u;
+const uint PLAN_LONG_MESH_QUERIES = 8u;
 
 // Entries of the dispatch buffer. All are empty while the device is halted.
 const uint LAUNCH_BODIES = 0u;
@@ -36,8 +38,11 @@ const uint LAUNCH_CONTACTS = 7u;
 const uint LAUNCH_BROAD_STATE = 8u;
 const uint LAUNCH_CROWDED_BODIES = 9u;
 const uint LAUNCH_FUSED = 10u;
+const uint LAUNCH_CONVEX_PAIRS = 11u;
+const uint LAUNCH_JOINTS = 12u;
+const uint LAUNCH_LONG_MESH_QUERIES = 13u;
 // One for each colour, and one for the crowded contacts.
-const uint LAUNCH_COLOURS = 11u;
+const uint LAUNCH_COLOURS = 14u;
 // Then a run of these for each tree.
 const uint LAUNCH_TREES = LAUNCH_COLOURS + COLOURS + 1u;
 const uint TREE_SINGLE = 0u;
@@ -67,6 +72,10 @@ struct Sizes {
     uint system_slots;
     uint particle_pages;
     uint particle_segments;
+    uint joint_slots;
+    uint geometry_rows;
+    uint unused_0;
+    uint unused_1;
 };
 
 struct Push {
@@ -93,7 +102,10 @@ struct Report {
     uint touching;
 };
 
-const uint BINS = 2u * (COLOURS + 1u);
+// Each colour has a bin for its points, for its patches and for its joints.
+const uint PATCH_BINS = COLOURS + 1u;
+const uint JOINT_BINS = 2u * PATCH_BINS;
+const uint BINS = 3u * PATCH_BINS;
 
 struct Control {
     Report report;
@@ -101,10 +113,13 @@ struct Control {
     uint long_queries[2];
     uint moved;
     uint new_pairs;
+    // Those of them that were found before any triangles were.
+    uint new_collider_pairs;
+    uint long_mesh_queries;
     uint box_pairs;
+    uint convex_pairs;
     uint uncoloured;
     uint crowded_bodies;
-    // For each colour's points, then for each colour's patches.
     uint bin_sizes[BINS];
     uint bin_starts[BINS];
     uint bin_cursors[BINS];
@@ -113,9 +128,10 @@ struct Control {
 struct Pair {
     uint a;
     uint b;
-    // Among the point contacts if `a` is a sphere, else among the patches; or NONE.
+    // Among the point contacts if they meet in a point, else among the patches; or NONE.
     uint contact;
-    // For two cuboids with no contact, the axis that last parted them.
+    // For two cuboids with no contact, the axis that last parted them. With a mesh, the triangle, counted
+    // from one; the pair with none stands for the whole mesh.
     uint axis;
 };
 

@@ -1,6 +1,7 @@
 // The start of every kernel. It declares all buffers; the build keeps those that a kernel uses,
 // numbers them, and marks the ones it only reads. The host binds them by name.
 
+#define KERNEL
 #include "physics/all.glsl"
 #include "interface.glsl"
 
@@ -21,6 +22,10 @@ ARRAY(Properties, body_properties);
 ARRAY(Load, loads);
 ARRAY(Identity, identities);
 ARRAY(Collider, colliders);
+ARRAY(uvec2, collider_groups);
+ARRAY(JointFrames, joint_frames);
+ARRAY(JointSettings, joint_settings);
+ARRAY(JointState, joint_states);
 ARRAY(Bounds, collider_bounds);
 ARRAY(Pair, pairs);
 ARRAY(Contact, point_contacts);
@@ -47,12 +52,12 @@ ARRAY(Node, branches);
 ARRAY(Node, pyramid);
 ARRAY(Node, queries); // the moving tree's leaves
 ARRAY(uvec2, long_queries); // query, and the first leaf that it has yet to see
-ARRAY(uvec2, new_pairs);
+ARRAY(Pair, new_pairs);
 ARRAY(uint, pair_cursors); // for each collider, the pairs that it comes first in
 ARRAY(Pair, next_pairs);
 
 // The narrow phase.
-ARRAY(uint, box_pairs);
+ARRAY(uint, box_pairs); // cuboids from the front, other shapes from the back
 ARRAY(Contact, next_point_contacts);
 ARRAY(PointManifold, next_point_manifolds);
 ARRAY(Contact, next_patch_contacts);
@@ -81,6 +86,9 @@ ARRAY(PatchSpokes, patch_spokes);
 ARRAY(PatchCouplings, patch_couplings);
 ARRAY(PatchExtras, patch_extras);
 ARRAY(PatchState, patch_states);
+ARRAY(uint, joint_colours);
+ARRAY(uint, joint_places);
+ARRAY(JointRow, joint_rows);
 
 // Particles.
 ARRAY(float, particle_columns); // one chunk of pages

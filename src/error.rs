@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use crate::{BodyId, BodyKind, ParticleSystemId};
+use crate::{BodyId, BodyKind, ColliderId, JointId, JointKind, ParticleSystemId};
 
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +40,27 @@ pub enum Error {
     /// The body was removed, or never was in this world.
     #[error("{0:?} is stale: no such body is in this world")]
     StaleBody(BodyId),
+    /// The collider was removed, or never was in this world.
+    #[error("{0:?} is stale: no such collider is in this world")]
+    StaleCollider(ColliderId),
+    /// The joint was removed, or never was in this world.
+    #[error("{0:?} is stale: no such joint is in this world")]
+    StaleJoint(JointId),
+    /// A joint was given one body twice.
+    #[error("a joint needs two bodies, and was given {0:?} twice")]
+    SameBody(BodyId),
+    /// A joint of this kind has no such setting.
+    #[error("{field} cannot be set on a joint of the kind {kind:?}")]
+    #[non_exhaustive]
+    WrongJoint {
+        /// What was to be set.
+        field: &'static str,
+        /// The joint's kind.
+        kind: JointKind,
+    },
+    /// Points or triangles make no shape.
+    #[error("{0}")]
+    BadGeometry(String),
     /// The particle system was removed, or never was in this world.
     #[error("{0:?} is stale: no such particle system is in this world")]
     StaleParticleSystem(ParticleSystemId),

@@ -31,9 +31,10 @@ pub use profile::{Profile, Stage};
 pub use simd::SimdWidth;
 pub use state::Difference;
 pub use world::{
-    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, Contact, Emitter, FallbackReason,
-    FixedTimestep, ForceField, Frame, FrameRequest, Particle, ParticleState, ParticleStats, ParticleSystem,
-    ParticleSystemId, Readback, RenderConfig, Shape, Stats, Ticks, World, WorldConfig,
+    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, ColliderMut, ColliderRef, Contact,
+    Emitter, FallbackReason, FixedTimestep, ForceField, Frame, FrameRequest, Joint, JointId, JointKind, JointMut,
+    JointRef, Particle, ParticleState, ParticleStats, ParticleSystem, ParticleSystemId, Readback, RenderConfig, Shape,
+    Stats, Ticks, World, WorldConfig,
 };
 pub use {ash, glam, gpu_allocator};
 

@@ -7,10 +7,12 @@ use anyhow::Result;
 use vulkan_physics::glam::{Quat, Vec3};
 
 use crate::rapier;
-use crate::scenes::{Scene, Show};
+use crate::scenes::{Link, Scene, Show};
 use crate::worker::Job;
 
 const SCENES: [Scene; 5] = [Scene::Pyramid, Scene::ManyPyramids, Scene::SpherePile, Scene::BoxPile, Scene::MixedSizes];
+/// Raced too, but kept out of the mean.
+const LEVELS: [Scene; 2] = [Scene::Terrain, Scene::Ragdolls];
 const STEPS_PER_TURN: u32 = 10;
 
 #[derive(clap::Args)]
@@ -34,6 +36,20 @@ fn is_stack(scene: Scene) -> bool {
 fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
     let mut layout = job.scene.layout(job.bodies);
     let escaped = poses.iter().filter(|(position, _)| layout.has_escaped(*position)).count();
+    let carried = |body: usize, anchor| {
+        poses[body].0
+            + poses[body].1 * (layout.dynamic[body].rotation.inverse() * (anchor - layout.dynamic[body].position))
+    };
+    let gap = |link: &Link| {
+        1000.0 * link.a.map_or(link.anchor, |a| carried(a, link.anchor)).distance(carried(link.b, link.anchor))
+    };
+    let (sum, widest) =
+        layout.links.iter().map(gap).fold((0.0, 0.0), |(sum, widest), gap| (sum + gap, gap.max(widest)));
+    let gaps = if layout.links.is_empty() {
+        String::new()
+    } else {
+        format!("; joint gap {:.3} mean, {widest:.2} widest", sum / layout.links.len() as f32)
+    };
     let mut drift = 0.0;
     for (item, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
         drift = item.position.distance(*position).max(drift);
@@ -43,7 +59,7 @@ fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
     let mean = 1000.0 * depths.iter().sum::<f32>() / depths.len() as f32;
     let high = 1000.0 * depths.get(depths.len() * 99 / 100).unwrap_or(&0.0);
     let drift = if is_stack(job.scene) { format!("{:.1}", 1000.0 * drift) } else { "-".into() };
-    Ok(format!("overlap {mean:5.2} mean, {high:6.2} p99; drift {drift:>5}; {escaped} escaped"))
+    Ok(format!("overlap {mean:5.2} mean, {high:6.2} p99; drift {drift:>5}; {escaped} escaped{gaps}"))
 }
 
 /// Prints one scene's figures, and returns its speedup.
@@ -79,9 +95,11 @@ fn race(options: &Options, job: Job) -> Result<f64> {
 
 pub fn run(options: &Options) -> Result<()> {
     let mut logarithms = Vec::new();
-    for scene in SCENES.into_iter().filter(|scene| options.scene.is_none_or(|only| only == *scene)) {
+    let wanted = |scene: &Scene| options.scene.map_or(!options.quick || SCENES.contains(scene), |only| only == *scene);
+    for scene in SCENES.into_iter().chain(LEVELS).filter(wanted) {
         for threads in [1, 2] {
-            logarithms.push(race(options, Job { scene, bodies: scene.usual_count(), threads })?.ln());
+            let speedup = race(options, Job { scene, bodies: scene.usual_count(), threads })?;
+            logarithms.extend((options.scene.is_some() || SCENES.contains(&scene)).then(|| speedup.ln()));
         }
     }
     println!("geomean speedup over rapier: {:.2}", (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp());

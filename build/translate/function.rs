@@ -66,8 +66,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub fn emit(mut self, passings: &[Passing]) -> Result<String> {
-        let mut parameters = Vec::new();
+    pub fn emit(mut self, passings: &[Passing], reads_geometry: bool) -> Result<String> {
+        let mut parameters = Vec::from_iter(reads_geometry.then(|| super::GEOMETRY.to_owned()));
         for (parameter, passing) in self.function.parameters.iter().filter_map(|each| each.result_id).zip(passings) {
             let (name, kind) = (self.local_name(parameter), rust_type(&self.index.type_of(parameter)?));
             let (reference, place) = match passing {

@@ -21,6 +21,10 @@ use crate::module::{Index, Type, body, id, ids, literal};
 use crate::strict;
 use function::{Divergent, Emitter, Width};
 
+/// The function through which shared code reads a buffer, and the parameter that stands for that buffer.
+const GEOMETRY_READER: &str = "geometry_at";
+const GEOMETRY: &str = "geometry: &[[u32; 4]]";
+
 /// How a parameter is passed in Rust.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Passing {
@@ -31,6 +35,7 @@ pub enum Passing {
 
 pub struct Signature {
     width: Width,
+    reads_geometry: bool,
     parameters: Vec<Passing>,
 }
 
@@ -107,12 +112,25 @@ impl Translator<'_> {
             });
         }
 
-        let emit = |width| Ok((width, Emitter::new(index, &self.signatures, function, width).emit(&parameters)?));
+        let mut callees = body(function).filter(|each| each.class.opcode == Op::FunctionCall).map(|call| id(call, 0));
+        let reads_geometry =
+            index.name(target) == GEOMETRY_READER || callees.any(|callee| self.signatures[&callee].reads_geometry);
+        if index.name(target) == GEOMETRY_READER {
+            self.rust += &format!(
+                "#[inline(always)]\npub fn {GEOMETRY_READER}({GEOMETRY}, row: u32) -> [u32; 4] {{ geometry[row as usize] }}\n"
+            );
+            self.signatures.insert(target, Signature { width: Width::Scalar, reads_geometry, parameters });
+            return Ok(());
+        }
+
+        let emit = |width| {
+            Ok((width, Emitter::new(index, &self.signatures, function, width).emit(&parameters, reads_geometry)?))
+        };
         let (width, rust) = emit(Width::Wide)
             .or_else(|error: anyhow::Error| if error.is::<Divergent>() { emit(Width::Scalar) } else { Err(error) })
             .with_context(|| format!("translating {}", index.name(target)))?;
         self.rust += &rust;
-        self.signatures.insert(target, Signature { width, parameters });
+        self.signatures.insert(target, Signature { width, reads_geometry, parameters });
         Ok(())
     }
 }

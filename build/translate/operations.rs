@@ -176,7 +176,7 @@ impl Emitter<'_> {
 
     fn call(&mut self, result: Word, instruction: &Instruction) -> Result<()> {
         let signature = &self.signatures[&id(instruction, 0)];
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::from_iter(signature.reads_geometry.then(|| "geometry".to_owned()));
         // Under a mask, the callee changes a copy, of which only the active lanes are kept.
         let mut copied = Vec::new();
         for (argument, passing) in ids(instruction).skip(1).zip(&signature.parameters) {

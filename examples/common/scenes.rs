@@ -4,6 +4,8 @@
 // Each program that includes this uses a part of it.
 #![allow(dead_code, unused_imports)]
 
+#[path = "level_scenes.rs"]
+pub mod level_scenes;
 #[path = "particle_scenes.rs"]
 pub mod particle_scenes;
 #[path = "random.rs"]
@@ -16,7 +18,7 @@ use clap::ValueEnum;
 pub use particle_scenes::ParticleScene;
 use random::Random;
 use vulkan_physics::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use vulkan_physics::{Body, BodyId, Collider, World, WorldConfig};
+use vulkan_physics::{Body, BodyId, Collider, Joint, World, WorldConfig};
 
 pub const DT: f32 = 1.0 / 60.0;
 const CUBE: Solid = Solid::Cuboid(Vec3::splat(0.5));
@@ -49,6 +51,12 @@ pub enum Scene {
     BoxPile,
     /// Spheres of many sizes, and a huge one on top
     MixedSizes,
+    /// Every convex shape, dropped on a mesh of hills
+    Terrain,
+    /// Figures of eleven parts, dropped on each other
+    Ragdolls,
+    /// A car that drives over hinged planks
+    Bridge,
 }
 
 impl fmt::Display for Scene {
@@ -71,7 +79,9 @@ impl Show for Scene {
             Self::Towers => 1_500,
             Self::Pyramid => 1_275,
             Self::ManyPyramids => 10_780,
-            Self::SpherePile | Self::BoxPile | Self::MixedSizes => 10_000,
+            Self::SpherePile | Self::BoxPile | Self::MixedSizes | Self::Terrain => 10_000,
+            Self::Ragdolls => 1_000 * level_scenes::RAGDOLL_PARTS,
+            Self::Bridge => 25,
         }
     }
 
@@ -79,7 +89,7 @@ impl Show for Scene {
         match self {
             Self::Pyramid => 600,
             Self::ManyPyramids => 200,
-            Self::Towers | Self::SpherePile | Self::BoxPile | Self::MixedSizes => 300,
+            _ => 300,
         }
     }
 }
@@ -96,6 +106,9 @@ impl Scene {
                 pile(bodies, 2.0, |random, at| Item { rotation: random.rotation(), ..Item::new(CUBE, at) })
             }
             Self::MixedSizes => mixed_sizes(bodies),
+            Self::Terrain => level_scenes::terrain(bodies),
+            Self::Ragdolls => level_scenes::ragdolls(bodies),
+            Self::Bridge => level_scenes::bridges(bodies),
         }
     }
 }
@@ -104,6 +117,58 @@ impl Scene {
 pub enum Solid {
     Sphere(f32),
     Cuboid(Vec3),
+    Capsule {
+        half_height: f32,
+        radius: f32,
+    },
+    Cylinder {
+        half_height: f32,
+        radius: f32,
+    },
+    /// See `level_scenes` for these two.
+    Rock(u8),
+    Ground {
+        reach: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Turning {
+    /// About the line from the anchor to the second body.
+    Ball {
+        cone: f32,
+        twist: f32,
+    },
+    Hinge {
+        axis: Vec3,
+        limits: Option<(f32, f32)>,
+        motor: Option<(f32, f32)>,
+    },
+}
+
+/// A joint between two of the dynamic bodies, or with no `a`, between the first fixed one and `b`.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub a: Option<usize>,
+    pub b: usize,
+    pub anchor: Vec3,
+    pub turning: Turning,
+}
+
+impl Link {
+    fn describe(&self, a: BodyId, b: BodyId) -> Joint {
+        match self.turning {
+            Turning::Ball { cone, twist } => {
+                Joint::ball(a, b, self.anchor).cone_limit(cone).twist_limits(-twist, twist)
+            }
+            Turning::Hinge { axis, limits, motor } => {
+                let hinge = limits
+                    .into_iter()
+                    .fold(Joint::hinge(a, b, self.anchor, axis), |hinge, (min, max)| hinge.limits(min, max));
+                motor.into_iter().fold(hinge, |hinge, (speed, effort)| hinge.motor(speed, effort))
+            }
+        }
+    }
 }
 
 /// A body of one collider, with a density of 1000 and a friction of 0.5.
@@ -125,6 +190,13 @@ impl Item {
         let collider = match self.solid {
             Solid::Sphere(radius) => Collider::sphere(radius),
             Solid::Cuboid(half_extents) => Collider::cuboid(half_extents),
+            Solid::Capsule { half_height, radius } => Collider::capsule(half_height, radius),
+            Solid::Cylinder { half_height, radius } => Collider::cylinder(half_height, radius),
+            Solid::Rock(number) => Collider::convex_hull(&level_scenes::rock(number)),
+            Solid::Ground { reach } => {
+                let (vertices, triangles) = level_scenes::ground_mesh(reach);
+                Collider::mesh(&vertices, &triangles)
+            }
         };
         let body =
             blank.position(self.position).rotation(self.rotation).linear_velocity(self.velocity).collider(collider);
@@ -135,6 +207,7 @@ impl Item {
 pub struct Layout {
     pub fixed: Vec<Item>,
     pub dynamic: Vec<Item>,
+    pub links: Vec<Link>,
     /// How far from the origin, along X and Z, the walls or the ground let a body be.
     pub reach: Vec2,
 }
@@ -147,18 +220,22 @@ impl Layout {
     fn on_ground(dynamic: Vec<Item>, margin: f32) -> Self {
         let reach = dynamic.iter().fold(Vec2::ZERO, |reach, item| reach.max(item.position.xz().abs())) + margin;
         let ground = Item::new(Solid::Cuboid(Vec3::new(reach.x, 0.5, reach.y)), Vec3::NEG_Y * 0.5);
-        Self { fixed: vec![ground], dynamic, reach }
+        Self { fixed: vec![ground], dynamic, links: Vec::new(), reach }
     }
 
     /// Returns the dynamic bodies, in order. Each one's user data is its height at the start, as a
     /// share of the greatest, in 65,535ths.
     pub fn add_to(&self, world: &mut World) -> vulkan_physics::Result<Vec<BodyId>> {
-        for item in &self.fixed {
-            world.add_body(item.describe(Body::fixed()))?;
-        }
+        let fixed: Vec<BodyId> =
+            self.fixed.iter().map(|item| world.add_body(item.describe(Body::fixed()))).collect::<Result<_, _>>()?;
         let top = self.dynamic.iter().fold(1.0, |top, item| item.position.y.max(top));
         let height = |item: &Item| (item.position.y / top * 65_535.0) as u64;
-        self.dynamic.iter().map(|item| world.add_body(item.describe(Body::dynamic().user_data(height(item))))).collect()
+        let add = |item| world.add_body(Item::describe(item, Body::dynamic().user_data(height(item))));
+        let ids: Vec<BodyId> = self.dynamic.iter().map(add).collect::<Result<_, _>>()?;
+        for link in &self.links {
+            world.add_joint(link.describe(link.a.map_or(fixed[0], |a| ids[a]), ids[link.b]))?;
+        }
+        Ok(ids)
     }
 
     /// Where the bodies are that start at rest.
@@ -167,7 +244,11 @@ impl Layout {
     }
 
     pub fn has_escaped(&self, position: Vec3) -> bool {
-        !(position.y > 0.0 && position.xz().abs().cmplt(self.reach).all())
+        let floor = match self.fixed[0].solid {
+            Solid::Ground { reach } => level_scenes::ground_height(position.x, position.z, reach as f32),
+            _ => 0.0,
+        };
+        !(position.y > floor && position.xz().abs().cmplt(self.reach).all())
     }
 }
 

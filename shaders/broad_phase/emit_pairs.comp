@@ -9,7 +9,7 @@ void main() {
     if (index < old_count) {
         pair = survives(pairs[index]) ? pairs[index] : pair;
     } else if (index - old_count < control.new_pairs) {
-        pair = Pair(new_pairs[index - old_count].x, new_pairs[index - old_count].y, NONE, 0u);
+        pair = new_pairs[index - old_count];
     }
     if (pair.a != NONE) {
         next_pairs[atomicAdd(pair_cursors[pair.a], 1u)] = pair;

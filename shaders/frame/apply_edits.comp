@@ -12,6 +12,15 @@ void main() {
     uint slot = last.slot;
     if (last.action == EDIT_COLLIDER) {
         colliders[slot] = edited_collider(last);
+        collider_groups[slot] = last.words;
+    } else if (last.action == EDIT_JOINT_FRAMES) {
+        joint_frames[slot] = edited_frames(last);
+    } else if (last.action == EDIT_JOINT_SETTINGS) {
+        joint_settings[slot] = edited_settings(last);
+    } else if (last.action == EDIT_JOINT_STATE) {
+        joint_states[slot] = new_joint_state();
+    }
+    if (last.action >= EDIT_COLLIDER) {
         return;
     }
     EditedBody body = EditedBody(poses[slot], velocities[slot], body_properties[slot], loads[slot], identities[slot]);

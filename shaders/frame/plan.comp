@@ -1,5 +1,6 @@
 // Turns the counts so far into the next dispatches, and cancels a step that does not fit.
-// Arguments: the PLAN_ point, the step's place in its frame, and whether the fixed tree is rebuilt.
+// Arguments: the PLAN_ point, the step's place in its frame, whether the fixed tree is rebuilt,
+// and the workgroups for a long search of a mesh.
 #include "kernel.glsl"
 
 void launch_groups(uint launch, uint groups) {
@@ -14,7 +15,9 @@ void begin_step() {
     control.long_queries = uint[2](0u, 0u);
     control.moved = 0u;
     control.new_pairs = 0u;
+    control.long_mesh_queries = 0u;
     control.box_pairs = 0u;
+    control.convex_pairs = 0u;
     control.uncoloured = 0u;
     control.crowded_bodies = 0u;
     for (uint bin = 0u; bin < BINS; bin++) {
@@ -22,6 +25,7 @@ void begin_step() {
     }
     launch_items(LAUNCH_BODIES, push.sizes.body_slots);
     launch_items(LAUNCH_COLLIDERS, push.sizes.collider_slots);
+    launch_items(LAUNCH_JOINTS, push.sizes.joint_slots);
     launch_items(LAUNCH_OLD_PAIRS, control.report.kept.pairs);
 }
 
@@ -53,20 +57,21 @@ void commit() {
     launch_items(LAUNCH_UNCOLOURED, control.uncoloured);
     launch_items(LAUNCH_CONTACTS, counts.points + counts.patches);
     launch_items(LAUNCH_BROAD_STATE, max(counts.pairs, push.sizes.collider_slots));
-    launch_groups(LAUNCH_FUSED, min(counts.points + counts.patches, 1u));
+    launch_groups(LAUNCH_FUSED, min(counts.points + counts.patches + push.sizes.joint_slots, 1u));
 }
 
 void plan_colours() {
-    uvec2 rows = uvec2(0u);
+    uvec3 rows = uvec3(0u);
     for (uint colour = 0u; colour <= COLOURS; colour++) {
-        uint patch_bin = COLOURS + 1u + colour;
-        uvec2 sizes = uvec2(control.bin_sizes[colour], control.bin_sizes[patch_bin]);
-        control.bin_starts[colour] = rows.x;
-        control.bin_cursors[colour] = rows.x;
-        control.bin_starts[patch_bin] = rows.y;
-        control.bin_cursors[patch_bin] = rows.y;
-        launch_items(LAUNCH_COLOURS + colour, sizes.x + sizes.y);
-        rows += sizes;
+        uint size = 0u;
+        for (uint form = 0u; form < 3u; form++) {
+            uint bin = form * PATCH_BINS + colour;
+            control.bin_starts[bin] = rows[form];
+            control.bin_cursors[bin] = rows[form];
+            rows[form] += control.bin_sizes[bin];
+            size += control.bin_sizes[bin];
+        }
+        launch_items(LAUNCH_COLOURS + colour, size);
     }
     launch_items(LAUNCH_CROWDED_BODIES, control.crowded_bodies);
 }
@@ -93,6 +98,12 @@ void main() {
         plan_long_queries(TREE_FIXED);
     } else if (point == PLAN_BOXES) {
         launch_items(LAUNCH_BOX_PAIRS, control.box_pairs);
+        launch_items(LAUNCH_CONVEX_PAIRS, control.convex_pairs);
+    } else if (point == PLAN_TRIANGLES) {
+        control.new_collider_pairs = min(control.new_pairs, push.sizes.pair_capacity);
+        launch_items(LAUNCH_ALL_PAIRS, control.report.kept.pairs + control.new_collider_pairs);
+    } else if (point == PLAN_LONG_MESH_QUERIES) {
+        launches[LAUNCH_LONG_MESH_QUERIES] = uvec4(push.arguments.w, min(control.long_mesh_queries, GROUPS_PER_ROW), 1u, 0u);
     } else if (point == PLAN_COLOURS) {
         plan_colours();
     } else if (!fits()) {

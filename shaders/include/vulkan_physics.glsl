@@ -15,6 +15,10 @@ const uint PHYSICS_DYNAMIC = 3u;
 
 const uint PHYSICS_SPHERE = 1u;
 const uint PHYSICS_CUBOID = 2u;
+const uint PHYSICS_CAPSULE = 3u;
+const uint PHYSICS_CYLINDER = 4u;
+const uint PHYSICS_HULL = 5u;
+const uint PHYSICS_MESH = 6u;
 
 // One for each body slot; 96 bytes. Rotations are quaternions, (x, y, z, w).
 struct PhysicsBody {
@@ -38,15 +42,17 @@ struct PhysicsInstance {
     vec3 offset;
     uint body;
     vec4 rotation;
-    // What scales the unit shape: a sphere's radius three times, or a cuboid's half extents.
+    // What scales the unit shape: a sphere's radius three times; a cuboid's half extents; a capsule's or
+    // a cylinder's radius, half height and radius; ones for a hull or a mesh.
     vec3 dimensions;
     // PHYSICS_EMPTY for a slot that holds no collider.
     uint shape;
     // The two halves of `ColliderId::to_bits`.
     uint slot;
     uint generation;
-    uint reserved_0;
-    uint reserved_1;
+    // For a hull or a mesh, `ColliderRef::geometry_id`.
+    uint geometry;
+    uint reserved;
 };
 
 // One for each body slot; 32 bytes. In world space, at the centre of mass.
@@ -130,15 +136,21 @@ vec4 physics_rotation(PhysicsBody body, float blend) {
     return normalize(mix(previous, body.rotation, blend));
 }
 
-// Takes a vertex of the unit shape (radius 1, or corners at plus and minus 1) to world space.
+// Takes a vertex of the unit shape (radius 1, or corners at plus and minus 1) to world space. The
+// unit capsule has a half height of 1 too, and so reaches to plus and minus 2.
 vec3 physics_world_position(PhysicsInstance instance, float blend, vec3 vertex) {
     PhysicsBody body = physics_bodies[instance.body];
-    vec3 on_body = instance.offset + physics_rotate(instance.rotation, vertex * instance.dimensions);
+    vec3 scaled = vertex * instance.dimensions;
+    if (instance.shape == PHYSICS_CAPSULE) {
+        float shaft = clamp(vertex.y, -1.0, 1.0);
+        scaled.y = shaft * instance.dimensions.y + (vertex.y - shaft) * instance.dimensions.x;
+    }
+    vec3 on_body = instance.offset + physics_rotate(instance.rotation, scaled);
     return physics_position(body, blend) + physics_rotate(physics_rotation(body, blend), on_body);
 }
 
 vec3 physics_world_normal(PhysicsInstance instance, float blend, vec3 normal) {
-    vec3 on_body = physics_rotate(instance.rotation, normalize(normal / instance.dimensions));
+    vec3 on_body = physics_rotate(instance.rotation, instance.shape == PHYSICS_CAPSULE ? normal : normalize(normal / instance.dimensions));
     return physics_rotate(physics_rotation(physics_bodies[instance.body], blend), on_body);
 }
 

@@ -1,7 +1,8 @@
 // Handing a contact to the solver.
 
-// Marks an entry of `uncoloured` as a patch's.
+// Marks an entry of `uncoloured` as a patch's, or a joint's.
 const uint PATCH_TAG = 0x80000000u;
+const uint JOINT_TAG = 0x40000000u;
 
 void take_colour(uint body, uint colour) {
     if (body_colours[body].taken != NONE) {

@@ -1,5 +1,5 @@
-// Collides every pair with a sphere in it. Two cuboids keep their patch or stay apart if they can,
-// and are otherwise listed for `collide_cuboids`, whose invocations then all have the same work.
+// Collides every pair that meets in a point. The others keep their patch or stay apart if they can,
+// and are otherwise listed for the kernel of their family, whose invocations then all have like work.
 #include "kernel.glsl"
 #include "primitives/append.glsl"
 #include "narrow_phase/enlist.glsl"
@@ -8,6 +8,7 @@ const uint OUTCOME_APART = 0u;
 const uint OUTCOME_POINT = 1u;
 const uint OUTCOME_RECYCLED = 2u;
 const uint OUTCOME_UNDECIDED = 3u;
+const uint OUTCOME_CONVEX = 4u;
 
 void store_point(uint index, Pair pair, vec4 found) {
     bool known = pair.contact != NONE;
@@ -35,15 +36,16 @@ void main() {
         pair = next_pairs[index];
         Placed a = placements[pair.a];
         Placed b = placements[pair.b];
-        if (is_round(a)) {
+        if (meet_in_a_point(a, b)) {
             found = collide_sphere(a, b);
             outcome = found.w < CONTACT_MARGIN ? OUTCOME_POINT : OUTCOME_APART;
         } else if (pair.contact != NONE) {
-            bool recycled = can_recycle(patch_origins[pair.contact], relative_pose(a, b), a.half_extents);
+            bool recycled = can_recycle(patch_origins[pair.contact], relative_pose(a, b), a);
             outcome = recycled ? OUTCOME_RECYCLED : OUTCOME_UNDECIDED;
-        } else if (!still_apart(pair.axis, relative_pose(a, b), a.half_extents, b.half_extents)) {
+        } else if (are_cuboids(a, b) ? !still_apart(pair.axis, relative_pose(a, b), a.half_extents, b.half_extents) : !is_whole_mesh(b, pair.axis)) {
             outcome = OUTCOME_UNDECIDED;
         }
+        outcome = outcome == OUTCOME_UNDECIDED && !are_cuboids(a, b) ? OUTCOME_CONVEX : outcome;
     }
 
     uint point_index = 0u;
@@ -60,6 +62,8 @@ void main() {
         next_pairs[index].contact = patch_index;
     } else if (outcome == OUTCOME_UNDECIDED) {
         box_pairs[work_index] = index;
+    } else if (outcome == OUTCOME_CONVEX) {
+        box_pairs[push.sizes.pair_capacity - 1u - atomicAdd(control.convex_pairs, 1u)] = index;
     } else if (present && pair.contact != NONE) {
         next_pairs[index].contact = NONE;
     }

@@ -6,7 +6,7 @@ const uint KIND_NONE = 0u;
 const uint KIND_FIXED = 1u;
 const uint KIND_KINEMATIC = 2u;
 const uint KIND_DYNAMIC = 3u;
-// New, or of a new kind: its pairs are dropped and found again.
+// New, or changed in a way that bears on its pairs: they are dropped and found again.
 const uint STATUS_FRESH = 4u;
 const uint STATUS_TELEPORTED = 8u;
 // The force and torque of its Load count.
@@ -44,7 +44,8 @@ struct Properties {
     float linear_damping;
     float angular_damping;
     uint locks;
-    uint unused;
+    // A slot plus one, or zero.
+    uint first_joint;
 };
 
 struct Wrench {

@@ -21,13 +21,6 @@ struct EdgeParting {
     float half_length_b;
 };
 
-struct BoxCollision {
-    PatchOrigin origin;
-    PatchPoints points;
-    // The axis that parts them best, packed; see `still_apart`.
-    uint axis;
-};
-
 // Ten bits a component, with zero exact. Zero itself is no direction.
 uint packed_direction(vec3 direction) {
     uvec3 bits = uvec3(clamped3(direction, 1.0) * 511.0 + vec3(512.5)) ^ 512u;
@@ -127,7 +120,7 @@ uint face_points(Box reference, Box incident, vec3 half_a, float bias, out Patch
 }
 
 // The patch has no points if the cuboids are more than the margin apart.
-BoxCollision collide_boxes(Relative pose, vec3 half_a, vec3 half_b) {
+PatchCollision collide_boxes(Relative pose, vec3 half_a, vec3 half_b) {
     Box a = Box(vec3(0.0), axes_of(pose.rotation), half_a);
     Box b = Box(-pose.position, Axes(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0)), half_b);
     Axes spread = Axes(abs(a.axes.x), abs(a.axes.y), abs(a.axes.z));
@@ -163,15 +156,5 @@ BoxCollision collide_boxes(Relative pose, vec3 half_a, vec3 half_b) {
         count = near ? 1u : 0u;
     }
 
-    for (int i = 0; i < 4; i++) {
-        PatchPoint point = points.at[i];
-        points.at[i] = PatchPoint(vec3(0.0), 0.0);
-        if (uint(i) < count) {
-            points.at[i] = PatchPoint(snapped3(point.position, TINY), snapped(point.separation, TINY));
-        }
-    }
-    PatchOrigin origin = PatchOrigin(
-        snapped3(pose.position, TINY), count, snapped4(pose.rotation, TINY), snapped4(pose.frame, TINY),
-        snapped3(parting.normal, TINY), 0.0);
-    return BoxCollision(origin, points, packed_direction(parting.normal));
+    return patch_collision(pose, parting.normal, points, count, 0u, packed_direction(parting.normal));
 }

@@ -3,8 +3,18 @@
 const uint SHAPE_NONE = 0u;
 const uint SHAPE_SPHERE = 1u;
 const uint SHAPE_CUBOID = 2u;
+const uint SHAPE_CAPSULE = 3u;
+const uint SHAPE_CYLINDER = 4u;
+const uint SHAPE_HULL = 5u;
+const uint SHAPE_MESH = 6u;
+// A hull's or a mesh's `shape` also says where its geometry starts, this many bits up.
+const uint SHAPE_BITS = 4u;
 
-// A sphere has a radius and no extents, and a cuboid the reverse. All zeros is an empty slot.
+uint shape_of(uint shape) { return shape & ((1u << SHAPE_BITS) - 1u); }
+uint geometry_of(uint shape) { return shape >> SHAPE_BITS; }
+
+// Every shape lies within `radius` of a box; a sphere, a cuboid and a capsule are just that. All zeros
+// is an empty slot.
 struct Collider {
     vec3 offset;
     uint body;
@@ -26,7 +36,7 @@ struct Placed {
     uint body;
     vec4 rotation;
     vec3 half_extents;
-    uint unused;
+    uint shape;
 };
 
 // A box that holds a collider with room to move. Two colliders are a pair exactly while their
@@ -49,10 +59,17 @@ Placed place(Collider collider, Pose pose, Properties properties) {
     return Placed(
         pose.position + rotate(pose.rotation, collider.offset), collider.radius,
         rotate(pose.rotation, collider.offset - properties.local_center), collider.body,
-        compose(pose.rotation, collider.rotation), collider.half_extents, 0u);
+        compose(pose.rotation, collider.rotation), collider.half_extents, collider.shape);
 }
 
-bool is_round(Placed placed) { return placed.radius > 0.0; }
+bool is_round(Placed placed) { return placed.shape == SHAPE_SPHERE; }
+
+// The three families of pairs: these two, and all others. `a` comes first.
+bool meet_in_a_point(Placed a, Placed b) { return is_round(a) && b.shape < SHAPE_HULL; }
+bool are_cuboids(Placed a, Placed b) { return a.shape == SHAPE_CUBOID && b.shape == SHAPE_CUBOID; }
+
+// Memberships, and the filter.
+bool groups_meet(uvec2 a, uvec2 b) { return has_bits(a.x, b.y) && has_bits(b.x, a.y); }
 
 bool boxes_meet(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
     return greatest_of(greater3(low_a - high_b, low_b - high_a)) <= 0.0;
@@ -83,6 +100,10 @@ uint update_bounds(Step tick, inout Bounds bounds, Collider collider, Placed pla
     float escape = greatest_of(greater3(bounds.low - low, high - bounds.high));
     float excess = greatest_of((bounds.high - bounds.low) - (renewed.high - renewed.low));
     uint change = greater(escape, excess - 2.0 * slack) > TINY ? BOUNDS_MOVED : BOUNDS_KEPT;
+    // Which triangles are near a collider depends on just where the mesh is.
+    if (shape_of(collider.shape) == SHAPE_MESH && (kind_of(pose) != KIND_FIXED || has_bits(pose.status, STATUS_TELEPORTED))) {
+        change = BOUNDS_MOVED;
+    }
     if (has_bits(pose.status, STATUS_FRESH)) {
         change = BOUNDS_RESET;
     }
@@ -101,14 +122,14 @@ bool is_pair(Bounds a, Bounds b) {
     return can_push && a.body != b.body && boxes_meet(a.low, a.high, b.low, b.high);
 }
 
-// Whether collider `a` comes first in its pair: a sphere before a cuboid, then the smaller, then
+// Whether collider `a` comes first in its pair: a sphere first and a mesh last, then the smaller, then
 // the lower slot. Contact points are kept near the first, where they have the most precision.
 bool comes_first(Placed a, uint slot_a, Placed b, uint slot_b) {
-    float size_a = a.radius + dot3(a.half_extents, a.half_extents);
-    float size_b = b.radius + dot3(b.half_extents, b.half_extents);
+    float size_a = squared_length(a.half_extents + vec3(a.radius));
+    float size_b = squared_length(b.half_extents + vec3(b.radius));
     bool first = size_a < size_b || (size_a == size_b && slot_a < slot_b);
     if (is_round(a) != is_round(b)) {
         first = is_round(a);
     }
-    return first;
+    return (first && shape_of(a.shape) != SHAPE_MESH) || shape_of(b.shape) == SHAPE_MESH;
 }

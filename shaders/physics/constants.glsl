@@ -25,6 +25,29 @@ const float PARALLEL_EDGES = 1e-5;
 // Share of a box's least half extent within which two contact points count as one.
 const float SAME_POINT = 0.01;
 
+// Share of the smaller shape's size to which the gap between two convex shapes is found.
+const float SEPARATION_TOLERANCE = 2e-5;
+// The same share, below which the direction of a gap is too uncertain, and cores count as touching.
+const float TOUCHING_CORES = 1e-3;
+const int APPROACH_TURNS = 32;
+// Cosine. A face that looks this nearly along the normal may give its own.
+const float SAME_FACE = 0.999;
+// Cosine. A face that looks less along the normal than this gives no points.
+const float STEEP_FEATURE = 0.3;
+// Squared sine. A cylinder's cap that tilts less has no lowest point, and keeps its corners still.
+const float LEVEL_CAP = 1e-7;
+// Sine by which a normal may lean past a triangle's edge further than the surface does.
+const float EDGE_TOLERANCE = 0.002;
+// A hidden edge's push to the front may be this many times the true depth. More would be a shape
+// that is beside or behind the triangle.
+const float HIDDEN_DEPTH = 4.0;
+
+// Cycles a substep. Joints act as stiff springs too.
+const float JOINT_CYCLES_PER_SUBSTEP = 0.25;
+const float JOINT_DAMPING_RATIO = 2.0;
+// Metres or radians a second at which a joint that has been pulled apart closes, at most.
+const float MAX_JOINT_CORRECTION = 100.0;
+
 // Hertz. Contacts act as stiff, heavily damped springs; twice this against immovable bodies.
 const float CONTACT_HERTZ = 30.0;
 // Cycles a substep. A spring faster than this is unstable.
@@ -45,6 +68,8 @@ const int BOUNCE_SWEEPS = 8;
 const int PARTICLE_IMPACTS = 4;
 // Advances toward one collider, after which a particle that is still closing counts as having hit.
 const int PARTICLE_ADVANCES = 8;
+// Nodes of one mesh that a particle looks at in one flight: those along some hundreds of triangles.
+const uint PARTICLE_MESH_NODES = 2048u;
 // Metres that a sliding particle may sink in.
 const float PARTICLE_SLOP = 0.001;
 // Share of a step. A life no longer than this ends with the step, whatever rounding has left of it.

@@ -42,12 +42,12 @@ uint count_colours(uint colours) {
 // The colour that a contact bids for in one round, or CROWDED if none is free. It keeps the colour
 // unless another contact of one of its bodies bids for the same. Early rounds choose among the
 // first few free colours, which keeps colours few and full; later ones spread out to avoid clashes.
-uint proposed_colour(Contact contact, uint taken, bool both_dynamic, uint step_number, uint round_number) {
+uint proposed_colour(Contact contact, uint triangle, uint taken, bool both_dynamic, uint step_number, uint round_number) {
     uint free_colours = ~taken & (both_dynamic ? DYNAMIC_COLOURS : 0xFFFFu);
     uint window = (both_dynamic ? 2u : 1u) << round_number;
     uint choices = count_colours(free_colours);
     choices = window < choices ? window : choices;
-    uint salt = scrambled(contact.collider_b + scrambled(step_number * COLOURING_ROUNDS + round_number));
+    uint salt = scrambled(contact.collider_b + scrambled(step_number * COLOURING_ROUNDS + round_number + scrambled(triangle)));
     uint skipped = ((scrambled(contact.collider_a ^ salt) & 0xFFFFu) * choices) >> 16u;
     for (uint i = 0u; i < COLOURS; i++) {
         uint colour = both_dynamic ? i : COLOURS - 1u - i;

@@ -13,14 +13,18 @@ const uint EDIT_FORCE_AT = 9u; // force, point
 const uint EDIT_IMPULSE = 10u; // linear, angular
 const uint EDIT_IMPULSE_AT = 11u; // impulse, point
 const uint EDIT_TARGET = 12u; // position, rotation
-const uint EDIT_COLLIDER = 13u; // payload: Collider; the only edit whose slot is a collider's
+const uint EDIT_REFRESH = 13u;
+// The rest replace a record in a table of their own.
+const uint EDIT_COLLIDER = 14u; // payload: Collider; `words`: its groups
+const uint EDIT_JOINT_FRAMES = 15u;
+const uint EDIT_JOINT_SETTINGS = 16u;
+const uint EDIT_JOINT_STATE = 17u; // no payload: it becomes a new joint's
 
 struct Edit {
     uint slot;
     uint action;
-    // A kind, for the actions that take one.
-    uint kind;
-    uint unused;
+    // The first is a kind, for the actions that take one.
+    uvec2 words;
     // Bits, not floats: a driver may flush an integer that it takes for a denormal.
     uvec4 payload[4];
 };
@@ -42,8 +46,20 @@ Collider edited_collider(Edit edit) {
         edit.payload[3].x, operand(edit, 3).y, operand(edit, 3).z, edit.payload[3].w);
 }
 
+JointFrames edited_frames(Edit edit) {
+    return JointFrames(operand(edit, 0).xyz, edit.payload[0].w, operand(edit, 1), operand(edit, 2).xyz, edit.payload[2].w, operand(edit, 3));
+}
+
+JointSettings edited_settings(Edit edit) {
+    vec4 drive = operand(edit, 1);
+    vec4 rest = operand(edit, 2);
+    return JointSettings(
+        edit.payload[0].x, edit.payload[0].y, operand(edit, 0).z, operand(edit, 0).w, drive.x, drive.y, drive.z, drive.w,
+        rest.x, rest.y, rest.z, rest.w, edit.payload[3].x, edit.payload[3].y, edit.payload[3].z, 0u);
+}
+
 void spawn_body(inout EditedBody body, Edit edit) {
-    body.pose = Pose(operand(edit, 0).xyz, edit.kind | STATUS_FRESH | STATUS_TELEPORTED, operand(edit, 1));
+    body.pose = Pose(operand(edit, 0).xyz, edit.words.x | STATUS_FRESH | STATUS_TELEPORTED, operand(edit, 1));
     body.velocity = velocity_of(operand(edit, 2).xyz, operand(edit, 3).xyz);
     body.identity = Identity(edit.payload[2].w, edit.payload[3].w, edit.payload[0].w, 0u);
 }
@@ -90,14 +106,14 @@ void apply_edit(inout EditedBody body, Edit edit) {
     if (action == EDIT_DESCRIBE) {
         body.properties = Properties(
             first.xyz, first.w, second.xyz, second.w, operand(edit, 2), operand(edit, 3).x, operand(edit, 3).y,
-            edit.payload[3].z, 0u);
+            edit.payload[3].z, edit.payload[3].w);
     } else if (action == EDIT_SPAWN) {
         spawn_body(body, edit);
     } else if (action == EDIT_REMOVE) {
         body.pose = Pose(vec3(0.0), KIND_NONE, vec4(0.0));
         body.velocity = velocity_of(vec3(0.0), vec3(0.0));
     } else if (action == EDIT_KIND) {
-        change_kind(body, edit.kind);
+        change_kind(body, edit.words.x);
     } else if (action == EDIT_POSITION) {
         body.pose.position = first.xyz;
         body.pose.status |= STATUS_TELEPORTED;
@@ -114,6 +130,8 @@ void apply_edit(inout EditedBody body, Edit edit) {
         add_load(body, first.xyz, second.xyz);
     } else if (action == EDIT_IMPULSE || action == EDIT_IMPULSE_AT) {
         add_impulse(body, first.xyz, second.xyz);
+    } else if (action == EDIT_REFRESH) {
+        body.pose.status |= STATUS_FRESH;
     } else if (action == EDIT_TARGET) {
         body.load.target = Pose(first.xyz, 0u, second);
         body.pose.status |= STATUS_TARGETED;

@@ -50,7 +50,6 @@ struct SystemState {
     uint first_spawn;
 };
 
-uint lesser_word(uint a, uint b) { return a < b ? a : b; }
 uint saturated_sum(uint a, uint b) { return a + lesser_word(b, ~a); }
 
 void begin_births(Step tick, inout SystemState state) {

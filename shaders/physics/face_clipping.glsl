@@ -21,8 +21,6 @@ struct Corners {
     uint count;
 };
 
-float signed_reciprocal(float x) { return sign_of(x) * reciprocal(greater(abs(x), TINY)); }
-
 vec3 candidate(vec3 point, bool exists) {
     return vec3(point.xy, exists && point.z < CONTACT_MARGIN ? point.z : HUGE);
 }

@@ -6,6 +6,7 @@ float lesser(float a, float b) { return a < b ? a : b; }
 float greater(float a, float b) { return a > b ? a : b; }
 float clamped(float x, float low, float high) { return lesser(greater(x, low), high); }
 float sign_of(float x) { return x < 0.0 ? -1.0 : 1.0; }
+uint lesser_word(uint a, uint b) { return a < b ? a : b; }
 bool has_bits(uint bits, uint wanted) { return (bits & wanted) != 0u; }
 
 // Zero for a value no larger than `least`, and for NaN.
@@ -71,6 +72,8 @@ float sine(float turns) {
 float dot3(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 float dot4(vec4 a, vec4 b) { return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w); }
 float length3(vec3 v) { return root(dot3(v, v)); }
+float squared_length(vec3 v) { return dot3(v, v); }
+vec3 unit_or_zero(vec3 v) { return v * inverse_root(dot3(v, v)); }
 vec3 cross3(vec3 a, vec3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
 
 // `v` without its component along the unit vector `axis`.

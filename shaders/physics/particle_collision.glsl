@@ -1,14 +1,6 @@
 // A particle's flight among colliders. Each collider is met in its own frame, as it moves from where
 // the step found it to where the step left it.
 
-// A ball's path, made ready for tests against boxes.
-struct Sweep {
-    vec3 origin;
-    float radius;
-    vec3 rate;
-    float unused;
-};
-
 struct Impact {
     // Where the particle is then, clear of the surface.
     vec3 position;
@@ -41,39 +33,38 @@ Leg leg_of(Step tick, ParticleSystem system, Particle particle, float time, int 
     return Leg(particle.position, time, end, radius, slop, reciprocal(tick.dt), 0.0, 0.0);
 }
 
-Sweep sweep_of(Leg leg) {
-    vec3 path = leg.end - leg.start;
-    return Sweep(leg.start, leg.radius, vec3(signed_reciprocal(path.x), signed_reciprocal(path.y), signed_reciprocal(path.z)), 0.0);
-}
-
-// Rounding cannot make it miss a box that holds one that it meets, so any tree finds the same leaves.
-bool sweep_meets(Sweep sweep, vec3 low, vec3 high) {
-    vec3 at_low = (low - (sweep.origin + vec3(sweep.radius))) * sweep.rate;
-    vec3 at_high = (high - (sweep.origin - vec3(sweep.radius))) * sweep.rate;
-    float first = 0.0;
-    float last = 1.0;
-    for (int axis = 0; axis < 3; axis++) {
-        first = greater(first, sweep.rate[axis] > 0.0 ? at_low[axis] : at_high[axis]);
-        last = lesser(last, sweep.rate[axis] > 0.0 ? at_high[axis] : at_low[axis]);
-    }
-    return first <= last;
-}
+Sweep sweep_of(Leg leg) { return sweep_along(leg.start, vec3(leg.radius), leg.end - leg.start); }
 
 Impact no_impact() { return Impact(vec3(0.0), HUGE, vec3(0.0), NONE, vec3(0.0), 0.0); }
 
 vec3 into_frame(Placed placed, vec3 point) { return unrotate(placed.rotation, point - placed.position); }
 vec3 out_of_frame(Placed placed, vec3 point) { return placed.position + rotate(placed.rotation, point); }
 
+// As `nearest_surface`, for any shape. A hull's edges are taken to stay sharp around a particle.
+vec4 nearest_part(Placed collider, uint triangle, vec3 point) {
+    if (shape_of(collider.shape) == SHAPE_HULL) {
+        vec4 plane = geometry_vector(hull_face(collider.shape, point, 1.0));
+        return vec4(-plane.xyz, dot3(plane.xyz, point) - plane.w);
+    } else if (shape_of(collider.shape) != SHAPE_MESH) {
+        return nearest_surface(collider, point);
+    }
+    Axes corners = triangle_of(collider.shape, triangle).corners;
+    vec3 front = triangle_normal(corners);
+    float height = dot3(front, point - corners.x);
+    Axes around = Axes(corners.x - point, corners.y - point, corners.z - point);
+    vec3 toward = from_axes(around, triangle_weights(around));
+    bool over = lies_over(corners, front, point) || squared_length(toward) < TINY;
+    return over ? vec4(front * -sign_of(height), abs(height)) : vec4(unit_or_zero(toward), length3(toward));
+}
+
 // Keeps the earliest impact, and among equals that with the lowest slot. The path is advanced to the
 // plane that touches the shape at its nearest point, which never steps through a convex shape.
-void try_impact(inout Impact best, Leg leg, uint slot, Placed start, Placed end) {
-    vec3 point = into_frame(start, leg.start);
-    point += (into_frame(end, leg.start) - point) * leg.time;
-    vec3 goal = into_frame(end, leg.end);
+void try_part(inout Impact best, Leg leg, uint slot, uint triangle, Placed start, Placed end, vec3 from, vec3 goal) {
+    vec3 point = from;
     float time = leg.time;
     vec4 nearest = vec4(0.0);
     for (int advance = 0; advance < PARTICLE_ADVANCES; advance++) {
-        nearest = nearest_surface(start, point);
+        nearest = nearest_part(start, triangle, point);
         nearest.w -= leg.radius;
         float closing = dot3(nearest.xyz, goal - point);
         if (nearest.w - closing >= -leg.slop - TINY && nearest.w >= -PARTICLE_SLOP) {
@@ -94,6 +85,19 @@ void try_impact(inout Impact best, Leg leg, uint slot, Placed start, Placed end)
         vec3 normal = rotate(start.rotation, nearest.xyz);
         normal += (rotate(end.rotation, nearest.xyz) - normal) * time;
         best = Impact(first + travel * time, time, normal * -inverse_root(dot3(normal, normal)), slot, travel * leg.inverse_dt, 0.0);
+    }
+}
+
+void try_impact(inout Impact best, Leg leg, uint slot, Placed start, Placed end) {
+    vec3 from = into_frame(start, leg.start);
+    from += (into_frame(end, leg.start) - from) * leg.time;
+    vec3 goal = into_frame(end, leg.end);
+    bool is_mesh = shape_of(start.shape) == SHAPE_MESH;
+    Sweep sweep = is_mesh ? sweep_along(from, vec3(leg.radius), goal - from) : Sweep(from, from, from);
+    uint count = is_mesh ? triangle_count(start.shape) : 1u;
+    uint budget = PARTICLE_MESH_NODES;
+    for (uint part = 0u; is_mesh ? find_triangle(sweep, start.shape, part, count, budget) : part < count; part++) {
+        try_part(best, leg, slot, part, start, end, from, goal);
     }
 }
 

@@ -67,7 +67,7 @@ Jacobian spoke_jacobian(PatchFrame frame, PatchSpoke spoke) {
 PatchRow prepare_patch(
     Step tick, Contact contact, PatchManifold manifold, Placed placed_a, Placed placed_b, SolverBody a, SolverBody b
 ) {
-    uint count = manifold.origin.count;
+    uint count = point_count(manifold.origin);
     Axes axes = axes_of(manifold.origin.frame);
     vec3 normal = from_axes(axes, manifold.origin.normal);
     vec4 separations = patch_separations(manifold.origin, manifold.points, relative_pose(placed_a, placed_b));

@@ -16,7 +16,8 @@ struct Relative {
 struct PatchOrigin {
     // Where a was, seen from b, when the points were found.
     vec3 position;
-    uint count;
+    // See `point_count` and `patch_triangle`.
+    uint count_and_triangle;
     vec4 rotation;
     vec4 frame;
     // From a to b, in b's frame.
@@ -53,16 +54,41 @@ struct PatchContact {
     PatchManifold manifold;
 };
 
+struct PatchCollision {
+    PatchOrigin origin;
+    PatchPoints points;
+    // What the pair keeps as its `axis` if there are no points.
+    uint axis;
+};
+
+uint point_count(PatchOrigin origin) { return origin.count_and_triangle & 7u; }
+// Counted from one; zero unless b is a mesh.
+uint patch_triangle(PatchOrigin origin) { return origin.count_and_triangle >> 3u; }
+
+PatchCollision patch_collision(Relative pose, vec3 normal, PatchPoints points, uint count, uint triangle, uint axis) {
+    PatchCollision found;
+    found.origin = PatchOrigin(
+        snapped3(pose.position, TINY), count | triangle << 3u, snapped4(pose.rotation, TINY), snapped4(pose.frame, TINY),
+        snapped3(normal, TINY), 0.0);
+    for (int i = 0; i < 4; i++) {
+        if (uint(i) < count) {
+            found.points.at[i] = PatchPoint(snapped3(points.at[i].position, TINY), snapped(points.at[i].separation, TINY));
+        }
+    }
+    found.axis = axis;
+    return found;
+}
+
 Relative relative_pose(Placed a, Placed b) {
     return Relative(
         unrotate(b.rotation, a.position - b.position), compose(conjugate(b.rotation), a.rotation), b.rotation);
 }
 
-bool can_recycle(PatchOrigin origin, Relative now, vec3 half_extents_a) {
+bool can_recycle(PatchOrigin origin, Relative now, Placed a) {
     vec3 shift = now.position - origin.position;
     vec4 turn = now.rotation - origin.rotation;
     vec4 common_turn = now.frame - origin.frame;
-    float radius_squared = dot3(half_extents_a, half_extents_a);
+    float radius_squared = squared_length(a.half_extents + vec3(a.radius));
     // (x + y)^2 <= 2 x^2 + 2 y^2, and a point at radius r moves by at most 2 r |turn|.
     float turn_squared = greater(dot4(turn, turn), 0.25 * dot4(common_turn, common_turn));
     float moved_squared = 2.0 * dot3(shift, shift) + 8.0 * radius_squared * turn_squared;
@@ -92,7 +118,7 @@ PatchImpulses inherited_impulses(PatchManifold old, PatchOrigin origin, PatchPoi
             uint heir = 0u;
             for (int j = 0; j < 4; j++) {
                 vec3 gap = points.at[j].position - old.points.at[i].position;
-                float squared = uint(j) < origin.count ? snapped(dot3(gap, gap), TINY) : HUGE;
+                float squared = uint(j) < point_count(origin) ? snapped(dot3(gap, gap), TINY) : HUGE;
                 if (squared < nearest) {
                     nearest = squared;
                     heir = uint(j);
@@ -112,7 +138,7 @@ vec3 patch_center(PatchManifold manifold, vec4 separations) {
     float weights = 0.0;
     for (int i = 0; i < 4; i++) {
         float weight = clamped(2.0 - separations[i] * (4.0 / CONTACT_MARGIN), 0.001, 1.0);
-        weight = uint(i) < manifold.origin.count ? weight : 0.0;
+        weight = uint(i) < point_count(manifold.origin) ? weight : 0.0;
         sum += manifold.points.at[i].position * weight;
         weights += weight;
     }

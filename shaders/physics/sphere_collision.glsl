@@ -1,4 +1,4 @@
-// A sphere against a sphere or a cuboid, which meet in one point.
+// A sphere against a sphere, a cuboid, a capsule or a cylinder, which it meets in one point.
 
 struct PointManifold {
     // From a to b, in world space.
@@ -17,8 +17,16 @@ struct PointContact {
 // In the collider's frame: the direction from a point into it by the shortest way, and in `w` the
 // distance to its surface, which is negative inside.
 vec4 nearest_surface(Placed collider, vec3 point) {
-    vec3 beyond = abs(point) - collider.half_extents;
-    vec3 inward = -signs_of(point);
+    // A cylinder is a box in the plane through its axis and the point.
+    bool is_cylinder = collider.shape == SHAPE_CYLINDER;
+    vec3 outward = vec3(0.0);
+    vec3 planar = point;
+    if (is_cylinder) {
+        outward = radial(point, TINY * TINY);
+        planar = vec3(dot3(outward, point), point.y, 0.0);
+    }
+    vec3 beyond = abs(planar) - collider.half_extents;
+    vec3 inward = -signs_of(planar);
     vec3 between = greater3(beyond, vec3(0.0)) * inward;
     float squared = dot3(between, between);
     float scale = inverse_root(squared);
@@ -29,6 +37,9 @@ vec4 nearest_surface(Placed collider, vec3 point) {
         if (beyond.y < found.w) {
             found.xyz = beyond.x < found.w ? vec3(0.0, 0.0, inward.z) : vec3(inward.x, 0.0, 0.0);
         }
+    }
+    if (is_cylinder) {
+        found.xyz = outward * found.x + vec3(0.0, found.y, 0.0);
     }
     return vec4(found.xyz, found.w - collider.radius);
 }

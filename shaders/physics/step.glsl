@@ -22,9 +22,9 @@ struct Step {
     uint max_pairs;
 };
 
-Softness contact_softness(float hertz, float substep) {
+Softness spring_softness(float hertz, float damping_ratio, float substep) {
     float frequency = 6.2831853 * hertz;
-    float damping = 2.0 * CONTACT_DAMPING_RATIO + substep * frequency;
+    float damping = 2.0 * damping_ratio + substep * frequency;
     float stiffness = substep * frequency * damping;
     float impulse_scale = reciprocal(1.0 + stiffness);
     return Softness(frequency * reciprocal(damping), stiffness * impulse_scale, impulse_scale);
@@ -33,6 +33,6 @@ Softness contact_softness(float hertz, float substep) {
 // Fills in the springs of a step whose substep is set.
 void tune_contacts(inout Step tick) {
     float hertz = lesser(CONTACT_HERTZ, MAX_CYCLES_PER_SUBSTEP * tick.inverse_substep);
-    tick.between_dynamic = contact_softness(hertz, tick.substep);
-    tick.against_immovable = contact_softness(2.0 * hertz, tick.substep);
+    tick.between_dynamic = spring_softness(hertz, CONTACT_DAMPING_RATIO, tick.substep);
+    tick.against_immovable = spring_softness(2.0 * hertz, CONTACT_DAMPING_RATIO, tick.substep);
 }

@@ -18,7 +18,8 @@ void main() {
     uint taken_a = body_colours[contact.body_a].taken;
     uint taken_b = body_colours[contact.body_b].taken;
     uint taken = (taken_a != NONE ? taken_a : 0u) | (taken_b != NONE ? taken_b : 0u);
-    uint colour = proposed_colour(contact, taken, taken_a != NONE && taken_b != NONE, push.tick.number, push.arguments.x);
+    uint triangle = has_bits(uncoloured[index].x, PATCH_TAG) ? patch_triangle(next_patch_origins[uncoloured[index].x & ~PATCH_TAG]) : 0u;
+    uint colour = proposed_colour(contact, triangle, taken, taken_a != NONE && taken_b != NONE, push.tick.number, push.arguments.x);
     uncoloured[index].y = colour;
     if (colour != CROWDED && taken_a != NONE) {
         bid(contact.body_a, colour);

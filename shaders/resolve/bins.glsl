@@ -10,7 +10,7 @@ bool has_contact() { return item_index() < control.report.kept.points + control.
 bool has_patch() { return PATCHES && item_index() >= control.report.kept.points; }
 uint contact_index() { return item_index() - (has_patch() ? control.report.kept.points : 0u); }
 Contact own_contact() { return has_patch() ? next_patch_contacts[contact_index()] : next_point_contacts[contact_index()]; }
-uint bin_of(Contact contact) { return (has_patch() ? COLOURS + 1u : 0u) + contact.colour; }
+uint bin_of(Contact contact) { return (has_patch() ? PATCH_BINS : 0u) + contact.colour; }
 
 // Counts the workgroup's contacts into `group_bins`, and returns this one's rank in its bin.
 uint rank_in_group(Contact contact) {

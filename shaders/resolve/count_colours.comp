@@ -1,12 +1,7 @@
 // Counts the contacts of each colour, and each body's crowded contacts.
 #include "kernel.glsl"
 #include "resolve/bins.glsl"
-
-void crowd(uint body) {
-    if (body_colours[body].taken != NONE && atomicAdd(body_colours[body].crowded_contacts, 1u) == 0u) {
-        crowded_bodies[atomicAdd(control.crowded_bodies, 1u)] = body;
-    }
-}
+#include "resolve/crowding.glsl"
 
 void main() {
     Contact contact;

@@ -12,7 +12,7 @@ void main() {
         if (has_patch()) {
             PatchState state = patch_states[at];
             PatchOrigin origin = next_patch_origins[index];
-            origin.separation = least_separation(state, origin.count);
+            origin.separation = least_separation(state, point_count(origin));
             contact.impulse = storable_impulse(state.total_impulse);
             touching = is_touching(contact, origin.separation);
             patch_contacts[index] = contact;

@@ -21,6 +21,8 @@ void main() {
     take_colour(contact.body_b, colour);
     if (has_bits(tagged_index, PATCH_TAG)) {
         next_patch_contacts[tagged_index & ~PATCH_TAG].colour = colour;
+    } else if (has_bits(tagged_index, JOINT_TAG)) {
+        joint_colours[tagged_index & ~JOINT_TAG] = colour;
     } else {
         next_point_contacts[tagged_index].colour = colour;
     }

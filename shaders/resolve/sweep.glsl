@@ -4,8 +4,10 @@
 
 layout(constant_id = 1) const bool PATCHES = true;
 layout(constant_id = 2) const uint PASS = PASS_PUSH;
+layout(constant_id = 3) const bool JOINTS = true;
 
-uint colour_size(uint colour) { return control.bin_sizes[colour] + control.bin_sizes[COLOURS + 1u + colour]; }
+uint contacts_in(uint colour) { return control.bin_sizes[colour] + control.bin_sizes[PATCH_BINS + colour]; }
+uint colour_size(uint colour) { return contacts_in(colour) + (JOINTS ? control.bin_sizes[JOINT_BINS + colour] : 0u); }
 
 void solve_point_row(uint at, inout SolverBody a, inout SolverBody b) {
     PointRow row = PointRow(point_axes[at], point_arms[at], point_pushes[at], point_grips[at]);
@@ -39,6 +41,24 @@ void solve_patch_row(uint at, inout SolverBody a, inout SolverBody b) {
     }
 }
 
+void solve_joint_row(uint at, inout SolverBody a, inout SolverBody b) {
+    JointRow row = joint_rows[at];
+    if (PASS == PASS_WARM_START) {
+        warm_start_joint(row, a, b);
+    } else if (PASS == PASS_PUSH) {
+        push_joint(push.tick, row, a, b);
+    } else if (PASS == PASS_RELAX) {
+        relax_joint(push.tick, row, a, b, travels[row.body_a], travels[row.body_b]);
+        joint_rows[at].rotation_a = row.rotation_a;
+        joint_rows[at].rotation_b = row.rotation_b;
+        joint_rows[at].between = row.between;
+    }
+    if (PASS == PASS_PUSH || PASS == PASS_RELAX) {
+        joint_rows[at].given = row.given;
+        joint_rows[at].impulses = row.impulses;
+    }
+}
+
 SolverBody load_body(uint slot, bool crowded) {
     SolverBody body = solver_body(slot);
     if (crowded) {
@@ -57,20 +77,31 @@ void store_body(uint slot, bool crowded, Velocity before, SolverBody body) {
     }
 }
 
-// `index` runs over the colour's points and then its patches.
+// `index` runs over the colour's points, its patches and then its joints.
 void solve_row(uint colour, uint index) {
     uint points = control.bin_sizes[colour];
-    bool is_patch = PATCHES && index >= points;
-    uint at = is_patch ? control.bin_starts[COLOURS + 1u + colour] + (index - points) : control.bin_starts[colour] + index;
-    uvec2 slots = is_patch
-        ? uvec2(patch_frames[at].body_a, patch_frames[at].body_b)
-        : uvec2(point_axes[at].body_a, point_axes[at].body_b);
+    bool is_joint = JOINTS && index >= contacts_in(colour);
+    bool is_patch = PATCHES && index >= points && !is_joint;
+    uint at = 0u;
+    uvec2 slots = uvec2(0u);
+    if (is_joint) {
+        at = control.bin_starts[JOINT_BINS + colour] + (index - contacts_in(colour));
+        slots = uvec2(joint_rows[at].body_a, joint_rows[at].body_b);
+    } else if (is_patch) {
+        at = control.bin_starts[PATCH_BINS + colour] + (index - points);
+        slots = uvec2(patch_frames[at].body_a, patch_frames[at].body_b);
+    } else {
+        at = control.bin_starts[colour] + index;
+        slots = uvec2(point_axes[at].body_a, point_axes[at].body_b);
+    }
     bool crowded = colour == CROWDED;
     SolverBody a = load_body(slots.x, crowded);
     SolverBody b = load_body(slots.y, crowded);
     Velocity before_a = a.velocity;
     Velocity before_b = b.velocity;
-    if (is_patch) {
+    if (is_joint) {
+        solve_joint_row(at, a, b);
+    } else if (is_patch) {
         solve_patch_row(at, a, b);
     } else {
         solve_point_row(at, a, b);

@@ -19,17 +19,24 @@ use crate::Stage;
 use crate::physics::{Counts, Step, Wrench};
 use crate::profile::StageTimes;
 use crate::simd::{Lanes, SimdWidth, WithLanes};
-use crate::state::{Caches, Particles, Scene, TooManyPairs};
+use crate::state::{Caches, Particles, Row, Scene, TooManyPairs};
+
+/// What a step reads beside the state.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub geometry: &'a [Row],
+    /// Extra loads for the first body slots.
+    pub wrenches: &'a [Wrench],
+}
 
 /// The backend, whatever its SIMD width. It owns the caches, and is lent the scene for each step.
 pub trait CpuPhysics: Send + Sync {
-    /// `wrenches` are extra loads for the first body slots.
     fn step(
         &mut self,
         scene: &mut Scene,
         particles: &mut Particles,
         step: &Step,
-        wrenches: &[Wrench],
+        given: Given,
         times: &mut StageTimes,
     ) -> Result<(), TooManyPairs>;
     fn caches(&self) -> Caches;
@@ -65,20 +72,27 @@ impl<L: Lanes> Backend<L> {
         scene: &mut Scene,
         particles: &mut Particles,
         step: &Step,
-        wrenches: &[Wrench],
+        given: Given,
         times: &mut StageTimes,
     ) -> Result<(), TooManyPairs> {
         let mut since = Instant::now();
-        self.broad_phase.find_pairs(scene, step, &mut self.pages)?;
+        self.broad_phase.find_pairs(scene, given.geometry, step, &mut self.pages)?;
         times.lap(Stage::BroadPhase, &mut since);
-        narrow_phase::update_contacts::<L>(&mut self.pages, &self.broad_phase.colliders(scene));
+        narrow_phase::update_contacts::<L>(&mut self.pages, &self.broad_phase.colliders(scene, given.geometry));
         times.lap(Stage::NarrowPhase, &mut since);
         self.solver.colour(&mut self.pages, scene, step);
         times.lap(Stage::Resolve, &mut since);
-        self.solver.run_substeps(&mut self.pages, scene, self.broad_phase.placements(), step, wrenches, times);
+        self.solver.run_substeps(&mut self.pages, scene, self.broad_phase.placements(), step, given.wrenches, times);
         if !particles.systems.is_empty() {
             since = Instant::now();
-            particles::step(particles, scene, &mut self.broad_phase, step, particles::wants_threads(particles));
+            particles::step(
+                particles,
+                scene,
+                given.geometry,
+                &mut self.broad_phase,
+                step,
+                particles::wants_threads(particles),
+            );
             times.lap(Stage::Particles, &mut since);
         }
         Ok(())
@@ -94,16 +108,16 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
         scene: &mut Scene,
         particles: &mut Particles,
         step: &Step,
-        wrenches: &[Wrench],
+        given: Given,
         times: &mut StageTimes,
     ) -> Result<(), TooManyPairs> {
-        let work = scene.poses.len() + self.pages.counts().pairs as usize;
+        let work = scene.poses.len() + scene.joint_states.len() + self.pages.counts().pairs as usize;
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
         if self.pages.threaded {
             // Enters the pool once, rather than once for each stage.
-            rayon::scope(|_| self.run_stages(scene, particles, step, wrenches, times))
+            rayon::scope(|_| self.run_stages(scene, particles, step, given, times))
         } else {
-            self.run_stages(scene, particles, step, wrenches, times)
+            self.run_stages(scene, particles, step, given, times)
         }
     }
 

@@ -2,7 +2,7 @@
 //! can update in place.
 
 use crate::physics::{self, Bounds, Contact, Counts, Pair, PatchContact, PointContact};
-use crate::simd::Record;
+use crate::simd::{Record, Scalar};
 use crate::state::Caches;
 
 pub const COLLIDERS_PER_PAGE: usize = 128;
@@ -11,11 +11,13 @@ pub const COLLIDERS_PER_PAGE: usize = 128;
 pub trait Stored: Record {
     fn contact(&self) -> &Contact;
     fn contact_mut(&mut self) -> &mut Contact;
+    /// Counted from one, or zero.
+    fn triangle(&self) -> u32;
     fn shelf(page: &mut Page) -> &mut Shelf<Self>;
 }
 
 macro_rules! stored {
-    ($form:ty, $shelf:ident) => {
+    ($form:ty, $shelf:ident, $triangle:expr) => {
         impl Stored for $form {
             #[inline(always)]
             fn contact(&self) -> &Contact {
@@ -26,14 +28,18 @@ macro_rules! stored {
                 &mut self.contact
             }
 
+            fn triangle(&self) -> u32 {
+                $triangle(self)
+            }
+
             fn shelf(page: &mut Page) -> &mut Shelf<Self> {
                 &mut page.$shelf
             }
         }
     };
 }
-stored!(PointContact, points);
-stored!(PatchContact, patches);
+stored!(PointContact, points, |_| 0);
+stored!(PatchContact, patches, |patch: &PatchContact| physics::patch_triangle::<Scalar>(&patch.manifold.origin));
 
 /// A page's pairs of one form, in no order. Each is either apart or a contact.
 pub struct Shelf<T> {
@@ -71,9 +77,10 @@ impl<T: Stored> Shelf<T> {
         self.changed = true;
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = [u32; 2]> {
-        let contacts = self.contacts.iter().map(|each| [each.contact().collider_a, each.contact().collider_b]);
-        contacts.chain(self.apart.iter().map(|pair| [pair.a, pair.b]))
+    pub fn keys(&self) -> impl Iterator<Item = [u32; 3]> {
+        let contacts =
+            self.contacts.iter().map(|each| [each.contact().collider_a, each.contact().collider_b, each.triangle()]);
+        contacts.chain(self.apart.iter().map(|pair| [pair.a, pair.b, pair.axis]))
     }
 }
 
@@ -138,9 +145,12 @@ impl Pages {
         Counts { pairs: apart + points + patches, points, patches }
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = [u32; 2]> {
+    pub fn keys(&self) -> impl Iterator<Item = [u32; 3]> {
         self.pages.iter().flat_map(|page| {
-            page.points.keys().chain(page.patches.keys()).chain(page.arrivals.iter().map(|pair| [pair.a, pair.b]))
+            page.points
+                .keys()
+                .chain(page.patches.keys())
+                .chain(page.arrivals.iter().map(|pair| [pair.a, pair.b, pair.axis]))
         })
     }
 }

@@ -25,6 +25,38 @@ impl Solid {
         let DVec3 { x, y, z } = half_extents * half_extents;
         Self::centered(8.0 * half_extents.element_product(), DVec3::new(y + z, z + x, x + y) / 3.0)
     }
+
+    pub fn cylinder(half_height: f64, radius: f64) -> Self {
+        let (squared, tall) = (radius * radius, half_height * half_height / 3.0);
+        Self::centered(
+            std::f64::consts::TAU * half_height * squared,
+            DVec3::splat(squared / 4.0 + tall).with_y(squared / 2.0),
+        )
+    }
+
+    pub fn capsule(half_height: f64, radius: f64) -> Self {
+        let (shaft, ball) = (Self::cylinder(half_height, radius), Self::sphere(radius));
+        let caps = ball.inertia + DVec3::splat(half_height * (half_height + 0.75 * radius)).with_y(0.0);
+        let volume = shaft.volume + ball.volume;
+        Self::centered(volume, (shaft.inertia * shaft.volume + caps * ball.volume) / volume)
+    }
+
+    /// Of a closed surface, as a sum of the tetrahedra from the origin to its triangles.
+    pub fn polyhedron(surface: &[[DVec3; 3]]) -> Self {
+        let outer = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+        let (mut volume, mut moment, mut spread) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for &[a, b, c] in surface {
+            let part = a.dot(b.cross(c)) / 6.0;
+            volume += part;
+            moment += (a + b + c) * (part / 4.0);
+            spread += (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (part / 20.0);
+        }
+        let offset = moment / volume;
+        let spread = spread / volume - outer(offset);
+        let (inertia, rotation) =
+            principal_axes(DMat3::IDENTITY * (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z) - spread);
+        Self { volume, inertia, density: 1.0, offset, rotation }
+    }
 }
 
 pub struct MassProperties {

@@ -19,6 +19,13 @@ pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
     stepper.plan(PLAN_LONG_QUERIES)?;
     search_trees(stepper, Kernel::FinishLongQueries, TREE_LONG_QUERIES)?;
 
+    if stepper.census.largest_mesh > 0 {
+        stepper.plan(PLAN_TRIANGLES)?;
+        stepper.launch(Kernel::FindTriangles, LAUNCH_ALL_PAIRS, [])?;
+        stepper.plan(PLAN_LONG_MESH_QUERIES)?;
+        stepper.launch(Kernel::FinishTriangles, LAUNCH_LONG_MESH_QUERIES, [])?;
+    }
+
     stepper.launch(Kernel::CountSurvivors, LAUNCH_OLD_PAIRS, [])?;
     stepper.launch(Kernel::AllotPairs, LAUNCH_COLLIDERS, [])?;
     stepper.plan(PLAN_PAIRS)?;

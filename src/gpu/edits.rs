@@ -1,9 +1,11 @@
 //! Applies a batch of edits on the device: slots in parallel, and each slot's edits in order.
 
 use super::kernels::{Kernel, Slot};
+use super::memory::SharedBuffer;
 use super::recorder::{Recorder, Size};
 use crate::Result;
-use crate::physics::{EDIT_COLLIDER, Edit};
+use crate::physics::Edit;
+use crate::state::Row;
 
 /// Keeps a dispatch's edits within any device's largest buffer.
 const EDITS_PER_DISPATCH: usize = 1 << 18;
@@ -11,7 +13,7 @@ const EDITS_PER_DISPATCH: usize = 1 << 18;
 const EDITS_PER_INVOCATION: usize = 1024;
 
 pub fn record(recorder: &mut Recorder, edits: &[Edit]) -> Result<()> {
-    let target = |edit: &Edit| (edit.action == EDIT_COLLIDER, edit.slot);
+    let target = |edit: &Edit| (edit.table(), edit.slot);
     for chunk in edits.chunks(EDITS_PER_DISPATCH) {
         let mut order: Vec<&Edit> = chunk.iter().collect();
         order.sort_by_key(|edit| target(edit));
@@ -33,4 +35,11 @@ pub fn record(recorder: &mut Recorder, edits: &[Edit]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn write_geometry(recorder: &mut Recorder, geometry: &SharedBuffer, place: u32, rows: &[Row]) -> Result<()> {
+    let (staged, words) = (recorder.stage(rows)?, 4 * rows.len() as u32);
+    recorder.bind(Slot::Indices, &staged);
+    recorder.bind(Slot::Words, geometry);
+    recorder.dispatch(Kernel::WriteGeometry, Size::Items(words), [4 * place, words])
 }

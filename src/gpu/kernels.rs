@@ -49,11 +49,12 @@ pub struct Variant {
     /// Whether to keep the code that only some worlds need.
     pub elaborate: bool,
     pub pass: u32,
+    pub joints: bool,
 }
 
 impl From<Kernel> for Variant {
     fn from(kernel: Kernel) -> Self {
-        Self { kernel, group_size: GROUP_SIZE, elaborate: true, pass: 0 }
+        Self { kernel, group_size: GROUP_SIZE, elaborate: true, pass: 0, joints: false }
     }
 }
 
@@ -130,8 +131,8 @@ impl Pipelines {
         let sets = [pipeline.set_layout];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
         let spirv = self.float_modes.declared_in(code.spirv);
-        let constants = [variant.group_size, variant.elaborate.into(), variant.pass];
-        let entries = [0, 1, 2].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 });
+        let constants = [variant.group_size, variant.elaborate.into(), variant.pass, variant.joints.into()];
+        let entries = [0, 1, 2, 3].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 });
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&constants));
 

@@ -2,7 +2,7 @@
 
 use super::kernels::Kernel;
 use super::step::Stepper;
-use crate::physics::{LAUNCH_BOX_PAIRS, LAUNCH_NEXT_PAIRS, PLAN_BOXES, PLAN_COMMIT};
+use crate::physics::{LAUNCH_BOX_PAIRS, LAUNCH_CONVEX_PAIRS, LAUNCH_NEXT_PAIRS, PLAN_BOXES, PLAN_COMMIT};
 use crate::{Result, Stage};
 
 pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
@@ -10,7 +10,13 @@ pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     stepper.launch(Kernel::UpdateContacts, LAUNCH_NEXT_PAIRS, [])?;
     if stepper.has_patches() {
         stepper.plan(PLAN_BOXES)?;
+    }
+    if stepper.census.moving_cuboids > 0 {
         stepper.launch(Kernel::CollideCuboids, LAUNCH_BOX_PAIRS, [])?;
     }
+    if stepper.has_patches() && stepper.census.has_other_shapes {
+        stepper.launch(Kernel::CollideConvexes, LAUNCH_CONVEX_PAIRS, [])?;
+    }
+    super::resolve::for_each_joint(stepper, Kernel::EnlistJoints)?;
     stepper.plan(PLAN_COMMIT)
 }

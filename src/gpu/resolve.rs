@@ -19,24 +19,27 @@ pub fn prepare(stepper: &mut Stepper) -> Result<()> {
         stepper.launch(Kernel::SettleColours, LAUNCH_UNCOLOURED, [round])?;
     }
     stepper.launch(Kernel::CountColours, LAUNCH_CONTACTS, [])?;
+    for_each_joint(stepper, Kernel::CountJoints)?;
     stepper.plan(PLAN_COLOURS)?;
+    for_each_joint(stepper, Kernel::PrepareJoints)?;
     stepper.launch(for_forms(stepper, Kernel::PrepareRows), LAUNCH_CONTACTS, [])?;
     sweep(stepper, PASS_WARM_START)
 }
 
 pub fn sweep(stepper: &mut Stepper, pass: u32) -> Result<()> {
     stepper.recorder.mark(Some(Stage::Resolve));
+    let joints = stepper.has_joints();
     if stepper.fused {
         let limits = &stepper.recorder.device().limits;
         let group_size =
             FUSED_GROUP_SIZE.min(limits.max_compute_work_group_invocations).min(limits.max_compute_work_group_size[0]);
         return stepper.launch(
-            Variant { pass, group_size, ..for_forms(stepper, Kernel::SweepFused) },
+            Variant { pass, joints, group_size, ..for_forms(stepper, Kernel::SweepFused) },
             LAUNCH_FUSED,
             [],
         );
     }
-    let kernel = Variant { pass, ..for_forms(stepper, Kernel::SweepColour) };
+    let kernel = Variant { pass, joints, ..for_forms(stepper, Kernel::SweepColour) };
     stepper.launch(kernel, LAUNCH_COLOURS + CROWDED, [CROWDED])?;
     stepper.launch(Kernel::MergeCrowds, LAUNCH_CROWDED_BODIES, [])?;
     (0..COLOURS).try_for_each(|colour| stepper.launch(kernel, LAUNCH_COLOURS + colour, [colour]))
@@ -44,4 +47,8 @@ pub fn sweep(stepper: &mut Stepper, pass: u32) -> Result<()> {
 
 pub fn remember(stepper: &mut Stepper) -> Result<()> {
     stepper.launch(Kernel::RememberContacts, LAUNCH_CONTACTS, [])
+}
+
+pub fn for_each_joint(stepper: &mut Stepper, kernel: Kernel) -> Result<()> {
+    if stepper.has_joints() { stepper.launch(kernel, LAUNCH_JOINTS, []) } else { Ok(()) }
 }

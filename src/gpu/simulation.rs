@@ -13,7 +13,7 @@ use super::storage::Storage;
 use super::transfers::{self, Download, Extent};
 use super::{KeptForces, edits, particles};
 use crate::Result;
-use crate::physics::{Counts, Motion, Report, Sizes, SystemState, Tally};
+use crate::physics::{Counts, JointState, Motion, Report, Sizes, SystemState, Tally};
 use crate::state::{Census, Entry, FrameNumber, Journal, ParticleCensus, State, TooManyPairs};
 
 /// Up to these sizes, one workgroup solves all colours faster than a dispatch for each can start.
@@ -63,6 +63,7 @@ pub struct Fetch<'a> {
     pub idle: bool,
     pub bodies: &'a [u32],
     pub tally: bool,
+    pub joints: bool,
 }
 
 /// One frame's claim on the simulation.
@@ -76,6 +77,7 @@ pub struct Pending {
     bodies: Option<(Vec<u32>, SharedBuffer)>,
     tally: Option<SharedBuffer>,
     system_states: Option<(SharedBuffer, usize)>,
+    joint_states: Option<(SharedBuffer, usize)>,
     final_download: bool,
 }
 
@@ -96,6 +98,7 @@ pub struct Outcome {
     pub final_download: bool,
     pub bodies: Vec<(u32, Motion)>,
     pub tally: Option<Tally>,
+    pub joint_states: Vec<JointState>,
     pub system_states: Option<Vec<SystemState>>,
 }
 
@@ -159,7 +162,7 @@ impl Simulation {
         let (before, resumed) = (self.position.clone(), self.halted && work.is_some());
         let mut final_download = false;
         if let Some(work) = work {
-            self.make_room(recorder, &work.census)?;
+            self.make_room(recorder, work)?;
             if std::mem::take(&mut self.halted) {
                 let halted_at = std::mem::offset_of!(Report, halted_at) as u64;
                 recorder.zero(self.position.storage.get(Slot::Control), std::iter::once(halted_at..halted_at + 4));
@@ -177,11 +180,15 @@ impl Simulation {
         let counts = if fetch.idle { self.report.kept } else { room };
         let slots: Vec<u32> = fetch.bodies.iter().copied().filter(|slot| *slot < sizes.body_slots).collect();
         let motions = (!slots.is_empty()).then(|| transfers::gather_motions(recorder, &slots)).transpose()?;
-        let systems = sizes.system_slots as usize;
-        let states = (systems > 0 && (fetch.tally || fetch.extent.is_some()))
-            .then(|| recorder.download(storage.get(Slot::SystemStates), (systems * size_of::<SystemState>()) as u64));
+        let mut states = |slot: Slot, count: u32, wanted: bool| {
+            let download =
+                || Ok((recorder.download(storage.get(slot), u64::from(count) * slot.element_size())?, count as usize));
+            (count > 0 && (wanted || fetch.extent.is_some())).then(download).transpose()
+        };
+        let system_states: Result<_> = states(Slot::SystemStates, sizes.system_slots, fetch.tally);
         Ok(Pending {
-            system_states: states.transpose()?.map(|states| (states, systems)),
+            joint_states: states(Slot::JointStates, sizes.joint_slots, fetch.joints)?,
+            system_states: system_states?,
             before,
             epoch: self.epoch,
             resumed,
@@ -197,7 +204,7 @@ impl Simulation {
         })
     }
 
-    fn make_room(&mut self, recorder: &mut Recorder, census: &Census) -> Result<()> {
+    fn make_room(&mut self, recorder: &mut Recorder, Work { census, journal, .. }: &Work) -> Result<()> {
         let Position { storage, sizes, tables, upload, .. } = &mut self.position;
         *tables = census.particles;
         let capacities = storage.capacities.grown(recorder.device(), census, self.needed);
@@ -215,14 +222,17 @@ impl Simulation {
             system_slots: census.particles.systems,
             particle_pages: census.particles.pages,
             particle_segments: census.particles.segments,
+            joint_slots: census.joint_slots,
+            geometry_rows: census.geometry_rows,
+            ..Zeroable::zeroed()
         };
-        upload.take().map_or(Ok(()), |state| transfers::upload(recorder, storage, &state))
+        upload.take().map_or(Ok(()), |state| transfers::upload(recorder, storage, &state, &journal.geometry))
     }
 
     /// Returns whether it recorded a step.
     fn record_journal(&mut self, recorder: &mut Recorder, work: &Work) -> Result<bool> {
         let Position { storage, sizes, cursor, .. } = &mut self.position;
-        let fused = self.report.kept.points + self.report.kept.patches <= FUSED_CONTACTS
+        let fused = self.report.kept.points + self.report.kept.patches + sizes.joint_slots <= FUSED_CONTACTS
             && sizes.body_slots <= FUSED_BODIES
             && sizes.point_capacity + sizes.patch_capacity <= FUSED_CAPACITY;
         let (first, mut clock, mut steps) = (*cursor, work.journal.clock, 0);
@@ -230,6 +240,9 @@ impl Simulation {
             match entry {
                 Entry::Step(request) if number < first => _ = clock.advance(request),
                 _ if number < first => {}
+                Entry::Geometry(place, prepared) => {
+                    edits::write_geometry(recorder, storage.get(Slot::Geometry), *place, &prepared.rows)?
+                }
                 Entry::Particles(edits) => particles::apply(recorder, storage, edits)?,
                 Entry::Edits(batch) => {
                     edits::record(recorder, &batch.edits)?;
@@ -242,7 +255,7 @@ impl Simulation {
                         storage,
                         place: (number - first) as u32 + 1,
                         rebuild_fixed_tree: std::mem::take(&mut self.fixed_tree_is_stale),
-                        has_restitution: work.census.has_restitution,
+                        census: &work.census,
                         fused,
                         forces: request.forces.and_then(|frame| work.forces.get(&frame)).map(KeptForces::on_device),
                     };
@@ -267,6 +280,7 @@ impl Simulation {
             overflowed: false,
             counts: report.kept,
             tally: pending.tally(),
+            joint_states: pending.joint_states.map_or(Vec::new(), |(states, count)| states.read(count).to_vec()),
             system_states: pending.system_states.map(|(states, count)| states.read(count).to_vec()),
             download: pending.download,
             final_download: pending.final_download,

@@ -6,6 +6,7 @@ use super::recorder::{Recorder, Size};
 use super::storage::Storage;
 use super::{broad_phase, integrate, narrow_phase, particles, resolve};
 use crate::physics::{self, Step};
+use crate::state::Census;
 use crate::{Result, Stage};
 
 /// What the host knows when it records a step. None of it changes the result.
@@ -15,7 +16,7 @@ pub struct Stepper<'a, 'b> {
     /// The step's place in its frame, counted from one, by which it says that it was cancelled.
     pub place: u32,
     pub rebuild_fixed_tree: bool,
-    pub has_restitution: bool,
+    pub census: &'a Census,
     /// Whether to solve all colours in one workgroup.
     pub fused: bool,
     /// The renderer's forces, and the number of slots that they cover.
@@ -38,12 +39,13 @@ impl Stepper<'_, '_> {
             integrate::positions(self)?;
             resolve::sweep(self, physics::PASS_RELAX)?;
         }
-        if self.has_restitution {
+        if self.census.has_restitution {
             resolve::sweep(self, physics::PASS_BOUNCE)?;
         }
         resolve::remember(self)?;
         broad_phase::remember(self)?;
         integrate::finish(self)?;
+        resolve::for_each_joint(self, Kernel::RememberJoints)?;
         if self.recorder.push.sizes.system_slots > 0 {
             self.recorder.mark(Some(Stage::Particles));
             particles::step(self.recorder, self.storage)?;
@@ -56,8 +58,18 @@ impl Stepper<'_, '_> {
         self.storage.capacities.patches > 0
     }
 
+    pub fn has_joints(&self) -> bool {
+        self.census.joint_slots > 0
+    }
+
     pub fn plan(&mut self, point: u32) -> Result<()> {
-        self.recorder.dispatch(Kernel::Plan, Size::Items(1), [point, self.place, self.rebuild_fixed_tree.into()])
+        // Each invocation of a long search takes up to four subtrees of 256 triangles.
+        let mesh_groups = self.census.largest_mesh.div_ceil(1024 * physics::GROUP_SIZE);
+        self.recorder.dispatch(
+            Kernel::Plan,
+            Size::Items(1),
+            [point, self.place, self.rebuild_fixed_tree.into(), mesh_groups],
+        )
     }
 
     pub fn launch<const N: usize>(

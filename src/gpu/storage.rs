@@ -23,6 +23,8 @@ pub struct Capacities {
     pub pairs: u32,
     pub points: u32,
     pub patches: u32,
+    pub joints: u32,
+    pub geometry: u32,
     pub particles: ParticleCensus,
 }
 
@@ -63,6 +65,12 @@ impl Capacities {
             bodies,
             colliders,
             moving,
+            joints: slots(self.joints, census.joint_slots, 0),
+            geometry: if census.geometry_rows > self.geometry {
+                census.geometry_rows.max(most(Slot::Geometry).min(self.geometry + self.geometry / 2))
+            } else {
+                self.geometry
+            },
             fixed: slots(self.fixed, census.fixed_colliders, 0),
             pairs: contacts(self.pairs, needed.pairs, expected(census.moving_colliders).saturating_mul(2), Slot::Pairs),
             points: contacts(
@@ -71,7 +79,12 @@ impl Capacities {
                 expected(census.spheres.min(census.moving_colliders)),
                 Slot::PointContacts,
             ),
-            patches: contacts(self.patches, needed.patches, expected(census.moving_cuboids), Slot::PatchStates),
+            patches: contacts(
+                self.patches,
+                needed.patches,
+                expected(if census.has_other_shapes { census.moving_colliders } else { census.moving_cuboids }),
+                Slot::PatchStates,
+            ),
         }
     }
 }
@@ -97,7 +110,8 @@ pub enum Name {
 fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
     use Contents::*;
     use Slot::*;
-    let Capacities { bodies, colliders, moving, fixed, pairs, points, patches, particles } = *capacities;
+    let Capacities { bodies, colliders, moving, fixed, pairs, points, patches, joints, geometry, particles } =
+        *capacities;
     let sorted = moving.max(fixed);
     let cells = |leaves: u32| leaves / (PYRAMID_FAN - 1) + PYRAMID_LEVELS;
     let groups: &[(&[Slot], u32, Contents)] = &[
@@ -109,7 +123,10 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         (&[Control], 1, Lasting),
         (&[Launches], LAUNCHES, Lasting),
         (&[Poses, PreviousPoses, Velocities, BodyProperties, Loads, Identities], bodies, Lasting),
-        (&[Colliders, ColliderBounds], colliders, Lasting),
+        (&[Colliders, ColliderGroups, ColliderBounds], colliders, Lasting),
+        (&[Geometry], geometry, Lasting),
+        (&[JointFrames, JointSettings, JointStates], joints, Lasting),
+        (&[JointColours, JointPlaces, JointRows], joints, Scratch),
         (&[Pairs], pairs, Lasting),
         (&[PointContacts, PointManifolds], points, Lasting),
         (&[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], patches, Lasting),
@@ -126,7 +143,7 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         (&[Leaves, Branches, LongQueries], moving, Scratch),
         (&[Pyramid], cells(moving), Scratch),
         (&[NewPairs, NextPairs, BoxPairs], pairs, Scratch),
-        (&[Uncoloured, ContactRows], points.saturating_add(patches), Scratch),
+        (&[Uncoloured, ContactRows], points.saturating_add(patches).saturating_add(joints), Scratch),
         (&[NextPointContacts, NextPointManifolds, PointAxes, PointArms, PointPushes, PointGrips], points, Scratch),
         (
             &[

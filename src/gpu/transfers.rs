@@ -11,21 +11,24 @@ use crate::Result;
 use crate::physics::{
     Contact, Counts, GROUP_SIZE, Motion, NONE, Pair, PatchContact, PatchManifold, PointContact, Report, Sizes, Tally,
 };
-use crate::state::{Caches, ParticleCensus, Particles, Scene, State};
+use crate::state::{Caches, ParticleCensus, Particles, Row, Scene, State};
 
-pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches, particles }: &State) -> Result<()> {
+pub fn upload(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    State { scene, caches, particles }: &State,
+    geometry: &[Row],
+) -> Result<()> {
     fn column<T, P>(records: &[T], part: impl Fn(&T) -> P) -> Vec<P> {
         records.iter().map(part).collect()
     }
-    let link = |(index, contact): (u32, &Contact)| Pair {
-        a: contact.collider_a,
-        b: contact.collider_b,
-        contact: index,
-        axis: 0,
-    };
-    let points = (0..).zip(caches.points.iter().map(|point| &point.contact));
-    let patches = (0..).zip(caches.patches.iter().map(|patch| &patch.contact));
-    let pairs: Vec<Pair> = points.chain(patches).map(link).chain(caches.apart.iter().copied()).collect();
+    let link =
+        |index, contact: &Contact, axis| Pair { a: contact.collider_a, b: contact.collider_b, contact: index, axis };
+    let points = (0..).zip(&caches.points).map(|(index, point)| link(index, &point.contact, 0));
+    let patches = (0..).zip(&caches.patches).map(|(index, patch)| {
+        link(index, &patch.contact, crate::physics::patch_triangle::<crate::simd::Scalar>(&patch.manifold.origin))
+    });
+    let pairs: Vec<Pair> = points.chain(patches).chain(caches.apart.iter().copied()).collect();
     let report = Report { kept: caches.counts(), touching: caches.touching() as u32, ..Zeroable::zeroed() };
 
     particles::upload(recorder, storage, particles)?;
@@ -37,6 +40,11 @@ pub fn upload(recorder: &mut Recorder, storage: &Storage, State { scene, caches,
     recorder.upload(&scene.loads, storage.get(Slot::Loads))?;
     recorder.upload(&scene.identities, storage.get(Slot::Identities))?;
     recorder.upload(&scene.colliders, storage.get(Slot::Colliders))?;
+    recorder.upload(&scene.groups, storage.get(Slot::ColliderGroups))?;
+    recorder.upload(geometry, storage.get(Slot::Geometry))?;
+    recorder.upload(&scene.joint_frames, storage.get(Slot::JointFrames))?;
+    recorder.upload(&scene.joint_settings, storage.get(Slot::JointSettings))?;
+    recorder.upload(&scene.joint_states, storage.get(Slot::JointStates))?;
     recorder.upload(&caches.bounds, storage.get(Slot::ColliderBounds))?;
     recorder.upload(&pairs, storage.get(Slot::Pairs))?;
     recorder.upload(&column(&caches.points, |point| point.contact), storage.get(Slot::PointContacts))?;
@@ -89,7 +97,8 @@ impl Download {
             (contacts, &[PointContacts, PointManifolds], counts.points),
             (contacts, &[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], counts.patches),
             (everything, &[PreviousPoses, BodyProperties, Loads, Identities], sizes.body_slots),
-            (everything, &[Colliders, ColliderBounds], sizes.collider_slots),
+            (everything, &[Colliders, ColliderGroups, ColliderBounds], sizes.collider_slots),
+            (everything, &[JointFrames, JointSettings, JointStates], sizes.joint_slots),
             (everything, &[Pairs], counts.pairs),
             (true, &[ParticlePages], pages.end),
             (everything, &[ParticleSegments], sizes.particle_segments),
@@ -168,6 +177,10 @@ impl Download {
             loads: self.array(Slot::Loads).to_vec(),
             identities: self.array(Slot::Identities).to_vec(),
             colliders: self.array(Slot::Colliders).to_vec(),
+            groups: self.array(Slot::ColliderGroups).to_vec(),
+            joint_frames: self.array(Slot::JointFrames).to_vec(),
+            joint_settings: self.array(Slot::JointSettings).to_vec(),
+            joint_states: self.array(Slot::JointStates).to_vec(),
         }
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::{Caches, Particles, Scene, within};
 use crate::Stage;
 use crate::physics::{self, Contact, Load, PatchOrigin, PointManifold};
-use crate::simd::{Record, WordKind};
+use crate::simd::{Record, Scalar, WordKind};
 
 /// The first place at which two worlds' states differ; see [`World::first_difference`](crate::World::first_difference).
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +86,11 @@ impl View<'_> {
         let patches = || caches.patches.iter().map(|patch| (patch.contact.body_a, &patch.manifold));
         let contacts =
             || caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
+        let joints = || {
+            (0..scene.joint_frames.len())
+                .filter(|slot| scene.joint_settings[*slot].kind != physics::JOINT_NONE)
+                .map(|slot| (scene.joint_frames[slot].body_a, slot))
+        };
         let unsolved = |contact: Contact| (contact.body_a, Contact { colour: 0, impulse: 0.0, ..contact });
         let [broad, narrow, resolve, integrate] =
             [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate].map(Some);
@@ -93,6 +98,18 @@ impl View<'_> {
             section(None, "identity", bodies().map(|slot| (slot as u32, scene.identities[slot]))),
             section(None, "properties", bodies().map(|slot| (slot as u32, scene.properties[slot]))),
             section(None, "collider", colliders.map(|collider| (collider.body, *collider))),
+            section(
+                None,
+                "groups",
+                scene
+                    .colliders
+                    .iter()
+                    .zip(&scene.groups)
+                    .filter(|(collider, _)| collider.shape != physics::SHAPE_NONE)
+                    .map(|(collider, [a, b])| (collider.body, physics::Pair { a: *a, b: *b, ..Zeroable::zeroed() })),
+            ),
+            section(None, "joint", joints().map(|(body, slot)| (body, scene.joint_frames[slot]))),
+            section(None, "joint", joints().map(|(body, slot)| (body, scene.joint_settings[slot]))),
             section(None, "load", bodies().map(|slot| (slot as u32, self.pending_load(slot)))),
             section(broad, "bounds", bounds.map(|bounds| (bounds.body, *bounds))),
             section(
@@ -117,6 +134,7 @@ impl View<'_> {
             section(resolve, "point", points().map(|(body, point)| (body, *point))),
             section(resolve, "patch", patches().map(|(body, patch)| (body, patch.origin))),
             section(resolve, "patch.impulses", patches().map(|(body, patch)| (body, patch.impulses))),
+            section(resolve, "joint", joints().map(|(body, slot)| (body, scene.joint_states[slot]))),
             section(integrate, "velocity", bodies().map(|slot| (slot as u32, scene.velocities[slot]))),
             section(integrate, "pose", bodies().map(|slot| (slot as u32, scene.poses[slot]))),
         ];
@@ -155,20 +173,25 @@ impl View<'_> {
         }
     }
 
-    /// Every pair, with or without a contact, in order.
+    /// Every pair, with or without a contact, in order. Only a mesh's have an `axis`, which is their triangle.
     pub fn pair_keys(&self) -> Vec<physics::Pair> {
-        let contacts = self
-            .caches
-            .points
-            .iter()
-            .map(|point| &point.contact)
-            .chain(self.caches.patches.iter().map(|patch| &patch.contact));
-        let keys = contacts
-            .map(|contact| (contact.collider_a, contact.collider_b))
-            .chain(self.caches.apart.iter().map(|pair| (pair.a, pair.b)));
-        let mut pairs: Vec<physics::Pair> = keys.map(|(a, b)| physics::Pair { a, b, contact: 0, axis: 0 }).collect();
-        pairs.sort_by_key(|pair| (pair.a, pair.b));
-        pairs
+        let Caches { points, patches, apart, .. } = &self.caches;
+        let is_mesh =
+            |slot: u32| physics::shape_of::<Scalar>(self.scene.colliders[slot as usize].shape) == physics::SHAPE_MESH;
+        let points = points.iter().map(|point| (point.contact.collider_a, point.contact.collider_b, 0));
+        let patches = patches.iter().map(|patch| {
+            (
+                patch.contact.collider_a,
+                patch.contact.collider_b,
+                physics::patch_triangle::<Scalar>(&patch.manifold.origin),
+            )
+        });
+        let mut keys: Vec<_> = points
+            .chain(patches)
+            .chain(apart.iter().map(|pair| (pair.a, pair.b, if is_mesh(pair.b) { pair.axis } else { 0 })))
+            .collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|(a, b, axis)| physics::Pair { a, b, contact: 0, axis }).collect()
     }
 
     pub fn hash(&self) -> u64 {

@@ -4,26 +4,54 @@ use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 
 use super::Scene;
-use crate::physics::{self, Collider, Edit, EditedBody, Properties};
+use crate::physics::{self, Collider, Edit, EditedBody, JointFrames, JointSettings, Properties};
 use crate::simd::Scalar;
 
 /// A change to one slot. Kinds are the `KIND_` constants.
 #[derive(Clone, Copy)]
 pub enum Change {
     Describe(Properties),
-    Spawn { kind: u32, position: Vec3, rotation: Quat, linear: Vec3, angular: Vec3, user_data: u64, generation: u32 },
+    Spawn {
+        kind: u32,
+        position: Vec3,
+        rotation: Quat,
+        linear: Vec3,
+        angular: Vec3,
+        user_data: u64,
+        generation: u32,
+    },
     Remove,
     Kind(u32),
     Position(Vec3),
     Rotation(Quat),
     LinearVelocity(Vec3),
     AngularVelocity(Vec3),
-    Force { force: Vec3, torque: Vec3 },
-    ForceAt { force: Vec3, point: Vec3 },
-    Impulse { linear: Vec3, angular: Vec3 },
-    ImpulseAt { impulse: Vec3, point: Vec3 },
-    Target { position: Vec3, rotation: Quat },
-    Collider(Collider),
+    Force {
+        force: Vec3,
+        torque: Vec3,
+    },
+    ForceAt {
+        force: Vec3,
+        point: Vec3,
+    },
+    Impulse {
+        linear: Vec3,
+        angular: Vec3,
+    },
+    ImpulseAt {
+        impulse: Vec3,
+        point: Vec3,
+    },
+    Target {
+        position: Vec3,
+        rotation: Quat,
+    },
+    Refresh,
+    /// With its groups.
+    Collider(Collider, [u32; 2]),
+    JointFrames(JointFrames),
+    JointSettings(JointSettings),
+    NewJointState,
 }
 
 fn tagged(vector: Vec3, last: u32) -> [u32; 4] {
@@ -42,7 +70,7 @@ fn quaternion(rotation: Quat) -> [u32; 4] {
 impl Change {
     /// The layout is the one that `shaders/physics/edit.glsl` reads.
     pub fn encode(self, slot: u32) -> Edit {
-        let edit = |action, kind, payload| Edit { slot, action, kind, unused: 0, payload };
+        let edit = |action, kind, payload| Edit { slot, action, words: [kind, 0], payload };
         let two = |action, first, second| edit(action, 0, [first, second, [0; 4], [0; 4]]);
         match self {
             Self::Describe(properties) => edit(physics::EDIT_DESCRIBE, 0, bytemuck::must_cast(properties)),
@@ -63,8 +91,21 @@ impl Change {
             Self::Impulse { linear, angular } => two(physics::EDIT_IMPULSE, vector(linear), vector(angular)),
             Self::ImpulseAt { impulse, point } => two(physics::EDIT_IMPULSE_AT, vector(impulse), vector(point)),
             Self::Target { position, rotation } => two(physics::EDIT_TARGET, vector(position), quaternion(rotation)),
-            Self::Collider(collider) => edit(physics::EDIT_COLLIDER, 0, bytemuck::must_cast(collider)),
+            Self::Refresh => edit(physics::EDIT_REFRESH, 0, [[0; 4]; 4]),
+            Self::Collider(collider, words) => {
+                Edit { words, ..edit(physics::EDIT_COLLIDER, 0, bytemuck::must_cast(collider)) }
+            }
+            Self::JointFrames(frames) => edit(physics::EDIT_JOINT_FRAMES, 0, bytemuck::must_cast(frames)),
+            Self::JointSettings(settings) => edit(physics::EDIT_JOINT_SETTINGS, 0, bytemuck::must_cast(settings)),
+            Self::NewJointState => edit(physics::EDIT_JOINT_STATE, 0, [[0; 4]; 4]),
         }
+    }
+}
+
+impl Edit {
+    /// The table that it changes: that of its action, or zero for the bodies.
+    pub fn table(&self) -> u32 {
+        if self.action >= physics::EDIT_COLLIDER { self.action } else { 0 }
     }
 }
 
@@ -72,11 +113,23 @@ impl Scene {
     /// Grows the scene if the slot is a new one.
     pub fn apply(&mut self, edit: &Edit) {
         let slot = edit.slot as usize;
-        if edit.action == physics::EDIT_COLLIDER {
-            self.colliders.resize(self.colliders.len().max(slot + 1), Zeroable::zeroed());
-            self.colliders[slot] = physics::edited_collider::<Scalar>(edit);
-            return;
+        fn put<T: Zeroable + Clone>(table: &mut Vec<T>, slot: usize, record: T) {
+            table.resize(table.len().max(slot + 1), T::zeroed());
+            table[slot] = record;
         }
+        match edit.action {
+            physics::EDIT_COLLIDER => {
+                put(&mut self.colliders, slot, physics::edited_collider(edit));
+                put(&mut self.groups, slot, edit.words);
+            }
+            physics::EDIT_JOINT_FRAMES => put(&mut self.joint_frames, slot, physics::edited_frames(edit)),
+            physics::EDIT_JOINT_SETTINGS => put(&mut self.joint_settings, slot, physics::edited_settings(edit)),
+            physics::EDIT_JOINT_STATE => put(&mut self.joint_states, slot, physics::new_joint_state()),
+            _ => self.apply_to_body(slot, edit),
+        }
+    }
+
+    fn apply_to_body(&mut self, slot: usize, edit: &Edit) {
         if slot >= self.poses.len() {
             self.resize_bodies(slot + 1);
         }

@@ -1,8 +1,10 @@
 //! The edits and steps that have been asked for and are not yet known to have happened.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use super::{Clock, ParticleEdits};
+use super::{Clock, ParticleEdits, Row};
+use crate::geometry::Prepared;
 use crate::physics::{self, Edit};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +31,8 @@ pub struct Batch {
 pub enum Entry {
     Edits(Batch),
     Particles(Box<ParticleEdits>),
+    /// To be written from this row on.
+    Geometry(u32, Arc<Prepared>),
     Step(StepRequest),
 }
 
@@ -41,6 +45,8 @@ pub struct Journal {
     open: bool,
     /// As of the first entry.
     pub clock: Clock,
+    /// The same; no step changes it, so it need never come down from a device.
+    pub geometry: Vec<Row>,
 }
 
 impl Journal {
@@ -59,6 +65,11 @@ impl Journal {
 
     pub fn particle_edits(&self) -> impl Iterator<Item = &ParticleEdits> {
         self.entries.iter().filter_map(|entry| if let Entry::Particles(edits) = entry { Some(&**edits) } else { None })
+    }
+
+    pub fn push_geometry(&mut self, place: u32, prepared: Arc<Prepared>) {
+        self.open = false;
+        self.entries.push_back(Entry::Geometry(place, prepared));
     }
 
     pub fn push_particle_edits(&mut self, edits: Box<ParticleEdits>) {
@@ -121,8 +132,14 @@ impl Journal {
     /// Notes that every entry before `end` has run.
     pub fn confirm(&mut self, end: u64) {
         for entry in self.entries.drain(..end.saturating_sub(self.first) as usize) {
-            if let Entry::Step(request) = entry {
-                self.clock.advance(&request);
+            match entry {
+                Entry::Step(request) => _ = self.clock.advance(&request),
+                Entry::Geometry(place, prepared) => {
+                    let rows = place as usize..place as usize + prepared.rows.len();
+                    self.geometry.resize(self.geometry.len().max(rows.end), [0; 4]);
+                    self.geometry[rows].copy_from_slice(&prepared.rows);
+                }
+                Entry::Edits(_) | Entry::Particles(_) => {}
             }
         }
         self.first = self.first.max(end);
@@ -134,8 +151,9 @@ impl Journal {
         self.entries.retain(|entry| !matches!(entry, Entry::Step(_)));
     }
 
+    /// For a view that has all the edits already.
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.open = false;
+        self.drop_steps();
+        self.confirm(self.end());
     }
 }

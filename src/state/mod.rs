@@ -15,9 +15,13 @@ pub use particles::*;
 pub use tally::tally;
 
 use crate::physics::{
-    self, Bounds, Collider, Counts, Identity, Load, Pair, PatchContact, PointContact, Pose, Properties, Step, Velocity,
+    self, Bounds, Collider, Counts, Identity, JointFrames, JointSettings, JointState, Load, Pair, PatchContact,
+    PointContact, Pose, Properties, Step, Velocity,
 };
 use crate::simd::Scalar;
+
+/// One element of the geometry buffer.
+pub type Row = [u32; 4];
 
 /// What the user described, and its motion. Each body array has an element for each body slot.
 #[derive(Clone, Default)]
@@ -30,9 +34,45 @@ pub struct Scene {
     pub loads: Vec<Load>,
     pub identities: Vec<Identity>,
     pub colliders: Vec<Collider>,
+    /// Each collider's memberships and filter.
+    pub groups: Vec<[u32; 2]>,
+    pub joint_frames: Vec<JointFrames>,
+    pub joint_settings: Vec<JointSettings>,
+    pub joint_states: Vec<JointState>,
 }
 
 impl Scene {
+    /// The link from one of a body's joints to its next: a slot plus one, or zero.
+    pub fn joint_after(&self, slot: u32, body: u32) -> u32 {
+        physics::next_joint::<Scalar>(&self.joint_frames[slot as usize], &self.joint_settings[slot as usize], body)
+    }
+
+    pub fn joints_of(&self, body: u32) -> impl Iterator<Item = u32> {
+        let first = self.properties[body as usize].first_joint.checked_sub(1);
+        std::iter::successors(first, move |slot| self.joint_after(*slot, body).checked_sub(1))
+    }
+
+    /// Whether neither their groups nor a joint keeps two colliders apart.
+    pub fn may_collide(&self, a: u32, b: u32) -> bool {
+        let (body_a, body_b) = (self.colliders[a as usize].body, self.colliders[b as usize].body);
+        let keeps_apart = |slot: usize, other| {
+            physics::keeps_apart::<Scalar>(
+                &self.joint_frames[slot],
+                &self.joint_settings[slot],
+                &self.joint_states[slot],
+                other,
+            )
+        };
+        // A joint between them is in both lists, so the shorter is enough.
+        let jointed = || {
+            self.joints_of(body_a)
+                .zip(self.joints_of(body_b))
+                .any(|(of_a, of_b)| keeps_apart(of_a as usize, body_b) || keeps_apart(of_b as usize, body_a))
+        };
+        physics::groups_meet::<Scalar>(self.groups[a as usize], self.groups[b as usize])
+            && (self.joint_frames.is_empty() || !jointed())
+    }
+
     pub fn resize_bodies(&mut self, slots: usize) {
         self.poses.resize(slots, Zeroable::zeroed());
         self.previous_poses.resize(slots, Zeroable::zeroed());
@@ -81,9 +121,15 @@ impl Caches {
     }
 
     pub fn sort(&mut self) {
-        self.apart.sort_unstable_by_key(|pair| (pair.a, pair.b));
+        self.apart.sort_unstable_by_key(|pair| (pair.a, pair.b, pair.axis));
         self.points.sort_unstable_by_key(|point| (point.contact.collider_a, point.contact.collider_b));
-        self.patches.sort_unstable_by_key(|patch| (patch.contact.collider_a, patch.contact.collider_b));
+        self.patches.sort_unstable_by_key(|patch| {
+            (
+                patch.contact.collider_a,
+                patch.contact.collider_b,
+                physics::patch_triangle::<Scalar>(&patch.manifold.origin),
+            )
+        });
     }
 }
 
@@ -140,6 +186,12 @@ pub struct Census {
     pub spheres: u32,
     pub moving_cuboids: u32,
     pub has_restitution: bool,
+    /// Any but spheres and cuboids.
+    pub has_other_shapes: bool,
+    pub geometry_rows: u32,
+    /// In triangles.
+    pub largest_mesh: u32,
+    pub joint_slots: u32,
     pub reserved_bodies: u32,
     pub reserved_contacts: u32,
     pub particles: ParticleCensus,

@@ -5,8 +5,9 @@ use std::ops::BitOr;
 
 use glam::{Quat, Vec3};
 
-use super::{Collider, limits};
-use crate::geometry::MassProperties;
+use super::collider::CheckedCollider;
+use super::{Collider, Shape, limits};
+use crate::geometry::{MassProperties, Solid};
 use crate::physics::{self, Properties, TINY};
 use crate::simd::Scalar;
 use crate::state::Change;
@@ -48,6 +49,11 @@ impl BodyKind {
         } else {
             Ok(velocity)
         }
+    }
+
+    pub(super) fn allow_shape(self, collider: &physics::Collider) -> Result<()> {
+        let refused = self == Self::Dynamic && Shape::of(collider) == Shape::Mesh;
+        if refused { Err(Error::WrongKind { field: "a mesh or a heightfield", kind: self }) } else { Ok(()) }
     }
 
     /// Only a dynamic body's mass has limits.
@@ -135,7 +141,8 @@ pub struct Body {
 pub struct CheckedBody {
     pub kind: BodyKind,
     pub properties: Properties,
-    pub colliders: Vec<physics::Collider>,
+    pub colliders: Vec<CheckedCollider>,
+    pub mass: Option<f32>,
     motion: (Vec3, Quat, Vec3, Vec3),
     user_data: u64,
 }
@@ -251,22 +258,31 @@ impl Body {
             self.kind.allow_velocity("linear velocity", limits::linear_velocity(self.linear_velocity)?)?,
             self.kind.allow_velocity("angular velocity", limits::angular_velocity(self.angular_velocity)?)?,
         );
-        let (colliders, solids): (Vec<_>, Vec<_>) =
-            self.colliders.iter().map(Collider::checked).collect::<Result<_>>()?;
-        let mass = self.mass.map(|mass| limits::within("mass", mass, limits::MASS)).transpose()?;
-        let MassProperties { mass, center, inertia, frame } = MassProperties::of(&solids, mass.map(f64::from));
-        self.kind.allow_mass(mass as f32)?;
-        let properties = Properties {
-            local_center: physics::snapped3::<Scalar>(center.as_vec3().to_array(), TINY),
-            mass: mass as f32,
-            inertia: physics::snapped3::<Scalar>(inertia.as_vec3().to_array(), physics::LEAST_DIVISOR),
+        let colliders: Vec<CheckedCollider> = self.colliders.iter().map(Collider::checked).collect::<Result<_>>()?;
+        colliders.iter().try_for_each(|collider| self.kind.allow_shape(&collider.record))?;
+        let massless = Properties {
             gravity_scale: limits::within("gravity scale", self.gravity_scale, limits::GRAVITY_SCALE)?,
-            inertia_frame: physics::snapped4::<Scalar>(frame.as_quat().to_array(), TINY),
             linear_damping: limits::within("linear damping", self.linear_damping, limits::DAMPING)?,
             angular_damping: limits::within("angular damping", self.angular_damping, limits::DAMPING)?,
             locks: self.locks.0,
-            unused: 0,
+            ..bytemuck::Zeroable::zeroed()
         };
-        Ok(CheckedBody { kind: self.kind, properties, colliders, motion, user_data: self.user_data })
+        let solids: Vec<Solid> = colliders.iter().filter_map(CheckedCollider::solid).collect();
+        let properties = weighed(massless, self.kind, &solids, self.mass)?;
+        Ok(CheckedBody { kind: self.kind, properties, colliders, mass: self.mass, motion, user_data: self.user_data })
     }
+}
+
+/// `properties`, with the mass of these solids, or with `mass` spread as theirs is.
+pub fn weighed(properties: Properties, kind: BodyKind, solids: &[Solid], mass: Option<f32>) -> Result<Properties> {
+    let mass = mass.map(|mass| limits::within("mass", mass, limits::MASS)).transpose()?;
+    let MassProperties { mass, center, inertia, frame } = MassProperties::of(solids, mass.map(f64::from));
+    kind.allow_mass(mass as f32)?;
+    Ok(Properties {
+        local_center: physics::snapped3::<Scalar>(center.as_vec3().to_array(), TINY),
+        mass: mass as f32,
+        inertia: physics::snapped3::<Scalar>(inertia.as_vec3().to_array(), physics::LEAST_DIVISOR),
+        inertia_frame: physics::snapped4::<Scalar>(frame.as_quat().to_array(), TINY),
+        ..properties
+    })
 }

@@ -1,11 +1,13 @@
 //! Describing a collider.
 
+use std::sync::Arc;
+
 use bytemuck::Zeroable;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::limits;
-use crate::geometry::Solid;
-use crate::{Result, physics};
+use crate::geometry::{self, Prepared, Solid};
+use crate::{Error, Result, physics};
 
 /// A kind of collider. Each has its own draw list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,18 +17,35 @@ pub enum Shape {
     Sphere,
     /// See [`Collider::cuboid`].
     Cuboid,
+    /// See [`Collider::capsule`].
+    Capsule,
+    /// See [`Collider::cylinder`].
+    Cylinder,
+    /// See [`Collider::convex_hull`].
+    ConvexHull,
+    /// See [`Collider::mesh`] and [`Collider::heightfield`].
+    Mesh,
 }
 
 impl Shape {
     /// Every shape.
-    pub const ALL: &'static [Shape] = &[Self::Sphere, Self::Cuboid];
+    pub const ALL: &'static [Shape] =
+        &[Self::Sphere, Self::Cuboid, Self::Capsule, Self::Cylinder, Self::ConvexHull, Self::Mesh];
 
     /// Its number in shaders: `PHYSICS_SPHERE` and so on.
     pub fn code(self) -> u32 {
         match self {
             Self::Sphere => physics::PHYSICS_SPHERE,
             Self::Cuboid => physics::PHYSICS_CUBOID,
+            Self::Capsule => physics::PHYSICS_CAPSULE,
+            Self::Cylinder => physics::PHYSICS_CYLINDER,
+            Self::ConvexHull => physics::PHYSICS_HULL,
+            Self::Mesh => physics::PHYSICS_MESH,
         }
+    }
+
+    pub(super) fn of(record: &physics::Collider) -> Self {
+        Self::ALL[(physics::shape_of::<crate::simd::Scalar>(record.shape) - physics::SHAPE_SPHERE) as usize]
     }
 
     pub(crate) fn index(self) -> usize {
@@ -38,6 +57,9 @@ impl Shape {
 enum Geometry {
     Sphere { radius: f32 },
     Cuboid { half_extents: Vec3 },
+    Capsule { half_height: f32, radius: f32 },
+    Cylinder { half_height: f32, radius: f32 },
+    Prepared(Result<Arc<Prepared>>),
 }
 
 /// A shape and its material, to be given to a [`Body`](crate::Body).
@@ -50,6 +72,7 @@ pub struct Collider {
     density: f32,
     friction: f32,
     restitution: f32,
+    groups: [u32; 2],
 }
 
 impl Collider {
@@ -61,6 +84,7 @@ impl Collider {
             density: 1000.0,
             friction: 0.5,
             restitution: 0.0,
+            groups: [u32::MAX; 2],
         }
     }
 
@@ -72,6 +96,69 @@ impl Collider {
     /// A box that reaches this far from its centre along each axis, from 0.0001 to 10,000.
     pub fn cuboid(half_extents: Vec3) -> Self {
         Self::new(Geometry::Cuboid { half_extents })
+    }
+
+    /// A cylinder along Y with a half sphere on each end, which `half_height` leaves out. That may be zero.
+    pub fn capsule(half_height: f32, radius: f32) -> Self {
+        Self::new(Geometry::Capsule { half_height, radius })
+    }
+
+    /// A true cylinder along Y.
+    pub fn cylinder(half_height: f32, radius: f32) -> Self {
+        Self::new(Geometry::Cylinder { half_height, radius })
+    }
+
+    /// The convex hull of any points that do not lie in a plane. It keeps up to 128 of them; see
+    /// `docs/shapes.md`. The work is done here, once, and clones share it.
+    pub fn convex_hull(points: &[Vec3]) -> Self {
+        Self::prepared(|| {
+            check_points("a point of the hull", points, *limits::SIZE.end())?;
+            let hull = geometry::hull(points)?;
+            limits::components("the hull's half extent", hull.half_extents, limits::SIZE).map(|_| hull)
+        })
+    }
+
+    /// Triangles, counter-clockwise from the front, for a fixed or kinematic body. They need not be
+    /// welded, distinct or well shaped. The work is done here, once, and clones share it.
+    pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+        Self::prepared(|| {
+            check_points("a vertex of the mesh", vertices, physics::MAX_COORDINATE)?;
+            limits::count("the number of triangles", triangles.len() as u64, 1..=limits::MESH_PARTS)?;
+            match triangles.as_flattened().iter().find(|index| **index as usize >= vertices.len()) {
+                Some(index) => {
+                    Err(Error::NoSuchPart { what: "mesh vertex", index: *index as usize, count: vertices.len() })
+                }
+                None => geometry::mesh(vertices, triangles),
+            }
+        })
+    }
+
+    /// A [mesh](Self::mesh) of `heights[row * columns + column]`, centred on the origin, with columns along
+    /// X and rows along Z. Cell `row * (columns - 1) + column` has triangles twice that and the next.
+    pub fn heightfield(columns: u32, rows: u32, heights: &[f32], size: Vec2) -> Self {
+        Self::prepared(|| {
+            limits::count("the number of heightfield columns", columns.into(), 2..=limits::MESH_PARTS)?;
+            limits::count("the number of heightfield rows", rows.into(), 2..=limits::MESH_PARTS)?;
+            let count = limits::count(
+                "heightfield columns times rows",
+                u64::from(columns) * u64::from(rows),
+                4..=limits::MESH_PARTS / 2,
+            )?;
+            limits::count("the number of heights", heights.len() as u64, count..=count)?;
+            heights.iter().try_for_each(|height| limits::position("a height", Vec3::Y * *height).map(drop))?;
+            limits::components("heightfield size", size.extend(1.0), *limits::SIZE.start()..=physics::MAX_COORDINATE)?;
+            geometry::heightfield(columns, rows, heights, size)
+        })
+    }
+
+    fn prepared(prepare: impl FnOnce() -> Result<Prepared>) -> Self {
+        Self::new(Geometry::Prepared(prepare().map(Arc::new)))
+    }
+
+    /// Two colliders collide only if each one's memberships share a bit with the other's filter.
+    /// Default: all bits.
+    pub fn groups(self, memberships: u32, filter: u32) -> Self {
+        Self { groups: [memberships, filter], ..self }
     }
 
     /// Where its centre lies on the body. Default: at the body's position.
@@ -100,31 +187,84 @@ impl Collider {
         Self { restitution, ..self }
     }
 
-    /// Its record, less its body and generation, and its share of the body's mass.
-    pub(super) fn checked(&self) -> Result<(physics::Collider, Solid)> {
-        let blank = physics::Collider::zeroed();
-        let (shaped, solid) = match self.geometry {
-            Geometry::Sphere { radius } => {
-                limits::within("sphere radius", radius, limits::SIZE)?;
-                (physics::Collider { shape: physics::SHAPE_SPHERE, radius, ..blank }, Solid::sphere(radius.into()))
+    pub(super) fn checked(&self) -> Result<CheckedCollider> {
+        let size = |field, value| limits::within(field, value, limits::SIZE);
+        let (shape, half_extents, radius, geometry) = match &self.geometry {
+            Geometry::Sphere { radius } => (physics::SHAPE_SPHERE, Vec3::ZERO, size("sphere radius", *radius)?, None),
+            Geometry::Cuboid { half_extents } => (
+                physics::SHAPE_CUBOID,
+                limits::components("cuboid half extent", *half_extents, limits::SIZE)?,
+                0.0,
+                None,
+            ),
+            Geometry::Capsule { half_height, radius } => {
+                let half_height = limits::within("capsule half height", *half_height, 0.0..=*limits::SIZE.end())?;
+                (physics::SHAPE_CAPSULE, Vec3::Y * half_height, size("capsule radius", *radius)?, None)
             }
-            Geometry::Cuboid { half_extents } => {
-                limits::components("cuboid half extent", half_extents, limits::SIZE)?;
-                let record =
-                    physics::Collider { shape: physics::SHAPE_CUBOID, half_extents: half_extents.to_array(), ..blank };
-                (record, Solid::cuboid(half_extents.as_dvec3()))
+            Geometry::Cylinder { half_height, radius } => {
+                let half_extents =
+                    Vec3::splat(size("cylinder radius", *radius)?).with_y(size("cylinder half height", *half_height)?);
+                (physics::SHAPE_CYLINDER, half_extents, 0.0, None)
+            }
+            Geometry::Prepared(prepared) => {
+                let prepared = prepared.clone()?;
+                (prepared.shape, prepared.half_extents, 0.0, Some(prepared))
             }
         };
         let offset = limits::vector("collider offset", self.offset, limits::OFFSET)?;
         let rotation = limits::rotation("the length of the collider rotation", self.rotation)?;
-        let density = limits::within("density", self.density, limits::DENSITY)?.into();
+        let center = geometry
+            .as_ref()
+            .map_or(Vec3::ZERO, |prepared| (rotation.as_dquat() * prepared.center.as_dvec3()).as_vec3());
         let record = physics::Collider {
-            offset: offset.to_array(),
+            offset: physics::snapped3::<crate::simd::Scalar>((offset + center).to_array(), physics::TINY),
             rotation: rotation.to_array(),
+            half_extents: half_extents.to_array(),
+            radius,
+            shape,
             friction: limits::within("friction", self.friction, limits::FRICTION)?,
             restitution: limits::within("restitution", self.restitution, limits::RESTITUTION)?,
-            ..shaped
+            ..Zeroable::zeroed()
         };
-        Ok((record, Solid { density, offset: offset.as_dvec3(), rotation: rotation.as_dquat(), ..solid }))
+        Ok(CheckedCollider {
+            record,
+            groups: self.groups,
+            density: limits::within("density", self.density, limits::DENSITY)?,
+            geometry,
+        })
     }
+}
+
+fn check_points(field: &'static str, points: &[Vec3], limit: f32) -> Result<()> {
+    limits::count("the number of points", points.len() as u64, 0..=limits::MESH_PARTS)?;
+    points.iter().try_for_each(|point| limits::vector(field, *point, limit).map(drop))
+}
+
+/// A collider that has passed its checks. Its record lacks its body, generation and place of geometry.
+pub struct CheckedCollider {
+    pub record: physics::Collider,
+    pub groups: [u32; 2],
+    pub density: f32,
+    pub geometry: Option<Arc<Prepared>>,
+}
+
+impl CheckedCollider {
+    pub fn solid(&self) -> Option<Solid> {
+        solid_of(&self.record, self.density, self.geometry.as_deref())
+    }
+}
+
+/// A collider's share of its body's mass. A mesh has none.
+pub fn solid_of(record: &physics::Collider, density: f32, geometry: Option<&Prepared>) -> Option<Solid> {
+    let (half_extents, radius) = (Vec3::from(record.half_extents).as_dvec3(), f64::from(record.radius));
+    let own = match Shape::of(record) {
+        Shape::Sphere => Solid::sphere(radius),
+        Shape::Cuboid => Solid::cuboid(half_extents),
+        Shape::Capsule => Solid::capsule(half_extents.y, radius),
+        Shape::Cylinder => Solid::cylinder(half_extents.y, half_extents.x),
+        Shape::ConvexHull | Shape::Mesh => geometry?.solid?,
+    };
+    let rotation = Quat::from_array(record.rotation).as_dquat();
+    let offset = Vec3::from(record.offset).as_dvec3() + rotation * own.offset;
+    Some(Solid { density: density.into(), offset, rotation: rotation * own.rotation, ..own })
 }

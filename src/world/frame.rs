@@ -71,12 +71,13 @@ pub struct FrameRequest {
     pub(super) steps: u32,
     pub(super) bodies: Vec<BodyId>,
     pub(super) stats: bool,
+    pub(super) joints: bool,
 }
 
 impl FrameRequest {
     /// Up to 1,024 steps of `dt` seconds. With none, the frame still applies edits and can be drawn.
     pub fn new(dt: f32, steps: u32) -> Self {
-        Self { dt, steps, bodies: Vec::new(), stats: false }
+        Self { dt, steps, bodies: Vec::new(), stats: false, joints: false }
     }
 
     /// Reads these bodies back after the steps. [`World::body`](crate::World::body) has them once
@@ -84,6 +85,11 @@ impl FrameRequest {
     pub fn read_bodies(mut self, bodies: impl IntoIterator<Item = BodyId>) -> Self {
         self.bodies.extend(bodies);
         self
+    }
+
+    /// Reads back every joint's force, and whether it has broken, for [`World::joint`](crate::World::joint).
+    pub fn read_joints(self, wanted: bool) -> Self {
+        Self { joints: wanted, ..self }
     }
 
     /// Reads the world's totals back after the steps, into [`Readback::stats`] and

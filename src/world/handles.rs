@@ -62,6 +62,21 @@ impl<'a> BodyRef<'a> {
         self.properties().mass
     }
 
+    /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    pub fn linear_damping(&self) -> f32 {
+        self.properties().linear_damping
+    }
+
+    /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    pub fn angular_damping(&self) -> f32 {
+        self.properties().angular_damping
+    }
+
+    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    pub fn gravity_scale(&self) -> f32 {
+        self.properties().gravity_scale
+    }
+
     /// How it moves.
     pub fn kind(&self) -> BodyKind {
         BodyKind::of(self.pose())
@@ -163,6 +178,9 @@ impl BodyMut<'_> {
         }
         let World { registry, engine, .. } = &mut *self.world;
         kind.allow_mass(engine.view.properties[self.id.slot as usize].mass)?;
+        registry
+            .colliders_of(self.id.slot)
+            .try_for_each(|slot| kind.allow_shape(&engine.view.colliders[slot as usize]))?;
         registry.count(self.id.slot, old, &engine.view.colliders, Count::Out);
         registry.count(self.id.slot, kind, &engine.view.colliders, Count::In);
         self.change(Change::Kind(kind.code()))

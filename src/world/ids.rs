@@ -45,6 +45,11 @@ id! {
     ParticleSystemId
 }
 
+id! {
+    /// Names a joint.
+    JointId
+}
+
 /// Hands out slots, the most recently freed first. A generation is odd while its slot is in use.
 #[derive(Default)]
 pub struct Slots {

@@ -25,6 +25,11 @@ pub const SUBSTEPS: RangeInclusive<u32> = 1..=64;
 pub const SLOTS: u32 = 1 << 24;
 pub const PAIRS: u32 = 1 << 29;
 
+/// Hertz, or a damping ratio.
+pub const SPRING: RangeInclusive<f32> = 0.0..=1e6;
+/// Of the points of a hull or a mesh, and of its triangles.
+pub const MESH_PARTS: u32 = 1 << 24;
+pub const GEOMETRY_BYTES: u32 = 1 << 31;
 /// Of one system, and of all together.
 pub const PARTICLES: u32 = 1 << 26;
 pub const ALL_PARTICLES: u32 = 1 << 27;

@@ -5,9 +5,12 @@ mod choice;
 mod collider;
 mod config;
 mod engine;
+mod fitting;
 mod frame;
+mod geometries;
 mod handles;
 mod ids;
+mod joints;
 mod limits;
 mod particles;
 mod ranges;
@@ -20,16 +23,17 @@ mod timestep;
 
 use std::fmt;
 
-use bytemuck::Zeroable;
 use glam::Vec3;
 
 pub use body::{Axes, Body, BodyKind};
 pub use choice::{Backend, FallbackReason};
 pub use collider::{Collider, Shape};
 pub use config::WorldConfig;
+pub use fitting::{ColliderMut, ColliderRef};
 pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
 pub use handles::{BodyMut, BodyRef};
-pub use ids::{BodyId, ColliderId, ParticleSystemId};
+pub use ids::{BodyId, ColliderId, JointId, ParticleSystemId};
+pub use joints::{Joint, JointKind, JointMut, JointRef};
 pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
 pub use reports::{Contact, Stats};
 pub use timestep::{FixedTimestep, Ticks};
@@ -39,6 +43,8 @@ use crate::state::{Census, Change};
 use crate::{Error, GpuPhysics, Result};
 use choice::{Choice, Load, Verdict};
 use engine::{Engine, Population};
+use geometries::Geometries;
+use joints::Joints;
 use particles::Catalogue;
 use registry::{Count, Registry};
 use rendering::Rendering;
@@ -48,13 +54,15 @@ const STEPS_PER_SUBMISSION: u32 = 1024;
 /// About a second's work for a large GPU. Drivers give up on a submission that takes many.
 const BODY_STEPS_PER_SUBMISSION: u32 = 1 << 26;
 
-/// Bodies and particles, and the backend that steps them.
+/// Bodies, joints and particles, and the backend that steps them.
 ///
 /// Step it with the blocking [`step`](Self::step), or inside a renderer's frame with
 /// [`record_frame`](Self::record_frame). The CPU backend uses the rayon pool that the call is made in.
 pub struct World {
     config: WorldConfig,
     registry: Registry,
+    geometries: Geometries,
+    joints: Joints,
     catalogue: Catalogue,
     engine: Engine,
     rendering: Rendering,
@@ -93,6 +101,8 @@ impl World {
         Self {
             config,
             registry: Registry::default(),
+            geometries: Geometries::default(),
+            joints: Joints::default(),
             catalogue: Catalogue::default(),
             engine,
             rendering: Rendering::new(),
@@ -126,7 +136,13 @@ impl World {
     fn population(&self) -> Population {
         Population {
             load: Load { bodies: self.registry.bodies.live(), particle_pages: self.catalogue.pages_in_use },
-            census: Census { particles: self.catalogue.census(), ..self.registry.census },
+            census: Census {
+                particles: self.catalogue.census(),
+                geometry_rows: self.geometries.rows(),
+                largest_mesh: self.geometries.largest_mesh,
+                joint_slots: self.joints.slots.total(),
+                ..self.registry.census
+            },
         }
     }
 
@@ -141,38 +157,27 @@ impl World {
 
     /// Checks a body and adds it.
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
-        let mut body = body.checked()?;
-        let Self { registry, engine, .. } = self;
-        limits::count("the number of bodies", u64::from(registry.bodies.live()) + 1, 0..=limits::SLOTS)?;
-        limits::count(
-            "the number of colliders",
-            u64::from(registry.colliders.live()) + body.colliders.len() as u64,
-            0..=limits::SLOTS,
-        )?;
+        let body = body.checked()?;
+        limits::count("the number of bodies", u64::from(self.registry.bodies.live()) + 1, 0..=limits::SLOTS)?;
+        self.allow_colliders(&body.colliders)?;
 
-        let id = registry.add(&mut body.colliders);
-        let fixed = body.kind == BodyKind::Fixed;
-        engine.edit(Change::Describe(body.properties).encode(id.slot), fixed);
-        engine.edit(body.spawn(id.generation).encode(id.slot), fixed);
-        for (slot, collider) in registry.colliders_of(id.slot).zip(body.colliders) {
-            engine.edit(Change::Collider(collider).encode(slot), fixed);
-        }
-        registry.count(id.slot, body.kind, &engine.view.colliders, Count::In);
+        let (id, fixed) = (self.registry.add(body.mass), body.kind == BodyKind::Fixed);
+        self.engine.edit(Change::Describe(body.properties).encode(id.slot), fixed);
+        self.engine.edit(body.spawn(id.generation).encode(id.slot), fixed);
+        self.registry.count(id.slot, body.kind, &[], Count::In);
         self.rendering.note_added(id, self.engine.journal.end());
+        body.colliders.into_iter().for_each(|collider| _ = self.attach(id.slot, collider));
         Ok(id)
     }
 
-    /// Removes a body and its colliders.
+    /// Removes a body, with its colliders and its joints.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let kind = self.body(id)?.kind();
-        let Self { registry, engine, .. } = self;
-        registry.count(id.slot, kind, &engine.view.colliders, Count::Out);
-        for slot in registry.colliders_of(id.slot).collect::<Vec<_>>() {
-            engine.edit(Change::Collider(Zeroable::zeroed()).encode(slot), kind == BodyKind::Fixed);
-            registry.colliders.release(slot);
-        }
-        engine.edit(Change::Remove.encode(id.slot), kind == BodyKind::Fixed);
-        registry.bodies.release(id.slot);
+        self.drop_joints_of(id.slot);
+        self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
+        self.registry.count(id.slot, kind, &[], Count::Out);
+        self.engine.edit(Change::Remove.encode(id.slot), kind == BodyKind::Fixed);
+        self.registry.bodies.release(id.slot);
         self.rendering.note_changed_colliders();
         Ok(())
     }
@@ -192,6 +197,10 @@ impl World {
         let slots = &self.registry.bodies;
         (0..slots.total())
             .filter_map(|slot| Some(BodyRef { world: self, id: BodyId { slot, generation: slots.occupant(slot)? } }))
+    }
+
+    fn body_id(&self, slot: u32) -> BodyId {
+        BodyId { slot, generation: self.engine.view.identities[slot as usize].generation }
     }
 
     fn collider_id(&self, slot: u32) -> ColliderId {

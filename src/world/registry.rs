@@ -3,15 +3,18 @@
 use super::ids::Slots;
 use crate::physics::{self, NONE};
 use crate::state::Census;
-use crate::{BodyId, BodyKind, Error, Result};
+use crate::{BodyId, BodyKind, ColliderId, Error, Result};
 
 #[derive(Default)]
 pub struct Registry {
     pub bodies: Slots,
     pub colliders: Slots,
-    /// By body slot, and then by collider slot: a list of each body's colliders.
-    first_collider: Vec<u32>,
+    /// By body slot, the ends of its list of colliders; and by collider slot, the links.
+    collider_lists: Vec<[u32; 2]>,
     next_collider: Vec<u32>,
+    /// By body slot, any mass that was set outright; and by collider slot, the density.
+    pub masses: Vec<Option<f32>>,
+    pub densities: Vec<f32>,
     pub census: Census,
     moving: u32,
     fixed: u32,
@@ -26,35 +29,48 @@ pub enum Count {
     Out = -1,
 }
 
+/// Sets an element, which may be the first past the end.
+pub fn put<T: Clone>(table: &mut Vec<T>, slot: u32, value: T) {
+    table.resize(table.len().max(slot as usize + 1), value.clone());
+    table[slot as usize] = value;
+}
+
 impl Registry {
     pub fn check(&self, id: BodyId) -> Result<()> {
         if self.bodies.occupant(id.slot) == Some(id.generation) { Ok(()) } else { Err(Error::StaleBody(id)) }
     }
 
-    /// Returns the body's id, and fills in each collider's body and generation.
-    pub fn add(&mut self, colliders: &mut [physics::Collider]) -> BodyId {
+    pub fn add(&mut self, mass: Option<f32>) -> BodyId {
         let (slot, generation) = self.bodies.take();
-        self.first_collider.resize(self.bodies.total() as usize, NONE);
-        self.first_collider[slot as usize] = NONE;
-        let mut last = None;
-        for collider in colliders {
-            let (collider_slot, generation) = self.colliders.take();
-            (collider.body, collider.generation) = (slot, generation);
-            self.next_collider.resize(self.colliders.total() as usize, NONE);
-            self.next_collider[collider_slot as usize] = NONE;
-            match last.replace(collider_slot) {
-                Some(last) => self.next_collider[last as usize] = collider_slot,
-                None => self.first_collider[slot as usize] = collider_slot,
-            }
-        }
-        (self.census.body_slots, self.census.collider_slots) = (self.bodies.total(), self.colliders.total());
+        put(&mut self.collider_lists, slot, [NONE; 2]);
+        put(&mut self.masses, slot, mass);
+        self.census.body_slots = self.bodies.total();
         BodyId { slot, generation }
+    }
+
+    /// Adds a collider to the end of a body's list.
+    pub fn link(&mut self, body: u32, density: f32) -> ColliderId {
+        let (slot, generation) = self.colliders.take();
+        put(&mut self.next_collider, slot, NONE);
+        put(&mut self.densities, slot, density);
+        let [first, last] = &mut self.collider_lists[body as usize];
+        *self.next_collider.get_mut(std::mem::replace(last, slot) as usize).unwrap_or(first) = slot;
+        self.census.collider_slots = self.colliders.total();
+        ColliderId { slot, generation }
+    }
+
+    pub fn unlink(&mut self, body: u32, slot: u32) {
+        let before = self.colliders_of(body).take_while(|each| *each != slot).last().unwrap_or(NONE);
+        let ([first, last], after) = (&mut self.collider_lists[body as usize], self.next_collider[slot as usize]);
+        *self.next_collider.get_mut(before as usize).unwrap_or(first) = after;
+        *last = if after == NONE { before } else { *last };
+        self.colliders.release(slot);
     }
 
     /// In the order in which they were given.
     pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> {
         let present = |slot: u32| (slot != NONE).then_some(slot);
-        std::iter::successors(present(self.first_collider[body as usize]), move |slot| {
+        std::iter::successors(present(self.collider_lists[body as usize][0]), move |slot| {
             present(self.next_collider[*slot as usize])
         })
     }
@@ -66,23 +82,29 @@ impl Registry {
         (census.spheres, census.moving_cuboids) = (self.spheres, self.moving_cuboids);
     }
 
-    /// Counts a body of this kind, with its colliders, in or out.
+    /// Counts a body of this kind, with the colliders that it has, in or out.
     pub fn count(&mut self, body: u32, kind: BodyKind, colliders: &[physics::Collider], way: Count) {
-        let (mut all, mut spheres) = (0, 0);
-        for collider in self.colliders_of(body).map(|slot| &colliders[slot as usize]).collect::<Vec<_>>() {
-            all += 1;
-            spheres += i32::from(collider.shape == physics::SHAPE_SPHERE);
-            self.census.has_restitution |= collider.restitution > 0.0;
+        self.moving_bodies = self.moving_bodies.wrapping_add_signed(i32::from(kind != BodyKind::Fixed) * way as i32);
+        for slot in self.colliders_of(body).collect::<Vec<_>>() {
+            self.count_collider(kind, &colliders[slot as usize], way);
         }
-        let moves = i32::from(kind != BodyKind::Fixed);
-        self.moving_bodies = self.moving_bodies.wrapping_add_signed(moves * way as i32);
-        for (now, most, change) in [
-            (&mut self.moving, &mut self.census.moving_colliders, all * moves),
-            (&mut self.fixed, &mut self.census.fixed_colliders, all * (1 - moves)),
-            (&mut self.spheres, &mut self.census.spheres, spheres),
-            (&mut self.moving_cuboids, &mut self.census.moving_cuboids, (all - spheres) * moves),
+    }
+
+    pub fn count_collider(&mut self, kind: BodyKind, collider: &physics::Collider, way: Count) {
+        let moves = kind != BodyKind::Fixed;
+        self.census.has_restitution |= collider.restitution > 0.0;
+        self.census.has_other_shapes |= collider.shape > physics::SHAPE_CUBOID;
+        for (now, most, counts) in [
+            (&mut self.moving, &mut self.census.moving_colliders, moves),
+            (&mut self.fixed, &mut self.census.fixed_colliders, !moves),
+            (&mut self.spheres, &mut self.census.spheres, collider.shape == physics::SHAPE_SPHERE),
+            (
+                &mut self.moving_cuboids,
+                &mut self.census.moving_cuboids,
+                moves && collider.shape == physics::SHAPE_CUBOID,
+            ),
         ] {
-            *now = now.wrapping_add_signed(change * way as i32);
+            *now = now.wrapping_add_signed(i32::from(counts) * way as i32);
             *most = (*now).max(*most);
         }
     }

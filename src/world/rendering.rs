@@ -113,7 +113,13 @@ impl Rendering {
 
         let max_steps = request.steps + self.config.catch_up_steps;
         let slots: Vec<u32> = request.bodies.iter().map(|id| id.slot).collect();
-        let fetch = Fetch { extent: None, idle: self.in_flight.is_empty(), bodies: &slots, tally: request.stats };
+        let fetch = Fetch {
+            extent: None,
+            idle: self.in_flight.is_empty(),
+            bodies: &slots,
+            tally: request.stats,
+            joints: request.joints,
+        };
         claim.flight = engine.record(recorder, population, max_steps, fetch)?;
         claim.refused = engine.run_on_host(population.load, max_steps, Some(self.completed));
 

@@ -22,6 +22,8 @@ pub struct Contact {
     pub collider_a: ColliderId,
     /// The collider of `b`.
     pub collider_b: ColliderId,
+    /// If one of them is a mesh, the number of its triangle. Each that touches has a contact of its own.
+    pub triangle: Option<u32>,
     /// A unit vector from `a` to `b`.
     pub normal: Vec3,
     /// The middle of where they touch, in world space.
@@ -56,7 +58,7 @@ impl Stats {
 
 impl World {
     /// Every pair of colliders that touched in the last step, in the order of their ids. Those of
-    /// bodies that have since been removed, teleported or changed in kind are left out.
+    /// bodies that have since been removed, teleported, jointed or changed in kind or colliders are left out.
     pub fn contacts(&mut self) -> Result<Vec<Contact>> {
         let caches = self.fetch("contacts", Extent::Contacts)?.caches;
         let points = caches.points.iter().filter_map(|physics::PointContact { contact, manifold }| {
@@ -78,10 +80,19 @@ impl World {
             );
             let offset = physics::rotate::<Scalar>(b.rotation, physics::patch_center::<Scalar>(manifold, separations));
             let normal = physics::rotate::<Scalar>(b.rotation, manifold.origin.normal);
-            Some(self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation))
+            let mesh = self.geometries.of(&self.engine.view.colliders[contact.collider_b as usize]);
+            let triangle = physics::patch_triangle::<Scalar>(&manifold.origin)
+                .checked_sub(1)
+                .and_then(|index| Some(mesh?.origins[index as usize]));
+            Some(Contact {
+                triangle,
+                ..self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation)
+            })
         });
         let mut contacts: Vec<Contact> = points.chain(patches).collect();
-        contacts.sort_unstable_by_key(|contact| (contact.a, contact.b, contact.collider_a, contact.collider_b));
+        contacts.sort_unstable_by_key(|contact| {
+            (contact.a, contact.b, contact.collider_a, contact.collider_b, contact.triangle)
+        });
         Ok(contacts)
     }
 
@@ -90,7 +101,9 @@ impl World {
         let place = |collider: u32, body: u32| {
             let pose = &view.poses[body as usize];
             let undisturbed = pose.status & (physics::STATUS_FRESH | physics::STATUS_TELEPORTED) == 0;
-            (undisturbed && physics::kind_of::<Scalar>(pose) != physics::KIND_NONE)
+            let is_there = view.colliders[collider as usize].shape != physics::SHAPE_NONE
+                && view.colliders[collider as usize].body == body;
+            (undisturbed && is_there && physics::kind_of::<Scalar>(pose) != physics::KIND_NONE)
                 .then(|| physics::place(&view.colliders[collider as usize], pose, &view.properties[body as usize]))
         };
         physics::is_touching::<Scalar>(contact, separation).then_some(())?;
@@ -98,17 +111,18 @@ impl World {
     }
 
     fn report(&self, contact: &physics::Contact, normal: [f32; 3], point: Vec3, separation: f32) -> Contact {
-        let body = |slot: u32| BodyId { slot, generation: self.engine.view.identities[slot as usize].generation };
         let mut sides = [(contact.body_a, contact.collider_a), (contact.body_b, contact.collider_b)];
         let direction = if sides.is_sorted() { 1.0 } else { -1.0 };
         sides.sort_unstable();
-        let [(a, collider_a), (b, collider_b)] = sides.map(|(slot, collider)| (body(slot), self.collider_id(collider)));
+        let [(a, collider_a), (b, collider_b)] =
+            sides.map(|(slot, collider)| (self.body_id(slot), self.collider_id(collider)));
         let depth = if separation < 0.0 { -separation } else { 0.0 };
         Contact {
             a,
             b,
             collider_a,
             collider_b,
+            triangle: None,
             normal: Vec3::from(normal) * direction,
             point,
             depth,
@@ -182,6 +196,8 @@ impl World {
             ("gravity.z", gravity[2]),
             ("body ids", self.registry.bodies.hash()),
             ("particle system ids", self.catalogue.slots.hash()),
+            ("joint ids", self.joints.slots.hash()),
+            ("geometry", self.geometries.hash()),
             ("collider ids", self.registry.colliders.hash()),
         ];
         View { scene, particles, caches, bookkeeping }

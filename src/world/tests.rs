@@ -24,12 +24,38 @@ fn tight_boxes(world: &World) -> Vec<Option<[Vec3; 2]>> {
     scene.colliders.iter().map(|collider| (collider.shape != physics::SHAPE_NONE).then(|| tight(collider))).collect()
 }
 
-fn brute_force(bounds: &[Bounds]) -> Vec<[u32; 2]> {
+/// Each pair of colliders, with its triangle counted from one if it has one.
+fn brute_force(world: &World, view: &crate::state::View, frames: &[physics::Placed], broken: &[bool]) -> Vec<[u32; 3]> {
+    let (scene, geometry) = (view.scene, &world.engine.journal.geometry);
     let meet = |a: &Bounds, b: &Bounds| (0..3).all(|axis| a.low[axis] <= b.high[axis] && b.low[axis] <= a.high[axis]);
-    let live = || (0..).zip(bounds).filter(|(_, bounds)| bounds.kind != KIND_NONE);
-    let all = live().flat_map(|a| live().filter(move |b| a.0 < b.0).map(move |b| (a, b)));
-    let pairs = all.filter(|((_, a), (_, b))| a.body != b.body && a.kind.max(b.kind) == KIND_DYNAMIC && meet(a, b));
-    pairs.map(|((a, _), (b, _))| [a, b]).collect()
+    let jointed = |a: u32, b: u32| {
+        let holds = |slot: &usize| !broken[*slot] && scene.joint_settings[*slot].traits & physics::JOINT_COLLIDES == 0;
+        (0..broken.len())
+            .filter(holds)
+            .map(|slot| [scene.joint_frames[slot].body_a, scene.joint_frames[slot].body_b])
+            .any(|bodies| bodies == [a, b] || bodies == [b, a])
+    };
+    let live = || view.caches.bounds.iter().enumerate().filter(|(_, bounds)| bounds.kind != KIND_NONE);
+    let mut pairs = Vec::new();
+    for ((a, of_a), (b, of_b)) in live().flat_map(|a| live().filter(move |b| a.0 < b.0).map(move |b| (a, b))) {
+        let ([in_a, with_a], [in_b, with_b]) = (scene.groups[a], scene.groups[b]);
+        let allowed = of_a.body != of_b.body
+            && of_a.kind.max(of_b.kind) == KIND_DYNAMIC
+            && in_a & with_b != 0
+            && in_b & with_a != 0;
+        if allowed && meet(of_a, of_b) && !jointed(of_a.body, of_b.body) {
+            pairs.push([a as u32, b as u32, 0]);
+            for (mesh, other) in [(&frames[a], of_b), (&frames[b], of_a)]
+                .into_iter()
+                .filter(|(mesh, _)| physics::is_whole_mesh(*mesh, 0))
+            {
+                let near = (1..=physics::triangle_count(geometry, mesh.shape))
+                    .filter(|triangle| physics::keeps_triangle(geometry, mesh, other, *triangle));
+                pairs.extend(near.map(|triangle| [a as u32, b as u32, triangle]));
+            }
+        }
+    }
+    pairs
 }
 
 fn assert_pairs_equal_brute_force(steps: u64, reach: f32, build: impl Fn(&mut World)) {
@@ -39,6 +65,16 @@ fn assert_pairs_equal_brute_force(steps: u64, reach: f32, build: impl Fn(&mut Wo
         for step in 0..steps {
             jumble::edit(&mut world, step, reach);
             let boxes = tight_boxes(&world);
+            let scene = &world.engine.view;
+            let place = |collider: &physics::Collider| {
+                physics::place(
+                    collider,
+                    &scene.poses[collider.body as usize],
+                    &scene.properties[collider.body as usize],
+                )
+            };
+            let frames: Vec<physics::Placed> = scene.colliders.iter().map(place).collect();
+            let broken: Vec<bool> = scene.joint_states.iter().map(|state| state.broken != 0).collect();
             world.step(1.0 / 60.0).unwrap();
             assert_eq!(world.backend(), backend);
 
@@ -53,11 +89,13 @@ fn assert_pairs_equal_brute_force(steps: u64, reach: f32, build: impl Fn(&mut Wo
                         && Vec3::from(bounds.high).cmpge(high - rounding).all()
                 );
             }
-            let mut found: Vec<[u32; 2]> =
-                view.pair_keys().iter().map(|pair| [pair.a.min(pair.b), pair.a.max(pair.b)]).collect();
+            let triangle =
+                |pair: &physics::Pair| if physics::is_whole_mesh(&frames[pair.b as usize], 0) { pair.axis } else { 0 };
+            let mut found: Vec<[u32; 3]> =
+                view.pair_keys().iter().map(|pair| [pair.a.min(pair.b), pair.a.max(pair.b), triangle(pair)]).collect();
             found.sort_unstable();
             assert!(step > 0 || !found.is_empty());
-            assert!(found == brute_force(&view.caches.bounds), "{backend}, step {step}");
+            assert!(found == brute_force(&world, &view, &frames, &broken), "{backend}, step {step}");
         }
     }
 }

@@ -1,14 +1,19 @@
 //! Seeded random bodies and edits, of every sort that the engine has.
 
-use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Axes, Body, BodyId, BodyKind, Collider, Emitter, ForceField, Particle, ParticleSystem, World};
+use vulkan_physics::glam::{Vec2, Vec3};
+use vulkan_physics::{
+    Axes, Body, BodyId, BodyKind, Collider, Emitter, ForceField, Joint, Particle, ParticleSystem, World,
+};
 
 use crate::random::Random;
 
 fn collider(random: &mut Random) -> Collider {
     let size = if random.word().is_multiple_of(40) { 3.0 } else { random.between(0.1, 0.7) };
-    let shape = match random.word() % 2 {
-        0 => Collider::sphere(size),
+    let shape = match random.word() % 7 {
+        0 | 1 => Collider::sphere(size),
+        2 => Collider::capsule(size, 0.5 * size),
+        3 => Collider::cylinder(0.7 * size, size),
+        4 => Collider::convex_hull(&[(); 12].map(|()| random.vector(size))),
         _ => Collider::cuboid((Vec3::ONE + random.vector(0.6)) * size).rotation(random.rotation()),
     };
     shape.friction(random.between(0.0, 1.0)).restitution(random.between(-2.0, 1.0).max(0.0))
@@ -33,9 +38,43 @@ pub fn body(random: &mut Random, reach: f32) -> Body {
     }
 }
 
+fn hills(random: &mut Random, reach: f32) -> Body {
+    let blank = if random.word().is_multiple_of(2) {
+        Body::fixed()
+    } else {
+        Body::kinematic().angular_velocity(random.vector(1.0))
+    };
+    blank.rotation(random.rotation()).collider(Collider::heightfield(
+        9,
+        7,
+        &[(); 63].map(|()| random.between(-0.3, 0.3)),
+        Vec2::splat(reach),
+    ))
+}
+
+fn joint(world: &World, random: &mut Random, a: BodyId) -> Option<Joint> {
+    let b = world.bodies().nth(random.word() as usize % 100).filter(|body| body.id() != a)?.id();
+    let (anchor, axis) = (random.vector(0.5), random.vector(1.0));
+    let joint = match random.word() % 5 {
+        0 => Joint::ball(a, b, anchor).cone_limit(0.5).twist_limits(-0.1, 0.4),
+        1 => Joint::hinge(a, b, anchor, axis).limits(-0.2, 0.2).motor(1.0, 50.0),
+        2 => Joint::slider(a, b, anchor, axis).spring(2.0, 0.1),
+        3 => Joint::distance(a, b, anchor, axis),
+        _ => Joint::fixed(a, b),
+    };
+    // In the bodies' own frames, since a world's poses may not have been read back.
+    let joint = joint
+        .local_frames(anchor, random.rotation(), axis, random.rotation())
+        .collide_connected(random.word().is_multiple_of(4));
+    Some(joint.break_force(random.between(0.0, 3e6)))
+}
+
 pub fn fill(world: &mut World, seed: u64, bodies: u32, reach: f32) {
     let mut random = Random(seed);
     (0..bodies).for_each(|_| _ = world.add_body(body(&mut random, reach)).unwrap());
+    if bodies >= 100 {
+        world.add_body(hills(&mut random, reach)).unwrap();
+    }
 }
 
 /// Makes a few edits that depend on the seed and the ids alone, and never on what has been read back.
@@ -43,19 +82,30 @@ pub fn edit(world: &mut World, seed: u64, reach: f32) {
     let mut random = Random(seed);
     for _ in 0..random.word() % 8 {
         let ids: Vec<BodyId> = world.bodies().map(|body| body.id()).collect();
-        let (action, vector, rotation) = (random.word() % 14, random.vector(reach), random.rotation());
+        let (action, vector, rotation) = (random.word() % 18, random.vector(reach), random.rotation());
         if action < 2 || ids.is_empty() {
             world.add_body(body(&mut random, reach)).unwrap();
             continue;
         }
         let id = ids[random.word() as usize % ids.len()];
         let kind = world.body(id).unwrap().kind();
+        let first_collider = world.body(id).unwrap().colliders().next();
+        let is_level =
+            first_collider.is_some_and(|id| world.collider(id).unwrap().shape() == vulkan_physics::Shape::Mesh);
+        if action == 14 {
+            joint(world, &mut random, id).into_iter().for_each(|joint| _ = world.add_joint(joint).unwrap());
+        }
         let mut body = world.body_mut(id).unwrap();
         match action {
             2 | 3 => world.remove_body(id),
             4 => body.set_position(vector),
             5 => body.set_rotation(rotation),
-            6 => body.set_kind([BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed][random.word() as usize % 3]),
+            15 => body.add_collider(collider(&mut random)).map(drop),
+            16 => body.set_groups(random.word() as u32 % 4, random.word() as u32 % 4),
+            17 => first_collider.map_or(Ok(()), |collider| world.remove_collider(collider)),
+            6 if !is_level => {
+                body.set_kind([BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed][random.word() as usize % 3])
+            }
             _ if kind == BodyKind::Kinematic => body.move_to(vector, rotation),
             7 if kind == BodyKind::Dynamic => body.set_linear_velocity(vector),
             8 if kind == BodyKind::Dynamic => body.set_angular_velocity(vector),

@@ -134,7 +134,7 @@ impl Probe {
             draws,
             particle_draws,
             forces,
-            meshes: Meshes::new(&mut objects, 1)?,
+            meshes: Meshes::new(&mut objects, 1, &vulkan_physics::World::cpu(Default::default())?)?,
             target,
             objects,
         })

@@ -10,95 +10,140 @@ use vulkan_physics::{Body, BodyId, Collider};
 use crate::harness::*;
 use crate::random::Random;
 
-/// Zero extents make a sphere.
-#[derive(Clone, Copy, Debug)]
+const SHAPES: [&str; 6] = ["sphere", "cuboid", "capsule", "cylinder", "hull", "triangle"];
+
+fn to_parry(vector: Vec3) -> Vector {
+    vector.to_array().into()
+}
+
 struct Solid {
-    radius: f32,
-    half_extents: Vec3,
+    name: &'static str,
+    ours: Collider,
+    theirs: SharedShape,
     position: Vec3,
     rotation: Quat,
 }
 
 impl Solid {
-    fn new(random: &mut Random, size: f32, position: Vec3, aligned: bool) -> Self {
-        let round = random.word().is_multiple_of(3);
+    fn new(random: &mut Random, name: &'static str, size: f32, position: Vec3, aligned: bool) -> Self {
+        let half @ Vec3 { x, y, z } = (Vec3::ONE + random.vector(0.6)) * size;
+        let cloud: Vec<Vec3> = (0..20).map(|_| random.vector(size)).collect();
+        let (ours, theirs) = match name {
+            "sphere" => (Collider::sphere(size), SharedShape::ball(size)),
+            "cuboid" => (Collider::cuboid(half), SharedShape::cuboid(x, y, z)),
+            "capsule" => (Collider::capsule(y, x), SharedShape::capsule_y(y, x)),
+            "cylinder" => (Collider::cylinder(y, x), SharedShape::cylinder(y, x)),
+            "hull" => (
+                Collider::convex_hull(&cloud),
+                SharedShape::convex_hull(&cloud.iter().copied().map(to_parry).collect::<Vec<_>>()).unwrap(),
+            ),
+            _ => {
+                let [a, b, c] = [Vec3::new(-x, 0.0, -z), Vec3::new(0.0, 0.0, 2.0 * z), Vec3::new(2.0 * x, 0.0, 0.0)];
+                (Collider::mesh(&[a, b, c], &[[0, 1, 2]]), SharedShape::triangle(to_parry(a), to_parry(b), to_parry(c)))
+            }
+        };
         let [x, y, z] = [(); 3].map(|()| (random.word() % 4) as f32 * FRAC_PI_2);
         Self {
-            radius: if round { size } else { 0.0 },
-            half_extents: if round { Vec3::ZERO } else { (Vec3::ONE + random.vector(0.7)) * size },
+            name,
+            ours,
+            theirs,
             position,
             rotation: if aligned { Quat::from_euler(EulerRot::XYZ, x, y, z) } else { random.rotation() },
         }
     }
 
     fn body(&self) -> Body {
-        let collider =
-            if self.radius > 0.0 { Collider::sphere(self.radius) } else { Collider::cuboid(self.half_extents) };
-        Body::dynamic().position(self.position).rotation(self.rotation).collider(collider)
+        let blank = if self.name == "triangle" { Body::fixed() } else { Body::dynamic() };
+        blank.position(self.position).rotation(self.rotation).collider(self.ours.clone())
     }
 
-    fn parry(&self) -> (Pose, SharedShape) {
-        let Vec3 { x, y, z } = self.half_extents;
-        let pose =
-            Pose::from_parts(Vector::from(self.position.to_array()), Rotation::from_array(self.rotation.to_array()));
-        (pose, if self.radius > 0.0 { SharedShape::ball(self.radius) } else { SharedShape::cuboid(x, y, z) })
+    fn pose(&self, origin: Vec3) -> Pose {
+        Pose::from_parts(to_parry(self.position - origin), Rotation::from_array(self.rotation.to_array()))
     }
 
-    fn reach_along(&self, direction: Vec3) -> f32 {
-        self.position.dot(direction) + self.radius + (self.rotation.inverse() * direction).abs().dot(self.half_extents)
+    fn reach_along(&self, origin: Vec3, direction: Vec3) -> f32 {
+        self.theirs
+            .as_support_map()
+            .unwrap()
+            .support_point(&self.pose(origin), to_parry(direction))
+            .dot(to_parry(direction))
     }
 
     fn distance_to(&self, point: Vec3) -> f32 {
-        ((self.rotation.inverse() * (point - self.position)).abs() - self.half_extents).max(Vec3::ZERO).length()
-            - self.radius
+        self.theirs.distance_to_point(&self.pose(point), Vector::ZERO, true)
     }
 }
 
-/// The signed distance, and the normal from `a` to `b`.
-fn parry_contact(a: &Solid, b: &Solid) -> (f32, Vec3) {
-    let ((pose_a, shape_a), (pose_b, shape_b)) = (a.parry(), b.parry());
-    let contact = parry3d::query::contact(&pose_a, &*shape_a, &pose_b, &*shape_b, 100.0).unwrap().unwrap();
-    (contact.dist, contact.normal1.to_array().into())
+/// How far they overlap along a direction from `a` to `b`.
+fn overlap(a: &Solid, b: &Solid, normal: Vec3) -> f32 {
+    a.reach_along(a.position, normal) + b.reach_along(a.position, -normal)
 }
 
-/// Pairs of mixed sizes, each in a place of its own, from just apart to a third of the way in.
+/// The depth, which is negative if they are apart, and the normal from `a` to `b`.
+fn parry_contact(a: &Solid, b: &Solid) -> (f32, Vec3) {
+    let contact = parry3d::query::contact(&a.pose(a.position), &*a.theirs, &b.pose(a.position), &*b.theirs, 100.0)
+        .unwrap()
+        .unwrap();
+    (-contact.dist, contact.normal1.to_array().into())
+}
+
+/// Every pair of shapes in mixed sizes, each in a place of its own, from just apart to deep.
 fn pairs(seed: u64) -> Vec<[Solid; 2]> {
     let mut random = Random(seed);
-    let pair = |index: u32| {
-        let place = Vec3::new((index % 12) as f32, (index / 12 % 12) as f32, (index / 144) as f32) * 30.0 - 165.0;
-        let sizes = [(); 2].map(|()| 0.1 * 20f32.powf(random.between(0.0, 1.0)));
-        let away = place + random.vector(1.0).normalize() * 3.0 * (sizes[0] + sizes[1]);
-        let a = Solid::new(&mut random, sizes[0], place, index.is_multiple_of(4));
-        let mut b = Solid::new(&mut random, sizes[1], away, index.is_multiple_of(4));
-        let (distance, normal) = parry_contact(&a, &b);
-        let depth = random.between(-0.4, 0.8).powi(3) * sizes[0].min(sizes[1]);
-        b.position -= normal * (distance + depth) + normal.cross(random.vector(0.3 * sizes[0].min(sizes[1])));
+    let pair = |index: usize| {
+        let place = Vec3::new((index % 16) as f32, (index / 16 % 16) as f32, (index / 256) as f32) * 22.0 - 165.0;
+        let (sizes, aligned) =
+            ([(); 2].map(|()| 0.1 * 15f32.powf(random.between(0.0, 1.0))), (index / 30).is_multiple_of(4));
+        let a = Solid::new(&mut random, SHAPES[index % 6], sizes[0], place, aligned);
+        let mut direction =
+            if aligned && index % 7 < 3 { Vec3::AXES[index % 7] } else { random.vector(1.0).normalize() };
+        if a.name == "triangle" {
+            direction = (a.rotation * Vec3::Y + 0.5 * direction).normalize();
+        }
+        let mut b = Solid::new(
+            &mut random,
+            SHAPES[index / 6 % 5],
+            sizes[1],
+            place + direction * 4.0 * (sizes[0] + sizes[1]),
+            aligned,
+        );
+        let ((depth, normal), least) = (parry_contact(&a, &b), sizes[0].min(sizes[1]));
+        let aside = if aligned { Vec3::ZERO } else { normal.cross(random.vector(0.3 * least)) };
+        b.position += normal
+            * (depth - random.between(-0.4, if a.name == "triangle" { 0.6 } else { 1.0 }).powi(3) * least)
+            + aside;
         [a, b]
     };
-    (0..1728).map(pair).collect()
+    (0..4096).map(pair).collect()
 }
 
 #[test]
 fn contacts_agree_with_parry() {
-    const TOLERANCE: f32 = 2e-3;
     let pairs = pairs(7);
     on_both(weightless(), |sim| {
-        let ids: Vec<[BodyId; 2]> = pairs.iter().map(|pair| pair.map(|solid| sim.add(solid.body()))).collect();
+        let ids: Vec<[BodyId; 2]> =
+            pairs.iter().map(|pair| pair.each_ref().map(|solid| sim.add(solid.body()))).collect();
         sim.advance(1e-6, 1);
-        let contacts = sim.contacts().unwrap();
-        assert!((600..1400).contains(&contacts.len()), "{}", contacts.len());
-        for ([a, b], ids) in pairs.iter().zip(ids) {
-            let (distance, _) = parry_contact(a, b);
-            let Some(contact) = contacts.iter().find(|contact| [contact.a, contact.b] == ids) else {
-                assert!(distance > -TOLERANCE, "missed at {distance}: {a:?} {b:?}");
-                continue;
-            };
-            let context = format!("{contact:?} at {distance}: {a:?} {b:?}");
-            assert!((contact.depth + distance).abs() < TOLERANCE, "{context}");
-            // Normals can tie, so ours is right if it parts the shapes as soon as Parry's does.
-            let overlap = a.reach_along(contact.normal) + b.reach_along(-contact.normal);
-            assert!((overlap + distance).abs() < TOLERANCE && contact.normal.is_normalized(), "{context}");
-            assert!(a.distance_to(contact.point).max(b.distance_to(contact.point)) < contact.depth + 0.01, "{context}");
+        let (contacts, mut faults) = (sim.contacts().unwrap(), Vec::new());
+        assert!((2000..3500).contains(&contacts.len()), "{}", contacts.len());
+        for (index, ([a, b], ids)) in pairs.iter().zip(ids).enumerate() {
+            // Parry's own depth is rough between curved shapes, but the overlap along its normal is a sure bound.
+            let bound = overlap(a, b, parry_contact(a, b).1);
+            let tolerance = 2e-3 + 0.01 * bound.abs();
+            let contact = contacts.iter().find(|contact| [contact.a, contact.b] == ids);
+            let agrees = contact.map_or(parry_contact(a, b).0 < tolerance, |contact| {
+                let along_ours = overlap(a, b, contact.normal);
+                let is_between = a.distance_to(contact.point).max(b.distance_to(contact.point)) < contact.depth + 0.01;
+                along_ours < bound + tolerance
+                    && (contact.depth - along_ours).abs() < tolerance
+                    && contact.normal.is_normalized()
+                    && is_between
+            });
+            if !agrees {
+                let ours = contact.map(|contact| (contact.depth, contact.normal, overlap(a, b, contact.normal)));
+                faults.push(format!("{index}, {} and {}: {ours:?} against {:?}", a.name, b.name, parry_contact(a, b)));
+            }
         }
+        assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
     });
 }

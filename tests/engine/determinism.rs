@@ -19,6 +19,11 @@ fn pyramids_are_the_same_everywhere() {
 }
 
 #[test]
+fn ragdolls_are_the_same_everywhere() {
+    assert_same_everywhere(30, |world| Scene::Ragdolls.build(900, world).unwrap());
+}
+
+#[test]
 fn particles_are_the_same_everywhere() {
     assert_same_everywhere(12, |world| {
         jumble::fill(world, 1, 100, 4.0);

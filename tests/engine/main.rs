@@ -14,9 +14,11 @@ mod emitters;
 mod errors;
 mod fallback;
 mod harness;
+mod joints;
 mod matrix;
 mod mechanics;
 mod particles;
+mod shapes;
 mod stacks;
 
 use scenes::random;

@@ -1,10 +1,12 @@
 //! A unit mesh for each shape, and a square for particles, in one vertex buffer and one index buffer.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use vulkan_physics::ash::{Device, vk};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::gpu_allocator::MemoryLocation;
-use vulkan_physics::{RenderConfig, Shape};
+use vulkan_physics::{RenderConfig, Shape, World};
 
 use super::Objects;
 
@@ -13,25 +15,40 @@ pub struct Meshes {
     indices: vk::Buffer,
     /// Says where each mesh lies.
     pub config: RenderConfig,
+    /// The world's hulls and meshes by their geometry's id, each with its shape and its run of indices.
+    pub geometries: BTreeMap<u32, (Shape, std::ops::Range<u32>)>,
 }
 
 impl Meshes {
-    /// A sphere is a cube blown up, with `detail` squares along each edge.
-    pub fn new(objects: &mut Objects, detail: u32) -> Result<Self> {
+    /// A round shape is a cube blown up, with `detail` squares along each edge.
+    pub fn new(objects: &mut Objects, detail: u32, world: &World) -> Result<Self> {
         let (mut vertices, mut indices, mut config) = (Vec::new(), Vec::new(), RenderConfig::default());
-        for (shape, detail) in [(Shape::Cuboid, 1), (Shape::Sphere, detail)] {
+        for (shape, detail) in
+            [(Shape::Cuboid, 1), (Shape::Sphere, detail), (Shape::Capsule, detail | 1), (Shape::Cylinder, detail)]
+        {
             let (points, triangles) = divided_cube(detail);
             config = config.mesh(shape, triangles.len() as u32, indices.len() as u32, vertices.len() as i32);
-            vertices.extend(
-                points.iter().map(|point| if shape == Shape::Sphere { point.normalize() } else { *point }.to_array()),
-            );
+            vertices.extend(points.into_iter().map(|point| blown_up(shape, point).to_array()));
             indices.extend(triangles);
+        }
+        let mut geometries = BTreeMap::new();
+        for collider in world.bodies().flat_map(|body| body.colliders()).filter_map(|id| world.collider(id).ok()) {
+            let Some(id) = collider.geometry_id().filter(|id| !geometries.contains_key(id)) else { continue };
+            let (first_index, first_vertex) = (indices.len() as u32, vertices.len() as u32);
+            vertices.extend(collider.triangles().as_flattened().iter().map(Vec3::to_array));
+            indices.extend(first_vertex..vertices.len() as u32);
+            geometries.insert(id, (collider.shape(), first_index..indices.len() as u32));
         }
         config = config.particle_mesh(6, indices.len() as u32, vertices.len() as i32);
         vertices.extend([[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]]);
         indices.extend([0, 1, 2, 0, 2, 3]);
         let vertices = objects.host_buffer(&vertices, MemoryLocation::CpuToGpu)?.handle;
-        Ok(Self { vertices, indices: objects.host_buffer(&indices, MemoryLocation::CpuToGpu)?.handle, config })
+        Ok(Self {
+            vertices,
+            indices: objects.host_buffer(&indices, MemoryLocation::CpuToGpu)?.handle,
+            config,
+            geometries,
+        })
     }
 
     /// # Safety
@@ -40,13 +57,23 @@ impl Meshes {
         // SAFETY: the caller's promise.
         unsafe {
             device.cmd_bind_vertex_buffers(commands, 0, &[self.vertices], &[0]);
-            device.cmd_bind_index_buffer(commands, self.indices, 0, vk::IndexType::UINT16);
+            device.cmd_bind_index_buffer(commands, self.indices, 0, vk::IndexType::UINT32);
         }
     }
 }
 
+fn blown_up(shape: Shape, point: Vec3) -> Vec3 {
+    let across = point.with_y(0.0);
+    match shape {
+        Shape::Sphere => point.normalize(),
+        Shape::Capsule => point.normalize() + Vec3::Y * point.y.signum(),
+        Shape::Cylinder => (across.normalize_or_zero() * across.abs().max_element()).with_y(point.y),
+        _ => point,
+    }
+}
+
 /// Corners at plus and minus one; counter-clockwise from outside.
-fn divided_cube(detail: u32) -> (Vec<Vec3>, Vec<u16>) {
+fn divided_cube(detail: u32) -> (Vec<Vec3>, Vec<u32>) {
     let (mut points, mut indices) = (Vec::<Vec3>::new(), Vec::new());
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let across = Vec3::new(normal.y, normal.z, normal.x);
@@ -55,7 +82,7 @@ fn divided_cube(detail: u32) -> (Vec<Vec3>, Vec<u16>) {
                 let [u, v] = [column + right, row + up].map(|line| 2.0 * line as f32 / detail as f32 - 1.0);
                 let point = normal + across * u + normal.cross(across) * v;
                 let known = points.iter().position(|each| each.abs_diff_eq(point, 1e-4));
-                indices.push(known.unwrap_or(points.len()) as u16);
+                indices.push(known.unwrap_or(points.len()) as u32);
                 points.extend(known.is_none().then_some(point));
             }
         }

@@ -23,9 +23,18 @@ vec3 bevelled_normal() {
     return sign(on_shape) * max(vec3(bevel) - (1.0 - abs(on_shape)) * dimensions, 1e-6);
 }
 
+vec3 surface_normal() {
+    vec3 across = vec3(on_shape.x, 0.0, on_shape.z);
+    vec3 local = shape == PHYSICS_SPHERE ? on_shape
+        : shape == PHYSICS_CAPSULE ? on_shape - vec3(0.0, clamp(on_shape.y, -1.0, 1.0), 0.0)
+        : shape == PHYSICS_CYLINDER ? (abs(on_shape.y) > 0.999 ? on_shape - across : across)
+        : bevelled_normal();
+    return shape < PHYSICS_HULL ? physics_rotate(rotation, normalize(local)) : normalize(cross(dFdy(position), dFdx(position)));
+}
+
 void main() {
     bool is_sphere = shape == PHYSICS_SPHERE;
-    vec3 normal = physics_rotate(rotation, normalize(is_sphere ? on_shape : bevelled_normal()));
+    vec3 normal = surface_normal();
     // Quarters show a sphere's spin, and tiles the size of the ground.
     bool darker = is_sphere ? on_shape.x * on_shape.y < 0.0 : paint.w > 0.0 && normal.y > 0.9
         && (fract(position.x / 8.0) < 0.5) != (fract(position.z / 8.0) < 0.5);

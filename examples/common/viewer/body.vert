@@ -12,7 +12,7 @@ vec3 paint_of(PhysicsBody body, uint slot) {
 }
 
 void main() {
-    PhysicsInstance instance = physics_instance(shape, gl_InstanceIndex);
+    PhysicsInstance instance = physics_instance(shape & 15u, gl_InstanceIndex);
     PhysicsBody body = physics_bodies[instance.body];
     vec4 turn = physics_rotation(body, blend);
     vec4 local = instance.rotation;
@@ -23,6 +23,6 @@ void main() {
 
     bool is_fixed = body.kind == PHYSICS_FIXED;
     paint = is_fixed ? vec4(0.52, 0.52, 0.52, 1.0) : vec4(paint_of(body, instance.body), 0.0);
-    bool blocks_the_view = is_fixed && body.position.y > 0.0 && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
-    gl_Position = blocks_the_view ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
+    bool blocks_the_view = is_fixed && instance.dimensions.y > 5.0 && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
+    gl_Position = blocks_the_view || instance.geometry != shape >> 4u ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
 }

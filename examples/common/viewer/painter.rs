@@ -34,6 +34,8 @@ pub struct Painter {
     shadow_pipelines: [vk::Pipeline; 2],
     pipelines: [vk::Pipeline; 2],
     systems: Vec<ParticleSystemId>,
+    /// How many hulls there are, and how many meshes.
+    prepared: [u32; 2],
     meshes: Meshes,
     objects: Objects,
 }
@@ -55,7 +57,7 @@ impl Painter {
     ) -> Result<Self> {
         let fine = samples != vk::SampleCountFlags::TYPE_1;
         let mut objects = Objects::new(context);
-        let meshes = Meshes::new(&mut objects, if fine && world.stats().bodies < 50_000 { 8 } else { 3 })?;
+        let meshes = Meshes::new(&mut objects, if fine && world.stats().bodies < 50_000 { 8 } else { 3 }, world)?;
         world.set_render_config(meshes.config.clone())?;
 
         let side = if fine { 4096 } else { 1024 };
@@ -71,8 +73,23 @@ impl Painter {
             target.pipeline(&mut objects, layout, shader!("body.vert"), Some(shader!("body.frag")))?,
             target.pipeline(&mut objects, layout, shader!("particle.vert"), Some(shader!("particle.frag")))?,
         ];
+        let shapes =
+            || world.bodies().flat_map(|body| body.colliders()).filter_map(|id| Some(world.collider(id).ok()?.shape()));
+        let prepared =
+            [Shape::ConvexHull, Shape::Mesh].map(|shape| shapes().filter(|each| *each == shape).count() as u32);
         let systems = world.particle_systems().collect();
-        Ok(Self { target, shadows, shadow_set, layout, shadow_pipelines, pipelines, systems, meshes, objects })
+        Ok(Self {
+            target,
+            shadows,
+            shadow_set,
+            layout,
+            shadow_pipelines,
+            pipelines,
+            systems,
+            prepared,
+            meshes,
+            objects,
+        })
     }
 
     pub fn resize(&mut self, size: vk::Extent2D) -> Result<()> {
@@ -114,6 +131,26 @@ impl Painter {
             self.meshes.bind(device, commands);
             for (target, pipelines) in [(&self.shadows, self.shadow_pipelines), (&self.target, self.pipelines)] {
                 target.draw(commands, [SKY[0], SKY[1], SKY[2], 1.0], || {
+                    // Each geometry is drawn for all of its shape's list, and the shader drops those that have another.
+                    device.cmd_bind_pipeline(commands, graphics, pipelines[0]);
+                    for (geometry, (shape, indices)) in &self.meshes.geometries {
+                        let push = Push { shape: geometry << 4 | shape.code(), ..push };
+                        device.cmd_push_constants(
+                            commands,
+                            self.layout,
+                            vk::ShaderStageFlags::ALL,
+                            0,
+                            bytemuck::bytes_of(&push),
+                        );
+                        device.cmd_draw_indexed(
+                            commands,
+                            indices.len() as u32,
+                            self.prepared[usize::from(*shape == Shape::Mesh)],
+                            indices.start,
+                            0,
+                            0,
+                        );
+                    }
                     for (pipeline, draws) in pipelines.into_iter().zip([&shapes, &systems]) {
                         device.cmd_bind_pipeline(commands, graphics, pipeline);
                         for &(shape, draw) in draws {

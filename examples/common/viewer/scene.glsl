@@ -9,7 +9,7 @@ layout(push_constant) uniform Push {
     // Metres from the focus within which there are shadows.
     float shadow_reach;
     vec3 sky;
-    // Or the slot of a particle system.
+    // With a geometry's id four bits up; or the slot of a particle system.
     uint shape;
 };
 

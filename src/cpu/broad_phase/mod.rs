@@ -1,6 +1,7 @@
 //! Renews bounds, and finds the pairs that are new in this step.
 
 mod tree;
+mod triangles;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -14,11 +15,12 @@ use crate::physics::{self, BOUNDS_KEPT, BOUNDS_MOVED, Bounds, Collider, KIND_NON
 use crate::simd::{
     Lanes, Scalar, cells, each_lane, first_lanes, gather, lane_words, load_run, splat, store_run, vectorized,
 };
-use crate::state::{Scene, TooManyPairs};
+use crate::state::{Row, Scene, TooManyPairs};
 
 /// What this step's broad phase knows of every collider.
 pub struct Colliders<'a> {
     pub described: &'a [Collider],
+    pub geometry: &'a [Row],
     pub placed: &'a [Placed],
     pub bounds: &'a [Bounds],
     pub changes: &'a [u8],
@@ -57,9 +59,9 @@ impl<L: Lanes> BroadPhase<L> {
         &self.placements
     }
 
-    pub fn colliders<'a>(&'a self, scene: &'a Scene) -> Colliders<'a> {
+    pub fn colliders<'a>(&'a self, scene: &'a Scene, geometry: &'a [Row]) -> Colliders<'a> {
         let (placed, bounds, changes) = (&self.placements, &self.bounds, &self.changes);
-        Colliders { described: &scene.colliders, placed, bounds, changes, any_changed: self.any_changed() }
+        Colliders { described: &scene.colliders, geometry, placed, bounds, changes, any_changed: self.any_changed() }
     }
 
     /// Readies the trees for `sweep`, if no change of bounds has done so since the last handover.
@@ -81,7 +83,13 @@ impl<L: Lanes> BroadPhase<L> {
     }
 
     /// Leaves the new pairs among the pages' arrivals. The narrow phase drops those that have ended.
-    pub fn find_pairs(&mut self, scene: &Scene, step: &Step, pages: &mut Pages) -> Result<(), TooManyPairs> {
+    pub fn find_pairs(
+        &mut self,
+        scene: &Scene,
+        geometry: &[Row],
+        step: &Step,
+        pages: &mut Pages,
+    ) -> Result<(), TooManyPairs> {
         pages.cover(scene.colliders.len());
         self.update_bounds(scene, step, pages.threaded);
         let mut found = 0;
@@ -90,9 +98,12 @@ impl<L: Lanes> BroadPhase<L> {
                 let changed = self.tasks.iter().flat_map(|task| &task.changed);
                 tree.update(changed, &self.bounds, &self.next_bounds, &self.changes, pages.threaded);
             }
-            found = self.search(step.max_pairs as usize, pages.threaded);
+            found = self.search(scene, step.max_pairs as usize, pages.threaded);
+            if !geometry.is_empty() {
+                found += self.search_meshes(scene, geometry, pages, step.max_pairs as usize);
+            }
         }
-        if self.exceeds(step.max_pairs as usize, found, pages) {
+        if self.exceeds(step.max_pairs as usize, found, pages, geometry) {
             return Err(TooManyPairs { limit: step.max_pairs });
         }
 
@@ -103,11 +114,12 @@ impl<L: Lanes> BroadPhase<L> {
         Ok(())
     }
 
-    fn exceeds(&self, limit: usize, found: usize, pages: &Pages) -> bool {
-        let survives = |[a, b]: &[u32; 2]| {
+    fn exceeds(&self, limit: usize, found: usize, pages: &Pages, geometry: &[Row]) -> bool {
+        let survives = |[a, b, triangle]: &[u32; 3]| {
             let (a, b) = (*a as usize, *b as usize);
             u32::from(self.changes[a] | self.changes[b]) <= BOUNDS_MOVED
                 && physics::is_pair::<Scalar>(&self.next_bounds[a], &self.next_bounds[b])
+                && physics::keeps_triangle(geometry, &self.placements[b], &self.next_bounds[a], *triangle)
         };
         found + pages.counts().pairs as usize > limit && found + pages.keys().filter(survives).count() > limit
     }
@@ -160,7 +172,7 @@ impl<L: Lanes> BroadPhase<L> {
     }
 
     /// Returns how many new pairs there are, or some number above `limit`.
-    fn search(&mut self, limit: usize, threaded: bool) -> usize {
+    fn search(&mut self, scene: &Scene, limit: usize, threaded: bool) -> usize {
         const REPORT_EVERY: usize = 4096;
         let total = AtomicUsize::new(0);
         let Self { tasks, trees, bounds, next_bounds, placements, changes } = self;
@@ -171,7 +183,9 @@ impl<L: Lanes> BroadPhase<L> {
                 let before = tree::remembered(&bounds[index], changes[index]);
                 let offer = |other: u32| {
                     // When both have moved, both find the pair.
-                    if u32::from(changes[other as usize]) == BOUNDS_KEPT || slot < other {
+                    if (u32::from(changes[other as usize]) == BOUNDS_KEPT || slot < other)
+                        && scene.may_collide(slot, other)
+                    {
                         let first = physics::comes_first::<Scalar>(
                             &placements[index],
                             slot,

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::{Colliders, Keys, Lists, first_contact, list};
 use crate::cpu::pages::{Shelf, apart};
-use crate::physics::{self, BoxCollision, PatchContact, PatchManifold};
+use crate::physics::{self, PatchCollision, PatchContact, PatchManifold};
 use crate::simd::{
     Lanes, Rows, cells, each_lane, extract, first_lanes, gather, lane_words, load_run, vectorized, words_from,
 };
@@ -32,9 +32,19 @@ fn triage<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, list
                 Keys::<L>::new(patch.contact.collider_a, patch.contact.collider_b, shelf.contacts.len() - first);
             keys.drop_ended(colliders, 0, first, &mut lists.ended_contacts);
             let (a, b) = (gather::<L, _>(colliders.placed, &keys.a), gather::<L, _>(colliders.placed, &keys.b));
-            let recycled =
-                physics::can_recycle(&patch.manifold.origin, &physics::relative_pose(&a, &b), a.half_extents);
-            list(&mut lists.undecided_contacts, first, keys.alive & !L::bits(recycled));
+            let recycled = physics::can_recycle(&patch.manifold.origin, &physics::relative_pose(&a, &b), &a);
+            let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
+            if others != 0 {
+                keys.drop_triangles(
+                    colliders,
+                    others,
+                    &physics::patch_triangle(&patch.manifold.origin),
+                    first,
+                    &mut lists.ended_contacts,
+                );
+                list(&mut lists.convex_contacts, first, keys.alive & others & !L::bits(recycled));
+            }
+            list(&mut lists.undecided_contacts, first, keys.alive & !others & !L::bits(recycled));
         }
 
         for first in (0..shelf.apart.len()).step_by(L::WIDTH) {
@@ -44,18 +54,23 @@ fn triage<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, list
             let axes = words_from::<L>(|lane| pairs[lane.min(pairs.len() - 1)].axis);
             let (a, b) = (gather::<L, _>(colliders.placed, &keys.a), gather::<L, _>(colliders.placed, &keys.b));
             let parted = physics::still_apart(axes, &physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
-            list(&mut lists.undecided_apart, first, keys.alive & !L::bits(parted));
+            let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
+            if others != 0 {
+                keys.drop_triangles(colliders, others & !new, &axes, first, &mut lists.ended_apart);
+                list(&mut lists.convex_apart, first, keys.alive & others);
+            }
+            list(&mut lists.undecided_apart, first, keys.alive & !others & !L::bits(parted));
         }
     });
 }
 
 /// Fills `found`, and returns the lanes that have a patch. Not inlined, since it is large.
 #[inline(never)]
-fn collide<L: Lanes>(colliders: &Colliders, a: &L::U, b: &L::U, found: &mut BoxCollision<L>) -> u32 {
+fn collide<L: Lanes>(colliders: &Colliders, a: &L::U, b: &L::U, found: &mut PatchCollision<L>) -> u32 {
     vectorized!(L, {
         let (a, b) = (gather::<L, _>(colliders.placed, a), gather::<L, _>(colliders.placed, b));
         *found = physics::collide_boxes(&physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
-        L::bits(L::less_words(L::splat_word(0), found.origin.count))
+        L::bits(L::less_words(L::splat_word(0), physics::point_count(&found.origin)))
     })
 }
 
@@ -96,7 +111,7 @@ fn probe<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, indic
             shelf.apart[index as usize].axis = lane_words::<L>(&found.axis)[lane];
             continue;
         }
-        let BoxCollision { origin, points, .. } = extract::<L, BoxCollision>(&found, lane);
+        let PatchCollision { origin, points, .. } = extract::<L, PatchCollision>(&found, lane);
         let contact = first_contact(&shelf.apart[index as usize], colliders);
         shelf.begin(PatchContact { contact, manifold: PatchManifold { origin, points, impulses: Zeroable::zeroed() } });
         ended.push(index);

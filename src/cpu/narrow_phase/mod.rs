@@ -1,5 +1,6 @@
 //! Brings each page's contacts up to date, in place.
 
+mod convexes;
 mod cuboids;
 mod spheres;
 
@@ -20,6 +21,9 @@ struct Lists {
     ended_apart: Vec<u32>,
     undecided_contacts: Vec<u32>,
     undecided_apart: Vec<u32>,
+    /// Those that are undecided, and not two cuboids.
+    convex_contacts: Vec<u32>,
+    convex_apart: Vec<u32>,
 }
 
 thread_local! {
@@ -33,6 +37,7 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders) {
             spheres::update::<L>(&mut page.points, colliders, lists);
             lists.remove_ended(&mut page.points);
             cuboids::update::<L>(&mut page.patches, colliders, lists);
+            convexes::update(&mut page.patches, colliders, lists);
             lists.remove_ended(&mut page.patches);
         });
     });
@@ -40,7 +45,8 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders) {
 
 fn shelve_arrivals(page: &mut Page, colliders: &Colliders) {
     for pair in page.arrivals.drain(..) {
-        let round = physics::is_round::<Scalar>(&colliders.placed[pair.a as usize]);
+        let round =
+            physics::meet_in_a_point::<Scalar>(&colliders.placed[pair.a as usize], &colliders.placed[pair.b as usize]);
         if round { &mut page.points.apart } else { &mut page.patches.apart }.push(pair);
     }
 }
@@ -100,6 +106,33 @@ impl<L: Lanes> Keys<L> {
             let survivors = L::bits(L::and(meet, L::less_words(changes, L::splat_word(BOUNDS_RESET)))) | new;
             list(ended, first, self.alive & !survivors);
             self.alive &= survivors;
+        }
+    }
+
+    /// The same for pairs with triangles that are no longer near, among the given lanes.
+    #[inline(never)]
+    fn drop_triangles(
+        &mut self,
+        colliders: &Colliders,
+        lanes: u32,
+        triangles: &L::U,
+        first: usize,
+        ended: &mut Vec<u32>,
+    ) {
+        for lane in each_lane(lanes & self.alive) {
+            let [a, b, triangle] = [&self.a, &self.b, triangles].map(|words| lane_words::<L>(words)[lane] as usize);
+            let moved = colliders.changes[a] | colliders.changes[b] != 0;
+            if moved
+                && !physics::keeps_triangle(
+                    colliders.geometry,
+                    &colliders.placed[b],
+                    &colliders.bounds[a],
+                    triangle as u32,
+                )
+            {
+                ended.push((first + lane) as u32);
+                self.alive &= !(1 << lane);
+            }
         }
     }
 }

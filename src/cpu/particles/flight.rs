@@ -5,10 +5,11 @@ use bytemuck::Zeroable;
 use crate::cpu::broad_phase::BroadPhase;
 use crate::physics::{self, NONE, PARTICLE_IMPACTS, Particle, ParticleSystem, Step};
 use crate::simd::{Lanes, Scalar, extract, insert, lane_floats};
-use crate::state::Scene;
+use crate::state::{Row, Scene};
 
 pub struct Obstacles<'a, L: Lanes> {
     pub scene: &'a Scene,
+    pub geometry: &'a [Row],
     pub step: &'a Step,
     pub broad_phase: &'a BroadPhase<L>,
 }
@@ -35,7 +36,14 @@ impl<L: Lanes> Obstacles<'_, L> {
             self.broad_phase.sweep(&physics::sweep_of(&leg), |slot| {
                 let collider = &colliders[slot as usize];
                 let end = physics::place(collider, &poses[collider.body as usize], &Zeroable::zeroed());
-                physics::try_impact(&mut impact, &leg, slot, &self.broad_phase.placements()[slot as usize], &end);
+                physics::try_impact(
+                    self.geometry,
+                    &mut impact,
+                    &leg,
+                    slot,
+                    &self.broad_phase.placements()[slot as usize],
+                    &end,
+                );
             });
             if impact.collider == NONE {
                 particle.position = leg.end;

@@ -11,7 +11,7 @@ use super::broad_phase::BroadPhase;
 use super::least_per_task;
 use crate::physics::{self, NO_SYSTEM, Step, TRAIT_COLLIDES};
 use crate::simd::{Lanes, Scalar};
-use crate::state::{ParticleEdits, Particles, Scene, within};
+use crate::state::{ParticleEdits, Particles, Row, Scene, within};
 use births::Nursery;
 use flight::Obstacles;
 use pass::Rules;
@@ -48,6 +48,7 @@ pub fn apply(particles: &mut Particles, edits: &ParticleEdits) {
 pub fn step<L: Lanes>(
     particles: &mut Particles,
     scene: &Scene,
+    geometry: &[Row],
     broad_phase: &mut BroadPhase<L>,
     step: &Step,
     threaded: bool,
@@ -59,7 +60,7 @@ pub fn step<L: Lanes>(
 
     let Particles { columns, pages, segments, systems, states, fields, emitters, emitter_states } = particles;
     let nursery = Nursery { scene, step, segments, emitters, emitter_states };
-    let obstacles = Obstacles { scene, step, broad_phase };
+    let obstacles = Obstacles { scene, geometry, step, broad_phase };
     let tasks = columns.par_chunks_mut(PAGES_PER_TASK).zip(pages.par_chunks_mut(PAGES_PER_TASK)).enumerate();
     let tasks = tasks.with_min_len(least_per_task(threaded));
     tasks.for_each_init(Rules::<L>::new, |rules, (task, (columns, groups))| {

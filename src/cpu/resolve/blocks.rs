@@ -8,12 +8,9 @@ use super::colouring::Address;
 use super::crowd::Crowd;
 use super::forms::{Form, Two};
 use crate::cpu::integrate::{Bodies, VELOCITY};
-use crate::cpu::pages::Pages;
 use crate::lock;
-use crate::physics::{self, CROWDED, Contact, Placed, SolverBody, Step, Velocity};
-use crate::simd::{
-    Disjoint, Lanes, Rows, first_lanes, gather, lane_words, prefetch, prefetch_at, vectorized, words_from,
-};
+use crate::physics::{self, CROWDED, JointFrames, JointSettings, Placed, SolverBody, Step, Velocity};
+use crate::simd::{Disjoint, Lanes, Rows, first_lanes, lane_words, prefetch, prefetch_at, vectorized, words_from};
 
 /// The colours, and the crowded contacts.
 pub const BINS: usize = CROWDED as usize + 1;
@@ -34,6 +31,8 @@ pub struct Shared<'a, L: Lanes> {
     pub step: Step<L>,
     pub bodies: Bodies<'a>,
     pub placements: &'a [Placed],
+    pub joint_frames: &'a [JointFrames],
+    pub joint_settings: &'a [JointSettings],
     pub crowd: &'a Crowd,
     pub crowd_changes: Disjoint<'a, Velocity>,
     /// Whether the world is too large for the caches, so that it pays to fetch ahead.
@@ -41,6 +40,18 @@ pub struct Shared<'a, L: Lanes> {
 }
 
 impl<L: Lanes> Shared<'_, L> {
+    #[inline(always)]
+    pub fn solver_bodies(&self, [a, b]: Two<&L::U>, crowded: bool) -> Two<SolverBody<L>> {
+        let mut bodies = [
+            Rows::<L, SolverBody, _>::at(&self.bodies.solver, a).load(),
+            Rows::<L, SolverBody, _>::at(&self.bodies.solver, b).load(),
+        ];
+        if crowded {
+            split(&mut bodies, &[self.shares(a), self.shares(b)]);
+        }
+        bodies
+    }
+
     #[inline(always)]
     fn shares(&self, bodies: &L::U) -> L::U {
         words_from::<L>(|lane| self.crowd.shares[lane_words::<L>(bodies)[lane] as usize])
@@ -71,15 +82,12 @@ impl<L: Lanes, F: Form> Blocks<L, F> {
     }
 
     /// `crowd_start` is the number of crowded contacts of other forms that come before these.
-    pub fn arrange(&mut self, pages: &mut Pages, workers: usize, crowd_start: usize) {
+    /// `pages` has each one's colour; those above `CROWDED` are left out.
+    pub fn arrange<'a>(&mut self, pages: impl Iterator<Item = &'a [u8]> + Clone, workers: usize, crowd_start: usize) {
         // Counting in several tables lets runs of one colour overlap in the processor.
         let mut counts = [[0; 32]; 4];
-        for shelf in pages.pages.iter_mut().map(F::shelf) {
-            shelf
-                .colours
-                .iter()
-                .enumerate()
-                .for_each(|(index, colour)| counts[index % 4][usize::from(colour % 32)] += 1);
+        for colours in pages.clone() {
+            colours.iter().enumerate().for_each(|(index, colour)| counts[index % 4][usize::from(colour % 32)] += 1);
         }
         let mut cursors = [0; 32];
         let mut total = 0;
@@ -89,14 +97,14 @@ impl<L: Lanes, F: Form> Blocks<L, F> {
         }
         let starts = cursors;
         self.addresses.resize(total, Address::default());
-        for (page, shelf) in (0..).zip(pages.pages.iter_mut().map(F::shelf)) {
-            for (index, colour) in (0..).zip(&shelf.colours) {
+        for (page, colours) in (0..).zip(pages) {
+            for (index, colour) in (0..).zip(colours) {
                 let cursor = &mut cursors[usize::from(colour % 32)];
                 self.addresses[*cursor] = Address { page, index };
                 *cursor += 1;
             }
         }
-        self.crowded = starts[CROWDED as usize]..total;
+        self.crowded = starts[CROWDED as usize]..cursors[CROWDED as usize];
 
         // A few blocks of each colour for each worker.
         let size = (total / (32 * workers)).next_power_of_two().clamp(64 / F::COST, 2048 / F::COST);
@@ -147,7 +155,7 @@ fn fetch_contacts<L: Lanes, F: Form>(contacts: &[Disjoint<F>], addresses: &[Addr
 #[inline(always)]
 fn fetch_bodies<L: Lanes, F: Form>(shared: &Shared<L>, contacts: &[Disjoint<F>], addresses: &[Address], first: usize) {
     for address in addresses.iter().skip(first).take(L::WIDTH) {
-        let contact = *contacts[address.page as usize][address.index as usize].get().contact();
+        let Some(contact) = contacts[address.page as usize][address.index as usize].get().header() else { return };
         for (collider, body) in [(contact.collider_a, contact.body_a), (contact.collider_b, contact.body_b)] {
             prefetch(shared.placements.as_ptr().wrapping_add(collider as usize));
             prefetch(shared.bodies.solver.as_ptr().wrapping_add(body as usize));
@@ -170,17 +178,7 @@ impl<L: Lanes, F: Form> Block<L, F> {
                     fetch_bodies(shared, contacts, all, first + AHEAD);
                 }
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
-                let Contact { collider_a, collider_b, body_a, body_b, .. } = F::wide_contact::<L>(&stored);
-                let placed =
-                    [gather::<L, _>(shared.placements, collider_a), gather::<L, _>(shared.placements, collider_b)];
-                let mut bodies = [
-                    Rows::<L, SolverBody, _>::at(&shared.bodies.solver, body_a).load(),
-                    Rows::<L, SolverBody, _>::at(&shared.bodies.solver, body_b).load(),
-                ];
-                if self.crowd_start.is_some() {
-                    split(&mut bodies, &[shared.shares(body_a), shared.shares(body_b)]);
-                }
-                let row = F::prepare(&shared.step, &stored, &placed, &bodies);
+                let row = F::prepare(shared, &stored, addresses, self.crowd_start.is_some());
                 self.bounces |= L::any(L::less(L::splat(0.0), F::rebound(&row)));
                 self.rows.push(row);
             }
@@ -264,18 +262,19 @@ impl<L: Lanes, F: Form> Block<L, F> {
     }
 
     /// Returns how many of its contacts touch.
-    pub fn remember(&self, far: bool, addresses: &[Address], contacts: &[Disjoint<F>]) -> usize {
+    pub fn remember(&self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) -> usize {
         vectorized!(L, {
             let mut touching = 0;
             let all = &addresses[self.addresses.clone()];
             for (index, (addresses, row)) in all.chunks(L::WIDTH).zip(&self.rows).enumerate() {
-                if far {
+                if shared.far {
                     fetch_contacts::<L, F>(contacts, all, index * L::WIDTH + 2 * AHEAD);
                     prefetch(self.rows.as_ptr().wrapping_add(index + 3));
                 }
                 let lanes = first_lanes::<L>(addresses.len());
-                touching +=
-                    (L::bits(F::remember(row, &contacts_at::<L, F>(contacts, addresses), lanes)) & lanes).count_ones();
+                touching += (L::bits(F::remember(&shared.step, row, &contacts_at::<L, F>(contacts, addresses), lanes))
+                    & lanes)
+                    .count_ones();
             }
             touching as usize
         })

@@ -2,9 +2,10 @@
 
 use crate::cpu::pages::{Pages, Stored};
 use crate::physics::{
-    self, COLOURING_ROUNDS, COLOURS, CROWDED, Contact, KIND_BITS, KIND_DYNAMIC, PatchContact, PointContact, Pose,
+    self, COLOURING_ROUNDS, COLOURS, CROWDED, Contact, IDLE, KIND_BITS, KIND_DYNAMIC, PatchContact, PointContact, Pose,
 };
-use crate::state::Caches;
+use crate::simd::Scalar;
+use crate::state::{Caches, Scene};
 
 /// Where a contact lies among the pages.
 #[derive(Clone, Copy, Default)]
@@ -21,12 +22,28 @@ struct BodyColours {
     bids: u32,
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Point,
+    Patch,
+    Joint,
+}
+
 struct Bidder {
     address: Address,
     contact: Contact,
-    is_patch: bool,
+    triangle: u32,
+    kind: Kind,
     /// Its bodies, or the dynamic one twice.
     bodies: [usize; 2],
+}
+
+impl Bidder {
+    fn new(address: Address, contact: Contact, triangle: u32, kind: Kind, poses: &[Pose]) -> Self {
+        let (a, b) = (contact.body_a, contact.body_b);
+        let bodies = [if is_dynamic(poses, a) { a } else { b }, if is_dynamic(poses, b) { b } else { a }];
+        Self { address, contact, triangle, kind, bodies: bodies.map(|body| body as usize) }
+    }
 }
 
 pub struct Colouring {
@@ -34,6 +51,9 @@ pub struct Colouring {
     bidders: Vec<Bidder>,
     /// Contacts handed over with their colours, which no step has entered in `bodies` yet.
     inherited: Vec<Contact>,
+    /// Each joint as `bodies` has it, and its colour again, with `IDLE` as the highest that is sorted.
+    pub joints: Vec<Contact>,
+    pub joint_colours: Vec<u8>,
 }
 
 pub fn is_dynamic(poses: &[Pose], body: u32) -> bool {
@@ -44,29 +64,79 @@ impl Colouring {
     pub fn new(caches: &Caches) -> Self {
         let inherited =
             caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
-        Self { bodies: Vec::new(), bidders: Vec::new(), inherited: inherited.collect() }
+        Self {
+            bodies: Vec::new(),
+            bidders: Vec::new(),
+            inherited: inherited.collect(),
+            joints: Vec::new(),
+            joint_colours: Vec::new(),
+        }
     }
 
     /// Returns whether any contact came, went or changed colour.
-    pub fn update(&mut self, pages: &mut Pages, poses: &[Pose], step_number: u32) -> bool {
+    pub fn update(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
+        let poses = &scene.poses;
         self.bodies.resize(poses.len(), BodyColours::default());
-        for contact in std::mem::take(&mut self.inherited) {
-            for body in [contact.body_a, contact.body_b].into_iter().filter(|body| is_dynamic(poses, *body)) {
-                self.bodies[body as usize].taken |= bit(contact.colour);
-            }
-        }
+        std::mem::take(&mut self.inherited).iter().for_each(|contact| self.take_colour(contact, poses));
         self.bidders.clear();
-        let mut changed =
-            self.collect::<PointContact>(pages, poses, false) | self.collect::<PatchContact>(pages, poses, true);
+        let mut changed = self.collect::<PointContact>(pages, poses, Kind::Point)
+            | self.collect::<PatchContact>(pages, poses, Kind::Patch);
+        changed |= self.collect_joints(scene);
         for round in 0..COLOURING_ROUNDS {
             self.bid(step_number, round);
             changed |= self.settle(pages);
         }
+        self.joint_colours.clear();
+        for (joint, state) in self.joints.iter().zip(&mut scene.joint_states) {
+            state.colour = joint.colour;
+            self.joint_colours.push(joint.colour.min(31) as u8);
+        }
         changed
     }
 
+    /// Frees the colours that joints have lost before it takes those that they come with.
+    fn collect_joints(&mut self, scene: &mut Scene) -> bool {
+        let (poses, mut entering) = (&scene.poses, Vec::new());
+        self.joints.resize(scene.joint_states.len(), Contact { colour: IDLE, ..bytemuck::Zeroable::zeroed() });
+        for (slot, (old, state)) in self.joints.iter_mut().zip(&mut scene.joint_states).enumerate() {
+            let frames = &scene.joint_frames[slot];
+            let colour = physics::entry_colour::<Scalar>(
+                &scene.joint_settings[slot],
+                state,
+                &poses[frames.body_a as usize],
+                &poses[frames.body_b as usize],
+            );
+            let joint = physics::joint_as_contact::<Scalar>(slot as u32, frames, colour);
+            if (old.body_a, old.body_b, old.colour) != (joint.body_a, joint.body_b, colour) {
+                self.bodies[old.body_a as usize].taken &= !bit(old.colour);
+                self.bodies[old.body_b as usize].taken &= !bit(old.colour);
+                entering.push(joint);
+            }
+            *old = joint;
+            match colour {
+                IDLE => *state = physics::idle_joint(state),
+                CROWDED => self.bidders.push(Bidder::new(
+                    Address { page: 0, index: slot as u32 },
+                    joint,
+                    0,
+                    Kind::Joint,
+                    poses,
+                )),
+                _ => {}
+            }
+        }
+        entering.iter().for_each(|joint| self.take_colour(joint, poses));
+        !entering.is_empty()
+    }
+
+    fn take_colour(&mut self, contact: &Contact, poses: &[Pose]) {
+        for body in [contact.body_a, contact.body_b].into_iter().filter(|body| is_dynamic(poses, *body)) {
+            self.bodies[body as usize].taken |= bit(contact.colour);
+        }
+    }
+
     /// Frees the colours of contacts that ended, and lists those that have none.
-    fn collect<T: Stored>(&mut self, pages: &mut Pages, poses: &[Pose], is_patch: bool) -> bool {
+    fn collect<T: Stored>(&mut self, pages: &mut Pages, poses: &[Pose], kind: Kind) -> bool {
         let mut changed = false;
         for (page, shelf) in (0..).zip(pages.pages.iter_mut().map(T::shelf)) {
             changed |= std::mem::take(&mut shelf.changed);
@@ -76,11 +146,14 @@ impl Colouring {
             }
             let mut next = 0;
             while let Some(index) = first_crowded(&shelf.colours, next) {
-                let contact = *shelf.contacts[index].contact();
-                let (a, b) = (contact.body_a, contact.body_b);
-                let bodies = [if is_dynamic(poses, a) { a } else { b }, if is_dynamic(poses, b) { b } else { a }];
-                let address = Address { page, index: index as u32 };
-                self.bidders.push(Bidder { address, contact, is_patch, bodies: bodies.map(|body| body as usize) });
+                let stored = &shelf.contacts[index];
+                self.bidders.push(Bidder::new(
+                    Address { page, index: index as u32 },
+                    *stored.contact(),
+                    stored.triangle(),
+                    kind,
+                    poses,
+                ));
                 next = index + 1;
             }
         }
@@ -88,9 +161,9 @@ impl Colouring {
     }
 
     fn bid(&mut self, step_number: u32, round: u32) {
-        for Bidder { contact, bodies: [a, b], .. } in &mut self.bidders {
+        for Bidder { contact, triangle, bodies: [a, b], .. } in &mut self.bidders {
             let taken = self.bodies[*a].taken | self.bodies[*b].taken;
-            contact.colour = physics::proposed_colour(contact, taken, a != b, step_number, round);
+            contact.colour = physics::proposed_colour(contact, *triangle, taken, a != b, step_number, round);
             for &body in &[*a, *b][..1 + usize::from(a != b)] {
                 let bids = &mut self.bodies[body].bids;
                 *bids |= bit(contact.colour) | (*bids & bit(contact.colour)) << COLOURS;
@@ -111,10 +184,11 @@ impl Colouring {
             for body in bidder.bodies {
                 self.bodies[body] = BodyColours { taken: self.bodies[body].taken | bit(colour), bids: 0 };
             }
-            match colour {
-                CROWDED => {}
-                _ if bidder.is_patch => paint::<PatchContact>(pages, bidder.address, colour),
-                _ => paint::<PointContact>(pages, bidder.address, colour),
+            match bidder.kind {
+                _ if colour == CROWDED => {}
+                Kind::Point => paint::<PointContact>(pages, bidder.address, colour),
+                Kind::Patch => paint::<PatchContact>(pages, bidder.address, colour),
+                Kind::Joint => self.joints[bidder.address.index as usize].colour = colour,
             }
             colour == CROWDED
         });
@@ -129,9 +203,9 @@ fn first_crowded(colours: &[u8], from: usize) -> Option<usize> {
     Some(run + colours[run..].iter().position(|colour| u32::from(*colour) == CROWDED)?)
 }
 
-/// No bit for `CROWDED`.
+/// No bit for `CROWDED` or `IDLE`.
 fn bit(colour: u32) -> u32 {
-    1 << colour & ((1 << COLOURS) - 1)
+    if colour < COLOURS { 1 << colour } else { 0 }
 }
 
 fn paint<T: Stored>(pages: &mut Pages, address: Address, colour: u32) {

@@ -1,30 +1,32 @@
-//! The two forms of contact, as the solver sees them.
+//! The two forms of contact, and joints, as the solver sees them.
 
 use std::cell::Cell;
 use std::mem::offset_of;
 
 use bytemuck::Pod;
 
-use crate::cpu::pages::Stored;
+use super::blocks::Shared;
+use super::colouring::Address;
 use crate::physics::{
-    self, Contact, PatchContact, PatchImpulses, PatchOrigin, PatchRow, Placed, PointContact, PointRow, SolverBody,
-    Step, Velocity,
+    self, Contact, JointRow, JointState, PatchContact, PatchImpulses, PatchOrigin, PatchRow, PointContact, PointRow,
+    Pose, SolverBody, Step, Velocity,
 };
-use crate::simd::{Lanes, Rows, Wide};
+use crate::simd::{Lanes, Record, Rows, Wide, gather, words_from};
 
 pub type Two<T> = [T; 2];
 
-pub trait Form: Stored {
+pub trait Form: Record {
     type Row<L: Lanes>: Pod + Send + Sync;
     /// Roughly what solving one costs, against a point contact.
     const COST: usize;
 
-    fn wide_contact<L: Lanes>(stored: &Wide<Self, L>) -> &Contact<L>;
+    /// What its preparation will read, if that is worth fetching ahead.
+    fn header(&self) -> Option<Contact>;
     fn prepare<L: Lanes>(
-        step: &Step<L>,
+        shared: &Shared<L>,
         stored: &Wide<Self, L>,
-        placed: &Two<Placed<L>>,
-        bodies: &Two<SolverBody<L>>,
+        addresses: &[Address],
+        crowded: bool,
     ) -> Self::Row<L>;
     fn bodies<L: Lanes>(row: &Self::Row<L>) -> Two<&L::U>;
     fn rebound<L: Lanes>(row: &Self::Row<L>) -> L::F;
@@ -38,25 +40,23 @@ pub trait Form: Stored {
     );
     fn bounce<L: Lanes>(row: &mut Self::Row<L>, bodies: &mut Two<SolverBody<L>>);
     /// Stores the solver's results in the given lanes, and returns those that touch.
-    fn remember<L: Lanes>(row: &Self::Row<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M;
+    fn remember<L: Lanes>(step: &Step<L>, row: &Self::Row<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M;
 }
 
 /// The methods that differ between forms only in the shared function that they call.
 macro_rules! passes {
     ($prepare:ident, $warm_start:ident, $push:ident, $relax:ident, $bounce:ident) => {
         #[inline(always)]
-        fn wide_contact<L: Lanes>(stored: &Wide<Self, L>) -> &Contact<L> {
-            &stored.contact
+        fn header(&self) -> Option<Contact> {
+            Some(self.contact)
         }
 
         #[inline(always)]
-        fn prepare<L: Lanes>(
-            step: &Step<L>,
-            stored: &Wide<Self, L>,
-            placed: &Two<Placed<L>>,
-            [a, b]: &Two<SolverBody<L>>,
-        ) -> Self::Row<L> {
-            physics::$prepare(step, &stored.contact, &stored.manifold, &placed[0], &placed[1], a, b)
+        fn prepare<L: Lanes>(shared: &Shared<L>, stored: &Wide<Self, L>, _: &[Address], crowded: bool) -> Self::Row<L> {
+            let Contact { collider_a, collider_b, body_a, body_b, .. } = &stored.contact;
+            let placed = [gather::<L, _>(shared.placements, collider_a), gather::<L, _>(shared.placements, collider_b)];
+            let [a, b] = shared.solver_bodies([body_a, body_b], crowded);
+            physics::$prepare(&shared.step, &stored.contact, &stored.manifold, &placed[0], &placed[1], &a, &b)
         }
 
         #[inline(always)]
@@ -103,7 +103,7 @@ impl Form for PointContact {
     }
 
     #[inline(always)]
-    fn remember<L: Lanes>(row: &PointRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
+    fn remember<L: Lanes>(_: &Step<L>, row: &PointRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
         let contact =
             Contact { impulse: physics::storable_impulse::<L>(row.push.total_impulse), ..stored.load().contact };
         let manifold = physics::remember_point(row);
@@ -129,7 +129,7 @@ impl Form for PatchContact {
     }
 
     #[inline(always)]
-    fn remember<L: Lanes>(row: &PatchRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
+    fn remember<L: Lanes>(_: &Step<L>, row: &PatchRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
         let old = stored.load();
         let contact = Contact { impulse: physics::storable_impulse::<L>(row.state.total_impulse), ..old.contact };
         let origin =
@@ -142,5 +142,66 @@ impl Form for PatchContact {
             &physics::remember_patch(&row.state),
         );
         physics::is_touching(&contact, origin.separation)
+    }
+}
+
+/// Its address is its slot.
+impl Form for JointState {
+    type Row<L: Lanes> = JointRow<L>;
+    const COST: usize = 4;
+
+    fn header(&self) -> Option<Contact> {
+        None
+    }
+
+    #[inline(always)]
+    fn prepare<L: Lanes>(shared: &Shared<L>, state: &JointState<L>, addresses: &[Address], _: bool) -> JointRow<L> {
+        let slots = words_from::<L>(|lane| addresses[lane.min(addresses.len() - 1)].index);
+        let (frames, settings) =
+            (gather::<L, _>(shared.joint_frames, &slots), gather::<L, _>(shared.joint_settings, &slots));
+        let (poses, properties) = (&shared.bodies.poses, shared.bodies.properties);
+        let (a, of_a) =
+            (Rows::<L, Pose, _>::at(poses, &frames.body_a).load(), gather::<L, _>(properties, &frames.body_a));
+        let (b, of_b) =
+            (Rows::<L, Pose, _>::at(poses, &frames.body_b).load(), gather::<L, _>(properties, &frames.body_b));
+        physics::prepare_joint(&shared.step, &frames, &settings, state, &a, &of_a, &b, &of_b)
+    }
+
+    #[inline(always)]
+    fn bodies<L: Lanes>(row: &JointRow<L>) -> Two<&L::U> {
+        [&row.body_a, &row.body_b]
+    }
+
+    #[inline(always)]
+    fn rebound<L: Lanes>(_: &JointRow<L>) -> L::F {
+        L::splat(0.0)
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Lanes>(row: &JointRow<L>, [a, b]: &mut Two<SolverBody<L>>) {
+        physics::warm_start_joint(row, a, b);
+    }
+
+    #[inline(always)]
+    fn push<L: Lanes>(step: &Step<L>, row: &mut JointRow<L>, [a, b]: &mut Two<SolverBody<L>>) {
+        physics::push_joint(step, row, a, b);
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(
+        step: &Step<L>,
+        row: &mut JointRow<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+        travels: &Two<Velocity<L>>,
+    ) {
+        physics::relax_joint(step, row, a, b, &travels[0], &travels[1]);
+    }
+
+    fn bounce<L: Lanes>(_: &mut JointRow<L>, _: &mut Two<SolverBody<L>>) {}
+
+    #[inline(always)]
+    fn remember<L: Lanes>(step: &Step<L>, row: &JointRow<L>, stored: &Rows<L, Self, Cell<Self>>, lanes: u32) -> L::M {
+        stored.store(lanes, &physics::remember_joint(step, row, stored.load().colour));
+        L::splat_mask(false)
     }
 }

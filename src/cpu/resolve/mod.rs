@@ -17,7 +17,10 @@ use crowd::Crowd;
 use super::crew::Crew;
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
 use super::pages::Pages;
-use crate::physics::{COLOURS, CROWDED, PatchContact, Placed, PointContact, SolverBody, Step, Velocity, Wrench};
+use crate::physics::{
+    COLOURS, CROWDED, IDLE, JointState, PatchContact, Placed, PointContact, STATUS_FRESH, SolverBody, Step, Velocity,
+    Wrench,
+};
 use crate::profile::StageTimes;
 use crate::simd::{Disjoint, Lanes, splat};
 use crate::state::{Caches, Scene};
@@ -53,12 +56,14 @@ enum Work {
 enum Task {
     Points(usize),
     Patches(usize),
+    Joints(usize),
 }
 
 pub struct Solver<L: Lanes> {
     colouring: Colouring,
     points: Blocks<L, PointContact>,
     patches: Blocks<L, PatchContact>,
+    joints: Blocks<L, JointState>,
     /// Every block, by colour.
     tasks: Vec<Task>,
     colour_tasks: [Range<usize>; blocks::BINS],
@@ -79,6 +84,7 @@ impl<L: Lanes> Solver<L> {
             colouring: Colouring::new(caches),
             points: Blocks::new(),
             patches: Blocks::new(),
+            joints: Blocks::new(),
             tasks: Vec::new(),
             colour_tasks: Default::default(),
             crowd: Crowd::default(),
@@ -97,20 +103,27 @@ impl<L: Lanes> Solver<L> {
         self.touching
     }
 
-    pub fn colour(&mut self, pages: &mut Pages, scene: &Scene, step: &Step) {
+    pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step) {
         let workers = if pages.threaded { rayon::current_num_threads() } else { 1 };
-        let changed = self.colouring.update(pages, &scene.poses, step.number);
+        let changed = self.colouring.update(pages, scene, step.number);
         if std::mem::replace(&mut self.workers, workers) == workers && !changed {
             return;
         }
 
-        self.points.arrange(pages, workers, 0);
-        self.patches.arrange(pages, workers, self.points.crowded().len());
+        self.points.arrange(pages.pages.iter().map(|page| &page.points.colours[..]), workers, 0);
+        self.patches.arrange(
+            pages.pages.iter().map(|page| &page.patches.colours[..]),
+            workers,
+            self.points.crowded().len(),
+        );
+        let crowded_contacts = self.points.crowded().len() + self.patches.crowded().len();
+        self.joints.arrange(std::iter::once(&self.colouring.joint_colours[..]), workers, crowded_contacts);
         self.tasks.clear();
         for (colour, tasks) in self.colour_tasks.iter_mut().enumerate() {
             let first = self.tasks.len();
             self.tasks.extend(self.points.colours[colour].clone().map(Task::Points));
             self.tasks.extend(self.patches.colours[colour].clone().map(Task::Patches));
+            self.tasks.extend(self.joints.colours[colour].clone().map(Task::Joints));
             *tasks = first..self.tasks.len();
         }
 
@@ -119,7 +132,8 @@ impl<L: Lanes> Solver<L> {
             self.points.crowded().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
         let patches =
             self.patches.crowded().iter().map(|at| pages[at.page as usize].patches.contacts[at.index as usize].contact);
-        self.crowd.arrange(points.chain(patches), &scene.poses, &mut self.crowd_changes);
+        let joints = self.joints.crowded().iter().map(|at| self.colouring.joints[at.index as usize]);
+        self.crowd.arrange(points.chain(patches).chain(joints), &scene.poses, &mut self.crowd_changes);
     }
 
     fn schedule(&mut self, substeps: u32) {
@@ -182,6 +196,8 @@ impl<L: Lanes> Solver<L> {
             step: splat::<L, _>(step),
             bodies,
             placements,
+            joint_frames: &scene.joint_frames,
+            joint_settings: &scene.joint_settings,
             crowd: &self.crowd,
             crowd_changes,
             far: slots > FAR_SLOTS,
@@ -192,6 +208,8 @@ impl<L: Lanes> Solver<L> {
             .map(|page| (Disjoint::new(&mut page.points.contacts), Disjoint::new(&mut page.patches.contacts)))
             .unzip();
 
+        let joints = [Disjoint::new(&mut scene.joint_states)];
+
         let results = Results::default();
         let run_task = |work: &Work, task: usize| match *work {
             Work::Contacts(ContactWork::Sweep(Pass::Bounce)) | Work::MergeCrowds(Pass::Bounce)
@@ -199,6 +217,7 @@ impl<L: Lanes> Solver<L> {
             Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[task]), &shared),
             Work::Contacts(work) => match self.tasks[task] {
                 Task::Points(block) => run_contacts(work, &self.points, block, &points, &shared, &results),
+                Task::Joints(block) => run_contacts(work, &self.joints, block, &joints, &shared, &results),
                 Task::Patches(block) => run_contacts(work, &self.patches, block, &patches, &shared, &results),
             },
             Work::MergeCrowds(_) => shared.crowd.merge(task, &shared.crowd_changes, &shared.bodies.solver),
@@ -209,6 +228,17 @@ impl<L: Lanes> Solver<L> {
         };
         self.crew.run(self.workers, &self.stages, &run_task, &mut passed);
         self.touching = results.touching.into_inner();
+
+        // The bodies of a joint that has just broken may collide again.
+        for (_, frames) in scene
+            .joint_states
+            .iter()
+            .zip(&scene.joint_frames)
+            .filter(|(state, _)| state.broken != 0 && state.colour != IDLE)
+        {
+            let body = if colouring::is_dynamic(&scene.poses, frames.body_b) { frames.body_b } else { frames.body_a };
+            scene.poses[body as usize].status |= STATUS_FRESH;
+        }
     }
 }
 
@@ -244,7 +274,7 @@ fn run_contacts<L: Lanes, F: forms::Form>(
         }
         ContactWork::Sweep(pass) => block.sweep(shared, pass),
         ContactWork::Remember => {
-            _ = results.touching.fetch_add(block.remember(shared.far, &blocks.addresses, contacts), Relaxed)
+            _ = results.touching.fetch_add(block.remember(shared, &blocks.addresses, contacts), Relaxed)
         }
     }
 }

@@ -108,6 +108,10 @@ impl Engine {
     }
 
     pub fn edit(&mut self, edit: Edit, touches_fixed: bool) {
+        // On the host, geometry that waits for nothing takes effect at once, as this edit then can.
+        while !self.is_on_device() && matches!(self.journal.front(), Some(Entry::Geometry(..))) {
+            self.journal.confirm(self.journal.first() + 1);
+        }
         match &mut self.home {
             Home::Host { .. } if self.journal.is_empty() => {}
             Home::Host { behind, .. } => {
@@ -204,6 +208,7 @@ impl Engine {
         while let Some(entry) = self.journal.front() {
             match entry {
                 Entry::Edits(batch) => batch.edits.iter().for_each(|edit| scene.apply(edit)),
+                Entry::Geometry(..) => {}
                 Entry::Particles(edits) => cpu::apply_particle_edits(&mut self.particles, edits),
                 Entry::Step(request) => {
                     let forces = request.forces.and_then(|frame| self.forces.get(&frame));
@@ -216,7 +221,10 @@ impl Engine {
                         scene,
                         &mut self.particles,
                         &step,
-                        forces.map_or(&[], KeptForces::wrenches),
+                        cpu::Given {
+                            geometry: &self.journal.geometry,
+                            wrenches: forces.map_or(&[], KeptForces::wrenches),
+                        },
                         &mut self.profile.times,
                     ) {
                         refused = Some(error);
@@ -319,6 +327,10 @@ impl Engine {
                 .iter()
                 .for_each(|edits| edits.foresee_all(&mut self.system_states)),
         }
+        if !outcome.joint_states.is_empty() {
+            self.view.joint_states[..outcome.joint_states.len()].copy_from_slice(&outcome.joint_states);
+            self.reapply_edits(|edit| edit.action == physics::EDIT_JOINT_STATE);
+        }
         self.profile.overflows += u64::from(outcome.overflowed);
         self.forces.extend(flight.forces_for_host);
         self.forget_spent_forces();
@@ -353,7 +365,7 @@ impl Engine {
         }
         if !bodies.is_empty() {
             let read: std::collections::HashSet<u32> = bodies.iter().map(|(slot, _)| *slot).collect();
-            self.reapply_edits(|edit| edit.action != physics::EDIT_COLLIDER && read.contains(&edit.slot));
+            self.reapply_edits(|edit| edit.table() == 0 && read.contains(&edit.slot));
         }
     }
 
