@@ -1,4 +1,5 @@
-//! Runs scenes on the GPU and on the CPU, and compares their whole states after every step.
+//! Runs scenes on the GPU and on the CPU, and compares their whole states and their events after every
+//! step, and at the end what rays hit.
 
 #[path = "common/logger.rs"]
 mod logger;
@@ -10,9 +11,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Parser, value_parser};
-use scenes::{DT, ParticleScene, Scene, Show};
+use scenes::{DT, GameScene, ParticleScene, Scene, Show};
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, BodyKind, GpuConfig, GpuPhysics, World};
+use vulkan_physics::{Backend, BodyKind, GpuConfig, GpuPhysics, Ray, World};
 
 /// Metres by which a body may differ after one step on a driver that is not bit-exact.
 const TOLERANCE: f32 = 1e-3;
@@ -21,7 +22,7 @@ const TOLERANCE: f32 = 1e-3;
 #[derive(Parser)]
 struct Options {
     /// [default: all of them]
-    #[arg(long, value_parser = PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>())))]
+    #[arg(long, value_parser = PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>())))]
     scene: Option<String>,
     /// About how many bodies or particles
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=16_000_000))]
@@ -44,8 +45,8 @@ fn names<S: Show>() -> impl Iterator<Item = PossibleValue> {
 }
 
 /// A GPU world and a CPU world of the same scene.
-fn twins(gpu: &GpuPhysics, scene: impl Show, count: u32) -> Result<(World, World)> {
-    let (mut on_gpu, mut on_cpu) = (World::with_gpu(scenes::config(), gpu.clone())?, World::cpu(scenes::config())?);
+fn twins<S: Show>(gpu: &GpuPhysics, scene: S, count: u32) -> Result<(World, World)> {
+    let (mut on_gpu, mut on_cpu) = (World::with_gpu(S::config(), gpu.clone())?, World::cpu(S::config())?);
     scene.build(count, &mut on_gpu)?;
     scene.build(count, &mut on_cpu)?;
     Ok((on_gpu, on_cpu))
@@ -87,6 +88,21 @@ fn compare(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<bool
             println!("{name}: GPU and CPU DIFFER at step {step}, {difference}");
             return Ok(false);
         }
+        if on_gpu.drain_events() != on_cpu.drain_events() {
+            println!("{name}: GPU and CPU DIFFER at step {step}, in their events");
+            return Ok(false);
+        }
+    }
+    let (mut random, landmarks) = (scenes::random::Random(1), scene.landmarks(options.bodies));
+    let rays: Vec<Ray> = landmarks
+        .iter()
+        .cycle()
+        .take(2048)
+        .map(|point| Ray::new(*point + random.vector(3.0), random.vector(1.0)))
+        .collect();
+    if on_gpu.cast_rays(&rays)? != on_cpu.cast_rays(&rays)? {
+        println!("{name}: GPU and CPU DIFFER in what rays hit");
+        return Ok(false);
     }
     let (steps, contacts) = (options.steps, on_cpu.stats().contacts);
     println!(
@@ -124,7 +140,9 @@ fn main() -> Result<ExitCode> {
     logger::install();
     let gpu = GpuPhysics::headless(GpuConfig::default().validation(options.validate))?;
     println!("device: {}{}", gpu.device_name(), if gpu.is_bit_exact() { "" } else { ", which is not bit-exact" });
-    let equal = check_all::<Scene>(&gpu, &options)? & check_all::<ParticleScene>(&gpu, &options)?;
+    let equal = check_all::<Scene>(&gpu, &options)?
+        & check_all::<ParticleScene>(&gpu, &options)?
+        & check_all::<GameScene>(&gpu, &options)?;
     Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -25,6 +25,14 @@ const uint PLAN_COMMIT = 5u;
 const uint PLAN_COLOURS = 6u;
 const uint PLAN_TRIANGLES = 7u;
 const uint PLAN_LONG_MESH_QUERIES = 8u;
+// Before and after the trees are built for rays.
+const uint PLAN_SURVEY = 9u;
+const uint PLAN_SURVEYED = 10u;
+
+// Which trees must be built even if no bounds have changed.
+const uint STALE_NONE = 0u;
+const uint STALE_MOVING = 1u;
+const uint STALE_BOTH = 2u;
 
 // Entries of the dispatch buffer. All are empty while the device is halted.
 const uint LAUNCH_BODIES = 0u;
@@ -41,8 +49,10 @@ const uint LAUNCH_FUSED = 10u;
 const uint LAUNCH_CONVEX_PAIRS = 11u;
 const uint LAUNCH_JOINTS = 12u;
 const uint LAUNCH_LONG_MESH_QUERIES = 13u;
+const uint LAUNCH_SWIFT_PAIRS = 14u;
+const uint LAUNCH_LINKS = 15u;
 // One for each colour, and one for the crowded contacts.
-const uint LAUNCH_COLOURS = 14u;
+const uint LAUNCH_COLOURS = 16u;
 // Then a run of these for each tree.
 const uint LAUNCH_TREES = LAUNCH_COLOURS + COLOURS + 1u;
 const uint TREE_SINGLE = 0u;
@@ -74,8 +84,8 @@ struct Sizes {
     uint particle_segments;
     uint joint_slots;
     uint geometry_rows;
-    uint unused_0;
-    uint unused_1;
+    uint notice_capacity;
+    uint unused;
 };
 
 struct Push {
@@ -100,6 +110,10 @@ struct Report {
     // Of the latest step, as far as it got.
     Counts wanted;
     uint touching;
+    // Written since the frame began; those of them from before the latest step; and the room that it asked for.
+    uint notices;
+    uint kept_notices;
+    uint wanted_notices;
 };
 
 // Each colour has a bin for its points, for its patches and for its joints.
@@ -112,6 +126,11 @@ struct Control {
     uint leaves[2];
     uint long_queries[2];
     uint moved;
+    uint swift;
+    // Counts the steps that were begun, so that no alarm is taken for a later step's.
+    uint attempt;
+    // The contacts and sensors' pairs that may yet write a notice in this step.
+    uint reporters;
     uint new_pairs;
     // Those of them that were found before any triangles were.
     uint new_collider_pairs;
@@ -128,12 +147,22 @@ struct Control {
 struct Pair {
     uint a;
     uint b;
-    // Among the point contacts if they meet in a point, else among the patches; or NONE.
+    // Among the point contacts, or with PATCH_TAG among the patches; NONE; or a sensor's SENSED or UNSENSED.
     uint contact;
     // For two cuboids with no contact, the axis that last parted them. With a mesh, the triangle, counted
     // from one; the pair with none stands for the whole mesh.
     uint axis;
 };
+
+const uint UNSENSED = NONE - 1u;
+const uint SENSED = NONE - 2u;
+// These mark an index as a patch's, or a joint's.
+const uint PATCH_TAG = 0x80000000u;
+const uint JOINT_TAG = 0x40000000u;
+
+bool has_contact(Pair pair) { return pair.contact < SENSED; }
+
+bool is_sensing(Pair pair) { return pair.contact == SENSED || pair.contact == UNSENSED; }
 
 const uint NODE_MOVED = 0x80000000u;
 const uint NODE_LEAF = 0x40000000u;
@@ -172,7 +201,7 @@ struct SolverMotion {
 const float UNEVEN = -1.0;
 
 struct BodyColours {
-    // The colours of its contacts, or NONE if it is not dynamic.
+    // The colours of its contacts, or NONE if it is not dynamic, or turns out to stay asleep.
     uint taken;
     uint crowded_contacts;
     // For each round, the colours bid for, and sixteen bits up, those bid for twice.
@@ -184,6 +213,11 @@ struct VelocitySum {
     uint words[12];
 };
 
+// An element of `islands`, as the state's hash sees it.
+struct Island {
+    uint root;
+};
+
 struct Motion {
     Pose pose;
     Velocity velocity;
@@ -192,14 +226,26 @@ struct Motion {
 struct Tally {
     float kinetic_energy;
     float top_speed_squared;
+    uint awake;
 };
 
 Tally tally_of(Pose pose, Velocity velocity, Properties properties) {
-    return Tally(kinetic_energy(pose, velocity, properties), dot3(velocity.linear, velocity.linear));
+    return Tally(kinetic_energy(pose, velocity, properties), dot3(velocity.linear, velocity.linear), is_awake(pose) ? 1u : 0u);
 }
 
 Tally combined(Tally a, Tally b) {
-    return Tally(a.kinetic_energy + b.kinetic_energy, greater(a.top_speed_squared, b.top_speed_squared));
+    return Tally(a.kinetic_energy + b.kinetic_energy, greater(a.top_speed_squared, b.top_speed_squared), a.awake + b.awake);
+}
+
+// `collider` and `identity` matter only if it hit something.
+PhysicsRayHit published_hit(Ray ray, RayHit hit, Collider collider, Identity identity, uint triangle) {
+    PhysicsRayHit published;
+    if (hit.collider != NONE) {
+        published = PhysicsRayHit(
+            snapped3(ray.origin + ray.direction * hit.distance, TINY), hit.distance, snapped3(hit.normal, TINY), PHYSICS_RAY_HIT,
+            collider.body, identity.generation, hit.collider, collider.generation, triangle, 0u, 0u, 0u);
+    }
+    return published;
 }
 
 const uint NO_SYSTEM = 0u;

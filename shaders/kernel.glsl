@@ -21,8 +21,10 @@ ARRAY(Velocity, velocities);
 ARRAY(Properties, body_properties);
 ARRAY(Load, loads);
 ARRAY(Identity, identities);
+ARRAY(Rest, rests);
+ARRAY(uint, islands); // for a sleeper, the slot of one body of its island, plus one
 ARRAY(Collider, colliders);
-ARRAY(uvec2, collider_groups);
+ARRAY(ColliderTraits, collider_traits);
 ARRAY(JointFrames, joint_frames);
 ARRAY(JointSettings, joint_settings);
 ARRAY(JointState, joint_states);
@@ -42,6 +44,8 @@ ARRAY(uvec4, launches);
 ARRAY(Placed, placements);
 ARRAY(Bounds, next_bounds);
 ARRAY(uint, changes);
+ARRAY(uint, activities);
+ARRAY(Course, courses);
 ARRAY(uint, members); // moving colliders from the front, fixed ones from the back
 SINGLE(SortingFrame, sorting_frame);
 ARRAY(uvec2, sort_source); // key and collider
@@ -55,6 +59,8 @@ ARRAY(uvec2, long_queries); // query, and the first leaf that it has yet to see
 ARRAY(Pair, new_pairs);
 ARRAY(uint, pair_cursors); // for each collider, the pairs that it comes first in
 ARRAY(Pair, next_pairs);
+ARRAY(uint, heirs); // for each old pair, its place among the next, or NONE
+ARRAY(uint, arrivals); // for each of the next pairs, if it is swift
 
 // The narrow phase.
 ARRAY(uint, box_pairs); // cuboids from the front, other shapes from the back
@@ -90,6 +96,14 @@ ARRAY(uint, joint_colours);
 ARRAY(uint, joint_places);
 ARRAY(JointRow, joint_rows);
 
+// After the solver.
+ARRAY(uint, stopping_times); // a float's bits, which sort as it does
+ARRAY(uint, alarms); // by island, the last attempt at a step that woke it
+coherent ARRAY(uint, parents);
+ARRAY(Notice, notices);
+ARRAY(Ray, rays);
+ARRAY(PhysicsRayHit, ray_hits);
+
 // Particles.
 ARRAY(float, particle_columns); // one chunk of pages
 ARRAY(ParticleGroup, particle_pages);
@@ -119,4 +133,11 @@ ARRAY(uint, words);
 
 uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 uint item_index() { return group_index() * GROUP_SIZE + gl_LocalInvocationID.x; }
+bool steps_with(uint traits) { return has_bits(push.tick.traits, traits); }
+
 uint divide_up(uint count, uint size) { return (count + size - 1u) / size; }
+
+// Whether a contact or a joint has no awake body to push, and so is carried over unsolved.
+bool is_dormant(uint body_a, uint body_b) {
+    return steps_with(STEP_SLEEPING) && (body_colours[body_a].taken & body_colours[body_b].taken) == NONE;
+}

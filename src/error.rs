@@ -58,7 +58,7 @@ pub enum Error {
         /// The joint's kind.
         kind: JointKind,
     },
-    /// Points or triangles make no shape.
+    /// Points or triangles make no shape, or one that cannot serve here.
     #[error("{0}")]
     BadGeometry(String),
     /// The particle system was removed, or never was in this world.
@@ -101,9 +101,26 @@ pub enum Error {
     /// Memory for what is named could not be had, or is more than one buffer can hold.
     #[error("out of memory for {0}")]
     OutOfMemory(String),
-    /// The device was lost. The world goes on on the CPU, from the bodies as they were last read.
-    #[error("the Vulkan device was lost")]
-    DeviceLost,
+    /// The device was lost. The world goes on on the CPU, from the bodies as they were last read and
+    /// without its particles, until [`World::set_gpu`](crate::World::set_gpu) gives it another.
+    #[error("the Vulkan device was lost, and with it {steps_lost} steps")]
+    #[non_exhaustive]
+    DeviceLost {
+        /// The steps that had been asked for and that the world's state does not show.
+        steps_lost: u64,
+    },
+    /// The bytes are not a snapshot, or have been cut short or altered.
+    #[error("the snapshot cannot be read: {0}")]
+    BadSnapshot(String),
+    /// The snapshot was written by a later release.
+    #[error("the snapshot has format version {version}, and this release reads up to {supported}")]
+    #[non_exhaustive]
+    NewerSnapshot {
+        /// The snapshot's format version.
+        version: u32,
+        /// The latest that this release knows.
+        supported: u32,
+    },
     /// Any other failure of a Vulkan call.
     #[error("{call} failed: {result}")]
     #[non_exhaustive]

@@ -32,9 +32,9 @@ pub use simd::SimdWidth;
 pub use state::Difference;
 pub use world::{
     Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, ColliderMut, ColliderRef, Contact,
-    Emitter, FallbackReason, FixedTimestep, ForceField, Frame, FrameRequest, Joint, JointId, JointKind, JointMut,
-    JointRef, Particle, ParticleState, ParticleStats, ParticleSystem, ParticleSystemId, Readback, RenderConfig, Shape,
-    Stats, Ticks, World, WorldConfig,
+    Emitter, Event, FallbackReason, FixedTimestep, ForceField, Frame, FrameRequest, Hit, Joint, JointId, JointKind,
+    JointMut, JointRef, Overlap, Particle, ParticleState, ParticleStats, ParticleSystem, ParticleSystemId, QueryFilter,
+    Ray, Readback, RenderConfig, Shape, Snapshot, Stats, Ticks, World, WorldConfig,
 };
 pub use {ash, glam, gpu_allocator};
 

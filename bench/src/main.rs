@@ -6,6 +6,7 @@
 #[cfg(feature = "rapier")]
 mod compare;
 mod ours;
+mod sleeping;
 mod particles;
 #[cfg(feature = "rapier")]
 mod rapier;
@@ -26,7 +27,9 @@ enum Command {
     Scaling,
     /// Measures particles against plainer ways of moving them
     Particles,
-    /// Steps one scene as standard input says, with Rapier if this build has it
+    /// Measures a world that is nearly all asleep against the same one awake
+Sleeping,
+/// Steps one scene as standard input says, with Rapier if this build has it
     Work(worker::Job),
 }
 
@@ -35,7 +38,8 @@ fn main() -> Result<()> {
         #[cfg(feature = "rapier")]
         Command::Compare(options) => compare::run(&options),
         Command::Particles => particles::run(),
-        Command::Scaling => scaling::run(),
+        Command::Sleeping => sleeping::run(),
+Command::Scaling => scaling::run(),
         #[cfg(feature = "rapier")]
         Command::Work(job) => job.serve::<rapier::Rapier>(),
         #[cfg(not(feature = "rapier"))]

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{BodyKind, World};
+use vulkan_physics::{BodyKind, Ray, World};
 
 use crate::scenes::{self, Layout};
-use crate::worker::Engine;
+use crate::worker::{Engine, RAY_LENGTH};
 
 pub struct Ours(pub World);
 
@@ -20,7 +20,12 @@ impl Engine for Ours {
         Ok(self.0.step(scenes::DT)?)
     }
 
-    fn poses(&self) -> Vec<(Vec3, Quat)> {
+    fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize> {
+let hits = |[origin, direction]: &[Vec3; 2]| Ok(usize::from(std::hint::black_box(self.0.cast_ray(Ray::new(*origin, *direction).max_distance(RAY_LENGTH))?).is_some()));
+rays.iter().map(hits).sum()
+}
+
+fn poses(&self) -> Vec<(Vec3, Quat)> {
         let dynamic = self.0.bodies().filter(|body| body.kind() == BodyKind::Dynamic);
         dynamic.map(|body| (body.position(), body.rotation())).collect()
     }

@@ -1,5 +1,6 @@
 //! An engine in a process of its own, so that its memory can be told apart, and both ends of the
-//! pipe to it. It gets a number of steps and answers with seconds; to a zero, with its results.
+//! pipe to it. It gets a number of steps or a seed for rays, and answers with seconds; to no steps, with its
+//! results.
 
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
@@ -9,13 +10,19 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use vulkan_physics::glam::{Quat, Vec3};
 
+use crate::scenes::random::Random;
 use crate::scenes::{Layout, Scene};
+
+pub const RAYS_PER_TURN: usize = 50_000;
+pub const RAY_LENGTH: f32 = 100.0;
 
 pub trait Engine: Sized {
     fn new(layout: &Layout) -> Result<Self>;
     fn step(&mut self) -> Result<()>;
     /// Of the dynamic bodies, in the layout's order.
     fn poses(&self) -> Vec<(Vec3, Quat)>;
+/// Casts one ray after another, each for its distance and normal. Returns how many hit.
+fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -31,6 +38,12 @@ fn status_bytes(field: &str) -> Result<f64> {
     Ok(1024.0 * line.trim_end_matches("kB").trim().parse::<f64>()?)
 }
 
+/// From near random bodies, in any direction.
+fn rays_among(layout: &Layout, mut random: Random) -> Vec<[Vec3; 2]> {
+let ray = |_| [layout.dynamic[random.word() as usize % layout.dynamic.len()].position + random.vector(2.0), random.rotation() * Vec3::X];
+(0..RAYS_PER_TURN).map(ray).collect()
+}
+
 impl Job {
     pub fn serve<E: Engine>(self) -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?.install(|| {
@@ -39,7 +52,15 @@ impl Job {
             let mut engine = E::new(&layout)?;
             println!("{}", layout.dynamic.len());
             for line in std::io::stdin().lines() {
-                let (steps, start) = (line?.parse::<u32>()?, Instant::now());
+                let line = line?;
+if let Some(seed) = line.strip_prefix("rays ") {
+let rays = rays_among(&layout, Random(seed.parse()?));
+let start = Instant::now();
+let hits = engine.cast(&rays)?;
+println!("{}\n{hits}", start.elapsed().as_secs_f64());
+continue;
+}
+let (steps, start) = (line.parse::<u32>()?, Instant::now());
                 if steps == 0 {
                     break;
                 }
@@ -82,7 +103,13 @@ impl Worker {
         self.answer()
     }
 
-    /// Returns its peak memory in bytes a body, and the poses.
+    /// Returns the seconds that they took, and how many hit.
+pub fn rays(&mut self, seed: u32) -> Result<[f64; 2]> {
+writeln!(self.input, "rays {seed}")?;
+Ok([self.answer()?, self.answer()?])
+}
+
+/// Returns its peak memory in bytes a body, and the poses.
     pub fn finish(mut self) -> Result<(f64, Vec<(Vec3, Quat)>)> {
         let bytes = self.steps(0)?;
         let mut poses = Vec::new();

@@ -4,6 +4,8 @@
 // Each program that includes this uses a part of it.
 #![allow(dead_code, unused_imports)]
 
+#[path = "game_scenes.rs"]
+pub mod game_scenes;
 #[path = "level_scenes.rs"]
 pub mod level_scenes;
 #[path = "particle_scenes.rs"]
@@ -15,6 +17,7 @@ use std::f32::consts::TAU;
 use std::fmt;
 
 use clap::ValueEnum;
+pub use game_scenes::GameScene;
 pub use particle_scenes::ParticleScene;
 use random::Random;
 use vulkan_physics::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
@@ -30,6 +33,10 @@ pub trait Show: ValueEnum + Copy + Send + Sync + 'static {
     fn landmarks(self, count: u32) -> Vec<Vec3>;
     fn usual_count(self) -> u32;
     fn usual_steps(self) -> u32;
+
+    fn config() -> WorldConfig {
+        config()
+    }
 
     fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()

@@ -11,7 +11,12 @@ void main() {
     } else if (index - old_count < control.new_pairs) {
         pair = new_pairs[index - old_count];
     }
+    uint place = NONE;
     if (pair.a != NONE) {
-        next_pairs[atomicAdd(pair_cursors[pair.a], 1u)] = pair;
+        place = atomicAdd(pair_cursors[pair.a], 1u);
+        next_pairs[place] = pair;
+    }
+    if (index < old_count) {
+        heirs[index] = place;
     }
 }

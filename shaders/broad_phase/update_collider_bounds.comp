@@ -17,12 +17,20 @@ void main() {
         Velocity velocity = entry_velocity(push.tick, pose, velocities[collider.body], properties, load);
         Bounds bounds = collider_bounds[slot];
         uint old_kind = bounds.kind;
-        uint change = update_bounds(push.tick, bounds, collider, placed, pose, velocity);
+        ColliderTraits traits = collider_traits[slot];
+        Course course = course_of(push.tick, placed, traits.core, velocity);
+        uint activity = collider.shape != SHAPE_NONE ? activity_of(push.tick, pose, course) : 0u;
+        uint change = update_bounds(bounds, placed, pose, course, traits.flags, activity);
+        courses[slot] = course;
+        activities[slot] = activity;
+        if (has_bits(activity, SWIFT)) {
+            control.swift = 1u;
+        }
         placements[slot] = placed;
         next_bounds[slot] = bounds;
         changes[slot] = change;
         pair_cursors[slot] = 0u;
-        kind = bounds.kind;
+        kind = bounds.kind & KIND_BITS;
         if ((kind | old_kind) != KIND_NONE && change != BOUNDS_KEPT) {
             control.moved = 1u;
         }

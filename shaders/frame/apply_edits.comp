@@ -12,7 +12,7 @@ void main() {
     uint slot = last.slot;
     if (last.action == EDIT_COLLIDER) {
         colliders[slot] = edited_collider(last);
-        collider_groups[slot] = last.words;
+        collider_traits[slot] = edited_traits(last);
     } else if (last.action == EDIT_JOINT_FRAMES) {
         joint_frames[slot] = edited_frames(last);
     } else if (last.action == EDIT_JOINT_SETTINGS) {

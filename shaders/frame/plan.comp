@@ -1,5 +1,5 @@
 // Turns the counts so far into the next dispatches, and cancels a step that does not fit.
-// Arguments: the PLAN_ point, the step's place in its frame, whether the fixed tree is rebuilt,
+// Arguments: the PLAN_ point, the step's place in its frame or zero for rays, the STALE_ trees,
 // and the workgroups for a long search of a mesh.
 #include "kernel.glsl"
 
@@ -11,6 +11,11 @@ void launch_items(uint launch, uint items) { launch_groups(launch, divide_up(ite
 
 void begin_step() {
     control.report.wanted = Counts(0u, 0u, 0u);
+    control.report.kept_notices = control.report.notices;
+    control.report.wanted_notices = 0u;
+    control.attempt += 1u;
+    control.swift = 0u;
+    control.reporters = 0u;
     control.leaves = uint[2](0u, 0u);
     control.long_queries = uint[2](0u, 0u);
     control.moved = 0u;
@@ -56,6 +61,7 @@ void commit() {
     control.report.touching = 0u;
     launch_items(LAUNCH_UNCOLOURED, control.uncoloured);
     launch_items(LAUNCH_CONTACTS, counts.points + counts.patches);
+    launch_items(LAUNCH_LINKS, counts.points + counts.patches + push.sizes.joint_slots);
     launch_items(LAUNCH_BROAD_STATE, max(counts.pairs, push.sizes.collider_slots));
     launch_groups(LAUNCH_FUSED, min(counts.points + counts.patches + push.sizes.joint_slots, 1u));
 }
@@ -76,21 +82,34 @@ void plan_colours() {
     launch_items(LAUNCH_CROWDED_BODIES, control.crowded_bodies);
 }
 
+void cancel_launches() {
+    for (uint launch = 0u; launch < LAUNCHES; launch++) {
+        launches[launch] = uvec4(0u);
+    }
+}
+
 bool fits() {
+    control.report.wanted_notices = control.report.notices + control.reporters + push.sizes.joint_slots;
     Counts wanted = control.report.wanted;
     return wanted.pairs <= min(push.sizes.pair_capacity, push.tick.max_pairs)
-        && wanted.points <= push.sizes.point_capacity && wanted.patches <= push.sizes.patch_capacity;
+        && wanted.points <= push.sizes.point_capacity && wanted.patches <= push.sizes.patch_capacity
+        && control.report.wanted_notices <= push.sizes.notice_capacity;
 }
 
 void main() {
-    if (gl_LocalInvocationID.x != 0u || control.report.halted_at != 0u) {
+    if (gl_LocalInvocationID.x != 0u || (control.report.halted_at != 0u && push.arguments.y != 0u)) {
         return;
     }
     uint point = push.arguments.x;
     if (point == PLAN_BEGIN) {
         begin_step();
+    } else if (point == PLAN_SURVEY) {
+        control.leaves = uint[2](0u, 0u);
+        launch_items(LAUNCH_COLLIDERS, push.sizes.collider_slots);
+    } else if (point == PLAN_SURVEYED) {
+        cancel_launches();
     } else if (point == PLAN_TREES) {
-        bool needed = control.moved != 0u || push.arguments.z != 0u;
+        bool needed = control.moved != 0u || push.arguments.z != STALE_NONE;
         plan_tree(TREE_MOVING, needed);
         plan_tree(TREE_FIXED, needed);
     } else if (point == PLAN_LONG_QUERIES) {
@@ -108,12 +127,11 @@ void main() {
         plan_colours();
     } else if (!fits()) {
         control.report.halted_at = push.arguments.y;
-        for (uint launch = 0u; launch < LAUNCHES; launch++) {
-            launches[launch] = uvec4(0u);
-        }
+        cancel_launches();
     } else if (point == PLAN_PAIRS) {
         launch_items(LAUNCH_ALL_PAIRS, control.report.kept.pairs + control.new_pairs);
         launch_items(LAUNCH_NEXT_PAIRS, control.report.wanted.pairs);
+        launch_items(LAUNCH_SWIFT_PAIRS, control.swift != 0u ? control.report.wanted.pairs : 0u);
     } else {
         commit();
     }

@@ -7,7 +7,7 @@ shared Tally tallies[GROUP_SIZE];
 void main() {
     uint i = item_index();
     uint lane = gl_LocalInvocationID.x;
-    tallies[lane] = Tally(0.0, 0.0);
+    tallies[lane] = Tally(0.0, 0.0, 0u);
     if (i < push.arguments.x) {
         tallies[lane] = push.arguments.y != 0u ? tally_of(poses[i], velocities[i], body_properties[i]) : tally_source[i];
     }

@@ -100,6 +100,29 @@ struct PhysicsParticleSystem {
     uint generation;
 };
 
+const uint PHYSICS_RAY_MISSED = 0u;
+const uint PHYSICS_RAY_HIT = 1u;
+// The ray passed close by too much for one invocation to test; see `docs/limits.md`.
+const uint PHYSICS_RAY_UNFINISHED = 2u;
+
+// One for each of the frame's rays, in their order; 64 bytes. The rest counts only if it hit.
+struct PhysicsRayHit {
+    vec3 point;
+    float distance;
+    vec3 normal;
+    uint outcome;
+    // The halves of `BodyId::to_bits` and of `ColliderId::to_bits`.
+    uint body;
+    uint body_generation;
+    uint collider;
+    uint collider_generation;
+    // All ones unless it hit a mesh.
+    uint triangle;
+    uint reserved_0;
+    uint reserved_1;
+    uint reserved_2;
+};
+
 #ifndef PHYSICS_TYPES_ONLY
 
 #ifndef PHYSICS_SET
@@ -120,6 +143,8 @@ layout(std430, set = PHYSICS_SET, binding = 4) readonly buffer PhysicsParticleBl
 layout(std430, set = PHYSICS_SET, binding = 5) readonly buffer PhysicsParticleSystemBlock {
     PhysicsParticleSystem physics_particle_systems[];
 };
+
+layout(std430, set = PHYSICS_SET, binding = 6) readonly buffer PhysicsRayHitBlock { PhysicsRayHit physics_ray_hits[]; };
 
 // The collider that `gl_InstanceIndex` stands for in a shape's draw.
 PhysicsInstance physics_instance(uint shape, uint index) {

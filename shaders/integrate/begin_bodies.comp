@@ -1,4 +1,4 @@
-// Readies each body for the step, and integrates its velocity for the first substep.
+// Wakes each body whose island has had its alarm, and integrates velocities for the first substep.
 // Argument: the number of slots that `wrenches` covers.
 #include "kernel.glsl"
 #include "integrate/solver_body.glsl"
@@ -19,6 +19,17 @@ void main() {
         extra = wrenches[slot];
     }
 
+    uint island = islands[slot];
+    bool wakes = island != 0u && (alarms[island - 1u] == control.attempt || steps_with(STEP_WAKES_ALL));
+    if (wakes || feels(pose, extra)) {
+        pose.status = disturbed(pose.status);
+        poses[slot].status = pose.status;
+        islands[slot] = 0u;
+    }
+    if (has_bits(pose.status, STATUS_ASLEEP)) {
+        body_colours[slot].taken = NONE;
+        travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
+    }
     Mobility mobility = mobility_of(pose, properties);
     Drive drive = drive_of(push.tick, pose, properties, mobility, load, extra);
     Progress progress = no_progress(pose, properties);
@@ -29,7 +40,4 @@ void main() {
     coasting_velocities[slot] = velocity;
     drives[slot] = drive;
     progresses[slot] = progress;
-    BodyColours colours;
-    colours.taken = kind_of(pose) == KIND_DYNAMIC ? 0u : NONE;
-    body_colours[slot] = colours;
 }

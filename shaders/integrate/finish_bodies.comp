@@ -1,18 +1,31 @@
-// Stores each body's new pose and velocity.
+// Stores each body's new pose and velocity. Argument: the bits of the seconds since islands were last
+// looked for, if they are in this step; each body then starts as an island of its own.
 #include "kernel.glsl"
-#include "integrate/solver_body.glsl"
+#include "integrate/finish.glsl"
 
 void main() {
     uint slot = item_index();
     if (slot >= push.sizes.body_slots) {
         return;
     }
-    Pose pose = poses[slot];
-    Load load;
-    if (has_bits(pose.status, STATUS_TARGETED)) {
-        load = loads[slot];
+    Pose start = poses[slot];
+    Motion end = finished(slot);
+    Pose pose = end.pose;
+    float time = uintBitsToFloat(stopping_times[slot]);
+    if (time < 1.0) {
+        pose = stopped_at(start, pose, body_properties[slot], time);
     }
-    previous_poses[slot] = pose;
-    poses[slot] = final_pose(pose, body_properties[slot], load, progresses[slot]);
-    velocities[slot] = storable(solver_velocity(slot));
+    if (push.arguments.x != 0u) {
+        bool may_sleep = true;
+        if (is_awake(pose)) {
+            Rest rest = rests[slot];
+            bool supported = body_colours[slot].taken != 0u || body_colours[slot].crowded_contacts != 0u;
+            may_sleep = is_drowsy(uintBitsToFloat(push.arguments.x), pose, rest, end.velocity, body_properties[slot], supported);
+            rests[slot] = rest;
+        }
+        parents[slot] = may_sleep && !has_bits(pose.status, STATUS_RAN_AWAY) ? slot : NONE;
+    }
+    previous_poses[slot] = start;
+    poses[slot] = pose;
+    velocities[slot] = end.velocity;
 }

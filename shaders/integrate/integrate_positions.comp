@@ -4,7 +4,7 @@
 
 void main() {
     uint slot = item_index();
-    if (slot < push.sizes.body_slots) {
+    if (needs_integrating(slot)) {
         Progress progress = progresses[slot];
         travels[slot] = integrate_position(push.tick, solver_velocity(slot), progress);
         progresses[slot] = progress;

@@ -4,7 +4,7 @@
 
 void main() {
     uint slot = item_index();
-    if (slot >= push.sizes.body_slots) {
+    if (!needs_integrating(slot)) {
         return;
     }
     Velocity velocity = solver_velocity(slot);

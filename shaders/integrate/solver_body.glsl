@@ -24,3 +24,5 @@ void set_solver_velocity(uint slot, Velocity velocity) {
     solver_motions[slot].linear = velocity.linear;
     solver_motions[slot].angular = velocity.angular;
 }
+
+bool needs_integrating(uint slot) { return slot < push.sizes.body_slots && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u); }

@@ -1,9 +1,5 @@
 // Handing a contact to the solver.
 
-// Marks an entry of `uncoloured` as a patch's, or a joint's.
-const uint PATCH_TAG = 0x80000000u;
-const uint JOINT_TAG = 0x40000000u;
-
 void take_colour(uint body, uint colour) {
     if (body_colours[body].taken != NONE) {
         atomicOr(body_colours[body].taken, 1u << colour);
@@ -20,7 +16,7 @@ void enlist(Contact contact, uint tagged_index) {
     }
 }
 
-Contact first_contact(Pair pair) { return new_contact(pair.a, colliders[pair.a], pair.b, colliders[pair.b]); }
+Contact first_contact(Pair pair, uint arrival) { return new_contact(pair.a, colliders[pair.a], pair.b, colliders[pair.b], arrival); }
 
 // Past the capacity nothing is written, and the step will be cancelled.
 void store_patch(uint index, Contact contact, PatchManifold manifold) {
@@ -33,4 +29,8 @@ void store_patch(uint index, Contact contact, PatchManifold manifold) {
     }
 }
 
-PatchManifold old_patch(uint index) { return PatchManifold(patch_origins[index], patch_points[index], patch_impulses[index]); }
+uint patch_of(Pair pair) { return pair.contact & ~PATCH_TAG; }
+
+PatchManifold old_patch(Pair pair) {
+    return PatchManifold(patch_origins[patch_of(pair)], patch_points[patch_of(pair)], patch_impulses[patch_of(pair)]);
+}

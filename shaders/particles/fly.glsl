@@ -1,17 +1,12 @@
 // Finding what a particle hits, through both of the broad phase's trees.
+#include "broad_phase/nodes.glsl"
 
 void search_tree(inout Impact best, Leg leg, bool fixed_tree) {
     Sweep sweep = sweep_of(leg);
-    uint count = control.leaves[fixed_tree ? TREE_FIXED : TREE_MOVING];
-    uint link = count == 0u ? NONE : count == 1u ? NODE_LEAF : 0u;
+    uint link = root_link(fixed_tree);
     while (link != NONE) {
-        bool is_leaf = has_bits(link, NODE_LEAF);
-        uint index = link & NODE_INDEX;
-        Node node = fixed_tree ? (is_leaf ? fixed_leaves[index] : fixed_branches[index]) : (is_leaf ? queries[index] : moving_branches[index]);
-        bool met = sweep_meets(sweep, node.low, node.high);
-        link = met && !is_leaf ? node.content & ~NODE_MOVED : node.escape;
-        if (met && is_leaf) {
-            uint slot = node.content & NODE_INDEX;
+        uint slot = descend(sweep, fixed_tree, link);
+        if (slot != NONE && !has_bits(collider_traits[slot].flags, COLLIDER_SENSOR)) {
             Properties unused;
             try_impact(best, leg, slot, placements[slot], place(colliders[slot], poses[colliders[slot].body], unused));
         }

@@ -15,6 +15,15 @@ const uint STATUS_LOADED = 16u;
 const uint STATUS_TARGETED = 32u;
 // Its velocity only served to reach the last step's target.
 const uint STATUS_ARRIVED = 64u;
+// It has been set aside, and no event has said so yet.
+const uint STATUS_RAN_AWAY = 128u;
+// These three last from step to step.
+const uint STATUS_ASLEEP = 256u;
+// Nothing has disturbed it since its Rest was written.
+const uint STATUS_CALM = 512u;
+// It left the world's limits. It is asleep too, touches nothing, and wakes only when teleported.
+const uint STATUS_ASIDE = 1024u;
+const uint STATUS_LASTING = KIND_BITS | STATUS_ASLEEP | STATUS_CALM | STATUS_ASIDE;
 
 // World axes that a body cannot move along or turn about: three bits each, X lowest.
 const uint LOCK_TRANSLATION = 7u;
@@ -68,7 +77,7 @@ struct Identity {
     uint unused;
 };
 
-// How a body answers an impulse. All zeros for one that is not dynamic.
+// How a body answers an impulse. All zeros for one that is not dynamic, or is asleep.
 struct Mobility {
     // The inverse inertia tensor in world space: xx, yy, zz, and yz, zx, xy.
     vec3 diagonal;
@@ -78,6 +87,18 @@ struct Mobility {
 };
 
 uint kind_of(Pose pose) { return pose.status & KIND_BITS; }
+
+// Kinematic or dynamic, and not asleep.
+bool is_awake(Pose pose) { return (pose.status & (KIND_KINEMATIC | STATUS_ASLEEP)) == KIND_KINEMATIC; }
+
+// Dynamic, and not asleep.
+bool is_free(Pose pose) { return (pose.status & (KIND_BITS | STATUS_ASLEEP)) == KIND_DYNAMIC; }
+
+// Whether its pairs need a look in this step.
+bool is_stirring(Pose pose) { return is_awake(pose) || has_bits(pose.status, STATUS_FRESH | STATUS_TELEPORTED); }
+
+// Awake, and with its rest to begin anew.
+uint disturbed(uint status) { return has_bits(status, STATUS_ASIDE) ? status : status & ~(STATUS_ASLEEP | STATUS_CALM); }
 
 vec3 center_of_mass(Pose pose, Properties properties) {
     return pose.position + rotate(pose.rotation, properties.local_center);
@@ -110,7 +131,7 @@ vec3 reciprocal3(vec3 v) { return vec3(reciprocal(v.x), reciprocal(v.y), recipro
 
 Mobility mobility_of(Pose pose, Properties properties) {
     Mobility mobility = Mobility(vec3(0.0), 0.0, vec3(0.0), 0u);
-    if (kind_of(pose) == KIND_DYNAMIC) {
+    if (is_free(pose)) {
         vec3 inverse = reciprocal3(properties.inertia);
         Axes axes = axes_of(compose(pose.rotation, properties.inertia_frame));
         // Taken relative to the first moment, so that equal moments give an exact diagonal.

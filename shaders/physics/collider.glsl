@@ -27,6 +27,18 @@ struct Collider {
     uint generation;
 };
 
+const uint COLLIDER_SENSOR = 1u;
+const uint COLLIDER_REPORTS = 2u;
+
+struct ColliderTraits {
+    uint memberships;
+    // The groups that it collides with.
+    uint partners;
+    uint flags;
+    // The radius of a ball about its centre that lies well inside it; zero for a mesh.
+    float core;
+};
+
 // A collider in world space, as a step finds it.
 struct Placed {
     vec3 position;
@@ -45,9 +57,25 @@ struct Bounds {
     vec3 low;
     uint body;
     vec3 high;
-    // Its body's kind; KIND_NONE for an empty slot.
+    // Its body's kind, with SENSOR_BOUNDS for a sensor; KIND_NONE if there is nothing to collide.
     uint kind;
 };
+
+const uint SENSOR_BOUNDS = 4u;
+
+// How a collider will move in this step if nothing gets in its way.
+struct Course {
+    // Of its body's centre of mass.
+    vec3 travel;
+    float core;
+    vec3 turn;
+    // The most that the turn moves its surface.
+    float swing;
+};
+
+// What a step makes of a collider: its pairs need a look, and they need a sweep.
+const uint STIRRING = 1u;
+const uint SWIFT = 2u;
 
 // What a step did to a collider's bounds.
 const uint BOUNDS_KEPT = 0u;
@@ -68,46 +96,84 @@ bool is_round(Placed placed) { return placed.shape == SHAPE_SPHERE; }
 bool meet_in_a_point(Placed a, Placed b) { return is_round(a) && b.shape < SHAPE_HULL; }
 bool are_cuboids(Placed a, Placed b) { return a.shape == SHAPE_CUBOID && b.shape == SHAPE_CUBOID; }
 
-// Memberships, and the filter.
-bool groups_meet(uvec2 a, uvec2 b) { return has_bits(a.x, b.y) && has_bits(b.x, a.y); }
+bool groups_meet(ColliderTraits a, ColliderTraits b) {
+    return has_bits(a.memberships, b.partners) && has_bits(b.memberships, a.partners);
+}
+
+Course course_along(Placed placed, float core, vec3 travel, vec3 turn) {
+    vec3 lever = abs(placed.arm) + vec3(greatest_of(placed.half_extents));
+    vec3 swing = abs(turn.yzx) * lever.zxy + abs(turn.zxy) * lever.yzx;
+    return Course(snapped3(travel, TINY), core, snapped3(turn, TINY), snapped(greatest_of(swing), TINY));
+}
+
+Course course_of(Step tick, Placed placed, float core, Velocity velocity) {
+    return course_along(placed, core, velocity.linear * tick.dt, velocity.angular * tick.dt);
+}
+
+// Whether something that moves this far in a step could get past a contact.
+bool outruns(vec3 travel, float swing, float core) {
+    float left = greater(core, CONTACT_MARGIN) - swing;
+    return left < 0.0 || squared_length(travel) > left * left;
+}
+
+uint activity_of(Step tick, Pose pose, Course course) {
+    bool is_swift = has_bits(tick.traits, STEP_CONTINUOUS) && outruns(course.travel, course.swing, course.core);
+    return (is_stirring(pose) ? STIRRING : 0u) | (is_swift ? SWIFT : 0u);
+}
+
+// Where a share of a course takes a collider.
+Placed advanced(Placed placed, vec3 travel, vec3 turn) {
+    vec4 rotation = turned(vec4(0.0, 0.0, 0.0, 1.0), turn);
+    Placed moved = placed;
+    moved.arm = rotate(rotation, placed.arm);
+    moved.position += travel + (moved.arm - placed.arm);
+    moved.rotation = compose(rotation, placed.rotation);
+    return moved;
+}
+
+Placed placed_at(Placed placed, Course course, float time) { return advanced(placed, course.travel * time, course.turn * time); }
 
 bool boxes_meet(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
     return greatest_of(greater3(low_a - high_b, low_b - high_a)) <= 0.0;
 }
 
 // Renews `bounds` if the collider has left them or they are far too large, and says what changed.
-uint update_bounds(Step tick, inout Bounds bounds, Collider collider, Placed placed, Pose pose, Velocity velocity) {
+uint update_bounds(inout Bounds bounds, Placed placed, Pose pose, Course course, uint flags, uint activity) {
     Axes axes = axes_of(placed.rotation);
     vec3 extents = placed.half_extents;
     vec3 reach = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z
         + vec3(placed.radius + 0.5 * CONTACT_MARGIN);
     float size = greatest_of(reach);
 
-    // They cover the step's travel, as far as the collider's own size, for particles to find it.
-    vec3 travel = clamped3(velocity.linear * tick.dt, size);
-    vec3 swing = abs(velocity.angular) * tick.dt;
-    vec3 arm = reach + abs(placed.arm);
-    vec3 swept = kind_of(pose) == KIND_KINEMATIC ? clamped3(swing.yzx * arm.zxy + swing.zxy * arm.yzx, size) : vec3(0.0);
+    // They cover the step's travel, for sweeps and particles to find it.
+    bool is_swift = has_bits(activity, SWIFT);
+    vec3 travel = clamped3(course.travel, is_swift ? greater(size, MAX_SWEEP) : size);
+    vec3 swing = abs(course.turn);
+    vec3 arm = reach + abs(placed.arm) - vec3(placed.radius);
+    vec3 swept = clamped3(swing.yzx * arm.zxy + swing.zxy * arm.yzx, size + 2.0 * greatest_of(abs(placed.arm)));
+    swept = kind_of(pose) == KIND_KINEMATIC || is_swift ? swept : vec3(0.0);
     vec3 low = placed.position - (reach + swept) + lesser3(travel, vec3(0.0));
     vec3 high = placed.position + (reach + swept) + greater3(travel, vec3(0.0));
 
     float slack = kind_of(pose) == KIND_FIXED ? 0.0 : lesser(BOUNDS_SLACK, 0.25 * size);
     vec3 ahead = clamped3(travel * BOUNDS_LOOKAHEAD, size);
     Bounds renewed = Bounds(
-        snapped3(low - vec3(slack) + lesser3(ahead, vec3(0.0)), TINY), collider.body,
-        snapped3(high + vec3(slack) + greater3(ahead, vec3(0.0)), TINY), kind_of(pose));
+        snapped3(low - vec3(slack) + lesser3(ahead, vec3(0.0)), TINY), placed.body,
+        snapped3(high + vec3(slack) + greater3(ahead, vec3(0.0)), TINY),
+        kind_of(pose) | (has_bits(flags, COLLIDER_SENSOR) ? SENSOR_BOUNDS : 0u));
 
     float escape = greatest_of(greater3(bounds.low - low, high - bounds.high));
     float excess = greatest_of((bounds.high - bounds.low) - (renewed.high - renewed.low));
     uint change = greater(escape, excess - 2.0 * slack) > TINY ? BOUNDS_MOVED : BOUNDS_KEPT;
     // Which triangles are near a collider depends on just where the mesh is.
-    if (shape_of(collider.shape) == SHAPE_MESH && (kind_of(pose) != KIND_FIXED || has_bits(pose.status, STATUS_TELEPORTED))) {
+    if (shape_of(placed.shape) == SHAPE_MESH) {
         change = BOUNDS_MOVED;
     }
+    change = has_bits(activity, STIRRING) ? change : BOUNDS_KEPT;
     if (has_bits(pose.status, STATUS_FRESH)) {
         change = BOUNDS_RESET;
     }
-    if (collider.shape == SHAPE_NONE) {
+    if (placed.shape == SHAPE_NONE || has_bits(pose.status, STATUS_ASIDE)) {
         change = BOUNDS_RESET;
         renewed = Bounds(vec3(0.0), 0u, vec3(0.0), KIND_NONE);
     }
@@ -119,7 +185,9 @@ uint update_bounds(Step tick, inout Bounds bounds, Collider collider, Placed pla
 
 bool is_pair(Bounds a, Bounds b) {
     bool can_push = a.kind == KIND_DYNAMIC || b.kind == KIND_DYNAMIC;
-    return can_push && a.body != b.body && boxes_meet(a.low, a.high, b.low, b.high);
+    // A sensor also notices what it cannot push, as long as one of the two can move.
+    bool can_sense = has_bits(a.kind ^ b.kind, SENSOR_BOUNDS) && has_bits(a.kind | b.kind, KIND_KINEMATIC);
+    return (can_push || can_sense) && a.body != b.body && boxes_meet(a.low, a.high, b.low, b.high);
 }
 
 // Whether collider `a` comes first in its pair: a sphere first and a mesh last, then the smaller, then

@@ -43,7 +43,7 @@ const float EDGE_TOLERANCE = 0.002;
 const float HIDDEN_DEPTH = 4.0;
 
 // Cycles a substep. Joints act as stiff springs too.
-const float JOINT_CYCLES_PER_SUBSTEP = 0.25;
+const float JOINT_CYCLES_PER_SUBSTEP = 0.3;
 const float JOINT_DAMPING_RATIO = 2.0;
 // Metres or radians a second at which a joint that has been pulled apart closes, at most.
 const float MAX_JOINT_CORRECTION = 100.0;
@@ -63,6 +63,33 @@ const float MIN_BOUNCE_SPEED = 1.0;
 const int PATCH_SWEEPS = 2;
 // The same for a bounce, where any imbalance sends a box that lands flat away spinning.
 const int BOUNCE_SWEEPS = 8;
+
+// Seconds between the steps that look for islands to put to sleep.
+const float REST_CHECK_INTERVAL = 0.12;
+// An island sleeps once each of its bodies has stayed this many seconds within REST_DRIFT of one pose.
+const float REST_TIME = 0.7;
+// Metres, or this share of a small body's radius of gyration. A speed limit alone would freeze slow motion.
+const float REST_DRIFT = 0.003;
+const float REST_DRIFT_SHARE = 0.05;
+// Metres a second. A faster body is trembling on the spot, not resting.
+const float REST_SPEED = 0.05;
+// Metres a second. Nothing would stop a body that touches nothing, so it rests only below this.
+const float FREE_REST_SPEED = 1e-5;
+
+// Share of a collider's inner radius. That is its core, and it is swift if it moves further in a step.
+const float CORE_SHARE = 0.5;
+// Metres of a step's travel that bounds cover at most, so that swift colliders do not pair with everything.
+const float MAX_SWEEP = 20.0;
+// Metres, or a quarter of the core. A sweep that goes less deep has grazed, as at a seam in a floor.
+const float GRAZE_DEPTH = 0.002;
+// Share of the smaller shape's size, up to a metre, within which a sweep has arrived.
+const float ARRIVAL_TOLERANCE = 1e-4;
+// Radians of turning over which one axis is trusted to keep two shapes apart.
+const float TRUSTED_TURN = 0.5;
+const int SWEEP_TURNS = 24;
+const int ROOT_TURNS = 8;
+// Metres. A contact that has begun ends only at this gap, so that its events do not chatter.
+const float PARTING_GAP = 0.002;
 
 // A particle stays where it is after this many impacts in one step.
 const int PARTICLE_IMPACTS = 4;

@@ -103,5 +103,15 @@ float rebound_speed(Jacobian along, float restitution, Velocity a, Velocity b) {
     return approach > MIN_BOUNCE_SPEED ? restitution * approach : 0.0;
 }
 
+// A contact that a sweep found is prepared as its colliders will stand when they meet. Its separations
+// are then taken back along its own Jacobians, so that the solver sees them close at that moment.
+Placed after_waiting(Placed start, Velocity velocity, float wait) {
+    Placed placed = start;
+    if (wait > 0.0) {
+        placed = advanced(start, velocity.linear * wait, velocity.angular * wait);
+    }
+    return placed;
+}
+
 float storable_impulse(float impulse) { return clamped(snapped(impulse, TINY_IMPULSE), -MAX_LOAD, MAX_LOAD); }
 vec3 storable_impulse3(vec3 impulse) { return clamped3(snapped3(impulse, TINY_IMPULSE), MAX_LOAD); }

@@ -15,18 +15,45 @@ struct Contact {
     uint body_a;
     uint body_b;
     float friction;
-    float restitution;
+    // See `restitution_of`, `arrival_of` and CONTACT_BEGUN.
+    uint traits;
     uint colour;
     // Along the normal, over the whole of the last step.
     float impulse;
 };
 
-Contact new_contact(uint slot_a, Collider a, uint slot_b, Collider b) {
+const uint RESTITUTION_BITS = 0xFFFu;
+const float RESTITUTION_UNITS = 4000.0;
+// An event has said that it touches.
+const uint CONTACT_BEGUN = 0x1000u;
+const uint ARRIVAL_SHIFT = 16u;
+const float ARRIVAL_UNITS = 65536.0;
+
+// What a sweep makes of a pair. Between these two lie the times at which it meets, in ARRIVAL_UNITS.
+const uint NO_ARRIVAL = 0u;
+const uint NEAR_MISS = 0x10000u;
+
+float restitution_of(Contact contact) { return float(contact.traits & RESTITUTION_BITS) * (1.0 / RESTITUTION_UNITS); }
+
+float arrival_time(uint arrival) { return float(arrival) * (1.0 / ARRIVAL_UNITS); }
+
+// The share of the step after which its colliders stand as its manifold says. Zero unless a sweep found it.
+float arrival_of(Contact contact) { return arrival_time(contact.traits >> ARRIVAL_SHIFT); }
+
+// A contact of the last step, as this one takes it over.
+Contact carried_over(Contact old) {
+    Contact contact = old;
+    contact.traits &= (1u << ARRIVAL_SHIFT) - 1u;
+    return contact;
+}
+
+Contact new_contact(uint slot_a, Collider a, uint slot_b, Collider b, uint arrival) {
     float friction = a.friction;
     if (a.friction != b.friction) {
         friction = root(a.friction * b.friction);
     }
-    return Contact(slot_a, slot_b, a.body, b.body, friction, greater(a.restitution, b.restitution), CROWDED, 0.0);
+    uint restitution = uint(greater(a.restitution, b.restitution) * RESTITUTION_UNITS + 0.5);
+    return Contact(slot_a, slot_b, a.body, b.body, friction, restitution | arrival << ARRIVAL_SHIFT, CROWDED, 0.0);
 }
 
 // Whether the surfaces really meet, rather than only lie within the margin.

@@ -14,17 +14,20 @@ const uint EDIT_IMPULSE = 10u; // linear, angular
 const uint EDIT_IMPULSE_AT = 11u; // impulse, point
 const uint EDIT_TARGET = 12u; // position, rotation
 const uint EDIT_REFRESH = 13u;
+const uint EDIT_WAKE = 14u;
 // The rest replace a record in a table of their own.
-const uint EDIT_COLLIDER = 14u; // payload: Collider; `words`: its groups
-const uint EDIT_JOINT_FRAMES = 15u;
-const uint EDIT_JOINT_SETTINGS = 16u;
-const uint EDIT_JOINT_STATE = 17u; // no payload: it becomes a new joint's
+const uint EDIT_COLLIDER = 15u; // payload: Collider; `words`: its traits
+const uint EDIT_JOINT_FRAMES = 16u;
+const uint EDIT_JOINT_SETTINGS = 17u;
+const uint EDIT_JOINT_STATE = 18u; // no payload: it becomes a new joint's
 
 struct Edit {
     uint slot;
     uint action;
-    // The first is a kind, for the actions that take one.
-    uvec2 words;
+    // For the actions that take one.
+    uint kind;
+    uint unused;
+    uvec4 words;
     // Bits, not floats: a driver may flush an integer that it takes for a denormal.
     uvec4 payload[4];
 };
@@ -46,6 +49,8 @@ Collider edited_collider(Edit edit) {
         edit.payload[3].x, operand(edit, 3).y, operand(edit, 3).z, edit.payload[3].w);
 }
 
+ColliderTraits edited_traits(Edit edit) { return ColliderTraits(edit.words.x, edit.words.y, edit.words.z, uintBitsToFloat(edit.words.w)); }
+
 JointFrames edited_frames(Edit edit) {
     return JointFrames(operand(edit, 0).xyz, edit.payload[0].w, operand(edit, 1), operand(edit, 2).xyz, edit.payload[2].w, operand(edit, 3));
 }
@@ -59,7 +64,7 @@ JointSettings edited_settings(Edit edit) {
 }
 
 void spawn_body(inout EditedBody body, Edit edit) {
-    body.pose = Pose(operand(edit, 0).xyz, edit.words.x | STATUS_FRESH | STATUS_TELEPORTED, operand(edit, 1));
+    body.pose = Pose(operand(edit, 0).xyz, edit.kind | STATUS_FRESH | STATUS_TELEPORTED, operand(edit, 1));
     body.velocity = velocity_of(operand(edit, 2).xyz, operand(edit, 3).xyz);
     body.identity = Identity(edit.payload[2].w, edit.payload[3].w, edit.payload[0].w, 0u);
 }
@@ -68,7 +73,7 @@ void change_kind(inout EditedBody body, uint kind) {
     if (kind == KIND_FIXED) {
         body.velocity = velocity_of(vec3(0.0), vec3(0.0));
     }
-    body.pose.status = kind | STATUS_FRESH | (body.pose.status & STATUS_TELEPORTED);
+    body.pose.status = kind | STATUS_FRESH | (body.pose.status & (STATUS_TELEPORTED | STATUS_RAN_AWAY | STATUS_ASLEEP | STATUS_ASIDE));
 }
 
 // A velocity that is set outright replaces whatever a target gave or would give.
@@ -97,6 +102,11 @@ void add_impulse(inout EditedBody body, vec3 linear, vec3 angular) {
 
 void apply_edit(inout EditedBody body, Edit edit) {
     uint action = edit.action;
+    if (action == EDIT_POSITION && has_bits(body.pose.status, STATUS_ASIDE)) {
+        body.pose.status ^= STATUS_ASIDE;
+        body.pose.status |= STATUS_FRESH;
+    }
+    body.pose.status = disturbed(body.pose.status);
     vec4 first = operand(edit, 0);
     vec4 second = operand(edit, 1);
     if (action == EDIT_FORCE_AT || action == EDIT_IMPULSE_AT) {
@@ -113,7 +123,7 @@ void apply_edit(inout EditedBody body, Edit edit) {
         body.pose = Pose(vec3(0.0), KIND_NONE, vec4(0.0));
         body.velocity = velocity_of(vec3(0.0), vec3(0.0));
     } else if (action == EDIT_KIND) {
-        change_kind(body, edit.words.x);
+        change_kind(body, edit.kind);
     } else if (action == EDIT_POSITION) {
         body.pose.position = first.xyz;
         body.pose.status |= STATUS_TELEPORTED;
@@ -137,7 +147,9 @@ void apply_edit(inout EditedBody body, Edit edit) {
         body.pose.status |= STATUS_TARGETED;
     }
 
-    if (kind_of(body.pose) == KIND_DYNAMIC) {
+    if (has_bits(body.pose.status, STATUS_ASIDE)) {
+        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+    } else if (kind_of(body.pose) == KIND_DYNAMIC) {
         uint locks = body.properties.locks;
         body.velocity = velocity_of(
             without_axes(body.velocity.linear, locks), without_axes(body.velocity.angular, locks >> 3u));

@@ -31,6 +31,11 @@ float decay(float x) {
     return remaining;
 }
 
+bool is_finite(vec3 v) {
+    uvec3 exponents = floatBitsToUint(v) & 0x7F800000u;
+    return exponents.x != 0x7F800000u && exponents.y != 0x7F800000u && exponents.z != 0x7F800000u;
+}
+
 // A wrench from anywhere, made safe: a component that is not finite counts as zero.
 vec3 finite_load(vec3 v) {
     uvec3 exponents = floatBitsToUint(v) & 0x7F800000u;
@@ -39,13 +44,17 @@ vec3 finite_load(vec3 v) {
     return clamped3(snapped3(without_axes(v, broken), TINY_IMPULSE), MAX_LOAD);
 }
 
+bool feels(Pose pose, Wrench wrench) {
+    return kind_of(pose) == KIND_DYNAMIC && greatest_of(abs(finite_load(wrench.force)) + abs(finite_load(wrench.torque))) > 0.0;
+}
+
 // The velocity with which a body enters a step.
 Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties properties, Load load) {
     Velocity velocity = stored;
     if (has_bits(pose.status, STATUS_ARRIVED)) {
         velocity = velocity_of(vec3(0.0), vec3(0.0));
     }
-    if (has_bits(pose.status, STATUS_TARGETED)) {
+    if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose)) {
         vec3 shift = center_of_mass(load.target, properties) - center_of_mass(pose, properties);
         float rate = reciprocal(tick.dt);
         velocity = storable(velocity_of(shift * rate, turn_between(pose.rotation, load.target.rotation) * rate));
@@ -56,7 +65,7 @@ Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties proper
 // `extra` is the wrench that the renderer's shaders wrote.
 Drive drive_of(Step tick, Pose pose, Properties properties, Mobility mobility, Load load, Wrench extra) {
     Drive drive = Drive(vec3(0.0), 1.0, vec3(0.0), 1.0);
-    if (kind_of(pose) == KIND_DYNAMIC) {
+    if (is_free(pose)) {
         vec3 force = finite_load(extra.force);
         vec3 torque = finite_load(extra.torque);
         if (has_bits(pose.status, STATUS_LOADED)) {
@@ -75,7 +84,7 @@ Drive drive_of(Step tick, Pose pose, Properties properties, Mobility mobility, L
 
 Progress no_progress(Pose pose, Properties properties) {
     bool uneven = greatest_of(properties.inertia) > least_of(properties.inertia);
-    bool free_to_turn = kind_of(pose) == KIND_DYNAMIC && (properties.locks & LOCK_ROTATION) == 0u;
+    bool free_to_turn = is_free(pose) && (properties.locks & LOCK_ROTATION) == 0u;
     return Progress(vec3(0.0), uneven && free_to_turn ? 1u : 0u, pose.rotation);
 }
 
@@ -137,13 +146,19 @@ Velocity integrate_position(Step tick, Velocity velocity, inout Progress progres
     return travel;
 }
 
-Pose final_pose(Pose pose, Properties properties, Load load, Progress progress) {
+// Ends a body's step. One that has left the world, or whose numbers have overflowed, is set aside
+// where the step found it.
+void finish_body(inout Pose pose, inout Velocity velocity, Properties properties, Load load, Progress progress) {
     vec3 swing = rotate(pose.rotation, properties.local_center) - rotate(progress.rotation, properties.local_center);
-    Pose next = Pose(
-        clamped3(snapped3(pose.position + (progress.shift + swing), TINY), MAX_COORDINATE), kind_of(pose),
-        snapped4(progress.rotation, TINY));
-    if (has_bits(pose.status, STATUS_TARGETED)) {
-        next = Pose(load.target.position, kind_of(pose) | STATUS_ARRIVED, load.target.rotation);
+    vec3 position = pose.position + (progress.shift + swing);
+    bool is_sound = greatest_of(abs(position)) <= MAX_COORDINATE && is_finite(position + velocity.linear + velocity.angular + progress.rotation.xyz);
+    Pose next = Pose(snapped3(position, TINY), pose.status & STATUS_LASTING, snapped4(progress.rotation, TINY));
+    velocity = storable(velocity);
+    if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose)) {
+        next = Pose(load.target.position, next.status | STATUS_ARRIVED, load.target.rotation);
+    } else if (!is_sound) {
+        next = Pose(pose.position, kind_of(pose) | STATUS_ASLEEP | STATUS_ASIDE | STATUS_RAN_AWAY | STATUS_FRESH, pose.rotation);
+        velocity = velocity_of(vec3(0.0), vec3(0.0));
     }
-    return next;
+    pose = next;
 }

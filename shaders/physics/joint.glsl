@@ -15,6 +15,8 @@ const uint JOINT_COLLIDES = 16u;
 
 // As a joint's colour: it is not solved in this step.
 const uint IDLE = 32u;
+// Nor is it then, but it keeps its state, since its bodies are asleep.
+const uint DORMANT = 33u;
 
 struct JointFrames {
     vec3 anchor_a;
@@ -76,14 +78,19 @@ JointState new_joint_state() {
 
 // The colour with which a joint enters a step.
 uint entry_colour(JointSettings settings, JointState state, Pose a, Pose b) {
-    bool can_push = kind_of(a) == KIND_DYNAMIC || kind_of(b) == KIND_DYNAMIC;
+    bool can_push = (kind_of(a) == KIND_DYNAMIC || kind_of(b) == KIND_DYNAMIC) && !has_bits(a.status | b.status, STATUS_ASIDE);
     bool keeps = state.colour != IDLE && !has_bits(a.status | b.status, STATUS_FRESH);
     return settings.kind == JOINT_NONE || state.broken != 0u || !can_push ? IDLE : keeps ? state.colour : CROWDED;
 }
 
+// Whether a joint that has just been solved will change its bodies' motion, however still they are.
+bool keeps_awake(JointSettings settings, JointState state) {
+    return state.broken != 0u || (has_bits(settings.traits, JOINT_MOTORED) && settings.speed != 0.0 && settings.max_effort > 0.0);
+}
+
 // A joint as colouring sees it.
 Contact joint_as_contact(uint slot, JointFrames frames, uint colour) {
-    return Contact(slot, NONE, frames.body_a, frames.body_b, 0.0, 0.0, colour, 0.0);
+    return Contact(slot, NONE, frames.body_a, frames.body_b, 0.0, 0u, colour, 0.0);
 }
 
 uint next_joint(JointFrames frames, JointSettings settings, uint body) {

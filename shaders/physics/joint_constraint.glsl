@@ -138,13 +138,19 @@ JointRow prepare_joint(
 
 void warm_start_joint(JointRow row, inout SolverBody a, inout SolverBody b) { apply_exchange(row.given, a, b); }
 
+// The least yielding along a direction that is more than rounding, where axes are locked.
+float least_yielding(Jacobian along, Mobility a, Mobility b) {
+    bool turns = squared_length(along.direction) == 0.0;
+    return 1e-6 * (turns ? greatest_of(a.diagonal + b.diagonal) : a.inverse_mass + b.inverse_mass);
+}
+
 // Holds up to three directions at once, by an LDL factorisation that skips any which cannot yield.
 void hold(
     Jacobian x, Jacobian y, Jacobian z, vec3 error, Softness softness, inout vec3 impulses, inout Exchange given,
     inout SolverBody a, inout SolverBody b
 ) {
     vec3 diagonal = vec3(compliance(x, x, a.mobility, b.mobility), compliance(y, y, a.mobility, b.mobility), compliance(z, z, a.mobility, b.mobility));
-    float least = 1e-6 * greatest_of(diagonal);
+    float least = greater(1e-6 * greatest_of(diagonal), least_yielding(y, a.mobility, b.mobility));
     float xy = compliance(y, x, a.mobility, b.mobility);
     float xz = compliance(z, x, a.mobility, b.mobility);
     vec3 masses = vec3(diagonal.x > least ? reciprocal(diagonal.x) : 0.0, 0.0, 0.0);
@@ -183,7 +189,7 @@ float solve_limit(Step tick, Softness softness, float mass, float room, float sp
 void solve_free_axis(Step tick, Softness softness, JointAxes axes, inout JointRow row, inout SolverBody a, inout SolverBody b) {
     JointSettings settings = row.settings;
     float yielding = compliance(axes.free, axes.free, a.mobility, b.mobility);
-    float mass = reciprocal(yielding);
+    float mass = yielding > least_yielding(axes.free, a.mobility, b.mobility) ? reciprocal(yielding) : 0.0;
     float speed = parting_speed(axes.free, a.velocity, b.velocity);
     float change = 0.0;
     if (has_bits(settings.traits, JOINT_SPRUNG)) {
@@ -211,7 +217,8 @@ void solve_joint(Step tick, Softness softness, JointAxes axes, inout JointRow ro
         solve_free_axis(tick, softness, axes, row, a, b);
     }
     if (has_bits(row.settings.traits, JOINT_CONED)) {
-        float mass = reciprocal(compliance(axes.cone, axes.cone, a.mobility, b.mobility));
+        float yielding = compliance(axes.cone, axes.cone, a.mobility, b.mobility);
+        float mass = yielding > least_yielding(axes.cone, a.mobility, b.mobility) ? reciprocal(yielding) : 0.0;
         float change = -solve_limit(tick, softness, mass, row.settings.cone - axes.swing, -parting_speed(axes.cone, a.velocity, b.velocity), row.impulses.cone);
         apply_along(axes.cone, change, a, b);
         add_along(row.given, axes.cone, change);

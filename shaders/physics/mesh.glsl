@@ -1,6 +1,7 @@
 // Triangle meshes, which lie in the geometry buffer.
 //
-// A mesh starts with its number of triangles and its top level, and then where each level of its tree
+// A mesh starts with its number of triangles, its top level and where the user's numbers for its triangles
+// start, and then where each level of its tree
 // starts. The tree is complete and has four children to a node, so that any part of it can be reached
 // by arithmetic. Level 0 is the triangles, three rows each; a node above is a low and a high corner.
 
@@ -55,6 +56,15 @@ Triangle triangle_of(uint shape, uint index) {
     vec4 second = geometry_vector(row + 1u);
     vec4 third = geometry_vector(row + 2u);
     return Triangle(Axes(first.xyz, second.xyz, third.xyz), vec3(first.w, second.w, third.w));
+}
+
+// The user's number for a triangle that is counted from one, or NONE for zero.
+uint triangle_number(uint shape, uint triangle) {
+    if (triangle == 0u) {
+        return NONE;
+    }
+    uvec4 numbers = geometry_at(geometry_of(shape) + geometry_at(geometry_of(shape)).z + (triangle - 1u) / 4u);
+    return numbers[(triangle - 1u) % 4u];
 }
 
 bool meets_triangle(Sweep sweep, uint shape, uint index) {

@@ -65,8 +65,11 @@ Jacobian spoke_jacobian(PatchFrame frame, PatchSpoke spoke) {
 
 // The bodies' velocities are the coasting ones, and matter only to a contact with restitution.
 PatchRow prepare_patch(
-    Step tick, Contact contact, PatchManifold manifold, Placed placed_a, Placed placed_b, SolverBody a, SolverBody b
+    Step tick, Contact contact, PatchManifold manifold, Placed start_a, Placed start_b, SolverBody a, SolverBody b
 ) {
+    float wait = arrival_of(contact) * tick.dt;
+    Placed placed_a = after_waiting(start_a, a.velocity, wait);
+    Placed placed_b = after_waiting(start_b, b.velocity, wait);
     uint count = point_count(manifold.origin);
     Axes axes = axes_of(manifold.origin.frame);
     vec3 normal = from_axes(axes, manifold.origin.normal);
@@ -95,8 +98,11 @@ PatchRow prepare_patch(
         spoke.normal_mass = uint(i) < count ? mass : 0.0;
         bool acts = spoke.normal_mass > 0.0;
         row.spokes.at[i] = spoke;
+        if (wait > 0.0) {
+            row.state.separations[i] -= parting_speed(along, a.velocity, b.velocity) * wait;
+        }
         row.extras.radii[i] = length3(spoke.lever);
-        row.extras.rebounds[i] = acts ? rebound_speed(along, contact.restitution, a.velocity, b.velocity) : 0.0;
+        row.extras.rebounds[i] = acts ? rebound_speed(along, restitution_of(contact), a.velocity, b.velocity) : 0.0;
         row.frame.rebound = greater(row.frame.rebound, row.extras.rebounds[i]);
         row.state.impulses.normal[i] = acts ? manifold.impulses.normal[i] * tick.warm_start_scale : 0.0;
     }

@@ -39,21 +39,28 @@ Jacobian point_jacobian(PointRow row) { return jacobian_at(row.axis.normal, row.
 
 // The bodies' velocities are the coasting ones, and matter only to a contact with restitution.
 PointRow prepare_point(
-    Step tick, Contact contact, PointManifold manifold, Placed placed_a, Placed placed_b, SolverBody a, SolverBody b
+    Step tick, Contact contact, PointManifold manifold, Placed start_a, Placed start_b, SolverBody a, SolverBody b
 ) {
+    float wait = arrival_of(contact) * tick.dt;
+    Placed placed_a = after_waiting(start_a, a.velocity, wait);
+    Placed placed_b = after_waiting(start_b, b.velocity, wait);
     vec3 normal = manifold.normal;
     vec3 offset = sphere_contact_offset(placed_a, manifold);
     vec3 arm_a = placed_a.arm + offset;
     vec3 arm_b = placed_b.arm + ((placed_a.position - placed_b.position) + offset);
     Jacobian along = jacobian_at(normal, arm_a, arm_b);
     float mass = effective_mass(compliance(along, along, a.mobility, b.mobility), a.mobility, b.mobility);
+    float separation = manifold.separation;
+    if (wait > 0.0) {
+        separation -= parting_speed(along, a.velocity, b.velocity) * wait;
+    }
     float kept = mass > 0.0 ? tick.warm_start_scale : 0.0;
     return PointRow(
         PointAxis(normal, mass, contact.body_a, contact.body_b, contact.friction, 0u),
         PointArms(
             arm_a, tangent_mass(normal, arm_a, arm_b, a.mobility, b.mobility), arm_b,
-            rebound_speed(along, contact.restitution, a.velocity, b.velocity)),
-        PointPush(manifold.normal_impulse * kept, manifold.separation, 0.0, 0.0),
+            rebound_speed(along, restitution_of(contact), a.velocity, b.velocity)),
+        PointPush(manifold.normal_impulse * kept, separation, 0.0, 0.0),
         PointGrip(flattened(manifold.friction_impulse, normal) * kept, 0.0));
 }
 

@@ -7,6 +7,11 @@ struct Softness {
     float impulse_scale;
 };
 
+const uint STEP_SLEEPING = 1u;
+const uint STEP_CONTINUOUS = 2u;
+// Gravity has changed.
+const uint STEP_WAKES_ALL = 4u;
+
 struct Step {
     vec3 gravity;
     float dt;
@@ -18,7 +23,7 @@ struct Step {
     uint number;
     Softness between_dynamic;
     Softness against_immovable;
-    uint substeps;
+    uint traits;
     uint max_pairs;
 };
 

@@ -20,6 +20,7 @@ void main() {
     uint taken = (taken_a != NONE ? taken_a : 0u) | (taken_b != NONE ? taken_b : 0u);
     uint triangle = has_bits(uncoloured[index].x, PATCH_TAG) ? patch_triangle(next_patch_origins[uncoloured[index].x & ~PATCH_TAG]) : 0u;
     uint colour = proposed_colour(contact, triangle, taken, taken_a != NONE && taken_b != NONE, push.tick.number, push.arguments.x);
+    colour = (taken_a & taken_b) == NONE ? CROWDED : colour;
     uncoloured[index].y = colour;
     if (colour != CROWDED && taken_a != NONE) {
         bid(contact.body_a, colour);

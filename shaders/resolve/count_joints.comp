@@ -5,7 +5,9 @@
 void main() {
     uint slot = item_index();
     uint colour = slot < push.sizes.joint_slots ? joint_colours[slot] : IDLE;
-    if (colour != IDLE) {
+    if (colour != IDLE && is_dormant(joint_frames[slot].body_a, joint_frames[slot].body_b)) {
+        joint_colours[slot] = DORMANT;
+    } else if (colour != IDLE) {
         atomicAdd(control.bin_sizes[JOINT_BINS + colour], 1u);
     }
     if (colour == CROWDED) {

@@ -3,7 +3,7 @@
 
 void main() {
     uint slot = item_index();
-    if (slot < push.sizes.joint_slots && joint_colours[slot] != IDLE) {
+    if (slot < push.sizes.joint_slots && joint_colours[slot] < IDLE) {
         JointFrames frames = joint_frames[slot];
         uint at = atomicAdd(control.bin_cursors[JOINT_BINS + joint_colours[slot]], 1u);
         joint_places[slot] = at;

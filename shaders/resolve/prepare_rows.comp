@@ -13,22 +13,24 @@ SolverBody body_for(Contact contact, uint slot) {
 
 void main() {
     Contact contact;
-    if (has_contact()) {
+    if (has_own_contact()) {
         contact = own_contact();
     }
-    uint rank = rank_in_group(contact);
+    bool is_solved = has_own_contact() && !is_dormant(contact.body_a, contact.body_b);
+    uint rank = rank_in_group(contact, is_solved);
     uint bin = gl_LocalInvocationID.x;
     if (bin < BINS && group_bins[bin] != 0u) {
         group_bins[bin] = atomicAdd(control.bin_cursors[bin], group_bins[bin]);
     }
     barrier();
-    if (!has_contact()) {
+    uint index = contact_index();
+    uint at = is_solved ? group_bins[bin_of(contact)] + rank : NONE;
+    if (has_own_contact()) {
+        contact_rows[item_index()] = at;
+    }
+    if (!is_solved) {
         return;
     }
-
-    uint index = contact_index();
-    uint at = group_bins[bin_of(contact)] + rank;
-    contact_rows[item_index()] = at;
     Placed placed_a = placements[contact.collider_a];
     Placed placed_b = placements[contact.collider_b];
     SolverBody a = body_for(contact, contact.body_a);

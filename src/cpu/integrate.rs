@@ -14,6 +14,7 @@ pub struct Bodies<'a> {
     pub poses: Disjoint<'a, Pose>,
     pub previous_poses: Disjoint<'a, Pose>,
     pub velocities: Disjoint<'a, Velocity>,
+    pub lively: Disjoint<'a, bool>,
     pub properties: &'a [Properties],
     pub loads: &'a [Load],
     pub wrenches: &'a [Wrench],
@@ -43,6 +44,7 @@ impl Bodies<'_> {
 /// What only the body passes need, kept wide.
 #[derive(Clone, Copy)]
 struct Group<L: Lanes> {
+    first_slot: usize,
     drive: Drive<L>,
     coasting: Velocity<L>,
     progress: Progress<L>,
@@ -60,15 +62,23 @@ impl<L: Lanes> BodyBlock<L> {
 
     /// Each group with its first slot.
     fn groups(&mut self) -> impl Iterator<Item = (usize, &mut Group<L>)> {
-        (self.first_slot..).step_by(L::WIDTH).zip(&mut self.groups)
+        self.groups.iter_mut().map(|group| (group.first_slot, group))
     }
 
     /// Readies the bodies, and integrates their velocities for the first substep.
     pub fn begin(&mut self, bodies: &Bodies, step: &Step<L>) {
         self.groups.clear();
         let end = bodies.poses.len().min(self.first_slot + BODIES_PER_BLOCK);
+        let is_lively =
+            |slots: std::ops::Range<usize>| bodies.lively[slots].iter().fold(false, |any, each| any | each.get());
+        if !is_lively(self.first_slot..end) {
+            return;
+        }
         vectorized!(L, {
             for first in (self.first_slot..end).step_by(L::WIDTH) {
+                if !is_lively(first..end.min(first + L::WIDTH)) {
+                    continue;
+                }
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let load = bodies.load(first, &pose);
@@ -79,7 +89,7 @@ impl<L: Lanes> BodyBlock<L> {
                 let velocity = physics::entry_velocity(step, &pose, &velocity, &properties, &load);
                 let velocity = physics::coasted(step, &velocity, &drive, &progress, &properties);
                 store_run::<L, _>(&bodies.solver[first..], &SolverBody { velocity, mobility });
-                self.groups.push(Group { drive, coasting: velocity, progress });
+                self.groups.push(Group { first_slot: first, drive, coasting: velocity, progress });
             }
         });
     }
@@ -125,14 +135,21 @@ impl<L: Lanes> BodyBlock<L> {
             for (first, group) in self.groups() {
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
-                let next = physics::final_pose(&pose, &properties, &bodies.load(first, &pose), &group.progress);
-                let velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
-                for (previous, pose) in bodies.previous_poses[first..].iter().zip(&bodies.poses[first..]).take(L::WIDTH)
-                {
-                    previous.set(pose.get());
+                let (mut next, mut velocity) = (pose, load_run::<L, SolverBody>(&bodies.solver[first..]).velocity);
+                physics::finish_body(
+                    &mut next,
+                    &mut velocity,
+                    &properties,
+                    &bodies.load(first, &pose),
+                    &group.progress,
+                );
+                let stirred = L::bits(physics::is_stirring(&pose));
+                for (lane, slot) in (first..bodies.poses.len()).take(L::WIDTH).enumerate() {
+                    bodies.previous_poses[slot].set(bodies.poses[slot].get());
+                    bodies.lively[slot].set(stirred >> lane & 1 != 0);
                 }
                 store_run::<L, _>(&bodies.poses[first..], &next);
-                store_run::<L, _>(&bodies.velocities[first..], &physics::storable(&velocity));
+                store_run::<L, _>(&bodies.velocities[first..], &velocity);
             }
         });
     }

@@ -1,25 +1,30 @@
 //! The CPU backend. It runs in the rayon pool of whoever calls it.
 
+mod attic;
 mod broad_phase;
+mod continuous;
 mod crew;
+mod events;
 mod integrate;
 mod narrow_phase;
 mod pages;
 mod particles;
 mod resolve;
+mod sleep;
 
 use std::time::Instant;
 
 use broad_phase::BroadPhase;
 use pages::Pages;
-pub use particles::apply as apply_particle_edits;
+pub use particles::{apply as apply_particle_edits, revive as revive_particles};
 use resolve::Solver;
+use sleep::Sleep;
 
 use crate::Stage;
-use crate::physics::{Counts, Step, Wrench};
+use crate::physics::{self, Counts, Notice, Wrench};
 use crate::profile::StageTimes;
 use crate::simd::{Lanes, SimdWidth, WithLanes};
-use crate::state::{Caches, Particles, Row, Scene, TooManyPairs};
+use crate::state::{Caches, Particles, Row, Scene, Tick, TooManyPairs};
 
 /// What a step reads beside the state.
 #[derive(Clone, Copy)]
@@ -35,10 +40,10 @@ pub trait CpuPhysics: Send + Sync {
         &mut self,
         scene: &mut Scene,
         particles: &mut Particles,
-        step: &Step,
+        tick: &Tick,
         given: Given,
         times: &mut StageTimes,
-    ) -> Result<(), TooManyPairs>;
+    ) -> Result<Vec<Notice>, TooManyPairs>;
     fn caches(&self) -> Caches;
     fn counts(&self) -> Counts;
     /// The number of contacts whose surfaces met in the last step.
@@ -53,7 +58,13 @@ pub fn start(width: SimdWidth, caches: Caches) -> Box<dyn CpuPhysics> {
 
         fn run<L: Lanes>(self) -> Self::Output {
             let (pages, solver) = (Pages::from_caches(&self.0), Solver::new(&self.0));
-            Box::new(Backend::<L> { broad_phase: BroadPhase::new(self.0.bounds), pages, solver })
+            Box::new(Backend::<L> {
+                broad_phase: BroadPhase::new(self.0.bounds),
+                pages,
+                solver,
+                sleep: Sleep::default(),
+                is_new: true,
+            })
         }
     }
 
@@ -64,6 +75,9 @@ struct Backend<L: Lanes> {
     broad_phase: BroadPhase<L>,
     pages: Pages,
     solver: Solver<L>,
+    sleep: Sleep,
+    /// Whether it has yet to see the scene.
+    is_new: bool,
 }
 
 impl<L: Lanes> Backend<L> {
@@ -71,31 +85,47 @@ impl<L: Lanes> Backend<L> {
         &mut self,
         scene: &mut Scene,
         particles: &mut Particles,
-        step: &Step,
+        tick: &Tick,
         given: Given,
         times: &mut StageTimes,
-    ) -> Result<(), TooManyPairs> {
-        let mut since = Instant::now();
-        self.broad_phase.find_pairs(scene, given.geometry, step, &mut self.pages)?;
+    ) -> Result<Vec<Notice>, TooManyPairs> {
+        let (Self { broad_phase, pages, solver, sleep, .. }, Given { geometry, wrenches }) = (self, given);
+        let (step, mut notices, mut since) = (&tick.step, Vec::new(), Instant::now());
+        broad_phase.find_pairs(scene, geometry, step, pages)?;
         times.lap(Stage::BroadPhase, &mut since);
-        narrow_phase::update_contacts::<L>(&mut self.pages, &self.broad_phase.colliders(scene, given.geometry));
+
+        let any_asleep = sleep::any_asleep(scene);
+        let reports = broad_phase.has_seen(physics::COLLIDER_SENSOR | physics::COLLIDER_REPORTS);
+        narrow_phase::update_contacts::<L>(pages, &broad_phase.colliders(scene, geometry), step, any_asleep);
+        if let Some(woken) = sleep.wake(scene, pages, step, wrenches, any_asleep) {
+            broad_phase.stir(woken);
+            pages.recall(broad_phase.activities());
+        }
+        events::report_ends(pages, step, &mut notices);
+        events::report_runaways(scene, step, &mut notices);
         times.lap(Stage::NarrowPhase, &mut since);
-        self.solver.colour(&mut self.pages, scene, step);
+
+        solver.colour(pages, scene, step);
         times.lap(Stage::Resolve, &mut since);
-        self.solver.run_substeps(&mut self.pages, scene, self.broad_phase.placements(), step, given.wrenches, times);
+        solver.run_substeps(pages, scene, broad_phase.placements(), tick, wrenches, times);
+        since = Instant::now();
+        solver.break_joints(scene, step, &mut notices);
+        if step.has(physics::STEP_CONTINUOUS) {
+            continuous::stop_tunnellers(scene, geometry, broad_phase, pages.threaded);
+        }
+        if let Some(span) = tick.rest_span {
+            sleep.settle(scene, pages, span, |body| solver.supports(body), solver.solved_joints());
+        }
+        if reports {
+            events::report_touches(pages, scene, &broad_phase.colliders(scene, geometry), step, &mut notices);
+        }
+        times.lap(Stage::Integrate, &mut since);
+
         if !particles.systems.is_empty() {
-            since = Instant::now();
-            particles::step(
-                particles,
-                scene,
-                given.geometry,
-                &mut self.broad_phase,
-                step,
-                particles::wants_threads(particles),
-            );
+            particles::step(particles, scene, geometry, broad_phase, step, particles::wants_threads(particles));
             times.lap(Stage::Particles, &mut since);
         }
-        Ok(())
+        Ok(notices)
     }
 }
 
@@ -107,17 +137,24 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
         &mut self,
         scene: &mut Scene,
         particles: &mut Particles,
-        step: &Step,
+        tick: &Tick,
         given: Given,
         times: &mut StageTimes,
-    ) -> Result<(), TooManyPairs> {
-        let work = scene.poses.len() + scene.joint_states.len() + self.pages.counts().pairs as usize;
+    ) -> Result<Vec<Notice>, TooManyPairs> {
+        if std::mem::take(&mut self.is_new) {
+            scene.enliven();
+        }
+        let lively = scene
+            .lively_bodies
+            .chunks(128)
+            .map(|run| usize::from(run.iter().map(|lively| u8::from(*lively)).sum::<u8>()));
+        let work = lively.sum::<usize>() + self.pages.busy_pairs();
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
         if self.pages.threaded {
             // Enters the pool once, rather than once for each stage.
-            rayon::scope(|_| self.run_stages(scene, particles, step, given, times))
+            rayon::scope(|_| self.run_stages(scene, particles, tick, given, times))
         } else {
-            self.run_stages(scene, particles, step, given, times)
+            self.run_stages(scene, particles, tick, given, times)
         }
     }
 
@@ -130,7 +167,7 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
     }
 
     fn touching(&self) -> usize {
-        self.solver.touching()
+        self.solver.touching() + self.pages.touching_asleep()
     }
 }
 

@@ -1,7 +1,8 @@
 //! Where the CPU keeps pairs and contacts: in pages by their first collider, each of which one task
 //! can update in place.
 
-use crate::physics::{self, Bounds, Contact, Counts, Pair, PatchContact, PointContact};
+use super::attic::Attic;
+use crate::physics::{self, Bounds, Contact, Counts, Notice, Pair, PatchContact, PointContact};
 use crate::simd::{Record, Scalar};
 use crate::state::Caches;
 
@@ -13,11 +14,13 @@ pub trait Stored: Record {
     fn contact_mut(&mut self) -> &mut Contact;
     /// Counted from one, or zero.
     fn triangle(&self) -> u32;
+    /// At the end of the last step that solved it.
+    fn separation(&self) -> f32;
     fn shelf(page: &mut Page) -> &mut Shelf<Self>;
 }
 
 macro_rules! stored {
-    ($form:ty, $shelf:ident, $triangle:expr) => {
+    ($form:ty, $shelf:ident, $triangle:expr, $($separation:ident).+) => {
         impl Stored for $form {
             #[inline(always)]
             fn contact(&self) -> &Contact {
@@ -32,14 +35,23 @@ macro_rules! stored {
                 $triangle(self)
             }
 
+            fn separation(&self) -> f32 {
+                self.manifold.$($separation).+
+            }
+
             fn shelf(page: &mut Page) -> &mut Shelf<Self> {
                 &mut page.$shelf
             }
         }
     };
 }
-stored!(PointContact, points, |_| 0);
-stored!(PatchContact, patches, |patch: &PatchContact| physics::patch_triangle::<Scalar>(&patch.manifold.origin));
+stored!(PointContact, points, |_| 0, separation);
+stored!(
+    PatchContact,
+    patches,
+    |patch: &PatchContact| physics::patch_triangle::<Scalar>(&patch.manifold.origin),
+    origin.separation
+);
 
 /// A page's pairs of one form, in no order. Each is either apart or a contact.
 pub struct Shelf<T> {
@@ -51,11 +63,19 @@ pub struct Shelf<T> {
     pub ended: Vec<Contact>,
     /// Whether contacts came or went in this step.
     pub changed: bool,
+    pub attic: Attic<T>,
 }
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self { apart: Vec::new(), contacts: Vec::new(), colours: Vec::new(), ended: Vec::new(), changed: false }
+        Self {
+            apart: Vec::new(),
+            contacts: Vec::new(),
+            colours: Vec::new(),
+            ended: Vec::new(),
+            changed: false,
+            attic: Attic::default(),
+        }
     }
 }
 
@@ -71,17 +91,32 @@ impl<T: Stored> Shelf<T> {
     }
 
     /// Moves the last contact into this one's place.
-    pub fn end(&mut self, index: usize) {
-        self.ended.push(*self.contacts.swap_remove(index).contact());
+    pub fn take(&mut self, index: usize) -> T {
         self.colours.swap_remove(index);
         self.changed = true;
+        self.contacts.swap_remove(index)
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = [u32; 3]> {
-        let contacts =
-            self.contacts.iter().map(|each| [each.contact().collider_a, each.contact().collider_b, each.triangle()]);
-        contacts.chain(self.apart.iter().map(|pair| [pair.a, pair.b, pair.axis]))
+    pub fn end(&mut self, index: usize) {
+        let ended = self.take(index);
+        self.ended.push(*ended.contact());
     }
+
+    pub fn is_bare(&self) -> bool {
+        self.apart.is_empty() && self.contacts.is_empty()
+    }
+
+    fn all_contacts(&self) -> impl Iterator<Item = &T> {
+        self.contacts.iter().chain(self.attic.contacts())
+    }
+
+    fn contact_count(&self) -> usize {
+        self.contacts.len() + self.attic.contacts().len()
+    }
+}
+
+pub fn pair_of(stored: &impl Stored) -> Pair {
+    apart(stored.contact().collider_a, stored.contact().collider_b, stored.triangle())
 }
 
 #[derive(Default)]
@@ -90,6 +125,17 @@ pub struct Page {
     pub patches: Shelf<PatchContact>,
     /// Pairs that have not been put on a shelf yet.
     pub arrivals: Vec<Pair>,
+    pub sensors: Vec<Pair>,
+    /// Whether any contact may have a time of arrival.
+    pub swept: bool,
+    pub notices: Vec<Notice>,
+}
+
+impl Page {
+    fn lists_of_apart(&self) -> [&[Pair]; 6] {
+        let Self { points, patches, arrivals, sensors, .. } = self;
+        [&points.apart, &patches.apart, points.attic.apart(), patches.attic.apart(), arrivals, sensors]
+    }
 }
 
 #[derive(Default)]
@@ -114,7 +160,11 @@ impl Pages {
     pub fn from_caches(caches: &Caches) -> Self {
         let mut pages = Self::default();
         pages.cover(caches.bounds.len());
-        caches.apart.iter().for_each(|pair| pages.of(pair.a).arrivals.push(*pair));
+        pages.pages.iter_mut().for_each(|page| page.swept = true);
+        for pair in &caches.apart {
+            let page = pages.of(pair.a);
+            if physics::is_sensing::<Scalar>(pair) { &mut page.sensors } else { &mut page.arrivals }.push(*pair);
+        }
         caches.points.iter().for_each(|point| pages.of(point.contact.collider_a).points.begin(*point));
         caches.patches.iter().for_each(|patch| pages.of(patch.contact.collider_a).patches.begin(*patch));
         pages
@@ -123,9 +173,9 @@ impl Pages {
     pub fn to_caches(&self, bounds: Vec<Bounds>) -> Caches {
         let mut caches = Caches { bounds, ..Caches::default() };
         for page in &self.pages {
-            caches.apart.extend(page.points.apart.iter().chain(&page.patches.apart).chain(&page.arrivals));
-            caches.points.extend(&page.points.contacts);
-            caches.patches.extend(&page.patches.contacts);
+            caches.apart.extend(page.lists_of_apart().into_iter().flatten());
+            caches.points.extend(page.points.all_contacts());
+            caches.patches.extend(page.patches.all_contacts());
         }
         caches
     }
@@ -139,18 +189,19 @@ impl Pages {
     }
 
     pub fn counts(&self) -> Counts {
-        let sum = |length: fn(&Page) -> usize| self.pages.iter().map(length).sum::<usize>() as u32;
-        let (points, patches) = (sum(|page| page.points.contacts.len()), sum(|page| page.patches.contacts.len()));
-        let apart = sum(|page| page.points.apart.len() + page.patches.apart.len() + page.arrivals.len());
-        Counts { pairs: apart + points + patches, points, patches }
+        let mut counts = Counts { pairs: 0, points: 0, patches: 0 };
+        for page in &self.pages {
+            counts.points += page.points.contact_count() as u32;
+            counts.patches += page.patches.contact_count() as u32;
+            counts.pairs += page.lists_of_apart().iter().map(|pairs| pairs.len() as u32).sum::<u32>();
+        }
+        Counts { pairs: counts.pairs + counts.points + counts.patches, ..counts }
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = [u32; 3]> {
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
         self.pages.iter().flat_map(|page| {
-            page.points
-                .keys()
-                .chain(page.patches.keys())
-                .chain(page.arrivals.iter().map(|pair| [pair.a, pair.b, pair.axis]))
+            let contacts = page.points.all_contacts().map(pair_of).chain(page.patches.all_contacts().map(pair_of));
+            contacts.chain(page.lists_of_apart().into_iter().flatten().copied())
         })
     }
 }

@@ -24,10 +24,16 @@ pub fn hull(points: &[Vec3]) -> Result<Prepared> {
     let mut used: Vec<usize> = triangles.as_flattened().to_vec();
     used.sort_unstable();
     used.dedup();
-    let vertices: Vec<DVec3> = used.iter().map(|index| cloud[*index]).collect();
     let surface: Vec<[DVec3; 3]> = triangles.iter().map(|corners| corners.map(|corner| cloud[corner])).collect();
+    // Its centre must lie well inside it, as that of the box around it need not.
+    let solid = Solid::polyhedron(&surface);
+    let centroid = solid.offset.as_vec3().as_dvec3();
+    let vertices: Vec<DVec3> = used.iter().map(|index| cloud[*index] - centroid).collect();
+    let surface: Vec<[DVec3; 3]> = surface.iter().map(|corners| corners.map(|corner| corner - centroid)).collect();
+    let reach = vertices.iter().fold(DVec3::ZERO, |reach, point| reach.max(point.abs()));
     let faces = faces(&surface, &vertices, FLATNESS * reach.max_element());
 
+    let inner_radius = faces.iter().map(|(normal, corners)| normal.dot(vertices[corners[0]])).fold(f64::MAX, f64::min);
     let mut rows = vec![[vertices.len() as u32, faces.len() as u32, 0, 0]];
     rows.extend(vertices.iter().map(|vertex| row(*vertex, 0.0)));
     for (normal, corners) in faces {
@@ -40,10 +46,11 @@ pub fn hull(points: &[Vec3]) -> Result<Prepared> {
         ]);
     }
     Ok(Prepared {
-        center,
-        solid: Some(Solid::polyhedron(&surface)),
+        center: center + centroid.as_vec3(),
+        core: crate::physics::CORE_SHARE * inner_radius.max(0.0) as f32,
+        solid: Some(Solid { offset: DVec3::ZERO, ..solid }),
         triangles: surface.iter().map(|corners| corners.map(|corner| corner.as_vec3())).collect(),
-        ..Prepared::new(SHAPE_HULL, rows, reach.as_vec3(), Vec::new())
+        ..Prepared::new(SHAPE_HULL, rows, reach.as_vec3())
     })
 }
 

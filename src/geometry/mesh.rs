@@ -33,9 +33,9 @@ pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Prepared> {
     let mut order: Vec<([f32; 3], u32)> = kept.iter().map(|(corners, _)| center(*corners)).zip(0..).collect();
     split(&mut order);
     let (triangles, origins): (Vec<[u32; 3]>, Vec<u32>) = order.iter().map(|(_, index)| kept[*index as usize]).unzip();
-    let (mut rows, [low, high]) = tree(&points, &triangles);
-    folds::measure(&mut rows, &points, &triangles);
-    Ok(Prepared::new(SHAPE_MESH, rows, low.abs().max(high.abs()).as_vec3(), origins))
+    let mut mesh = assemble(triangles.as_flattened().iter().map(|corner| row(points[*corner as usize], 0.0)), &origins);
+    folds::measure(&mut mesh.rows, &points, &triangles);
+    Ok(Prepared::new(SHAPE_MESH, mesh.rows, mesh.half_extents))
 }
 
 /// There must be a height for each of at least two rows and columns.
@@ -65,7 +65,7 @@ fn weld(vertices: &[Vec3]) -> (Vec<DVec3>, Vec<u32>) {
 
 /// Orders the items so that each aligned run of a power of four is compact. Ties go by index, so the
 /// order does not depend on how the standard library selects.
-fn split(items: &mut [([f32; 3], u32)]) {
+pub fn split(items: &mut [([f32; 3], u32)]) {
     if items.len() <= 4 {
         return items.sort_unstable_by_key(|(_, index)| *index);
     }
@@ -81,22 +81,25 @@ fn split(items: &mut [([f32; 3], u32)]) {
     split(right);
 }
 
-/// Also returns the box around it all.
-fn tree(points: &[DVec3], triangles: &[[u32; 3]]) -> (Vec<Row>, [DVec3; 2]) {
+/// A mesh of at least one triangle, from three rows for each and the user's numbers for them.
+pub fn assemble(corners: impl Iterator<Item = Row>, numbers: &[u32]) -> Prepared {
     let mut rows = vec![[0; 4]; MESH_HEADER_ROWS as usize];
-    rows.extend(triangles.as_flattened().iter().map(|corner| row(points[*corner as usize], 0.0)));
+    rows.extend(corners);
     let union =
         |[low, high]: [DVec3; 2], [other_low, other_high]: [DVec3; 2]| [low.min(other_low), high.max(other_high)];
-    let around = |corners: &[u32]| corners.iter().map(|corner| [points[*corner as usize]; 2]).reduce(union);
-    let mut boxes: Vec<[DVec3; 2]> = triangles.as_flattened().chunks(12).filter_map(around).collect();
+    let around = |corners: &[Row]| {
+        corners.iter().map(|corner| [Vec3::from_slice(&corner.map(f32::from_bits)).as_dvec3(); 2]).reduce(union)
+    };
+    let mut boxes: Vec<[DVec3; 2]> = rows[MESH_HEADER_ROWS as usize..].chunks(12).filter_map(around).collect();
     for level in 1.. {
         rows[1 + level / 4][level % 4] = rows.len() as u32;
-        rows[0] = [triangles.len() as u32, level as u32, 0, 0];
         rows.extend(boxes.as_flattened().iter().map(|corner| row(*corner, 0.0)));
+        rows[0] = [numbers.len() as u32, level as u32, rows.len() as u32, 0];
         if boxes.len() == 1 {
             break;
         }
         boxes = boxes.chunks(4).filter_map(|children| children.iter().copied().reduce(union)).collect();
     }
-    (rows, boxes[0])
+    rows.extend(numbers.chunks(4).map(|numbers| std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(0))));
+    Prepared::new(SHAPE_MESH, rows, boxes[0][0].abs().max(boxes[0][1].abs()).as_vec3())
 }

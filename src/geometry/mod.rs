@@ -11,7 +11,7 @@ use glam::{DVec3, Vec3};
 
 pub use hull::hull;
 pub use mass::{MassProperties, Solid};
-pub use mesh::{heightfield, mesh};
+pub use mesh::{assemble as assemble_mesh, heightfield, mesh, split};
 
 use crate::state::{Row, mix};
 
@@ -27,15 +27,23 @@ pub struct Prepared {
     pub solid: Option<Solid>,
     /// A hull's surface.
     pub triangles: Vec<[Vec3; 3]>,
-    /// For each of a mesh's triangles, its number among the user's.
-    pub origins: Vec<u32>,
+    pub core: f32,
 }
 
 impl Prepared {
-    fn new(shape: u32, rows: Vec<Row>, half_extents: Vec3, origins: Vec<u32>) -> Self {
-        let hash =
-            rows.as_flattened().iter().chain(&origins).fold(shape.into(), |hash, word| mix(hash, (*word).into()));
-        Self { shape, rows, hash, center: Vec3::ZERO, half_extents, solid: None, triangles: Vec::new(), origins }
+    pub fn new(shape: u32, rows: Vec<Row>, half_extents: Vec3) -> Self {
+        let hash = rows.as_flattened().iter().fold(shape.into(), |hash, word| mix(hash, (*word).into()));
+        Self { shape, rows, hash, center: Vec3::ZERO, half_extents, solid: None, triangles: Vec::new(), core: 0.0 }
+    }
+
+    /// The user's number for a triangle that is counted from one.
+    pub fn triangle_number(&self, triangle: u32) -> Option<u32> {
+        (triangle != 0).then(|| crate::physics::triangle_number(&self.rows, self.shape, triangle))
+    }
+
+    /// Zero for a hull.
+    pub fn triangle_count(&self) -> u32 {
+        if self.shape == crate::physics::SHAPE_MESH { self.rows[0][0] } else { 0 }
     }
 }
 

@@ -1,20 +1,24 @@
 //! Renews bounds, builds the trees, and makes this step's list of pairs.
 
 use super::kernels::{Kernel, Slot};
-use super::step::Stepper;
+use super::step::{Stale, Stepper};
 use super::storage::Name;
 use crate::physics::*;
 use crate::{Result, Stage};
 
-pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
-    stepper.recorder.mark(Some(Stage::BroadPhase));
+pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
     stepper.launch(Kernel::UpdateColliderBounds, LAUNCH_COLLIDERS, [])?;
     stepper.plan(PLAN_TREES)?;
     build_tree(stepper, TREE_MOVING, stepper.storage.capacities.moving)?;
-    if stepper.rebuild_fixed_tree {
+    if stepper.stale == Stale::Both {
         build_tree(stepper, TREE_FIXED, stepper.storage.capacities.fixed)?;
     }
+    Ok(())
+}
 
+pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
+    stepper.recorder.mark(Some(Stage::BroadPhase));
+    build_trees(stepper)?;
     search_trees(stepper, Kernel::FindPairs, TREE_QUERIES)?;
     stepper.plan(PLAN_LONG_QUERIES)?;
     search_trees(stepper, Kernel::FinishLongQueries, TREE_LONG_QUERIES)?;
@@ -79,7 +83,7 @@ fn sort_keys(stepper: &mut Stepper, tree: u32, launches: u32) -> Result<()> {
 }
 
 fn search_trees(stepper: &mut Stepper, kernel: Kernel, launch: u32) -> Result<()> {
-    for (tree, is_new) in [(TREE_MOVING, true), (TREE_FIXED, stepper.rebuild_fixed_tree)] {
+    for (tree, is_new) in [(TREE_MOVING, true), (TREE_FIXED, stepper.stale == Stale::Both)] {
         let launches = select_tree(stepper, tree);
         stepper.launch(kernel, launches + launch, [tree, is_new.into()])?;
     }

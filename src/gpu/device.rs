@@ -7,7 +7,9 @@ use ash::vk;
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
+use super::faults::{self, Call};
 use super::headless::Owner;
+
 use super::kernels::{FloatModes, Pipelines, storage_layout};
 use super::{During, GpuConfig, Requirements, SharedDevice, draw};
 use crate::{Error, Result};
@@ -102,13 +104,15 @@ impl Device {
     /// # Safety
     /// The buffer must be ready to submit, and the fence unsignalled.
     pub unsafe fn run(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
+        faults::before(Call::Submit)?;
         let submission = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
         // SAFETY: the lock keeps our threads off the queue, and the user's promise keeps theirs.
         unsafe {
             self.vulkan.queue_submit(*crate::lock(&self.queue), &[submission], fence).during("vkQueueSubmit")?;
             // Whatever stopped the wait, the work's fate is unknown.
-            self.vulkan.wait_for_fences(&[fence], true, u64::MAX).map_err(|_| Error::DeviceLost)
+            self.vulkan.wait_for_fences(&[fence], true, u64::MAX).map_err(|_| Error::DeviceLost { steps_lost: 0 })?;
         }
+        faults::before(Call::Wait)
     }
 }
 

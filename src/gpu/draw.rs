@@ -6,19 +6,20 @@ use ash::vk;
 use bytemuck::Zeroable;
 use gpu_allocator::MemoryLocation;
 
-use super::Simulation;
 use super::draw_particles::ParticleCanvas;
 use super::kernels::{Kernel, Slot};
 use super::memory::{Buffer, SharedBuffer};
 use super::recorder::{Recorder, Size};
+use super::{RayBatch, Simulation};
 use crate::physics::{
-    PhysicsBody, PhysicsForce, PhysicsInstance, PhysicsLists, PhysicsParticle, PhysicsParticleSystem, Wrench,
+    PhysicsBody, PhysicsForce, PhysicsInstance, PhysicsLists, PhysicsParticle, PhysicsParticleSystem, PhysicsRayHit,
+    Ray, Wrench,
 };
 use crate::state::{Census, Particles, SLOTS, Scene};
 use crate::{ParticleSystemId, Result, Shape};
 
-/// Bodies, instances, lists, forces, particles and their systems.
-pub const BINDINGS: u32 = 6;
+/// Bodies, instances, lists, forces, particles, their systems, and rays' hits.
+pub const BINDINGS: u32 = 7;
 const COMMAND_BYTES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u64;
 const FORCE_BYTES: u64 = size_of::<PhysicsForce>() as u64;
 
@@ -76,6 +77,8 @@ pub struct DrawBuffers {
     pub particles: BufferRange,
     /// Binding 5: a `PhysicsParticleSystem` for each system slot, on the same condition.
     pub particle_systems: BufferRange,
+    /// Binding 6: a `PhysicsRayHit` for each of the frame's [rays](crate::FrameRequest::cast_rays).
+    pub ray_hits: BufferRange,
     commands: vk::Buffer,
 }
 
@@ -142,6 +145,7 @@ pub struct Canvas {
     forces: SharedBuffer,
     particles: SharedBuffer,
     particle_systems: SharedBuffer,
+    ray_hits: SharedBuffer,
     has_forces: bool,
     body_slots: u32,
     instances_are_current: bool,
@@ -149,7 +153,13 @@ pub struct Canvas {
 
 impl Canvas {
     /// `old`, or a canvas like it with room for the census.
-    pub fn covering(old: Option<&Self>, recorder: &mut Recorder, census: &Census, wishes: &Wishes) -> Result<Self> {
+    pub fn covering(
+        old: Option<&Self>,
+        recorder: &mut Recorder,
+        census: &Census,
+        wishes: &Wishes,
+        rays: u32,
+    ) -> Result<Self> {
         static GENERATIONS: AtomicU64 = AtomicU64::new(1);
         let (device, has_forces) = (recorder.device().clone(), wishes.forces);
         let mut grown = old.is_none_or(|old| old.has_forces != has_forces);
@@ -179,6 +189,7 @@ impl Canvas {
         let particles = room("particles to draw", old.map(|old| &old.particles), particle_bytes)?;
         let system_bytes = shown(census.particles.systems, size_of::<PhysicsParticleSystem>());
         let particle_systems = room("particle draws", old.map(|old| &old.particle_systems), system_bytes)?;
+        let ray_hits = room("ray hits", old.map(|old| &old.ray_hits), bytes(rays, 0, size_of::<PhysicsRayHit>()))?;
         let old_forces = old.filter(|old| old.has_forces == has_forces).map(|old| &old.forces);
         let forces = room(
             "forces",
@@ -209,8 +220,17 @@ impl Canvas {
             forces,
             particles,
             particle_systems,
+            ray_hits,
             has_forces,
         })
+    }
+
+    pub fn ray_batch<'a>(&'a self, rays: &'a [Ray]) -> RayBatch<'a> {
+        RayBatch { rays, target: Some(&self.ray_hits) }
+    }
+
+    pub fn publish_hits(&self, recorder: &mut Recorder, hits: &[PhysicsRayHit]) -> Result<()> {
+        recorder.upload(hits, &self.ray_hits)
     }
 
     pub fn forget_instances(&mut self) {
@@ -288,12 +308,21 @@ impl Canvas {
             forces: self.has_forces.then(|| BufferRange::whole(&self.forces)),
             particles: BufferRange::whole(&self.particles),
             particle_systems: BufferRange::whole(&self.particle_systems),
+            ray_hits: BufferRange::whole(&self.ray_hits),
             commands: self.commands.handle,
         };
         recorder.hold(&self.commands);
         let set = recorder.descriptor_set(
             recorder.device().draw_layout,
-            &[&self.bodies, &self.instances, &self.lists, &self.forces, &self.particles, &self.particle_systems],
+            &[
+                &self.bodies,
+                &self.instances,
+                &self.lists,
+                &self.forces,
+                &self.particles,
+                &self.particle_systems,
+                &self.ray_hits,
+            ],
         )?;
         Ok((buffers, set))
     }

@@ -7,6 +7,8 @@ use ash::vk;
 
 use super::During;
 use super::device::Device;
+use super::faults::{self, Call};
+
 use crate::physics::{GROUP_SIZE, Push};
 use crate::{Result, lock};
 
@@ -111,6 +113,7 @@ impl Pipelines {
     }
 
     pub fn get(&self, device: &Device, variant: Variant) -> Result<Pipeline> {
+        faults::before(Call::CreatePipeline)?;
         let mut created = lock(&self.created);
         if let Some(pipeline) = created.get(&variant) {
             return Ok(*pipeline);

@@ -9,6 +9,8 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::During;
 use super::device::Device;
+use super::faults::{self, Call};
+
 use crate::{Error, Result, lock};
 
 /// Whatever records a use of a buffer holds it until that use has completed.
@@ -25,6 +27,11 @@ pub struct Buffer {
 impl Buffer {
     pub fn new(device: &Arc<Device>, name: &str, size: u64, location: MemoryLocation) -> Result<SharedBuffer> {
         use vk::BufferUsageFlags as Usage;
+        faults::before(if location == MemoryLocation::GpuOnly {
+            Call::AllocateOnDevice
+        } else {
+            Call::AllocateForHost
+        })?;
         let limit = device.limits.max_storage_buffer_range;
         if size > limit.into() {
             return Err(Error::OutOfMemory(format!("{name}: it needs {size} bytes, and a buffer holds {limit}")));

@@ -4,21 +4,26 @@
 
 mod broad_phase;
 mod config;
+mod continuous;
 mod device;
 mod draw;
 mod draw_particles;
 mod edits;
+mod events;
+pub mod faults;
 mod headless;
 mod integrate;
 mod kernels;
 mod memory;
 mod narrow_phase;
 mod particles;
+mod queries;
 mod recorder;
 mod requirements;
 mod resolve;
 mod self_test;
 mod simulation;
+mod sleep;
 mod step;
 mod storage;
 #[cfg(test)]
@@ -33,6 +38,7 @@ use ash::vk;
 
 pub use config::{GpuConfig, SharedDevice};
 pub use draw::{BufferRange, Canvas, DrawBuffers, KeptForces, MeshRange, Source, Wishes};
+pub use queries::RayBatch;
 pub use recorder::{CommandTarget, Recorded, Recorder};
 pub use requirements::Requirements;
 pub use simulation::{Fetch, Pending, Simulation, Work};
@@ -85,8 +91,8 @@ impl GpuPhysics {
     ///   the API version stated there.
     /// - They stay valid until this value, its clones and every world given one have been dropped.
     /// - No other thread uses the queue during this call, which runs one small test on it, or during
-    ///   a world's blocking calls: `step`, `step_many`, `contacts`, `state_hash` and
-    ///   `first_difference`. Nothing else touches the queue.
+    ///   a world's blocking calls: `step`, `step_many`, `contacts`, `read_particles`, `cast_rays`,
+    ///   `snapshot`, `set_gpu`, `state_hash` and `first_difference`. Nothing else touches the queue.
     pub unsafe fn shared(device: SharedDevice, config: GpuConfig) -> Result<Self> {
         // SAFETY: the caller's promise.
         Self::test(unsafe { Device::new(device, config, None) }?)
@@ -147,7 +153,7 @@ trait During<T> {
 impl<T> During<T> for std::result::Result<T, vk::Result> {
     fn during(self, call: &'static str) -> Result<T> {
         self.map_err(|result| match result {
-            vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
+            vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost { steps_lost: 0 },
             vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
                 Error::OutOfMemory(call.into())
             }

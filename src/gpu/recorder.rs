@@ -172,6 +172,11 @@ impl<'a> Recorder<'a> {
     /// A buffer for the device to write and the host to read.
     pub(super) fn inbox(&mut self, bytes: u64) -> Result<SharedBuffer> {
         self.recorded.downloaded_bytes += bytes;
+        self.mailbox(bytes)
+    }
+
+    /// The same, for one that the device fills only as far as it needs to.
+    pub(super) fn mailbox(&mut self, bytes: u64) -> Result<SharedBuffer> {
         self.workshop.pool.take(&self.workshop.device, bytes, MemoryLocation::GpuToCpu).cloned()
     }
 

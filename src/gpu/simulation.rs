@@ -8,12 +8,12 @@ use bytemuck::Zeroable;
 use super::kernels::Slot;
 use super::memory::SharedBuffer;
 use super::recorder::Recorder;
-use super::step::Stepper;
+use super::step::{Stale, Stepper};
 use super::storage::Storage;
 use super::transfers::{self, Download, Extent};
-use super::{KeptForces, edits, particles};
+use super::{KeptForces, RayBatch, edits, particles, queries};
 use crate::Result;
-use crate::physics::{Counts, JointState, Motion, Report, Sizes, SystemState, Tally};
+use crate::physics::{Counts, JointState, Motion, Notice, PhysicsRayHit, Report, Sizes, SystemState, Tally};
 use crate::state::{Census, Entry, FrameNumber, Journal, ParticleCensus, State, TooManyPairs};
 
 /// Up to these sizes, one workgroup solves all colours faster than a dispatch for each can start.
@@ -21,6 +21,9 @@ const FUSED_CONTACTS: u32 = 8000;
 const FUSED_BODIES: u32 = 2048;
 /// Contacts are counted with a delay, so this is what bounds that workgroup's loops.
 const FUSED_CAPACITY: u32 = 1 << 16;
+
+/// Beyond this, a batch of steps is split rather than given more room for its notices.
+const ROOMY_NOTICES: u32 = 1 << 20;
 
 /// What recording changes, and discarding changes back.
 #[derive(Clone)]
@@ -34,6 +37,9 @@ struct Position {
     cursor: u64,
     /// Whether the state's final download has been recorded.
     leaving: bool,
+    /// Whether no ray has been cast since the buffers were made. A step that was to build the fixed tree in
+    /// them may have been cancelled, unknown to the host.
+    has_new_trees: bool,
 }
 
 pub struct Simulation {
@@ -42,9 +48,10 @@ pub struct Simulation {
     epoch: u64,
     /// Whether the device is halted, and nothing recorded since lets it go on.
     halted: bool,
-    fixed_tree_is_stale: bool,
+    stale: Stale,
     /// The most that any step has needed.
     needed: Counts,
+    needed_notices: u32,
     /// As of the latest completed frame.
     report: Report,
 }
@@ -64,6 +71,13 @@ pub struct Fetch<'a> {
     pub bodies: &'a [u32],
     pub tally: bool,
     pub joints: bool,
+    pub rays: RayBatch<'a>,
+}
+
+impl Fetch<'_> {
+    pub fn of(extent: Extent) -> Self {
+        Self { extent: Some(extent), ..Self::default() }
+    }
 }
 
 /// One frame's claim on the simulation.
@@ -78,6 +92,8 @@ pub struct Pending {
     tally: Option<SharedBuffer>,
     system_states: Option<(SharedBuffer, usize)>,
     joint_states: Option<(SharedBuffer, usize)>,
+    notices: Option<SharedBuffer>,
+    ray_hits: Option<(SharedBuffer, usize)>,
     final_download: bool,
 }
 
@@ -100,6 +116,8 @@ pub struct Outcome {
     pub tally: Option<Tally>,
     pub joint_states: Vec<JointState>,
     pub system_states: Option<Vec<SystemState>>,
+    pub notices: Vec<Notice>,
+    pub ray_hits: Vec<PhysicsRayHit>,
 }
 
 impl Simulation {
@@ -114,8 +132,9 @@ impl Simulation {
             upload,
             cursor: journal.first(),
             leaving: false,
+            has_new_trees: true,
         };
-        Self { position, epoch: 0, halted: false, fixed_tree_is_stale: true, needed: counts, report }
+        Self { position, epoch: 0, halted: false, stale: Stale::Both, needed: counts, needed_notices: 0, report }
     }
 
     /// The state, if it never reached the device.
@@ -154,19 +173,20 @@ impl Simulation {
     pub fn record(&mut self, recorder: &mut Recorder, work: Option<&Work>, fetch: Fetch) -> Result<Pending> {
         let (before, halted) = (self.position.clone(), self.halted);
         self.try_record(recorder, work, fetch).inspect_err(|_| {
-            (self.position, self.halted, self.fixed_tree_is_stale) = (before, halted, true);
+            (self.position, self.halted, self.stale) = (before, halted, Stale::Both);
         })
     }
 
     fn try_record(&mut self, recorder: &mut Recorder, work: Option<&Work>, mut fetch: Fetch) -> Result<Pending> {
         let (before, resumed) = (self.position.clone(), self.halted && work.is_some());
-        let mut final_download = false;
+        let (mut final_download, mut notices) = (false, None);
         if let Some(work) = work {
             self.make_room(recorder, work)?;
             if std::mem::take(&mut self.halted) {
                 let halted_at = std::mem::offset_of!(Report, halted_at) as u64;
                 recorder.zero(self.position.storage.get(Slot::Control), std::iter::once(halted_at..halted_at + 4));
             }
+            notices = self.open_notices(recorder, work)?;
             self.bind(recorder);
             fetch.idle &= !self.record_journal(recorder, work)?;
         } else {
@@ -175,6 +195,7 @@ impl Simulation {
             fetch.extent = final_download.then_some(Extent::Everything);
         }
 
+        let ray_hits = self.cast_rays(recorder, fetch.rays)?.map(|hits| (hits, fetch.rays.rays.len()));
         let Position { storage, sizes, tables, cursor, .. } = &self.position;
         let room = Counts { pairs: sizes.pair_capacity, points: sizes.point_capacity, patches: sizes.patch_capacity };
         let counts = if fetch.idle { self.report.kept } else { room };
@@ -200,17 +221,53 @@ impl Simulation {
                 .transpose()?,
             bodies: motions.map(|motions| (slots, motions)),
             tally: fetch.tally.then(|| transfers::tally(recorder, storage, sizes.body_slots)).transpose()?,
+            notices,
+            ray_hits,
             final_download,
         })
     }
 
+    /// Gives the steps to come an empty buffer for their notices, which they write straight to the host.
+    fn open_notices(
+        &mut self,
+        recorder: &mut Recorder,
+        Work { census, journal, .. }: &Work,
+    ) -> Result<Option<SharedBuffer>> {
+        if journal.steps_from(self.position.cursor).next().is_none() {
+            return Ok(None);
+        }
+        let expected = census.joint_slots + (4 * (census.reporters + census.sensors)).min(ROOMY_NOTICES) + 64;
+        let capacity = expected.max(self.needed_notices);
+        let notices = recorder.mailbox(u64::from(capacity) * size_of::<Notice>() as u64)?;
+        let count = std::mem::offset_of!(Report, notices) as u64;
+        recorder.zero(self.position.storage.get(Slot::Control), std::iter::once(count..count + 4));
+        recorder.bind(Slot::Notices, &notices);
+        self.position.sizes.notice_capacity = capacity;
+        Ok(Some(notices))
+    }
+
+    fn cast_rays(&mut self, recorder: &mut Recorder, batch: RayBatch) -> Result<Option<SharedBuffer>> {
+        if batch.rays.is_empty() {
+            return Ok(None);
+        }
+        // The moving tree is then no longer the last step's.
+        self.stale = self.stale.max(Stale::Moving);
+        let (storage, census) = (&self.position.storage, &Census::default());
+        let stale = if std::mem::take(&mut self.position.has_new_trees) { Stale::Both } else { self.stale };
+        queries::cast_rays(
+            &mut Stepper { recorder, storage, place: 0, stale, census, fused: false, forces: None },
+            batch,
+        )
+    }
+
     fn make_room(&mut self, recorder: &mut Recorder, Work { census, journal, .. }: &Work) -> Result<()> {
-        let Position { storage, sizes, tables, upload, .. } = &mut self.position;
+        let Position { storage, sizes, tables, upload, has_new_trees, .. } = &mut self.position;
         *tables = census.particles;
         let capacities = storage.capacities.grown(recorder.device(), census, self.needed);
         if capacities != storage.capacities || !storage.is_allocated() {
             // Particles search both trees even in a step in which nothing has moved.
-            self.fixed_tree_is_stale = true;
+            self.stale = Stale::Both;
+            *has_new_trees = true;
             *storage = storage.resized(recorder, capacities)?;
         }
         *sizes = Sizes {
@@ -246,7 +303,7 @@ impl Simulation {
                 Entry::Particles(edits) => particles::apply(recorder, storage, edits)?,
                 Entry::Edits(batch) => {
                     edits::record(recorder, &batch.edits)?;
-                    self.fixed_tree_is_stale |= batch.touches_fixed;
+                    self.stale = if batch.touches_fixed { Stale::Both } else { self.stale };
                 }
                 Entry::Step(_) if steps == work.max_steps => break,
                 Entry::Step(request) => {
@@ -254,7 +311,7 @@ impl Simulation {
                         recorder,
                         storage,
                         place: (number - first) as u32 + 1,
-                        rebuild_fixed_tree: std::mem::take(&mut self.fixed_tree_is_stale),
+                        stale: std::mem::take(&mut self.stale),
                         census: &work.census,
                         fused,
                         forces: request.forces.and_then(|frame| work.forces.get(&frame)).map(KeptForces::on_device),
@@ -285,12 +342,18 @@ impl Simulation {
             download: pending.download,
             final_download: pending.final_download,
             bodies: bodies.collect(),
+            notices: Vec::new(),
+            ray_hits: pending.ray_hits.map_or(Vec::new(), |(hits, count)| hits.read(count).to_vec()),
         };
         self.report = report;
         if pending.epoch != self.epoch || pending.end == pending.before.cursor {
             return outcome;
         }
 
+        if let Some(notices) = pending.notices {
+            let count = if report.halted_at == 0 { report.notices } else { report.kept_notices };
+            outcome.notices = notices.read(count as usize).to_vec();
+        }
         if report.halted_at == 0 {
             journal.confirm(pending.end);
         } else {
@@ -302,9 +365,14 @@ impl Simulation {
             if outcome.refused.is_some() {
                 journal.refuse();
             }
-            (self.position.cursor, self.halted, self.fixed_tree_is_stale) = (journal.first(), true, true);
+            (self.position.cursor, self.halted, self.stale) = (journal.first(), true, Stale::Both);
         }
         if outcome.refused.is_none() {
+            let (wanted, of_step) = (report.wanted_notices, report.wanted_notices.saturating_sub(report.kept_notices));
+            if wanted > self.needed_notices - self.needed_notices / 8 {
+                self.needed_notices =
+                    wanted.saturating_add(wanted / 2).min(ROOMY_NOTICES).max(of_step).max(self.needed_notices);
+            }
             self.needed.pairs = self.needed.pairs.max(report.wanted.pairs);
             self.needed.points = self.needed.points.max(report.wanted.points);
             self.needed.patches = self.needed.patches.max(report.wanted.patches);
@@ -317,6 +385,6 @@ impl Simulation {
         let cursor = if pending.epoch == self.epoch { pending.before.cursor } else { self.position.cursor };
         self.position = Position { cursor, ..pending.before };
         self.halted |= pending.resumed;
-        self.fixed_tree_is_stale = true;
+        self.stale = Stale::Both;
     }
 }

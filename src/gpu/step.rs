@@ -4,18 +4,27 @@ use super::kernels::{Kernel, Variant};
 use super::memory::SharedBuffer;
 use super::recorder::{Recorder, Size};
 use super::storage::Storage;
-use super::{broad_phase, integrate, narrow_phase, particles, resolve};
-use crate::physics::{self, Step};
-use crate::state::Census;
+use super::{broad_phase, continuous, events, integrate, narrow_phase, particles, resolve, sleep};
+use crate::physics;
+use crate::state::{Census, Tick};
 use crate::{Result, Stage};
+
+/// Which trees must be built even if no bounds have changed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stale {
+    #[default]
+    Neither = physics::STALE_NONE as isize,
+    Moving = physics::STALE_MOVING as isize,
+    Both = physics::STALE_BOTH as isize,
+}
 
 /// What the host knows when it records a step. None of it changes the result.
 pub struct Stepper<'a, 'b> {
     pub recorder: &'a mut Recorder<'b>,
     pub storage: &'a Storage,
-    /// The step's place in its frame, counted from one, by which it says that it was cancelled.
+    /// The step's place in its frame, counted from one, by which it says that it was cancelled. Zero for rays.
     pub place: u32,
-    pub rebuild_fixed_tree: bool,
+    pub stale: Stale,
     pub census: &'a Census,
     /// Whether to solve all colours in one workgroup.
     pub fused: bool,
@@ -24,14 +33,16 @@ pub struct Stepper<'a, 'b> {
 }
 
 impl Stepper<'_, '_> {
-    pub fn record(&mut self, step: Step) -> Result<()> {
-        self.recorder.push.tick = step;
-        integrate::begin(self)?;
+    pub fn record(&mut self, tick: Tick) -> Result<()> {
+        self.recorder.push.tick = tick.step;
+        integrate::ready(self)?;
         broad_phase::find_pairs(self)?;
+        continuous::sweep_pairs(self)?;
         narrow_phase::update_contacts(self)?;
         // From here on the step is known to fit, and may change the state.
+        integrate::begin(self)?;
         resolve::prepare(self)?;
-        for substep in 0..step.substeps {
+        for substep in 0..tick.substeps {
             if substep > 0 {
                 integrate::velocities(self)?;
             }
@@ -44,14 +55,23 @@ impl Stepper<'_, '_> {
         }
         resolve::remember(self)?;
         broad_phase::remember(self)?;
-        integrate::finish(self)?;
+        continuous::stop_tunnellers(self)?;
+        integrate::finish(self, tick.rest_span)?;
         resolve::for_each_joint(self, Kernel::RememberJoints)?;
+        if tick.rest_span.is_some() {
+            sleep::settle(self)?;
+        }
+        events::report_touches(self)?;
         if self.recorder.push.sizes.system_slots > 0 {
             self.recorder.mark(Some(Stage::Particles));
             particles::step(self.recorder, self.storage)?;
         }
         self.recorder.mark(None);
         Ok(())
+    }
+
+    pub fn has_trait(&self, traits: u32) -> bool {
+        self.recorder.push.tick.has(traits)
     }
 
     pub fn has_patches(&self) -> bool {
@@ -65,11 +85,7 @@ impl Stepper<'_, '_> {
     pub fn plan(&mut self, point: u32) -> Result<()> {
         // Each invocation of a long search takes up to four subtrees of 256 triangles.
         let mesh_groups = self.census.largest_mesh.div_ceil(1024 * physics::GROUP_SIZE);
-        self.recorder.dispatch(
-            Kernel::Plan,
-            Size::Items(1),
-            [point, self.place, self.rebuild_fixed_tree.into(), mesh_groups],
-        )
+        self.recorder.dispatch(Kernel::Plan, Size::Items(1), [point, self.place, self.stale as u32, mesh_groups])
     }
 
     pub fn launch<const N: usize>(

@@ -93,7 +93,7 @@ impl Capacities {
 enum Contents {
     /// State, which a larger buffer inherits, followed by zeros.
     Lasting,
-    /// Zero between uses.
+    /// Zero to begin with; what a step leaves there does not outlast it.
     Zeroed,
     Scratch,
 }
@@ -122,27 +122,38 @@ fn plan(capacities: &Capacities) -> Vec<(Name, u32, Contents)> {
         (&[Emitters, EmitterStates], particles.emitters, Lasting),
         (&[Control], 1, Lasting),
         (&[Launches], LAUNCHES, Lasting),
-        (&[Poses, PreviousPoses, Velocities, BodyProperties, Loads, Identities], bodies, Lasting),
-        (&[Colliders, ColliderGroups, ColliderBounds], colliders, Lasting),
+        (&[Poses, PreviousPoses, Velocities, BodyProperties, Loads, Identities, Rests, Islands], bodies, Lasting),
+        (&[Colliders, ColliderTraits, ColliderBounds], colliders, Lasting),
         (&[Geometry], geometry, Lasting),
         (&[JointFrames, JointSettings, JointStates], joints, Lasting),
         (&[JointColours, JointPlaces, JointRows], joints, Scratch),
         (&[Pairs], pairs, Lasting),
         (&[PointContacts, PointManifolds], points, Lasting),
         (&[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], patches, Lasting),
-        (&[VelocitySums], bodies, Zeroed),
+        (&[VelocitySums, Alarms], bodies, Zeroed),
         (
-            &[BodyColours, CrowdedBodies, SolverMotions, Mobilities, CoastingVelocities, Travels, Drives, Progresses],
+            &[
+                BodyColours,
+                CrowdedBodies,
+                SolverMotions,
+                Mobilities,
+                CoastingVelocities,
+                Travels,
+                Drives,
+                Progresses,
+                StoppingTimes,
+                Parents,
+            ],
             bodies,
             Scratch,
         ),
-        (&[Placements, NextBounds, Changes, Members, PairCursors], colliders, Scratch),
+        (&[Placements, NextBounds, Changes, Activities, Courses, Members, PairCursors], colliders, Scratch),
         (&[SortingFrame], 1, Scratch),
         (&[SortSource, SortTarget], sorted, Scratch),
         (&[DigitCounts], DIGITS * (sorted.div_ceil(TILE_SIZE) + 1), Scratch),
         (&[Leaves, Branches, LongQueries], moving, Scratch),
         (&[Pyramid], cells(moving), Scratch),
-        (&[NewPairs, NextPairs, BoxPairs], pairs, Scratch),
+        (&[NewPairs, NextPairs, BoxPairs, Heirs, Arrivals], pairs, Scratch),
         (&[Uncoloured, ContactRows], points.saturating_add(patches).saturating_add(joints), Scratch),
         (&[NextPointContacts, NextPointManifolds, PointAxes, PointArms, PointPushes, PointGrips], points, Scratch),
         (

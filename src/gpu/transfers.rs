@@ -9,7 +9,8 @@ use super::recorder::{Recorder, Size};
 use super::storage::Storage;
 use crate::Result;
 use crate::physics::{
-    Contact, Counts, GROUP_SIZE, Motion, NONE, Pair, PatchContact, PatchManifold, PointContact, Report, Sizes, Tally,
+    Contact, Counts, GROUP_SIZE, Motion, PATCH_TAG, Pair, PatchContact, PatchManifold, PointContact, Report, Sizes,
+    Tally,
 };
 use crate::state::{Caches, ParticleCensus, Particles, Row, Scene, State};
 
@@ -26,7 +27,11 @@ pub fn upload(
         |index, contact: &Contact, axis| Pair { a: contact.collider_a, b: contact.collider_b, contact: index, axis };
     let points = (0..).zip(&caches.points).map(|(index, point)| link(index, &point.contact, 0));
     let patches = (0..).zip(&caches.patches).map(|(index, patch)| {
-        link(index, &patch.contact, crate::physics::patch_triangle::<crate::simd::Scalar>(&patch.manifold.origin))
+        link(
+            index | PATCH_TAG,
+            &patch.contact,
+            crate::physics::patch_triangle::<crate::simd::Scalar>(&patch.manifold.origin),
+        )
     });
     let pairs: Vec<Pair> = points.chain(patches).chain(caches.apart.iter().copied()).collect();
     let report = Report { kept: caches.counts(), touching: caches.touching() as u32, ..Zeroable::zeroed() };
@@ -40,7 +45,9 @@ pub fn upload(
     recorder.upload(&scene.loads, storage.get(Slot::Loads))?;
     recorder.upload(&scene.identities, storage.get(Slot::Identities))?;
     recorder.upload(&scene.colliders, storage.get(Slot::Colliders))?;
-    recorder.upload(&scene.groups, storage.get(Slot::ColliderGroups))?;
+    recorder.upload(&scene.traits, storage.get(Slot::ColliderTraits))?;
+    recorder.upload(&scene.rests, storage.get(Slot::Rests))?;
+    recorder.upload(&scene.islands, storage.get(Slot::Islands))?;
     recorder.upload(geometry, storage.get(Slot::Geometry))?;
     recorder.upload(&scene.joint_frames, storage.get(Slot::JointFrames))?;
     recorder.upload(&scene.joint_settings, storage.get(Slot::JointSettings))?;
@@ -96,8 +103,8 @@ impl Download {
             (true, &[Poses, Velocities], sizes.body_slots),
             (contacts, &[PointContacts, PointManifolds], counts.points),
             (contacts, &[PatchContacts, PatchOrigins, PatchPoints, PatchImpulses], counts.patches),
-            (everything, &[PreviousPoses, BodyProperties, Loads, Identities], sizes.body_slots),
-            (everything, &[Colliders, ColliderGroups, ColliderBounds], sizes.collider_slots),
+            (everything, &[PreviousPoses, BodyProperties, Loads, Identities, Rests, Islands], sizes.body_slots),
+            (everything, &[Colliders, ColliderTraits, ColliderBounds], sizes.collider_slots),
             (everything, &[JointFrames, JointSettings, JointStates], sizes.joint_slots),
             (everything, &[Pairs], counts.pairs),
             (true, &[ParticlePages], pages.end),
@@ -148,7 +155,7 @@ impl Download {
         let pairs = self.array::<Pair>(Slot::Pairs).iter().take(counts.pairs as usize);
         Caches {
             bounds: self.array(Slot::ColliderBounds).to_vec(),
-            apart: pairs.filter(|pair| pair.contact == NONE).copied().collect(),
+            apart: pairs.filter(|pair| !crate::physics::has_contact(*pair)).copied().collect(),
             points: (0..counts.points as usize).map(point).collect(),
             patches: (0..counts.patches as usize).map(patch).collect(),
         }
@@ -177,7 +184,11 @@ impl Download {
             loads: self.array(Slot::Loads).to_vec(),
             identities: self.array(Slot::Identities).to_vec(),
             colliders: self.array(Slot::Colliders).to_vec(),
-            groups: self.array(Slot::ColliderGroups).to_vec(),
+            traits: self.array(Slot::ColliderTraits).to_vec(),
+            rests: self.array(Slot::Rests).to_vec(),
+            islands: self.array(Slot::Islands).to_vec(),
+            lively_bodies: vec![true; self.array::<u32>(Slot::Islands).len()],
+            lively_colliders: Vec::new(),
             joint_frames: self.array(Slot::JointFrames).to_vec(),
             joint_settings: self.array(Slot::JointSettings).to_vec(),
             joint_states: self.array(Slot::JointStates).to_vec(),

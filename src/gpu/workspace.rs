@@ -6,6 +6,8 @@ use std::time::Duration;
 use ash::vk;
 
 use super::device::Device;
+use super::faults::{self, Call};
+
 use super::kernels;
 use super::memory::{Pool, SharedBuffer};
 use super::recorder::{Recorded, Recorder};
@@ -106,6 +108,7 @@ impl Workspace {
         layout: vk::DescriptorSetLayout,
         buffers: &[&SharedBuffer],
     ) -> Result<vk::DescriptorSet> {
+        faults::before(Call::AllocateSet)?;
         let (vulkan, kind) = (&self.device.vulkan, vk::DescriptorType::STORAGE_BUFFER);
         let pool = (self.sets / SETS_PER_POOL) as usize;
         let whole = |buffer: &&SharedBuffer| {
@@ -139,6 +142,7 @@ impl Workspace {
 
     pub fn reserve_timestamps(&mut self, count: u32) -> Result<()> {
         if count > self.timestamp_capacity {
+            faults::before(Call::CreateQueries)?;
             let info = vk::QueryPoolCreateInfo::default()
                 .query_type(vk::QueryType::TIMESTAMP)
                 .query_count(count.next_power_of_two());
@@ -170,6 +174,7 @@ impl Workspace {
     }
 
     fn begin_own_commands(&mut self) -> Result<(vk::CommandBuffer, vk::Fence)> {
+        faults::before(Call::BeginCommands)?;
         let vulkan = &self.device.vulkan;
         // SAFETY: these objects belong to this workspace, whose last commands have completed.
         unsafe {

@@ -80,7 +80,10 @@ impl View<'_> {
         let bodies = || {
             (0..scene.poses.len()).filter(|slot| scene.poses[*slot].status & physics::KIND_BITS != physics::KIND_NONE)
         };
-        let colliders = (scene.colliders.iter()).filter(|collider| collider.shape != physics::SHAPE_NONE);
+        let colliders =
+            || scene.colliders.iter().zip(&scene.traits).filter(|(collider, _)| collider.shape != physics::SHAPE_NONE);
+        let calm = bodies().filter(|slot| scene.poses[*slot].status & physics::STATUS_CALM != 0);
+        let island = |(slot, island): (u32, &u32)| (*island != 0).then_some((slot, physics::Island { root: *island }));
         let bounds = caches.bounds.iter().filter(|bounds| bounds.kind != physics::KIND_NONE);
         let points = || caches.points.iter().map(|point| (point.contact.body_a, &point.manifold));
         let patches = || caches.patches.iter().map(|patch| (patch.contact.body_a, &patch.manifold));
@@ -91,23 +94,19 @@ impl View<'_> {
                 .filter(|slot| scene.joint_settings[*slot].kind != physics::JOINT_NONE)
                 .map(|slot| (scene.joint_frames[slot].body_a, slot))
         };
-        let unsolved = |contact: Contact| (contact.body_a, Contact { colour: 0, impulse: 0.0, ..contact });
+        let unsolved = |contact: Contact| {
+            (
+                contact.body_a,
+                Contact { colour: 0, impulse: 0.0, traits: contact.traits & !physics::CONTACT_BEGUN, ..contact },
+            )
+        };
         let [broad, narrow, resolve, integrate] =
             [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate].map(Some);
         let mut sections = vec![
             section(None, "identity", bodies().map(|slot| (slot as u32, scene.identities[slot]))),
             section(None, "properties", bodies().map(|slot| (slot as u32, scene.properties[slot]))),
-            section(None, "collider", colliders.map(|collider| (collider.body, *collider))),
-            section(
-                None,
-                "groups",
-                scene
-                    .colliders
-                    .iter()
-                    .zip(&scene.groups)
-                    .filter(|(collider, _)| collider.shape != physics::SHAPE_NONE)
-                    .map(|(collider, [a, b])| (collider.body, physics::Pair { a: *a, b: *b, ..Zeroable::zeroed() })),
-            ),
+            section(None, "collider", colliders().map(|(collider, _)| (collider.body, *collider))),
+            section(None, "collider", colliders().map(|(collider, traits)| (collider.body, *traits))),
             section(None, "joint", joints().map(|(body, slot)| (body, scene.joint_frames[slot]))),
             section(None, "joint", joints().map(|(body, slot)| (body, scene.joint_settings[slot]))),
             section(None, "load", bodies().map(|slot| (slot as u32, self.pending_load(slot)))),
@@ -137,6 +136,8 @@ impl View<'_> {
             section(resolve, "joint", joints().map(|(body, slot)| (body, scene.joint_states[slot]))),
             section(integrate, "velocity", bodies().map(|slot| (slot as u32, scene.velocities[slot]))),
             section(integrate, "pose", bodies().map(|slot| (slot as u32, scene.poses[slot]))),
+            section(integrate, "rest", calm.map(|slot| (slot as u32, scene.rests[slot]))),
+            section(integrate, "island", (0..).zip(&scene.islands).filter_map(island)),
         ];
         for (slot, system) in self.particles.live_systems() {
             sections

@@ -4,51 +4,28 @@ use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 
 use super::Scene;
-use crate::physics::{self, Collider, Edit, EditedBody, JointFrames, JointSettings, Properties};
+use crate::physics::{self, Collider, ColliderTraits, Edit, EditedBody, JointFrames, JointSettings, Properties};
 use crate::simd::Scalar;
 
 /// A change to one slot. Kinds are the `KIND_` constants.
 #[derive(Clone, Copy)]
 pub enum Change {
     Describe(Properties),
-    Spawn {
-        kind: u32,
-        position: Vec3,
-        rotation: Quat,
-        linear: Vec3,
-        angular: Vec3,
-        user_data: u64,
-        generation: u32,
-    },
+    Spawn { kind: u32, position: Vec3, rotation: Quat, linear: Vec3, angular: Vec3, user_data: u64, generation: u32 },
     Remove,
     Kind(u32),
     Position(Vec3),
     Rotation(Quat),
     LinearVelocity(Vec3),
     AngularVelocity(Vec3),
-    Force {
-        force: Vec3,
-        torque: Vec3,
-    },
-    ForceAt {
-        force: Vec3,
-        point: Vec3,
-    },
-    Impulse {
-        linear: Vec3,
-        angular: Vec3,
-    },
-    ImpulseAt {
-        impulse: Vec3,
-        point: Vec3,
-    },
-    Target {
-        position: Vec3,
-        rotation: Quat,
-    },
+    Force { force: Vec3, torque: Vec3 },
+    ForceAt { force: Vec3, point: Vec3 },
+    Impulse { linear: Vec3, angular: Vec3 },
+    ImpulseAt { impulse: Vec3, point: Vec3 },
+    Target { position: Vec3, rotation: Quat },
     Refresh,
-    /// With its groups.
-    Collider(Collider, [u32; 2]),
+    Wake,
+    Collider(Collider, ColliderTraits),
     JointFrames(JointFrames),
     JointSettings(JointSettings),
     NewJointState,
@@ -70,7 +47,7 @@ fn quaternion(rotation: Quat) -> [u32; 4] {
 impl Change {
     /// The layout is the one that `shaders/physics/edit.glsl` reads.
     pub fn encode(self, slot: u32) -> Edit {
-        let edit = |action, kind, payload| Edit { slot, action, words: [kind, 0], payload };
+        let edit = |action, kind, payload| Edit { slot, action, kind, unused: 0, words: [0; 4], payload };
         let two = |action, first, second| edit(action, 0, [first, second, [0; 4], [0; 4]]);
         match self {
             Self::Describe(properties) => edit(physics::EDIT_DESCRIBE, 0, bytemuck::must_cast(properties)),
@@ -92,9 +69,11 @@ impl Change {
             Self::ImpulseAt { impulse, point } => two(physics::EDIT_IMPULSE_AT, vector(impulse), vector(point)),
             Self::Target { position, rotation } => two(physics::EDIT_TARGET, vector(position), quaternion(rotation)),
             Self::Refresh => edit(physics::EDIT_REFRESH, 0, [[0; 4]; 4]),
-            Self::Collider(collider, words) => {
-                Edit { words, ..edit(physics::EDIT_COLLIDER, 0, bytemuck::must_cast(collider)) }
-            }
+            Self::Wake => edit(physics::EDIT_WAKE, 0, [[0; 4]; 4]),
+            Self::Collider(collider, traits) => Edit {
+                words: bytemuck::must_cast(traits),
+                ..edit(physics::EDIT_COLLIDER, 0, bytemuck::must_cast(collider))
+            },
             Self::JointFrames(frames) => edit(physics::EDIT_JOINT_FRAMES, 0, bytemuck::must_cast(frames)),
             Self::JointSettings(settings) => edit(physics::EDIT_JOINT_SETTINGS, 0, bytemuck::must_cast(settings)),
             Self::NewJointState => edit(physics::EDIT_JOINT_STATE, 0, [[0; 4]; 4]),
@@ -120,7 +99,8 @@ impl Scene {
         match edit.action {
             physics::EDIT_COLLIDER => {
                 put(&mut self.colliders, slot, physics::edited_collider(edit));
-                put(&mut self.groups, slot, edit.words);
+                put(&mut self.traits, slot, physics::edited_traits(edit));
+                put(&mut self.lively_colliders, slot, true);
             }
             physics::EDIT_JOINT_FRAMES => put(&mut self.joint_frames, slot, physics::edited_frames(edit)),
             physics::EDIT_JOINT_SETTINGS => put(&mut self.joint_settings, slot, physics::edited_settings(edit)),
@@ -141,6 +121,7 @@ impl Scene {
             identity: self.identities[slot],
         };
         physics::apply_edit::<Scalar>(&mut body, edit);
+        self.lively_bodies[slot] = true;
         self.poses[slot] = body.pose;
         self.velocities[slot] = body.velocity;
         self.properties[slot] = body.properties;

@@ -13,6 +13,8 @@ pub struct StepRequest {
     pub gravity: [f32; 3],
     pub substeps: u32,
     pub max_pairs: u32,
+    pub sleeping: bool,
+    pub continuous: bool,
     /// The frame whose copy of the renderer's forces this step uses.
     pub forces: Option<FrameNumber>,
 }
@@ -65,6 +67,10 @@ impl Journal {
 
     pub fn particle_edits(&self) -> impl Iterator<Item = &ParticleEdits> {
         self.entries.iter().filter_map(|entry| if let Entry::Particles(edits) = entry { Some(&**edits) } else { None })
+    }
+
+    pub fn awaits_geometry(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Geometry(..)))
     }
 
     pub fn push_geometry(&mut self, place: u32, prepared: Arc<Prepared>) {
@@ -149,6 +155,11 @@ impl Journal {
     /// Renumbers the remaining entries, so nothing recorded before may be confirmed afterwards.
     pub fn drop_steps(&mut self) {
         self.entries.retain(|entry| !matches!(entry, Entry::Step(_)));
+    }
+
+    /// Forgets every entry, and starts again from another state. Entries keep on being numbered.
+    pub fn restart(&mut self, clock: Clock, geometry: Vec<Row>) {
+        *self = Self { entries: VecDeque::new(), first: self.end(), open: false, clock, geometry };
     }
 
     /// For a view that has all the edits already.

@@ -1,5 +1,6 @@
 //! The plain data that both backends step and hand over.
 
+mod clock;
 mod compare;
 mod edit;
 mod journal;
@@ -8,6 +9,7 @@ mod tally;
 
 use bytemuck::Zeroable;
 
+pub use clock::{Clock, Tick};
 pub use compare::{Difference, View, mix};
 pub use edit::Change;
 pub use journal::{Entry, FrameNumber, Journal, StepRequest};
@@ -15,10 +17,15 @@ pub use particles::*;
 pub use tally::tally;
 
 use crate::physics::{
-    self, Bounds, Collider, Counts, Identity, JointFrames, JointSettings, JointState, Load, Pair, PatchContact,
-    PointContact, Pose, Properties, Step, Velocity,
+    self, Bounds, Collider, ColliderTraits, Counts, Identity, JointFrames, JointSettings, JointState, Load, Pair,
+    PatchContact, PointContact, Pose, Properties, Rest, Velocity,
 };
 use crate::simd::Scalar;
+
+/// The bits whose conditions hold.
+pub fn flags<const N: usize>(bits: [(bool, u32); N]) -> u32 {
+    bits.into_iter().filter(|(holds, _)| *holds).map(|(_, bit)| bit).sum()
+}
 
 /// One element of the geometry buffer.
 pub type Row = [u32; 4];
@@ -27,15 +34,20 @@ pub type Row = [u32; 4];
 #[derive(Clone, Default)]
 pub struct Scene {
     pub poses: Vec<Pose>,
-    /// Only for drawing: no step reads it.
+    /// Where the last step found each body.
     pub previous_poses: Vec<Pose>,
     pub velocities: Vec<Velocity>,
     pub properties: Vec<Properties>,
     pub loads: Vec<Load>,
     pub identities: Vec<Identity>,
     pub colliders: Vec<Collider>,
-    /// Each collider's memberships and filter.
-    pub groups: Vec<[u32; 2]>,
+    pub traits: Vec<ColliderTraits>,
+    pub rests: Vec<Rest>,
+    /// For a sleeper, the slot of one body of its island, plus one.
+    pub islands: Vec<u32>,
+    /// The bodies and colliders that the CPU's next step cannot skip. No result depends on these.
+    pub lively_bodies: Vec<bool>,
+    pub lively_colliders: Vec<bool>,
     pub joint_frames: Vec<JointFrames>,
     pub joint_settings: Vec<JointSettings>,
     pub joint_states: Vec<JointState>,
@@ -69,8 +81,33 @@ impl Scene {
                 .zip(self.joints_of(body_b))
                 .any(|(of_a, of_b)| keeps_apart(of_a as usize, body_b) || keeps_apart(of_b as usize, body_a))
         };
-        physics::groups_meet::<Scalar>(self.groups[a as usize], self.groups[b as usize])
+        physics::groups_meet::<Scalar>(&self.traits[a as usize], &self.traits[b as usize])
             && (self.joint_frames.is_empty() || !jointed())
+    }
+
+    pub fn placed(&self, collider: u32) -> physics::Placed {
+        let collider = &self.colliders[collider as usize];
+        physics::place(collider, &self.poses[collider.body as usize], &self.properties[collider.body as usize])
+    }
+
+    pub fn party(&self, slot: u32) -> physics::Party {
+        let collider = &self.colliders[slot as usize];
+        physics::party_of::<Scalar>(slot, collider, &self.identities[collider.body as usize])
+    }
+
+    pub fn enliven(&mut self) {
+        self.lively_bodies = vec![true; self.poses.len()];
+        self.lively_colliders = vec![true; self.colliders.len()];
+    }
+
+    /// Readies it for a step that has no caches.
+    pub fn forget_steps(&mut self) {
+        for pose in self.poses.iter_mut().filter(|pose| physics::kind_of::<Scalar>(pose) != physics::KIND_NONE) {
+            pose.status = physics::disturbed::<Scalar>(pose.status) | physics::STATUS_FRESH;
+        }
+        self.previous_poses.clone_from(&self.poses);
+        self.islands.fill(0);
+        self.joint_states.iter_mut().for_each(|state| *state = physics::idle_joint(state));
     }
 
     pub fn resize_bodies(&mut self, slots: usize) {
@@ -80,6 +117,9 @@ impl Scene {
         self.properties.resize(slots, Zeroable::zeroed());
         self.loads.resize(slots, Zeroable::zeroed());
         self.identities.resize(slots, Zeroable::zeroed());
+        self.rests.resize(slots, Zeroable::zeroed());
+        self.islands.resize(slots, 0);
+        self.lively_bodies.resize(slots, true);
     }
 
     pub fn reserve(&mut self, bodies: usize) -> Result<(), std::collections::TryReserveError> {
@@ -90,6 +130,7 @@ impl Scene {
         self.properties.try_reserve(more)?;
         self.loads.try_reserve(more)?;
         self.identities.try_reserve(more)?;
+        self.rests.try_reserve(more)?;
         self.colliders.try_reserve(bodies.saturating_sub(self.colliders.len()))
     }
 }
@@ -99,7 +140,7 @@ impl Scene {
 pub struct Caches {
     /// By collider slot; colliders that no step has seen may be missing.
     pub bounds: Vec<Bounds>,
-    /// The pairs that have no contact.
+    /// The pairs that have no contact, those of sensors among them.
     pub apart: Vec<Pair>,
     pub points: Vec<PointContact>,
     pub patches: Vec<PatchContact>,
@@ -141,34 +182,6 @@ pub struct State {
     pub particles: Particles,
 }
 
-/// What a step needs to know of the steps before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Clock {
-    pub steps: u64,
-    pub last_substep: f32,
-}
-
-impl Clock {
-    /// The constants of the next step, which this clock then counts as taken.
-    pub fn advance(&mut self, request: &StepRequest) -> Step {
-        let substep = request.dt / request.substeps as f32;
-        let mut step = Step {
-            gravity: request.gravity,
-            dt: request.dt,
-            substep,
-            inverse_substep: 1.0 / substep,
-            warm_start_scale: if self.steps == 0 { 1.0 } else { substep / self.last_substep },
-            number: self.steps as u32,
-            substeps: request.substeps,
-            max_pairs: request.max_pairs,
-            ..Zeroable::zeroed()
-        };
-        physics::tune_contacts::<Scalar>(&mut step);
-        *self = Self { steps: self.steps + 1, last_substep: substep };
-        step
-    }
-}
-
 /// A step found more pairs than its limit, and changed nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct TooManyPairs {
@@ -192,6 +205,9 @@ pub struct Census {
     /// In triangles.
     pub largest_mesh: u32,
     pub joint_slots: u32,
+    pub sensors: u32,
+    /// Those that ask for contact events.
+    pub reporters: u32,
     pub reserved_bodies: u32,
     pub reserved_contacts: u32,
     pub particles: ParticleCensus,

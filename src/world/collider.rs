@@ -73,6 +73,8 @@ pub struct Collider {
     friction: f32,
     restitution: f32,
     groups: [u32; 2],
+    sensor: bool,
+    events: bool,
 }
 
 impl Collider {
@@ -85,6 +87,8 @@ impl Collider {
             friction: 0.5,
             restitution: 0.0,
             groups: [u32::MAX; 2],
+            sensor: false,
+            events: false,
         }
     }
 
@@ -161,6 +165,18 @@ impl Collider {
         Self { groups: [memberships, filter], ..self }
     }
 
+    /// A sensor has no mass and stops nothing. It [reports](crate::Event::SensorEntered) the other
+    /// colliders that come into it, sensors aside. A mesh cannot be one. Default: not a sensor.
+    pub fn sensor(self, sensor: bool) -> Self {
+        Self { sensor, ..self }
+    }
+
+    /// Whether its contacts give [events](crate::Event::ContactBegan). It is enough that one of two
+    /// colliders asks. Default: they do not.
+    pub fn events(self, events: bool) -> Self {
+        Self { events, ..self }
+    }
+
     /// Where its centre lies on the body. Default: at the body's position.
     pub fn offset(self, offset: Vec3) -> Self {
         Self { offset, ..self }
@@ -226,9 +242,23 @@ impl Collider {
             restitution: limits::within("restitution", self.restitution, limits::RESTITUTION)?,
             ..Zeroable::zeroed()
         };
+        if self.sensor && shape == physics::SHAPE_MESH {
+            return Err(Error::BadGeometry("a mesh or a heightfield has no inside, and cannot be a sensor".into()));
+        }
+        let traits = physics::ColliderTraits {
+            memberships: self.groups[0],
+            partners: self.groups[1],
+            flags: crate::state::flags([
+                (self.sensor, physics::COLLIDER_SENSOR),
+                (self.events, physics::COLLIDER_REPORTS),
+            ]),
+            core: geometry
+                .as_ref()
+                .map_or(physics::CORE_SHARE * (half_extents.min_element() + radius), |prepared| prepared.core),
+        };
         Ok(CheckedCollider {
             record,
-            groups: self.groups,
+            traits,
             density: limits::within("density", self.density, limits::DENSITY)?,
             geometry,
         })
@@ -243,19 +273,25 @@ fn check_points(field: &'static str, points: &[Vec3], limit: f32) -> Result<()> 
 /// A collider that has passed its checks. Its record lacks its body, generation and place of geometry.
 pub struct CheckedCollider {
     pub record: physics::Collider,
-    pub groups: [u32; 2],
+    pub traits: physics::ColliderTraits,
     pub density: f32,
     pub geometry: Option<Arc<Prepared>>,
 }
 
 impl CheckedCollider {
     pub fn solid(&self) -> Option<Solid> {
-        solid_of(&self.record, self.density, self.geometry.as_deref())
+        solid_of(&self.record, &self.traits, self.density, self.geometry.as_deref())
     }
 }
 
-/// A collider's share of its body's mass. A mesh has none.
-pub fn solid_of(record: &physics::Collider, density: f32, geometry: Option<&Prepared>) -> Option<Solid> {
+/// A collider's share of its body's mass. A mesh has none, nor has a sensor.
+pub fn solid_of(
+    record: &physics::Collider,
+    traits: &physics::ColliderTraits,
+    density: f32,
+    geometry: Option<&Prepared>,
+) -> Option<Solid> {
+    (traits.flags & physics::COLLIDER_SENSOR == 0).then_some(())?;
     let (half_extents, radius) = (Vec3::from(record.half_extents).as_dvec3(), f64::from(record.radius));
     let own = match Shape::of(record) {
         Shape::Sphere => Solid::sphere(radius),

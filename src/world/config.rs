@@ -13,6 +13,7 @@ pub struct WorldConfig {
     pub(super) gravity: Vec3,
     pub(super) substeps: u32,
     pub(super) sleeping: bool,
+    pub(super) continuous: bool,
     pub(super) max_pairs: Option<u32>,
     pub(super) max_simd_width: SimdWidth,
 }
@@ -23,6 +24,7 @@ impl Default for WorldConfig {
             gravity: Vec3::new(0.0, -9.81, 0.0),
             substeps: 4,
             sleeping: true,
+            continuous: true,
             max_pairs: None,
             max_simd_width: SimdWidth::Sixteen,
         }
@@ -41,10 +43,15 @@ impl WorldConfig {
         Self { substeps, ..self }
     }
 
-    /// Whether the engine is allowed to put resting bodies to sleep. It does not make use of that
-    /// yet, so every body stays awake. Default: allowed.
+    /// Whether bodies that have come to rest fall asleep; see `docs/sleeping.md`. Default: they do.
     pub fn sleeping(self, allowed: bool) -> Self {
         Self { sleeping: allowed, ..self }
+    }
+
+    /// Whether fast bodies are swept, so that they cannot pass through things between two steps; see
+    /// `docs/continuous.md`. Default: they are.
+    pub fn continuous(self, enabled: bool) -> Self {
+        Self { continuous: enabled, ..self }
     }
 
     /// The most pairs of nearby colliders that a step may have. One that finds more fails with
@@ -67,6 +74,14 @@ impl WorldConfig {
 
     pub(super) fn step_request(&self, dt: f32, colliders: u32) -> StepRequest {
         let max_pairs = self.max_pairs.unwrap_or((500_000 + 64 * colliders).min(limits::PAIRS));
-        StepRequest { dt, gravity: self.gravity.to_array(), substeps: self.substeps, max_pairs, forces: None }
+        StepRequest {
+            dt,
+            gravity: self.gravity.to_array(),
+            substeps: self.substeps,
+            max_pairs,
+            sleeping: self.sleeping,
+            continuous: self.continuous,
+            forces: None,
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::collider::{CheckedCollider, solid_of};
 use super::registry::Count;
 use super::{BodyId, BodyKind, BodyMut, Collider, ColliderId, Shape, World, body, limits};
 use crate::geometry::Solid;
-use crate::physics::{self, Properties};
+use crate::physics::{self, ColliderTraits, Properties};
 use crate::state::Change;
 use crate::{Error, Result};
 
@@ -23,6 +23,10 @@ pub struct ColliderRef<'a> {
 impl ColliderRef<'_> {
     fn record(&self) -> &physics::Collider {
         &self.world.engine.view.colliders[self.id.slot as usize]
+    }
+
+    fn traits(&self) -> &ColliderTraits {
+        &self.world.engine.view.traits[self.id.slot as usize]
     }
 
     /// Its id.
@@ -57,7 +61,17 @@ impl ColliderRef<'_> {
 
     /// Its memberships and its filter; see [`Collider::groups`].
     pub fn groups(&self) -> (u32, u32) {
-        self.world.engine.view.groups[self.id.slot as usize].into()
+        (self.traits().memberships, self.traits().partners)
+    }
+
+    /// See [`Collider::sensor`].
+    pub fn is_sensor(&self) -> bool {
+        self.traits().flags & physics::COLLIDER_SENSOR != 0
+    }
+
+    /// See [`Collider::events`].
+    pub fn events(&self) -> bool {
+        self.traits().flags & physics::COLLIDER_REPORTS != 0
     }
 
     /// For a hull or a mesh, a number that it shares with just those colliders in the world that have the
@@ -71,7 +85,7 @@ impl ColliderRef<'_> {
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let Some(prepared) = self.world.geometries.of(self.record()) else { return Vec::new() };
         let corners = |index| physics::triangle_of(&prepared.rows, physics::SHAPE_MESH, index).corners;
-        let of_mesh = (0..prepared.origins.len() as u32)
+        let of_mesh = (0..prepared.triangle_count())
             .map(corners)
             .map(|corners| [corners.x, corners.y, corners.z].map(Vec3::from));
         of_mesh.chain(prepared.triangles.iter().copied()).collect()
@@ -96,12 +110,14 @@ pub struct ColliderMut<'a> {
 }
 
 impl ColliderMut<'_> {
-    fn change(&mut self, change: impl FnOnce(&mut physics::Collider, &mut [u32; 2])) -> Result<()> {
+    fn change(&mut self, change: impl FnOnce(&mut physics::Collider, &mut ColliderTraits)) -> Result<()> {
         let view = &self.world.engine.view;
-        let (mut record, mut groups) = (view.colliders[self.slot as usize], view.groups[self.slot as usize]);
-        change(&mut record, &mut groups);
-        self.world.registry.census.has_restitution |= record.restitution > 0.0;
-        self.world.engine.edit(Change::Collider(record, groups).encode(self.slot), false);
+        let (mut record, mut traits) = (view.colliders[self.slot as usize], view.traits[self.slot as usize]);
+        let kind = self.world.kind_of(record.body);
+        self.world.registry.count_collider(kind, &record, &traits, Count::Out);
+        change(&mut record, &mut traits);
+        self.world.registry.count_collider(kind, &record, &traits, Count::In);
+        self.world.engine.edit(Change::Collider(record, traits).encode(self.slot), false);
         self.world.refresh(record.body);
         Ok(())
     }
@@ -120,15 +136,26 @@ impl ColliderMut<'_> {
 
     /// See [`Collider::groups`].
     pub fn set_groups(&mut self, memberships: u32, filter: u32) -> Result<()> {
-        self.change(|_, groups| *groups = [memberships, filter])
+        self.change(|_, traits| (traits.memberships, traits.partners) = (memberships, filter))
+    }
+
+    /// See [`Collider::events`]. Contacts that it already has begin or end in the next step.
+    pub fn set_events(&mut self, events: bool) -> Result<()> {
+        self.change(|_, traits| {
+            traits.flags =
+                traits.flags & !physics::COLLIDER_REPORTS | crate::state::flags([(events, physics::COLLIDER_REPORTS)])
+        })
     }
 
     /// See [`Collider::density`]. Its body's mass follows, unless that was set outright.
     pub fn set_density(&mut self, density: f32) -> Result<()> {
         let (world, density) = (&mut *self.world, limits::within("density", density, limits::DENSITY)?);
         let record = world.engine.view.colliders[self.slot as usize];
-        let properties =
-            world.weighed(record.body, Some(self.slot), solid_of(&record, density, world.geometries.of(&record)))?;
+        let properties = world.weighed(
+            record.body,
+            Some(self.slot),
+            solid_of(&record, &world.engine.view.traits[self.slot as usize], density, world.geometries.of(&record)),
+        )?;
         world.registry.densities[self.slot as usize] = density;
         world.describe(record.body, properties)
     }
@@ -183,7 +210,12 @@ impl World {
     ) -> Result<Properties> {
         let solid = |slot: u32| {
             let record = &self.engine.view.colliders[slot as usize];
-            solid_of(record, self.registry.densities[slot as usize], self.geometries.of(record))
+            solid_of(
+                record,
+                &self.engine.view.traits[slot as usize],
+                self.registry.densities[slot as usize],
+                self.geometries.of(record),
+            )
         };
         let solids: Vec<Solid> = self
             .registry
@@ -210,8 +242,8 @@ impl World {
             .geometry
             .map_or(collider.record.shape, |prepared| self.geometries.take(&prepared, &mut self.engine.journal));
         let record = physics::Collider { body, shape, generation: id.generation, ..collider.record };
-        self.engine.edit(Change::Collider(record, collider.groups).encode(id.slot), kind == BodyKind::Fixed);
-        self.registry.count_collider(kind, &record, Count::In);
+        self.engine.edit(Change::Collider(record, collider.traits).encode(id.slot), kind == BodyKind::Fixed);
+        self.registry.count_collider(kind, &record, &collider.traits, Count::In);
         self.rendering.note_changed_colliders();
         id
     }
@@ -219,10 +251,11 @@ impl World {
     pub(super) fn detach(&mut self, slot: u32) {
         let record = self.engine.view.colliders[slot as usize];
         let kind = self.kind_of(record.body);
-        self.registry.count_collider(kind, &record, Count::Out);
+        self.registry.count_collider(kind, &record, &self.engine.view.traits[slot as usize], Count::Out);
         self.registry.unlink(record.body, slot);
         self.geometries.release(&record);
-        self.engine.edit(Change::Collider(Zeroable::zeroed(), [0; 2]).encode(slot), kind == BodyKind::Fixed);
+        self.engine
+            .edit(Change::Collider(Zeroable::zeroed(), Zeroable::zeroed()).encode(slot), kind == BodyKind::Fixed);
         self.rendering.note_changed_colliders();
     }
 }

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{BodyId, Shape, Stats, limits};
+use super::{BodyId, Ray, Shape, Stats, limits};
 use crate::gpu::{MeshRange, Wishes};
 use crate::state::FrameNumber;
 use crate::{DrawBuffers, Result};
@@ -72,18 +72,26 @@ pub struct FrameRequest {
     pub(super) bodies: Vec<BodyId>,
     pub(super) stats: bool,
     pub(super) joints: bool,
+    pub(super) rays: Vec<Ray>,
 }
 
 impl FrameRequest {
     /// Up to 1,024 steps of `dt` seconds. With none, the frame still applies edits and can be drawn.
     pub fn new(dt: f32, steps: u32) -> Self {
-        Self { dt, steps, bodies: Vec::new(), stats: false, joints: false }
+        Self { dt, steps, bodies: Vec::new(), stats: false, joints: false, rays: Vec::new() }
     }
 
     /// Reads these bodies back after the steps. [`World::body`](crate::World::body) has them once
     /// the frame has completed.
     pub fn read_bodies(mut self, bodies: impl IntoIterator<Item = BodyId>) -> Self {
         self.bodies.extend(bodies);
+        self
+    }
+
+    /// Casts up to 1,048,576 rays after the steps, at the bodies as the frame draws them, and leaves their
+    /// hits in [`DrawBuffers::ray_hits`] for the renderer's shaders.
+    pub fn cast_rays(mut self, rays: impl IntoIterator<Item = Ray>) -> Self {
+        self.rays.extend(rays);
         self
     }
 
@@ -136,7 +144,7 @@ impl Frame {
 pub struct Readback {
     /// How many steps the world had taken in what the frame drew and read.
     pub step: u64,
-    /// The totals, if they were [asked for](FrameRequest::read_stats). The counts of bodies are
-    /// those at the time of recording.
+    /// The totals, if they were [asked for](FrameRequest::read_stats). The count of all bodies is
+    /// that at the time of recording.
     pub stats: Option<Stats>,
 }

@@ -9,7 +9,7 @@ use crate::geometry::Prepared;
 use crate::state::{Journal, mix};
 use crate::{Result, physics};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Geometries {
     rows: Ranges,
     places: HashMap<u64, u32>,
@@ -20,6 +20,29 @@ pub struct Geometries {
 }
 
 impl Geometries {
+    /// Those of a saved scene, unless they overlap or are not just the ones that its colliders use.
+    pub fn of_scene(placed: Vec<(u32, Prepared)>, end: u32, colliders: &[physics::Collider]) -> Option<Self> {
+        let runs = placed.iter().map(|(place, prepared)| (*place, prepared.rows.len() as u32));
+        let mut all = Self { rows: Ranges::around(runs, end)?, ..Self::default() };
+        for (place, prepared) in placed {
+            all.largest_mesh = all.largest_mesh.max(prepared.triangle_count());
+            all.places.insert(prepared.hash, place).is_none().then_some(())?;
+            all.stored.insert(place, (Arc::new(prepared), 0));
+        }
+        for collider in colliders.iter().filter(|collider| collider.shape >= physics::SHAPE_HULL) {
+            let (prepared, users) = all.stored.get_mut(&(collider.shape >> physics::SHAPE_BITS))?;
+            (prepared.shape == physics::shape_of::<crate::simd::Scalar>(collider.shape)).then(|| *users += 1)?;
+        }
+        all.stored.values().all(|(_, users)| *users > 0).then_some(all)
+    }
+
+    /// In the order of their places.
+    pub fn placed(&self) -> Vec<(u32, &Prepared)> {
+        let mut placed: Vec<_> = self.stored.iter().map(|(place, (prepared, _))| (*place, &**prepared)).collect();
+        placed.sort_unstable_by_key(|(place, _)| *place);
+        placed
+    }
+
     pub fn rows(&self) -> u32 {
         self.rows.end()
     }
@@ -41,14 +64,18 @@ impl Geometries {
             place
         });
         self.stored.entry(place).or_insert_with(|| (prepared.clone(), 0)).1 += 1;
-        self.largest_mesh = self.largest_mesh.max(prepared.origins.len() as u32);
+        self.largest_mesh = self.largest_mesh.max(prepared.triangle_count());
         place << physics::SHAPE_BITS | prepared.shape
     }
 
     pub fn of(&self, collider: &physics::Collider) -> Option<&Prepared> {
+        self.shared(collider).map(|prepared| &**prepared)
+    }
+
+    pub fn shared(&self, collider: &physics::Collider) -> Option<&Arc<Prepared>> {
         let stored =
             self.stored.get(&(collider.shape >> physics::SHAPE_BITS)).filter(|_| collider.shape >= physics::SHAPE_HULL);
-        stored.map(|(prepared, _)| &**prepared)
+        stored.map(|(prepared, _)| prepared)
     }
 
     pub fn release(&mut self, collider: &physics::Collider) {

@@ -87,9 +87,14 @@ impl<'a> BodyRef<'a> {
         Axes(self.properties().locks)
     }
 
-    /// Whether it is asleep, which no body is yet; see [`WorldConfig::sleeping`](crate::WorldConfig::sleeping).
+    /// Whether it is asleep; see `docs/sleeping.md`. A fixed body never is.
     pub fn is_sleeping(&self) -> bool {
-        false
+        self.pose().status & physics::STATUS_ASLEEP != 0 && self.kind() != BodyKind::Fixed
+    }
+
+    /// Whether it has been [set aside](crate::Event::BodySetAside).
+    pub fn is_set_aside(&self) -> bool {
+        self.pose().status & physics::STATUS_ASIDE != 0
     }
 
     /// The value given to [`Body::user_data`](crate::Body::user_data).
@@ -142,7 +147,20 @@ impl BodyMut<'_> {
     }
 
     fn push(&mut self, change: Change) -> Result<()> {
-        if self.kind() == BodyKind::Dynamic { self.change(change) } else { Ok(()) }
+        // A game that applies its input in every frame must not keep bodies awake with zeros.
+        let is_nothing = match change {
+            Change::Force { force: a, torque: b } | Change::Impulse { linear: a, angular: b } => {
+                a == Vec3::ZERO && b == Vec3::ZERO
+            }
+            Change::ForceAt { force: load, .. } | Change::ImpulseAt { impulse: load, .. } => load == Vec3::ZERO,
+            _ => false,
+        };
+        if self.kind() == BodyKind::Dynamic && !is_nothing { self.change(change) } else { Ok(()) }
+    }
+
+    /// Wakes it, and in the next step its island. Every other change does that too.
+    pub fn wake(&mut self) -> Result<()> {
+        self.change(Change::Wake)
     }
 
     /// Teleports its origin, and keeps its velocity.
@@ -181,8 +199,8 @@ impl BodyMut<'_> {
         registry
             .colliders_of(self.id.slot)
             .try_for_each(|slot| kind.allow_shape(&engine.view.colliders[slot as usize]))?;
-        registry.count(self.id.slot, old, &engine.view.colliders, Count::Out);
-        registry.count(self.id.slot, kind, &engine.view.colliders, Count::In);
+        registry.count(self.id.slot, old, &engine.view, Count::Out);
+        registry.count(self.id.slot, kind, &engine.view, Count::In);
         self.change(Change::Kind(kind.code()))
     }
 

@@ -51,7 +51,7 @@ id! {
 }
 
 /// Hands out slots, the most recently freed first. A generation is odd while its slot is in use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Slots {
     generations: Vec<u32>,
     free: Vec<u32>,
@@ -59,6 +59,19 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// The reverse of `parts`. `None` unless just the slots that are neither in use nor retired are free.
+    pub fn from_parts(generations: Vec<u32>, free: Vec<u32>) -> Option<Self> {
+        let mut sorted = free.clone();
+        sorted.sort_unstable();
+        let vacant = (0..).zip(&generations).filter(|(_, generation)| **generation != 0 && *generation % 2 == 0);
+        let live = generations.iter().filter(|generation| *generation % 2 == 1).count() as u32;
+        vacant.map(|(slot, _)| slot).eq(sorted).then_some(Self { generations, free, live })
+    }
+
+    pub fn parts(&self) -> [&[u32]; 2] {
+        [&self.generations, &self.free]
+    }
+
     pub fn live(&self) -> u32 {
         self.live
     }

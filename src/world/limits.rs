@@ -25,6 +25,10 @@ pub const SUBSTEPS: RangeInclusive<u32> = 1..=64;
 pub const SLOTS: u32 = 1 << 24;
 pub const PAIRS: u32 = 1 << 29;
 
+/// In one frame, or one dispatch.
+pub const RAYS: u32 = 1 << 20;
+/// Metres. Farther than any two things can be apart.
+pub const REACH: f32 = 1e7;
 /// Hertz, or a damping ratio.
 pub const SPRING: RangeInclusive<f32> = 0.0..=1e6;
 /// Of the points of a hull or a mesh, and of its triangles.

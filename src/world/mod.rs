@@ -4,7 +4,11 @@ mod body;
 mod choice;
 mod collider;
 mod config;
+mod devices;
 mod engine;
+mod events;
+#[cfg(test)]
+mod fault_tests;
 mod fitting;
 mod frame;
 mod geometries;
@@ -13,10 +17,12 @@ mod ids;
 mod joints;
 mod limits;
 mod particles;
+mod queries;
 mod ranges;
 mod registry;
 mod rendering;
 mod reports;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod timestep;
@@ -29,16 +35,19 @@ pub use body::{Axes, Body, BodyKind};
 pub use choice::{Backend, FallbackReason};
 pub use collider::{Collider, Shape};
 pub use config::WorldConfig;
+pub use events::Event;
 pub use fitting::{ColliderMut, ColliderRef};
 pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
 pub use handles::{BodyMut, BodyRef};
 pub use ids::{BodyId, ColliderId, JointId, ParticleSystemId};
 pub use joints::{Joint, JointKind, JointMut, JointRef};
 pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
+pub use queries::{Hit, Overlap, QueryFilter, Ray};
 pub use reports::{Contact, Stats};
+pub use snapshot::Snapshot;
 pub use timestep::{FixedTimestep, Ticks};
 
-use crate::gpu::{Extent, Workshop};
+use crate::gpu::{Extent, Fetch, Workshop};
 use crate::state::{Census, Change};
 use crate::{Error, GpuPhysics, Result};
 use choice::{Choice, Load, Verdict};
@@ -128,7 +137,13 @@ impl World {
             let population = self.choose_home();
             self.engine.send_particle_edits();
             self.engine.journal.push_steps(request, batch.min(count - taken));
-            self.engine.drain(self.workshop.as_mut(), population, Extent::Motions)?;
+            let untried = u64::from(count.saturating_sub(taken.saturating_add(batch)));
+            self.engine.drain(self.workshop.as_mut(), population, Fetch::of(Extent::Motions)).map_err(|error| {
+                match error {
+                    Error::DeviceLost { steps_lost } => Error::DeviceLost { steps_lost: steps_lost + untried },
+                    error => error,
+                }
+            })?;
         }
         Ok(())
     }
@@ -164,7 +179,7 @@ impl World {
         let (id, fixed) = (self.registry.add(body.mass), body.kind == BodyKind::Fixed);
         self.engine.edit(Change::Describe(body.properties).encode(id.slot), fixed);
         self.engine.edit(body.spawn(id.generation).encode(id.slot), fixed);
-        self.registry.count(id.slot, body.kind, &[], Count::In);
+        self.registry.count(id.slot, body.kind, &self.engine.view, Count::In);
         self.rendering.note_added(id, self.engine.journal.end());
         body.colliders.into_iter().for_each(|collider| _ = self.attach(id.slot, collider));
         Ok(id)
@@ -175,7 +190,7 @@ impl World {
         let kind = self.body(id)?.kind();
         self.drop_joints_of(id.slot);
         self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
-        self.registry.count(id.slot, kind, &[], Count::Out);
+        self.registry.count(id.slot, kind, &self.engine.view, Count::Out);
         self.engine.edit(Change::Remove.encode(id.slot), kind == BodyKind::Fixed);
         self.registry.bodies.release(id.slot);
         self.rendering.note_changed_colliders();
@@ -205,54 +220,6 @@ impl World {
 
     fn collider_id(&self, slot: u32) -> ColliderId {
         ColliderId { slot, generation: self.engine.view.colliders[slot as usize].generation }
-    }
-
-    fn verdict(&self) -> Verdict {
-        self.engine.last_verdict.unwrap_or_else(|| self.engine.choice.verdict(self.population().load))
-    }
-
-    /// Where the last step ran or was recorded; before any step, where the first would run.
-    pub fn backend(&self) -> Backend {
-        if self.verdict() == Verdict::Gpu { Backend::Gpu } else { Backend::Cpu }
-    }
-
-    /// Why [`backend`](Self::backend) is the CPU, in a world that was meant for a GPU.
-    pub fn fallback_reason(&self) -> Option<FallbackReason> {
-        if let Verdict::Cpu(reason) = self.verdict() { reason } else { None }
-    }
-
-    /// The world's GPU, whether or not it is in use.
-    pub fn gpu(&self) -> Option<&GpuPhysics> {
-        self.gpu.as_ref()
-    }
-
-    /// See [`set_gpu_enabled`](Self::set_gpu_enabled).
-    pub fn gpu_enabled(&self) -> bool {
-        self.engine.choice.enabled
-    }
-
-    /// Lets the world use its GPU, if it has one, or moves it to the CPU. This takes effect at the
-    /// next step, and changes no result.
-    pub fn set_gpu_enabled(&mut self, enabled: bool) -> Result<()> {
-        if std::mem::replace(&mut self.engine.choice.enabled, enabled) != enabled {
-            self.engine.choice.reconsider();
-        }
-        Ok(())
-    }
-
-    /// See [`set_max_gpu_bodies`](Self::set_max_gpu_bodies).
-    pub fn max_gpu_bodies(&self) -> u32 {
-        self.engine.choice.max_bodies
-    }
-
-    /// Changes the capacity that [`GpuConfig::max_bodies`](crate::GpuConfig::max_bodies) set, as far
-    /// as the device's largest buffer allows.
-    pub fn set_max_gpu_bodies(&mut self, bodies: u32) -> Result<()> {
-        let bodies = bodies.min(self.gpu.as_ref().map_or(u32::MAX, GpuPhysics::body_limit));
-        if std::mem::replace(&mut self.engine.choice.max_bodies, bodies) != bodies {
-            self.engine.choice.reconsider();
-        }
-        Ok(())
     }
 
     /// In metres per second squared.
@@ -285,6 +252,11 @@ impl World {
     /// See [`WorldConfig::sleeping`].
     pub fn sleeping(&self) -> bool {
         self.config.sleeping
+    }
+
+    /// See [`WorldConfig::continuous`].
+    pub fn continuous(&self) -> bool {
+        self.config.continuous
     }
 
     /// Makes room for this many bodies and contacts in all, so that buffers need not grow on the

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The lowest run that fits is taken, and the table never shrinks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ranges {
     /// In order, and none touching another.
     free: Vec<Range<u32>>,
@@ -11,6 +11,18 @@ pub struct Ranges {
 }
 
 impl Ranges {
+    /// With these runs taken, each a start and a length. `None` if they overlap or pass the end.
+    pub fn around(taken: impl Iterator<Item = (u32, u32)>, end: u32) -> Option<Self> {
+        let mut taken: Vec<(u32, u32)> = taken.filter(|(_, length)| *length > 0).collect();
+        taken.sort_unstable();
+        let (mut free, mut next) = (Vec::new(), 0);
+        for (start, length) in taken.into_iter().chain([(end, 0)]) {
+            free.extend((start.checked_sub(next)? > 0).then_some(next..start));
+            next = start.checked_add(length)?;
+        }
+        Some(Self { free, end })
+    }
+
     pub fn end(&self) -> u32 {
         self.end
     }

@@ -9,9 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use ash::vk;
 
 use super::engine::{Engine, Flight, Population};
+use super::geometries::Geometries;
+use super::queries::Sight;
+use super::registry::Registry;
 use super::{BodyId, Frame, FrameRequest, Readback, RenderConfig, STEPS_PER_SUBMISSION, Stats, World, limits};
 use crate::gpu::{Canvas, CommandTarget, Fetch, Recorded, Recorder, Source};
-use crate::physics::Tally;
+use crate::physics::{self, Tally};
 use crate::state::{self, FrameNumber, StepRequest, TooManyPairs};
 use crate::{DrawBuffers, Error, Result};
 
@@ -30,6 +33,15 @@ struct InFlight {
     recorded: Recorded,
     /// Final if the frame ran on the CPU. Otherwise only its counts of bodies are.
     readback: Readback,
+}
+
+/// What a frame is listed from, beside the engine.
+struct Order<'a> {
+    request: &'a FrameRequest,
+    rays: &'a [physics::Ray],
+    population: Population,
+    registry: &'a Registry,
+    geometries: &'a Geometries,
 }
 
 pub struct Rendering {
@@ -69,6 +81,20 @@ impl Rendering {
         self.canvas.iter_mut().for_each(Canvas::forget_instances);
     }
 
+    /// The next frame gets new buffers. None may be in flight.
+    pub fn forget_canvas(&mut self) {
+        (self.canvas, self.last_tally) = (None, None);
+        self.reused_slots.clear();
+    }
+
+    /// Returns how many steps were lost.
+    fn abandon_device(&mut self, engine: &mut Engine) -> u64 {
+        self.in_flight.clear();
+        self.completed = self.recorded;
+        self.forget_canvas();
+        engine.abandon_device()
+    }
+
     fn claim(&mut self) -> Claim {
         self.recorded.0 += 1;
         let reused_slots = std::mem::take(&mut self.reused_slots);
@@ -89,10 +115,15 @@ impl Rendering {
         recorder: &mut Recorder,
         claim: &mut Claim,
         engine: &mut Engine,
-        population: Population,
-        request: &FrameRequest,
+        &Order { request, rays, population, registry, geometries }: &Order,
     ) -> Result<(DrawBuffers, vk::DescriptorSet)> {
-        let canvas = Canvas::covering(self.canvas.as_ref(), recorder, &population.census, &self.config.wishes)?;
+        let canvas = Canvas::covering(
+            self.canvas.as_ref(),
+            recorder,
+            &population.census,
+            &self.config.wishes,
+            rays.len() as u32,
+        )?;
         let canvas = self.canvas.insert(canvas);
         canvas.clear_forces(recorder, claim.reused_slots.iter().map(|(slot, _)| *slot));
 
@@ -119,10 +150,14 @@ impl Rendering {
             bodies: &slots,
             tally: request.stats,
             joints: request.joints,
+            rays: canvas.ray_batch(rays),
         };
         claim.flight = engine.record(recorder, population, max_steps, fetch)?;
         claim.refused = engine.run_on_host(population.load, max_steps, Some(self.completed));
 
+        if claim.flight.is_none() && !rays.is_empty() {
+            canvas.publish_hits(recorder, &Sight::new(engine, registry, geometries).cast_all(rays))?;
+        }
         canvas.publish(recorder, engine.source(), &self.config.wishes)?;
         self.reused_slots.extend(claim.reused_slots.iter().filter(|(_, shown_from)| engine.cursor() < *shown_from));
         // An edit that is not known to have run may yet run after this frame's publishing.
@@ -161,9 +196,12 @@ impl World {
         let dt = limits::dt(request.dt)?;
         limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_PER_SUBMISSION)?;
         request.bodies.iter().try_for_each(|id| self.registry.check(*id))?;
+        limits::count("the number of rays in a frame", request.rays.len() as u64, 0..=limits::RAYS)?;
+        let rays = self.checked_rays(&request.rays)?;
+        self.require_device()?;
         self.rendering.allow_in_flight("record_frame", self.rendering.config.frames_in_flight as usize - 1)?;
         let (population, colliders) = (self.choose_home(), self.registry.colliders.live());
-        let Self { engine, rendering, workshop: Some(workshop), config, .. } = self else {
+        let Self { engine, rendering, workshop: Some(workshop), config, registry, geometries, .. } = self else {
             return Err(Error::NoGpu("frames need a world made by World::with_gpu".into()));
         };
 
@@ -172,16 +210,21 @@ impl World {
             let forces = rendering.config.wishes.forces.then_some(FrameNumber(rendering.recorded.0 + 1));
             engine.journal.push_steps(StepRequest { forces, ..config.step_request(dt, colliders) }, request.steps);
         }
+        let (order, mut has_retried) =
+            (Order { request: &request, rays: &rays, population, registry, geometries }, false);
         let (claim, mut recorded, (buffers, descriptor_set)) = loop {
             let (mut recorder, mut claim) = (workshop.recorder(), rendering.claim());
             match rendering
-                .list(&mut recorder, &mut claim, engine, population, &request)
+                .list(&mut recorder, &mut claim, engine, &order)
                 .and_then(|shared| Ok((recorder.finish()?, shared)))
             {
                 Ok((recorded, shared)) => break (claim, recorded, shared),
                 Err(error) => {
                     rendering.release(claim, engine);
-                    if !engine.falls_back_after(&error, population.load) {
+                    if let Error::DeviceLost { .. } = error {
+                        return Err(Error::DeviceLost { steps_lost: rendering.abandon_device(engine) });
+                    }
+                    if !engine.recovers_from(&error, population.load, &mut has_retried) {
                         return Err(error);
                     }
                     workshop.release_memory();
@@ -196,6 +239,15 @@ impl World {
         let readback = self.readback_so_far(request.stats);
         self.rendering.in_flight.push_back(InFlight { claim, recorded, readback });
         Ok(frame)
+    }
+
+    /// Tells the world that the renderer has lost the device, and returns how many steps went with it. The
+    /// frames in flight count as completed. The world goes on as after [`Error::DeviceLost`].
+    ///
+    /// # Safety
+    /// The device has been lost, or is executing none of this world's frames.
+    pub unsafe fn device_lost(&mut self) -> u64 {
+        if self.gpu.is_some() { self.rendering.abandon_device(&mut self.engine) } else { 0 }
     }
 
     fn readback_so_far(&self, with_stats: bool) -> Readback {

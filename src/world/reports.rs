@@ -52,7 +52,12 @@ pub struct Stats {
 
 impl Stats {
     pub(super) fn with_motion(self, tally: Tally) -> Self {
-        Self { kinetic_energy: tally.kinetic_energy.into(), max_speed: tally.top_speed_squared.sqrt(), ..self }
+        Self {
+            awake_bodies: tally.awake as usize,
+            kinetic_energy: tally.kinetic_energy.into(),
+            max_speed: tally.top_speed_squared.sqrt(),
+            ..self
+        }
     }
 }
 
@@ -81,9 +86,8 @@ impl World {
             let offset = physics::rotate::<Scalar>(b.rotation, physics::patch_center::<Scalar>(manifold, separations));
             let normal = physics::rotate::<Scalar>(b.rotation, manifold.origin.normal);
             let mesh = self.geometries.of(&self.engine.view.colliders[contact.collider_b as usize]);
-            let triangle = physics::patch_triangle::<Scalar>(&manifold.origin)
-                .checked_sub(1)
-                .and_then(|index| Some(mesh?.origins[index as usize]));
+            let triangle =
+                mesh.and_then(|mesh| mesh.triangle_number(physics::patch_triangle::<Scalar>(&manifold.origin)));
             Some(Contact {
                 triangle,
                 ..self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation)
@@ -130,7 +134,7 @@ impl World {
         }
     }
 
-    /// Totals, the same on every backend. Between recorded frames, the energy and speed are those
+    /// Totals, the same on every backend. Between recorded frames, the sleepers, energy and speed are those
     /// last [read back](crate::FrameRequest::read_stats).
     pub fn stats(&self) -> Stats {
         let recent = self.rendering.last_tally.filter(|_| !self.engine.view_is_whole());
@@ -140,7 +144,7 @@ impl World {
     pub(super) fn stats_from(&self, tally: Tally) -> Stats {
         Stats {
             bodies: self.registry.bodies.live() as usize,
-            awake_bodies: self.registry.moving_bodies as usize,
+
             contacts: self.engine.counts().1,
             ..Stats::default().with_motion(tally)
         }
@@ -191,6 +195,10 @@ impl World {
             ("steps", clock.steps),
             ("last substep", clock.last_substep.to_bits().into()),
             ("substeps", self.config.substeps.into()),
+            ("sleeping", self.config.sleeping.into()),
+            ("continuous", self.config.continuous.into()),
+            ("time since the last look for islands", clock.since_rest_check.to_bits().into()),
+            ("last gravity", clock.last_gravity.iter().fold(0, |hash, part| state::mix(hash, part.to_bits().into()))),
             ("gravity.x", gravity[0]),
             ("gravity.y", gravity[1]),
             ("gravity.z", gravity[2]),

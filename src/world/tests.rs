@@ -2,12 +2,12 @@
 
 #[allow(dead_code)]
 #[path = "../../tests/common/jumble.rs"]
-mod jumble;
+pub mod jumble;
 
 use glam::Vec3;
 
 use crate::gpu::Extent;
-use crate::physics::{self, Bounds, CONTACT_MARGIN, KIND_DYNAMIC, KIND_NONE};
+use crate::physics::{self, Bounds, CONTACT_MARGIN, KIND_DYNAMIC, KIND_FIXED, KIND_NONE, SENSOR_BOUNDS};
 use crate::{Backend, Body, Collider, World, WorldConfig, testing};
 
 /// Each collider's tight box, with half the margin, worked out apart from the engine's code.
@@ -38,9 +38,14 @@ fn brute_force(world: &World, view: &crate::state::View, frames: &[physics::Plac
     let live = || view.caches.bounds.iter().enumerate().filter(|(_, bounds)| bounds.kind != KIND_NONE);
     let mut pairs = Vec::new();
     for ((a, of_a), (b, of_b)) in live().flat_map(|a| live().filter(move |b| a.0 < b.0).map(move |b| (a, b))) {
-        let ([in_a, with_a], [in_b, with_b]) = (scene.groups[a], scene.groups[b]);
+        let [(in_a, with_a), (in_b, with_b)] =
+            [a, b].map(|slot| (scene.traits[slot].memberships, scene.traits[slot].partners));
+        let (sensors, liveliest) = (
+            of_a.kind / SENSOR_BOUNDS + of_b.kind / SENSOR_BOUNDS,
+            (of_a.kind % SENSOR_BOUNDS).max(of_b.kind % SENSOR_BOUNDS),
+        );
         let allowed = of_a.body != of_b.body
-            && of_a.kind.max(of_b.kind) == KIND_DYNAMIC
+            && ((sensors == 0 && liveliest == KIND_DYNAMIC) || (sensors == 1 && liveliest != KIND_FIXED))
             && in_a & with_b != 0
             && in_b & with_a != 0;
         if allowed && meet(of_a, of_b) && !jointed(of_a.body, of_b.body) {

@@ -16,7 +16,11 @@ fn collider(random: &mut Random) -> Collider {
         4 => Collider::convex_hull(&[(); 12].map(|()| random.vector(size))),
         _ => Collider::cuboid((Vec3::ONE + random.vector(0.6)) * size).rotation(random.rotation()),
     };
-    shape.friction(random.between(0.0, 1.0)).restitution(random.between(-2.0, 1.0).max(0.0))
+    shape
+        .events(random.word().is_multiple_of(3))
+        .sensor(random.word().is_multiple_of(15))
+        .friction(random.between(0.0, 1.0))
+        .restitution(random.between(-2.0, 1.0).max(0.0))
 }
 
 /// Somewhere within `reach` of the origin.
@@ -28,6 +32,7 @@ pub fn body(random: &mut Random, reach: f32) -> Body {
         1 => moving(Body::kinematic(), random),
         2 => Body::dynamic().lock_axes(Axes::ROTATION_X | Axes::TRANSLATION_Z),
         3 => moving(Body::dynamic(), random).linear_damping(2.0).angular_damping(5.0).gravity_scale(0.3),
+        4 => Body::dynamic().linear_velocity(random.vector(60.0)).angular_velocity(random.vector(30.0)),
         _ => moving(Body::dynamic(), random),
     };
     let body = body.position(random.vector(reach)).rotation(random.rotation()).user_data(random.word());

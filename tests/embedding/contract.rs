@@ -35,7 +35,7 @@ fn steady_frames_submit_nothing_and_move_only_edits_and_readback() {
         traffic
     });
     assert_eq!(small, large);
-    assert_eq!(small, [[0, 40], [844, 40], [40, 680], [1764, 1320]]);
+    assert_eq!(small, [[0, 56], [1004, 56], [40, 696], [2084, 1336]]);
 }
 
 #[test]

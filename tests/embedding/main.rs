@@ -12,6 +12,7 @@ mod scenes;
 
 mod contract;
 mod drawing;
+mod gameplay;
 mod probe;
 mod rig;
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Backend, BodyKind, BodyRef, FrameRequest, GpuConfig, ParticleSystemId, Readback, World};
+use vulkan_physics::{Backend, BodyKind, BodyRef, FrameRequest, GpuConfig, ParticleSystemId, Readback, World, WorldConfig};
 
 use crate::device;
 use crate::probe::{MARK, Probe, Sighting};
@@ -84,13 +84,17 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(gpu_config: GpuConfig) -> Self {
+Self::with(config(), gpu_config)
+}
+
+pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
         device::fail_on_validation_messages();
         let context = Context::new(Setup { display: None, validation: true }).unwrap();
         // SAFETY: see the order of the fields.
         let gpu = unsafe { context.physics(gpu_config) }.unwrap();
         let (frames, probe) =
             (Frames::new(&context, IN_FLIGHT).unwrap(), Probe::new(&context, &gpu, IN_FLIGHT).unwrap());
-        let (mut world, plain) = (World::with_gpu(config(), gpu).unwrap(), World::cpu(config()).unwrap());
+        let (mut world, plain) = (World::with_gpu(config.clone(), gpu).unwrap(), World::cpu(config).unwrap());
         world.set_render_config(Probe::config()).unwrap();
         let (history, force, written_force, readbacks, last_sightings, generations) = Default::default();
         Self {
@@ -210,7 +214,11 @@ impl Rig {
         assert!(halfway.distance(seen.halfway.into()) < 1e-3 && seen.draws == 1 << seen.shape, "{seen:?}");
     }
 
-    pub fn finish_frames(&mut self) {
+    pub fn forget_history(&mut self) {
+self.history.retain(|step, _| *step < self.plain.profile().steps);
+}
+
+pub fn finish_frames(&mut self) {
         (0..IN_FLIGHT).for_each(|later| self.retire((self.frames.current() + later) % IN_FLIGHT));
     }
 
@@ -219,6 +227,7 @@ impl Rig {
         self.finish_frames();
         assert_eq!(self.world.first_difference(&mut self.plain).unwrap(), None);
         assert_eq!(self.world.state_hash(), self.plain.state_hash());
+assert!(self.world.drain_events() == self.plain.drain_events());
         let context = self.context.clone();
         drop(self);
         assert_eq!(context.allocator.lock().unwrap().generate_report().allocations.len(), 0);

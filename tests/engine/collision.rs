@@ -1,78 +1,11 @@
 //! Contacts against `parry3d`, an independent library.
 
-use std::f32::consts::FRAC_PI_2;
-
-use parry3d::math::{Pose, Rotation, Vector};
-use parry3d::shape::SharedShape;
-use vulkan_physics::glam::{EulerRot, Quat, Vec3};
-use vulkan_physics::{Body, BodyId, Collider};
+use vulkan_physics::BodyId;
+use vulkan_physics::glam::Vec3;
 
 use crate::harness::*;
 use crate::random::Random;
-
-const SHAPES: [&str; 6] = ["sphere", "cuboid", "capsule", "cylinder", "hull", "triangle"];
-
-fn to_parry(vector: Vec3) -> Vector {
-    vector.to_array().into()
-}
-
-struct Solid {
-    name: &'static str,
-    ours: Collider,
-    theirs: SharedShape,
-    position: Vec3,
-    rotation: Quat,
-}
-
-impl Solid {
-    fn new(random: &mut Random, name: &'static str, size: f32, position: Vec3, aligned: bool) -> Self {
-        let half @ Vec3 { x, y, z } = (Vec3::ONE + random.vector(0.6)) * size;
-        let cloud: Vec<Vec3> = (0..20).map(|_| random.vector(size)).collect();
-        let (ours, theirs) = match name {
-            "sphere" => (Collider::sphere(size), SharedShape::ball(size)),
-            "cuboid" => (Collider::cuboid(half), SharedShape::cuboid(x, y, z)),
-            "capsule" => (Collider::capsule(y, x), SharedShape::capsule_y(y, x)),
-            "cylinder" => (Collider::cylinder(y, x), SharedShape::cylinder(y, x)),
-            "hull" => (
-                Collider::convex_hull(&cloud),
-                SharedShape::convex_hull(&cloud.iter().copied().map(to_parry).collect::<Vec<_>>()).unwrap(),
-            ),
-            _ => {
-                let [a, b, c] = [Vec3::new(-x, 0.0, -z), Vec3::new(0.0, 0.0, 2.0 * z), Vec3::new(2.0 * x, 0.0, 0.0)];
-                (Collider::mesh(&[a, b, c], &[[0, 1, 2]]), SharedShape::triangle(to_parry(a), to_parry(b), to_parry(c)))
-            }
-        };
-        let [x, y, z] = [(); 3].map(|()| (random.word() % 4) as f32 * FRAC_PI_2);
-        Self {
-            name,
-            ours,
-            theirs,
-            position,
-            rotation: if aligned { Quat::from_euler(EulerRot::XYZ, x, y, z) } else { random.rotation() },
-        }
-    }
-
-    fn body(&self) -> Body {
-        let blank = if self.name == "triangle" { Body::fixed() } else { Body::dynamic() };
-        blank.position(self.position).rotation(self.rotation).collider(self.ours.clone())
-    }
-
-    fn pose(&self, origin: Vec3) -> Pose {
-        Pose::from_parts(to_parry(self.position - origin), Rotation::from_array(self.rotation.to_array()))
-    }
-
-    fn reach_along(&self, origin: Vec3, direction: Vec3) -> f32 {
-        self.theirs
-            .as_support_map()
-            .unwrap()
-            .support_point(&self.pose(origin), to_parry(direction))
-            .dot(to_parry(direction))
-    }
-
-    fn distance_to(&self, point: Vec3) -> f32 {
-        self.theirs.distance_to_point(&self.pose(point), Vector::ZERO, true)
-    }
-}
+use crate::solids::{SHAPES, Solid};
 
 /// How far they overlap along a direction from `a` to `b`.
 fn overlap(a: &Solid, b: &Solid, normal: Vec3) -> f32 {
@@ -81,9 +14,18 @@ fn overlap(a: &Solid, b: &Solid, normal: Vec3) -> f32 {
 
 /// The depth, which is negative if they are apart, and the normal from `a` to `b`.
 fn parry_contact(a: &Solid, b: &Solid) -> (f32, Vec3) {
-    let contact = parry3d::query::contact(&a.pose(a.position), &*a.theirs, &b.pose(a.position), &*b.theirs, 100.0)
+    // Parry gives up on a few poses that are exactly aligned, but not on their close neighbours.
+    let nudged = |nudge: f32| {
+        parry3d::query::contact(
+            &a.pose(a.position),
+            &*a.theirs,
+            &b.pose(a.position + Vec3::new(1.0, 2.0, 3.0) * nudge),
+            &*b.theirs,
+            100.0,
+        )
         .unwrap()
-        .unwrap();
+    };
+    let contact = [0.0, 2e-5, -5e-5, 1e-4].into_iter().find_map(nudged).unwrap();
     (-contact.dist, contact.normal1.to_array().into())
 }
 

@@ -4,8 +4,8 @@ use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, Stage, World};
 
 use crate::harness::*;
-use crate::matrix::assert_same_everywhere;
-use crate::scenes::{ParticleScene, Scene, Show};
+use crate::matrix::{assert_same_everywhere, assert_same_with};
+use crate::scenes::{GameScene, ParticleScene, Scene, Show};
 use crate::{device, jumble};
 
 #[test]
@@ -21,6 +21,16 @@ fn pyramids_are_the_same_everywhere() {
 #[test]
 fn ragdolls_are_the_same_everywhere() {
     assert_same_everywhere(30, |world| Scene::Ragdolls.build(900, world).unwrap());
+}
+
+#[test]
+fn playground_is_the_same_everywhere() {
+    assert_same_with(GameScene::config, 150, |world| GameScene::Playground.build(120, world).unwrap());
+}
+
+#[test]
+fn random_calls_good_and_bad_do_the_same_on_both_backends() {
+    (0..4).for_each(|seed| crate::monkey::run(seed, 400, &device::gpu()));
 }
 
 #[test]
@@ -46,7 +56,10 @@ fn random_edits_and_changes_of_backend_leave_no_trace() {
         }
         let [cpu, gpu] = &mut worlds;
         assert_eq!(gpu.backend() == Backend::Gpu, on_gpu);
-        assert_eq!((gpu.contacts(), gpu.stats()), (cpu.contacts(), cpu.stats()));
+        assert_eq!(
+            (gpu.contacts(), gpu.stats(), gpu.drain_events()),
+            (cpu.contacts(), cpu.stats(), cpu.drain_events())
+        );
         assert!(cpu.particle_systems().all(|id| gpu.particle_stats(id) == cpu.particle_stats(id)));
         assert_same(gpu, cpu);
     }

@@ -1,12 +1,16 @@
 //! One scene in every setting that must not change its result.
 
-use vulkan_physics::{Backend, GpuConfig, SimdWidth, World};
+use vulkan_physics::{Backend, GpuConfig, SimdWidth, World, WorldConfig};
 
 use crate::device;
 use crate::harness::{Sim, config};
 
 /// Returns how often the world with tiny buffers had to repeat a step.
 pub fn assert_same_everywhere(steps: u32, build: impl Fn(&mut World)) -> u64 {
+    assert_same_with(config, steps, build)
+}
+
+pub fn assert_same_with(config: fn() -> WorldConfig, steps: u32, build: impl Fn(&mut World)) -> u64 {
     let mut runs: Vec<(String, usize, Sim)> = Vec::new();
     for threads in [1, 2, 5] {
         runs.push((format!("{threads} threads"), threads, Sim::cpu(config())));
@@ -26,9 +30,13 @@ pub fn assert_same_everywhere(steps: u32, build: impl Fn(&mut World)) -> u64 {
     for step in 1..=steps {
         runs.iter_mut().zip(&pools).for_each(|((_, _, sim), pool)| pool.install(|| sim.run(1)));
         let [(_, _, first), others @ ..] = &mut runs[..] else { unreachable!() };
-        let expected = (first.hash(), first.stats());
+        let expected = (first.hash(), first.stats(), first.drain_events());
         for (name, _, sim) in others {
-            assert!((sim.hash(), sim.stats()) == expected, "step {step}, {name}: {:?}", sim.first_difference(first));
+            assert!(
+                (sim.hash(), sim.stats(), sim.drain_events()) == expected,
+                "step {step}, {name}: {:?}",
+                sim.first_difference(first)
+            );
         }
     }
     runs.last().unwrap().2.profile().overflows

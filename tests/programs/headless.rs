@@ -22,7 +22,7 @@ fn rigid_bodies_reports_the_same_hash_on_both_backends() {
 #[test]
 fn cross_check_passes_every_scene() {
     let report = output_of(&mut example("cross_check", "--bodies 60 --steps 30 --validate"), 0);
-    assert_eq!(report.matches("equal for 30 steps").count(), 12, "{report}");
+    assert_eq!(report.matches("equal for 30 steps").count(), 13, "{report}");
 }
 
 #[test]
@@ -46,4 +46,10 @@ fn gpu_benchmark_reports_both_piles() {
     assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
     assert!(report.contains("attractor 100000: "), "{report}");
     assert!(!report.contains("inf") && !report.contains("NaN"), "{report}");
+}
+
+#[test]
+fn client_and_server_agree_through_rollbacks() {
+    let report = output_of(&mut example("rollback", ""), 0);
+    assert!(report.contains("client on the GPU") && report.contains("equal at all 240 ticks") && !report.contains(" 0 rollbacks"), "{report}");
 }

@@ -1,6 +1,7 @@
 //! A viewer for any world, in a window or into a file. It uses only the engine's public API.
 
 mod camera;
+mod hand;
 mod painter;
 mod session;
 mod swapchain;

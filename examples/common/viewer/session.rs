@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use raw_window_handle::HasDisplayHandle;
 use vulkan_physics::ash::vk;
-use vulkan_physics::glam::Vec3;
+use vulkan_physics::glam::{Vec2, Vec3};
 use vulkan_physics::{Body, Collider, FixedTimestep, FrameRequest, GpuConfig, Profile, Stage, World};
 use winit::window::Window;
 
+use super::hand::Hand;
 use super::swapchain::Swapchain;
 use super::{Camera, Painter, Subject};
 use crate::app::renderer::{Context, Frames, Setup};
@@ -30,7 +31,8 @@ pub struct Session {
     pub paused: bool,
     /// Steps to take although paused.
     pub single_steps: u32,
-    clock: FixedTimestep,
+    pub hand: Option<Hand>,
+clock: FixedTimestep,
     last_frame: Instant,
     last_title: (Instant, Profile),
     step_time: Duration,
@@ -55,7 +57,7 @@ impl Session {
             window,
             camera: subject.camera,
             paused: false,
-            single_steps: 0,
+            single_steps: 0, hand: None,
             clock: FixedTimestep::new(DT)?.max_steps(2),
             last_frame: Instant::now(),
             step_time: Duration::ZERO,
@@ -77,7 +79,36 @@ impl Session {
         Ok(())
     }
 
-    pub fn frame(&mut self) -> Result<()> {
+    fn aim(&self, cursor: Vec2) -> Vec3 {
+let vk::Extent2D { width, height } = self.painter.target.size;
+self.camera.aim(cursor, Vec2::new(width as f32, height as f32))
+}
+
+/// A click is rare enough to wait for the frames in flight, and for one more that reads every body back.
+pub fn grab(&mut self, cursor: Vec2) -> Result<()> {
+let commands = self.frames.begin(&mut self.world)?;
+let request = FrameRequest::new(DT, 0).read_bodies(self.world.bodies().map(|body| body.id()));
+// SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
+unsafe {
+let frame = self.world.record_frame(commands, request)?;
+self.frames.submit(frame, None, None)?;
+}
+self.frames.finish(&mut self.world)?;
+let aim = self.aim(cursor);
+self.hand = Hand::pick(&mut self.world, self.camera.eye(), aim)?;
+Ok(())
+}
+
+pub fn drag(&mut self, cursor: Vec2) -> Result<()> {
+let aim = self.aim(cursor);
+self.hand.iter().try_for_each(|hand| hand.follow(&mut self.world, self.camera.eye(), aim))
+}
+
+pub fn let_go(&mut self) -> Result<()> {
+self.hand.take().map_or(Ok(()), |hand| hand.release(&mut self.world))
+}
+
+pub fn frame(&mut self) -> Result<()> {
         if self.swapchain.is_none() {
             self.swapchain = Swapchain::new(&self.context, &self.window, FRAMES_IN_FLIGHT)?;
         }
@@ -120,13 +151,14 @@ impl Session {
         let stats = self.world.particle_systems().filter_map(|id| self.world.particle_stats(id).ok());
         let particles: usize = stats.map(|stats| stats.alive).sum();
         self.window.set_title(&format!(
-            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{} | {width}x{height}",
+            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{}{} | {width}x{height}",
             self.world.bodies().count(),
             if particles > 0 { format!(", {particles} particles") } else { String::new() },
             self.world.backend(),
             1000.0 * self.step_time.as_secs_f64(),
             now.steps,
             if self.paused { ", paused" } else { "" },
+if self.hand.is_some() { ", holding a body" } else { "" },
         ));
     }
 }

@@ -1,20 +1,18 @@
 //! Renews bounds, and finds the pairs that are new in this step.
 
+mod bounds;
 mod tree;
 mod triangles;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use bytemuck::Zeroable;
 use rayon::prelude::*;
 use tree::{Class, Tree};
 
 use super::least_per_task;
-use super::pages::{COLLIDERS_PER_PAGE, Pages, new_pair};
-use crate::physics::{self, BOUNDS_KEPT, BOUNDS_MOVED, Bounds, Collider, KIND_NONE, Pair, Placed, Step, Sweep};
-use crate::simd::{
-    Lanes, Scalar, cells, each_lane, first_lanes, gather, lane_words, load_run, splat, store_run, vectorized,
-};
+use super::pages::{Pages, new_pair};
+use crate::physics::{self, BOUNDS_KEPT, BOUNDS_MOVED, Bounds, Collider, Course, Pair, Placed, STIRRING, Step, Sweep};
+use crate::simd::{Lanes, Scalar};
 use crate::state::{Row, Scene, TooManyPairs};
 
 /// What this step's broad phase knows of every collider.
@@ -24,7 +22,28 @@ pub struct Colliders<'a> {
     pub placed: &'a [Placed],
     pub bounds: &'a [Bounds],
     pub changes: &'a [u8],
+    pub courses: &'a [Course],
+    pub activities: &'a [u8],
     pub any_changed: bool,
+    pub any_swift: bool,
+}
+
+impl Colliders<'_> {
+    /// Whether a pair of the last step is one of this step.
+    pub fn keep(&self, pair: &Pair) -> bool {
+        let (a, b) = (pair.a as usize, pair.b as usize);
+        match u32::from(self.changes[a] | self.changes[b]) {
+            BOUNDS_MOVED => {
+                physics::is_pair::<Scalar>(&self.bounds[a], &self.bounds[b])
+                    && physics::keeps_triangle(self.geometry, &self.placed[b], &self.bounds[a], pair.axis)
+            }
+            change => change == BOUNDS_KEPT,
+        }
+    }
+
+    pub fn either_is(&self, activity: u32, a: u32, b: u32) -> bool {
+        u32::from(self.activities[a as usize] | self.activities[b as usize]) & activity != 0
+    }
 }
 
 /// One page's share of the work.
@@ -33,6 +52,10 @@ struct Task {
     /// The colliders whose bounds changed, those that are gone included.
     changed: Vec<u32>,
     found: Vec<Pair>,
+    /// What any of its colliders does in this step.
+    activity: u32,
+    /// What any of them has ever had.
+    flags: u32,
 }
 
 pub struct BroadPhase<L: Lanes> {
@@ -41,6 +64,10 @@ pub struct BroadPhase<L: Lanes> {
     next_bounds: Vec<Bounds>,
     placements: Vec<Placed>,
     changes: Vec<u8>,
+    courses: Vec<Course>,
+    activities: Vec<u8>,
+    /// Each collider's body.
+    owners: Vec<u32>,
     tasks: Vec<Task>,
     trees: [Tree<L>; 2],
 }
@@ -48,7 +75,8 @@ pub struct BroadPhase<L: Lanes> {
 impl<L: Lanes> BroadPhase<L> {
     pub fn new(bounds: Vec<Bounds>) -> Self {
         let trees = [Class::Moving, Class::Fixed].map(|class| Tree::new(class, &bounds));
-        Self { bounds, next_bounds: Vec::new(), placements: Vec::new(), changes: Vec::new(), tasks: Vec::new(), trees }
+        let (next_bounds, placements, changes, courses, activities, owners, tasks) = Default::default();
+        Self { bounds, next_bounds, placements, changes, courses, activities, owners, tasks, trees }
     }
 
     pub fn bounds(&self) -> &[Bounds] {
@@ -61,7 +89,41 @@ impl<L: Lanes> BroadPhase<L> {
 
     pub fn colliders<'a>(&'a self, scene: &'a Scene, geometry: &'a [Row]) -> Colliders<'a> {
         let (placed, bounds, changes) = (&self.placements, &self.bounds, &self.changes);
-        Colliders { described: &scene.colliders, geometry, placed, bounds, changes, any_changed: self.any_changed() }
+        Colliders {
+            described: &scene.colliders,
+            geometry,
+            placed,
+            bounds,
+            changes,
+            courses: &self.courses,
+            activities: &self.activities,
+            any_changed: self.any_changed(),
+            any_swift: self.any_is(physics::SWIFT),
+        }
+    }
+
+    pub fn courses(&self) -> &[Course] {
+        &self.courses
+    }
+
+    pub fn activities(&self) -> &[u8] {
+        &self.activities
+    }
+
+    fn any_is(&self, activity: u32) -> bool {
+        self.tasks.iter().any(|task| task.activity & activity != 0)
+    }
+
+    /// Whether any collider has ever had one of these flags.
+    pub fn has_seen(&self, flags: u32) -> bool {
+        self.tasks.iter().any(|task| task.flags & flags != 0)
+    }
+
+    /// Has the colliders of bodies that have just woken count as stirring.
+    pub fn stir(&mut self, woken: &[bool]) {
+        for (activity, body) in self.activities.iter_mut().zip(&self.owners) {
+            *activity |= if woken[*body as usize] { STIRRING as u8 } else { 0 };
+        }
     }
 
     /// Readies the trees for `sweep`, if no change of bounds has done so since the last handover.
@@ -85,13 +147,16 @@ impl<L: Lanes> BroadPhase<L> {
     /// Leaves the new pairs among the pages' arrivals. The narrow phase drops those that have ended.
     pub fn find_pairs(
         &mut self,
-        scene: &Scene,
+        scene: &mut Scene,
         geometry: &[Row],
         step: &Step,
         pages: &mut Pages,
     ) -> Result<(), TooManyPairs> {
         pages.cover(scene.colliders.len());
         self.update_bounds(scene, step, pages.threaded);
+        if self.any_is(STIRRING) {
+            pages.recall(&self.activities);
+        }
         let mut found = 0;
         if self.any_changed() {
             for tree in &mut self.trees {
@@ -103,7 +168,12 @@ impl<L: Lanes> BroadPhase<L> {
                 found += self.search_meshes(scene, geometry, pages, step.max_pairs as usize);
             }
         }
-        if self.exceeds(step.max_pairs as usize, found, pages, geometry) {
+        if exceeds(
+            step.max_pairs as usize,
+            found,
+            pages,
+            &Colliders { bounds: &self.next_bounds, ..self.colliders(scene, geometry) },
+        ) {
             return Err(TooManyPairs { limit: step.max_pairs });
         }
 
@@ -114,68 +184,11 @@ impl<L: Lanes> BroadPhase<L> {
         Ok(())
     }
 
-    fn exceeds(&self, limit: usize, found: usize, pages: &Pages, geometry: &[Row]) -> bool {
-        let survives = |[a, b, triangle]: &[u32; 3]| {
-            let (a, b) = (*a as usize, *b as usize);
-            u32::from(self.changes[a] | self.changes[b]) <= BOUNDS_MOVED
-                && physics::is_pair::<Scalar>(&self.next_bounds[a], &self.next_bounds[b])
-                && physics::keeps_triangle(geometry, &self.placements[b], &self.next_bounds[a], *triangle)
-        };
-        found + pages.counts().pairs as usize > limit && found + pages.keys().filter(survives).count() > limit
-    }
-
-    fn update_bounds(&mut self, scene: &Scene, step: &Step, threaded: bool) {
-        let slots = scene.colliders.len();
-        self.bounds.resize(slots, Zeroable::zeroed());
-        self.next_bounds.resize(slots, Zeroable::zeroed());
-        self.placements.resize(slots, Zeroable::zeroed());
-        self.changes.resize(slots, 0);
-        self.tasks.resize_with(slots.div_ceil(COLLIDERS_PER_PAGE), Task::default);
-
-        let outputs = (
-            self.tasks.par_iter_mut(),
-            self.next_bounds.par_chunks_mut(COLLIDERS_PER_PAGE),
-            self.placements.par_chunks_mut(COLLIDERS_PER_PAGE),
-            self.changes.par_chunks_mut(COLLIDERS_PER_PAGE),
-        );
-        let old_bounds = &self.bounds;
-        let pages = outputs.into_par_iter().enumerate().with_min_len(least_per_task(threaded));
-        pages.for_each(|(page, (task, next_bounds, placements, changes))| {
-            task.changed.clear();
-            task.found.clear();
-            vectorized!(L, {
-                let step = splat::<L, _>(step);
-                for (offset, changes) in (0..).step_by(L::WIDTH).zip(changes.chunks_mut(L::WIDTH)) {
-                    let first = page * COLLIDERS_PER_PAGE + offset;
-                    let collider = load_run::<L, Collider>(&scene.colliders[first..]);
-                    let pose = gather::<L, _>(&scene.poses, &collider.body);
-                    let properties = gather::<L, _>(&scene.properties, &collider.body);
-                    let placed = physics::place(&collider, &pose, &properties);
-                    let targeted = L::any(physics::has_bits::<L>(pose.status, L::splat_word(physics::STATUS_TARGETED)));
-                    let load = if targeted { gather::<L, _>(&scene.loads, &collider.body) } else { Zeroable::zeroed() };
-                    let velocity = gather::<L, _>(&scene.velocities, &collider.body);
-                    let velocity = physics::entry_velocity(&step, &pose, &velocity, &properties, &load);
-                    let mut bounds = load_run::<L, Bounds>(&old_bounds[first..]);
-                    let kinds = bounds.kind;
-                    let change = physics::update_bounds(&step, &mut bounds, &collider, &placed, &pose, &velocity);
-                    store_run::<L, _>(cells(&mut placements[offset..]), &placed);
-                    store_run::<L, _>(cells(&mut next_bounds[offset..]), &bounds);
-                    changes.iter_mut().zip(lane_words::<L>(&change)).for_each(|(kept, change)| *kept = *change as u8);
-
-                    let long_gone = L::equal_words(L::or_words(kinds, bounds.kind), L::splat_word(KIND_NONE));
-                    let idle = L::or(long_gone, L::equal_words(change, L::splat_word(BOUNDS_KEPT)));
-                    let changed = !L::bits(idle) & first_lanes::<L>(changes.len());
-                    task.changed.extend(each_lane(changed).map(|lane| (first + lane) as u32));
-                }
-            });
-        });
-    }
-
     /// Returns how many new pairs there are, or some number above `limit`.
     fn search(&mut self, scene: &Scene, limit: usize, threaded: bool) -> usize {
         const REPORT_EVERY: usize = 4096;
         let total = AtomicUsize::new(0);
-        let Self { tasks, trees, bounds, next_bounds, placements, changes } = self;
+        let Self { tasks, trees, bounds, next_bounds, placements, changes, .. } = self;
         tasks.par_iter_mut().with_min_len(least_per_task(threaded)).for_each(|task| {
             let mut reported = 0;
             for &slot in task.changed.iter().take_while(|_| total.load(Relaxed) <= limit) {
@@ -204,4 +217,9 @@ impl<L: Lanes> BroadPhase<L> {
         });
         total.into_inner()
     }
+}
+
+fn exceeds(limit: usize, found: usize, pages: &Pages, colliders: &Colliders) -> bool {
+    found + pages.counts().pairs as usize > limit
+        && found + pages.pairs().filter(|pair| colliders.keep(pair)).count() > limit
 }

@@ -5,8 +5,8 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use crate::cpu::least_per_task;
-use crate::physics::{self, BOUNDS_RESET, Bounds, HUGE, KIND_FIXED, KIND_KINEMATIC, KIND_NONE, Sweep};
-use crate::simd::{Lanes, Rows, Scalar, each_lane, load_run, splat, vectorized};
+use crate::physics::{self, BOUNDS_RESET, Bounds, HUGE, KIND_BITS, KIND_FIXED, KIND_KINEMATIC, KIND_NONE, NONE, Sweep};
+use crate::simd::{Lanes, Rows, Scalar, each_lane, extract, insert, load_run, splat, vectorized};
 
 const FAN: usize = 16;
 /// How much the leaves' typical size may grow before the tree is sorted anew, in powers of two.
@@ -22,7 +22,8 @@ pub enum Class {
 
 impl Class {
     fn holds(self, bounds: &Bounds) -> bool {
-        if self == Self::Fixed { bounds.kind == KIND_FIXED } else { bounds.kind >= KIND_KINEMATIC }
+        let kind = bounds.kind & KIND_BITS;
+        if self == Self::Fixed { kind == KIND_FIXED } else { kind >= KIND_KINEMATIC }
     }
 }
 
@@ -67,16 +68,49 @@ impl<L: Lanes> Query<L> for Sweep<L> {
     }
 }
 
+/// What leaves are made from.
+struct Source<'a> {
+    class: Class,
+    before: &'a [Bounds],
+    now: &'a [Bounds],
+    changes: &'a [u8],
+}
+
+impl Source<'_> {
+    /// Fills one leaf node, and returns its box.
+    #[inline(always)]
+    fn fill<L: Lanes>(&self, members: &[u32], leaves: &mut [Leaves<L>]) -> Bounds {
+        let (mut current, mut previous) = ([&VOID; FAN], [&VOID; FAN]);
+        for (child, slot) in members.iter().map(|slot| *slot as usize).enumerate() {
+            current[child] = if self.class.holds(&self.now[slot]) { &self.now[slot] } else { &VOID };
+            previous[child] = if u32::from(self.changes[slot]) == BOUNDS_RESET { &VOID } else { &self.before[slot] };
+        }
+        for (first, leaves) in (0..).step_by(L::WIDTH).zip(leaves) {
+            leaves.now = Rows::<L, Bounds, _>::new(|lane| current[first + lane]).load();
+            leaves.before = Rows::<L, Bounds, _>::new(|lane| previous[first + lane]).load();
+        }
+        union(current)
+    }
+}
+
+/// A float's bits are close to its logarithm.
+fn size_of_box(node: &Bounds) -> u32 {
+    (0..3).map(|axis| node.high[axis] - node.low[axis]).sum::<f32>().max(1e-3).to_bits()
+}
+
 pub struct Tree<L: Lanes> {
     class: Class,
     /// Collider slots in leaf order. Those that have left the class stay, void, until the next sort.
     members: Vec<u32>,
-    is_member: Vec<bool>,
+    /// By slot, its place among the members, or `NONE`.
+    places: Vec<u32>,
     /// Members added or replaced since the last sort.
     misplaced: usize,
     sorted_size: f64,
-    /// Whether the leaves are out of date even if nothing changes in this step.
-    stale: bool,
+    /// The leaf nodes that changed in the last update, whose bounds from before it are now out of date.
+    touched: Vec<u32>,
+    /// For each leaf node, roughly the logarithm of its size.
+    sizes: Vec<u32>,
     leaves: Vec<Leaves<L>>,
     /// From the level above the leaves to the root's children. A node's children are consecutive.
     levels: Vec<Vec<Bounds<L>>>,
@@ -88,16 +122,19 @@ impl<L: Lanes> Tree<L> {
     const GROUPS: usize = FAN / L::WIDTH;
 
     pub fn new(class: Class, bounds: &[Bounds]) -> Self {
-        let is_member: Vec<bool> = bounds.iter().map(|bounds| class.holds(bounds)).collect();
-        let members: Vec<u32> = (0..).zip(&is_member).filter(|(_, member)| **member).map(|(slot, _)| slot).collect();
-        let (leaves, levels, unions) = Default::default();
+        let members: Vec<u32> =
+            (0..).zip(bounds).filter(|(_, bounds)| class.holds(bounds)).map(|(slot, _)| slot).collect();
+        let mut places = vec![NONE; bounds.len()];
+        (0..).zip(&members).for_each(|(place, slot)| places[*slot as usize] = place);
+        let (touched, sizes, leaves, levels, unions) = Default::default();
         Self {
             class,
             misplaced: members.len(),
             members,
-            is_member,
+            places,
             sorted_size: 0.0,
-            stale: true,
+            touched,
+            sizes,
             leaves,
             levels,
             unions,
@@ -112,51 +149,79 @@ impl<L: Lanes> Tree<L> {
         changes: &[u8],
         threaded: bool,
     ) {
-        self.is_member.resize(now.len(), false);
-        let mut affected = false;
+        self.places.resize(now.len(), NONE);
+        let earlier = self.touched.len();
         for &slot in changed {
             let index = slot as usize;
-            affected |= self.is_member[index];
             if u32::from(changes[index]) == BOUNDS_RESET && self.class.holds(&now[index]) {
-                affected = true;
                 self.misplaced += 1;
-                if !std::mem::replace(&mut self.is_member[index], true) {
+                if self.places[index] == NONE {
+                    self.places[index] = self.members.len() as u32;
                     self.members.push(slot);
                 }
             }
+            self.touched.extend((self.places[index] != NONE).then(|| self.places[index] / FAN as u32));
         }
-        if !std::mem::replace(&mut self.stale, affected) && !affected {
+        let (nodes, source) = (self.members.len().div_ceil(FAN), Source { class: self.class, before, now, changes });
+        if self.touched.is_empty() && nodes == self.sizes.len() {
             return;
         }
-
         let few_misplaced = self.misplaced <= 2 * self.members.len().isqrt();
-        if !few_misplaced || self.refit(before, now, changes, threaded) > self.sorted_size + LOOSENESS {
-            self.sort(now, threaded);
-            self.sorted_size = self.refit(before, now, changes, threaded);
+        if few_misplaced && nodes == self.sizes.len() && 4 * self.touched.len() < nodes {
+            (0..self.touched.len()).for_each(|at| self.refit_path(self.touched[at] as usize, &source));
+        } else if few_misplaced {
+            self.refit(&source, threaded);
         }
+        self.touched.drain(..earlier);
+        if !few_misplaced || self.mean_size() > self.sorted_size + LOOSENESS {
+            self.sort(now, threaded);
+            self.refit(&source, threaded);
+            self.sorted_size = self.mean_size();
+            self.touched = (0..self.sizes.len() as u32).collect();
+        }
+    }
+
+    fn mean_size(&self) -> f64 {
+        self.sizes.iter().map(|size| u64::from(*size)).sum::<u64>() as f64
+            / f64::from(1 << 23)
+            / self.sizes.len().max(1) as f64
     }
 
     fn sort(&mut self, bounds: &[Bounds], threaded: bool) {
         let mut items = Vec::with_capacity(self.members.len());
         for slot in self.members.drain(..) {
             let Bounds { low, high, .. } = bounds[slot as usize];
-            self.is_member[slot as usize] = self.class.holds(&bounds[slot as usize]);
-            if self.is_member[slot as usize] {
+            self.places[slot as usize] = NONE;
+            if self.class.holds(&bounds[slot as usize]) {
                 items.push(([0, 1, 2].map(|axis| low[axis] + high[axis]), slot));
             }
         }
         split(&mut items, threaded);
         self.members.extend(items.iter().map(|(_, slot)| slot));
+        (0..).zip(&self.members).for_each(|(place, slot)| self.places[*slot as usize] = place);
         self.misplaced = 0;
     }
 
-    /// Returns the mean logarithm of the leaf nodes' sizes.
-    fn refit(&mut self, before: &[Bounds], now: &[Bounds], changes: &[u8], threaded: bool) -> f64 {
+    /// Refits one leaf node and all above it.
+    fn refit_path(&mut self, mut node: usize, source: &Source) {
+        let members = &self.members[node * FAN..self.members.len().min((node + 1) * FAN)];
+        let leaves = &mut self.leaves[node * Self::GROUPS..][..Self::GROUPS];
+        let mut whole = vectorized!(L, { source.fill(members, leaves) });
+        self.sizes[node] = size_of_box(&whole);
+        for level in &mut self.levels {
+            insert::<L, _>(&mut level[node / L::WIDTH], node % L::WIDTH, &whole);
+            node /= FAN;
+            whole = union(&std::array::from_fn::<_, FAN, _>(|child| {
+                extract::<L, Bounds>(&level[node * Self::GROUPS + child / L::WIDTH], child)
+            }));
+        }
+    }
+
+    fn refit(&mut self, source: &Source, threaded: bool) {
         const NODES_PER_TASK: usize = 32;
         let nodes = self.members.len().div_ceil(FAN);
         self.leaves.resize(nodes * Self::GROUPS, Leaves { now: Zeroable::zeroed(), before: Zeroable::zeroed() });
         self.unions.resize(nodes, VOID);
-        let class = self.class;
         let tasks = (
             self.members.par_chunks(NODES_PER_TASK * FAN),
             self.leaves.par_chunks_mut(NODES_PER_TASK * Self::GROUPS),
@@ -165,24 +230,13 @@ impl<L: Lanes> Tree<L> {
         tasks.into_par_iter().with_min_len(least_per_task(threaded)).for_each(|(members, leaves, unions)| {
             vectorized!(L, {
                 for ((members, leaves), whole) in members.chunks(FAN).zip(leaves.chunks_mut(Self::GROUPS)).zip(unions) {
-                    let (mut current, mut previous) = ([&VOID; FAN], [&VOID; FAN]);
-                    for (child, slot) in members.iter().map(|slot| *slot as usize).enumerate() {
-                        current[child] = if class.holds(&now[slot]) { &now[slot] } else { &VOID };
-                        previous[child] = if u32::from(changes[slot]) == BOUNDS_RESET { &VOID } else { &before[slot] };
-                    }
-                    *whole = union(current);
-                    for (first, leaves) in (0..).step_by(L::WIDTH).zip(leaves) {
-                        leaves.now = Rows::<L, Bounds, _>::new(|lane| current[first + lane]).load();
-                        leaves.before = Rows::<L, Bounds, _>::new(|lane| previous[first + lane]).load();
-                    }
+                    *whole = source.fill(members, leaves);
                 }
             });
         });
-        // A float's bits are close to its logarithm.
-        let size = |node: &Bounds| (0..3).map(|axis| node.high[axis] - node.low[axis]).sum::<f32>().max(1e-3).to_bits();
-        let total: u64 = self.unions.iter().map(|node| u64::from(size(node))).sum();
+        self.sizes.clear();
+        self.sizes.extend(self.unions.iter().map(size_of_box));
         self.refit_branches();
-        total as f64 / f64::from(1 << 23) / nodes.max(1) as f64
     }
 
     fn refit_branches(&mut self) {

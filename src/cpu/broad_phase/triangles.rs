@@ -29,6 +29,7 @@ impl<L: Lanes> BroadPhase<L> {
                 .apart
                 .iter()
                 .chain(&page.arrivals)
+                .chain(&page.sensors)
                 .filter(|pair| pair.axis == 0)
                 .filter(has_moved)
                 .filter(is_whole);

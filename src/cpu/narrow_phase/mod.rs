@@ -3,6 +3,7 @@
 mod convexes;
 mod cuboids;
 mod spheres;
+mod swift;
 
 use std::cell::RefCell;
 
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use super::broad_phase::Colliders;
 use super::least_per_task;
 use super::pages::{NEW_PAIR, Page, Pages, Shelf, Stored};
-use crate::physics::{self, BOUNDS_KEPT, BOUNDS_RESET, Contact, Pair};
+use crate::physics::{self, BOUNDS_KEPT, BOUNDS_RESET, Contact, Pair, SENSED, SENSOR_BOUNDS, Step, UNSENSED};
 use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, words_from};
 
 /// Indices into a shelf, gathered while it is read and acted on afterwards.
@@ -30,9 +31,22 @@ thread_local! {
     static LISTS: RefCell<Lists> = RefCell::default();
 }
 
-pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders) {
+pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step: &Step, any_asleep: bool) {
     pages.pages.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
+        swift::forget_arrivals(page);
+        if colliders.any_changed {
+            let ended = page.sensors.extract_if(.., |pair| !colliders.keep(pair)).filter(|pair| pair.contact == SENSED);
+            page.notices.extend(ended.map(|pair| physics::parting(step, pair.a, pair.b)));
+        }
         shelve_arrivals(page, colliders);
+        if any_asleep {
+            page.points.retire(colliders.activities);
+            page.patches.retire(colliders.activities);
+        }
+        if page.points.is_bare() && page.patches.is_bare() {
+            return;
+        }
+        let swept = colliders.any_swift.then(|| swift::sweep(page, colliders));
         LISTS.with_borrow_mut(|lists| {
             spheres::update::<L>(&mut page.points, colliders, lists);
             lists.remove_ended(&mut page.points);
@@ -40,14 +54,20 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders) {
             convexes::update(&mut page.patches, colliders, lists);
             lists.remove_ended(&mut page.patches);
         });
+        swept.into_iter().flatten().for_each(|(pair, arrival)| swift::collide(page, colliders, pair, arrival));
     });
 }
 
 fn shelve_arrivals(page: &mut Page, colliders: &Colliders) {
     for pair in page.arrivals.drain(..) {
-        let round =
-            physics::meet_in_a_point::<Scalar>(&colliders.placed[pair.a as usize], &colliders.placed[pair.b as usize]);
-        if round { &mut page.points.apart } else { &mut page.patches.apart }.push(pair);
+        let (a, b) = (pair.a as usize, pair.b as usize);
+        if pair.contact == NEW_PAIR && (colliders.bounds[a].kind | colliders.bounds[b].kind) & SENSOR_BOUNDS != 0 {
+            page.sensors.push(Pair { contact: UNSENSED, ..pair });
+        } else if physics::meet_in_a_point::<Scalar>(&colliders.placed[a], &colliders.placed[b]) {
+            page.points.apart.push(pair);
+        } else {
+            page.patches.apart.push(pair);
+        }
     }
 }
 
@@ -143,10 +163,10 @@ fn list(indices: &mut Vec<u32>, first: usize, lanes: u32) {
 }
 
 fn first_contact(pair: &Pair, colliders: &Colliders) -> Contact {
-    physics::new_contact::<Scalar>(
-        pair.a,
-        &colliders.described[pair.a as usize],
-        pair.b,
-        &colliders.described[pair.b as usize],
-    )
+    contact_arriving(pair, colliders, physics::NO_ARRIVAL)
+}
+
+fn contact_arriving(pair: &Pair, colliders: &Colliders, arrival: u32) -> Contact {
+    let (a, b) = (&colliders.described[pair.a as usize], &colliders.described[pair.b as usize]);
+    physics::new_contact::<Scalar>(pair.a, a, pair.b, b, arrival)
 }

@@ -37,14 +37,19 @@ pub fn fill(pages: &mut [Page], group: &ParticleGroup, mut birth: impl FnMut(usi
         if pages[0].0[physics::COLUMN_LIFE as usize][slot] > 0.0 {
             continue;
         }
-        let Some(Particle { position, radius, velocity, mass, rotation, spin, life }) = birth(slot) else { return };
-        pages[0].set::<Scalar, 3>(physics::COLUMN_POSITION, slot, position);
-        pages[0].set::<Scalar, 3>(physics::COLUMN_VELOCITY, slot, velocity);
-        pages[0].set::<Scalar, 4>(physics::COLUMN_RADIUS, slot, [radius, mass, life, life]);
-        if let Some(turning) = pages.get_mut(1) {
-            turning.set::<Scalar, 4>(physics::COLUMN_ROTATION, slot, rotation);
-            turning.set::<Scalar, 3>(physics::COLUMN_SPIN, slot, spin);
-        }
+        let Some(particle) = birth(slot) else { return };
+        put(pages, slot, &particle, particle.life);
+    }
+}
+
+pub fn put(pages: &mut [Page], slot: usize, particle: &Particle, lifetime: f32) {
+    let Particle { position, radius, velocity, mass, rotation, spin, life } = *particle;
+    pages[0].set::<Scalar, 3>(physics::COLUMN_POSITION, slot, position);
+    pages[0].set::<Scalar, 3>(physics::COLUMN_VELOCITY, slot, velocity);
+    pages[0].set::<Scalar, 4>(physics::COLUMN_RADIUS, slot, [radius, mass, life, lifetime]);
+    if let Some(turning) = pages.get_mut(1) {
+        turning.set::<Scalar, 4>(physics::COLUMN_ROTATION, slot, rotation);
+        turning.set::<Scalar, 3>(physics::COLUMN_SPIN, slot, spin);
     }
 }
 

@@ -34,6 +34,9 @@ impl<L: Lanes> Obstacles<'_, L> {
             let leg = physics::leg_of::<Scalar>(self.step, system, particle, time, impacts);
             let mut impact = physics::no_impact::<Scalar>();
             self.broad_phase.sweep(&physics::sweep_of(&leg), |slot| {
+                if self.scene.traits[slot as usize].flags & physics::COLLIDER_SENSOR != 0 {
+                    return;
+                }
                 let collider = &colliders[slot as usize];
                 let end = physics::place(collider, &poses[collider.body as usize], &Zeroable::zeroed());
                 physics::try_impact(

@@ -11,7 +11,7 @@ use super::broad_phase::BroadPhase;
 use super::least_per_task;
 use crate::physics::{self, NO_SYSTEM, Step, TRAIT_COLLIDES};
 use crate::simd::{Lanes, Scalar};
-use crate::state::{ParticleEdits, Particles, Row, Scene, within};
+use crate::state::{Living, ParticleEdits, Particles, Row, Scene, within};
 use births::Nursery;
 use flight::Obstacles;
 use pass::Rules;
@@ -42,6 +42,20 @@ pub fn apply(particles: &mut Particles, edits: &ParticleEdits) {
         }
         totals::sum_system(particles, slot as usize);
     }
+}
+
+/// Puts saved particles, in the order of their slots, back into an empty system.
+pub fn revive(particles: &mut Particles, slot: usize, living: &[Living]) {
+    let system = particles.systems[slot];
+    for of_page in living.chunk_by(|a, b| a.0 / physics::PAGE_SLOTS == b.0 / physics::PAGE_SLOTS) {
+        let index = (system.first_page + of_page[0].0 / physics::PAGE_SLOTS * system.stride()) as usize;
+        let pages = &mut particles.columns[index..][..system.stride() as usize];
+        of_page.iter().for_each(|(at, particle, lifetime)| {
+            births::put(pages, (at % physics::PAGE_SLOTS) as usize, particle, *lifetime)
+        });
+        particles.pages[index].total = pass::total::<Scalar>(&pages[0]);
+    }
+    totals::sum_system(particles, slot);
 }
 
 /// Call it after the bodies' step.

@@ -51,9 +51,16 @@ pub struct Colouring {
     bidders: Vec<Bidder>,
     /// Contacts handed over with their colours, which no step has entered in `bodies` yet.
     inherited: Vec<Contact>,
-    /// Each joint as `bodies` has it, and its colour again, with `IDLE` as the highest that is sorted.
+    /// Each joint as `bodies` has it, and its colour again, or `UNSOLVED`.
     pub joints: Vec<Contact>,
     pub joint_colours: Vec<u8>,
+}
+
+/// The highest colour that is sorted.
+const UNSOLVED: u8 = 31;
+
+fn is_dormant(joint: &Contact, poses: &[Pose], lively: &[bool]) -> bool {
+    ![joint.body_a, joint.body_b].iter().any(|body| lively[*body as usize] && physics::is_free(&poses[*body as usize]))
 }
 
 pub fn is_dynamic(poses: &[Pose], body: u32) -> bool {
@@ -86,18 +93,26 @@ impl Colouring {
             self.bid(step_number, round);
             changed |= self.settle(pages);
         }
-        self.joint_colours.clear();
-        for (joint, state) in self.joints.iter().zip(&mut scene.joint_states) {
-            state.colour = joint.colour;
-            self.joint_colours.push(joint.colour.min(31) as u8);
+        for ((joint, state), sorted) in self.joints.iter().zip(&mut scene.joint_states).zip(&mut self.joint_colours) {
+            let is_solved = joint.colour != IDLE && !is_dormant(joint, &scene.poses, &scene.lively_bodies);
+            let colour = if is_solved { joint.colour as u8 } else { UNSOLVED };
+            changed |= std::mem::replace(sorted, colour) != colour;
+            if is_solved {
+                state.colour = joint.colour;
+            }
         }
         changed
+    }
+
+    pub fn has_colours(&self, body: usize) -> bool {
+        self.bodies[body].taken != 0
     }
 
     /// Frees the colours that joints have lost before it takes those that they come with.
     fn collect_joints(&mut self, scene: &mut Scene) -> bool {
         let (poses, mut entering) = (&scene.poses, Vec::new());
         self.joints.resize(scene.joint_states.len(), Contact { colour: IDLE, ..bytemuck::Zeroable::zeroed() });
+        self.joint_colours.resize(scene.joint_states.len(), UNSOLVED);
         for (slot, (old, state)) in self.joints.iter_mut().zip(&mut scene.joint_states).enumerate() {
             let frames = &scene.joint_frames[slot];
             let colour = physics::entry_colour::<Scalar>(
@@ -115,7 +130,7 @@ impl Colouring {
             *old = joint;
             match colour {
                 IDLE => *state = physics::idle_joint(state),
-                CROWDED => self.bidders.push(Bidder::new(
+                CROWDED if !is_dormant(&joint, poses, &scene.lively_bodies) => self.bidders.push(Bidder::new(
                     Address { page: 0, index: slot as u32 },
                     joint,
                     0,

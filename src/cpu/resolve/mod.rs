@@ -12,18 +12,19 @@ use std::time::Instant;
 
 use blocks::{Blocks, Pass, Shared};
 use colouring::Colouring;
+pub use colouring::is_dynamic;
 use crowd::Crowd;
 
 use super::crew::Crew;
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
 use super::pages::Pages;
 use crate::physics::{
-    COLOURS, CROWDED, IDLE, JointState, PatchContact, Placed, PointContact, STATUS_FRESH, SolverBody, Step, Velocity,
-    Wrench,
+    self, COLOURS, CROWDED, JointState, Notice, PatchContact, Placed, PointContact, STATUS_FRESH, SolverBody, Step,
+    Velocity, Wrench,
 };
 use crate::profile::StageTimes;
 use crate::simd::{Disjoint, Lanes, splat};
-use crate::state::{Caches, Scene};
+use crate::state::{Caches, Scene, Tick};
 use crate::{Stage, lock};
 
 /// With more bodies than this, the solver waits on memory more than it computes.
@@ -172,19 +173,20 @@ impl<L: Lanes> Solver<L> {
         pages: &mut Pages,
         scene: &mut Scene,
         placements: &[Placed],
-        step: &Step,
+        tick: &Tick,
         wrenches: &[Wrench],
         times: &mut StageTimes,
     ) {
         let slots = scene.poses.len();
         let new_blocks = self.body_blocks.len()..slots.div_ceil(BODIES_PER_BLOCK);
         self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
-        self.schedule(step.substeps);
+        self.schedule(tick.substeps);
 
         let bodies = Bodies {
             poses: Disjoint::new(&mut scene.poses),
             previous_poses: Disjoint::new(&mut scene.previous_poses),
             velocities: Disjoint::new(&mut scene.velocities),
+            lively: Disjoint::new(&mut scene.lively_bodies),
             properties: &scene.properties,
             loads: &scene.loads,
             wrenches,
@@ -193,7 +195,7 @@ impl<L: Lanes> Solver<L> {
         };
         let crowd_changes = Disjoint::new(&mut self.crowd_changes);
         let shared = Shared {
-            step: splat::<L, _>(step),
+            step: splat::<L, _>(&tick.step),
             bodies,
             placements,
             joint_frames: &scene.joint_frames,
@@ -228,16 +230,35 @@ impl<L: Lanes> Solver<L> {
         };
         self.crew.run(self.workers, &self.stages, &run_task, &mut passed);
         self.touching = results.touching.into_inner();
+    }
 
-        // The bodies of a joint that has just broken may collide again.
-        for (_, frames) in scene
-            .joint_states
+    /// The slots of the joints that this step solves.
+    pub fn solved_joints(&self) -> impl Iterator<Item = usize> {
+        self.colouring
+            .joint_colours
             .iter()
-            .zip(&scene.joint_frames)
-            .filter(|(state, _)| state.broken != 0 && state.colour != IDLE)
-        {
-            let body = if colouring::is_dynamic(&scene.poses, frames.body_b) { frames.body_b } else { frames.body_a };
+            .enumerate()
+            .filter(|(_, colour)| u32::from(**colour) <= CROWDED)
+            .map(|(slot, _)| slot)
+    }
+
+    /// Whether a dynamic body has a contact or a joint.
+    pub fn supports(&self, body: usize) -> bool {
+        self.colouring.has_colours(body) || self.crowd.shares.get(body).is_some_and(|shares| *shares > 0)
+    }
+
+    /// Tells of the joints that have just broken, whose bodies may collide again.
+    pub fn break_joints(&self, scene: &mut Scene, step: &Step, notices: &mut Vec<Notice>) {
+        for slot in self.solved_joints().filter(|slot| scene.joint_states[*slot].broken != 0) {
+            let frames = &scene.joint_frames[slot];
+            let body = if is_dynamic(&scene.poses, frames.body_b) { frames.body_b } else { frames.body_a };
             scene.poses[body as usize].status |= STATUS_FRESH;
+            notices.push(physics::notice_of(
+                step,
+                physics::NOTICE_BROKE,
+                slot as u32,
+                scene.joint_settings[slot].generation,
+            ));
         }
     }
 }
@@ -279,12 +300,17 @@ fn run_contacts<L: Lanes, F: forms::Form>(
     }
 }
 
-/// Scratch records that start on a cache line, so that none straddles two.
+/// Scratch records that start on a cache line, so that none straddles two. They are all zeros after a move,
+/// as are those of the bodies that a step skips.
 struct Aligned<T>(Vec<T>);
 
 impl<T: bytemuck::Pod> Aligned<T> {
     fn resized(&mut self, length: usize) -> &mut [T] {
+        let before = self.0.as_ptr();
         self.0.resize(length + 64usize.div_ceil(size_of::<T>()), T::zeroed());
+        if self.0.as_ptr() != before {
+            self.0.fill(T::zeroed());
+        }
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.0);
         let start = bytes.as_ptr().addr().wrapping_neg() % 64;
         bytemuck::cast_slice_mut(&mut bytes[start..][..length * size_of::<T>()])

@@ -3,16 +3,20 @@
 //! Every edit and step goes through the journal unless it can take effect at once. The view is the
 //! state as last read, with the journal's edits applied on top.
 
+mod blocking;
 mod reading;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::{PoisonError, RwLock};
 
 pub use reading::Fetched;
 
 use super::choice::{Choice, Load, Verdict};
+use super::events::Ledger;
+use super::queries::Survey;
 use crate::cpu::{self, CpuPhysics};
-use crate::gpu::{Download, Extent, Fetch, KeptForces, Pending, Recorder, Simulation, Source, Work, Workshop};
-use crate::physics::{self, Counts, Edit, Motion, SystemState, Tally};
+use crate::gpu::{Download, Fetch, KeptForces, Pending, Recorder, Simulation, Source, Work};
+use crate::physics::{self, Counts, Edit, Motion, PhysicsRayHit, SystemState, Tally};
 use crate::state::{Caches, Census, Entry, FrameNumber, Journal, ParticleEdits, Particles, Scene, State, TooManyPairs};
 use crate::{Error, FallbackReason, Profile, Result, SimdWidth};
 
@@ -46,12 +50,16 @@ pub struct Landing {
     pub tally: Option<Tally>,
     /// The steps that the device had taken by then, and how many contacts touched in the last.
     pub progress: (u64, usize),
+    pub ray_hits: Vec<PhysicsRayHit>,
     download: Option<(Download, Counts)>,
 }
 
 pub struct Engine {
     pub view: Scene,
     pub journal: Journal,
+    pub ledger: Ledger,
+    /// The tree over the view, which the first query after a change brings up to date.
+    pub survey: RwLock<Survey>,
     /// Those made since the last step was asked for, which have yet to enter the journal.
     pub particle_edits: Option<Box<ParticleEdits>>,
     /// Empty while the state is on the device.
@@ -90,6 +98,8 @@ impl Engine {
         Self {
             view,
             journal,
+            ledger: Ledger::default(),
+            survey: RwLock::default(),
             particle_edits: None,
             particles: Particles::default(),
             described: Particles::default(),
@@ -121,12 +131,17 @@ impl Engine {
             Home::Device(_) => self.journal.push_edit(edit, touches_fixed),
         }
         self.view.apply(&edit);
+        self.survey().note(&edit);
         if edit.action == physics::EDIT_SPAWN {
             let asked = self.journal.clock.steps + self.journal.steps_from(0).count() as u64;
             if asked != self.read_at {
                 self.read_apart.insert(edit.slot, asked);
             }
         }
+    }
+
+    fn survey(&mut self) -> &mut Survey {
+        self.survey.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn step_of(&self, slot: u32) -> u64 {
@@ -216,24 +231,23 @@ impl Engine {
                     if steps == max_steps || request.forces.is_some_and(waits) {
                         break;
                     }
-                    let step = self.journal.clock.clone().advance(request);
-                    if let Err(error) = cpu.step(
-                        scene,
-                        &mut self.particles,
-                        &step,
-                        cpu::Given {
-                            geometry: &self.journal.geometry,
-                            wrenches: forces.map_or(&[], KeptForces::wrenches),
-                        },
-                        &mut self.profile.times,
-                    ) {
-                        refused = Some(error);
-                        if arrived.is_some() {
-                            self.journal.refuse()
-                        } else {
-                            self.journal.drop_steps()
+                    let mut clock = self.journal.clock;
+                    let given = cpu::Given {
+                        geometry: &self.journal.geometry,
+                        wrenches: forces.map_or(&[], KeptForces::wrenches),
+                    };
+                    match cpu.step(scene, &mut self.particles, &clock.advance(request), given, &mut self.profile.times)
+                    {
+                        Ok(notices) => self.ledger.enter(notices, clock.steps),
+                        Err(error) => {
+                            refused = Some(error);
+                            if arrived.is_some() {
+                                self.journal.refuse()
+                            } else {
+                                self.journal.drop_steps()
+                            }
+                            continue;
                         }
-                        continue;
                     }
                     steps += 1;
                 }
@@ -267,6 +281,9 @@ impl Engine {
     }
 
     fn note_all_read(&mut self) {
+        if self.read_at != self.journal.clock.steps {
+            self.survey().note_all();
+        }
         self.read_at = self.journal.clock.steps;
         self.read_apart.retain(|_, step| *step > self.read_at);
         self.forget_spent_forces();
@@ -331,12 +348,18 @@ impl Engine {
             self.view.joint_states[..outcome.joint_states.len()].copy_from_slice(&outcome.joint_states);
             self.reapply_edits(|edit| edit.action == physics::EDIT_JOINT_STATE);
         }
+        self.ledger.enter(outcome.notices, self.journal.clock.steps);
         self.profile.overflows += u64::from(outcome.overflowed);
         self.forces.extend(flight.forces_for_host);
         self.forget_spent_forces();
         self.device_progress = (self.journal.clock.steps, self.counts().1);
-        let mut landing =
-            Landing { refused: outcome.refused, tally: outcome.tally, progress: self.device_progress, download: None };
+        let mut landing = Landing {
+            refused: outcome.refused,
+            tally: outcome.tally,
+            progress: self.device_progress,
+            ray_hits: outcome.ray_hits,
+            download: None,
+        };
         match outcome.download {
             Some(download) if outcome.final_download => {
                 self.come_home(State {
@@ -359,6 +382,7 @@ impl Engine {
     fn read_bodies(&mut self, bodies: &[(u32, Motion)]) {
         let step = self.journal.clock.steps;
         for (slot, motion) in bodies {
+            self.survey().note_body(*slot);
             self.view.poses[*slot as usize] = motion.pose;
             self.view.velocities[*slot as usize] = motion.velocity;
             self.read_apart.insert(*slot, step.max(self.step_of(*slot)));
@@ -369,71 +393,16 @@ impl Engine {
         }
     }
 
-    /// Whether an error is one that moving to the CPU will cure. If so, the next recording does that.
-    pub fn falls_back_after(&mut self, error: &Error, load: Load) -> bool {
-        let curable =
-            matches!(error, Error::OutOfMemory(_)) && self.stays_on_device(load) && self.choice.ran_out_of_memory(load);
-        if curable {
+    /// Whether to try again after an error. Lack of memory sends the world to the CPU, with the next
+    /// recording; failing that, it is worth one more try once idle buffers have been freed.
+    pub fn recovers_from(&mut self, error: &Error, load: Load, has_retried: &mut bool) -> bool {
+        if !matches!(error, Error::OutOfMemory(_)) {
+            return false;
+        }
+        let falls_back = self.stays_on_device(load) && self.choice.ran_out_of_memory(load);
+        if falls_back {
             log::warn!("moving to the CPU: {error}");
         }
-        curable
-    }
-
-    /// Runs the whole journal and waits. No frame may be in flight. Returns what `extent` asks for
-    /// if the state is on the device.
-    pub fn drain(
-        &mut self,
-        workshop: Option<&mut Workshop>,
-        population: Population,
-        extent: Extent,
-    ) -> Result<Option<(Download, Counts)>> {
-        self.send_particle_edits();
-        if let Some(workshop) = workshop {
-            while self.is_on_device() {
-                match self.submit(workshop, population, extent) {
-                    Ok(Landing { refused: Some(error), .. }) => {
-                        self.journal.drop_steps();
-                        return Err(error.into());
-                    }
-                    Ok(landing) if self.journal.is_empty() && self.is_on_device() => return Ok(landing.download),
-                    Ok(_) => {}
-                    Err(error) if self.falls_back_after(&error, population.load) => workshop.release_memory(),
-                    Err(error) => {
-                        self.journal.drop_steps();
-                        if error == Error::DeviceLost {
-                            self.abandon_device();
-                        }
-                        return Err(error);
-                    }
-                }
-            }
-        }
-        self.run_on_host(population.load, u32::MAX, None).map_or(Ok(None), |error| Err(error.into()))
-    }
-
-    fn submit(&mut self, workshop: &mut Workshop, population: Population, extent: Extent) -> Result<Landing> {
-        let mut recorder = workshop.recorder();
-        let fetch = Fetch { extent: Some(extent), idle: true, ..Fetch::default() };
-        let Some(flight) = self.record(&mut recorder, population, u32::MAX, fetch)? else {
-            return Ok(Landing::default());
-        };
-        match recorder.finish().and_then(|recorded| workshop.run(recorded, &mut self.profile)) {
-            Ok(()) => Ok(self.complete(flight)),
-            Err(error) => {
-                self.discard(flight);
-                Err(error)
-            }
-        }
-    }
-
-    /// Goes on from the view, whose pairs and contacts must be found again. Particles are lost.
-    fn abandon_device(&mut self) {
-        self.choice.at_best = Verdict::Cpu(Some(FallbackReason::DeviceLost));
-        self.last_verdict = None;
-        self.journal.clear();
-        let mut scene = std::mem::take(&mut self.view);
-        scene.poses.iter_mut().for_each(|pose| pose.status |= physics::STATUS_FRESH | physics::STATUS_TELEPORTED);
-        let particles = self.described.clone().furnished();
-        self.come_home(State { scene, caches: Caches::default(), particles });
+        falls_back || !std::mem::replace(has_retried, true)
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{Engine, Home, Population};
-use crate::gpu::{Extent, Workshop};
+use crate::gpu::{Extent, Fetch, Workshop};
 use crate::physics::{PAGE_SLOTS, ParticleSystem, SystemState};
 use crate::state::{Caches, Living, Particles, Scene, living, within};
 use crate::world::choice::Verdict;
@@ -23,7 +23,7 @@ impl Engine {
         population: Population,
         extent: Extent,
     ) -> Result<Fetched> {
-        Ok(match (self.drain(workshop, population, extent)?, &self.home) {
+        Ok(match (self.drain(workshop, population, Fetch::of(extent))?.download, &self.home) {
             (Some((download, counts)), _) => {
                 let rest = (extent == Extent::Everything).then(|| (download.scene(), download.particles()));
                 Fetched { caches: download.caches(counts), rest }
@@ -46,13 +46,18 @@ impl Engine {
         convert: fn(Living) -> T,
     ) -> Result<Vec<T>> {
         let pages = system.pages();
-        Ok(match self.drain(workshop, population, Extent::Pages { first: pages.start, end: pages.end })? {
-            Some((download, _)) => {
-                let particles = download.particles();
-                living(system, &particles.columns, within(&particles.pages, &pages)).map(convert).collect()
-            }
-            None => self.particles.living(system).map(convert).collect(),
-        })
+        Ok(
+            match self
+                .drain(workshop, population, Fetch::of(Extent::Pages { first: pages.start, end: pages.end }))?
+                .download
+            {
+                Some((download, _)) => {
+                    let particles = download.particles();
+                    living(system, &particles.columns, within(&particles.pages, &pages)).map(convert).collect()
+                }
+                None => self.particles.living(system).map(convert).collect(),
+            },
+        )
     }
 
     /// As last read, with the edits made since.

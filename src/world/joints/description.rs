@@ -193,6 +193,31 @@ impl Joint {
         })
     }
 
+    /// What its record does not tell: whether limits were given, and whether a spring was.
+    pub(in crate::world) fn given(&self) -> u32 {
+        crate::state::flags([(self.limits.or(self.twist_limits).is_some(), 1), (self.spring.is_some(), 2)])
+    }
+
+    /// The description behind a saved record, if one could have made it.
+    pub(in crate::world) fn of_record(record: &JointSettings, given: u32, bodies: [BodyId; 2]) -> Option<Self> {
+        let kinds = [JointKind::Ball, JointKind::Hinge, JointKind::Slider, JointKind::Fixed, JointKind::Distance];
+        let kind = kinds.into_iter().find(|kind| *kind as u32 == record.kind)?;
+        let (has, bounds) = (|bit| record.traits & bit != 0, (given & 1 != 0).then_some((record.lower, record.upper)));
+        let joint = Self {
+            limits: bounds.filter(|_| kind != JointKind::Ball),
+            twist_limits: bounds.filter(|_| kind == JointKind::Ball),
+            cone: has(physics::JOINT_CONED).then_some(record.cone),
+            motor: has(physics::JOINT_MOTORED).then_some((record.speed, record.max_effort)),
+            spring: (given & 2 != 0).then_some((record.hertz, record.damping_ratio)),
+            break_force: Some(record.break_force).filter(|force| *force != HUGE),
+            break_torque: Some(record.break_torque).filter(|torque| *torque != HUGE),
+            collides: has(physics::JOINT_COLLIDES),
+            ..Self::new(kind, bodies, None, None)
+        };
+        let unlinked = JointSettings { next_of_a: 0, next_of_b: 0, generation: 0, ..*record };
+        (bytemuck::bytes_of(&joint.settings(record.rest).ok()?) == bytemuck::bytes_of(&unlinked)).then_some(joint)
+    }
+
     /// Its record, less its links and generation. `rest` is its measure when it was added.
     pub(super) fn settings(&self, rest: f32) -> Result<JointSettings> {
         let (kind, far) = (self.kind, physics::MAX_COORDINATE);
@@ -230,7 +255,7 @@ impl Joint {
         ];
         Ok(JointSettings {
             kind: kind as u32,
-            traits: traits.into_iter().filter(|(has, _)| *has).map(|(_, bit)| bit).sum(),
+            traits: crate::state::flags(traits),
             lower,
             upper: limits::within("the upper limit", upper, lower..=most)?,
             speed: limits::within("motor speed", speed, -physics::MAX_SPEED..=physics::MAX_SPEED)?,

@@ -93,7 +93,12 @@ impl JointMut<'_> {
             generation: old.generation,
             ..changed.settings(old.rest)?
         };
+        let (bodies, is_same) = (changed.bodies, changed == *description);
         *description = changed;
+        if is_same {
+            return Ok(());
+        }
+        self.world.wake_both(bodies);
         self.world.engine.edit(Change::JointSettings(settings).encode(self.slot), false);
         Ok(())
     }

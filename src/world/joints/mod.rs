@@ -16,10 +16,10 @@ use crate::simd::Scalar;
 use crate::state::{Change, Scene};
 use crate::{Error, Result};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Joints {
     pub slots: Slots,
-    descriptions: Vec<Joint>,
+    pub descriptions: Vec<Joint>,
 }
 
 /// A joint's angle and its travel, as its bodies stand.
@@ -123,6 +123,14 @@ impl World {
         }
     }
 
+    fn wake_both(&mut self, bodies: [super::BodyId; 2]) {
+        for id in bodies {
+            if self.kind_of(id.slot) == BodyKind::Dynamic {
+                self.engine.edit(Change::Wake.encode(id.slot), false);
+            }
+        }
+    }
+
     /// Returns the link that it replaces.
     fn set_first_joint(&mut self, body: u32, first_joint: u32) -> u32 {
         let old = self.engine.view.properties[body as usize];
@@ -132,6 +140,7 @@ impl World {
 
     /// Two bodies' pairs are all found anew with those of either, and need a dynamic one.
     fn refresh_pairs_of(&mut self, joint: &Joint) {
+        self.wake_both(joint.bodies);
         if let Some(body) =
             joint.bodies.iter().rfind(|id| !joint.collides && self.kind_of(id.slot) == BodyKind::Dynamic)
         {

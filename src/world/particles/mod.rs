@@ -17,11 +17,11 @@ use super::ranges::Ranges;
 use super::{ParticleSystemId, World, limits};
 use crate::physics::{self, NO_SYSTEM, ParticleGroup, ParticleTotal};
 use crate::simd::Scalar;
-use crate::state::{ParticleCensus, ParticleEdits};
+use crate::state::{ParticleCensus, ParticleEdits, Particles};
 use crate::{Error, Result};
 
 /// The systems as the user last described them, and their places in the tables.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Catalogue {
     pub slots: Slots,
     systems: Vec<physics::ParticleSystem>,
@@ -37,6 +37,40 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
+    /// That of saved tables, unless their systems overlap or reach past them.
+    pub fn of_tables(slots: Slots, tables: &Particles, [pages, segments]: [u32; 2]) -> Option<Self> {
+        let systems = || tables.live_systems().map(|(_, system)| system);
+        Some(Self {
+            page_pairs: Ranges::around(systems().map(|system| (system.first_page / 2, page_pairs(system))), pages / 2)?,
+            segments: Ranges::around(
+                systems().map(|system| (system.first_segment, system.segments().len() as u32)),
+                segments,
+            )?,
+            field_places: Ranges::around(
+                systems().map(|system| (system.first_field, system.fields)),
+                tables.fields.len() as u32,
+            )?,
+            emitter_places: Ranges::around(
+                systems().map(|system| (system.first_emitter, system.emitters)),
+                tables.emitters.len() as u32,
+            )?,
+            elaborate: systems().any(is_elaborate),
+            pages_in_use: systems().map(|system| system.pages().len() as u32).sum(),
+            slots,
+            systems: tables.systems.clone(),
+            emitters: tables.emitters.clone(),
+        })
+    }
+
+    /// Fills in the pages and segments of its tables, as they are with no particle alive.
+    pub fn lay_out(&self, tables: &mut Particles) {
+        let (census, mut edits) = (self.census(), ParticleEdits::default());
+        tables.pages = vec![Zeroable::zeroed(); census.pages as usize];
+        tables.segments = vec![Zeroable::zeroed(); census.segments as usize];
+        tables.live_systems().for_each(|(slot, system)| reset(&mut edits, slot as u32, system, slot as u32 + 1));
+        tables.overwrite(&edits);
+    }
+
     pub fn census(&self) -> ParticleCensus {
         ParticleCensus {
             pages: 2 * self.page_pairs.end(),
@@ -52,6 +86,10 @@ impl Catalogue {
         let live = self.slots.occupant(id.slot) == Some(id.generation);
         if live { Ok(self.systems[id.slot as usize]) } else { Err(Error::StaleParticleSystem(id)) }
     }
+}
+
+fn is_elaborate(system: &physics::ParticleSystem) -> bool {
+    system.emitters > 0 || system.has(physics::TRAIT_COLLIDES | physics::TRAIT_FLAKES)
 }
 
 fn page_pairs(system: &physics::ParticleSystem) -> u32 {
@@ -105,7 +143,7 @@ impl World {
         system.first_field = catalogue.field_places.take(system.fields);
         system.first_emitter = catalogue.emitter_places.take(system.emitters);
         catalogue.pages_in_use += system.pages().len() as u32;
-        catalogue.elaborate |= system.emitters > 0 || system.has(physics::TRAIT_COLLIDES | physics::TRAIT_FLAKES);
+        catalogue.elaborate |= is_elaborate(&system);
         catalogue.systems.resize(catalogue.slots.total() as usize, Zeroable::zeroed());
         catalogue.systems[slot as usize] = system;
         catalogue.emitters.resize(catalogue.emitter_places.end() as usize, Zeroable::zeroed());

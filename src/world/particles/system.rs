@@ -130,7 +130,7 @@ impl ParticleSystem {
             capacity: limits::count("the particle capacity", self.capacity.into(), 0..=limits::PARTICLES)?,
             fields: limits::count("the number of fields", self.fields.len() as u64, 0..=limits::FIELDS)?,
             emitters: limits::count("the number of emitters", self.emitters.len() as u64, 0..=limits::EMITTERS)?,
-            traits: traits.into_iter().filter(|(has, _)| *has).map(|(_, bit)| bit).sum(),
+            traits: crate::state::flags(traits),
             restitution: limits::within("restitution", self.restitution, limits::RESTITUTION)?,
             friction: limits::within("friction", self.friction, limits::FRICTION)?,
             air_density: limits::within("air density", self.air_density.unwrap_or(0.0), limits::AIR_DENSITY)?,

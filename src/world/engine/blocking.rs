@@ -1,0 +1,85 @@
+//! Running the journal to its end, and starting again when the state is lost or replaced.
+
+use super::{Engine, Home, Landing, Population};
+use crate::gpu::{Fetch, Workshop};
+use crate::state::{Caches, Clock, Particles, Row, State};
+use crate::world::choice::Verdict;
+use crate::{Error, FallbackReason, Result};
+
+impl Engine {
+    /// Runs the whole journal and waits. No frame may be in flight. The result has what `fetch` asks for
+    /// if the state is on the device.
+    pub fn drain(&mut self, workshop: Option<&mut Workshop>, population: Population, fetch: Fetch) -> Result<Landing> {
+        self.send_particle_edits();
+        let mut has_retried = false;
+        if let Some(workshop) = workshop {
+            while self.is_on_device() {
+                match self.submit(workshop, population, Fetch { idle: true, ..fetch }) {
+                    Ok(Landing { refused: Some(error), .. }) => {
+                        self.journal.drop_steps();
+                        return Err(error.into());
+                    }
+                    Ok(landing) if self.journal.is_empty() && self.is_on_device() => return Ok(landing),
+                    Ok(_) => {}
+                    Err(Error::DeviceLost { .. }) => {
+                        return Err(Error::DeviceLost { steps_lost: self.abandon_device() });
+                    }
+                    Err(error) if self.recovers_from(&error, population.load, &mut has_retried) => {
+                        workshop.release_memory()
+                    }
+                    Err(error) => {
+                        self.journal.drop_steps();
+                        return Err(error);
+                    }
+                }
+            }
+        }
+        self.run_on_host(population.load, u32::MAX, None).map_or(Ok(Landing::default()), |error| Err(error.into()))
+    }
+
+    fn submit(&mut self, workshop: &mut Workshop, population: Population, fetch: Fetch) -> Result<Landing> {
+        let mut recorder = workshop.recorder();
+        let Some(flight) = self.record(&mut recorder, population, u32::MAX, fetch)? else {
+            return Ok(Landing::default());
+        };
+        match recorder.finish().and_then(|recorded| workshop.run(recorded, &mut self.profile)) {
+            Ok(()) => Ok(self.complete(flight)),
+            Err(error) => {
+                self.discard(flight);
+                Err(error)
+            }
+        }
+    }
+
+    /// Goes on on the host, and returns how many steps that loses. If the state was on the device, the
+    /// view takes its place, with no contacts and no particles.
+    pub fn abandon_device(&mut self) -> u64 {
+        self.send_particle_edits();
+        (self.choice.at_best, self.last_verdict) = (Verdict::Cpu(Some(FallbackReason::DeviceLost)), None);
+        let asked = self.journal.clock.steps + self.journal.steps_from(0).count() as u64;
+        self.journal.drop_steps();
+        self.forces.clear();
+        self.read_apart.clear();
+        self.stays_on_device(Default::default());
+        if let Home::Device(_) = self.home {
+            self.journal.clear();
+            self.journal.clock.steps = self.read_at;
+            self.ledger.doubt(self.read_at);
+            let mut scene = std::mem::take(&mut self.view);
+            scene.forget_steps();
+            self.come_home(State { scene, caches: Caches::default(), particles: self.described.clone().furnished() });
+        }
+        self.run_on_host(Default::default(), 0, None);
+        asked - self.journal.clock.steps
+    }
+
+    /// Replaces the state. `described` is its particles' tables with none alive.
+    pub fn restart(&mut self, state: State, described: Particles, clock: Clock, geometry: Vec<Row>) {
+        self.journal.restart(clock, geometry);
+        (self.particle_edits, self.described) = (None, described);
+        self.forces.clear();
+        self.read_apart.clear();
+        *self.survey() = Default::default();
+        self.come_home(state);
+    }
+}

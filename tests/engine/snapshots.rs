@@ -1,0 +1,235 @@
+//! Saving and restoring, and bytes that are not what was saved.
+
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::{
+    Body, BodyKind, Collider, Error, Event, Joint, JointKind, Particle, ParticleSystem, Ray, Shape, Snapshot, World,
+    WorldConfig,
+};
+
+use crate::harness::*;
+use crate::jumble;
+use crate::random::Random;
+use crate::scenes::Scene;
+
+/// Of `sampler`, as the first release wrote it. It must never be written again.
+const VERSION_1: &[u8] = include_bytes!("../data/version_1.snapshot");
+
+fn busy(sim: &mut Sim, bodies: u32) {
+    sim.add(Body::fixed().position(Vec3::Y * -4.0).collider(Collider::cuboid(Vec3::new(50.0, 0.5, 50.0))));
+    sim.add(cube(Vec3::new(20.0, -3.0, 0.0)));
+    sim.run(60);
+    jumble::fill(sim, 5, bodies, 3.0);
+    (0..40).for_each(|seed| play(sim, seed));
+}
+
+fn play(sim: &mut Sim, seed: u64) {
+    sim.run(1);
+    jumble::edit(sim, seed, 3.0);
+    jumble::edit_particles(sim, seed, 3.0);
+}
+
+/// One of everything.
+fn sampler() -> Sim {
+    let mut sim = Sim::cpu(WorldConfig::default().gravity(Vec3::Y * -5.0).substeps(3));
+    let ground = sim.add(
+        Body::fixed()
+            .collider(Collider::heightfield(3, 3, &[0.0; 9], [40.0; 2].into()))
+            .collider(Collider::sphere(2.0).sensor(true)),
+    );
+    let wedge = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z].map(|corner| corner - 0.25);
+    let shapes = [
+        (Collider::cuboid(Vec3::splat(0.5)).events(true), 0.5),
+        (Collider::sphere(0.5), 0.5),
+        (Collider::cylinder(0.5, 0.5), 0.5),
+        (Collider::convex_hull(&wedge), 0.25),
+    ];
+    for (index, (shape, y)) in (0..).zip(shapes) {
+        sim.add(
+            Body::dynamic()
+                .position(Vec3::new(4.0 * index as f32, y, 0.0))
+                .user_data(100 + index)
+                .collider(shape.friction(0.7)),
+        );
+    }
+    let gone = sim.add(Body::kinematic());
+    let wheel = sim.add(Body::dynamic().position(Vec3::Y * 9.0).mass(3.0).collider(Collider::capsule(0.5, 0.2)));
+    sim.add_joint(Joint::hinge(ground, wheel, Vec3::Y * 9.0, Vec3::Z).motor(2.0, 100.0)).unwrap();
+    sim.remove_body(gone).unwrap();
+    let emitter = vulkan_physics::Emitter::new(Particle::new(Vec3::Y * 20.0), 5.0);
+    sim.add_particle_system(
+        ParticleSystem::new(50).emitter(emitter).field(vulkan_physics::ForceField::wind(Vec3::X, 0.1)),
+    )
+    .unwrap();
+    sim.run(123);
+    sim
+}
+
+fn reseal(bytes: &mut [u8]) {
+    let (rest, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(rest).to_le_bytes();
+}
+
+#[test]
+fn tumbling_cubes_go_on_exactly_in_a_new_world_on_either_backend() {
+    let mut original = Sim::gpu(WorldConfig::default());
+    Scene::BoxPile.layout(200).add_to(&mut original).unwrap();
+    original.run(70);
+    let snapshot = Snapshot::from_bytes(&original.snapshot().unwrap().to_bytes()).unwrap();
+    original.run(300);
+    for mut copy in [Sim::cpu(weightless().substeps(1)), Sim::gpu(weightless())] {
+        copy.add(ball(Vec3::ZERO));
+        copy.run(1);
+        copy.restore(&snapshot).unwrap();
+        copy.run(300);
+        assert_same(&mut copy, &mut original);
+    }
+}
+
+#[test]
+fn replay_gives_the_same_bits_ids_and_events() {
+    on_both(WorldConfig::default(), |sim| {
+        busy(sim, 100);
+        let (snapshot, hash) = (sim.snapshot().unwrap(), sim.hash());
+        let bytes = snapshot.to_bytes();
+        let replay = |sim: &mut Sim| {
+            sim.drain_events();
+            (40..70).for_each(|seed| play(sim, seed));
+            (sim.hash(), sim.drain_events())
+        };
+        let expected = replay(sim);
+        assert!(!expected.1.is_empty());
+        for snapshot in [snapshot, Snapshot::from_bytes(&bytes).unwrap()] {
+            sim.restore(&snapshot).unwrap();
+            assert!((sim.hash(), snapshot.to_bytes()) == (hash, bytes.clone()));
+            assert!(replay(sim) == expected);
+        }
+    });
+}
+
+fn assert_is_the_sampler(bytes: &[u8]) {
+    on_both(config(), |sim| {
+        sim.restore(&Snapshot::from_bytes(bytes).unwrap()).unwrap();
+        assert_eq!((sim.gravity().y, sim.substeps(), sim.sleeping(), sim.profile().steps), (-5.0, 3, true, 123));
+        let (system, ids) =
+            (sim.particle_systems().next().unwrap(), sim.bodies().map(|body| body.id()).collect::<Vec<_>>());
+        assert_eq!(
+            (ids.iter().map(|id| id.slot()).collect::<Vec<_>>(), sim.particle_stats(system).unwrap().alive),
+            (vec![0, 1, 2, 3, 4, 6], 10)
+        );
+        sim.run(60);
+        for (index, (shape, y)) in
+            [(Shape::Cuboid, 0.5), (Shape::Sphere, 0.5), (Shape::Cylinder, 0.5), (Shape::ConvexHull, 0.25)]
+                .into_iter()
+                .enumerate()
+        {
+            let body = sim.get(ids[index + 1]);
+            let collider = sim.collider(body.colliders().next().unwrap()).unwrap();
+            assert_eq!(
+                (body.kind(), body.user_data(), collider.shape(), collider.friction()),
+                (BodyKind::Dynamic, 100 + index as u64, shape, 0.7)
+            );
+            assert_close(body.position(), Vec3::new(4.0 * index as f32, y, 0.0), 0.01);
+        }
+        assert_eq!(
+            (sim.joints().next().unwrap().kind(), sim.get(ids[5]).mass(), sim.particle_stats(system).unwrap().alive),
+            (JointKind::Hinge, 3.0, 15)
+        );
+        assert_close(sim.get(ids[5]).angular_velocity(), Vec3::Z * 2.0, 0.01);
+        assert_eq!(
+            sim.cast_ray(Ray::new(Vec3::splat(5.0).with_x(9.0), Vec3::NEG_Y)).unwrap().unwrap().triangle,
+            Some(6)
+        );
+        assert_eq!(sim.drain_events(), []);
+        sim.remove_body(ids[1]).unwrap();
+        sim.run(1);
+        assert!(matches!(sim.drain_events()[..], [Event::ContactEnded { .. }, Event::SensorExited { .. }]));
+    });
+}
+
+#[test]
+fn file_of_version_1_opens_whole() {
+    if VERSION_1.is_empty() {
+        std::fs::write("tests/data/version_1.snapshot", sampler().snapshot().unwrap().to_bytes()).unwrap();
+    } // ONCE
+    assert_is_the_sampler(VERSION_1);
+    assert_is_the_sampler(&sampler().snapshot().unwrap().to_bytes());
+}
+
+#[test]
+fn file_whose_caches_are_of_another_release_opens_whole_too() {
+    // The caches start with a table of their version, and then one that starts with the last gravity.
+    let start: Vec<u8> = [1, 1, 1, 0, (-5f32).to_bits()].iter().flat_map(|word| word.to_le_bytes()).collect();
+    let mut bytes = VERSION_1.to_vec();
+    let at = bytes.windows(start.len()).rposition(|window| window == start).unwrap();
+    bytes[at + 4..].fill(0xAB);
+    reseal(&mut bytes);
+    assert_is_the_sampler(&bytes);
+}
+
+#[test]
+fn bytes_that_are_cut_altered_or_newer_are_refused() {
+    let is_bad =
+        |bytes: &[u8]| matches!(Snapshot::from_bytes(bytes), Err(Error::BadSnapshot(_) | Error::NewerSnapshot { .. }));
+    for at in 0..VERSION_1.len() {
+        let mut altered = VERSION_1.to_vec();
+        altered[at] ^= 1 << (at % 8);
+        assert!(is_bad(&VERSION_1[..at]) && is_bad(&altered), "{at}");
+    }
+    let mut newer = VERSION_1.to_vec();
+    newer[8] = 200;
+    assert!(is_bad(&[VERSION_1, &[0]].concat()));
+    assert!(Snapshot::from_bytes(&newer).unwrap_err().to_string().contains("format version 200"));
+}
+
+/// `SNAPSHOT_FUZZ_ROUNDS` makes it run longer.
+#[test]
+fn forged_bytes_are_refused_or_give_a_world_that_works() {
+    let rounds = std::env::var("SNAPSHOT_FUZZ_ROUNDS").map_or(6000, |rounds| rounds.parse().unwrap());
+    let mut source = Sim::cpu(WorldConfig::default());
+    busy(&mut source, 10);
+    let (sources, mut random, mut accepted) =
+        ([VERSION_1.to_vec(), source.snapshot().unwrap().to_bytes()], Random(6), 0);
+    let (mut cpu, mut gpu) = (World::cpu(config()).unwrap(), Sim::gpu(config()));
+    for round in 0..rounds {
+        let mut bytes = sources[round % 2].clone();
+        let words = bytes[20..].as_chunks_mut::<4>().0;
+        for _ in 0..1 + random.word() % 2 {
+            let [at, other] = [(); 2].map(|()| random.word() as usize % words.len());
+            let (old, word) = (u32::from_le_bytes(words[at]), random.word() as u32);
+            let forged = [
+                word,
+                word % 20,
+                old ^ 1 << (word % 32),
+                old.wrapping_add(1),
+                old.wrapping_sub(1),
+                u32::MAX,
+                3e38f32.to_bits(),
+                u32::from_le_bytes(words[other]),
+            ];
+            words[at] = forged[random.word() as usize % 8].to_le_bytes();
+        }
+        reseal(&mut bytes);
+        let Ok(snapshot) = Snapshot::from_bytes(&bytes) else { continue };
+        accepted += 1;
+        for world in [&mut cpu, &mut *gpu].into_iter().take(if accepted % 40 == 0 { 2 } else { 1 }) {
+            let works = std::panic::AssertUnwindSafe(|| {
+                world.restore(&snapshot)?;
+                world.step_many(DT, 2)?;
+                world.cast_ray(Ray::new(Vec3::Y * 5.0, Vec3::NEG_Y))?;
+                world.contacts()?;
+                world
+                    .bodies()
+                    .map(|body| body.id())
+                    .step_by(2)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .try_for_each(|id| world.remove_body(id))?;
+                world.add_body(ball(Vec3::ZERO))?;
+                world.step(DT).and(world.state_hash())
+            });
+            let outcome = std::panic::catch_unwind(works).unwrap_or_else(|_| panic!("round {round}"));
+            assert!(matches!(outcome, Ok(_) | Err(Error::TooManyPairs { .. })), "round {round}: {outcome:?}");
+        }
+    }
+    assert!(accepted > rounds / 10 && accepted < rounds * 9 / 10, "{accepted}");
+}
