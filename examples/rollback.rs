@@ -27,7 +27,8 @@ struct Game {
 impl Game {
     fn new(mut world: World) -> Result<Self> {
         GameScene::Playground.build(28, &mut world)?;
-        let mut player = |x| world.add_body(Body::dynamic().position(Vec3::new(x, 0.5, 1.5)).collider(Collider::sphere(0.5)));
+        let mut player =
+            |x| world.add_body(Body::dynamic().position(Vec3::new(x, 0.5, 1.5)).collider(Collider::sphere(0.5)));
         let players = [player(0.0)?, player(6.0)?];
         Ok(Self { world, players })
     }
@@ -85,15 +86,22 @@ fn main() -> Result<()> {
     let (mut random, mut inputs, mut wire) = (Random(1), Inputs::default(), VecDeque::new());
     for tick in 0..TICKS + LATENCY {
         if tick < TICKS {
-            inputs = inputs.map(|held| if random.word().is_multiple_of(15) { random.vector(1.0).with_y(0.0) } else { held });
+            inputs =
+                inputs.map(|held| if random.word().is_multiple_of(15) { random.vector(1.0).with_y(0.0) } else { held });
             client.predict(inputs[0])?;
             wire.push_back((inputs[1], server.tick(inputs)?));
         }
         if let Some((theirs, hash)) = wire.pop_front_if(|_| tick >= LATENCY) {
-            ensure!(client.confirm(theirs)? == Some(hash), "the client has parted from the server at tick {}", tick - LATENCY);
+            ensure!(
+                client.confirm(theirs)? == Some(hash),
+                "the client has parted from the server at tick {}",
+                tick - LATENCY
+            );
         }
     }
     let (backend, rollbacks, hash) = (client.game.world.backend(), client.rollbacks, server.world.state_hash()?);
-    println!("client on the {backend} and server on the CPU: equal at all {TICKS} ticks, after {rollbacks} rollbacks; hash {hash:016x}");
+    println!(
+        "client on the {backend} and server on the CPU: equal at all {TICKS} ticks, after {rollbacks} rollbacks; hash {hash:016x}"
+    );
     Ok(())
 }

@@ -97,7 +97,7 @@ ARRAY(uint, joint_places);
 ARRAY(JointRow, joint_rows);
 
 // After the solver.
-ARRAY(uint, stopping_times); // a float's bits, which sort as it does
+ARRAY(uvec2, stopping_times); // floats' bits, which sort as they do
 ARRAY(uint, alarms); // by island, the last attempt at a step that woke it
 coherent ARRAY(uint, parents);
 ARRAY(Notice, notices);

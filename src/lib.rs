@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// The README's program is a whole one, to be pasted.
+#![allow(clippy::needless_doctest_main)]
 
 mod cpu;
 mod error;

@@ -3,7 +3,6 @@
 #[allow(dead_code)]
 #[path = "common/device.rs"]
 mod device;
-#[allow(dead_code, unused_imports)]
 #[path = "../examples/common/renderer/mod.rs"]
 mod renderer;
 
@@ -13,7 +12,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use renderer::{Context, Setup};
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, Body, Collider, Emitter, GpuConfig, Joint, Particle, ParticleSystem, Ray, World, WorldConfig};
+use vulkan_physics::{
+    Backend, Body, Collider, Emitter, GpuConfig, Joint, Particle, ParticleSystem, Ray, World, WorldConfig,
+};
 
 static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
@@ -43,7 +44,11 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
     let (mut bodies, mut systems, mut peaks) = (VecDeque::new(), VecDeque::new(), [[0; 2]; 4]);
     for step in 0..steps {
         let size = 0.3 + step as f32 * 1e-7;
-        let shapes = [Collider::sphere(size), Collider::cuboid(Vec3::splat(size)), Collider::convex_hull(&[Vec3::ZERO, Vec3::X * size, Vec3::Y, Vec3::Z])];
+        let shapes = [
+            Collider::sphere(size),
+            Collider::cuboid(Vec3::splat(size)),
+            Collider::convex_hull(&[Vec3::ZERO, Vec3::X * size, Vec3::Y, Vec3::Z]),
+        ];
         let body = Body::dynamic().position(Vec3::new((step % 5) as f32, 0.5, (step % 8) as f32));
         let id = world.add_body(body.collider(shapes[step as usize % 3].clone().sensor(step % 10 == 0))).unwrap();
         if let Some(other) = bodies.back().filter(|_| step % 2 == 0) {
@@ -52,7 +57,13 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
         bodies.push_back(id);
         if step % 4 == 0 {
             let emitter = Emitter::new(Particle::new(Vec3::Y).lifetime(0.1), 600.0).attached_to(id);
-            systems.push_back(world.add_particle_system(ParticleSystem::new(100 + step % 3 * 400).emitter(emitter).collide_with_bodies(true)).unwrap());
+            systems.push_back(
+                world
+                    .add_particle_system(
+                        ParticleSystem::new(100 + step % 3 * 400).emitter(emitter).collide_with_bodies(true),
+                    )
+                    .unwrap(),
+            );
         }
         bodies.drain(..bodies.len().saturating_sub(40)).for_each(|id| world.remove_body(id).unwrap());
         systems.drain(..systems.len().saturating_sub(3)).for_each(|id| world.remove_particle_system(id).unwrap());
@@ -74,7 +85,9 @@ fn memory_stays_flat() {
     // SAFETY: the world is dropped first.
     let world = World::with_gpu(WorldConfig::default(), unsafe { context.physics(GpuConfig::default()) }.unwrap());
     let steps = std::env::var("SOAK_STEPS").map_or(1600, |steps| steps.parse().unwrap());
-    let on_gpu = churn(world.unwrap(), Backend::Gpu, steps, || context.allocator.lock().unwrap().generate_report().total_allocated_bytes);
+    let on_gpu = churn(world.unwrap(), Backend::Gpu, steps, || {
+        context.allocator.lock().unwrap().generate_report().total_allocated_bytes
+    });
     println!("host and device bytes, early and late: {on_cpu:?} on the CPU, {on_gpu:?} on the GPU");
     for [early, late] in [on_cpu, on_gpu] {
         assert!(early.iter().zip(late).all(|(early, late)| late <= early + early / 20), "{early:?}, then {late:?}");

@@ -24,9 +24,9 @@ pub struct Options {
     #[arg(long)]
     quick: bool,
     /// Only rays
-#[arg(long)]
-rays: bool,
-/// Only this scene
+    #[arg(long)]
+    rays: bool,
+    /// Only this scene
     #[arg(long)]
     scene: Option<Scene>,
 }
@@ -98,28 +98,32 @@ fn race(options: &Options, job: Job) -> Result<f64> {
 
 /// Each turn's rays come after a step, so each pays for bringing its tree up to date.
 fn race_rays(options: &Options, scene: Scene) -> Result<()> {
-const TURNS: u32 = 8;
-let job = Job { scene, bodies: scene.usual_count(), threads: 1 };
-let (mut workers, mut totals) = ([job.start(&options.ours)?, job.start(&std::env::current_exe()?)?], [[0.0; 2]; 2]);
-for seed in 0..TURNS {
-for (worker, total) in workers.iter_mut().zip(&mut totals) {
-let [seconds, hits] = worker.steps(20).and_then(|_| worker.rays(seed))?;
-*total = [total[0] + seconds, total[1] + hits];
-}
-}
-let count = f64::from(TURNS) * RAYS_PER_TURN as f64;
-let [ours, theirs] = totals.map(|[seconds, hits]| format!("{:.2} million a second, {:.1}% hit", count / seconds / 1e6, 100.0 * hits / count));
-println!("rays in {scene}, 1 thread: {:.2}x (ours {ours}; rapier {theirs})", totals[1][0] / totals[0][0]);
-workers.into_iter().try_for_each(|worker| worker.finish().map(drop))
+    const TURNS: u32 = 8;
+    let job = Job { scene, bodies: scene.usual_count(), threads: 1 };
+    let (mut workers, mut totals) = ([job.start(&options.ours)?, job.start(&std::env::current_exe()?)?], [[0.0; 2]; 2]);
+    for seed in 0..TURNS {
+        for (worker, total) in workers.iter_mut().zip(&mut totals) {
+            let [seconds, hits] = worker.steps(20).and_then(|_| worker.rays(seed))?;
+            *total = [total[0] + seconds, total[1] + hits];
+        }
+    }
+    let count = f64::from(TURNS) * RAYS_PER_TURN as f64;
+    let [ours, theirs] = totals.map(|[seconds, hits]| {
+        format!("{:.2} million a second, {:.1}% hit", count / seconds / 1e6, 100.0 * hits / count)
+    });
+    println!("rays in {scene}, 1 thread: {:.2}x (ours {ours}; rapier {theirs})", totals[1][0] / totals[0][0]);
+    workers.into_iter().try_for_each(|worker| worker.finish().map(drop))
 }
 
 pub fn run(options: &Options) -> Result<()> {
-if options.rays || !(options.quick || options.scene.is_some()) {
-[Scene::SpherePile, Scene::BoxPile, Scene::Terrain].into_iter().try_for_each(|scene| race_rays(options, scene))?;
-}
-if options.rays {
-return Ok(());
-}
+    if options.rays || !(options.quick || options.scene.is_some()) {
+        [Scene::SpherePile, Scene::BoxPile, Scene::Terrain]
+            .into_iter()
+            .try_for_each(|scene| race_rays(options, scene))?;
+    }
+    if options.rays {
+        return Ok(());
+    }
     let mut logarithms = Vec::new();
     let wanted = |scene: &Scene| options.scene.map_or(!options.quick || SCENES.contains(scene), |only| only == *scene);
     for scene in SCENES.into_iter().chain(LEVELS).filter(wanted) {

@@ -6,13 +6,13 @@
 #[cfg(feature = "rapier")]
 mod compare;
 mod ours;
-mod sleeping;
 mod particles;
 #[cfg(feature = "rapier")]
 mod rapier;
 mod scaling;
 #[path = "../../examples/common/scenes.rs"]
 mod scenes;
+mod sleeping;
 mod worker;
 
 use anyhow::Result;
@@ -28,8 +28,8 @@ enum Command {
     /// Measures particles against plainer ways of moving them
     Particles,
     /// Measures a world that is nearly all asleep against the same one awake
-Sleeping,
-/// Steps one scene as standard input says, with Rapier if this build has it
+    Sleeping,
+    /// Steps one scene as standard input says, with Rapier if this build has it
     Work(worker::Job),
 }
 
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
         Command::Compare(options) => compare::run(&options),
         Command::Particles => particles::run(),
         Command::Sleeping => sleeping::run(),
-Command::Scaling => scaling::run(),
+        Command::Scaling => scaling::run(),
         #[cfg(feature = "rapier")]
         Command::Work(job) => job.serve::<rapier::Rapier>(),
         #[cfg(not(feature = "rapier"))]

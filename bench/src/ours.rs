@@ -21,11 +21,16 @@ impl Engine for Ours {
     }
 
     fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize> {
-let hits = |[origin, direction]: &[Vec3; 2]| Ok(usize::from(std::hint::black_box(self.0.cast_ray(Ray::new(*origin, *direction).max_distance(RAY_LENGTH))?).is_some()));
-rays.iter().map(hits).sum()
-}
+        let hits = |[origin, direction]: &[Vec3; 2]| {
+            Ok(usize::from(
+                std::hint::black_box(self.0.cast_ray(Ray::new(*origin, *direction).max_distance(RAY_LENGTH))?)
+                    .is_some(),
+            ))
+        };
+        rays.iter().map(hits).sum()
+    }
 
-fn poses(&self) -> Vec<(Vec3, Quat)> {
+    fn poses(&self) -> Vec<(Vec3, Quat)> {
         let dynamic = self.0.bodies().filter(|body| body.kind() == BodyKind::Dynamic);
         dynamic.map(|body| (body.position(), body.rotation())).collect()
     }

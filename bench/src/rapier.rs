@@ -92,15 +92,15 @@ impl Engine for Rapier {
     }
 
     fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize> {
-let queries = self.world.query_pipeline();
-let hits = |[origin, direction]: &&[Vec3; 2]| {
-let ray = rapier3d::prelude::Ray::new(origin.to_array().into(), direction.to_array().into());
-std::hint::black_box(queries.cast_ray_and_get_normal(&ray, RAY_LENGTH, true)).is_some()
-};
-Ok(rays.iter().filter(hits).count())
-}
+        let queries = self.world.query_pipeline();
+        let hits = |[origin, direction]: &&[Vec3; 2]| {
+            let ray = rapier3d::prelude::Ray::new(origin.to_array().into(), direction.to_array().into());
+            std::hint::black_box(queries.cast_ray_and_get_normal(&ray, RAY_LENGTH, true)).is_some()
+        };
+        Ok(rays.iter().filter(hits).count())
+    }
 
-fn poses(&self) -> Vec<(Vec3, Quat)> {
+    fn poses(&self) -> Vec<(Vec3, Quat)> {
         let poses = self.bodies.iter().map(|handle| self.world.bodies[*handle].position());
         poses.map(|pose| (pose.translation.to_array().into(), Quat::from_array(pose.rotation.to_array()))).collect()
     }

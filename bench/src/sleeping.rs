@@ -18,8 +18,13 @@ fn hopper(index: u32) -> Body {
 /// Each on the ground by itself, which is the cheapest that a body can be awake. Those that are to be
 /// awake lie among the others.
 fn field(world: &mut World) -> Result<Vec<BodyId>> {
-    world.add_body(Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(900.0, 0.5, 900.0))))?;
-    let ball = |index: u32| Body::dynamic().position(Vec3::new((index % 317 * 2) as f32, 0.5, (index / 317 * 2) as f32)).collider(Collider::sphere(0.5));
+    world
+        .add_body(Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(900.0, 0.5, 900.0))))?;
+    let ball = |index: u32| {
+        Body::dynamic()
+            .position(Vec3::new((index % 317 * 2) as f32, 0.5, (index / 317 * 2) as f32))
+            .collider(Collider::sphere(0.5))
+    };
     let ids = (0..SLEEPERS + AWAKE).map(|index| world.add_body(ball(index))).collect::<Result<Vec<_>, _>>()?;
     Ok(ids.into_iter().step_by((SLEEPERS / AWAKE) as usize + 1).collect())
 }
@@ -55,7 +60,10 @@ fn measure(name: &str, build: fn(&mut World) -> Result<Vec<BodyId>>) -> Result<(
             }
         }
         let [asleep, awake] = seconds.map(|seconds| 1000.0 * seconds / f64::from(4 * STEPS_PER_TURN));
-        println!("{name}, {threads} thread(s): {asleep:.2} ms a step with {AWAKE} awake, {:.1}% of {awake:.1} ms with all", 100.0 * asleep / awake);
+        println!(
+            "{name}, {threads} thread(s): {asleep:.2} ms a step with {AWAKE} awake, {:.1}% of {awake:.1} ms with all",
+            100.0 * asleep / awake
+        );
     }
     Ok(())
 }

@@ -21,8 +21,8 @@ pub trait Engine: Sized {
     fn step(&mut self) -> Result<()>;
     /// Of the dynamic bodies, in the layout's order.
     fn poses(&self) -> Vec<(Vec3, Quat)>;
-/// Casts one ray after another, each for its distance and normal. Returns how many hit.
-fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
+    /// Casts one ray after another, each for its distance and normal. Returns how many hit.
+    fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -40,8 +40,13 @@ fn status_bytes(field: &str) -> Result<f64> {
 
 /// From near random bodies, in any direction.
 fn rays_among(layout: &Layout, mut random: Random) -> Vec<[Vec3; 2]> {
-let ray = |_| [layout.dynamic[random.word() as usize % layout.dynamic.len()].position + random.vector(2.0), random.rotation() * Vec3::X];
-(0..RAYS_PER_TURN).map(ray).collect()
+    let ray = |_| {
+        [
+            layout.dynamic[random.word() as usize % layout.dynamic.len()].position + random.vector(2.0),
+            random.rotation() * Vec3::X,
+        ]
+    };
+    (0..RAYS_PER_TURN).map(ray).collect()
 }
 
 impl Job {
@@ -53,14 +58,14 @@ impl Job {
             println!("{}", layout.dynamic.len());
             for line in std::io::stdin().lines() {
                 let line = line?;
-if let Some(seed) = line.strip_prefix("rays ") {
-let rays = rays_among(&layout, Random(seed.parse()?));
-let start = Instant::now();
-let hits = engine.cast(&rays)?;
-println!("{}\n{hits}", start.elapsed().as_secs_f64());
-continue;
-}
-let (steps, start) = (line.parse::<u32>()?, Instant::now());
+                if let Some(seed) = line.strip_prefix("rays ") {
+                    let rays = rays_among(&layout, Random(seed.parse()?));
+                    let start = Instant::now();
+                    let hits = engine.cast(&rays)?;
+                    println!("{}\n{hits}", start.elapsed().as_secs_f64());
+                    continue;
+                }
+                let (steps, start) = (line.parse::<u32>()?, Instant::now());
                 if steps == 0 {
                     break;
                 }
@@ -104,12 +109,13 @@ impl Worker {
     }
 
     /// Returns the seconds that they took, and how many hit.
-pub fn rays(&mut self, seed: u32) -> Result<[f64; 2]> {
-writeln!(self.input, "rays {seed}")?;
-Ok([self.answer()?, self.answer()?])
-}
+    #[cfg(feature = "rapier")]
+    pub fn rays(&mut self, seed: u32) -> Result<[f64; 2]> {
+        writeln!(self.input, "rays {seed}")?;
+        Ok([self.answer()?, self.answer()?])
+    }
 
-/// Returns its peak memory in bytes a body, and the poses.
+    /// Returns its peak memory in bytes a body, and the poses.
     pub fn finish(mut self) -> Result<(f64, Vec<(Vec3, Quat)>)> {
         let bytes = self.steps(0)?;
         let mut poses = Vec::new();

@@ -3,7 +3,8 @@
 //! Each dispatch is charged once for each record that it reads and once for each that it writes, in
 //! whole records of up to 32 bytes and in 32-byte parts of larger ones. Nothing is taken to stay in
 //! a cache from one dispatch to the next. Every collider is taken to have moved, and every body to
-//! be a sphere or a cube. Work on contacts that are new in this step is left out.
+//! be a sphere or a cube. Work on contacts that are new in this step is left out, and so is
+//! that on fast bodies, sleeping and events.
 
 use vulkan_physics::{Profile, Stage};
 
@@ -23,14 +24,14 @@ const SUBSTEPS: u64 = 4;
 fn rates(stage: Stage) -> [u64; 4] {
     match stage {
         Stage::BroadPhase => {
-            let bounds = (LARGE + 4 * SMALL) + (LARGE + SMALL + 3 * WORD);
+            let bounds = (LARGE + 4 * SMALL + TINY) + (LARGE + 2 * SMALL + 4 * WORD);
             let sort = (SMALL + 3 * WORD) + 4 * 6 * WORD;
             let tree = (2 * SMALL + 5 * WORD) + SMALL + (2 * SMALL + 2 * WORD);
             let search = 2 * SMALL + SMALL + (2 * SMALL + WORD);
             let listing = 2 * (SMALL + 3 * WORD) + 2 * WORD + (2 * SMALL + WORD);
-            [bounds + sort + tree + search + listing, 5 * TINY, 0, 0]
+            [bounds + sort + tree + search + listing, 5 * TINY + WORD, 0, 0]
         }
-        Stage::NarrowPhase => [LARGE + 2 * SMALL, 2 * TINY, 2 * (2 * SMALL), 2 * (2 * SMALL + 2 * LARGE)],
+        Stage::NarrowPhase => [LARGE + 2 * SMALL + WORD, 2 * TINY, 2 * (2 * SMALL), 2 * (2 * SMALL + 2 * LARGE)],
         Stage::Resolve => {
             // Each pass reads and writes both bodies; relaxing also reads their travels.
             let bodies = (1 + 2 * SUBSTEPS) * 4 * SMALL + SUBSTEPS * 2 * SMALL;
@@ -44,7 +45,8 @@ fn rates(stage: Stage) -> [u64; 4] {
         }
         Stage::Integrate => {
             let (begin, finish) = ((2 * SMALL + LARGE) + 5 * SMALL, 4 * SMALL + 3 * SMALL);
-            [begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
+            let (ready, stop) = (SMALL + 3 * WORD, 2 * LARGE + 4 * SMALL + TINY + WORD);
+            [ready + stop + begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
         }
         _ => [0; 4],
     }

@@ -22,6 +22,8 @@ void main() {
         Ray path = path_of(start, end, traits);
         uint budget = NONE;
         RayHit hit = trace(path, true, budget);
-        atomicMin(stopping_times[start.body], floatBitsToUint(stopping_time(path, hit, traits.core)));
+        uvec2 times = floatBitsToUint(stopping_time(start, path, hit, traits.core));
+        atomicMin(stopping_times[start.body].x, times.x);
+        atomicMin(stopping_times[start.body].y, times.y);
     }
 }

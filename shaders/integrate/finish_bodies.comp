@@ -11,21 +11,22 @@ void main() {
     Pose start = poses[slot];
     Motion end = finished(slot);
     Pose pose = end.pose;
-    float time = uintBitsToFloat(stopping_times[slot]);
-    if (time < 1.0) {
-        pose = stopped_at(start, pose, body_properties[slot], time);
+    Velocity velocity = end.velocity;
+    vec2 times = uintBitsToFloat(stopping_times[slot]);
+    if (times.x < 1.0) {
+        stop_body(start, pose, velocity, body_properties[slot], times);
     }
     if (push.arguments.x != 0u) {
         bool may_sleep = true;
         if (is_awake(pose)) {
             Rest rest = rests[slot];
             bool supported = body_colours[slot].taken != 0u || body_colours[slot].crowded_contacts != 0u;
-            may_sleep = is_drowsy(uintBitsToFloat(push.arguments.x), pose, rest, end.velocity, body_properties[slot], supported);
+            may_sleep = is_drowsy(uintBitsToFloat(push.arguments.x), pose, rest, velocity, body_properties[slot], supported);
             rests[slot] = rest;
         }
         parents[slot] = may_sleep && !has_bits(pose.status, STATUS_RAN_AWAY) ? slot : NONE;
     }
     previous_poses[slot] = start;
     poses[slot] = pose;
-    velocities[slot] = end.velocity;
+    velocities[slot] = velocity;
 }

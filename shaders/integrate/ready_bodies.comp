@@ -12,7 +12,7 @@ void main() {
     BodyColours colours;
     colours.taken = (status & KIND_BITS) == KIND_DYNAMIC ? 0u : NONE;
     body_colours[slot] = colours;
-    stopping_times[slot] = floatBitsToUint(1.0);
+    stopping_times[slot] = floatBitsToUint(vec2(1.0));
     uint island = islands[slot];
     if (island != 0u && (!has_bits(status, STATUS_ASLEEP) || (slot < push.arguments.x && feels(poses[slot], wrenches[slot])))) {
         alarms[island - 1u] = control.attempt;

@@ -38,6 +38,8 @@ const float STEEP_FEATURE = 0.3;
 const float LEVEL_CAP = 1e-7;
 // Sine by which a normal may lean past a triangle's edge further than the surface does.
 const float EDGE_TOLERANCE = 0.002;
+// Cosine. A surface that falls away more steeply beyond an edge makes that edge a sharp one.
+const float SHARP_FOLD = 0.7;
 // A hidden edge's push to the front may be this many times the true depth. More would be a shape
 // that is beside or behind the triangle.
 const float HIDDEN_DEPTH = 4.0;

@@ -34,17 +34,23 @@ bool stands_still(Bounds bounds, Course course) {
     return bounds.kind != KIND_DYNAMIC && greatest_of(abs(course.travel) + abs(course.turn)) == 0.0;
 }
 
-// The share of its step that leaves the core clear of what the path hit.
-float stopping_time(Ray path, RayHit hit, float core) {
-    float spare = lesser(core * reciprocal(greater(-dot3(hit.normal, path.direction), 1e-3)), 0.5 * hit.distance);
-    return hit.collider == NONE ? 1.0 : abs(snapped((hit.distance - spare) * reciprocal(path.reach), TINY));
+// The shares of its travel and of its turn that a body may keep, for the core to stay clear of what the
+// path hit. Turning does not move a collider that is at the body's centre.
+vec2 stopping_time(Placed start, Ray path, RayHit hit, float core) {
+    float spare = lesser(core * reciprocal(greater(-dot3(hit.normal, path.direction), 1e-3)), hit.distance);
+    float time = hit.collider == NONE ? 1.0 : lesser(abs(snapped((hit.distance - spare) * reciprocal(path.reach), TINY)), 1.0);
+    return vec2(time, squared_length(start.arm) > 0.25 * core * core ? time : 1.0);
 }
 
-// It keeps its velocity, for the next step's contact to deal with.
-Pose stopped_at(Pose start, Pose end, Properties properties, float time) {
-    vec4 rotation = start.rotation + (end.rotation * sign_of(dot4(start.rotation, end.rotation)) - start.rotation) * time;
-    rotation = snapped4(rotation * inverse_root(dot4(rotation, rotation)), TINY);
+// It keeps its speed, for the next step's contact to deal with. A turn that is cut short loses half its
+// spin, or it could be cut short for ever.
+void stop_body(Pose start, inout Pose end, inout Velocity velocity, Properties properties, vec2 times) {
     vec3 center = center_of_mass(start, properties);
-    center += (center_of_mass(end, properties) - center) * time;
-    return Pose(clamped3(snapped3(center - rotate(rotation, properties.local_center), TINY), MAX_COORDINATE), end.status, rotation);
+    center += (center_of_mass(end, properties) - center) * times.x;
+    if (times.y < 1.0) {
+        vec4 rotation = start.rotation + (end.rotation * sign_of(dot4(start.rotation, end.rotation)) - start.rotation) * times.y;
+        end.rotation = snapped4(rotation * inverse_root(dot4(rotation, rotation)), TINY);
+        velocity.angular = snapped3(0.5 * velocity.angular, TINY);
+    }
+    end.position = clamped3(snapped3(center - rotate(end.rotation, properties.local_center), TINY), MAX_COORDINATE);
 }

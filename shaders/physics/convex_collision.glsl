@@ -144,7 +144,9 @@ PatchCollision collide_convex(Placed placed_a, Placed placed_b, uint triangle) {
         frontal.witness = support(a, frontal.normal);
         frontal.gap = dot3(frontal.normal, face.corners.x - frontal.witness);
         bool in_front = dot3(frontal.normal, face.corners.x) > 0.0;
-        settled = frontal.gap - radii >= CONTACT_MARGIN || (in_front && lies_over(face.corners, -frontal.normal, frontal.witness));
+        // What has sunk in beside a sharp edge may have a shorter way out than through the face.
+        bool is_plain = frontal.gap >= 0.0 || least_of(face.folds) > SHARP_FOLD;
+        settled = frontal.gap - radii >= CONTACT_MARGIN || (in_front && is_plain && lies_over(face.corners, -frontal.normal, frontal.witness));
     } else if (b.shape == SHAPE_CUBOID) {
         b = trimmed(b, length3(a.half_extents) + a.radius);
     }

@@ -189,6 +189,18 @@ void expand(Convex a, Convex b, float size, Simplex simplex, inout Separation be
         vec3 difference = plane.w < HUGE ? probe(a, b, plane.xyz, best, new_on_a) : vec3(0.0);
         done = -best.gap - plane.w <= SEPARATION_TOLERANCE * size || vertex == uint(POLYTOPE_VERTICES);
 
+        // Of faces in one plane, only one holds the nearest point.
+        float least = HUGE;
+        for (uint i = 0u; i < face_count && done; i++) {
+            if (planes[i].w <= plane.w + SEPARATION_TOLERANCE * size) {
+                uvec3 indices = uvec3(faces[i], faces[i] >> 8u, faces[i] >> 16u) & 0xFFu;
+                Axes corners = Axes(differences[indices.x], differences[indices.y], differences[indices.z]);
+                float squared = snapped(squared_length(from_axes(corners, triangle_weights(corners)) - plane.xyz * plane.w), LEAST_DIVISOR);
+                picked = squared < least ? indices : picked;
+                least = lesser(squared, least);
+            }
+        }
+
         // Removes the faces that see the new point. Edges that only one of them has are the horizon.
         uint edge_count = 0u;
         planned = 0u;

@@ -37,12 +37,21 @@ pub fn stop_tunnellers<L: Lanes>(scene: &mut Scene, geometry: &[Row], broad_phas
         });
         far.into_iter().filter_map(|slot| stopping_time(scene, geometry, broad_phase, slot))
     };
-    let mut stops: Vec<(u32, f32)> = pages.filter(|(_, activities)| stirs(activities)).flat_map_iter(of_page).collect();
-    stops.sort_unstable_by_key(|(body, time)| (*body, time.to_bits()));
-    stops.dedup_by_key(|(body, _)| *body);
-    for (body, time) in stops.into_iter().map(|(body, time)| (body as usize, time)) {
-        scene.poses[body] =
-            physics::stopped_at(&scene.previous_poses[body], &scene.poses[body], &scene.properties[body], time);
+    let mut stops: Vec<(u32, [f32; 2])> =
+        pages.filter(|(_, activities)| stirs(activities)).flat_map_iter(of_page).collect();
+    stops.sort_unstable_by_key(|(body, _)| *body);
+    for of_body in stops.chunk_by(|a, b| a.0 == b.0) {
+        let (body, times) = (
+            of_body[0].0 as usize,
+            [0, 1].map(|part| of_body.iter().map(|(_, times)| times[part]).fold(1.0, f32::min)),
+        );
+        physics::stop_body(
+            &scene.previous_poses[body],
+            &mut scene.poses[body],
+            &mut scene.velocities[body],
+            &scene.properties[body],
+            times,
+        );
     }
 }
 
@@ -52,7 +61,7 @@ fn stopping_time<L: Lanes>(
     geometry: &[Row],
     broad_phase: &BroadPhase<L>,
     slot: u32,
-) -> Option<(u32, f32)> {
+) -> Option<(u32, [f32; 2])> {
     let (placed, traits) = (broad_phase.placements(), &scene.traits[slot as usize]);
     let start = &placed[slot as usize];
     let pose = &scene.poses[start.body as usize];
@@ -69,5 +78,5 @@ fn stopping_time<L: Lanes>(
             physics::try_ray(geometry, &mut hit, &path, other, &placed[at], true, &mut budget);
         }
     });
-    Some((start.body, physics::stopping_time(&path, &hit, traits.core))).filter(|(_, time)| *time < 1.0)
+    Some((start.body, physics::stopping_time(start, &path, &hit, traits.core))).filter(|(_, times)| times[0] < 1.0)
 }

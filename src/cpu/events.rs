@@ -10,7 +10,8 @@ use crate::simd::Scalar;
 use crate::state::Scene;
 
 /// Call it before colouring forgets the contacts that have ended.
-pub fn report_ends(pages: &Pages, step: &Step, notices: &mut Vec<Notice>) {
+pub fn report_ends(pages: &mut Pages, step: &Step, notices: &mut Vec<Notice>) {
+    pages.pages.iter_mut().for_each(|page| notices.append(&mut page.notices));
     let ended = pages.pages.iter().flat_map(|page| page.points.ended.iter().chain(&page.patches.ended));
     let begun = ended.filter(|contact| contact.traits & CONTACT_BEGUN != 0);
     notices.extend(begun.map(|contact| physics::parting(step, contact.collider_a, contact.collider_b)));

@@ -95,7 +95,7 @@ impl FrameRequest {
         self
     }
 
-    /// Reads back every joint's force, and whether it has broken, for [`World::joint`](crate::World::joint).
+    /// Reads back every joint's force and torque, for [`World::joint`](crate::World::joint).
     pub fn read_joints(self, wanted: bool) -> Self {
         Self { joints: wanted, ..self }
     }

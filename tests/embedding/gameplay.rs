@@ -3,7 +3,9 @@
 use vulkan_physics::ash::vk;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::gpu_allocator::MemoryLocation;
-use vulkan_physics::{Backend, Body, Collider, Error, FallbackReason, FrameRequest, GpuConfig, Hit, Ray, WorldConfig};
+use vulkan_physics::{
+    Backend, Body, Collider, Error, Event, FallbackReason, FrameRequest, GpuConfig, Hit, Joint, Ray, WorldConfig,
+};
 
 use crate::jumble;
 use crate::probe::Probe;
@@ -32,8 +34,10 @@ fn bodies_sleep_and_are_woken_by_bullets_and_by_a_shader() {
 /// A `PhysicsRayHit`, written out again so that a change to its layout fails here.
 fn words_of(hit: Option<Hit>) -> [u32; 16] {
     let Some(Hit { body, collider, triangle, distance, point, normal, .. }) = hit else { return [0; 16] };
-    let floats = [point.extend(distance), normal.extend(f32::from_bits(1))].map(|floats| floats.to_array().map(f32::to_bits));
-    let ids = [body.to_bits(), body.to_bits() >> 32, collider.to_bits(), collider.to_bits() >> 32].map(|half| half as u32);
+    let floats =
+        [point.extend(distance), normal.extend(f32::from_bits(1))].map(|floats| floats.to_array().map(f32::to_bits));
+    let ids =
+        [body.to_bits(), body.to_bits() >> 32, collider.to_bits(), collider.to_bits() >> 32].map(|half| half as u32);
     bytemuck::cast([floats[0], floats[1], ids, [triangle.unwrap_or(u32::MAX), 0, 0, 0]])
 }
 
@@ -42,7 +46,8 @@ fn recorded_rays_hit_what_the_frame_draws_on_either_backend_and_through_overflow
     let (mut rig, mut random) = (Rig::new(GpuConfig::default().contacts_per_collider(0)), Random(1));
     let rays: Vec<Ray> = (0..300).map(|_| Ray::new(random.vector(6.0), random.vector(1.0))).collect();
     let mut objects = Objects::new(&rig.context);
-    let mut inboxes = [(); IN_FLIGHT].map(|()| objects.host_buffer(&[[0u32; 16]; 300], MemoryLocation::GpuToCpu).unwrap());
+    let mut inboxes =
+        [(); IN_FLIGHT].map(|()| objects.host_buffer(&[[0u32; 16]; 300], MemoryLocation::GpuToCpu).unwrap());
     rig.edit(|world| jumble::fill(world, 1, 150, 4.0));
     let mut expected = Vec::new();
     for frame in 0..40 {
@@ -55,17 +60,36 @@ fn recorded_rays_hit_what_the_frame_draws_on_either_backend_and_through_overflow
             assert!(unsafe { inbox.contents::<[u32; 16]>() } == &expected[readback.step as usize][..], "frame {frame}");
         }
         let (commands, device) = (rig.frames.begin(&mut rig.world).unwrap(), &rig.context.device);
-        let visible = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::TRANSFER_WRITE).dst_access_mask(vk::AccessFlags::HOST_READ);
+        let visible = vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+            .dst_access_mask(vk::AccessFlags::HOST_READ);
         // SAFETY: frames are submitted in order, and the inbox outlives them.
         unsafe {
             let frame = rig.world.record_frame(commands, FrameRequest::new(DT, 1).cast_rays(rays.clone())).unwrap();
-            device.cmd_copy_buffer(commands, frame.buffers().ray_hits.buffer, inbox.handle, &[vk::BufferCopy::default().size(64 * 300)]);
-            device.cmd_pipeline_barrier(commands, vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::HOST, Default::default(), &[visible], &[], &[]);
+            device.cmd_copy_buffer(
+                commands,
+                frame.buffers().ray_hits.buffer,
+                inbox.handle,
+                &[vk::BufferCopy::default().size(64 * 300)],
+            );
+            device.cmd_pipeline_barrier(
+                commands,
+                vk::PipelineStageFlags::TRANSFER,
+                vk::PipelineStageFlags::HOST,
+                Default::default(),
+                &[visible],
+                &[],
+                &[],
+            );
             rig.frames.submit(frame, None, None).unwrap();
         }
     }
     rig.frames.finish(&mut rig.world).unwrap();
-    assert!(rig.world.profile().overflows > 0 && rig.world.backend() == Backend::Gpu && expected[39].iter().any(|hit| hit[7] == 1));
+    assert!(
+        rig.world.profile().overflows > 0
+            && rig.world.backend() == Backend::Gpu
+            && expected[39].iter().any(|hit| hit[7] == 1)
+    );
     drop(objects);
     rig.end();
 }
@@ -103,4 +127,30 @@ fn renderer_that_loses_its_device_learns_the_steps_lost_and_can_give_another() {
     rig.world.set_gpu(crate::device::gpu()).and(rig.world.step_many(DT, 30)).unwrap();
     assert_eq!((rig.world.backend(), rig.world.body(id).unwrap().step()), (Backend::Gpu, 60));
     assert!(rig.world.body(id).unwrap().position().distance(Vec3::new(0.5, -2.47, 0.0)) < 0.01);
+}
+
+#[test]
+fn lost_device_repeats_no_force_impulse_or_event() {
+    let mut rig = Rig::new(GpuConfig::default());
+    let [hook, pushed, hung] = [Body::fixed(), Body::dynamic().gravity_scale(0.0), Body::dynamic()]
+        .map(|body| rig.edit(|world| world.add_body(body.clone()).unwrap()));
+    rig.edit(|world| world.add_joint(Joint::fixed(hook, hung).break_force(1.0)).unwrap());
+    for _ in 0..20 {
+        rig.edit(|world| {
+            world
+                .body_mut(pushed)
+                .and_then(|mut body| body.apply_force(Vec3::X * 60.0).and(body.apply_impulse(Vec3::Y)))
+                .unwrap()
+        });
+        rig.run(1, Backend::Gpu);
+    }
+    rig.finish_frames();
+    rig.world.body_mut(pushed).unwrap().apply_force(Vec3::Z * 60.0).unwrap();
+    // SAFETY: no frame is executing.
+    assert_eq!(unsafe { rig.world.device_lost() }, 20);
+    rig.world.step(DT).unwrap();
+    assert!(rig.world.body(pushed).unwrap().linear_velocity().distance(Vec3::Z) < 1e-5);
+    assert!(
+        matches!(rig.world.drain_events()[..], [Event::JointBroke { step: 1, .. }]) && rig.world.profile().steps == 21
+    );
 }

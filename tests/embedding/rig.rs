@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Backend, BodyKind, BodyRef, FrameRequest, GpuConfig, ParticleSystemId, Readback, World, WorldConfig};
+use vulkan_physics::{
+    Backend, BodyKind, BodyRef, FrameRequest, GpuConfig, ParticleSystemId, Readback, World, WorldConfig,
+};
 
 use crate::device;
 use crate::probe::{MARK, Probe, Sighting};
@@ -84,10 +86,10 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(gpu_config: GpuConfig) -> Self {
-Self::with(config(), gpu_config)
-}
+        Self::with(config(), gpu_config)
+    }
 
-pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
+    pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
         device::fail_on_validation_messages();
         let context = Context::new(Setup { display: None, validation: true }).unwrap();
         // SAFETY: see the order of the fields.
@@ -215,10 +217,10 @@ pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
     }
 
     pub fn forget_history(&mut self) {
-self.history.retain(|step, _| *step < self.plain.profile().steps);
-}
+        self.history.retain(|step, _| *step < self.plain.profile().steps);
+    }
 
-pub fn finish_frames(&mut self) {
+    pub fn finish_frames(&mut self) {
         (0..IN_FLIGHT).for_each(|later| self.retire((self.frames.current() + later) % IN_FLIGHT));
     }
 
@@ -227,7 +229,7 @@ pub fn finish_frames(&mut self) {
         self.finish_frames();
         assert_eq!(self.world.first_difference(&mut self.plain).unwrap(), None);
         assert_eq!(self.world.state_hash(), self.plain.state_hash());
-assert!(self.world.drain_events() == self.plain.drain_events());
+        assert!(self.world.drain_events() == self.plain.drain_events());
         let context = self.context.clone();
         drop(self);
         assert_eq!(context.allocator.lock().unwrap().generate_report().allocations.len(), 0);

@@ -71,6 +71,11 @@ fn contacts_agree_with_parry() {
         for (index, ([a, b], ids)) in pairs.iter().zip(ids).enumerate() {
             // Parry's own depth is rough between curved shapes, but the overlap along its normal is a sure bound.
             let bound = overlap(a, b, parry_contact(a, b).1);
+            // A triangle has a front, and never pushes anything out of its back.
+            if a.name == "triangle" && parry_contact(a, b).1.dot(a.rotation * Vec3::Y) < -0.25 {
+                assert!(contacts.iter().all(|contact| [contact.a, contact.b] != ids || contact.normal.dot(a.rotation * Vec3::Y) > -0.3));
+                continue;
+            }
             let tolerance = 2e-3 + 0.01 * bound.abs();
             let contact = contacts.iter().find(|contact| [contact.a, contact.b] == ids);
             let agrees = contact.map_or(parry_contact(a, b).0 < tolerance, |contact| {

@@ -33,7 +33,7 @@ fn impact_is_told_with_its_step_point_normal_and_impulse() {
         };
         let sphere = Collider::sphere(0.1).friction(0.0).restitution(1.0);
         let (id, ground) = (sim.add(shot(12.1, 300.0).collider(sphere.clone().events(true))), sim.add_ground());
-        sim.add(shot(3.0, 300.0).collider(sphere));
+        sim.add(shot(3.0, 30.0).collider(sphere));
         sim.step_many(DT, 9).unwrap();
         let events = sim.drain_events();
         let [
@@ -207,4 +207,32 @@ fn none_is_lost_or_repeated_by_batches_overflows_or_changes_of_backend() {
         });
     }
     assert!(open.is_empty());
+}
+
+#[test]
+fn end_of_the_last_sensor_outlasts_a_restore_and_a_change_of_backend() {
+    let mut world = World::with_gpu(weightless(), device::gpu()).unwrap();
+    let sensor = world.add_body(Body::fixed().collider(Collider::sphere(1.0).sensor(true))).unwrap();
+    world.add_body(ball(Vec3::ZERO)).and(world.step(DT)).and(world.remove_body(sensor)).unwrap();
+    world.drain_events();
+    let bytes = world.snapshot().unwrap().to_bytes();
+    for on_gpu in [false, true, false] {
+        world.set_gpu_enabled(on_gpu).and(world.step(DT)).unwrap();
+        assert!(matches!(world.drain_events()[..], [Event::SensorExited { step: 2, .. }]));
+        world.restore(&vulkan_physics::Snapshot::from_bytes(&bytes).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn joint_hides_even_a_kinematic_body_from_a_sensor_while_it_lasts() {
+    on_both(config(), |sim| {
+        let [a, b] =
+            [true, false].map(|senses| sim.add(Body::kinematic().collider(Collider::sphere(1.0).sensor(senses))));
+        sim.run(1);
+        let joint = sim.add_joint(Joint::fixed(a, b)).unwrap();
+        sim.run(1);
+        sim.remove_joint(joint).unwrap();
+        sim.run(1);
+        assert_eq!(names(sim), ["entered", "exited", "entered"]);
+    });
 }

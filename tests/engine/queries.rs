@@ -74,7 +74,9 @@ fn casts_overlaps_and_nearest_points_agree_with_parry() {
         let (origin, direction, all) = (random.vector(9.0), random.vector(1.0).normalize(), QueryFilter::default());
         let own = Solid::new(random, name, 0.4, origin, false);
         let gap = |other: &Solid, travel: f32| {
-            query::distance(&own.pose(origin - direction * travel), &*own.theirs, &other.pose(origin), &*other.theirs).unwrap().distance
+            query::distance(&own.pose(origin - direction * travel), &*own.theirs, &other.pose(origin), &*other.theirs)
+                .unwrap()
+                .distance
         };
 
         let overlaps = sim.overlaps(&own.ours, origin, own.rotation, all).unwrap();
@@ -103,12 +105,12 @@ fn casts_overlaps_and_nearest_points_agree_with_parry() {
         assert_near(hit.map_or(9.0, |hit| hit.distance), least(solids.iter().filter_map(cast)).unwrap_or(9.0), 0.01);
         if let Some(hit) = hit.filter(|hit| hit.distance > 0.0) {
             let (_, solid) = &solids[hit.body.slot() as usize];
-            assert!(
-                gap(solid, hit.distance) < 1e-3
-                    && solid.distance_to(hit.point) < 2e-3
-                    && solid.reach_along(hit.point, hit.normal) < 0.01,
-                "{hit:?}"
-            );
+            let off = [
+                own.distance_to(hit.point - direction * hit.distance),
+                solid.distance_to(hit.point),
+                solid.reach_along(hit.point, hit.normal),
+            ];
+            assert!(off[0] < 1e-3 && off[1] < 2e-3 && off[2] < 0.01, "{hit:?}, {name} at {}: {off:?}", solid.name);
         }
 
         let nearest = sim.nearest(origin, f32::INFINITY, all).unwrap().unwrap();

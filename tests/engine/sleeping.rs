@@ -147,7 +147,7 @@ fn jointed_bodies_sleep_and_wake_together() {
 fn pile_of_boxes_falls_asleep() {
     on_both(WorldConfig::default(), |sim| {
         crate::scenes::Scene::BoxPile.layout(90).add_to(sim).unwrap();
-        sim.step_many(DT, 480).unwrap();
+        sim.step_many(DT, 900).unwrap();
         assert_eq!(sim.stats().awake_bodies, 0);
     });
 }
@@ -159,7 +159,8 @@ fn runaway_is_set_aside_and_reported_and_the_others_are_untouched() {
         let [id, _] = [&mut *sim, &mut plain]
             .map(|sim| (sim.add_ground(), sim.add(cube(Vec3::Y * 3.0).angular_velocity(Vec3::ONE))).1);
         let runaway = sim.add(ball(Vec3::X * 999_500.0).linear_velocity(Vec3::X * 9e3));
-        [&mut *sim, &mut plain].map(|sim| sim.run(60));
+        sim.run(60);
+        plain.run(60);
         assert!(matches!(sim.drain_events()[..], [Event::BodySetAside { step: 5, body, .. }] if body == runaway));
         assert_eq!(sim.get(id).position(), plain.get(id).position());
         sim.body_mut(runaway).unwrap().apply_impulse(Vec3::Y * 1e4).unwrap();

@@ -148,9 +148,6 @@ fn assert_is_the_sampler(bytes: &[u8]) {
 
 #[test]
 fn file_of_version_1_opens_whole() {
-    if VERSION_1.is_empty() {
-        std::fs::write("tests/data/version_1.snapshot", sampler().snapshot().unwrap().to_bytes()).unwrap();
-    } // ONCE
     assert_is_the_sampler(VERSION_1);
     assert_is_the_sampler(&sampler().snapshot().unwrap().to_bytes());
 }

@@ -51,5 +51,10 @@ fn gpu_benchmark_reports_both_piles() {
 #[test]
 fn client_and_server_agree_through_rollbacks() {
     let report = output_of(&mut example("rollback", ""), 0);
-    assert!(report.contains("client on the GPU") && report.contains("equal at all 240 ticks") && !report.contains(" 0 rollbacks"), "{report}");
+    assert!(
+        report.contains("client on the GPU")
+            && report.contains("equal at all 240 ticks")
+            && !report.contains(" 0 rollbacks"),
+        "{report}"
+    );
 }

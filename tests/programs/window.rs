@@ -69,17 +69,17 @@ fn viewer_runs_resizes_and_obeys_its_keys() {
     title_with(&format!("step {}, paused", step + 1));
 
     wait_for(|| {
-let mut spots = (150..260).step_by(12).flat_map(|y| [70, 100, 130].map(|x| (x, y)));
-let grabs = |(x, y)| {
-xdotool(&format!("mouseup 1 mousemove --window {window} {x} {y} mousedown 1 sleep 0.7"));
-xdotool(&format!("getwindowname {window}")).contains("holding a body")
-};
-if spots.any(grabs) { Ok(()) } else { Err(format!("no body was picked; {}", messages())) }
-});
-xdotool("mousemove_relative 5 5 key space sleep 0.3 mouseup 1");
-title_with("46 bodies");
+        let mut spots = (150..260).step_by(12).flat_map(|y| [70, 100, 130].map(|x| (x, y)));
+        let grabs = |(x, y)| {
+            xdotool(&format!("mouseup 1 mousemove --window {window} {x} {y} mousedown 1 sleep 0.7"));
+            xdotool(&format!("getwindowname {window}")).contains("holding a body")
+        };
+        if spots.any(grabs) { Ok(()) } else { Err(format!("no body was picked; {}", messages())) }
+    });
+    xdotool("mousemove_relative 5 5 key space sleep 0.3 mouseup 1");
+    title_with("46 bodies");
 
-xdotool("key Escape");
+    xdotool("key Escape");
     assert!(wait_for(|| viewer.0.try_wait().unwrap().ok_or_else(messages)).success());
     assert!(!messages().contains("vulkan:"), "{}", messages());
 }

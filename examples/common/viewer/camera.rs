@@ -31,18 +31,17 @@ impl Camera {
 
     /// From world space to clip space, with reversed depth and no far plane.
     pub fn projection(&self, aspect: f32) -> Mat4 {
-        
         let lens = Mat4::from_cols(Vec4::X * ZOOM / aspect, Vec4::Y * ZOOM, Vec4::NEG_W, Vec4::Z * 0.1);
         lens * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
     }
 
     /// The direction through a pixel, counted from the top left of a picture of this size.
-pub fn aim(&self, pixel: Vec2, size: Vec2) -> Vec3 {
-let across = (2.0 * pixel - size) / size.y;
-self.rotation() * Vec3::new(across.x, -across.y, -ZOOM).normalize()
-}
+    pub fn aim(&self, pixel: Vec2, size: Vec2) -> Vec3 {
+        let across = (2.0 * pixel - size) / size.y;
+        self.rotation() * Vec3::new(across.x, -across.y, -ZOOM).normalize()
+    }
 
-/// For a drag of this many pixels.
+    /// For a drag of this many pixels.
     pub fn orbit(&mut self, drag: Vec2) {
         self.yaw -= 0.005 * drag.x;
         self.pitch = (self.pitch - 0.005 * drag.y).clamp(-1.5, 0.0);

@@ -32,7 +32,7 @@ pub struct Session {
     /// Steps to take although paused.
     pub single_steps: u32,
     pub hand: Option<Hand>,
-clock: FixedTimestep,
+    clock: FixedTimestep,
     last_frame: Instant,
     last_title: (Instant, Profile),
     step_time: Duration,
@@ -57,7 +57,8 @@ impl Session {
             window,
             camera: subject.camera,
             paused: false,
-            single_steps: 0, hand: None,
+            single_steps: 0,
+            hand: None,
             clock: FixedTimestep::new(DT)?.max_steps(2),
             last_frame: Instant::now(),
             step_time: Duration::ZERO,
@@ -80,35 +81,35 @@ impl Session {
     }
 
     fn aim(&self, cursor: Vec2) -> Vec3 {
-let vk::Extent2D { width, height } = self.painter.target.size;
-self.camera.aim(cursor, Vec2::new(width as f32, height as f32))
-}
+        let vk::Extent2D { width, height } = self.painter.target.size;
+        self.camera.aim(cursor, Vec2::new(width as f32, height as f32))
+    }
 
-/// A click is rare enough to wait for the frames in flight, and for one more that reads every body back.
-pub fn grab(&mut self, cursor: Vec2) -> Result<()> {
-let commands = self.frames.begin(&mut self.world)?;
-let request = FrameRequest::new(DT, 0).read_bodies(self.world.bodies().map(|body| body.id()));
-// SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
-unsafe {
-let frame = self.world.record_frame(commands, request)?;
-self.frames.submit(frame, None, None)?;
-}
-self.frames.finish(&mut self.world)?;
-let aim = self.aim(cursor);
-self.hand = Hand::pick(&mut self.world, self.camera.eye(), aim)?;
-Ok(())
-}
+    /// A click is rare enough to wait for the frames in flight, and for one more that reads every body back.
+    pub fn grab(&mut self, cursor: Vec2) -> Result<()> {
+        let commands = self.frames.begin(&mut self.world)?;
+        let request = FrameRequest::new(DT, 0).read_bodies(self.world.bodies().map(|body| body.id()));
+        // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
+        unsafe {
+            let frame = self.world.record_frame(commands, request)?;
+            self.frames.submit(frame, None, None)?;
+        }
+        self.frames.finish(&mut self.world)?;
+        let aim = self.aim(cursor);
+        self.hand = Hand::pick(&mut self.world, self.camera.eye(), aim)?;
+        Ok(())
+    }
 
-pub fn drag(&mut self, cursor: Vec2) -> Result<()> {
-let aim = self.aim(cursor);
-self.hand.iter().try_for_each(|hand| hand.follow(&mut self.world, self.camera.eye(), aim))
-}
+    pub fn drag(&mut self, cursor: Vec2) -> Result<()> {
+        let aim = self.aim(cursor);
+        self.hand.iter().try_for_each(|hand| hand.follow(&mut self.world, self.camera.eye(), aim))
+    }
 
-pub fn let_go(&mut self) -> Result<()> {
-self.hand.take().map_or(Ok(()), |hand| hand.release(&mut self.world))
-}
+    pub fn let_go(&mut self) -> Result<()> {
+        self.hand.take().map_or(Ok(()), |hand| hand.release(&mut self.world))
+    }
 
-pub fn frame(&mut self) -> Result<()> {
+    pub fn frame(&mut self) -> Result<()> {
         if self.swapchain.is_none() {
             self.swapchain = Swapchain::new(&self.context, &self.window, FRAMES_IN_FLIGHT)?;
         }
@@ -158,7 +159,7 @@ pub fn frame(&mut self) -> Result<()> {
             1000.0 * self.step_time.as_secs_f64(),
             now.steps,
             if self.paused { ", paused" } else { "" },
-if self.hand.is_some() { ", holding a body" } else { "" },
+            if self.hand.is_some() { ", holding a body" } else { "" },
         ));
     }
 }

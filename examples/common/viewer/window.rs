@@ -12,8 +12,7 @@ use winit::window::{Window, WindowId};
 use super::Subject;
 use super::session::Session;
 
-const HELP: &str =
-    "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | escape: quit";
+const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | escape: quit";
 
 struct App<'a> {
     subject: &'a Subject<'a>,
@@ -67,18 +66,18 @@ impl App<'_> {
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => {
-self.held = state.is_pressed().then_some(button);
-session.let_go()?;
-if self.held == Some(MouseButton::Left) {
-session.grab(self.cursor)?;
-}
-}
+                self.held = state.is_pressed().then_some(button);
+                session.let_go()?;
+                if self.held == Some(MouseButton::Left) {
+                    session.grab(self.cursor)?;
+                }
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let drag =
                     -std::mem::replace(&mut self.cursor, Vec2::new(position.x as f32, position.y as f32)) + self.cursor;
                 match self.held {
                     Some(_) if session.hand.is_some() => session.drag(self.cursor)?,
-Some(MouseButton::Left) => session.camera.orbit(drag),
+                    Some(MouseButton::Left) => session.camera.orbit(drag),
                     Some(_) => session.camera.pan(drag),
                     None => {}
                 }

@@ -1,10 +1,10 @@
-//! Running the journal to its end, and starting again when the state is lost or replaced.
+//! Running the journal to its end, and starting again when the state is replaced.
 
-use super::{Engine, Home, Landing, Population};
+use super::{Engine, Landing, Population};
 use crate::gpu::{Fetch, Workshop};
-use crate::state::{Caches, Clock, Particles, Row, State};
-use crate::world::choice::Verdict;
-use crate::{Error, FallbackReason, Result};
+use crate::state::{Clock, Particles, Row, State};
+
+use crate::{Error, Result};
 
 impl Engine {
     /// Runs the whole journal and waits. No frame may be in flight. The result has what `fetch` asks for
@@ -49,28 +49,6 @@ impl Engine {
                 Err(error)
             }
         }
-    }
-
-    /// Goes on on the host, and returns how many steps that loses. If the state was on the device, the
-    /// view takes its place, with no contacts and no particles.
-    pub fn abandon_device(&mut self) -> u64 {
-        self.send_particle_edits();
-        (self.choice.at_best, self.last_verdict) = (Verdict::Cpu(Some(FallbackReason::DeviceLost)), None);
-        let asked = self.journal.clock.steps + self.journal.steps_from(0).count() as u64;
-        self.journal.drop_steps();
-        self.forces.clear();
-        self.read_apart.clear();
-        self.stays_on_device(Default::default());
-        if let Home::Device(_) = self.home {
-            self.journal.clear();
-            self.journal.clock.steps = self.read_at;
-            self.ledger.doubt(self.read_at);
-            let mut scene = std::mem::take(&mut self.view);
-            scene.forget_steps();
-            self.come_home(State { scene, caches: Caches::default(), particles: self.described.clone().furnished() });
-        }
-        self.run_on_host(Default::default(), 0, None);
-        asked - self.journal.clock.steps
     }
 
     /// Replaces the state. `described` is its particles' tables with none alive.

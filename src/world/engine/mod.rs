@@ -4,6 +4,7 @@
 //! state as last read, with the journal's edits applied on top.
 
 mod blocking;
+mod loss;
 mod reading;
 
 use std::collections::{BTreeMap, HashMap};
@@ -77,6 +78,7 @@ pub struct Engine {
     /// The step that the view's bodies are from, but for those in `read_apart`.
     read_at: u64,
     read_apart: HashMap<u32, u64>,
+    unpushed: loss::Unpushed,
     home: Home,
     /// As of the last recording that completed while the state was on the device.
     device_progress: (u64, usize),
@@ -99,6 +101,7 @@ impl Engine {
             view,
             journal,
             ledger: Ledger::default(),
+            unpushed: Default::default(),
             survey: RwLock::default(),
             particle_edits: None,
             particles: Particles::default(),
@@ -128,7 +131,10 @@ impl Engine {
                 behind.get_or_insert_with(|| Box::new(self.view.clone()));
                 self.journal.push_edit(edit, touches_fixed);
             }
-            Home::Device(_) => self.journal.push_edit(edit, touches_fixed),
+            Home::Device(_) => {
+                self.unpushed.note(&edit, &self.view, self.journal.clock.steps);
+                self.journal.push_edit(edit, touches_fixed);
+            }
         }
         self.view.apply(&edit);
         self.survey().note(&edit);
@@ -284,6 +290,7 @@ impl Engine {
         if self.read_at != self.journal.clock.steps {
             self.survey().note_all();
         }
+        self.unpushed.forget_all();
         self.read_at = self.journal.clock.steps;
         self.read_apart.retain(|_, step| *step > self.read_at);
         self.forget_spent_forces();
@@ -348,6 +355,13 @@ impl Engine {
             self.view.joint_states[..outcome.joint_states.len()].copy_from_slice(&outcome.joint_states);
             self.reapply_edits(|edit| edit.action == physics::EDIT_JOINT_STATE);
         }
+        for physics::Notice { a: joint, .. } in
+            outcome.notices.iter().filter(|notice| notice.kind == physics::NOTICE_BROKE)
+        {
+            if self.view.joint_settings[joint.collider as usize].generation == joint.collider_generation {
+                self.view.joint_states[joint.collider as usize].broken = 1;
+            }
+        }
         self.ledger.enter(outcome.notices, self.journal.clock.steps);
         self.profile.overflows += u64::from(outcome.overflowed);
         self.forces.extend(flight.forces_for_host);
@@ -383,6 +397,7 @@ impl Engine {
         let step = self.journal.clock.steps;
         for (slot, motion) in bodies {
             self.survey().note_body(*slot);
+            self.unpushed.forget(*slot);
             self.view.poses[*slot as usize] = motion.pose;
             self.view.velocities[*slot as usize] = motion.velocity;
             self.read_apart.insert(*slot, step.max(self.step_of(*slot)));

@@ -138,12 +138,11 @@ impl World {
         old.first_joint
     }
 
-    /// Two bodies' pairs are all found anew with those of either, and need a dynamic one.
+    /// Two bodies' pairs are all found anew with those of either, and need one that can move.
     fn refresh_pairs_of(&mut self, joint: &Joint) {
         self.wake_both(joint.bodies);
-        if let Some(body) =
-            joint.bodies.iter().rfind(|id| !joint.collides && self.kind_of(id.slot) == BodyKind::Dynamic)
-        {
+        let of_kind = |kind| joint.bodies.iter().rfind(|id| !joint.collides && self.kind_of(id.slot) == kind);
+        if let Some(body) = of_kind(BodyKind::Dynamic).or(of_kind(BodyKind::Kinematic)) {
             self.refresh(body.slot);
         }
     }
