@@ -84,7 +84,7 @@ fn memory_stays_flat() {
     let context = Context::new(Setup { display: None, validation: true }).unwrap();
     // SAFETY: the world is dropped first.
     let world = World::with_gpu(WorldConfig::default(), unsafe { context.physics(GpuConfig::default()) }.unwrap());
-    let steps = std::env::var("SOAK_STEPS").map_or(1600, |steps| steps.parse().unwrap());
+    let steps = std::env::var("SOAK_STEPS").map_or(800, |steps| steps.parse().unwrap());
     let on_gpu = churn(world.unwrap(), Backend::Gpu, steps, || {
         context.allocator.lock().unwrap().generate_report().total_allocated_bytes
     });

@@ -112,6 +112,26 @@ void apply_exchange(Exchange exchange, inout SolverBody a, inout SolverBody b) {
     apply_along(Jacobian(exchange.linear, exchange.turning_a, exchange.turning_b), 1.0, a, b);
 }
 
+// How many times harder it is to move along the free axis while the other directions are held, as a door
+// is harder to turn about its edge than about its middle. A hinge is taken as two bodies pinned in its plane.
+float held_inertia_ratio(uint kind, JointAxes axes, Mobility a, Mobility b) {
+    Mobility still;
+    Jacobian sliding = Jacobian(axes.free.direction, vec3(0.0), vec3(0.0));
+    float ratio = compliance(axes.free, axes.free, a, b) * reciprocal(compliance(sliding, sliding, a, b));
+    if (kind == JOINT_HINGE) {
+        float mass = reciprocal(a.inverse_mass + b.inverse_mass);
+        float of_a = lesser(compliance(axes.free, axes.free, a, still) * mass, 1e8);
+        float of_b = lesser(compliance(axes.free, axes.free, still, b) * mass, 1e8);
+        vec3 axis = axes.free.lever_a;
+        vec3 arm_a = clamped3(vec3(dot3(axes.linear[1].lever_a, axis), dot3(axes.linear[2].lever_a, axis), 0.0), 1e3);
+        vec3 arm_b = clamped3(vec3(dot3(axes.linear[1].lever_b, axis), dot3(axes.linear[2].lever_b, axis), 0.0), 1e3);
+        float both = of_a * of_b;
+        float held = 1.0 + of_a * squared_length(arm_a) + of_b * squared_length(arm_b) + both * squared_length(cross3(arm_a, arm_b));
+        ratio = held * reciprocal(1.0 + both * reciprocal(of_a + of_b) * squared_length(arm_a - arm_b));
+    }
+    return clamped(ratio, 1.0, MAX_HELD_INERTIA_RATIO);
+}
+
 JointRow prepare_joint(
     Step tick, JointFrames frames, JointSettings settings, JointState state, Pose a, Properties of_a, Pose b, Properties of_b
 ) {
@@ -132,7 +152,14 @@ JointRow prepare_joint(
         old.linear * scale, has_bits(settings.traits, JOINT_CONED) ? old.cone * scale : 0.0, old.angular * scale,
         has_bits(settings.traits, JOINT_MOTORED) ? old.motor * scale : 0.0,
         has_bits(settings.traits, JOINT_SPRUNG) ? old.spring * scale : 0.0, old.lower * limits, old.upper * limits, 0.0);
-    row.given = exchange_of(axes_of_joint(row), row.impulses);
+    JointAxes axes = axes_of_joint(row);
+    row.given = exchange_of(axes, row.impulses);
+    if (has_bits(settings.traits, JOINT_SPRUNG) && settings.kind != JOINT_DISTANCE) {
+        // The spring is solved as if nothing else held the bodies.
+        float stiffening = root(held_inertia_ratio(settings.kind, axes, mobility_of(a, of_a), mobility_of(b, of_b)));
+        row.settings.hertz *= stiffening;
+        row.settings.damping_ratio *= stiffening;
+    }
     return row;
 }
 

@@ -4,13 +4,16 @@
 #include "kernel.glsl"
 #include "resolve/sweep.glsl"
 
+uint colour_of_turn(uint turn) { return turn == 0u ? CROWDED : turn - 1u; }
+
 void main() {
+    uint turns = 0u;
     for (uint turn = 0u; turn <= COLOURS; turn++) {
-        uint colour = turn == 0u ? CROWDED : turn - 1u;
+        turns |= colour_size(colour_of_turn(turn)) > 0u ? 1u << turn : 0u;
+    }
+    for (; turns != 0u; turns &= turns - 1u) {
+        uint colour = colour_of_turn(uint(findLSB(turns)));
         uint size = colour_size(colour);
-        if (size == 0u) {
-            continue;
-        }
         for (uint index = gl_LocalInvocationID.x; index < size; index += gl_WorkGroupSize.x) {
             solve_row(colour, index);
         }

@@ -7,6 +7,8 @@ use crate::{Result, Stage};
 
 /// Enough invocations to take a small world's colour at once, and few enough for their registers.
 const FUSED_GROUP_SIZE: u32 = 256;
+/// A software driver runs a workgroup on one thread, and spends as long on an idle invocation as on a busy one.
+const SOFTWARE_FUSED_GROUP_SIZE: u32 = 32;
 
 fn for_forms(stepper: &Stepper, kernel: Kernel) -> Variant {
     Variant { elaborate: stepper.has_patches(), ..kernel.into() }
@@ -30,9 +32,11 @@ pub fn sweep(stepper: &mut Stepper, pass: u32) -> Result<()> {
     stepper.recorder.mark(Some(Stage::Resolve));
     let joints = stepper.has_joints();
     if stepper.fused {
-        let limits = &stepper.recorder.device().limits;
+        let device = stepper.recorder.device();
+        let (limits, wanted) =
+            (&device.limits, if device.software { SOFTWARE_FUSED_GROUP_SIZE } else { FUSED_GROUP_SIZE });
         let group_size =
-            FUSED_GROUP_SIZE.min(limits.max_compute_work_group_invocations).min(limits.max_compute_work_group_size[0]);
+            wanted.min(limits.max_compute_work_group_invocations).min(limits.max_compute_work_group_size[0]);
         return stepper.launch(
             Variant { pass, joints, group_size, ..for_forms(stepper, Kernel::SweepFused) },
             LAUNCH_FUSED,

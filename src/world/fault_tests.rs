@@ -34,9 +34,10 @@ fn cramped() -> GpuPhysics {
 /// Growth, edits, particles, steps and every kind of download.
 fn play(world: &mut World, round: u64) -> Result<(u64, Vec<Event>)> {
     jumble::fill(world, round, 12, 1.5);
-    (0..4).for_each(|seed| {
-        (jumble::edit(world, 4 * round + seed, 1.5), jumble::edit_particles(world, 4 * round + seed, 1.5)).0
-    });
+    for seed in 4 * round..4 * round + 4 {
+        jumble::edit(world, seed, 1.5);
+        jumble::edit_particles(world, seed, 1.5);
+    }
     world.step_many(DT, 2)?;
     world.cast_rays(&[Ray::new([0.0, 9.0, 0.0].into(), [0.0, -1.0, 0.0].into()); 1024])?;
     Ok((world.state_hash()?, world.drain_events()))
@@ -63,20 +64,34 @@ fn each_allocation_may_fail_and_nothing_is_lost() {
     }
 }
 
-#[test]
-fn device_memory_may_run_out_for_good_and_any_other_call_may_lack_memory_once() {
+/// Fails a dozen or so of the calls that `counts`, evenly spread, each in a run of its own.
+fn survives_lack_of_memory(counts: fn(Call) -> bool, fails: fn(u32, u32) -> bool) {
     let (gpu, expected) = (cramped(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
-    for victim in (1..150).step_by(13) {
-        for for_good in [true, false] {
-            let counts =
-                if for_good { |call| call == Call::AllocateOnDevice } else { |call| !matches!(call, Call::Wait) };
-            let failed = sabotage(Error::OutOfMemory("a test".into()), counts, move |number| {
-                if for_good { number >= victim } else { number == 9 * victim }
-            });
-            let mut world = World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap();
-            assert!(play_all(&mut world) == expected && failed.get().is_some(), "call {victim}");
-        }
+    let run = || play_all(&mut World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap());
+    // Pipelines are made once, so the first run makes more calls than the rest.
+    assert!(run() == expected);
+    let calls = Rc::new(Cell::new(0));
+    let counted = calls.clone();
+    sabotage(Error::OutOfMemory("a test".into()), counts, move |number| {
+        counted.set(number);
+        false
+    });
+    assert!(run() == expected && calls.get() > 100);
+    for victim in (1..=calls.get()).step_by(calls.get() as usize / 12) {
+        let failed = sabotage(Error::OutOfMemory("a test".into()), counts, move |number| fails(number, victim));
+        assert!(run() == expected, "call {victim}");
+        assert!(failed.get().is_some(), "call {victim} was never made");
     }
+}
+
+#[test]
+fn device_memory_may_run_out_for_good() {
+    survives_lack_of_memory(|call| call == Call::AllocateOnDevice, |number, victim| number >= victim);
+}
+
+#[test]
+fn any_call_but_a_wait_may_lack_memory_once() {
+    survives_lack_of_memory(|call| call != Call::Wait, |number, victim| number == victim);
 }
 
 #[test]

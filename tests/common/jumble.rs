@@ -63,8 +63,8 @@ fn joint(world: &World, random: &mut Random, a: BodyId) -> Option<Joint> {
     let joint = match random.word() % 5 {
         0 => Joint::ball(a, b, anchor).cone_limit(0.5).twist_limits(-0.1, 0.4),
         1 => Joint::hinge(a, b, anchor, axis).limits(-0.2, 0.2).motor(1.0, 50.0),
-        2 => Joint::slider(a, b, anchor, axis).spring(2.0, 0.1),
-        3 => Joint::distance(a, b, anchor, axis),
+        2 => Joint::slider(a, b, anchor, axis).spring(2.0, 0.1).rest(0.2),
+        3 => Joint::distance(a, b, anchor, axis).rest(2.0),
         _ => Joint::fixed(a, b),
     };
     // In the bodies' own frames, since a world's poses may not have been read back.

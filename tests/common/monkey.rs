@@ -206,7 +206,7 @@ fn change_collider(world: &mut World, values: &mut Values) -> Result<()> {
 fn change_joint(world: &mut World, values: &mut Values) -> Result<()> {
     let id = values.id(world.joints().map(|joint| joint.id()), JointId::from_bits);
     let (mut joint, low, high) = (world.joint_mut(id)?, values.number(-1.0, 1.0), values.number(0.5, 3.0));
-    match values.below(9) {
+    match values.below(10) {
         0 => joint.set_limits(low, high),
         1 => joint.set_twist_limits(low, high),
         2 => joint.set_cone_limit(high),
@@ -215,6 +215,7 @@ fn change_joint(world: &mut World, values: &mut Values) -> Result<()> {
         5 => joint.set_spring(high, low),
         6 => joint.set_break_force(high * 1e3),
         7 => joint.set_break_torque(high * 1e3),
+        8 => joint.set_rest(low),
         _ => world.remove_joint(id),
     }
 }

@@ -135,6 +135,7 @@ fn lost_device_repeats_no_force_impulse_or_event() {
     let [hook, pushed, hung] = [Body::fixed(), Body::dynamic().gravity_scale(0.0), Body::dynamic()]
         .map(|body| rig.edit(|world| world.add_body(body.clone()).unwrap()));
     rig.edit(|world| world.add_joint(Joint::fixed(hook, hung).break_force(1.0)).unwrap());
+    rig.frame(0, |request| request, Fate::Submitted);
     for _ in 0..20 {
         rig.edit(|world| {
             world
@@ -149,7 +150,8 @@ fn lost_device_repeats_no_force_impulse_or_event() {
     // SAFETY: no frame is executing.
     assert_eq!(unsafe { rig.world.device_lost() }, 20);
     rig.world.step(DT).unwrap();
-    assert!(rig.world.body(pushed).unwrap().linear_velocity().distance(Vec3::Z) < 1e-5);
+    let velocity = rig.world.body(pushed).unwrap().linear_velocity();
+    assert!(velocity.distance(Vec3::Z) < 1e-5, "{velocity}");
     assert!(
         matches!(rig.world.drain_events()[..], [Event::JointBroke { step: 1, .. }]) && rig.world.profile().steps == 21
     );

@@ -1,7 +1,7 @@
 //! A renderer with three frames in flight, and a plain CPU world that is given the same edits. Every
 //! frame's draws are checked against that world as it was at the frame's step.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use vulkan_physics::glam::{Quat, Vec3};
@@ -71,7 +71,9 @@ pub struct Rig {
     pub plain: World,
     /// For each step, the plain world right after it and after each round of edits that followed.
     history: BTreeMap<u64, Vec<Vec<Look>>>,
-    /// At the same moments, the count and the sum of the particles.
+    /// For each step, every body's pose as that step began.
+    starts: BTreeMap<u64, HashMap<u64, (Vec3, Quat)>>,
+    /// At the same moments as `history`, the count and the sum of the particles.
     particle_history: BTreeMap<u64, Vec<[u32; 2]>>,
     /// One id for each slot that has been used.
     systems: Vec<ParticleSystemId>,
@@ -105,6 +107,7 @@ impl Rig {
             world,
             plain,
             history,
+            starts: BTreeMap::new(),
             particle_history: BTreeMap::new(),
             systems: Vec::new(),
             force,
@@ -159,6 +162,8 @@ impl Rig {
                 self.plain.body_mut(id).unwrap().apply_torque(Vec3::Y * strength).unwrap();
             }
         }
+        let poses = self.plain.bodies().map(|body| (body.id().to_bits(), (body.position(), body.rotation())));
+        self.starts.insert(self.plain.profile().steps + 1, poses.collect());
         self.plain.step(DT).unwrap();
         self.note_plain();
     }
@@ -191,9 +196,10 @@ impl Rig {
         let seen: Vec<Look> = self.last_sightings.iter().map(Look::seen).collect();
         assert!(
             self.history[&readback.step].contains(&seen),
-            "frame {} drew no state of step {}",
+            "frame {} drew no state of step {}; from the last, it first differs in {:?}",
             self.readbacks.len(),
-            readback.step
+            readback.step,
+            self.history[&readback.step].last().and_then(|looks| looks.iter().zip(&seen).find(|(a, b)| a != b))
         );
         self.last_sightings.iter().for_each(|seen| self.check_previous_pose(seen, readback.step));
         self.readbacks.push(readback);
@@ -202,12 +208,8 @@ impl Rig {
     fn check_previous_pose(&self, seen: &Sighting, step: u64) {
         let (now, before) =
             (Look::seen(seen), (Vec3::from(seen.previous_position), Quat::from_array(seen.previous_rotation)));
-        let last_before = self.history.get(&step.wrapping_sub(1)).and_then(|states| states.last());
-        let then = last_before.and_then(|looks| {
-            Some(looks[looks.binary_search_by_key(&seen.collider[0], |look| look.collider as u32).ok()?])
-        });
         let stepped = self.history[&step][0].contains(&now);
-        let was_there = then.is_some_and(|then| (then.position, then.rotation) == before);
+        let was_there = self.starts.get(&step).and_then(|poses| poses.get(&now.body)) == Some(&before);
         assert!(was_there || (!stepped || step == 0) && (now.position, now.rotation) == before, "{seen:?}");
 
         let on_body = Vec3::from(seen.offset)

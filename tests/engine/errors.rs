@@ -77,10 +77,9 @@ fn bad_settings_are_refused() {
     assert_names(World::new(config().gravity(Vec3::NAN)), "gravity is NaN");
 }
 
-#[test]
-fn two_thousand_spheres_at_one_point_get_an_error_and_the_world_goes_on() {
+fn crowd_at_one_point_gets_an_error_and_the_world_goes_on(count: usize) {
     on_both(weightless(), |sim| {
-        let ids: Vec<_> = (0..2000).map(|_| sim.add(ball(Vec3::ZERO))).collect();
+        let ids: Vec<_> = (0..count).map(|_| sim.add(ball(Vec3::ZERO))).collect();
         let hash = sim.hash();
         assert!(matches!(sim.step_many(DT, 10), Err(Error::TooManyPairs { .. })));
         assert_eq!(sim.hash(), hash);
@@ -88,6 +87,16 @@ fn two_thousand_spheres_at_one_point_get_an_error_and_the_world_goes_on() {
         sim.run(10);
         assert!(sim.bodies().all(|body| body.position().length() < 10.0));
     });
+}
+
+#[test]
+fn two_thousand_spheres_at_one_point_get_an_error() {
+    crowd_at_one_point_gets_an_error_and_the_world_goes_on(2000);
+}
+
+#[test]
+fn hundred_thousand_spheres_at_one_point_get_an_error() {
+    crowd_at_one_point_gets_an_error_and_the_world_goes_on(100_000);
 }
 
 #[test]

@@ -18,9 +18,12 @@ fn bar() -> Body {
     Body::dynamic().position(Vec3::X).collider(Collider::cuboid(Vec3::new(1.0, 0.05, 0.05)))
 }
 
-/// The time between the first and the last of a measure's upward crossings of zero, over their number.
 fn period(sim: &mut Sim, steps: u32, measure: impl Fn(&Sim) -> f32) -> f32 {
-    let values: Vec<f32> = (0..steps).map(|_| (sim.run(1), measure(sim)).1).collect();
+    period_of(&(0..steps).map(|_| (sim.run(1), measure(sim)).1).collect::<Vec<f32>>())
+}
+
+/// The time between the first and the last of a measure's upward crossings of zero, over their number.
+fn period_of(values: &[f32]) -> f32 {
     let rising = (0..).zip(values.windows(2)).filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
     let times: Vec<f32> = rising.map(|(step, pair)| (step as f32 + pair[0] / (pair[0] - pair[1])) * DT).collect();
     (times[times.len() - 1] - times[0]) / (times.len() - 1) as f32
@@ -100,6 +103,61 @@ fn springs_swing_at_their_frequency() {
         });
         assert_near(period(sim, 120, |sim| sim.joint(rod).unwrap().travel() - 2.0), 0.5, 0.02);
         assert_near(period(sim, 150, |sim| sim.joint(slider).unwrap().travel()), 1.0, 0.02);
+    });
+}
+
+#[test]
+fn spring_keeps_its_frequency_however_far_its_bodies_are_from_the_anchor() {
+    let bob = Body::dynamic().position(Vec3::X).collider(Collider::sphere(0.1).groups(0, 0));
+    let slider: fn(BodyId, BodyId) -> Joint = |a, b| Joint::slider(a, b, Vec3::ZERO, Vec3::Y);
+    let hinge: fn(BodyId, BodyId) -> Joint = |a, b| Joint::hinge(a, b, Vec3::Z * 0.5, Vec3::Z);
+    let cases = [
+        (Body::fixed(), bar(), hinge),
+        (Body::fixed(), bob.clone(), hinge),
+        (Body::fixed(), bar(), slider),
+        (Body::fixed(), bob, slider),
+        (cube(Vec3::new(-1.0, 0.5, 0.0)).mass(30.0), bar(), hinge),
+    ];
+    on_both(weightless(), |sim| {
+        let joints = cases.clone().map(|(a, b, joint)| {
+            let (a, b) = (sim.add(a), sim.add(b.linear_velocity(Vec3::Y * 0.3)));
+            [a, b].into_iter().for_each(|id| sim.body_mut(id).unwrap().set_groups(0, 0).unwrap());
+            sim.add_joint(joint(a, b).spring(2.0, 0.0)).unwrap()
+        });
+        let measure = |sim: &Sim, id| sim.joint(id).map(|joint| joint.angle() + joint.travel()).unwrap();
+        let history: Vec<_> = (0..90).map(|_| (sim.run(1), joints.map(|id| measure(sim, id))).1).collect();
+        for case in 0..joints.len() {
+            assert_near(period_of(&history.iter().map(|measures| measures[case]).collect::<Vec<_>>()), 0.5, 0.075);
+        }
+    });
+}
+
+#[test]
+fn springs_and_rods_go_to_the_rest_that_they_are_given() {
+    on_both(weightless(), |sim| {
+        let (_, hinge) = hang(sim, bar(), |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z).spring(4.0, 1.0).rest(0.7));
+        let (_, rod) =
+            hang(sim, ball(Vec3::Z * 4.0), |a, b| Joint::distance(a, b, Vec3::ZERO, Vec3::Z * 4.0).rest(3.9));
+        for (angle, length) in [(0.7, 3.9), (-0.4, 4.1)] {
+            sim.joint_mut(hinge).unwrap().set_rest(angle).unwrap();
+            sim.joint_mut(rod).unwrap().set_rest(length).unwrap();
+            sim.run(40);
+            assert_near(sim.joint(hinge).unwrap().angle(), angle, 0.01);
+            assert_near(sim.joint(rod).unwrap().travel(), length, 0.01);
+        }
+        assert_names(sim.joint_mut(rod).unwrap().set_rest(-1.0), "the joint's rest is -1");
+    });
+}
+
+#[test]
+fn setting_given_again_wakes_nothing_even_after_a_restore() {
+    on_both(weightless().sleeping(true), |sim| {
+        let (body, hinge) = hang(sim, bar(), |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z).motor(0.0, f32::MAX));
+        sim.run(60);
+        let snapshot = vulkan_physics::Snapshot::from_bytes(&sim.snapshot().unwrap().to_bytes()).unwrap();
+        sim.restore(&snapshot).and(sim.joint_mut(hinge).unwrap().set_motor(0.0, f32::MAX)).unwrap();
+        sim.run(1);
+        assert!(sim.get(body).is_sleeping());
     });
 }
 

@@ -60,6 +60,7 @@ pub struct Joint {
     pub(super) cone: Option<f32>,
     pub(super) motor: Option<(f32, f32)>,
     pub(super) spring: Option<(f32, f32)>,
+    rest: Option<f32>,
     pub(super) break_force: Option<f32>,
     pub(super) break_torque: Option<f32>,
     pub(super) collides: bool,
@@ -67,9 +68,22 @@ pub struct Joint {
 
 impl Joint {
     fn new(kind: JointKind, bodies: [BodyId; 2], anchors: Option<[Vec3; 2]>, axis: Option<Vec3>) -> Self {
-        let (limits, twist_limits, cone, motor, spring, break_force, break_torque, collides) = Default::default();
+        let (limits, twist_limits, cone, motor, spring, rest, break_force, break_torque, collides) = Default::default();
         let placement = Placement::World { anchors, axis };
-        Self { kind, bodies, placement, limits, twist_limits, cone, motor, spring, break_force, break_torque, collides }
+        Self {
+            kind,
+            bodies,
+            placement,
+            limits,
+            twist_limits,
+            cone,
+            motor,
+            spring,
+            rest,
+            break_force,
+            break_torque,
+            collides,
+        }
     }
 
     /// Holds the bodies together at a point.
@@ -131,7 +145,13 @@ impl Joint {
         Self { motor: Some((speed, max_effort)), ..self }
     }
 
-    /// Pulls the angle, travel or length back to where it started, at this frequency whatever the masses.
+    /// The angle, travel or length at which a spring rests, and the length of a rod. Default: an angle or
+    /// travel of zero, or the length between the anchors as the bodies stand when the joint is added.
+    pub fn rest(self, measure: f32) -> Self {
+        Self { rest: Some(measure), ..self }
+    }
+
+    /// Pulls the angle, travel or length back to its [rest](Self::rest), at this frequency whatever the masses.
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
         Self { spring: Some((hertz, damping_ratio)), ..self }
     }
@@ -218,14 +238,15 @@ impl Joint {
         (bytemuck::bytes_of(&joint.settings(record.rest).ok()?) == bytemuck::bytes_of(&unlinked)).then_some(joint)
     }
 
-    /// Its record, less its links and generation. `rest` is its measure when it was added.
-    pub(super) fn settings(&self, rest: f32) -> Result<JointSettings> {
+    /// Its record, less its links and generation. It rests at `usual_rest` unless it says otherwise.
+    pub(super) fn settings(&self, usual_rest: f32) -> Result<JointSettings> {
         let (kind, far) = (self.kind, physics::MAX_COORDINATE);
         let (is_ball, has_measure) = (kind == JointKind::Ball, !matches!(kind, JointKind::Ball | JointKind::Fixed));
         for (field, given, allowed) in [
             ("limits", self.limits.is_some(), has_measure),
             ("a motor", self.motor.is_some(), has_measure),
             ("a spring", self.spring.is_some(), has_measure),
+            ("a rest", self.rest.is_some(), has_measure),
             ("a cone limit", self.cone.is_some(), is_ball),
             ("twist limits", self.twist_limits.is_some(), is_ball),
         ] {
@@ -233,13 +254,15 @@ impl Joint {
                 return Err(Error::WrongJoint { field, kind });
             }
         }
-        let is_rod = kind == JointKind::Distance && self.motor.or(self.spring).is_none();
-        let bounds = self.limits.or(self.twist_limits).or(is_rod.then_some((rest, rest)));
+
         let (least, most) = match kind {
             JointKind::Slider => (-far, far),
             JointKind::Distance => (0.0, 4.0 * far),
             _ => (-PI, PI),
         };
+        let rest = self.rest.map_or(Ok(usual_rest), |rest| limits::within("the joint's rest", rest, least..=most))?;
+        let is_rod = kind == JointKind::Distance && self.motor.or(self.spring).is_none();
+        let bounds = self.limits.or(self.twist_limits).or(is_rod.then_some((rest, rest)));
         let ((lower, upper), (speed, effort), (hertz, ratio)) =
             (bounds.unwrap_or_default(), self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
         let lower = limits::within("the lower limit", lower, least..=most)?;

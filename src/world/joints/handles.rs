@@ -93,7 +93,7 @@ impl JointMut<'_> {
             generation: old.generation,
             ..changed.settings(old.rest)?
         };
-        let (bodies, is_same) = (changed.bodies, changed == *description);
+        let (bodies, is_same) = (changed.bodies, bytemuck::bytes_of(&settings) == bytemuck::bytes_of(&old));
         *description = changed;
         if is_same {
             return Ok(());
@@ -134,6 +134,11 @@ impl JointMut<'_> {
     /// See [`Joint::spring`]. Zero hertz is no spring.
     pub fn set_spring(&mut self, hertz: f32, damping_ratio: f32) -> Result<()> {
         self.change(|joint| joint.spring(hertz, damping_ratio))
+    }
+
+    /// See [`Joint::rest`].
+    pub fn set_rest(&mut self, measure: f32) -> Result<()> {
+        self.change(|joint| joint.rest(measure))
     }
 
     /// See [`Joint::break_force`].

@@ -48,11 +48,8 @@ impl World {
         if a == b {
             return Err(Error::SameBody(a));
         }
-        let (angle, travel) = measures(&self.engine.view, &frames, joint.kind);
-        let settings = joint.settings(physics::snapped::<Scalar>(
-            if joint.kind == JointKind::Hinge { angle } else { travel },
-            physics::TINY,
-        ))?;
+        let length = (joint.kind == JointKind::Distance).then(|| measures(&self.engine.view, &frames, joint.kind).1);
+        let settings = joint.settings(physics::snapped::<Scalar>(length.unwrap_or(0.0), physics::TINY))?;
         limits::count("the number of joints", u64::from(self.joints.slots.live()) + 1, 0..=limits::SLOTS)?;
 
         let (slot, generation) = self.joints.slots.take();
