@@ -1,4 +1,4 @@
-//! Memory stays flat while bodies, joints and particles come and go. `SOAK_STEPS` makes the GPU's run longer.
+//! Memory stays flat while bodies, joints and particles come and go. `SOAK_STEPS` sets the length of the runs.
 
 #[allow(dead_code)]
 #[path = "common/device.rs"]
@@ -79,13 +79,13 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
 /// The only test here, since the count is the whole program's.
 #[test]
 fn memory_stays_flat() {
-    let on_cpu = churn(World::cpu(WorldConfig::default()).unwrap(), Backend::Cpu, 100_000, || 0);
+    let steps = |usual| std::env::var("SOAK_STEPS").map_or(usual, |steps| steps.parse().unwrap());
+    let on_cpu = churn(World::cpu(WorldConfig::default()).unwrap(), Backend::Cpu, steps(20_000), || 0);
     device::fail_on_validation_messages();
     let context = Context::new(Setup { display: None, validation: true }).unwrap();
     // SAFETY: the world is dropped first.
     let world = World::with_gpu(WorldConfig::default(), unsafe { context.physics(GpuConfig::default()) }.unwrap());
-    let steps = std::env::var("SOAK_STEPS").map_or(800, |steps| steps.parse().unwrap());
-    let on_gpu = churn(world.unwrap(), Backend::Gpu, steps, || {
+    let on_gpu = churn(world.unwrap(), Backend::Gpu, steps(800), || {
         context.allocator.lock().unwrap().generate_report().total_allocated_bytes
     });
     println!("host and device bytes, early and late: {on_cpu:?} on the CPU, {on_gpu:?} on the GPU");

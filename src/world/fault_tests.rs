@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::tests::jumble;
 use crate::gpu::faults::{Call, PLAN};
 use crate::scenes::DT;
-use crate::{Backend, Error, Event, FallbackReason, GpuConfig, GpuPhysics, Ray, Result, World, WorldConfig, testing};
+use crate::{Backend, Error, Event, FallbackReason, GpuConfig, Ray, Result, World, WorldConfig, testing};
 
 const ROUNDS: u64 = 3;
 
@@ -25,10 +25,6 @@ fn sabotage(error: Error, counts: fn(Call) -> bool, fails: impl Fn(u32) -> bool 
         Ok(())
     })));
     failed
-}
-
-fn cramped() -> GpuPhysics {
-    testing::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true))
 }
 
 /// Growth, edits, particles, steps and every kind of download.
@@ -49,7 +45,7 @@ fn play_all(world: &mut World) -> Result<Vec<(u64, Vec<Event>)>> {
 
 #[test]
 fn each_allocation_may_fail_and_nothing_is_lost() {
-    let (gpu, expected) = (cramped(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
+    let (gpu, expected) = (testing::cramped_gpu(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
     let allocates = |call| matches!(call, Call::AllocateOnDevice | Call::AllocateForHost);
     for victim in 1.. {
         let failed = sabotage(Error::OutOfMemory("a test".into()), allocates, move |number| number == victim);
@@ -66,7 +62,7 @@ fn each_allocation_may_fail_and_nothing_is_lost() {
 
 /// Fails a dozen or so of the calls that `counts`, evenly spread, each in a run of its own.
 fn survives_lack_of_memory(counts: fn(Call) -> bool, fails: fn(u32, u32) -> bool) {
-    let (gpu, expected) = (cramped(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
+    let (gpu, expected) = (testing::cramped_gpu(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
     let run = || play_all(&mut World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap());
     // Pipelines are made once, so the first run makes more calls than the rest.
     assert!(run() == expected);
@@ -96,7 +92,9 @@ fn any_call_but_a_wait_may_lack_memory_once() {
 
 #[test]
 fn device_may_be_lost_at_any_kind_of_call() {
-    let (gpu, mut kinds) = (cramped(), HashSet::new());
+    // A device of its own, which has yet to make its pipelines.
+    let (gpu, mut kinds) =
+        (testing::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true)), HashSet::new());
     let picks: [fn(Call) -> bool; 8] = [
         |call| call == Call::AllocateOnDevice,
         |call| call == Call::AllocateForHost,

@@ -39,3 +39,9 @@ pub fn gpu() -> GpuPhysics {
     static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
     GPU.get_or_init(|| gpu_with(GpuConfig::default())).clone()
 }
+
+/// The same, with buffers that start with no room for contacts.
+pub fn cramped_gpu() -> GpuPhysics {
+    static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
+    GPU.get_or_init(|| gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true))).clone()
+}

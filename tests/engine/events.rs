@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use vulkan_physics::glam::{Vec2, Vec3};
 use vulkan_physics::{
-    Backend, Body, BodyId, BodyKind, Collider, Event, GpuConfig, Joint, Particle, ParticleSystem, World, WorldConfig,
+    Backend, Body, BodyId, BodyKind, Collider, Event, Joint, Particle, ParticleSystem, World, WorldConfig,
 };
 
 use crate::harness::*;
@@ -161,7 +161,7 @@ fn weak_joint_breaks_with_one_event_and_a_strong_one_holds() {
 
 #[test]
 fn none_is_lost_or_repeated_by_batches_overflows_or_changes_of_backend() {
-    let cramped = device::gpu_with(GpuConfig::default().contacts_per_collider(0));
+    let cramped = device::cramped_gpu();
     let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), cramped).unwrap()];
     for world in &mut worlds {
         world

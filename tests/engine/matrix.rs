@@ -1,6 +1,6 @@
 //! One scene in every setting that must not change its result.
 
-use vulkan_physics::{Backend, GpuConfig, SimdWidth, World, WorldConfig};
+use vulkan_physics::{Backend, SimdWidth, World, WorldConfig};
 
 use crate::device;
 use crate::harness::{Sim, config};
@@ -21,7 +21,7 @@ pub fn assert_same_with(config: fn() -> WorldConfig, steps: u32, build: impl Fn(
     let mut roomy = Sim::gpu(config());
     roomy.reserve(20_000, 200_000).unwrap();
     runs.push(("the GPU with large buffers".into(), 1, roomy));
-    let cramped = World::with_gpu(config(), device::gpu_with(GpuConfig::default().contacts_per_collider(0))).unwrap();
+    let cramped = World::with_gpu(config(), device::cramped_gpu()).unwrap();
     runs.push(("the GPU with tiny buffers".into(), 1, Sim::new(cramped, Backend::Gpu)));
 
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
