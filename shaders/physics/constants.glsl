@@ -49,8 +49,6 @@ const float JOINT_CYCLES_PER_SUBSTEP = 0.3;
 const float JOINT_DAMPING_RATIO = 2.0;
 // Metres or radians a second at which a joint that has been pulled apart closes, at most.
 const float MAX_JOINT_CORRECTION = 100.0;
-// A spring is stiffened by at most this for bodies that lie far from its anchor.
-const float MAX_HELD_INERTIA_RATIO = 1e4;
 
 // Hertz. Contacts act as stiff, heavily damped springs; twice this against immovable bodies.
 const float CONTACT_HERTZ = 30.0;

@@ -154,7 +154,11 @@ PatchCollision collide_convex(Placed placed_a, Placed placed_b, uint triangle) {
     Separation found = frontal;
     if (!settled) {
         vec3 guess = is_triangle ? frontal.normal : unit_or_zero(b.center);
-        found = separation_of(a, b, squared_length(guess) > 0.5 ? guess : vec3(0.0, 1.0, 0.0), size, radii + CONTACT_MARGIN);
+        Convex near = b;
+        if (is_triangle) {
+            near.axes = trimmed_triangle(b.axes, 3.0 * (length3(a.half_extents) + a.radius) + 2.0 * CONTACT_MARGIN);
+        }
+        found = separation_of(a, near, squared_length(guess) > 0.5 ? guess : vec3(0.0, 1.0, 0.0), size, radii + CONTACT_MARGIN);
     }
     if (found.gap - radii >= CONTACT_MARGIN) {
         return nothing;

@@ -28,65 +28,138 @@ struct JointRow {
     JointImpulses impulses;
 };
 
-// The directions in which a joint acts, as its bodies stand. One that is not in use is zero.
+// Up to three directions that are held at once, with the LDL factors of their compliance. One that is not in use
+// is zero, and one that cannot yield has no mass.
+struct Block {
+    Jacobian along[3];
+    vec3 error;
+    vec3 masses;
+    // Of xy, xz and yz.
+    vec3 couplings;
+};
+
+// The directions in which a joint acts, as its bodies stand. Each comes with the reactions that it calls up in
+// the blocks before it, and so disturbs none of them. Otherwise a small body far from its anchor would only spin
+// on the spot when a limit or a motor turned it.
 struct JointAxes {
-    Jacobian linear[3];
-    vec3 linear_error;
-    Jacobian angular[3];
-    vec3 angular_error;
+    Block linear;
+    Block angular;
     Jacobian free;
+    float free_mass;
     float measure;
     Jacobian cone;
+    float cone_mass;
     float swing;
-    // From b's centre to its anchor.
-    vec3 arm_b;
 };
 
 Jacobian about(vec3 axis) { return Jacobian(vec3(0.0), axis, axis); }
+bool holds_angles(uint kind) { return kind != JOINT_BALL && kind != JOINT_DISTANCE; }
 
-JointAxes axes_of_joint(JointRow row) {
+// The least yielding along a direction that is more than rounding, where axes are locked.
+float least_yielding(bool turns, Mobility a, Mobility b) {
+    return 1e-6 * (turns ? greatest_of(a.diagonal + b.diagonal) : a.inverse_mass + b.inverse_mass);
+}
+
+float mass_above(float yielding, float least) { return yielding > least ? reciprocal(yielding) : 0.0; }
+
+void factor(inout Block block, bool turns, Mobility a, Mobility b) {
+    Jacobian x = block.along[0];
+    Jacobian y = block.along[1];
+    Jacobian z = block.along[2];
+    vec3 diagonal = vec3(compliance(x, x, a, b), compliance(y, y, a, b), compliance(z, z, a, b));
+    float least = greater(1e-6 * greatest_of(diagonal), least_yielding(turns, a, b));
+    float xy = compliance(y, x, a, b);
+    float xz = compliance(z, x, a, b);
+    float first = mass_above(diagonal.x, least);
+    float second = mass_above(diagonal.y - xy * first * xy, least);
+    float yz = compliance(z, y, a, b) - xy * first * xz;
+    block.masses = vec3(first, second, mass_above(diagonal.z - xz * first * xz - yz * second * yz, least));
+    block.couplings = vec3(xy, xz, yz);
+}
+
+// The impulses that give a block's directions these speeds.
+vec3 impulses_for(Block block, vec3 speeds) {
+    vec3 masses = block.masses;
+    vec3 couplings = block.couplings;
+    speeds.y -= couplings.x * masses.x * speeds.x;
+    speeds.z -= couplings.y * masses.x * speeds.x + couplings.z * masses.y * speeds.y;
+    vec3 impulses = vec3(0.0, 0.0, speeds.z * masses.z);
+    impulses.y = (speeds.y - couplings.z * impulses.z) * masses.y;
+    impulses.x = (speeds.x - couplings.x * impulses.y - couplings.y * impulses.z) * masses.x;
+    return impulses;
+}
+
+// Adds a block's reactions to a direction, and returns what they make of its errors.
+float add_reactions(Block block, inout Jacobian along, Mobility a, Mobility b) {
+    vec3 shares = snapped3(
+        impulses_for(block, vec3(compliance(block.along[0], along, a, b), compliance(block.along[1], along, a, b), compliance(block.along[2], along, a, b))),
+        TINY);
+    for (int i = 0; i < 3; i++) {
+        along.direction -= block.along[i].direction * shares[i];
+        along.lever_a -= block.along[i].lever_a * shares[i];
+        along.lever_b -= block.along[i].lever_b * shares[i];
+    }
+    return -dot3(shares, block.error);
+}
+
+JointAxes axes_of_joint(JointRow row, Mobility a, Mobility b) {
     uint kind = row.settings.kind;
     Axes frame = axes_of(row.rotation_a);
     Axes frame_b = axes_of(row.rotation_b);
     vec3 arm_a = from_axes(frame, row.arm_a);
-    JointAxes axes;
-    axes.arm_b = from_axes(frame_b, row.arm_b);
-    vec3 gap = row.between + (axes.arm_b - arm_a);
+    vec3 arm_b = from_axes(frame_b, row.arm_b);
+    vec3 gap = row.between + (arm_b - arm_a);
     vec4 relative = compose(conjugate(row.rotation_a), row.rotation_b);
 
+    JointAxes axes;
     if (kind == JOINT_DISTANCE) {
         axes.measure = length3(gap);
-        axes.free = jacobian_at(axes.measure > TINY ? unit_or_zero(gap) : frame.x, arm_a, axes.arm_b);
+        axes.free = jacobian_at(axes.measure > TINY ? unit_or_zero(gap) : frame.x, arm_a, arm_b);
     } else {
         // A slider holds b's anchor wherever it has got to.
         arm_a += kind == JOINT_SLIDER ? gap : vec3(0.0);
-        axes.linear[0] = jacobian_at(frame.x, arm_a, axes.arm_b);
-        axes.linear[1] = jacobian_at(frame.y, arm_a, axes.arm_b);
-        axes.linear[2] = jacobian_at(frame.z, arm_a, axes.arm_b);
-        axes.linear_error = onto_axes(frame, gap);
-    }
-    if (kind == JOINT_SLIDER) {
-        axes.free = axes.linear[0];
-        axes.measure = axes.linear_error.x;
-        axes.linear[0] = about(vec3(0.0));
+        axes.linear.along[0] = jacobian_at(frame.x, arm_a, arm_b);
+        axes.linear.along[1] = jacobian_at(frame.y, arm_a, arm_b);
+        axes.linear.along[2] = jacobian_at(frame.z, arm_a, arm_b);
+        axes.linear.error = onto_axes(frame, gap);
+        if (kind == JOINT_SLIDER) {
+            axes.free = axes.linear.along[0];
+            axes.measure = axes.linear.error.x;
+            axes.linear.along[0] = about(vec3(0.0));
+        }
+        factor(axes.linear, false, a, b);
     }
 
     vec3 bend = cross3(frame.x, frame_b.x);
-    if (kind == JOINT_HINGE || kind == JOINT_SLIDER || kind == JOINT_FIXED) {
-        axes.angular[0] = about(kind == JOINT_HINGE ? vec3(0.0) : frame.x);
-        axes.angular[1] = about(frame.y);
-        axes.angular[2] = about(frame.z);
-        axes.angular_error = kind == JOINT_HINGE ? onto_axes(frame, bend) : relative.xyz * (2.0 * sign_of(relative.w));
+    if (holds_angles(kind)) {
+        axes.angular.along[0] = about(kind == JOINT_HINGE ? vec3(0.0) : frame.x);
+        axes.angular.along[1] = about(frame.y);
+        axes.angular.along[2] = about(frame.z);
+        axes.angular.error = kind == JOINT_HINGE ? onto_axes(frame, bend) : relative.xyz * (2.0 * sign_of(relative.w));
+        for (int i = 0; i < 3; i++) {
+            axes.angular.error[i] += add_reactions(axes.linear, axes.angular.along[i], a, b);
+        }
+        factor(axes.angular, true, a, b);
     }
-    if (kind <= JOINT_HINGE && has_bits(row.settings.traits, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
-        float cosine = dot3(frame.x, frame_b.x);
-        axes.free = about((frame.x + frame_b.x) * reciprocal(greater(1.0 + cosine, 0.2)));
-        axes.measure = twist_of(relative, 0.5 * (row.settings.lower + row.settings.upper));
+    if (has_bits(row.settings.traits, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
+        if (kind <= JOINT_HINGE) {
+            axes.free = about((frame.x + frame_b.x) * reciprocal(greater(1.0 + dot3(frame.x, frame_b.x), 0.2)));
+            axes.measure = twist_of(relative, 0.5 * (row.settings.lower + row.settings.upper));
+        }
+        if (kind != JOINT_DISTANCE) {
+            add_reactions(axes.linear, axes.free, a, b);
+        }
+        if (holds_angles(kind)) {
+            add_reactions(axes.angular, axes.free, a, b);
+        }
+        axes.free_mass = mass_above(compliance(axes.free, axes.free, a, b), least_yielding(kind <= JOINT_HINGE, a, b));
     }
     if (has_bits(row.settings.traits, JOINT_CONED)) {
         vec4 swing = vec4(root(relative.y * relative.y + relative.z * relative.z), 0.0, 0.0, root(relative.x * relative.x + relative.w * relative.w));
         axes.swing = turn_between(vec4(0.0, 0.0, 0.0, 1.0), swing).x;
         axes.cone = about(unit_or_zero(bend));
+        add_reactions(axes.linear, axes.cone, a, b);
+        axes.cone_mass = mass_above(compliance(axes.cone, axes.cone, a, b), least_yielding(true, a, b));
     }
     return axes;
 }
@@ -100,8 +173,8 @@ void add_along(inout Exchange exchange, Jacobian along, float impulse) {
 Exchange exchange_of(JointAxes axes, JointImpulses impulses) {
     Exchange exchange;
     for (int i = 0; i < 3; i++) {
-        add_along(exchange, axes.linear[i], impulses.linear[i]);
-        add_along(exchange, axes.angular[i], impulses.angular[i]);
+        add_along(exchange, axes.linear.along[i], impulses.linear[i]);
+        add_along(exchange, axes.angular.along[i], impulses.angular[i]);
     }
     add_along(exchange, axes.free, (impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
     add_along(exchange, axes.cone, -impulses.cone);
@@ -110,26 +183,6 @@ Exchange exchange_of(JointAxes axes, JointImpulses impulses) {
 
 void apply_exchange(Exchange exchange, inout SolverBody a, inout SolverBody b) {
     apply_along(Jacobian(exchange.linear, exchange.turning_a, exchange.turning_b), 1.0, a, b);
-}
-
-// How many times harder it is to move along the free axis while the other directions are held, as a door
-// is harder to turn about its edge than about its middle. A hinge is taken as two bodies pinned in its plane.
-float held_inertia_ratio(uint kind, JointAxes axes, Mobility a, Mobility b) {
-    Mobility still;
-    Jacobian sliding = Jacobian(axes.free.direction, vec3(0.0), vec3(0.0));
-    float ratio = compliance(axes.free, axes.free, a, b) * reciprocal(compliance(sliding, sliding, a, b));
-    if (kind == JOINT_HINGE) {
-        float mass = reciprocal(a.inverse_mass + b.inverse_mass);
-        float of_a = lesser(compliance(axes.free, axes.free, a, still) * mass, 1e8);
-        float of_b = lesser(compliance(axes.free, axes.free, still, b) * mass, 1e8);
-        vec3 axis = axes.free.lever_a;
-        vec3 arm_a = clamped3(vec3(dot3(axes.linear[1].lever_a, axis), dot3(axes.linear[2].lever_a, axis), 0.0), 1e3);
-        vec3 arm_b = clamped3(vec3(dot3(axes.linear[1].lever_b, axis), dot3(axes.linear[2].lever_b, axis), 0.0), 1e3);
-        float both = of_a * of_b;
-        float held = 1.0 + of_a * squared_length(arm_a) + of_b * squared_length(arm_b) + both * squared_length(cross3(arm_a, arm_b));
-        ratio = held * reciprocal(1.0 + both * reciprocal(of_a + of_b) * squared_length(arm_a - arm_b));
-    }
-    return clamped(ratio, 1.0, MAX_HELD_INERTIA_RATIO);
 }
 
 JointRow prepare_joint(
@@ -152,54 +205,24 @@ JointRow prepare_joint(
         old.linear * scale, has_bits(settings.traits, JOINT_CONED) ? old.cone * scale : 0.0, old.angular * scale,
         has_bits(settings.traits, JOINT_MOTORED) ? old.motor * scale : 0.0,
         has_bits(settings.traits, JOINT_SPRUNG) ? old.spring * scale : 0.0, old.lower * limits, old.upper * limits, 0.0);
-    JointAxes axes = axes_of_joint(row);
-    row.given = exchange_of(axes, row.impulses);
-    if (has_bits(settings.traits, JOINT_SPRUNG) && settings.kind != JOINT_DISTANCE) {
-        // The spring is solved as if nothing else held the bodies.
-        float stiffening = root(held_inertia_ratio(settings.kind, axes, mobility_of(a, of_a), mobility_of(b, of_b)));
-        row.settings.hertz *= stiffening;
-        row.settings.damping_ratio *= stiffening;
-    }
+    row.given = exchange_of(axes_of_joint(row, mobility_of(a, of_a), mobility_of(b, of_b)), row.impulses);
     return row;
 }
 
 void warm_start_joint(JointRow row, inout SolverBody a, inout SolverBody b) { apply_exchange(row.given, a, b); }
 
-// The least yielding along a direction that is more than rounding, where axes are locked.
-float least_yielding(Jacobian along, Mobility a, Mobility b) {
-    bool turns = squared_length(along.direction) == 0.0;
-    return 1e-6 * (turns ? greatest_of(a.diagonal + b.diagonal) : a.inverse_mass + b.inverse_mass);
-}
-
-// Holds up to three directions at once, by an LDL factorisation that skips any which cannot yield.
-void hold(
-    Jacobian x, Jacobian y, Jacobian z, vec3 error, Softness softness, inout vec3 impulses, inout Exchange given,
-    inout SolverBody a, inout SolverBody b
-) {
-    vec3 diagonal = vec3(compliance(x, x, a.mobility, b.mobility), compliance(y, y, a.mobility, b.mobility), compliance(z, z, a.mobility, b.mobility));
-    float least = greater(1e-6 * greatest_of(diagonal), least_yielding(y, a.mobility, b.mobility));
-    float xy = compliance(y, x, a.mobility, b.mobility);
-    float xz = compliance(z, x, a.mobility, b.mobility);
-    vec3 masses = vec3(diagonal.x > least ? reciprocal(diagonal.x) : 0.0, 0.0, 0.0);
-    float pivot = diagonal.y - xy * masses.x * xy;
-    masses.y = pivot > least ? reciprocal(pivot) : 0.0;
-    float yz = compliance(z, y, a.mobility, b.mobility) - xy * masses.x * xz;
-    pivot = diagonal.z - xz * masses.x * xz - yz * masses.y * yz;
-    masses.z = pivot > least ? reciprocal(pivot) : 0.0;
-
-    vec3 speeds = vec3(parting_speed(x, a.velocity, b.velocity), parting_speed(y, a.velocity, b.velocity), parting_speed(z, a.velocity, b.velocity));
-    vec3 wanted = (speeds + clamped3(error * softness.bias_rate, MAX_JOINT_CORRECTION)) * -softness.mass_scale;
-    wanted.y -= xy * masses.x * wanted.x;
-    wanted.z -= xz * masses.x * wanted.x + yz * masses.y * wanted.y;
-    vec3 change = vec3(0.0, 0.0, wanted.z * masses.z);
-    change.y = (wanted.y - yz * change.z) * masses.y;
-    change.x = (wanted.x - xy * change.y - xz * change.z) * masses.x;
-    change -= impulses * softness.impulse_scale;
+void hold(Block block, Softness softness, inout vec3 impulses, inout Exchange given, inout SolverBody a, inout SolverBody b) {
+    vec3 speeds = vec3(0.0);
+    for (int i = 0; i < 3; i++) {
+        speeds[i] = parting_speed(block.along[i], a.velocity, b.velocity);
+    }
+    vec3 wanted = (speeds + clamped3(block.error * softness.bias_rate, MAX_JOINT_CORRECTION)) * -softness.mass_scale;
+    vec3 change = impulses_for(block, wanted) - impulses * softness.impulse_scale;
 
     Exchange exchange;
-    add_along(exchange, x, change.x);
-    add_along(exchange, y, change.y);
-    add_along(exchange, z, change.z);
+    for (int i = 0; i < 3; i++) {
+        add_along(exchange, block.along[i], change[i]);
+    }
     apply_exchange(exchange, a, b);
     add_along(given, Jacobian(exchange.linear, exchange.turning_a, exchange.turning_b), 1.0);
     impulses += change;
@@ -215,8 +238,8 @@ float solve_limit(Step tick, Softness softness, float mass, float room, float sp
 // The spring, the motor and then the limits, which thereby get the last word.
 void solve_free_axis(Step tick, Softness softness, JointAxes axes, inout JointRow row, inout SolverBody a, inout SolverBody b) {
     JointSettings settings = row.settings;
-    float yielding = compliance(axes.free, axes.free, a.mobility, b.mobility);
-    float mass = yielding > least_yielding(axes.free, a.mobility, b.mobility) ? reciprocal(yielding) : 0.0;
+    float mass = axes.free_mass;
+    float yielding = reciprocal(mass);
     float speed = parting_speed(axes.free, a.velocity, b.velocity);
     float change = 0.0;
     if (has_bits(settings.traits, JOINT_SPRUNG)) {
@@ -244,22 +267,20 @@ void solve_joint(Step tick, Softness softness, JointAxes axes, inout JointRow ro
         solve_free_axis(tick, softness, axes, row, a, b);
     }
     if (has_bits(row.settings.traits, JOINT_CONED)) {
-        float yielding = compliance(axes.cone, axes.cone, a.mobility, b.mobility);
-        float mass = yielding > least_yielding(axes.cone, a.mobility, b.mobility) ? reciprocal(yielding) : 0.0;
-        float change = -solve_limit(tick, softness, mass, row.settings.cone - axes.swing, -parting_speed(axes.cone, a.velocity, b.velocity), row.impulses.cone);
+        float change = -solve_limit(tick, softness, axes.cone_mass, row.settings.cone - axes.swing, -parting_speed(axes.cone, a.velocity, b.velocity), row.impulses.cone);
         apply_along(axes.cone, change, a, b);
         add_along(row.given, axes.cone, change);
     }
-    if (kind != JOINT_BALL && kind != JOINT_DISTANCE) {
-        hold(axes.angular[0], axes.angular[1], axes.angular[2], axes.angular_error, softness, row.impulses.angular, row.given, a, b);
+    if (holds_angles(kind)) {
+        hold(axes.angular, softness, row.impulses.angular, row.given, a, b);
     }
     if (kind != JOINT_DISTANCE) {
-        hold(axes.linear[0], axes.linear[1], axes.linear[2], axes.linear_error, softness, row.impulses.linear, row.given, a, b);
+        hold(axes.linear, softness, row.impulses.linear, row.given, a, b);
     }
 }
 
 void push_joint(Step tick, inout JointRow row, inout SolverBody a, inout SolverBody b) {
-    JointAxes axes = axes_of_joint(row);
+    JointAxes axes = axes_of_joint(row, a.mobility, b.mobility);
     // The substep began by giving again what the last one gave, along directions that have since turned.
     Exchange due = exchange_of(axes, row.impulses);
     apply_along(Jacobian(due.linear - row.given.linear, due.turning_a - row.given.turning_a, due.turning_b - row.given.turning_b), 1.0, a, b);
@@ -271,7 +292,7 @@ void relax_joint(Step tick, inout JointRow row, inout SolverBody a, inout Solver
     row.rotation_a = turned(row.rotation_a, travel_a.angular);
     row.rotation_b = turned(row.rotation_b, travel_b.angular);
     row.between += travel_b.linear - travel_a.linear;
-    solve_joint(tick, rigid(), axes_of_joint(row), row, a, b);
+    solve_joint(tick, rigid(), axes_of_joint(row, a.mobility, b.mobility), row, a, b);
 }
 
 JointState remember_joint(Step tick, JointRow row, uint colour) {

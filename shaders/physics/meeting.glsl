@@ -23,11 +23,13 @@ struct Facing {
     Convex b;
 };
 
-// b about its own origin. A cuboid is cut down to what lies within `reach` of `near`.
+// b about its own origin. A cuboid or a triangle is cut down to what lies within `reach` of `near`.
 Convex convex_of(Placed b, uint triangle, vec3 near, float reach) {
     Convex convex = Convex(vec3(0.0), axes_of(vec4(0.0, 0.0, 0.0, 1.0)), b.half_extents, b.radius, b.shape);
     if (triangle != 0u) {
-        convex.axes = triangle_of(b.shape, triangle - 1u).corners;
+        Axes corners = triangle_of(b.shape, triangle - 1u).corners;
+        corners = trimmed_triangle(Axes(corners.x - near, corners.y - near, corners.z - near), reach);
+        convex.axes = Axes(corners.x + near, corners.y + near, corners.z + near);
     } else if (b.shape == SHAPE_CUBOID) {
         vec3 limit = vec3(reach + greater(greatest_of(abs(near) - b.half_extents), 0.0));
         vec3 low = greater3(-b.half_extents, near - limit);

@@ -24,6 +24,16 @@ vec2 segment_weights(vec3 a, vec3 b) {
     return vec2(1.0 - along, along);
 }
 
+// As `triangle_normal`, but from the two shorter edges, so that it holds for a long needle.
+vec3 needle_normal(Axes corners) {
+    Axes edges = Axes(corners.y - corners.x, corners.z - corners.y, corners.x - corners.z);
+    vec3 squares = vec3(squared_length(edges.x), squared_length(edges.y), squared_length(edges.z));
+    bool first_longest = squares.x > greater(squares.y, squares.z);
+    bool second_longest = !first_longest && squares.y > squares.z;
+    return unit_or_zero(cross3(
+        first_longest ? edges.y : second_longest ? edges.z : edges.x, first_longest ? edges.z : second_longest ? edges.x : edges.y));
+}
+
 // The weights of a triangle's corners in its point nearest to the origin.
 vec3 triangle_weights(Axes corners) {
     vec3 normal = triangle_normal(corners);
@@ -70,6 +80,20 @@ vec4 simplex_weights(Simplex simplex) {
     return best;
 }
 
+// A triangle that is the same within `reach` of its point nearest to the origin, with any edge that lies
+// farther moved in to there. The small distances of a body on it would be lost beside a large one's.
+Axes trimmed_triangle(Axes corners, float reach) {
+    vec3 squares = vec3(squared_length(corners.z - corners.y), squared_length(corners.x - corners.z), squared_length(corners.y - corners.x));
+    if (greatest_of(squares) < 16.0 * reach * reach) {
+        return corners;
+    }
+    float rate = reach * inverse_root(squared_length(cross3(corners.y - corners.x, corners.z - corners.x)));
+    vec3 cuts = greater3(triangle_weights(corners) - vec3(root(squares.x), root(squares.y), root(squares.z)) * rate, vec3(0.0));
+    float scale = 1.0 - (cuts.x + cuts.y + cuts.z);
+    vec3 shift = from_axes(corners, cuts);
+    return Axes(shift + corners.x * scale, shift + corners.y * scale, shift + corners.z * scale);
+}
+
 // Looks along a direction, keeps it if it parts the cores best so far, and returns the difference there.
 vec3 probe(Convex a, Convex b, vec3 direction, inout Separation best, out vec3 on_a) {
     on_a = support(a, direction);
@@ -79,6 +103,19 @@ vec3 probe(Convex a, Convex b, vec3 direction, inout Separation best, out vec3 o
         best = Separation(direction, gap, on_a);
     }
     return difference;
+}
+
+// From a simplex's nearest point. That point is only as exact as the corners are near, and the least tilt
+// against a long edge would spoil the next probe, so the direction comes from the edges instead.
+vec3 toward_origin(Simplex simplex, vec3 nearest) {
+    vec3 away = nearest;
+    if (simplex.count == 2u) {
+        away = flattened(nearest, unit_or_zero(simplex.differences[1] - simplex.differences[0]));
+    } else if (simplex.count == 3u) {
+        vec3 normal = needle_normal(Axes(simplex.differences[0], simplex.differences[1], simplex.differences[2]));
+        away = normal * dot3(normal, nearest);
+    }
+    return -unit_or_zero(squared_length(away) > 0.999 * squared_length(nearest) ? away : nearest);
 }
 
 // Returns whether that settles it: the cores are clearly apart, or farther than `far`.
@@ -113,7 +150,7 @@ bool approach(Convex a, Convex b, float size, float far, inout Simplex simplex, 
             touching = simplex.count == 4u || next < TOUCHING_CORES * size;
             done = touching || next >= distance;
             if (!done) {
-                direction = -unit_or_zero(nearest);
+                direction = toward_origin(simplex, nearest);
                 distance = next;
                 witness = nearest_on_a;
             }
@@ -178,7 +215,7 @@ void expand(Convex a, Convex b, float size, Simplex simplex, inout Separation be
         for (uint i = 0u; i < face_count; i++) {
             if (i >= planned) {
                 Axes corners = Axes(differences[faces[i] & 0xFFu], differences[faces[i] >> 8u & 0xFFu], differences[faces[i] >> 16u]);
-                vec3 normal = triangle_normal(corners);
+                vec3 normal = needle_normal(corners);
                 planes[i] = vec4(normal, squared_length(normal) > 0.5 ? dot3(normal, corners.x) : HUGE);
             }
             nearest = planes[i].w < planes[nearest].w ? i : nearest;

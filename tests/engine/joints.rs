@@ -93,6 +93,27 @@ fn bar_falls_onto_the_limit_of_its_hinge() {
 }
 
 #[test]
+fn small_bob_on_a_long_arm_obeys_motors_limits_and_axes() {
+    on_both(config(), |sim| {
+        let joints: [fn(BodyId, BodyId) -> Joint; 4] = [
+            |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z).motor(2.0, 1e6),
+            |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z).limits(-0.5, 0.5),
+            |a, b| Joint::ball(a, b, Vec3::ZERO).cone_limit(0.5),
+            |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Y),
+        ];
+        let bob = Body::dynamic().position(Vec3::X * 2.0).collider(Collider::sphere(0.02).groups(0, 0));
+        let [driven, stopped, coned, level] = joints.map(|joint| hang(sim, bob.clone(), joint).0);
+        for _ in 0..60 {
+            sim.run(1);
+            assert_near(sim.get(driven).linear_velocity().length(), 4.0, 0.04);
+            assert!([stopped, coned].iter().all(|id| sim.get(*id).position().angle_between(Vec3::X) < 0.52));
+            assert_close(sim.get(level).position(), Vec3::X * 2.0, 0.005);
+        }
+        [stopped, coned].into_iter().for_each(|id| assert_near(sim.get(id).position().y, -2.0 * 0.5f32.sin(), 0.02));
+    });
+}
+
+#[test]
 fn springs_swing_at_their_frequency() {
     on_both(weightless(), |sim| {
         let sprung = ball(Vec3::X * 2.0).linear_velocity(Vec3::X);
@@ -127,7 +148,7 @@ fn spring_keeps_its_frequency_however_far_its_bodies_are_from_the_anchor() {
         let measure = |sim: &Sim, id| sim.joint(id).map(|joint| joint.angle() + joint.travel()).unwrap();
         let history: Vec<_> = (0..90).map(|_| (sim.run(1), joints.map(|id| measure(sim, id))).1).collect();
         for case in 0..joints.len() {
-            assert_near(period_of(&history.iter().map(|measures| measures[case]).collect::<Vec<_>>()), 0.5, 0.075);
+            assert_near(period_of(&history.iter().map(|measures| measures[case]).collect::<Vec<_>>()), 0.5, 0.02);
         }
     });
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
-use vulkan_physics::{Body, BodyKind, Collider, Error, Particle, ParticleSystem, Shape};
+use vulkan_physics::{Body, BodyKind, Collider, Error, Particle, ParticleSystem, Ray, Shape};
 
 use crate::errors::assert_names;
 use crate::harness::*;
@@ -68,6 +68,61 @@ fn nothing_catches_on_the_edges_inside_a_flat_floor() {
                 }
             }
         });
+    }
+}
+
+/// Two triangles, whose common edge passes through the origin.
+fn quad(half: Vec2) -> Collider {
+    let corners =
+        [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x * half.x, 0.0, z * half.y));
+    Collider::mesh(&corners, &[[0, 1, 2], [0, 2, 3]])
+}
+
+const GREAT_QUADS: [Vec2; 3] = [Vec2::splat(50.0), Vec2::splat(5000.0), Vec2::new(200.0, 4.0)];
+
+/// Each with the height of its centre when it lies on the ground.
+fn tumblers() -> [(Collider, f32); 4] {
+    [
+        (Collider::cuboid(Vec3::splat(0.5)), 0.5),
+        (Collider::capsule(0.25, 0.25), 0.25),
+        (Collider::cylinder(0.5, 0.5), 0.5),
+        (Collider::convex_hull(&corners(0.5)), 0.5),
+    ]
+}
+
+#[test]
+fn bodies_lie_flat_across_the_edge_between_great_triangles() {
+    on_both(config(), |sim| {
+        let (mut random, mut bodies) = (Random(1), Vec::new());
+        for (group, half) in [1, 2, 4].into_iter().zip(GREAT_QUADS) {
+            sim.add(Body::fixed().collider(quad(half).groups(group, 8)));
+            for (shape, height) in tumblers().into_iter().cycle().take(40) {
+                let body = Body::dynamic().position(Vec3::Y + random.vector(0.1)).rotation(random.rotation());
+                bodies.push((sim.add(body.angular_damping(0.5).collider(shape.groups(8, group))), height));
+            }
+        }
+        sim.run(240);
+        bodies.into_iter().for_each(|(id, height)| assert_near(sim.get(id).position().y, height, 0.003));
+    });
+}
+
+#[test]
+fn shape_cast_at_great_triangles_stops_where_it_does_at_a_box() {
+    let (mut random, slope) = (Random(2), Quat::from_rotation_z(0.4));
+    let world_of = |floor| {
+        let mut sim = Sim::cpu(config());
+        sim.add(Body::fixed().rotation(slope).collider(floor));
+        sim
+    };
+    let plain = world_of(Collider::cuboid(Vec3::splat(9.0)).offset(Vec3::NEG_Y * 9.0));
+    for floor in GREAT_QUADS.map(quad).map(world_of) {
+        for (shape, _) in tumblers().into_iter().cycle().take(200) {
+            let ray = Ray::new(slope * Vec3::Y * 3.0, slope * Vec3::NEG_Y + random.vector(0.1));
+            let rotation = random.rotation();
+            let [hit, expected] = [&floor, &plain].map(|sim| sim.cast_shape(&shape, rotation, ray).unwrap().unwrap());
+            assert_near(hit.distance, expected.distance, 0.002);
+            assert_close(hit.normal, expected.normal, 0.1);
+        }
     }
 }
 

@@ -47,11 +47,28 @@ fn rows_of_both<'a>(own: &'a Item, target: &'a Item, triangle: u32) -> (Cow<'a, 
     (parts.concat().into(), Placed { shape, ..target.placed }, triangle.min(1))
 }
 
-/// Sweeps `own` from where `beam` enters a box around the target, to beyond that box.
-fn sweep_into(own: &Item, path: &Ray, target: &Item, triangle: u32, beam: &Beam, corners: [Vec3; 2]) -> Option<Found> {
-    let entry = Some(beam.distances(&Quad::of(corners)).x).filter(|entry| *entry <= path.reach)?;
-    let length =
-        (path.reach - entry).min(corners[0].distance(corners[1]) + 4.0 * physics::outer_radius::<Scalar>(&own.placed));
+/// The distances from where `beam` enters a box to beyond it.
+fn stretch_through(own: &Item, beam: &Beam, corners: [Vec3; 2]) -> [f32; 2] {
+    let entry = beam.distances(&Quad::of(corners)).x;
+    [entry, entry + corners[0].distance(corners[1]) + 4.0 * physics::outer_radius::<Scalar>(&own.placed)]
+}
+
+/// The distances between which `own` is near a triangle's plane: far closer than its box, if it is large.
+fn stretch_near_plane(own: &Item, path: &Ray, target: &Item, corners: &physics::Axes) -> [f32; 2] {
+    let (origin, frame) = frame_of(&target.placed);
+    let normal = frame * Vec3::from(physics::needle_normal::<Scalar>(corners));
+    let from_corner = Vec3::from(own.placed.position) - origin - frame * Vec3::from(corners.x);
+    let (height, rate) = (normal.dot(from_corner), normal.dot(path.direction.into()));
+    let clearance = 1.5 * physics::outer_radius::<Scalar>(&own.placed) + 1e-5 * from_corner.length();
+    if rate.abs() < 1e-3 {
+        return [0.0, f32::INFINITY];
+    }
+    [-clearance, clearance].map(|side| side / rate.abs() - height / rate)
+}
+
+/// Sweeps `own` between two distances along its path.
+fn sweep_into(own: &Item, path: &Ray, target: &Item, triangle: u32, [entry, exit]: [f32; 2]) -> Option<Found> {
+    let length = Some(exit.min(path.reach) - entry).filter(|length| *length >= 0.0)?;
     let direction = Vec3::from(path.direction);
     let start = Placed { position: (Vec3::from(own.placed.position) + direction * entry).into(), ..own.placed };
     let course = Course { travel: (direction * length).into(), ..Zeroable::zeroed() };
@@ -77,17 +94,16 @@ pub fn beam_of(own: &Item, path: &Ray, (origin, frame): (Vec3, Quat)) -> Beam {
 /// Where a convex shape that follows `path` first touches the target, if that is within `limit`.
 pub fn cast(own: &Item, path: &Ray, target: &Item, limit: f32) -> Option<Found> {
     let Some(mesh) = target.mesh() else {
-        return sweep_into(own, path, target, 0, &beam_of(own, path, (Vec3::ZERO, Quat::IDENTITY)), target.corners());
+        let beam = beam_of(own, path, (Vec3::ZERO, Quat::IDENTITY));
+        return sweep_into(own, path, target, 0, stretch_through(own, &beam, target.corners()));
     };
     let (beam, mut best) = (beam_of(own, path, frame_of(&target.placed)), None);
     mesh.search(&beam, limit, |index, limit| {
         let corners = physics::triangle_of(&mesh.rows, mesh.shape, index).corners;
         let [a, b, c] = [corners.x, corners.y, corners.z].map(Vec3::from);
-        keep_nearer(
-            &mut best,
-            limit,
-            sweep_into(own, path, target, index + 1, &beam, padded([a.min(b).min(c), a.max(b).max(c)])),
-        );
+        let [entry, exit] = stretch_through(own, &beam, padded([a.min(b).min(c), a.max(b).max(c)]));
+        let [near, far] = stretch_near_plane(own, path, target, &corners);
+        keep_nearer(&mut best, limit, sweep_into(own, path, target, index + 1, [entry.max(near), exit.min(far)]));
     });
     best
 }
