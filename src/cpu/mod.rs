@@ -109,10 +109,11 @@ impl<L: Lanes> Backend<L> {
         times.lap(Stage::Resolve, &mut since);
         solver.run_substeps(pages, scene, broad_phase.placements(), tick, wrenches, times);
         since = Instant::now();
-        solver.break_joints(scene, step, &mut notices);
+        let overloaded = solver.overloaded_joints(scene);
         if step.has(physics::STEP_CONTINUOUS) {
             continuous::stop_tunnellers(scene, geometry, broad_phase, pages.threaded);
         }
+        Solver::<L>::break_joints(overloaded, scene, step, &mut notices);
         if let Some(span) = tick.rest_span {
             sleep.settle(scene, pages, span, |body| solver.supports(body), solver.solved_joints());
         }

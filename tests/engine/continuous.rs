@@ -1,7 +1,7 @@
 //! Fast bodies.
 
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
-use vulkan_physics::{Body, BodyId, Collider};
+use vulkan_physics::{Body, BodyId, Collider, Joint};
 
 use crate::harness::*;
 use crate::random::Random;
@@ -161,6 +161,18 @@ fn body_that_is_flung_within_a_step_stops_at_a_wall() {
         sim.body_mut(id).unwrap().apply_force(Vec3::X * 1e5).unwrap();
         sim.run(20);
         assert_near(sim.get(id).position().x, 0.94, 0.02);
+    });
+}
+
+#[test]
+fn joint_keeps_its_bodies_from_colliding_throughout_the_step_that_breaks_it() {
+    on_both(config(), |sim| {
+        let wall = sim.add(Body::fixed().position(Vec3::X * 0.5).collider(Collider::cuboid(Vec3::new(0.01, 5.0, 5.0))));
+        let id = sim.add(Body::dynamic().linear_velocity(Vec3::X * 60.0).collider(Collider::sphere(0.05)));
+        let rail = sim.add_joint(Joint::slider(wall, id, Vec3::ZERO, Vec3::X).break_force(0.1)).unwrap();
+        sim.run(1);
+        assert!(sim.joint(rail).unwrap().is_broken());
+        assert_near(sim.get(id).position().x, 1.0, 1e-3);
     });
 }
 

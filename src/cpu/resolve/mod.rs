@@ -247,9 +247,15 @@ impl<L: Lanes> Solver<L> {
         self.colouring.has_colours(body) || self.crowd.shares.get(body).is_some_and(|shares| *shares > 0)
     }
 
+    /// Finds the joints that this step has overloaded, and leaves them whole: they held throughout it.
+    pub fn overloaded_joints(&self, scene: &mut Scene) -> Vec<usize> {
+        self.solved_joints().filter(|slot| std::mem::take(&mut scene.joint_states[*slot].broken) != 0).collect()
+    }
+
     /// Tells of the joints that have just broken, whose bodies may collide again.
-    pub fn break_joints(&self, scene: &mut Scene, step: &Step, notices: &mut Vec<Notice>) {
-        for slot in self.solved_joints().filter(|slot| scene.joint_states[*slot].broken != 0) {
+    pub fn break_joints(overloaded: Vec<usize>, scene: &mut Scene, step: &Step, notices: &mut Vec<Notice>) {
+        for slot in overloaded {
+            scene.joint_states[slot].broken = 1;
             let frames = &scene.joint_frames[slot];
             let body = if is_dynamic(&scene.poses, frames.body_b) { frames.body_b } else { frames.body_a };
             scene.poses[body as usize].status |= STATUS_FRESH;
