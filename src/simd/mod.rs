@@ -33,13 +33,11 @@ pub enum SimdWidth {
 impl SimdWidth {
     /// The widths that this processor has, narrowest first.
     pub fn available() -> Vec<Self> {
-        let mut widths = vec![Self::One, Self::Four];
         #[cfg(target_arch = "x86_64")]
-        {
-            widths.extend(x86::has_avx2().then_some(Self::Eight));
-            widths.extend(x86::has_avx512().then_some(Self::Sixteen));
-        }
-        widths
+        let wide = [x86::has_avx2().then_some(Self::Eight), x86::has_avx512().then_some(Self::Sixteen)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let wide = [None; 2];
+        [Self::One, Self::Four].into_iter().chain(wide.into_iter().flatten()).collect()
     }
 
     /// Runs `job` with the widest lanes that the processor has and `self` allows. This is the only
