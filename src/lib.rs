@@ -12,18 +12,10 @@ mod physics;
 mod profile;
 mod simd;
 mod state;
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub mod testing;
 mod world;
-
-#[cfg(test)]
-extern crate self as vulkan_physics;
-#[cfg(test)]
-#[path = "../examples/common/scenes.rs"]
-mod scenes;
-#[cfg(test)]
-use scenes::random;
-#[cfg(test)]
-#[path = "../tests/common/device.rs"]
-mod testing;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,9 +1,10 @@
-//! The seam through which the crate's own tests make Vulkan calls fail. In any other build it is empty.
+//! The seam through which tests make Vulkan calls fail. Without the feature `testing` it is empty.
 
 use crate::Result;
 
 /// A kind of call that can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
 pub enum Call {
     AllocateOnDevice,
     AllocateForHost,
@@ -15,21 +16,21 @@ pub enum Call {
     Wait,
 }
 
-#[cfg(not(test))]
+#[cfg(not(feature = "testing"))]
 pub fn before(_: Call) -> Result<()> {
     Ok(())
 }
 
-#[cfg(test)]
-type Plan = Box<dyn FnMut(Call) -> Result<()>>;
+#[cfg(feature = "testing")]
+pub type Plan = Box<dyn FnMut(Call) -> Result<()>>;
 
-#[cfg(test)]
+#[cfg(feature = "testing")]
 thread_local! {
     /// Decides what becomes of each of this thread's calls.
     pub static PLAN: std::cell::RefCell<Option<Plan>> = const { std::cell::RefCell::new(None) };
 }
 
-#[cfg(test)]
+#[cfg(feature = "testing")]
 pub fn before(call: Call) -> Result<()> {
     PLAN.with_borrow_mut(|plan| plan.as_mut().map_or(Ok(()), |plan| plan(call)))
 }

@@ -13,7 +13,7 @@ mod events;
 pub mod faults;
 mod headless;
 mod integrate;
-mod kernels;
+pub mod kernels;
 mod memory;
 mod narrow_phase;
 mod particles;
@@ -21,13 +21,11 @@ mod queries;
 mod recorder;
 mod requirements;
 mod resolve;
-mod self_test;
+pub mod self_test;
 mod simulation;
 mod sleep;
 mod step;
 mod storage;
-#[cfg(test)]
-mod tests;
 mod transfers;
 mod workspace;
 

@@ -26,39 +26,8 @@ pub fn is_bit_exact(device: &Arc<Device>) -> Result<bool> {
     Ok(run(device, Kernel::SelfTest, SEEDS, 1)?.into_iter().eq((0..SEEDS).map(physics::known_answer::<Scalar>)))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::SimdWidth;
-    use crate::simd::{Lanes, WithLanes, lane_words, vectorized, words_from};
-
-    const SEEDS: u32 = 4096;
-
-    struct Masked;
-
-    impl WithLanes for Masked {
-        type Output = Vec<u32>;
-
-        fn run<L: Lanes>(self) -> Vec<u32> {
-            let mut results = Vec::new();
-            for first in (0..SEEDS).step_by(L::WIDTH) {
-                let wide = vectorized!(L, { physics::flow_masked::<L>(words_from::<L>(|lane| first + lane as u32)) });
-                results.extend(lane_words::<L>(&wide));
-            }
-            results
-        }
-    }
-
-    #[test]
-    fn translated_control_flow_matches_the_shader() {
-        let gpu = crate::testing::gpu();
-        assert!(gpu.is_bit_exact());
-        let words = run(&gpu.device, Kernel::TestControlFlow, SEEDS, 2).unwrap();
-        let (masked, branching): (Vec<u32>, Vec<u32>) = words.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
-        assert!(masked.iter().collect::<std::collections::HashSet<_>>().len() > 4000);
-        assert_eq!(branching, (0..SEEDS).map(physics::flow_branching).collect::<Vec<_>>());
-        for width in SimdWidth::available() {
-            assert_eq!(width.dispatch(Masked), masked, "{width:?}");
-        }
-    }
+/// The results of `control_flow.glsl` for each seed: the masked form, then the branching one.
+#[cfg(feature = "testing")]
+pub fn control_flow(gpu: &super::GpuPhysics, seeds: u32) -> Result<Vec<u32>> {
+    run(&gpu.device, Kernel::TestControlFlow, seeds, 2)
 }

@@ -7,8 +7,6 @@ mod config;
 mod devices;
 mod engine;
 mod events;
-#[cfg(test)]
-mod fault_tests;
 mod fitting;
 mod frame;
 mod geometries;
@@ -23,8 +21,6 @@ mod registry;
 mod rendering;
 mod reports;
 mod snapshot;
-#[cfg(test)]
-mod tests;
 mod timestep;
 
 use std::fmt;
@@ -73,7 +69,7 @@ pub struct World {
     geometries: Geometries,
     joints: Joints,
     catalogue: Catalogue,
-    engine: Engine,
+    pub(crate) engine: Engine,
     rendering: Rendering,
     gpu: Option<GpuPhysics>,
     workshop: Option<Workshop>,

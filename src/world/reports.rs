@@ -179,13 +179,13 @@ impl World {
     }
 
     /// Runs any steps still owed first.
-    pub(super) fn fetch(&mut self, call: &'static str, extent: Extent) -> Result<Fetched> {
+    pub(crate) fn fetch(&mut self, call: &'static str, extent: Extent) -> Result<Fetched> {
         self.rendering.allow_in_flight(call, 0)?;
         let population = self.population();
         self.engine.fetch(self.workshop.as_mut(), population, extent)
     }
 
-    pub(super) fn view_of<'a>(&'a self, fetched: &'a mut Fetched) -> View<'a> {
+    pub(crate) fn view_of<'a>(&'a self, fetched: &'a mut Fetched) -> View<'a> {
         let mut caches = std::mem::take(&mut fetched.caches);
         caches.sort();
         let (scene, particles) = self.engine.rest_of(fetched);
