@@ -1,14 +1,11 @@
 //! The shortest complete embedding: `docs/embedding.md` walks through it. It draws two seconds of
 //! falling cubes, and saves the last frame as `embed.png`, or as the file that its argument names.
 
-/// Stands for the renderer that you have already.
-#[path = "common/renderer/mod.rs"]
-mod renderer;
-
 use std::sync::Arc;
 use std::time::Duration;
 
-use renderer::{Attachments, Context, Meshes, Objects, Setup, Target};
+// The module `renderer` stands for the one that you have already.
+use viewer::renderer::{Attachments, Context, Meshes, Objects, Setup, Target};
 use vulkan_physics::ash::vk;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{

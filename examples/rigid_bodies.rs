@@ -1,8 +1,5 @@
 //! Steps a scene of rigid bodies: in a window, headless, or into a picture.
 
-#[path = "common/app.rs"]
-mod app;
-
 fn main() -> anyhow::Result<()> {
-    app::run::<app::scenes::Scene>()
+    viewer::app::run::<scenes::Scene>()
 }

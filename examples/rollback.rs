@@ -1,14 +1,10 @@
 //! A client on the GPU and a server on the CPU, in lockstep. The client guesses the other player's input,
 //! and when the true one arrives late and differs, it goes back and steps again.
 
-#[path = "common/scenes.rs"]
-mod scenes;
-
 use std::collections::VecDeque;
 
 use anyhow::{Result, ensure};
-use scenes::random::Random;
-use scenes::{DT, GameScene, Show};
+use scenes::{DT, GameScene, Random, Show};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, BodyId, Collider, GpuConfig, GpuPhysics, Snapshot, World, WorldConfig};
 

@@ -1,16 +1,11 @@
 //! Memory stays flat while bodies, joints and particles come and go. `SOAK_STEPS` sets the length of the runs.
 
-#[allow(dead_code)]
-#[path = "common/device.rs"]
-mod device;
-#[path = "../examples/common/renderer/mod.rs"]
-mod renderer;
-
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use renderer::{Context, Setup};
+use testkit::device;
+use viewer::renderer::{Context, Setup};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{
     Backend, Body, Collider, Emitter, GpuConfig, Joint, Particle, ParticleSystem, Ray, World, WorldConfig,

@@ -8,10 +8,10 @@ use vulkan_physics::{
     Backend, Body, Error, FixedTimestep, FrameRequest, GpuConfig, GpuPhysics, SharedDevice, Stage, World,
 };
 
-use crate::probe::Probe;
-use crate::renderer::Context;
-use crate::rig::{Fate, IN_FLIGHT, Rig};
-use crate::scenes::{DT, Scene, config};
+use scenes::{DT, Scene, config};
+use testkit::embedding::Probe;
+use testkit::embedding::{Fate, IN_FLIGHT, Rig};
+use viewer::renderer::Context;
 
 /// The bytes that go up and come down in a frame with this many edits and bodies read.
 fn steady_traffic(rig: &mut Rig, edits: usize, reads: usize) -> [u64; 2] {

@@ -3,10 +3,10 @@
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, Body, Collider, GpuConfig, Shape};
 
-use crate::jumble;
-use crate::probe::Probe;
-use crate::random::Random;
-use crate::rig::{Fate, Rig};
+use scenes::Random;
+use testkit::embedding::Probe;
+use testkit::embedding::{Fate, Rig};
+use testkit::jumble;
 
 #[test]
 fn draws_follow_the_world_through_growth_overflow_fallback_and_a_discarded_frame() {

@@ -7,12 +7,12 @@ use vulkan_physics::{
     Backend, Body, Collider, Error, Event, FallbackReason, FrameRequest, GpuConfig, Hit, Joint, Ray, WorldConfig,
 };
 
-use crate::jumble;
-use crate::probe::Probe;
-use crate::random::Random;
-use crate::renderer::Objects;
-use crate::rig::{Fate, IN_FLIGHT, Rig};
-use crate::scenes::{DT, GameScene, Show};
+use scenes::Random;
+use scenes::{DT, GameScene, Show};
+use testkit::embedding::Probe;
+use testkit::embedding::{Fate, IN_FLIGHT, Rig};
+use testkit::jumble;
+use viewer::renderer::Objects;
 
 #[test]
 fn bodies_sleep_and_are_woken_by_bullets_and_by_a_shader() {
@@ -124,7 +124,7 @@ fn renderer_that_loses_its_device_learns_the_steps_lost_and_can_give_another() {
         assert_eq!(rig.world.complete_frame(frame).unwrap().step, 30);
         assert!(matches!(rig.world.record_frame(commands, FrameRequest::new(DT, 1)), Err(Error::DeviceLost { .. })));
     }
-    rig.world.set_gpu(crate::device::gpu()).and(rig.world.step_many(DT, 30)).unwrap();
+    rig.world.set_gpu(testkit::device::gpu()).and(rig.world.step_many(DT, 30)).unwrap();
     assert_eq!((rig.world.backend(), rig.world.body(id).unwrap().step()), (Backend::Gpu, 60));
     assert!(rig.world.body(id).unwrap().position().distance(Vec3::new(0.5, -2.47, 0.0)) < 0.01);
 }

@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Axes, Body, BodyId, BodyKind, Collider, Error, World};
 
-use crate::harness::*;
-use crate::scenes::Scene;
+use scenes::Scene;
+use testkit::harness::*;
 
 #[test]
 fn world_can_be_shared_between_threads() {

@@ -3,8 +3,8 @@
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, Joint};
 
-use crate::harness::*;
-use crate::random::Random;
+use scenes::Random;
+use testkit::harness::*;
 
 fn bullets(size: f32) -> [Collider; 5] {
     let tetrahedron = [Vec3::ONE, Vec3::new(1.0, -1.0, -1.0), Vec3::new(-1.0, 1.0, -1.0), Vec3::new(-1.0, -1.0, 1.0)];

@@ -1,12 +1,12 @@
-//! The same bits everywhere, in short runs that start in contact. `tests/full` has the long ones.
+//! The same bits everywhere, in short runs that start in contact. `long_runs` has the long ones.
 
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, Stage, World};
 
-use crate::harness::*;
-use crate::matrix::{assert_same_everywhere, assert_same_with};
-use crate::scenes::{GameScene, ParticleScene, Scene, Show};
-use crate::{device, jumble};
+use scenes::{GameScene, ParticleScene, Scene, Show};
+use testkit::harness::*;
+use testkit::matrix::{assert_same_everywhere, assert_same_with};
+use testkit::{device, jumble};
 
 #[test]
 fn jumble_is_the_same_everywhere() {
@@ -26,11 +26,6 @@ fn ragdolls_are_the_same_everywhere() {
 #[test]
 fn playground_is_the_same_everywhere() {
     assert_same_with(GameScene::config, 150, |world| GameScene::Playground.build(120, world).unwrap());
-}
-
-#[test]
-fn random_calls_good_and_bad_do_the_same_on_both_backends() {
-    (0..4).for_each(|seed| crate::monkey::run(seed, 400, &device::gpu()));
 }
 
 #[test]

@@ -5,8 +5,7 @@ use std::f32::consts::PI;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, Emitter, Error, ForceField, Particle, ParticleState, ParticleSystem, ParticleSystemId};
 
-use crate::errors::assert_names;
-use crate::harness::*;
+use testkit::harness::*;
 
 fn dot() -> Particle {
     Particle::new(Vec3::ZERO)

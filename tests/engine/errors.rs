@@ -1,15 +1,9 @@
 //! Bad input gets an error that names it, and changes nothing.
 
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Body, Collider, Error, Result, World};
+use vulkan_physics::{Body, Collider, Error, World};
 
-use crate::harness::*;
-
-#[track_caller]
-pub fn assert_names<T: std::fmt::Debug>(result: Result<T>, start: &str) {
-    let message = result.unwrap_err().to_string();
-    assert!(message.starts_with(start), "{message}");
-}
+use testkit::harness::*;
 
 #[test]
 fn bad_descriptions_are_refused() {

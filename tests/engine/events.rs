@@ -7,8 +7,8 @@ use vulkan_physics::{
     Backend, Body, BodyId, BodyKind, Collider, Event, Joint, Particle, ParticleSystem, World, WorldConfig,
 };
 
-use crate::harness::*;
-use crate::{device, jumble};
+use testkit::harness::*;
+use testkit::{device, jumble};
 
 fn names(sim: &mut Sim) -> Vec<&'static str> {
     let name = |event: &Event| match event {

@@ -5,8 +5,8 @@ use std::process::Command;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, BodyId, Error, FallbackReason, GpuConfig, GpuPhysics, World};
 
-use crate::device;
-use crate::harness::*;
+use testkit::device;
+use testkit::harness::*;
 
 #[test]
 fn world_leaves_the_gpu_above_its_capacity_and_returns_at_half() {
@@ -84,7 +84,7 @@ fn particles_too_many_for_one_buffer_move_between_the_backends() {
     let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), device::gpu()).unwrap()];
     for world in &mut worlds {
         world.add_particle_system(vulkan_physics::ParticleSystem::new(2_090_000)).unwrap();
-        crate::scenes::particle_scenes::attractor(20_000, world).unwrap();
+        scenes::particles::attractor(20_000, world).unwrap();
         for on_gpu in [true, false, true] {
             world.set_gpu_enabled(on_gpu).and_then(|()| world.step_many(DT, 2)).unwrap();
         }

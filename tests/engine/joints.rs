@@ -5,9 +5,8 @@ use std::f32::consts::{PI, TAU};
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Axes, Body, BodyId, Collider, Error, Joint, JointId};
 
-use crate::errors::assert_names;
-use crate::harness::*;
-use crate::scenes::Scene;
+use scenes::Scene;
+use testkit::harness::*;
 
 fn hang(sim: &mut Sim, body: Body, joint: impl Fn(BodyId, BodyId) -> Joint) -> (BodyId, JointId) {
     let (post, body) = (sim.add(Body::fixed()), sim.add(body));

@@ -1,32 +1,24 @@
-//! The engine through its public API, on both backends.
-
-#[path = "../common/device.rs"]
-mod device;
-#[path = "../common/jumble.rs"]
-mod jumble;
-#[path = "../common/monkey.rs"]
-mod monkey;
-#[path = "../../examples/common/scenes.rs"]
-mod scenes;
+//! The engine on both backends. These tests are one program, so that they share devices and pipelines.
 
 mod bodies;
-mod collision;
+mod broad_phase;
 mod continuous;
+mod control_flow;
+#[cfg(target_arch = "x86_64")]
+mod denormals;
 mod determinism;
 mod emitters;
 mod errors;
 mod events;
 mod fallback;
-mod harness;
+mod faults;
 mod joints;
-mod matrix;
+mod long_runs;
 mod mechanics;
 mod particles;
 mod queries;
 mod shapes;
 mod sleeping;
 mod snapshots;
-mod solids;
 mod stacks;
-
-use scenes::random;
+mod traffic;

@@ -3,7 +3,7 @@
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, BodyId, Collider};
 
-use crate::harness::*;
+use testkit::harness::*;
 
 const G: f32 = 9.81;
 

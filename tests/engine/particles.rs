@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use vulkan_physics::glam::{Quat, Vec3, Vec3Swizzles};
 use vulkan_physics::{Body, Collider, ForceField, Particle, ParticleState, ParticleSystem, ParticleSystemId};
 
-use crate::harness::*;
+use testkit::harness::*;
 
 fn add(sim: &mut Sim, system: ParticleSystem, particles: &[Particle]) -> ParticleSystemId {
     let id = sim.add_particle_system(system).unwrap();
@@ -108,7 +108,7 @@ fn fields_push_as_they_say_and_can_be_replaced() {
 #[test]
 fn turbulence_stirs_without_a_drift() {
     on_both(weightless(), |sim| {
-        let mut random = crate::random::Random(1);
+        let mut random = scenes::Random(1);
         let cloud: Vec<_> = (0..4000).map(|_| Particle::new(random.vector(30.0))).collect();
         let id = add(sim, ParticleSystem::new(4000).field(ForceField::turbulence(60.0, 3.0)), &cloud);
         sim.run(1);
@@ -214,7 +214,7 @@ fn particles_stay_in_a_closed_box_and_fall_when_its_floor_goes() {
     on_both(config(), |sim| {
         let wall = |side: Vec3| Body::fixed().position(side).collider(Collider::cuboid(1.02 - side.abs()));
         let walls = [Vec3::NEG_Y, Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| sim.add(wall(side)));
-        let mut random = crate::random::Random(2);
+        let mut random = scenes::Random(2);
         let gas: Vec<_> =
             (0..300).map(|_| Particle::new(random.vector(0.8)).radius(0.002).velocity(random.vector(300.0))).collect();
         let id = add(sim, colliding(300).restitution(0.7), &gas);

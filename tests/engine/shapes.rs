@@ -5,10 +5,9 @@ use std::f32::consts::PI;
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::{Body, BodyKind, Collider, Error, Particle, ParticleSystem, Ray, Shape};
 
-use crate::errors::assert_names;
-use crate::harness::*;
-use crate::random::Random;
-use crate::scenes::Scene;
+use scenes::Random;
+use scenes::Scene;
+use testkit::harness::*;
 
 fn corners(half: f32) -> Vec<Vec3> {
     (0..8).map(|bits| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -half } else { half }))).collect()

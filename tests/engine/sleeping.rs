@@ -3,7 +3,7 @@
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, BodyId, BodyKind, Collider, Event, Joint, WorldConfig};
 
-use crate::harness::*;
+use testkit::harness::*;
 
 fn asleep<const N: usize>(sim: &Sim, ids: [BodyId; N]) -> [bool; N] {
     ids.map(|id| sim.get(id).is_sleeping())
@@ -146,7 +146,7 @@ fn jointed_bodies_sleep_and_wake_together() {
 #[test]
 fn pile_of_boxes_falls_asleep() {
     on_both(WorldConfig::default(), |sim| {
-        crate::scenes::Scene::BoxPile.layout(90).add_to(sim).unwrap();
+        scenes::Scene::BoxPile.layout(90).add_to(sim).unwrap();
         sim.step_many(DT, 900).unwrap();
         assert_eq!(sim.stats().awake_bodies, 0);
     });

@@ -6,10 +6,10 @@ use vulkan_physics::{
     WorldConfig,
 };
 
-use crate::harness::*;
-use crate::jumble;
-use crate::random::Random;
-use crate::scenes::Scene;
+use scenes::Random;
+use scenes::Scene;
+use testkit::harness::*;
+use testkit::jumble;
 
 /// Of `sampler`, as the first release wrote it. It must never be written again.
 const VERSION_1: &[u8] = include_bytes!("../data/version_1.snapshot");

@@ -3,8 +3,8 @@
 use vulkan_physics::glam::{Vec3, Vec3Swizzles};
 use vulkan_physics::{Body, Collider};
 
-use crate::harness::*;
-use crate::scenes::Scene;
+use scenes::Scene;
+use testkit::harness::*;
 
 #[test]
 fn light_cube_carries_one_a_hundred_times_heavier() {

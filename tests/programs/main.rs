@@ -1,12 +1,6 @@
 //! The examples, run as a user runs them. `cargo test` builds them first; `cargo test --test
 //! programs` does not.
 
-#[allow(dead_code)]
-#[path = "../../examples/common/viewer/camera.rs"]
-mod camera;
-#[path = "../../examples/common/scenes.rs"]
-mod scenes;
-
 mod headless;
 mod pictures;
 mod window;

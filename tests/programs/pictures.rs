@@ -7,9 +7,9 @@ use std::path::Path;
 use vulkan_physics::World;
 use vulkan_physics::glam::{Vec2, Vec3};
 
-use crate::camera::Camera;
-use crate::scenes::{self, DT, Scene};
 use crate::{example, output_of, scratch_file};
+use scenes::{DT, Scene};
+use viewer::Camera;
 
 /// For each pixel, whether it is strongly coloured, as bodies are and the ground and sky are not.
 fn vivid_pixels(path: &Path) -> Vec<bool> {

@@ -1,0 +1,117 @@
+//! Rapier at its defaults, less sleeping. Its collision detection also judges both engines' overlaps.
+
+use anyhow::Result;
+use rapier3d::math::{Pose, Rotation, Vector};
+use rapier3d::prelude::{
+    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape,
+};
+use vulkan_physics::glam::{Quat, Vec3};
+
+use super::worker::{Engine, RAY_LENGTH};
+use scenes::{Item, Layout, Link, Solid, Turning, levels};
+
+pub struct Rapier {
+    world: PhysicsWorld,
+    bodies: Vec<RigidBodyHandle>,
+}
+
+fn vectors(points: Vec<Vec3>) -> Vec<Vector> {
+    points.iter().map(|point| point.to_array().into()).collect()
+}
+
+fn pose(position: Vec3, rotation: Quat) -> Pose {
+    Pose::from_parts(Vector::from(position.to_array()), Rotation::from_array(rotation.to_array()))
+}
+
+fn joint(link: &Link, a: &Item, b: &Item) -> GenericJointBuilder {
+    let (axis, joint) = match link.turning {
+        Turning::Ball { cone, twist } => {
+            let ball =
+                GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES).limits(JointAxis::AngX, [-twist, twist]);
+            (
+                (b.position - link.anchor).normalize(),
+                ball.coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z).limits(JointAxis::AngY, [0.0, cone]),
+            )
+        }
+        // No scene that is raced has a motor.
+        Turning::Hinge { axis, limits, .. } => {
+            let hinge = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES);
+            (axis, limits.into_iter().fold(hinge, |hinge, limits| hinge.limits(JointAxis::AngX, limits.into())))
+        }
+    };
+    let frame = |item: &Item| {
+        pose(item.position, item.rotation).inverse() * pose(link.anchor, Quat::from_rotation_arc(Vec3::X, axis))
+    };
+    joint.local_frame1(frame(a)).local_frame2(frame(b)).contacts_enabled(false)
+}
+
+fn insert(world: &mut PhysicsWorld, rocks: &[SharedShape], blank: RigidBodyBuilder, item: &Item) -> RigidBodyHandle {
+    let collider = match item.solid {
+        Solid::Sphere(radius) => ColliderBuilder::ball(radius),
+        Solid::Cuboid(Vec3 { x, y, z }) => ColliderBuilder::cuboid(x, y, z),
+        Solid::Capsule { half_height, radius } => ColliderBuilder::capsule_y(half_height, radius),
+        Solid::Cylinder { half_height, radius } => ColliderBuilder::cylinder(half_height, radius),
+        Solid::Rock(number) => ColliderBuilder::new(rocks[usize::from(number)].clone()),
+        Solid::Ground { reach } => {
+            let (vertices, triangles) = levels::ground_mesh(reach);
+            ColliderBuilder::trimesh(vectors(vertices), triangles).expect("the ground is a valid mesh")
+        }
+    };
+    let collider = item.mass.into_iter().fold(collider.density(1000.0).friction(0.5), ColliderBuilder::mass);
+    world
+        .insert(
+            blank
+                .pose(pose(item.position, item.rotation))
+                .linvel(Vector::from(item.velocity.to_array()))
+                .can_sleep(false),
+            collider,
+        )
+        .0
+}
+
+impl Engine for Rapier {
+    fn new(layout: &Layout) -> Result<Self> {
+        let mut world = PhysicsWorld::new();
+        let rocks: Vec<_> =
+            (0..4).filter_map(|number| SharedShape::convex_hull(&vectors(levels::rock(number)))).collect();
+        let fixed: Vec<_> =
+            layout.fixed.iter().map(|item| insert(&mut world, &rocks, RigidBodyBuilder::fixed(), item)).collect();
+        let bodies: Vec<_> =
+            layout.dynamic.iter().map(|item| insert(&mut world, &rocks, RigidBodyBuilder::dynamic(), item)).collect();
+        for link in &layout.links {
+            let (a, item) = link.a.map_or((fixed[0], &layout.fixed[0]), |a| (bodies[a], &layout.dynamic[a]));
+            world.insert_impulse_joint(a, bodies[link.b], joint(link, item, &layout.dynamic[link.b]));
+        }
+        Ok(Self { world, bodies })
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.world.step();
+        Ok(())
+    }
+
+    fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize> {
+        let queries = self.world.query_pipeline();
+        let hits = |[origin, direction]: &&[Vec3; 2]| {
+            let ray = rapier3d::prelude::Ray::new(origin.to_array().into(), direction.to_array().into());
+            std::hint::black_box(queries.cast_ray_and_get_normal(&ray, RAY_LENGTH, true)).is_some()
+        };
+        Ok(rays.iter().filter(hits).count())
+    }
+
+    fn poses(&self) -> Vec<(Vec3, Quat)> {
+        let poses = self.bodies.iter().map(|handle| self.world.bodies[*handle].position());
+        poses.map(|pose| (pose.translation.to_array().into(), Quat::from_array(pose.rotation.to_array()))).collect()
+    }
+}
+
+/// The depth of every pair that overlaps in this layout, least first.
+pub fn overlaps(layout: &Layout) -> Result<Vec<f32>> {
+    let mut world = Rapier::new(layout)?.world;
+    world.detect_collisions(&(), &());
+    let deepest = world.narrow_phase.contact_pairs().filter_map(|pair| pair.find_deepest_contact());
+    let mut depths: Vec<f32> = deepest.map(|(_, point)| -point.dist).filter(|depth| *depth > 0.0).collect();
+    depths.sort_by(f32::total_cmp);
+    Ok(depths)
+}

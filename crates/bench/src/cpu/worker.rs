@@ -1,0 +1,129 @@
+//! An engine in a process of its own, so that its memory can be told apart, and both ends of the
+//! pipe to it. It gets a number of steps or a seed for rays, and answers with seconds; to no steps, with its
+//! results.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use vulkan_physics::glam::{Quat, Vec3};
+
+use scenes::Random;
+use scenes::{Layout, Scene};
+
+pub const RAYS_PER_TURN: usize = 50_000;
+pub const RAY_LENGTH: f32 = 100.0;
+
+pub trait Engine: Sized {
+    fn new(layout: &Layout) -> Result<Self>;
+    fn step(&mut self) -> Result<()>;
+    /// Of the dynamic bodies, in the layout's order.
+    fn poses(&self) -> Vec<(Vec3, Quat)>;
+    /// Casts one ray after another, each for its distance and normal. Returns how many hit.
+    fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Job {
+    pub scene: Scene,
+    pub bodies: u32,
+    pub threads: usize,
+}
+
+fn status_bytes(field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").context("measuring memory needs Linux")?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).context("no such field")?;
+    Ok(1024.0 * line.trim_end_matches("kB").trim().parse::<f64>()?)
+}
+
+/// From near random bodies, in any direction.
+fn rays_among(layout: &Layout, mut random: Random) -> Vec<[Vec3; 2]> {
+    let ray = |_| {
+        [
+            layout.dynamic[random.word() as usize % layout.dynamic.len()].position + random.vector(2.0),
+            random.rotation() * Vec3::X,
+        ]
+    };
+    (0..RAYS_PER_TURN).map(ray).collect()
+}
+
+impl Job {
+    pub fn serve<E: Engine>(self) -> Result<()> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?.install(|| {
+            let layout = self.scene.layout(self.bodies);
+            let before = status_bytes("VmRSS:")?;
+            let mut engine = E::new(&layout)?;
+            println!("{}", layout.dynamic.len());
+            for line in std::io::stdin().lines() {
+                let line = line?;
+                if let Some(seed) = line.strip_prefix("rays ") {
+                    let rays = rays_among(&layout, Random(seed.parse()?));
+                    let start = Instant::now();
+                    let hits = engine.cast(&rays)?;
+                    println!("{}\n{hits}", start.elapsed().as_secs_f64());
+                    continue;
+                }
+                let (steps, start) = (line.parse::<u32>()?, Instant::now());
+                if steps == 0 {
+                    break;
+                }
+                (0..steps).try_for_each(|_| engine.step())?;
+                println!("{}", start.elapsed().as_secs_f64());
+            }
+            println!("{}", (status_bytes("VmHWM:")? - before) / layout.dynamic.len() as f64);
+            for (Vec3 { x, y, z }, rotation) in engine.poses() {
+                println!("{x} {y} {z} {} {} {} {}", rotation.x, rotation.y, rotation.z, rotation.w);
+            }
+            Ok(())
+        })
+    }
+
+    /// Returns once the worker has built its scene.
+    pub fn start(self, program: &Path) -> Result<Worker> {
+        let arguments = ["work".into(), self.scene.to_string(), self.bodies.to_string(), self.threads.to_string()];
+        let mut child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
+        let mut worker = Worker { child, input, output: BufReader::new(output).lines() };
+        worker.answer()?;
+        Ok(worker)
+    }
+}
+
+pub struct Worker {
+    child: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
+}
+
+impl Worker {
+    fn answer(&mut self) -> Result<f64> {
+        Ok(self.output.next().context("a worker died")??.parse()?)
+    }
+
+    /// Returns the seconds that they took.
+    pub fn steps(&mut self, count: u32) -> Result<f64> {
+        writeln!(self.input, "{count}")?;
+        self.answer()
+    }
+
+    /// Returns the seconds that they took, and how many hit.
+    #[cfg(feature = "rapier")]
+    pub fn rays(&mut self, seed: u32) -> Result<[f64; 2]> {
+        writeln!(self.input, "rays {seed}")?;
+        Ok([self.answer()?, self.answer()?])
+    }
+
+    /// Returns its peak memory in bytes a body, and the poses.
+    pub fn finish(mut self) -> Result<(f64, Vec<(Vec3, Quat)>)> {
+        let bytes = self.steps(0)?;
+        let mut poses = Vec::new();
+        for line in self.output {
+            let numbers = line?.split(' ').map(str::parse).collect::<Result<Vec<f32>, _>>()?;
+            poses.push((Vec3::from_slice(&numbers), Quat::from_slice(&numbers[3..])));
+        }
+        self.child.wait()?;
+        Ok((bytes, poses))
+    }
+}

@@ -1,0 +1,169 @@
+//! The GPU benchmark.
+
+pub mod traffic;
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use scenes::{DT, Scene};
+use viewer::renderer::{Context, Objects, Setup};
+use vulkan_physics::ash::{Device, vk};
+use vulkan_physics::gpu_allocator::MemoryLocation;
+use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
+
+const STEPS_PER_BATCH: u32 = 20;
+
+/// Times the piles on the GPU, from 1,000 bodies up.
+#[derive(Parser)]
+struct Options {
+    /// [default: 1,000,000, or 10,000 on a software driver]
+    #[arg(long)]
+    max_bodies: Option<u32>,
+    /// [default: 10,000,000, or 100,000 on a software driver]
+    #[arg(long)]
+    particles: Option<u32>,
+    /// Of each run, in whole batches of 20; a run also ends after 25 seconds
+    #[arg(long, default_value_t = 300)]
+    steps: u32,
+}
+
+pub fn run() -> Result<()> {
+    let options = Options::parse();
+    viewer::logger::install();
+    let context = Context::new(Setup::default())?;
+    // SAFETY: this is dropped before the context, and there is no other thread.
+    let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
+    let copy_rate = copy_rate(&context)?;
+    println!(
+        "device: {}; bit-exact: {}; copies at {:.0} GB/s, read and written",
+        gpu.device_name(),
+        gpu.is_bit_exact(),
+        copy_rate / 1e9
+    );
+    if gpu.is_software() {
+        println!("This is a software driver: its times say nothing about a GPU.");
+    }
+
+    let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
+    for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {
+        for scene in [Scene::SpherePile, Scene::BoxPile] {
+            if let Err(error) = measure(&gpu, scene, bodies, options.steps, copy_rate) {
+                println!("{scene} {bodies}: {error}");
+            }
+        }
+    }
+    let particles = options.particles.unwrap_or(if gpu.is_software() { 100_000 } else { 10_000_000 });
+    measure_particles(&gpu, particles, options.steps.max(1), copy_rate)
+}
+
+fn measure_particles(gpu: &GpuPhysics, count: u32, steps: u32, copy_rate: f64) -> Result<()> {
+    let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
+    scenes::particles::attractor(count, &mut world)?;
+    world.step(DT)?;
+    let before = world.profile().time(Stage::Particles);
+    world.step_many(DT, steps)?;
+    ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
+    let seconds = (world.profile().time(Stage::Particles) - before).as_secs_f64() / f64::from(steps);
+    let rate = (traffic::PARTICLE * u64::from(count)) as f64 / seconds;
+    println!(
+        "\nattractor {count}: {:.3} ms a step; {:.1} GB/s, {:.0}% of the copy rate",
+        1000.0 * seconds,
+        rate / 1e9,
+        100.0 * rate / copy_rate
+    );
+    Ok(())
+}
+
+/// In bytes a second: the best of a few tries, each far larger than any cache.
+fn copy_rate(context: &Rc<Context>) -> Result<f64> {
+    const BYTES: u64 = 512 << 20;
+    const COPIES: u32 = 8;
+    let mut objects = Objects::new(context);
+    let [from, to] = [(); 2].map(|()| objects.buffer(BYTES as usize, MemoryLocation::GpuOnly));
+    let (from, to) = (from?.0, to?.0);
+    let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
+    let (transfer, any) =
+        (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_READ | vk::AccessFlags::TRANSFER_WRITE);
+    let barrier = [vk::MemoryBarrier::default().src_access_mask(any).dst_access_mask(any)];
+    let mut best = u64::MAX;
+    // SAFETY: each copy lies within both buffers, and each run is waited for.
+    unsafe {
+        let clock = objects.make(Device::create_query_pool, Device::destroy_query_pool, info)?;
+        objects.run_once(|device, commands| device.cmd_fill_buffer(commands, from, 0, BYTES, 0x9E37_79B9))?;
+        for _ in 0..3 {
+            objects.run_once(|device, commands| {
+                device.cmd_reset_query_pool(commands, clock, 0, 2);
+                device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 0);
+                for _ in 0..COPIES {
+                    device.cmd_pipeline_barrier(commands, transfer, transfer, Default::default(), &barrier, &[], &[]);
+                    device.cmd_copy_buffer(commands, from, to, &[vk::BufferCopy::default().size(BYTES)]);
+                }
+                device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 1);
+            })?;
+            let mut ticks = [0u64; 2];
+            context.device.get_query_pool_results(
+                clock,
+                0,
+                &mut ticks,
+                vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT,
+            )?;
+            best = best.min(ticks[1].wrapping_sub(ticks[0]));
+        }
+        let period = context.instance.get_physical_device_properties(context.physical_device).limits.timestamp_period;
+        Ok(2.0 * BYTES as f64 * f64::from(COPIES) / (best as f64 * f64::from(period) * 1e-9))
+    }
+}
+
+fn measure(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f64) -> Result<()> {
+    const PATIENCE: Duration = Duration::from_secs(25);
+    let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
+    scene.layout(bodies).add_to(&mut world)?;
+    // Uploads the world and compiles the kernels.
+    world.step(DT)?;
+
+    let (start, first) = (Instant::now(), world.profile());
+    let (mut bytes, mut last, mut last_batch) = (vec![0.0; Stage::ALL.len()], first, Duration::ZERO);
+    for _ in (0..steps.max(1)).step_by(STEPS_PER_BATCH as usize).take_while(|_| start.elapsed() < PATIENCE) {
+        world.step_many(DT, STEPS_PER_BATCH)?;
+        ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
+        let before = std::mem::replace(&mut last, world.profile());
+        last_batch = Stage::ALL.iter().map(|stage| last.time(*stage) - before.time(*stage)).sum();
+        for (sum, stage) in bytes.iter_mut().zip(Stage::ALL) {
+            let ends = [before, last].map(|profile| traffic::bytes(*stage, bodies as usize, &profile));
+            *sum += (ends[0] + ends[1]) as f64 / 2.0 * f64::from(STEPS_PER_BATCH);
+        }
+    }
+
+    let (wall, steps) = (start.elapsed().as_secs_f64(), (last.steps - first.steps) as f64);
+    let seconds: Vec<f64> =
+        Stage::ALL.iter().map(|stage| (last.time(*stage) - first.time(*stage)).as_secs_f64()).collect();
+    println!(
+        "\n{scene} {bodies}: {steps} steps; {:.0} dispatches a step; {:.1} MiB on the device; {} repeated; at the end {} pairs, {} contacts, hash {:016x}",
+        (last.dispatches - first.dispatches) as f64 / steps,
+        last.device_bytes as f64 / f64::from(1 << 20),
+        last.overflows,
+        last.pairs,
+        last.point_manifolds + last.patch_manifolds,
+        world.state_hash()?,
+    );
+    let row = |name: &dyn std::fmt::Display, seconds: f64, bytes: f64| {
+        let (time, each, rate) = (1000.0 * seconds / steps, bytes / steps / f64::from(bodies), bytes / seconds);
+        println!(
+            "    {name:13}{time:9.3} ms {each:7.0} bytes a body {:8.1} GB/s {:4.0}% of the copy rate",
+            rate / 1e9,
+            100.0 * rate / copy_rate
+        );
+    };
+    Stage::ALL
+        .iter()
+        .zip(&seconds)
+        .zip(&bytes)
+        .filter(|(_, bytes)| **bytes > 0.0)
+        .for_each(|((stage, seconds), bytes)| row(stage, *seconds, *bytes));
+    row(&"step", seconds.iter().sum(), bytes.iter().sum());
+    let settled = 1000.0 * last_batch.as_secs_f64() / f64::from(STEPS_PER_BATCH);
+    println!("    {settled:.3} ms in the last batch; {:.3} ms with recording and readback", 1000.0 * wall / steps);
+    Ok(())
+}

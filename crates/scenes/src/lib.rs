@@ -1,0 +1,43 @@
+//! The scenes of the examples, the cross-check, the tests and the benchmarks.
+
+mod game;
+mod layout;
+pub mod levels;
+pub mod particles;
+mod random;
+mod rigid;
+
+use clap::ValueEnum;
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::{World, WorldConfig};
+
+pub use game::GameScene;
+pub use layout::{Item, Layout, Link, Solid, Turning};
+pub use particles::ParticleScene;
+pub use random::Random;
+pub use rigid::Scene;
+
+/// The length of every scene's step, in seconds.
+pub const DT: f32 = 1.0 / 60.0;
+
+/// The settings of most scenes. Sleeping is off, so that every step does the same work.
+pub fn config() -> WorldConfig {
+    WorldConfig::default().sleeping(false)
+}
+
+/// A family of scenes, the first of which is the default. A count is of bodies, or of particles.
+pub trait Show: ValueEnum + Copy + Send + Sync + 'static {
+    fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()>;
+    /// Points that a camera should take in.
+    fn landmarks(self, count: u32) -> Vec<Vec3>;
+    fn usual_count(self) -> u32;
+    fn usual_steps(self) -> u32;
+
+    fn config() -> WorldConfig {
+        config()
+    }
+
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,119 @@
+//! The scenes with particles.
+
+use std::f32::consts::PI;
+
+use clap::ValueEnum;
+use vulkan_physics::glam::{Quat, Vec3};
+use vulkan_physics::{Body, Collider, Emitter, ForceField, Particle, ParticleSystem, ParticleSystemId, Result, World};
+
+use crate::{Random, Show};
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum ParticleScene {
+    /// A jet that rains on tumbling bodies
+    Fountain,
+    /// A cloud in a box, around a point that pulls
+    Attractor,
+    /// Paper, blown down a street
+    TickerTape,
+}
+
+impl Show for ParticleScene {
+    fn usual_count(self) -> u32 {
+        match self {
+            Self::Fountain => 30_000,
+            Self::Attractor => 100_000,
+            Self::TickerTape => 20_000,
+        }
+    }
+
+    fn usual_steps(self) -> u32 {
+        if self == Self::Attractor { 600 } else { 300 }
+    }
+
+    fn build(self, count: u32, world: &mut World) -> Result<()> {
+        match self {
+            Self::Fountain => fountain(count, world),
+            Self::Attractor => attractor(count, world).map(drop),
+            Self::TickerTape => ticker_tape(count, world),
+        }
+    }
+
+    fn landmarks(self, _: u32) -> Vec<Vec3> {
+        let corner = match self {
+            Self::Fountain => Vec3::new(6.0, 14.0, 6.0),
+            Self::Attractor => return vec![Vec3::splat(-140.0), Vec3::splat(140.0)],
+            Self::TickerTape => Vec3::new(3.0, 7.0, 3.0),
+        };
+        vec![corner, -corner.with_y(0.0)]
+    }
+}
+
+pub const ATTRACTOR_REACH: f32 = 100.0;
+pub const ATTRACTOR_STRENGTH: f32 = 50.0;
+pub const ATTRACTOR_DAMPING: f32 = 0.603;
+pub const ATTRACTOR_RESTITUTION: f32 = 0.8;
+
+/// Positions, velocities, masses and radii.
+pub fn attracted(count: u32) -> impl Iterator<Item = (Vec3, Vec3, f32, f32)> {
+    let mut random = Random(3);
+    (0..count).map(move |_| {
+        (random.vector(ATTRACTOR_REACH), random.vector(5.0), random.between(1.0, 10.0), random.between(0.1, 0.6))
+    })
+}
+
+pub fn attractor(count: u32, world: &mut World) -> Result<ParticleSystemId> {
+    let system =
+        ParticleSystem::new(count).field(ForceField::point(Vec3::ZERO, ATTRACTOR_STRENGTH)).damping(ATTRACTOR_DAMPING);
+    let corner = Vec3::splat(ATTRACTOR_REACH);
+    let id = world.add_particle_system(system.bounds(-corner, corner, ATTRACTOR_RESTITUTION))?;
+    let describe =
+        |(position, velocity, mass, radius)| Particle::new(position).velocity(velocity).mass(mass).radius(radius);
+    world.spawn_particles(id, &attracted(count).map(describe).collect::<Vec<_>>())?;
+    Ok(id)
+}
+
+fn add_ground(world: &mut World) -> Result<()> {
+    world
+        .add_body(Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(200.0, 0.5, 200.0))))
+        .map(drop)
+}
+
+fn fountain(count: u32, world: &mut World) -> Result<()> {
+    add_ground(world)?;
+    let paddle = Body::kinematic().position(Vec3::Y * 0.4).angular_velocity(Vec3::Y * 0.8).user_data(65_535);
+    world.add_body(paddle.collider(Collider::cuboid(Vec3::new(7.0, 0.35, 0.2))))?;
+    let mut random = Random(4);
+    let mut last = None;
+    for index in 0..48 {
+        let place = Quat::from_rotation_y(index as f32 * 2.4)
+            * Vec3::new(random.between(2.5, 6.0), 2.0 + 0.6 * index as f32, 0.0);
+        let body = Body::dynamic().position(place).rotation(random.rotation()).angular_velocity(random.vector(3.0));
+        let shape = if index % 4 == 3 { Collider::sphere(0.6) } else { Collider::cuboid(Vec3::splat(0.55)) };
+        last = Some(world.add_body(body.user_data(36_000 + 600 * index).collider(shape))?);
+    }
+
+    let drop = Particle::new(Vec3::Y).velocity(Vec3::Y).mass(0.01);
+    let jet = Emitter::new(drop, count as f32 / 4.5).sphere(0.15).cone(0.14).speed_range(11.0, 15.5);
+    let water = ParticleSystem::new(count).emitter(jet.radius_range(0.02, 0.05).lifetime_range(3.5, 5.0));
+    world.add_particle_system(water.collide_with_bodies(true).restitution(0.35).friction(0.05))?;
+
+    let spark = Emitter::new(Particle::new(Vec3::Y * 0.7).radius(0.03).lifetime(1.0), count as f32 / 100.0)
+        .cone(PI)
+        .speed_range(1.0, 3.0);
+    let sparks = ParticleSystem::new(count / 50).emitter(last.into_iter().fold(spark, Emitter::attached_to));
+    world.add_particle_system(sparks.collide_with_bodies(true).die_on_impact(true)).map(|_| ())
+}
+
+fn ticker_tape(count: u32, world: &mut World) -> Result<()> {
+    add_ground(world)?;
+    world.add_body(Body::dynamic().position(Vec3::Y * 0.8).collider(Collider::cuboid(Vec3::new(1.2, 0.8, 0.8))))?;
+    let (radius, paper) = (0.045, 0.15);
+    let flake =
+        Particle::new(Vec3::new(-2.0, 8.0, 0.0)).radius(radius).mass(paper * PI * radius * radius).lifetime(12.0);
+    let sky = Emitter::new(flake, count as f32 / 14.0).cuboid(Vec3::new(6.0, 1.0, 5.0)).burst(count / 8);
+    let tape = ParticleSystem::new(count).flakes(1.2).emitter(sky).collide_with_bodies(true);
+    let tape = tape.field(ForceField::wind(Vec3::X * 0.6, 1e-5)).field(ForceField::turbulence(1.5e-3, 5.0));
+    world.add_particle_system(tape.field(ForceField::vortex(Vec3::ZERO, Vec3::Y, 2e-3).softening(2.0))).map(drop)
+}

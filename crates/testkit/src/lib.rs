@@ -1,0 +1,8 @@
+//! What the tests share: devices, harnesses that run on both backends, and random worlds.
+
+pub mod cross_check;
+pub mod device;
+pub mod embedding;
+pub mod harness;
+pub mod jumble;
+pub mod matrix;

@@ -1,0 +1,86 @@
+//! What `rigid_bodies` and `particles` share: their flags, and the choice among window, picture and report.
+
+mod headless;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Parser, ValueEnum, value_parser};
+use scenes::Show;
+use vulkan_physics::ash::vk;
+use vulkan_physics::{GpuConfig, GpuPhysics, World};
+
+use crate::logger;
+use crate::viewer::{self, Camera, Subject};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Backend {
+    Gpu,
+    Cpu,
+}
+
+/// Steps a scene, and shows it in a window if there is a display.
+#[derive(Parser)]
+struct Options<S: Show> {
+    /// [default: the first]
+    #[arg(long, value_enum)]
+    scene: Option<S>,
+    /// About how many bodies or particles [default: the scene's own]
+    #[arg(long, visible_alias = "particles", value_parser = value_parser!(u32).range(1..=16_000_000))]
+    bodies: Option<u32>,
+    /// How many steps to take [default: the scene's own, or no end in a window]
+    #[arg(long)]
+    steps: Option<u32>,
+    #[arg(long, value_enum, default_value_t = Backend::Gpu)]
+    backend: Backend,
+    /// Open no window
+    #[arg(long)]
+    headless: bool,
+    /// Run headless, and save a picture of the last step
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Of the window or the picture
+    #[arg(long, default_value_t = 1280, value_parser = value_parser!(u32).range(1..=4096))]
+    width: u32,
+    #[arg(long, default_value_t = 720, value_parser = value_parser!(u32).range(1..=4096))]
+    height: u32,
+    /// Turn on Vulkan's validation layer
+    #[arg(long)]
+    validate: bool,
+}
+
+pub fn run<S: Show>() -> Result<()> {
+    let options = Options::<S>::parse();
+    logger::install();
+    let scene = options.scene.unwrap_or(S::value_variants()[0]);
+    let count = options.bodies.unwrap_or(scene.usual_count());
+    let run = |world: &mut World| headless::run(world, &scene.name(), options.steps.unwrap_or(scene.usual_steps()));
+    let build = |gpu| {
+        let mut world = World::with_gpu(scenes::config(), gpu)?;
+        world.set_gpu_enabled(options.backend == Backend::Gpu)?;
+        scene.build(count, &mut world).map(|()| world)
+    };
+    let subject = Subject {
+        build: &build,
+        camera: Camera::around(scene.landmarks(count).into_iter()),
+        size: vk::Extent2D { width: options.width, height: options.height },
+        validation: options.validate,
+    };
+
+    if let Some(path) = &options.screenshot {
+        return viewer::screenshot(&subject, path, run);
+    }
+    if !options.headless {
+        match viewer::connect() {
+            Some(events) => return viewer::show(events, &subject, options.steps),
+            None => println!("There is no display, so this runs headless."),
+        }
+    }
+    if options.backend == Backend::Cpu {
+        let mut world = World::cpu(scenes::config())?;
+        scene.build(count, &mut world)?;
+        return run(&mut world);
+    }
+    let gpu = GpuPhysics::headless(GpuConfig::default().timestamps(true).validation(options.validate));
+    run(&mut build(gpu.context("the GPU backend cannot start; try --backend cpu")?)?)
+}

@@ -1,0 +1,8 @@
+//! What the examples show their scenes with. It uses only the engine's public API.
+
+pub mod app;
+pub mod logger;
+pub mod renderer;
+mod viewer;
+
+pub use viewer::Camera;

@@ -1,0 +1,14 @@
+//! The Vulkan that any renderer has already: a device, images, pipelines and frames in flight.
+//! Nothing here is particular to physics but the frame tokens in `frames`.
+
+mod context;
+mod frames;
+mod meshes;
+mod objects;
+mod target;
+
+pub use context::{Context, Setup};
+pub use frames::Frames;
+pub use meshes::Meshes;
+pub use objects::{HostBuffer, Objects};
+pub use target::{Attachments, Target};

@@ -1,0 +1,165 @@
+//! A world running in a window.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use raw_window_handle::HasDisplayHandle;
+use vulkan_physics::ash::vk;
+use vulkan_physics::glam::{Vec2, Vec3};
+use vulkan_physics::{Body, Collider, FixedTimestep, FrameRequest, GpuConfig, Profile, Stage, World};
+use winit::window::Window;
+
+use super::mouse_joint::MouseJoint;
+use super::swapchain::Swapchain;
+use super::{Camera, Painter, Subject};
+use crate::renderer::{Context, Frames, Setup};
+use scenes::DT;
+
+const FRAMES_IN_FLIGHT: usize = 2;
+const TITLE_PERIOD: Duration = Duration::from_millis(500);
+
+/// The fields are in the order in which they must be dropped.
+pub struct Viewer {
+    frames: Frames,
+    swapchain: Option<Swapchain>,
+    painter: Painter,
+    pub world: World,
+    context: Rc<Context>,
+    pub window: Window,
+    pub camera: Camera,
+    pub paused: bool,
+    /// Steps to take although paused.
+    pub single_steps: u32,
+    pub mouse_joint: Option<MouseJoint>,
+    clock: FixedTimestep,
+    last_frame: Instant,
+    last_title: (Instant, Profile),
+    step_time: Duration,
+}
+
+impl Viewer {
+    pub fn new(window: Window, subject: &Subject) -> Result<Self> {
+        let context =
+            Context::new(Setup { display: Some(window.display_handle()?.as_raw()), validation: subject.validation })?;
+        // SAFETY: see the order of the fields.
+        let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
+        println!("device: {}", gpu.device_name());
+        let mut world = (subject.build)(gpu.clone())?;
+        let samples = if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 };
+        Ok(Self {
+            frames: Frames::new(&context, FRAMES_IN_FLIGHT)?,
+            swapchain: None,
+            painter: Painter::new(&context, &gpu, &mut world, subject.size, samples)?,
+            last_title: (Instant::now(), world.profile()),
+            world,
+            context,
+            window,
+            camera: subject.camera,
+            paused: false,
+            single_steps: 0,
+            mouse_joint: None,
+            clock: FixedTimestep::new(DT)?.max_steps(2),
+            last_frame: Instant::now(),
+            step_time: Duration::ZERO,
+        })
+    }
+
+    pub fn note_resized(&mut self) {
+        self.swapchain = None;
+    }
+
+    pub fn throw(&mut self) -> Result<()> {
+        const SPEED: f32 = 40.0;
+        let aim = (self.camera.focus - self.camera.eye()).normalize();
+        let range = (0.8 * self.camera.distance).min(SPEED);
+        let velocity = aim * SPEED + Vec3::Y * (9.81 / 2.0 * range / SPEED);
+        let ball =
+            Body::dynamic().position(self.camera.focus - aim * range).linear_velocity(velocity).user_data(65_535);
+        self.world.add_body(ball.collider(Collider::sphere(1.2).density(4000.0)))?;
+        Ok(())
+    }
+
+    fn aim(&self, cursor: Vec2) -> Vec3 {
+        let vk::Extent2D { width, height } = self.painter.target.size;
+        self.camera.aim(cursor, Vec2::new(width as f32, height as f32))
+    }
+
+    /// A click is rare enough to wait for the frames in flight, and for one more that reads every body back.
+    pub fn grab(&mut self, cursor: Vec2) -> Result<()> {
+        let commands = self.frames.begin(&mut self.world)?;
+        let request = FrameRequest::new(DT, 0).read_bodies(self.world.bodies().map(|body| body.id()));
+        // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
+        unsafe {
+            let frame = self.world.record_frame(commands, request)?;
+            self.frames.submit(frame, None, None)?;
+        }
+        self.frames.finish(&mut self.world)?;
+        let aim = self.aim(cursor);
+        self.mouse_joint = MouseJoint::pick(&mut self.world, self.camera.eye(), aim)?;
+        Ok(())
+    }
+
+    pub fn drag(&mut self, cursor: Vec2) -> Result<()> {
+        let aim = self.aim(cursor);
+        self.mouse_joint.iter().try_for_each(|mouse_joint| mouse_joint.follow(&mut self.world, self.camera.eye(), aim))
+    }
+
+    pub fn let_go(&mut self) -> Result<()> {
+        self.mouse_joint.take().map_or(Ok(()), |mouse_joint| mouse_joint.release(&mut self.world))
+    }
+
+    pub fn frame(&mut self) -> Result<()> {
+        if self.swapchain.is_none() {
+            self.swapchain = Swapchain::new(&self.context, &self.window, FRAMES_IN_FLIGHT)?;
+        }
+        let Some(swapchain) = &self.swapchain else { return Ok(()) };
+        if self.painter.target.size != swapchain.size {
+            self.painter.resize(swapchain.size)?;
+        }
+
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        let ticks = self.clock.advance(if self.paused { Duration::ZERO } else { elapsed });
+        let commands = self.frames.begin(&mut self.world)?;
+        // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
+        let suits = unsafe {
+            let Some(image) = swapchain.acquire(self.frames.current())? else {
+                self.note_resized();
+                return Ok(());
+            };
+            let steps = ticks.steps + std::mem::take(&mut self.single_steps);
+            let frame = self.world.record_frame(commands, FrameRequest::new(DT, steps).read_stats(true))?;
+            self.painter.paint(commands, &frame, &self.camera, if self.paused { 1.0 } else { ticks.blend });
+            swapchain.copy(commands, &self.painter.target, &image);
+            self.frames.submit(frame, Some(image.before), Some(image.after))?;
+            swapchain.present(image)?
+        };
+        if !suits {
+            self.note_resized();
+        }
+        if self.last_title.0.elapsed() >= TITLE_PERIOD {
+            self.retitle();
+        }
+        Ok(())
+    }
+
+    fn retitle(&mut self) {
+        let now = self.world.profile();
+        let (_, before) = std::mem::replace(&mut self.last_title, (Instant::now(), now));
+        let time: Duration = Stage::ALL.iter().map(|stage| now.time(*stage) - before.time(*stage)).sum();
+        self.step_time = time.checked_div((now.steps - before.steps) as u32).unwrap_or(self.step_time);
+        let vk::Extent2D { width, height } = self.painter.target.size;
+        let stats = self.world.particle_systems().filter_map(|id| self.world.particle_stats(id).ok());
+        let particles: usize = stats.map(|stats| stats.alive).sum();
+        self.window.set_title(&format!(
+            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{}{} | {width}x{height}",
+            self.world.bodies().count(),
+            if particles > 0 { format!(", {particles} particles") } else { String::new() },
+            self.world.backend(),
+            1000.0 * self.step_time.as_secs_f64(),
+            now.steps,
+            if self.paused { ", paused" } else { "" },
+            if self.mouse_joint.is_some() { ", holding a body" } else { "" },
+        ));
+    }
+}

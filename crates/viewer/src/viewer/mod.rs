@@ -1,0 +1,50 @@
+//! A viewer for any world, in a window or into a file. It uses only the engine's public API.
+
+mod camera;
+mod interactive;
+mod mouse_joint;
+mod painter;
+mod swapchain;
+mod window;
+
+use std::path::Path;
+
+use anyhow::Result;
+use vulkan_physics::ash::vk;
+use vulkan_physics::{FrameRequest, GpuConfig, GpuPhysics, World};
+
+pub use camera::Camera;
+use painter::Painter;
+pub use window::{connect, show};
+
+use crate::renderer::{Context, Frames, Setup};
+use scenes::DT;
+
+/// What to look at.
+pub struct Subject<'a> {
+    pub build: &'a dyn Fn(GpuPhysics) -> vulkan_physics::Result<World>,
+    pub camera: Camera,
+    pub size: vk::Extent2D,
+    pub validation: bool,
+}
+
+/// Has `run` step the world, and then saves a picture of it.
+pub fn screenshot(subject: &Subject, path: &Path, run: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
+    let context = Context::new(Setup { display: None, validation: subject.validation })?;
+    // SAFETY: the world is declared after the context, and so is dropped before it.
+    let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
+    let mut world = (subject.build)(gpu.clone())?;
+    run(&mut world)?;
+
+    let painter = Painter::new(&context, &gpu, &mut world, subject.size, vk::SampleCountFlags::TYPE_4)?;
+    let mut frames = Frames::new(&context, 1)?;
+    let commands = frames.begin(&mut world)?;
+    // SAFETY: the command buffer has just begun, and is submitted here.
+    unsafe {
+        let frame = world.record_frame(commands, FrameRequest::new(DT, 0))?;
+        painter.paint(commands, &frame, &subject.camera, 1.0);
+        frames.submit(frame, None, None)?;
+    }
+    frames.finish(&mut world)?;
+    painter.target.save(path)
+}

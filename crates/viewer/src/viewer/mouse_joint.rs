@@ -1,0 +1,36 @@
+//! Picking a body with the mouse, and dragging it by a spring.
+
+use anyhow::Result;
+use vulkan_physics::glam::{Quat, Vec3};
+use vulkan_physics::{Body, BodyId, BodyKind, Joint, Ray, World};
+
+/// The target is a kinematic body that follows the cursor at the distance of the point that was picked.
+pub struct MouseJoint {
+    target: BodyId,
+    distance: f32,
+}
+
+impl MouseJoint {
+    /// Takes the first dynamic body along a ray, looking through a few walls. The bodies must have been read back.
+    pub fn pick(world: &mut World, eye: Vec3, aim: Vec3) -> Result<Option<Self>> {
+        let mut ray = Ray::new(eye, aim);
+        for _ in 0..4 {
+            let Some(hit) = world.cast_ray(ray)? else { break };
+            if world.body(hit.body)?.kind() == BodyKind::Dynamic {
+                let target = world.add_body(Body::kinematic().position(hit.point))?;
+                world.add_joint(Joint::distance(target, hit.body, hit.point, hit.point).spring(4.0, 1.0))?;
+                return Ok(Some(Self { target, distance: hit.point.distance(eye) }));
+            }
+            ray = Ray::new(hit.point, aim).exclude(hit.body);
+        }
+        Ok(None)
+    }
+
+    pub fn follow(&self, world: &mut World, eye: Vec3, aim: Vec3) -> Result<()> {
+        Ok(world.body_mut(self.target)?.move_to(eye + aim * self.distance, Quat::IDENTITY)?)
+    }
+
+    pub fn release(self, world: &mut World) -> Result<()> {
+        Ok(world.remove_body(self.target)?)
+    }
+}

@@ -1,0 +1,124 @@
+//! The window's events.
+
+use anyhow::Result;
+use vulkan_physics::glam::Vec2;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Window, WindowId};
+
+use super::Subject;
+use super::interactive::Viewer;
+
+const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | escape: quit";
+
+struct App<'a> {
+    subject: &'a Subject<'a>,
+    last_step: Option<u64>,
+    viewer: Option<Viewer>,
+    held: Option<MouseButton>,
+    cursor: Vec2,
+    outcome: Result<()>,
+}
+
+/// `None` if there is no display.
+pub fn connect() -> Option<EventLoop<()>> {
+    EventLoop::new().ok()
+}
+
+/// Runs until the window is closed, or the world has taken `steps`.
+pub fn show(events: EventLoop<()>, subject: &Subject, steps: Option<u32>) -> Result<()> {
+    println!("{HELP}");
+    let mut app =
+        App { subject, last_step: steps.map(u64::from), viewer: None, held: None, cursor: Vec2::ZERO, outcome: Ok(()) };
+    events.run_app(&mut app)?;
+    app.outcome
+}
+
+impl App<'_> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let size = PhysicalSize::new(self.subject.size.width, self.subject.size.height);
+        let window =
+            events.create_window(Window::default_attributes().with_title("vulkan-physics").with_inner_size(size))?;
+        window.request_redraw();
+        self.viewer = Some(Viewer::new(window, self.subject)?);
+        Ok(())
+    }
+
+    fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        let Some(viewer) = &mut self.viewer else { return Ok(()) };
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::Resized(_) => viewer.note_resized(),
+            WindowEvent::RedrawRequested => {
+                viewer.frame()?;
+                viewer.window.request_redraw();
+                if self.last_step.is_some_and(|last| viewer.world.profile().steps >= last) {
+                    events.exit();
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.held = state.is_pressed().then_some(button);
+                viewer.let_go()?;
+                if self.held == Some(MouseButton::Left) {
+                    viewer.grab(self.cursor)?;
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let drag =
+                    -std::mem::replace(&mut self.cursor, Vec2::new(position.x as f32, position.y as f32)) + self.cursor;
+                match self.held {
+                    Some(_) if viewer.mouse_joint.is_some() => viewer.drag(self.cursor)?,
+                    Some(MouseButton::Left) => viewer.camera.orbit(drag),
+                    Some(_) => viewer.camera.pan(drag),
+                    None => {}
+                }
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => {
+                viewer.camera.zoom(notches)
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
+                viewer.camera.zoom(pixels.y as f32 / 40.0)
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state == ElementState::Pressed => {
+                match event.logical_key.as_ref() {
+                    Key::Named(NamedKey::Escape) => events.exit(),
+                    Key::Named(NamedKey::Space) => viewer.paused = !viewer.paused,
+                    Key::Character("n" | "N") => (viewer.paused, viewer.single_steps) = (true, viewer.single_steps + 1),
+                    Key::Character("t" | "T") => viewer.throw()?,
+                    Key::Character("b" | "B") => viewer.world.set_gpu_enabled(!viewer.world.gpu_enabled())?,
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn stop_after_an_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() {
+            (self.outcome, self.viewer) = (result, None);
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.viewer.is_none() {
+            let result = self.open(events);
+            self.stop_after_an_error(events, result);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let result = self.handle(events, event);
+        self.stop_after_an_error(events, result);
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.viewer = None;
+    }
+}

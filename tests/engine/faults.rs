@@ -1,0 +1,152 @@
+//! Vulkan calls that fail, each in its turn.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use scenes::DT;
+use testkit::{device, jumble};
+use vulkan_physics::testing::{Call, DEVICE_LOST, set_fault_hook};
+use vulkan_physics::{Backend, Error, Event, FallbackReason, GpuConfig, Ray, Result, World, WorldConfig};
+
+const ROUNDS: u64 = 3;
+
+/// Fails the calls that `fails` picks, given each one's kind and its number among those that `counts`.
+/// Returns where the kind of the last that failed is noted.
+fn sabotage(error: Error, counts: fn(Call) -> bool, fails: impl Fn(u32) -> bool + 'static) -> Rc<Cell<Option<Call>>> {
+    let (failed, mut number) = (Rc::new(Cell::new(None)), 0);
+    let noted = failed.clone();
+    set_fault_hook(Some(Box::new(move |call| {
+        number += u32::from(counts(call));
+        if counts(call) && fails(number) {
+            noted.set(Some(call));
+            return Err(error.clone());
+        }
+        Ok(())
+    })));
+    failed
+}
+
+/// Growth, edits, particles, steps and every kind of download.
+fn play(world: &mut World, round: u64) -> Result<(u64, Vec<Event>)> {
+    jumble::fill(world, round, 12, 1.5);
+    for seed in 4 * round..4 * round + 4 {
+        jumble::edit(world, seed, 1.5);
+        jumble::edit_particles(world, seed, 1.5);
+    }
+    world.step_many(DT, 2)?;
+    world.cast_rays(&[Ray::new([0.0, 9.0, 0.0].into(), [0.0, -1.0, 0.0].into()); 1024])?;
+    Ok((world.state_hash()?, world.drain_events()))
+}
+
+fn play_all(world: &mut World) -> Result<Vec<(u64, Vec<Event>)>> {
+    (0..ROUNDS).map(|round| play(world, round)).collect()
+}
+
+#[test]
+fn each_allocation_may_fail_and_nothing_is_lost() {
+    let (gpu, expected) = (device::cramped_gpu(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
+    let allocates = |call| matches!(call, Call::AllocateOnDevice | Call::AllocateForHost);
+    for victim in 1.. {
+        let failed = sabotage(Error::OutOfMemory("a test".into()), allocates, move |number| number == victim);
+        let mut world = World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap();
+        assert!(play_all(&mut world) == expected, "allocation {victim}");
+        if failed.get().is_none() {
+            return assert!(victim > 200 && world.backend() == Backend::Gpu, "{victim}");
+        }
+        // The last downloads come after the last step.
+        world.step(DT).unwrap();
+        assert_eq!(world.fallback_reason(), Some(FallbackReason::OutOfMemory), "allocation {victim}");
+    }
+}
+
+/// Fails a dozen or so of the calls that `counts`, evenly spread, each in a run of its own.
+fn survives_lack_of_memory(counts: fn(Call) -> bool, fails: fn(u32, u32) -> bool) {
+    let (gpu, expected) = (device::cramped_gpu(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
+    let run = || play_all(&mut World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap());
+    // Pipelines are made once, so the first run makes more calls than the rest.
+    assert!(run() == expected);
+    let calls = Rc::new(Cell::new(0));
+    let counted = calls.clone();
+    sabotage(Error::OutOfMemory("a test".into()), counts, move |number| {
+        counted.set(number);
+        false
+    });
+    assert!(run() == expected && calls.get() > 100);
+    for victim in (1..=calls.get()).step_by(calls.get() as usize / 12) {
+        let failed = sabotage(Error::OutOfMemory("a test".into()), counts, move |number| fails(number, victim));
+        assert!(run() == expected, "call {victim}");
+        assert!(failed.get().is_some(), "call {victim} was never made");
+    }
+}
+
+#[test]
+fn device_memory_may_run_out_for_good() {
+    survives_lack_of_memory(|call| call == Call::AllocateOnDevice, |number, victim| number >= victim);
+}
+
+#[test]
+fn any_call_but_a_wait_may_lack_memory_once() {
+    survives_lack_of_memory(|call| call != Call::Wait, |number, victim| number == victim);
+}
+
+#[test]
+fn device_may_be_lost_at_any_kind_of_call() {
+    // A device of its own, which has yet to make its pipelines.
+    let (gpu, mut kinds) =
+        (device::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true)), HashSet::new());
+    let picks: [fn(Call) -> bool; 8] = [
+        |call| call == Call::AllocateOnDevice,
+        |call| call == Call::AllocateForHost,
+        |call| call == Call::CreatePipeline,
+        |call| call == Call::AllocateSet,
+        |call| call == Call::CreateQueries,
+        |call| call == Call::BeginCommands,
+        |call| call == Call::Submit,
+        |call| call == Call::Wait,
+    ];
+    for (counts, rounds) in picks.into_iter().flat_map(|counts| [(counts, 0), (counts, 2)]) {
+        set_fault_hook(None);
+        let mut worlds = [World::cpu(WorldConfig::default()), World::with_gpu(WorldConfig::default(), gpu.clone())]
+            .map(Result::unwrap);
+        let mut events = Vec::new();
+        for world in &mut worlds {
+            events = (0..rounds).flat_map(|round| play(world, round).unwrap().1).collect();
+            jumble::fill(world, 9, 60, 3.0);
+        }
+        let ([plain, world], failed) = (&mut worlds, sabotage(DEVICE_LOST, counts, |_| true));
+        assert!(matches!(world.step_many(DT, 30), Err(Error::DeviceLost { steps_lost: 30, .. })));
+        kinds.extend(failed.get());
+
+        let motions = |world: &World| {
+            world
+                .bodies()
+                .map(|body| (body.id(), body.position(), body.linear_velocity(), body.step()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(motions(world), motions(plain));
+        world.step(DT).unwrap();
+        assert_eq!(world.fallback_reason(), Some(FallbackReason::DeviceLost));
+
+        set_fault_hook(None);
+        plain.restore(&world.snapshot().unwrap()).and(world.set_gpu(gpu.clone())).unwrap();
+        events.extend(world.drain_events());
+        let after = play(world, 5).unwrap();
+        assert!(play(plain, 5).unwrap() == after && world.backend() == Backend::Gpu);
+
+        world
+            .bodies()
+            .map(|body| body.id())
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| world.remove_body(id).unwrap());
+        world.step(DT).unwrap();
+        let balance = |event: Event| match event {
+            Event::ContactBegan { .. } | Event::SensorEntered { .. } => 1,
+            Event::ContactEnded { .. } | Event::SensorExited { .. } => -1,
+            _ => 0,
+        };
+        assert_eq!(events.into_iter().chain(after.1).chain(world.drain_events()).map(balance).sum::<i32>(), 0);
+    }
+    assert_eq!(kinds.len(), picks.len());
+}

@@ -1,0 +1,32 @@
+//! The long runs of `scripts/test --full`.
+
+use clap::ValueEnum;
+use scenes::{GameScene, ParticleScene, Scene, Show};
+use testkit::harness::{Sim, assert_same, config};
+use testkit::matrix;
+
+#[test]
+#[ignore = "long; scripts/test --full runs it"]
+fn every_scene_is_the_same_everywhere() {
+    for scene in Scene::value_variants() {
+        let overflows = matrix::assert_same_everywhere(300, |world| _ = scene.layout(1000).add_to(world).unwrap());
+        assert!(overflows > 0, "{scene}");
+    }
+    matrix::assert_same_with(GameScene::config, 300, |world| GameScene::Playground.build(1000, world).unwrap());
+    for scene in ParticleScene::value_variants() {
+        matrix::assert_same_everywhere(300, |world| scene.build(10_000, world).unwrap());
+    }
+}
+
+#[test]
+#[ignore = "long; scripts/test --full runs it"]
+fn hundred_thousand_boxes_stay_on_the_gpu_and_within_their_walls() {
+    let layout = Scene::BoxPile.layout(100_000);
+    let [mut gpu, mut cpu] = [Sim::gpu(config()), Sim::cpu(config())].map(|mut sim| {
+        let ids = layout.add_to(&mut sim).unwrap();
+        sim.run(200);
+        assert_eq!(ids.iter().filter(|id| layout.has_escaped(sim.get(**id).position())).count(), 0);
+        sim
+    });
+    assert_same(&mut gpu, &mut cpu);
+}
