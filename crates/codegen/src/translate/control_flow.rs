@@ -7,7 +7,7 @@ use rspirv::dr::{Block, Instruction};
 use rspirv::spirv::{Op, Word};
 
 use super::function::{Divergent, Emitter, Width};
-use crate::module::{id, ids};
+use crate::spirv::{id, ids};
 
 /// An arm with more instructions than this, or with a call, is skipped when no lane takes it.
 const SHORT_ARM: usize = 24;

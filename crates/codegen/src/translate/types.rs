@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::module::Type;
+use crate::spirv::Type;
 
 pub fn rust_type(kind: &Type) -> String {
     match kind {

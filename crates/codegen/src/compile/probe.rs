@@ -5,10 +5,9 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 
-/// In the probe's `main`, a local with this prefix holds the constant that the rest names.
-pub const CONSTANT_PREFIX: &str = "constant_";
+use crate::spirv::CONSTANT_PREFIX;
 
-pub fn probe(includes: &str, preprocessed: &str) -> Result<String> {
+pub fn using_everything(includes: &str, preprocessed: &str) -> Result<String> {
     let mut body = String::new();
     for head in heads(preprocessed) {
         let words: Vec<&str> = head.split_whitespace().collect();

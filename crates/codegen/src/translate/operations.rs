@@ -6,8 +6,7 @@ use rspirv::spirv::{Op, Word};
 
 use super::Passing;
 use super::function::{Emitter, Width};
-use crate::module::{Type, id, ids, literal};
-use crate::strict::ABS;
+use crate::spirv::{ABS, Type, id, ids, literal};
 
 /// How one component of a result is computed, with `{0}` and `{1}` for the operands' components.
 enum Formula {

@@ -1,21 +1,7 @@
 //! The build refuses GLSL that could give different bits on different drivers.
 
-#![allow(dead_code)]
-
-#[path = "../build/compile.rs"]
-mod compile;
-#[path = "../build/declarations.rs"]
-mod declarations;
-#[path = "../build/module.rs"]
-mod module;
-#[path = "../build/strict.rs"]
-mod strict;
-#[path = "../build/translate/mod.rs"]
-mod translate;
-
 fn translated(body: &str) -> Result<String, String> {
-    let compiler = compile::Compiler::new("shaders".as_ref()).unwrap();
-    translate::to_rust(&compiler, &format!("float f(vec3 v, uint n) {{\n{body}\n}}\n"))
+    vulkan_physics_codegen::translate(&format!("float f(vec3 v, uint n) {{\n{body}\n}}\n"))
         .map_err(|error| format!("{error:#}"))
 }
 
@@ -25,7 +11,7 @@ fn inexact_operations_are_refused_with_their_line() {
     for value in ["v.x / v.y", "sqrt(v.x)", "dot(v, v)", "min(v.x, v.y)", "fma(v.x, v.y, v.z)", "(mat3(v, v, v) * v).x"]
     {
         let message = translated(&format!("return {value};")).unwrap_err();
-        assert!(message.starts_with("probe:2: ") && message.contains("not exact"), "{value}: {message}");
+        assert!(message.starts_with("shared.glsl:2: ") && message.contains("not exact"), "{value}: {message}");
     }
 }
 

@@ -12,13 +12,10 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
-use rspirv::dr::Function;
+use rspirv::dr::{Function, Module};
 use rspirv::spirv::{Op, Word};
 
-use crate::compile::Compiler;
-use crate::declarations::{self, CONSTANT_PREFIX};
-use crate::module::{Index, Type, body, id, ids, literal};
-use crate::strict;
+use crate::spirv::{CONSTANT_PREFIX, Index, Type, body, id, ids, literal};
 use function::{Divergent, Emitter, Width};
 
 /// The function through which shared code reads a buffer, and the parameter that stands for that buffer.
@@ -46,11 +43,8 @@ struct Translator<'a> {
     rust: String,
 }
 
-pub fn to_rust(compiler: &Compiler, includes: &str) -> Result<String> {
-    let probe = declarations::probe(includes, &compiler.preprocess(includes)?)?;
-    let module = compiler.compile("probe", &probe)?;
-    let index = Index::new(&module);
-    strict::check(&index)?;
+pub fn to_rust(module: &Module) -> Result<String> {
+    let index = Index::new(module);
 
     let mut translator =
         Translator { index: &index, written: index.stored_roots(), signatures: HashMap::new(), rust: String::new() };

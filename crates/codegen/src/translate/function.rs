@@ -10,7 +10,7 @@ use rspirv::spirv::{Op, Word};
 use super::control_flow::{Loop, Mask};
 use super::types::{leaves, rust_type, zero};
 use super::{Passing, Signature, function_id};
-use crate::module::{Index, Type, body, ids, literal};
+use crate::spirv::{Index, Type, body, ids, literal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Width {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use rspirv::dr::{Function, Instruction, Module, Operand};
-use rspirv::spirv::{Decoration, Op, Word};
+use rspirv::spirv::{Op, StorageClass, Word};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -136,27 +136,15 @@ impl<'a> Index<'a> {
         self.module.all_inst_iter().filter(writes).map(|each| self.root(id(each, 0))).collect()
     }
 
-    /// Fails if std430 pads anything in a buffer, for then Rust's struct would differ from it.
-    pub fn check_layouts(&self) -> Result<()> {
-        for each in &self.module.annotations {
-            let target = id(each, 0);
-            match each.operands[1..] {
-                [Operand::Decoration(Decoration::ArrayStride), Operand::LiteralBit32(stride)] => {
-                    let element = self.resolve(id(self.definition(target), 0))?;
-                    ensure!(element.packed_size() == stride, "{element:?} needs padding to {stride} bytes");
-                }
-                [
-                    Operand::LiteralBit32(member),
-                    Operand::Decoration(Decoration::Offset),
-                    Operand::LiteralBit32(offset),
-                ] => {
-                    let Type::Struct(name, fields) = self.resolve(target)? else { continue };
-                    let packed: u32 = fields[..member as usize].iter().map(|(_, field)| field.packed_size()).sum();
-                    ensure!(packed == offset, "{name} needs padding before `{}`", fields[member as usize].0);
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+    /// The buffers that the module declares, in order.
+    pub fn buffers(&self) -> impl Iterator<Item = Word> {
+        let is_buffer = |each: &&Instruction| {
+            each.class.opcode == Op::Variable
+                && matches!(
+                    each.operands[0],
+                    Operand::StorageClass(StorageClass::StorageBuffer | StorageClass::Uniform)
+                )
+        };
+        self.module.types_global_values.iter().filter(is_buffer).filter_map(|each| each.result_id)
     }
 }

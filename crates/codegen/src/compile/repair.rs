@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Op, Word};
 
-use crate::module::id;
+use crate::spirv::id;
 
 pub fn convert_stored_structs(module: &mut Module) {
     let types: HashMap<Word, Word> =

@@ -7,10 +7,8 @@ use anyhow::{Result, bail};
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 
-use crate::module::{Index, Type, body, id, ids};
+use super::{ABS, Index, Type, body, id, ids};
 
-/// `FAbs` in the GLSL.std.450 instruction set.
-pub const ABS: Operand = Operand::LiteralExtInstInteger(4);
 const ARITHMETIC: [Op; 5] = [Op::FAdd, Op::FSub, Op::FMul, Op::FNegate, Op::VectorTimesScalar];
 
 pub fn check(index: &Index) -> Result<()> {

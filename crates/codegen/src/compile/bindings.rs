@@ -1,0 +1,47 @@
+//! A kernel's buffers: their layout, and their binding numbers.
+
+use anyhow::{Result, ensure};
+use rspirv::dr::{Module, Operand};
+use rspirv::spirv::{Decoration, Word};
+
+use crate::spirv::strict::decoration;
+use crate::spirv::{Index, Type, id};
+
+/// What Vulkan guarantees for a descriptor set.
+const MAX_BUFFERS: usize = 24;
+
+/// Numbers the buffers in the order of their declarations, and marks those that are only read.
+pub fn number(module: &mut Module) -> Result<()> {
+    let index = Index::new(module);
+    let written = index.stored_roots();
+    let buffers: Vec<Word> = index.buffers().collect();
+    ensure!(buffers.len() <= MAX_BUFFERS, "it uses {} buffers; the limit is {MAX_BUFFERS}", buffers.len());
+    module.annotations.retain(|each| each.operands[1] != Operand::Decoration(Decoration::Binding));
+    for (binding, buffer) in (0..).zip(buffers) {
+        module.annotations.push(decoration(buffer, Decoration::Binding, Some(binding)));
+        if !written.contains(&buffer) {
+            module.annotations.push(decoration(buffer, Decoration::NonWritable, None));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if std430 pads anything in a buffer, for then Rust's struct would differ from it.
+pub fn check_layouts(index: &Index) -> Result<()> {
+    for each in &index.module.annotations {
+        let target = id(each, 0);
+        match each.operands[1..] {
+            [Operand::Decoration(Decoration::ArrayStride), Operand::LiteralBit32(stride)] => {
+                let element = index.resolve(id(index.definition(target), 0))?;
+                ensure!(element.packed_size() == stride, "{element:?} needs padding to {stride} bytes");
+            }
+            [Operand::LiteralBit32(member), Operand::Decoration(Decoration::Offset), Operand::LiteralBit32(offset)] => {
+                let Type::Struct(name, fields) = index.resolve(target)? else { continue };
+                let packed: u32 = fields[..member as usize].iter().map(|(_, field)| field.packed_size()).sum();
+                ensure!(packed == offset, "{name} needs padding before `{}`", fields[member as usize].0);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! From GLSL to the SPIR-V that an archive holds.
+
+mod bindings;
+mod glsl;
+mod probe;
+mod repair;
+mod strip;
+
+use anyhow::{Context, Result};
+use rspirv::binary::Assemble;
+use rspirv::dr::Module;
+
+use crate::sources::SHARED;
+use crate::spirv::{Index, strict};
+use crate::{Modules, Sources};
+use glsl::Compiler;
+
+pub fn all(sources: &Sources) -> Result<Modules> {
+    let compiler = Compiler::new(sources)?;
+    let is_engine = sources.files.contains_key(SHARED);
+    let mut modules = Modules::new();
+    for (path, text) in &sources.files {
+        let module = match path.as_str() {
+            SHARED => shared(&compiler, text)?,
+            _ if path.ends_with(".glsl") => continue,
+            _ if is_engine => kernel(compiler.compile(path, text)?).with_context(|| format!("in {path}"))?,
+            _ => strip::sources_and_lines(compiler.compile(path, text)?),
+        };
+        modules.insert(path.clone(), module.assemble());
+    }
+    Ok(modules)
+}
+
+/// The module that is translated to Rust. It keeps its line numbers, for the translator's errors.
+fn shared(compiler: &Compiler, text: &str) -> Result<Module> {
+    let module = compiler.compile(SHARED, &probe::using_everything(text, &compiler.preprocess(text)?)?)?;
+    strict::check(&Index::new(&module))?;
+    Ok(strip::sources(module))
+}
+
+fn kernel(mut module: Module) -> Result<Module> {
+    let index = Index::new(&module);
+    strict::check(&index)?;
+    bindings::check_layouts(&index)?;
+    repair::convert_stored_structs(&mut module);
+    strict::enforce(&mut module);
+    let mut module = strip::unused_declarations(strip::sources_and_lines(module));
+    bindings::number(&mut module)?;
+    Ok(module)
+}
