@@ -1,34 +1,19 @@
 //! The shortest complete embedding: `docs/embedding.md` walks through it. It draws two seconds of
 //! falling cubes, and saves the last frame as `embed.png`, or as the file that its argument names.
+//!
+//! The module `renderer` stands for the one that you have already. The shaders are `embed.vert` and `embed.frag`, in
+//! `crates/viewer/shaders`.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-// The module `renderer` stands for the one that you have already.
 use viewer::renderer::{Attachments, Context, Meshes, Objects, Setup, Target};
+use viewer::shaders::{EMBED_FRAG, EMBED_VERT};
 use vulkan_physics::ash::vk;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{
     Body, Collider, FixedTimestep, Frame, FrameRequest, GpuConfig, GpuPhysics, Shape, SharedDevice, World, WorldConfig,
 };
-
-const VERTEX_SHADER: &str = r#"#version 450
-#include "vulkan_physics.glsl"
-layout(push_constant) uniform Push { float blend; };
-layout(location = 0) in vec3 vertex;
-layout(location = 0) out vec3 tint;
-
-void main() {
-    PhysicsInstance instance = physics_instance(PHYSICS_CUBOID, gl_InstanceIndex);
-    vec3 position = physics_world_position(instance, blend, vertex);
-    gl_Position = vec4(position.x, position.y - 4.0, 0.1, 8.0 - position.z);
-    tint = 0.5 + 0.4 * vertex;
-}"#;
-
-const FRAGMENT_SHADER: &str = "#version 450
-layout(location = 0) in vec3 tint;
-layout(location = 0) out vec4 colour;
-void main() { colour = vec4(tint, 1.0); }";
 
 fn main() -> anyhow::Result<()> {
     let context = Context::new(Setup::default())?;
@@ -53,7 +38,7 @@ fn main() -> anyhow::Result<()> {
         Attachments::ColourAndDepth(vk::SampleCountFlags::TYPE_1),
     )?;
     let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout()])?;
-    let pipeline = target.pipeline(&mut objects, layout, VERTEX_SHADER, Some(FRAGMENT_SHADER))?;
+    let pipeline = target.pipeline(&mut objects, layout, EMBED_VERT, Some(EMBED_FRAG))?;
     let meshes = Meshes::new(&mut objects, 1, &world)?;
     world.set_render_config(meshes.config.clone().frames_in_flight(2))?;
 

@@ -140,3 +140,9 @@ fn frame_with_too_many_pairs_costs_only_its_own_steps_on_either_backend() {
     });
     assert_eq!(hashes[0], hashes[1]);
 }
+
+/// The shaders of these tests are compiled from the file, and a user's from the constant.
+#[test]
+fn published_glsl_is_the_header_that_these_tests_draw_with() {
+    assert_eq!(vulkan_physics::GLSL_INCLUDE, include_str!("../../shaders/include/vulkan_physics.glsl"));
+}

@@ -1,3 +1,5 @@
+#include "scene.glsl"
+
 layout(set = 1, binding = 0) uniform sampler2DShadow shadow_map;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 on_shape;

@@ -1,3 +1,5 @@
+#include "scene.glsl"
+
 layout(location = 0) in vec3 vertex;
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec3 on_shape;

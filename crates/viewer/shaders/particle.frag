@@ -1,3 +1,5 @@
+#include "scene.glsl"
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 on_disc;
 layout(location = 2) flat in mat3 axes;

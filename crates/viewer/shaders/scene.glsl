@@ -1,4 +1,4 @@
-// The start of each of the viewer's shaders.
+// What the viewer's shaders share: the push constants, the sun and the palette.
 #include "vulkan_physics.glsl"
 
 layout(push_constant) uniform Push {

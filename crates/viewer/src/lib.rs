@@ -3,6 +3,7 @@
 pub mod app;
 pub mod logger;
 pub mod renderer;
+pub mod shaders;
 mod viewer;
 
 pub use viewer::Camera;

@@ -13,57 +13,9 @@ const MOST_COLLIDERS: usize = 8192;
 /// The point of the unit shape that is followed.
 pub const MARK: [f32; 3] = [1.0, 0.5, 0.25];
 
-const VERTEX_SHADER: &str = r#"#version 450
-#include "vulkan_physics.glsl"
-struct Sighting { PhysicsBody body; PhysicsInstance instance; vec3 halfway; uint draws; };
-layout(set = 1, binding = 0) buffer Sightings { Sighting sightings[]; };
-layout(push_constant) uniform Push { uint shape; };
-layout(location = 0) in vec3 vertex;
-
-void main() {
-    PhysicsInstance instance = physics_instance(shape, gl_InstanceIndex);
-    if (gl_VertexIndex == 0) {
-        sightings[instance.slot].body = physics_bodies[instance.body];
-        sightings[instance.slot].instance = instance;
-        sightings[instance.slot].halfway = physics_world_position(instance, 0.5, vec3(1.0, 0.5, 0.25));
-        atomicOr(sightings[instance.slot].draws, 1u << shape);
-    }
-    gl_Position = vec4(vertex + 5.0, 1.0);
-}"#;
-
-/// Counts the particles and sums a word for each, in the last words of the sightings' buffer.
-const PARTICLE_SHADER: &str = r#"#version 450
-#include "vulkan_physics.glsl"
-layout(set = 1, binding = 0) buffer Words { uint words[]; };
-layout(push_constant) uniform Push { uint system; };
-layout(location = 0) in vec3 vertex;
-
-void main() {
-    PhysicsParticle particle = physics_particle(system, gl_InstanceIndex, 1.0);
-    // A vertex shader may run twice for one vertex, so only the first to set a particle's bit counts it.
-    uint index = physics_particle_systems[system].first_particle + gl_InstanceIndex;
-    uint end = words.length();
-    if (gl_VertexIndex == 0 && (atomicOr(words[end - 2048u + index / 32u], 1u << index % 32u) >> index % 32u & 1u) == 0u) {
-        uvec3 bits = floatBitsToUint(abs(particle.position)) + floatBitsToUint(abs(particle.velocity));
-        atomicAdd(words[end - 2u], 1u);
-        atomicAdd(words[end - 1u], (bits.x ^ bits.y ^ bits.z ^ floatBitsToUint(particle.radius)) * (2u * particle.slot + 1u));
-    }
-    gl_Position = vec4(vertex + 5.0, 1.0);
-}"#;
-
-const FORCE_SHADER: &str = r#"#version 450
-#define PHYSICS_FORCES
-#include "vulkan_physics.glsl"
-layout(local_size_x = 64) in;
-layout(push_constant) uniform Push { float strength; };
-
-void main() {
-    uint slot = gl_GlobalInvocationID.x;
-    if (slot < physics_lists.body_slots && physics_bodies[slot].kind == PHYSICS_DYNAMIC) {
-        physics_forces[slot].force = vec3(strength, 0.0, float(slot));
-        physics_forces[slot].torque = vec3(0.0, strength, 0.0);
-    }
-}"#;
+const BODY_SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe_bodies.vert.spv"));
+const PARTICLE_SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe_particles.vert.spv"));
+const FORCE_SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/write_forces.comp.spv"));
 
 /// The published layouts, written out again so that a change to them fails here.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -120,7 +72,7 @@ impl Probe {
         }
         let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), set_layout])?;
         let target = Target::new(context, vk::Extent2D { width: 1, height: 1 }, Attachments::Depth)?;
-        let draws = target.pipeline(&mut objects, layout, VERTEX_SHADER, None)?;
+        let draws = target.pipeline(&mut objects, layout, BODY_SHADER, None)?;
         let particle_draws = target.pipeline(&mut objects, layout, PARTICLE_SHADER, None)?;
         let info = vk::ComputePipelineCreateInfo::default()
             .stage(objects.shader(vk::ShaderStageFlags::COMPUTE, FORCE_SHADER)?);

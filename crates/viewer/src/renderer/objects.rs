@@ -1,12 +1,13 @@
 //! An owner of Vulkan objects that go together.
 
+use std::io::Cursor;
 use std::ptr::NonNull;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
 use bytemuck::Pod;
-use vulkan_physics::GLSL_INCLUDE;
 use vulkan_physics::ash::prelude::VkResult;
+use vulkan_physics::ash::util::read_spv;
 use vulkan_physics::ash::{Device, vk};
 use vulkan_physics::gpu_allocator::MemoryLocation;
 use vulkan_physics::gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
@@ -144,23 +145,14 @@ impl Objects {
         }
     }
 
-    /// Compiles GLSL, in which any `#include` is the engine's.
+    /// A pipeline stage that runs SPIR-V from the build.
     pub fn shader(
         &mut self,
         stage: vk::ShaderStageFlags,
-        source: &str,
+        spirv: &[u8],
     ) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
-        let kind = match stage {
-            vk::ShaderStageFlags::VERTEX => shaderc::ShaderKind::Vertex,
-            vk::ShaderStageFlags::FRAGMENT => shaderc::ShaderKind::Fragment,
-            _ => shaderc::ShaderKind::Compute,
-        };
-        let mut options = shaderc::CompileOptions::new()?;
-        options.set_include_callback(|name, _, _, _| {
-            Ok(shaderc::ResolvedInclude { resolved_name: name.into(), content: GLSL_INCLUDE.into() })
-        });
-        let spirv = shaderc::Compiler::new()?.compile_into_spirv(source, kind, "shader", "main", Some(&options))?;
-        let info = vk::ShaderModuleCreateInfo::default().code(spirv.as_binary());
+        let words = read_spv(&mut Cursor::new(spirv))?;
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the compiler vouches for the code.
         let module = unsafe { self.make(Device::create_shader_module, Device::destroy_shader_module, info) }?;
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))

@@ -91,11 +91,11 @@ impl Target {
         &self,
         objects: &mut Objects,
         layout: vk::PipelineLayout,
-        vertex: &str,
-        fragment: Option<&str>,
+        vertex: &[u8],
+        fragment: Option<&[u8]>,
     ) -> Result<vk::Pipeline> {
         let mut stages = vec![objects.shader(vk::ShaderStageFlags::VERTEX, vertex)?];
-        stages.extend(fragment.map(|source| objects.shader(vk::ShaderStageFlags::FRAGMENT, source)).transpose()?);
+        stages.extend(fragment.map(|spirv| objects.shader(vk::ShaderStageFlags::FRAGMENT, spirv)).transpose()?);
         let bindings = [vk::VertexInputBindingDescription::default().stride(12)];
         let attributes = [vk::VertexInputAttributeDescription::default().format(vk::Format::R32G32B32_SFLOAT)];
         let input = vk::PipelineVertexInputStateCreateInfo::default()

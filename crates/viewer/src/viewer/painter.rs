@@ -9,6 +9,7 @@ use vulkan_physics::{Frame, GpuPhysics, ParticleSystemId, Shape, World};
 
 use super::Camera;
 use crate::renderer::{Attachments, Context, Meshes, Objects, Target};
+use crate::shaders;
 
 const SKY: [f32; 3] = [0.72, 0.78, 0.86];
 
@@ -40,12 +41,6 @@ pub struct Painter {
     objects: Objects,
 }
 
-macro_rules! shader {
-    ($file:literal $(, $definition:literal)?) => {
-        concat!("#version 450\n", $("#define ", $definition, "\n",)? include_str!("../../shaders/scene.glsl"), include_str!(concat!("../../shaders/", $file)))
-    };
-}
-
 impl Painter {
     /// With one sample, all else is drawn more cheaply too.
     pub fn new(
@@ -66,12 +61,12 @@ impl Painter {
         let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), shadow_layout])?;
         let target = Target::new(context, size, Attachments::ColourAndDepth(samples))?;
         let shadow_pipelines = [
-            shadows.pipeline(&mut objects, layout, shader!("shadow.vert"), None)?,
-            shadows.pipeline(&mut objects, layout, shader!("particle.vert", "SHADOW"), None)?,
+            shadows.pipeline(&mut objects, layout, shaders::BODY_SHADOW_VERT, None)?,
+            shadows.pipeline(&mut objects, layout, shaders::PARTICLE_SHADOW_VERT, None)?,
         ];
         let pipelines = [
-            target.pipeline(&mut objects, layout, shader!("body.vert"), Some(shader!("body.frag")))?,
-            target.pipeline(&mut objects, layout, shader!("particle.vert"), Some(shader!("particle.frag")))?,
+            target.pipeline(&mut objects, layout, shaders::BODY_VERT, Some(shaders::BODY_FRAG))?,
+            target.pipeline(&mut objects, layout, shaders::PARTICLE_VERT, Some(shaders::PARTICLE_FRAG))?,
         ];
         let shapes =
             || world.bodies().flat_map(|body| body.colliders()).filter_map(|id| Some(world.collider(id).ok()?.shape()));

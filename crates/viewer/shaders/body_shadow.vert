@@ -1,3 +1,5 @@
+#include "scene.glsl"
+
 layout(location = 0) in vec3 vertex;
 
 void main() {

@@ -1,0 +1,2 @@
+#define SHADOW
+#include "particle_corner.glsl"

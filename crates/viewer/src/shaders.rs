@@ -1,0 +1,16 @@
+//! The SPIR-V of the files in `shaders/`.
+
+macro_rules! spirv {
+    ($file:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $file, ".spv"))
+    };
+}
+
+pub const EMBED_VERT: &[u8] = spirv!("embed.vert");
+pub const EMBED_FRAG: &[u8] = spirv!("embed.frag");
+pub(crate) const BODY_VERT: &[u8] = spirv!("body.vert");
+pub(crate) const BODY_FRAG: &[u8] = spirv!("body.frag");
+pub(crate) const BODY_SHADOW_VERT: &[u8] = spirv!("body_shadow.vert");
+pub(crate) const PARTICLE_VERT: &[u8] = spirv!("particle.vert");
+pub(crate) const PARTICLE_FRAG: &[u8] = spirv!("particle.frag");
+pub(crate) const PARTICLE_SHADOW_VERT: &[u8] = spirv!("particle_shadow.vert");
