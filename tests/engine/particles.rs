@@ -1,6 +1,6 @@
 //! Particles in flight, against the answers of mechanics.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{PI, SQRT_2, TAU};
 
 use vulkan_physics::glam::{Quat, Vec3, Vec3Swizzles};
 use vulkan_physics::{Body, Collider, ForceField, Particle, ParticleState, ParticleSystem, ParticleSystemId};
@@ -233,12 +233,17 @@ fn paper(radius: f32, kilograms_per_square_metre: f32, tilt: f32) -> Particle {
         .rotation(Quat::from_rotation_z(tilt))
 }
 
+/// The speed at which drag carries the weight of a level plate, whose drag coefficient is 1.2, in air of 1.2 kg/m³.
+fn terminal_speed(kilograms_per_square_metre: f32) -> f32 {
+    (2.0 * kilograms_per_square_metre * 9.81 / (1.2 * 1.2)).sqrt()
+}
+
 #[test]
 fn level_flake_falls_at_a_plates_terminal_speed() {
     on_both(config(), |sim| {
         let id = add(sim, ParticleSystem::new(1).flakes(1.2), &[paper(0.03, 0.08, 0.0)]);
         sim.step_many(1.0 / 240.0, 240).unwrap();
-        assert_close(only(sim, id).velocity, Vec3::NEG_Y * (2.0 * 0.08 * 9.81 / (1.2 * 1.2f32)).sqrt(), 0.03);
+        assert_close(only(sim, id).velocity, Vec3::NEG_Y * terminal_speed(0.08), 0.03);
     });
 }
 
@@ -262,11 +267,15 @@ fn tilted_paper_flutters_and_card_tumbles() {
         let least_upright =
             |flake: usize| tracks.iter().map(|states| (states[flake].rotation * Vec3::Y).y.abs()).fold(1.0, f32::min);
         let [fluttering, tumbling] = tracks[119][..] else { unreachable!() };
-        assert!(reversals(0) >= 3 && least_upright(0) < 0.95 && fluttering.position.y > -4.0, "{fluttering:?}");
-        assert!(
-            reversals(1) == 0 && tumbling.position.xz().length() > 1.0 && tumbling.position.y > -16.0,
-            "{tumbling:?}"
-        );
+        let seconds = 240.0 * DT;
+        assert!(reversals(0) >= 3 && least_upright(0) < 0.95, "{fluttering:?}");
+        // Gliding from side to side adds lift, so the paper sinks no faster than it would if it fell level.
+        assert!(-fluttering.position.y < terminal_speed(0.02) * seconds, "{fluttering:?}");
+
+        assert!(reversals(1) == 0 && tumbling.position.xz().length() > 1.0, "{tumbling:?}");
+        // Pressure on the face drags with the squared sine of the angle of attack, whose mean over a turn is a
+        // half. So the card's terminal speed is the root of two times a level plate's, and it starts from rest.
+        assert!(-tumbling.position.y < SQRT_2 * terminal_speed(0.3) * seconds, "{tumbling:?}");
     });
 }
 
@@ -277,9 +286,17 @@ fn flakes_ride_the_wind_and_settle_flat() {
         let system = colliding(3).flakes(1.2).field(ForceField::wind(Vec3::Z * 2.0, 1e-9));
         let id = add(sim, system, &[0.001, 0.02, 0.2].map(|radius| paper(radius, 0.08, 1.0)));
         sim.step_many(DT, 300).unwrap();
+        let flatness = |flake: &ParticleState| (flake.rotation * Vec3::Y).y.abs();
+        // The wind's pressure acts ahead of a flake's centre, and so holds one edge a little off the ground.
         for flake in sim.read_particles(id).unwrap() {
-            assert!(flake.position.z > 1.0 && (flake.rotation * Vec3::Y).y.abs() > 0.95, "{flake:?}");
+            assert!(flake.position.z > 1.0 && flatness(&flake) > 0.95, "{flake:?}");
             assert_near(flake.position.y, -2.0 + 0.1 * flake.radius, 0.002);
+        }
+        // In still air the tilt decays at 15 a second, so a third of a second leaves under a hundredth of it.
+        sim.set_force_field(id, 0, ForceField::wind(Vec3::ZERO, 1e-9)).unwrap();
+        sim.run(20);
+        for flake in sim.read_particles(id).unwrap() {
+            assert!(flatness(&flake) > 0.9999, "{flake:?}");
         }
     });
 }

@@ -1,18 +1,18 @@
 //! Contacts against `parry3d`, an independent library.
 
-use vulkan_physics::BodyId;
 use vulkan_physics::glam::Vec3;
+use vulkan_physics::{BodyId, Contact};
 
 use crate::solids::{SHAPES, Solid};
 use scenes::Random;
 use testkit::harness::*;
 
-/// How far they overlap along a direction from `a` to `b`.
+/// How far two solids overlap along a direction from `a` to `b`.
 fn overlap(a: &Solid, b: &Solid, normal: Vec3) -> f32 {
     a.reach_along(a.position, normal) + b.reach_along(a.position, -normal)
 }
 
-/// The depth, which is negative if they are apart, and the normal from `a` to `b`.
+/// Parry's depth, which is negative if the solids are apart, and the normal from `a` to `b`.
 fn parry_contact(a: &Solid, b: &Solid) -> (f32, Vec3) {
     // Parry gives up on a few poses that are exactly aligned, but not on their close neighbours.
     let nudged = |nudge: f32| {
@@ -59,6 +59,28 @@ fn pairs(seed: u64) -> Vec<[Solid; 2]> {
     (0..4096).map(pair).collect()
 }
 
+/// Metres by which a depth may err. The narrow phase prefers a face's own normal while that is within a thousandth of
+/// the shape's size of the best, and these shapes reach about two metres.
+const TOLERANCE: f32 = 2e-3;
+
+/// Whether a contact, or the lack of one, is what parry finds.
+fn agrees(a: &Solid, b: &Solid, contact: Option<&Contact>) -> bool {
+    let (their_depth, their_normal) = parry_contact(a, b);
+    let Some(contact) = contact else { return their_depth < TOLERANCE };
+
+    // The depth is the least overlap along any direction. Normals can tie, so ours is right if it overlaps no
+    // more than parry's does.
+    let our_overlap = overlap(a, b, contact.normal);
+    let normal_is_best = contact.normal.is_normalized() && our_overlap < overlap(a, b, their_normal) + TOLERANCE;
+    let depth_is_the_overlap = (contact.depth - our_overlap).abs() < TOLERANCE;
+    // Parry's EPA stops early on capsules and cylinders, and its depth there can be centimetres
+    // off. The two tests above use only support points, which are exact.
+    let is_curved = [a, b].iter().any(|solid| matches!(solid.name, "capsule" | "cylinder"));
+    let depths_match = is_curved || (contact.depth - their_depth).abs() < TOLERANCE;
+    let point_is_between = a.distance_to(contact.point).max(b.distance_to(contact.point)) < contact.depth + 0.01;
+    normal_is_best && depth_is_the_overlap && depths_match && point_is_between
+}
+
 #[test]
 fn contacts_agree_with_parry() {
     let pairs = pairs(7);
@@ -66,27 +88,19 @@ fn contacts_agree_with_parry() {
         let ids: Vec<[BodyId; 2]> =
             pairs.iter().map(|pair| pair.each_ref().map(|solid| sim.add(solid.body()))).collect();
         sim.advance(1e-6, 1);
-        let (contacts, mut faults) = (sim.contacts().unwrap(), Vec::new());
+        let contacts = sim.contacts().unwrap();
         assert!((2000..3500).contains(&contacts.len()), "{}", contacts.len());
+        let mut faults = Vec::new();
         for (index, ([a, b], ids)) in pairs.iter().zip(ids).enumerate() {
-            // Parry's own depth is rough between curved shapes, but the overlap along its normal is a sure bound.
-            let bound = overlap(a, b, parry_contact(a, b).1);
+            let mut of_pair = contacts.iter().filter(|contact| [contact.a, contact.b] == ids);
+            let front = a.rotation * Vec3::Y;
             // A triangle has a front, and never pushes anything out of its back.
-            if a.name == "triangle" && parry_contact(a, b).1.dot(a.rotation * Vec3::Y) < -0.25 {
-                assert!(contacts.iter().all(|contact| [contact.a, contact.b] != ids || contact.normal.dot(a.rotation * Vec3::Y) > -0.3));
+            if a.name == "triangle" && parry_contact(a, b).1.dot(front) < -0.25 {
+                assert!(of_pair.all(|contact| contact.normal.dot(front) > -0.3));
                 continue;
             }
-            let tolerance = 2e-3 + 0.01 * bound.abs();
-            let contact = contacts.iter().find(|contact| [contact.a, contact.b] == ids);
-            let agrees = contact.map_or(parry_contact(a, b).0 < tolerance, |contact| {
-                let along_ours = overlap(a, b, contact.normal);
-                let is_between = a.distance_to(contact.point).max(b.distance_to(contact.point)) < contact.depth + 0.01;
-                along_ours < bound + tolerance
-                    && (contact.depth - along_ours).abs() < tolerance
-                    && contact.normal.is_normalized()
-                    && is_between
-            });
-            if !agrees {
+            let contact = of_pair.next();
+            if !agrees(a, b, contact) {
                 let ours = contact.map(|contact| (contact.depth, contact.normal, overlap(a, b, contact.normal)));
                 faults.push(format!("{index}, {} and {}: {ours:?} against {:?}", a.name, b.name, parry_contact(a, b)));
             }

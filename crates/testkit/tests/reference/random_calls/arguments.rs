@@ -1,0 +1,186 @@
+//! Random arguments for the public API, with bad values among them.
+
+use scenes::Random;
+use vulkan_physics::glam::{Quat, Vec2, Vec3};
+use vulkan_physics::*;
+
+/// Draws the arguments of one call. Each world gets its own, from the same seed.
+pub struct Arguments {
+    pub random: Random,
+}
+
+impl Arguments {
+    pub fn below(&mut self, count: u64) -> u64 {
+        // Scaling, unlike a remainder, picks much the same id after shrinking has taken a few away.
+        ((u128::from(self.random.word()) * u128::from(count)) >> 64) as u64
+    }
+
+    pub fn one_in(&mut self, count: u64) -> bool {
+        self.below(count) == 0
+    }
+
+    /// A number in the range, or now and then one that is absurd, whether or not it is allowed.
+    pub fn number(&mut self, low: f32, high: f32) -> f32 {
+        const ODD: [f32; 14] = [
+            f32::NAN,
+            f32::INFINITY,
+            f32::NEG_INFINITY,
+            f32::MAX,
+            -1.0,
+            0.0,
+            -0.0,
+            1e-40,
+            1e-20,
+            1e-9,
+            1e-4,
+            900.0,
+            9e3,
+            1e6,
+        ];
+        if self.one_in(70) { ODD[self.below(14) as usize] } else { self.random.between(low, high) }
+    }
+
+    pub fn vector(&mut self, limit: f32) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.number(-limit, limit)))
+    }
+
+    pub fn rotation(&mut self) -> Quat {
+        if self.one_in(3) { Quat::IDENTITY } else { self.random.rotation() * self.number(1.0, 1.0) }
+    }
+
+    pub fn groups(&mut self) -> (u32, u32) {
+        if self.one_in(5) { (self.below(4) as u32, self.below(4) as u32) } else { (u32::MAX, u32::MAX) }
+    }
+
+    /// One of `ids`, or now and then an id that is stale.
+    pub fn id<T>(&mut self, ids: impl Iterator<Item = T>, from_bits: fn(u64) -> T) -> T {
+        let mut ids: Vec<T> = ids.collect();
+        if ids.is_empty() || self.one_in(25) {
+            from_bits(self.random.word() & 0x3_0000_001F)
+        } else {
+            ids.swap_remove(self.below(ids.len() as u64) as usize)
+        }
+    }
+
+    pub fn body_id(&mut self, world: &World) -> BodyId {
+        self.id(world.bodies().map(|body| body.id()), BodyId::from_bits)
+    }
+
+    pub fn collider(&mut self) -> Collider {
+        let size = self.number(0.05, 0.8);
+        let (memberships, filter) = self.groups();
+        let shape = match self.below(14) {
+            0..=3 => Collider::sphere(size),
+            4 | 5 => Collider::capsule(self.number(0.0, 1.0), size),
+            6 => Collider::cylinder(self.number(0.01, 1.0), size),
+            7 | 8 => Collider::convex_hull(&(0..self.below(12)).map(|_| self.random.vector(size)).collect::<Vec<_>>()),
+            9 => Collider::mesh(
+                &[(); 5].map(|()| self.vector(3.0)),
+                &[(); 4].map(|()| [(); 3].map(|()| (self.below(51) / 10) as u32)),
+            ),
+            10 => Collider::heightfield(3, 3, &[(); 9].map(|()| self.number(-0.5, 0.5)), Vec2::splat(8.0 * size)),
+            _ => Collider::cuboid(self.vector(0.8).abs()),
+        };
+        let shape = if self.one_in(4) { shape.offset(self.vector(0.5)).rotation(self.rotation()) } else { shape };
+        let shape = shape
+            .density(self.number(200.0, 2000.0))
+            .friction(self.number(0.0, 1.0))
+            .restitution(self.number(-2.0, 1.0).max(0.0));
+        shape.groups(memberships, filter).sensor(self.one_in(10)).events(self.one_in(2))
+    }
+
+    pub fn body(&mut self) -> Body {
+        let speed = [0.0, 0.0, 2.0, 80.0][self.below(4) as usize];
+        let body = match self.below(8) {
+            0 => Body::fixed(),
+            1 => Body::kinematic().linear_velocity(self.vector(speed)),
+            2 => Body::dynamic().mass(self.number(0.1, 100.0)).lock_axes(Axes::ROTATION_X | Axes::TRANSLATION_Z),
+            3 => Body::dynamic()
+                .linear_damping(self.number(0.0, 9.0))
+                .angular_damping(self.number(0.0, 9.0))
+                .gravity_scale(self.number(0.0, 1.0)),
+            _ => Body::dynamic().linear_velocity(self.vector(speed)).angular_velocity(self.vector(speed)),
+        };
+        let body =
+            body.position(self.vector(3.0) + Vec3::Y * 3.0).rotation(self.rotation()).user_data(self.random.word());
+        (0..[0, 1, 1, 1, 1, 3][self.below(6) as usize]).fold(body, |body, _| body.collider(self.collider()))
+    }
+
+    pub fn joint(&mut self, world: &World) -> Joint {
+        let [a, b] = [(); 2].map(|()| self.body_id(world));
+        let anchor = self.vector(3.0);
+        let axis = self.vector(1.0);
+        let joint = match self.below(5) {
+            0 => Joint::ball(a, b, anchor).cone_limit(self.number(0.0, 3.0)),
+            1 => Joint::hinge(a, b, anchor, axis),
+            2 => Joint::slider(a, b, anchor, axis),
+            3 => Joint::distance(a, b, anchor, axis),
+            _ => Joint::fixed(a, b),
+        };
+        let joint = if self.one_in(4) {
+            joint.local_frames(self.vector(1.0), self.rotation(), self.vector(1.0), self.rotation())
+        } else {
+            joint
+        };
+        joint.collide_connected(self.one_in(3)).break_force(self.number(0.0, 1e6))
+    }
+
+    pub fn particle(&mut self) -> Particle {
+        Particle::new(self.vector(3.0))
+            .velocity(self.vector(9.0))
+            .mass(self.number(0.01, 1.0))
+            .radius(self.number(0.01, 0.2))
+            .lifetime(self.number(0.1, 2.0))
+    }
+
+    pub fn field(&mut self) -> ForceField {
+        let vector = self.vector(3.0);
+        let strength = self.number(0.0, 2.0);
+        let vortex = ForceField::vortex(vector, self.vector(1.0), strength);
+        [
+            ForceField::point(vector, strength),
+            ForceField::wind(vector, strength),
+            vortex,
+            ForceField::turbulence(strength, vector.x),
+        ][self.below(4) as usize]
+    }
+
+    pub fn emitter(&mut self, world: &World) -> Emitter {
+        let emitter = Emitter::new(self.particle(), self.number(0.0, 200.0))
+            .burst(self.below(20) as u32)
+            .cone(self.number(0.0, 3.0));
+        if self.one_in(2) { emitter.attached_to(self.body_id(world)) } else { emitter.sphere(self.number(0.0, 1.0)) }
+    }
+
+    pub fn particle_system(&mut self, world: &World) -> ParticleSystem {
+        let system = ParticleSystem::new(self.below(300) as u32)
+            .damping(self.number(0.0, 1.0))
+            .collide_with_bodies(self.one_in(2))
+            .field(self.field())
+            .emitter(self.emitter(world))
+            .die_on_impact(self.one_in(4));
+        if self.one_in(3) { system.flakes(self.number(0.5, 2.0)) } else { system }
+    }
+
+    /// Usually `ample`, and otherwise a limit that these worlds reach.
+    pub fn limit(&mut self, ample: u32) -> u32 {
+        if self.one_in(4) { self.below(60) as u32 } else { ample }
+    }
+
+    /// Enough rays for a GPU to cast them, of which only the last can be bad.
+    pub fn ray_batch(&mut self, world: &World) -> Vec<Ray> {
+        let mut rays: Vec<Ray> =
+            (0..1100).map(|_| Ray::new(self.random.vector(5.0), self.random.vector(1.0))).collect();
+        rays.push(self.ray(world));
+        rays
+    }
+
+    pub fn filter(&mut self, world: &World) -> QueryFilter {
+        let (memberships, filter) = self.groups();
+        QueryFilter::default().groups(memberships, filter).sensors(self.one_in(2)).exclude(self.body_id(world))
+    }
+
+    pub fn ray(&mut self, world: &World) -> Ray {
+        Ray::new(self.vector(4.0), self.vector(1.0)).max_distance(self.number(0.0, 20.0)).filter(self.filter(world))
+    }
+}

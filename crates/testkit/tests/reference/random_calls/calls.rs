@@ -1,0 +1,204 @@
+//! The calls that a script can make.
+
+use std::fmt::Debug;
+
+use scenes::Random;
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::*;
+
+use super::arguments::Arguments;
+
+/// A family of calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    AddBody,
+    RemoveBody,
+    ChangeBody,
+    ChangeCollider,
+    AddJoint,
+    ChangeJoint,
+    UseParticles,
+    Query,
+    ChangeWorld,
+    Save,
+    Restore,
+    StepMany,
+    Step,
+}
+
+impl Action {
+    /// Each action, with how often it comes in 80 calls.
+    pub const WEIGHTS: [(usize, Self); 13] = [
+        (14, Self::AddBody),
+        (4, Self::RemoveBody),
+        (12, Self::ChangeBody),
+        (4, Self::ChangeCollider),
+        (4, Self::AddJoint),
+        (4, Self::ChangeJoint),
+        (6, Self::UseParticles),
+        (8, Self::Query),
+        (2, Self::ChangeWorld),
+        (1, Self::Save),
+        (1, Self::Restore),
+        (2, Self::StepMany),
+        (18, Self::Step),
+    ];
+}
+
+/// One line of a script. Its seed decides the call and its arguments, so it stays valid when others are removed.
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub action: Action,
+    pub seed: u64,
+}
+
+/// The call's source text, and the text of what it returned.
+pub type Answer = Result<(&'static str, Result<String>)>;
+
+/// Makes one of the calls, chosen at random.
+macro_rules! one_of {
+    ($args:ident: $($call:expr),+ $(,)?) => {{
+        let texts = [$(stringify!($call)),+];
+        let chosen = $args.below(texts.len() as u64) as usize;
+        let mut indices = 0..;
+        let result = $(if indices.next() == Some(chosen) { text_of($call) } else)+ { unreachable!() };
+        Ok((texts[chosen], result))
+    }};
+}
+
+/// The text of a result, less the sign of any zero, which is not part of it.
+pub fn text_of(result: Result<impl Debug>) -> Result<String> {
+    result.map(|value| format!("{value:?}").replace("-0.0", "0.0"))
+}
+
+impl Call {
+    /// `saved` is shared by both worlds, so each restores snapshots that the other took.
+    pub fn make(self, world: &mut World, saved: &mut Option<Snapshot>) -> Answer {
+        let args = &mut Arguments { random: Random(self.seed) };
+        match self.action {
+            Action::AddBody => one_of!(args: world.add_body(args.body())),
+            Action::RemoveBody => one_of!(args: world.remove_body(args.body_id(world))),
+            Action::ChangeBody => change_body(world, args),
+            Action::ChangeCollider => change_collider(world, args),
+            Action::AddJoint => one_of!(args: world.add_joint(args.joint(world))),
+            Action::ChangeJoint => change_joint(world, args),
+            Action::UseParticles => use_particles(world, args),
+            Action::Query => query(world, args),
+            Action::ChangeWorld => change_world(world, args),
+            Action::Save => one_of!(args: save(world, saved)),
+            Action::Restore => one_of!(args: saved.iter().try_for_each(|saved| world.restore(saved))),
+            Action::StepMany => one_of!(args: world.step_many(0.05, args.below(25) as u32)),
+            Action::Step => one_of!(args: world.step(args.number(0.004, 0.03))),
+        }
+    }
+}
+
+fn save(world: &mut World, saved: &mut Option<Snapshot>) -> Result<()> {
+    let bytes = world.snapshot()?.to_bytes();
+    *saved = Some(Snapshot::from_bytes(&bytes).expect("a world's own snapshot can be read"));
+    Ok(())
+}
+
+fn change_body(world: &mut World, args: &mut Arguments) -> Answer {
+    const KINDS: [BodyKind; 3] = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed];
+    let mut body = world.body_mut(args.body_id(world))?;
+    let [vector, point] = [(); 2].map(|()| args.vector(4.0));
+    let number = args.number(0.1, 3.0);
+    one_of! { args:
+        body.set_position(vector),
+        body.set_rotation(args.rotation()),
+        body.set_linear_velocity(vector),
+        body.set_angular_velocity(vector),
+        body.set_kind(KINDS[args.below(3) as usize]),
+        body.apply_force(vector * 1e3),
+        body.apply_torque(vector * 1e3),
+        body.apply_impulse(vector * 1e2),
+        body.apply_angular_impulse(vector),
+        body.apply_force_at(vector * 1e3, point),
+        body.apply_impulse_at(vector * 1e2, point),
+        body.move_to(vector, args.rotation()),
+        body.add_collider(args.collider()),
+        body.set_mass(number),
+        body.set_linear_damping(number),
+        body.set_angular_damping(number),
+        body.set_gravity_scale(number),
+        body.set_groups(args.groups().0, args.groups().1),
+        body.wake(),
+    }
+}
+
+fn change_collider(world: &mut World, args: &mut Arguments) -> Answer {
+    let id = args.id(world.bodies().flat_map(|body| body.colliders()), ColliderId::from_bits);
+    let mut collider = world.collider_mut(id)?;
+    let number = args.number(0.0, 1.0);
+    one_of! { args:
+        collider.set_friction(number),
+        collider.set_restitution(number),
+        collider.set_density(number * 1e3),
+        collider.set_groups(args.groups().0, args.groups().1),
+        collider.set_events(args.one_in(2)),
+        world.remove_collider(id),
+    }
+}
+
+fn change_joint(world: &mut World, args: &mut Arguments) -> Answer {
+    let id = args.id(world.joints().map(|joint| joint.id()), JointId::from_bits);
+    let mut joint = world.joint_mut(id)?;
+    let low = args.number(-1.0, 1.0);
+    let high = args.number(0.5, 3.0);
+    one_of! { args:
+        joint.set_limits(low, high),
+        joint.set_twist_limits(low, high),
+        joint.set_cone_limit(high),
+        joint.clear_limits(),
+        joint.set_motor(low, high * 1e3),
+        joint.set_spring(high, low),
+        joint.set_break_force(high * 1e3),
+        joint.set_break_torque(high * 1e3),
+        joint.set_rest(low),
+        world.remove_joint(id),
+    }
+}
+
+fn use_particles(world: &mut World, args: &mut Arguments) -> Answer {
+    if args.below(7) < 2 {
+        return one_of!(args: world.add_particle_system(args.particle_system(world)));
+    }
+    let id = args.id(world.particle_systems(), ParticleSystemId::from_bits);
+    // A system has one field and one emitter, so 1 is out of range.
+    let index = usize::from(args.one_in(9));
+    one_of! { args:
+        world.remove_particle_system(id),
+        world.spawn_particles(id, &[(); 3].map(|()| args.particle())),
+        world.set_force_field(id, index, args.field()),
+        world.set_emitter(id, index, args.emitter(world)),
+        world.read_particles(id).map(|particles| (particles, world.particle_stats(id))),
+    }
+}
+
+fn query(world: &mut World, args: &mut Arguments) -> Answer {
+    let of_joint = |joint: JointRef| (joint.angle(), joint.travel(), joint.force(), joint.torque(), joint.is_broken());
+    let of_body = |body: BodyRef| (body.center_of_mass(), body.angular_velocity(), body.is_sleeping(), body.step());
+    one_of! { args:
+        world.cast_ray(args.ray(world)),
+        world.cast_shape(&args.collider(), args.rotation(), args.ray(world)),
+        world.overlaps(&args.collider(), args.vector(3.0), args.rotation(), args.filter(world)),
+        world.nearest(args.vector(5.0), args.number(0.0, 9.0), args.filter(world)),
+        world.cast_rays(&args.ray_batch(world)),
+        world.contacts(),
+        Ok(world.joints().map(of_joint).collect::<Vec<_>>()),
+        Ok(world.bodies().map(of_body).collect::<Vec<_>>()),
+    }
+}
+
+fn change_world(world: &mut World, args: &mut Arguments) -> Answer {
+    if args.one_in(3) {
+        return one_of!(args: world.set_gpu_enabled(!args.one_in(4)));
+    }
+    one_of! { args:
+        world.set_gravity(args.vector(3.0) - Vec3::Y * 5.0),
+        world.set_max_pairs(args.limit(100_000)),
+        world.reserve(args.below(300) as u32, if args.one_in(4) { u32::MAX } else { 500 }),
+        world.set_max_gpu_bodies(args.limit(1000)),
+    }
+}

@@ -1,0 +1,114 @@
+//! Seeded random calls over the whole public API, with bad values among them, on a GPU world and a CPU world.
+
+mod arguments;
+mod calls;
+mod script;
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use proptest::prelude::*;
+use proptest::test_runner::TestCaseResult;
+use testkit::device;
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::{Backend, Body, Collider, FallbackReason, Snapshot, World, WorldConfig};
+
+use calls::{Call, text_of};
+
+const CALLS: usize = 400;
+
+/// Two worlds that are given the same calls.
+struct Twins {
+    cpu: World,
+    gpu: World,
+    saved: Option<Snapshot>,
+    steps_on_gpu: u32,
+    /// A line for each call so far.
+    transcript: String,
+}
+
+impl Twins {
+    fn new(config: &WorldConfig) -> Self {
+        let mut cpu = World::cpu(config.clone()).unwrap();
+        let mut gpu = World::with_gpu(config.clone(), device::gpu()).unwrap();
+        for world in [&mut cpu, &mut gpu] {
+            world.add_body(Body::fixed().collider(Collider::cuboid(Vec3::new(30.0, 0.1, 30.0)))).unwrap();
+        }
+        Self { cpu, gpu, saved: None, steps_on_gpu: 0, transcript: String::new() }
+    }
+
+    /// Both worlds must answer alike, and a call that fails must change nothing.
+    fn make(&mut self, call: Call) -> TestCaseResult {
+        let hash_before = self.cpu.state_hash()?;
+        let steps_before = self.cpu.profile().steps;
+        let [on_cpu, on_gpu] = [&mut self.cpu, &mut self.gpu].map(|world| {
+            // Errors are compared as text, since one may hold a NaN.
+            let (source, result) = call.make(world, &mut self.saved).unwrap_or_else(|error| ("a lookup", Err(error)));
+            (source, result.map_err(|error| error.to_string()), text_of(Ok((world.drain_events(), world.stats()))))
+        });
+        let (source, result, _) = &on_cpu;
+        self.transcript += &format!("    {source} gave {:.100}\n", format!("{result:?}"));
+
+        let steps = self.cpu.profile().steps;
+        if on_cpu != on_gpu || steps != steps_before {
+            self.check_states_are_equal()?;
+        }
+        prop_assert_eq!(&on_cpu, &on_gpu);
+        // A batch that finds too many pairs keeps its earlier steps.
+        if result.is_err() && steps <= steps_before {
+            prop_assert_eq!(self.cpu.state_hash()?, hash_before, "a call that failed changed the state");
+        }
+        prop_assert!(self.cpu.bodies().all(|body| body.position().is_finite() && body.rotation().is_normalized()));
+
+        let reason = self.gpu.fallback_reason();
+        prop_assert!(matches!(reason, None | Some(FallbackReason::Disabled | FallbackReason::TooManyBodies)));
+        prop_assert_eq!(self.gpu.backend() == Backend::Gpu, reason.is_none());
+        self.steps_on_gpu += u32::from(steps > steps_before && reason.is_none());
+        Ok(())
+    }
+
+    fn check_states_are_equal(&mut self) -> TestCaseResult {
+        prop_assert_eq!(self.gpu.first_difference(&mut self.cpu)?, None);
+        Ok(())
+    }
+
+    fn run(&mut self, calls: &[Call]) -> TestCaseResult {
+        calls.iter().try_for_each(|call| self.make(*call))?;
+        self.check_states_are_equal()
+    }
+}
+
+/// Runs the script of one seed, and returns how many of its calls stepped on the GPU.
+fn run_seed(seed: u64) -> u32 {
+    let substeps = 1 + (seed + seed / 4) % 4;
+    let config = WorldConfig::default().substeps(substeps as u32).sleeping(seed % 4 != 1).continuous(seed % 5 != 2);
+    let steps_on_gpu = Cell::new(0);
+    let outcome = script::check(seed, CALLS, |calls| {
+        let mut twins = Twins::new(&config);
+        let outcome = twins.run(calls);
+        steps_on_gpu.set(twins.steps_on_gpu);
+        outcome.map_err(|error| TestCaseError::fail(format!("{error}\nafter these calls:\n{}", twins.transcript)))
+    });
+    outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    steps_on_gpu.get()
+}
+
+#[test]
+fn random_calls_good_and_bad_do_the_same_on_both_backends() {
+    for seed in 0..4 {
+        assert!(run_seed(seed) > 0, "seed {seed} never stepped on the GPU");
+    }
+}
+
+/// `RANDOM_CALL_MINUTES` makes it run longer, and `RANDOM_CALL_SEED` start elsewhere.
+#[test]
+#[ignore = "long; scripts/test --full runs it"]
+fn random_calls_do_the_same_on_both_backends_for_minutes() {
+    let setting = |name, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let end = Instant::now() + Duration::from_secs(60 * setting("RANDOM_CALL_MINUTES", 1));
+    let seeds = (setting("RANDOM_CALL_SEED", 100)..).take_while(|_| Instant::now() < end);
+    let steps_on_gpu: Vec<u32> = seeds.map(run_seed).collect();
+    // A script may turn the GPU off before its first step, but few do.
+    assert!(2 * steps_on_gpu.iter().filter(|steps| **steps > 0).count() > steps_on_gpu.len());
+    println!("{} runs of {CALLS} calls", steps_on_gpu.len());
+}
