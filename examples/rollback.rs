@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use anyhow::{Result, ensure};
-use scenes::{DT, GameScene, Random, Show};
+use scenes::{DT, GameScene, Random, SceneSet};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, BodyId, Collider, GpuConfig, GpuPhysics, Snapshot, World, WorldConfig};
 
@@ -56,7 +56,8 @@ struct Client {
 
 impl Client {
     fn predict(&mut self, own: Vec3) -> Result<()> {
-        let (before, inputs) = (self.game.world.snapshot()?, [own, self.last_heard]);
+        let before = self.game.world.snapshot()?;
+        let inputs = [own, self.last_heard];
         self.guesses.push_back(Guess { before, inputs, hash: self.game.tick(inputs)? });
         Ok(())
     }
@@ -79,7 +80,9 @@ fn main() -> Result<()> {
     let game = Game::new(World::with_gpu(WorldConfig::default(), gpu)?)?;
     let mut client = Client { game, guesses: VecDeque::new(), last_heard: Vec3::ZERO, rollbacks: 0 };
 
-    let (mut random, mut inputs, mut wire) = (Random(1), Inputs::default(), VecDeque::new());
+    let mut random = Random(1);
+    let mut inputs = Inputs::default();
+    let mut wire = VecDeque::new();
     for tick in 0..TICKS + LATENCY {
         if tick < TICKS {
             inputs =
@@ -95,7 +98,9 @@ fn main() -> Result<()> {
             );
         }
     }
-    let (backend, rollbacks, hash) = (client.game.world.backend(), client.rollbacks, server.world.state_hash()?);
+    let backend = client.game.world.backend();
+    let rollbacks = client.rollbacks;
+    let hash = server.world.state_hash()?;
     println!(
         "client on the {backend} and server on the CPU: equal at all {TICKS} ticks, after {rollbacks} rollbacks; hash {hash:016x}"
     );

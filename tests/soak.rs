@@ -33,10 +33,13 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// Returns the peaks of host and device memory in the run's second quarter and in its last.
+/// Adds and removes things at every step. Returns the peaks of host and device memory in the run's second quarter and
+/// in its last.
 fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn() -> u64) -> [[u64; 2]; 2] {
     world.add_body(Body::fixed().collider(Collider::cuboid(Vec3::new(50.0, 0.1, 50.0)).events(true))).unwrap();
-    let (mut bodies, mut systems, mut peaks) = (VecDeque::new(), VecDeque::new(), [[0; 2]; 4]);
+    let mut bodies = VecDeque::new();
+    let mut systems = VecDeque::new();
+    let mut peaks = [[0; 2]; 4];
     for step in 0..steps {
         let size = 0.3 + step as f32 * 1e-7;
         let shapes = [
@@ -60,18 +63,24 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
                     .unwrap(),
             );
         }
-        bodies.drain(..bodies.len().saturating_sub(40)).for_each(|id| world.remove_body(id).unwrap());
-        systems.drain(..systems.len().saturating_sub(3)).for_each(|id| world.remove_particle_system(id).unwrap());
-        world.step(1.0 / 60.0).and(world.cast_ray(Ray::new(Vec3::Y * 9.0, Vec3::NEG_Y))).unwrap();
+        for id in bodies.drain(..bodies.len().saturating_sub(40)) {
+            world.remove_body(id).unwrap();
+        }
+        for id in systems.drain(..systems.len().saturating_sub(3)) {
+            world.remove_particle_system(id).unwrap();
+        }
+        world.step(1.0 / 60.0).unwrap();
+        world.cast_ray(Ray::new(Vec3::Y * 9.0, Vec3::NEG_Y)).unwrap();
         world.drain_events();
         assert_eq!(world.backend(), backend);
         let [host, device] = &mut peaks[(4 * step / steps) as usize];
-        (*host, *device) = ((LIVE_BYTES.load(Relaxed) as u64).max(*host), device_bytes().max(*device));
+        *host = (LIVE_BYTES.load(Relaxed) as u64).max(*host);
+        *device = device_bytes().max(*device);
     }
     [peaks[1], peaks[3]]
 }
 
-/// The only test here, since the count is the whole program's.
+/// This test has a program to itself, since the allocator counts every thread's bytes.
 #[test]
 fn memory_stays_flat() {
     let steps = |usual| std::env::var("SOAK_STEPS").map_or(usual, |steps| steps.parse().unwrap());

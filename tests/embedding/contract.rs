@@ -26,16 +26,13 @@ fn steady_traffic(rig: &mut Rig, edits: usize, reads: usize) -> [u64; 2] {
 
 #[test]
 fn steady_frames_submit_nothing_and_move_only_edits_and_readback() {
-    let [small, large] = [50, 5000].map(|bodies| {
-        let mut rig = Rig::new(GpuConfig::default());
+    Rig::for_each(GpuConfig::default(), [50, 5000], |rig, bodies| {
         rig.edit(|world| Scene::SpherePile.layout(bodies).add_to(world).unwrap());
         rig.run(5, Backend::Gpu);
-        let traffic = [(0, 0), (10, 0), (0, 10), (20, 20)].map(|(edits, reads)| steady_traffic(&mut rig, edits, reads));
-        rig.end();
-        traffic
+        let traffic = [(0, 0), (10, 0), (0, 10), (20, 20)].map(|(edits, reads)| steady_traffic(rig, edits, reads));
+        assert_eq!(traffic, [[0, 56], [1004, 56], [40, 696], [2084, 1336]], "{bodies} bodies");
+        rig.assert_same_as_reference();
     });
-    assert_eq!(small, large);
-    assert_eq!(small, [[0, 56], [1004, 56], [40, 696], [2084, 1336]]);
 }
 
 #[test]
@@ -50,11 +47,11 @@ fn readback_is_stamped_and_never_overwrites_a_newer_edit() {
     rig.finish_frames();
 
     let body = |id| rig.world.body(id).unwrap();
-    assert_eq!((body(read).step(), body(read).position()), (6, rig.plain.body(read).unwrap().position()));
+    assert_eq!((body(read).step(), body(read).position()), (6, rig.reference.body(read).unwrap().position()));
     assert_eq!((body(moved).position(), body(moved).linear_velocity()), (Vec3::X, body(read).linear_velocity()));
     assert_eq!((body(unread).step(), body(unread).position()), (0, Vec3::ZERO));
     assert!(rig.readbacks.iter().map(|readback| readback.step).eq([2, 4, 6]));
-    assert_eq!((rig.readbacks[2].stats, rig.world.stats()), (Some(rig.plain.stats()), rig.plain.stats()));
+    assert_eq!((rig.readbacks[2].stats, rig.world.stats()), (Some(rig.reference.stats()), rig.reference.stats()));
     assert!(rig.world.profile().time(Stage::Integrate) > Duration::ZERO);
     rig.end();
 }
@@ -119,24 +116,28 @@ fn clock_keeps_time_at_any_frame_rate_and_drops_a_stall() {
 
 #[test]
 fn frame_with_too_many_pairs_costs_only_its_own_steps_on_either_backend() {
-    let hashes = [true, false].map(|on_gpu| {
-        let mut rig = Rig::new(GpuConfig::default());
-        let (world, frames) = (&mut rig.world, &mut rig.frames);
-        world.set_gpu_enabled(on_gpu).and(world.set_max_pairs(5)).unwrap();
+    let mut hashes = Vec::new();
+    Rig::for_each(GpuConfig::default(), [true, false], |rig, on_gpu| {
+        let world = &mut rig.world;
+        let frames = &mut rig.frames;
+        world.set_gpu_enabled(on_gpu).unwrap();
+        world.set_max_pairs(5).unwrap();
         let ball = Body::dynamic().collider(vulkan_physics::Collider::sphere(1.0));
         let mut clump: Vec<_> = (0..10).map(|_| world.add_body(ball.clone()).unwrap()).collect();
         let mut errors = 0;
         for _ in 0..10 {
-            errors += u32::from(frames.retire(frames.current(), world).is_err());
+            errors += u32::from(frames.complete(frames.current(), world).is_err());
             let commands = frames.begin(world).unwrap();
             // SAFETY: the command buffer has just begun.
             unsafe { frames.submit(world.record_frame(commands, FrameRequest::new(DT, 1)).unwrap(), None, None) }
                 .unwrap();
-            clump.drain(1..).for_each(|id| world.remove_body(id).unwrap());
+            for id in clump.drain(1..) {
+                world.remove_body(id).unwrap();
+            }
         }
         frames.finish(world).unwrap();
         assert_eq!((errors, world.profile().steps, world.backend() == Backend::Gpu), (1, 9, on_gpu));
-        world.state_hash().unwrap()
+        hashes.push(world.state_hash().unwrap());
     });
     assert_eq!(hashes[0], hashes[1]);
 }

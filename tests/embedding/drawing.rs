@@ -6,23 +6,23 @@ use vulkan_physics::{Backend, Body, Collider, GpuConfig, Shape};
 use scenes::Random;
 use testkit::embedding::Probe;
 use testkit::embedding::{Fate, Rig};
-use testkit::jumble;
+use testkit::random_world;
 
 #[test]
 fn draws_follow_the_world_through_growth_overflow_fallback_and_a_discarded_frame() {
     let mut rig = Rig::new(GpuConfig::default().max_bodies(400).contacts_per_collider(0).timestamps(true));
     rig.run(4, Backend::Gpu);
-    assert!(rig.last_sightings.is_empty());
+    assert!(rig.last_drawn.is_empty());
 
     for seed in 0..4 {
-        rig.edit(|world| jumble::fill(world, seed, 30, 30.0));
+        rig.edit(|world| random_world::fill(world, seed, 30, 30.0));
         rig.run(1, Backend::Gpu);
     }
     rig.run(10, Backend::Gpu);
-    assert!(rig.generations.len() > 1 && rig.last_sightings.len() > 100);
+    assert!(rig.generations.len() > 1 && rig.last_drawn.len() > 100);
 
     let overflows = rig.world.profile().overflows;
-    rig.edit(|world| jumble::fill(world, 4, 60, 2.0));
+    rig.edit(|world| random_world::fill(world, 4, 60, 2.0));
     rig.run(16, Backend::Gpu);
     assert!(rig.world.profile().overflows > overflows);
 
@@ -31,20 +31,21 @@ fn draws_follow_the_world_through_growth_overflow_fallback_and_a_discarded_frame
         (0..2000).map(|index| world.add_body(row(index)).unwrap()).collect::<Vec<_>>()
     });
     rig.run(8, Backend::Cpu);
-    assert!(rig.last_sightings.len() > 2000);
+    assert!(rig.last_drawn.len() > 2000);
     rig.edit(|world| extra.iter().for_each(|id| world.remove_body(*id).unwrap()));
     rig.run(8, Backend::Gpu);
 
-    rig.edit(|world| jumble::fill(world, 5, 5, 2.0));
+    rig.edit(|world| random_world::fill(world, 5, 5, 2.0));
     rig.frame(2, |request| request, Fate::Discarded);
     rig.run(12, Backend::Gpu);
     assert_eq!(rig.world.profile().submissions, 0);
     rig.end();
 }
 
-/// Random frames, which `before_frame` may add to. They must come to use both backends.
+/// Records random frames, and calls `before_frame` before each. Both backends must come to be used.
 fn run_at_random(rig: &mut Rig, seed: u64, mut before_frame: impl FnMut(&mut Rig, &mut Random)) {
-    let (mut random, mut backends) = (Random(seed), Vec::new());
+    let mut random = Random(seed);
+    let mut backends = Vec::new();
     for _ in 0..70 {
         before_frame(rig, &mut random);
         if random.word().is_multiple_of(9) {
@@ -60,38 +61,37 @@ fn run_at_random(rig: &mut Rig, seed: u64, mut before_frame: impl FnMut(&mut Rig
 }
 
 #[test]
-fn random_frames_and_edits_draw_and_end_as_a_plain_world_does() {
-    for seed in 0..3 {
-        let mut rig = Rig::new(GpuConfig::default().contacts_per_collider(0));
-        run_at_random(&mut rig, seed, |rig, random| {
-            let (seed, bodies) = (random.word(), if random.word().is_multiple_of(20) { 40 } else { 0 });
+fn random_frames_and_edits_draw_and_end_as_a_cpu_world_does() {
+    Rig::for_each(GpuConfig::default().contacts_per_collider(0), 0..3, |rig, seed| {
+        run_at_random(rig, seed, |rig, random| {
+            let seed = random.word();
+            let bodies = if random.word().is_multiple_of(20) { 40 } else { 0 };
             rig.edit(|world| {
-                (
-                    jumble::fill(world, seed, bodies, 3.0),
-                    jumble::edit(world, seed, 3.0),
-                    jumble::edit_particles(world, seed, 3.0),
-                )
+                random_world::fill(world, seed, bodies, 3.0);
+                random_world::edit(world, seed, 3.0);
+                random_world::edit_particles(world, seed, 3.0);
             });
         });
-        rig.end();
-    }
+        rig.assert_same_as_reference();
+    });
 }
 
 #[test]
 fn forces_from_a_shader_act_as_applied_ones_do() {
-    for seed in 3..6 {
-        let mut rig = Rig::new(GpuConfig::default().contacts_per_collider(0));
+    Rig::for_each(GpuConfig::default().contacts_per_collider(0), 3..6, |rig, seed| {
         rig.world.set_render_config(Probe::config().forces(true)).unwrap();
-        rig.edit(|world| jumble::fill(world, seed, 80, 3.0));
+        rig.edit(|world| random_world::fill(world, seed, 80, 3.0));
         rig.frame(0, |request| request, Fate::Submitted);
-        run_at_random(&mut rig, seed, |rig, random| rig.force = Some(random.between(-900.0, 900.0)));
+        run_at_random(rig, seed, |rig, random| rig.force = Some(random.between(-900.0, 900.0)));
         for (enabled, backend) in [(false, Backend::Cpu), (true, Backend::Gpu)] {
             rig.world.set_gpu_enabled(enabled).unwrap();
-            (0..12).for_each(|_| _ = rig.frame(1, |request| request, Fate::Submitted));
+            for _ in 0..12 {
+                rig.frame(1, |request| request, Fate::Submitted);
+            }
             assert_eq!(rig.world.backend(), backend);
         }
-        rig.end();
-    }
+        rig.assert_same_as_reference();
+    });
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn instances_describe_their_colliders_and_a_teleport_is_not_interpolated() {
         world.add_body(Body::dynamic().collider(Collider::sphere(0.25)).collider(plank.clone())).unwrap()
     });
     rig.run(5, Backend::Gpu);
-    let [ball, plank] = rig.last_sightings[..] else { panic!("{:?}", rig.last_sightings) };
+    let [ball, plank] = rig.last_drawn[..] else { panic!("{:?}", rig.last_drawn) };
     assert_eq!((ball.shape, ball.dimensions), (Shape::Sphere.code(), [0.25; 3]));
     assert_eq!((plank.shape, plank.dimensions, plank.offset), (Shape::Cuboid.code(), [1.0, 2.0, 3.0], [4.0, 0.0, 0.0]));
     assert!(ball.position[1] < ball.previous_position[1]);
@@ -110,6 +110,6 @@ fn instances_describe_their_colliders_and_a_teleport_is_not_interpolated() {
     rig.edit(|world| world.body_mut(id).unwrap().set_position(Vec3::Z * 9.0).unwrap());
     rig.frame(0, |request| request, Fate::Submitted);
     rig.finish_frames();
-    assert_eq!([rig.last_sightings[0].previous_position, rig.last_sightings[0].position], [[0.0, 0.0, 9.0]; 2]);
+    assert_eq!([rig.last_drawn[0].previous_position, rig.last_drawn[0].position], [[0.0, 0.0, 9.0]; 2]);
     rig.end();
 }

@@ -8,10 +8,10 @@ use vulkan_physics::{
 };
 
 use scenes::Random;
-use scenes::{DT, GameScene, Show};
+use scenes::{DT, GameScene, SceneSet};
 use testkit::embedding::Probe;
 use testkit::embedding::{Fate, IN_FLIGHT, Rig};
-use testkit::jumble;
+use testkit::random_world;
 use viewer::renderer::Objects;
 
 #[test]
@@ -21,13 +21,15 @@ fn bodies_sleep_and_are_woken_by_bullets_and_by_a_shader() {
     rig.edit(|world| GameScene::Playground.build(60, world).unwrap());
     for (enabled, backend) in [(true, Backend::Gpu), (false, Backend::Cpu), (true, Backend::Gpu)] {
         rig.world.set_gpu_enabled(enabled).unwrap();
-        (0..45).for_each(|_| _ = rig.frame(2, |request| request.read_stats(true), Fate::Submitted));
-        assert!(rig.plain.bodies().any(|body| body.is_sleeping()) && rig.world.backend() == backend);
+        for _ in 0..45 {
+            rig.frame(2, |request| request.read_stats(true), Fate::Submitted);
+        }
+        assert!(rig.reference.bodies().any(|body| body.is_sleeping()) && rig.world.backend() == backend);
     }
     rig.force = Some(5.0);
     rig.run(9, Backend::Gpu);
     rig.finish_frames();
-    assert!(rig.plain.bodies().all(|body| !body.is_sleeping()));
+    assert!(rig.reference.bodies().all(|body| !body.is_sleeping()));
     rig.end();
 }
 
@@ -43,33 +45,38 @@ fn words_of(hit: Option<Hit>) -> [u32; 16] {
 
 #[test]
 fn recorded_rays_hit_what_the_frame_draws_on_either_backend_and_through_overflows() {
-    let (mut rig, mut random) = (Rig::new(GpuConfig::default().contacts_per_collider(0)), Random(1));
+    let mut rig = Rig::new(GpuConfig::default().contacts_per_collider(0));
+    let mut random = Random(1);
     let rays: Vec<Ray> = (0..300).map(|_| Ray::new(random.vector(6.0), random.vector(1.0))).collect();
     let mut objects = Objects::new(&rig.context);
-    let mut inboxes =
+    let mut readback_buffers =
         [(); IN_FLIGHT].map(|()| objects.host_buffer(&[[0u32; 16]; 300], MemoryLocation::GpuToCpu).unwrap());
-    rig.edit(|world| jumble::fill(world, 1, 150, 4.0));
+    rig.edit(|world| random_world::fill(world, 1, 150, 4.0));
     let mut expected = Vec::new();
     for frame in 0..40 {
-        expected.push(rig.plain.cast_rays(&rays).unwrap().into_iter().map(words_of).collect::<Vec<_>>());
-        rig.plain.step(DT).unwrap();
+        expected.push(rig.reference.cast_rays(&rays).unwrap().into_iter().map(words_of).collect::<Vec<_>>());
+        rig.reference.step(DT).unwrap();
         rig.world.set_gpu_enabled(!(15..25).contains(&frame)).unwrap();
-        let inbox = &mut inboxes[rig.frames.current()];
-        if let Some(readback) = rig.frames.retire(rig.frames.current(), &mut rig.world).unwrap() {
+        let readback_buffer = &mut readback_buffers[rig.frames.current()];
+        if let Some(readback) = rig.frames.complete(rig.frames.current(), &mut rig.world).unwrap() {
             // SAFETY: the frame that wrote it has just been waited for.
-            assert!(unsafe { inbox.contents::<[u32; 16]>() } == &expected[readback.step as usize][..], "frame {frame}");
+            assert!(
+                unsafe { readback_buffer.contents::<[u32; 16]>() } == &expected[readback.step as usize][..],
+                "frame {frame}"
+            );
         }
-        let (commands, device) = (rig.frames.begin(&mut rig.world).unwrap(), &rig.context.device);
+        let commands = rig.frames.begin(&mut rig.world).unwrap();
+        let device = &rig.context.device;
         let visible = vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .dst_access_mask(vk::AccessFlags::HOST_READ);
-        // SAFETY: frames are submitted in order, and the inbox outlives them.
+        // SAFETY: frames are submitted in order, and the readback_buffer outlives them.
         unsafe {
             let frame = rig.world.record_frame(commands, FrameRequest::new(DT, 1).cast_rays(rays.clone())).unwrap();
             device.cmd_copy_buffer(
                 commands,
                 frame.buffers().ray_hits.buffer,
-                inbox.handle,
+                readback_buffer.handle,
                 &[vk::BufferCopy::default().size(64 * 300)],
             );
             device.cmd_pipeline_barrier(
@@ -83,6 +90,7 @@ fn recorded_rays_hit_what_the_frame_draws_on_either_backend_and_through_overflow
             );
             rig.frames.submit(frame, None, None).unwrap();
         }
+        rig.assert_backend();
     }
     rig.frames.finish(&mut rig.world).unwrap();
     assert!(
@@ -97,10 +105,10 @@ fn recorded_rays_hit_what_the_frame_draws_on_either_backend_and_through_overflow
 #[test]
 fn frames_go_on_from_a_snapshot() {
     let mut rig = Rig::new(GpuConfig::default());
-    rig.edit(|world| jumble::fill(world, 1, 20, 3.0));
+    rig.edit(|world| random_world::fill(world, 1, 20, 3.0));
     rig.run(12, Backend::Gpu);
-    let snapshot = rig.plain.snapshot().unwrap();
-    rig.edit(|world| jumble::fill(world, 2, 200, 9.0));
+    let snapshot = rig.reference.snapshot().unwrap();
+    rig.edit(|world| random_world::fill(world, 2, 200, 9.0));
     rig.run(2, Backend::Gpu);
     assert!(matches!(rig.world.restore(&snapshot), Err(Error::FramesInFlight { .. })));
     rig.finish_frames();
@@ -115,6 +123,7 @@ fn renderer_that_loses_its_device_learns_the_steps_lost_and_can_give_another() {
     let mut rig = Rig::new(GpuConfig::default());
     let id = rig.world.add_body(Body::dynamic().collider(Collider::sphere(0.5))).unwrap();
     rig.world.step_many(DT, 30).unwrap();
+    rig.assert_backend();
     let commands = rig.frames.begin(&mut rig.world).unwrap();
     // SAFETY: nothing is submitted.
     unsafe {
@@ -124,7 +133,8 @@ fn renderer_that_loses_its_device_learns_the_steps_lost_and_can_give_another() {
         assert_eq!(rig.world.complete_frame(frame).unwrap().step, 30);
         assert!(matches!(rig.world.record_frame(commands, FrameRequest::new(DT, 1)), Err(Error::DeviceLost { .. })));
     }
-    rig.world.set_gpu(testkit::device::gpu()).and(rig.world.step_many(DT, 30)).unwrap();
+    rig.world.set_gpu(testkit::device::gpu()).unwrap();
+    rig.world.step_many(DT, 30).unwrap();
     assert_eq!((rig.world.backend(), rig.world.body(id).unwrap().step()), (Backend::Gpu, 60));
     assert!(rig.world.body(id).unwrap().position().distance(Vec3::new(0.5, -2.47, 0.0)) < 0.01);
 }
@@ -138,10 +148,9 @@ fn lost_device_repeats_no_force_impulse_or_event() {
     rig.frame(0, |request| request, Fate::Submitted);
     for _ in 0..20 {
         rig.edit(|world| {
-            world
-                .body_mut(pushed)
-                .and_then(|mut body| body.apply_force(Vec3::X * 60.0).and(body.apply_impulse(Vec3::Y)))
-                .unwrap()
+            let mut body = world.body_mut(pushed).unwrap();
+            body.apply_force(Vec3::X * 60.0).unwrap();
+            body.apply_impulse(Vec3::Y).unwrap();
         });
         rig.run(1, Backend::Gpu);
     }
@@ -150,6 +159,7 @@ fn lost_device_repeats_no_force_impulse_or_event() {
     // SAFETY: no frame is executing.
     assert_eq!(unsafe { rig.world.device_lost() }, 20);
     rig.world.step(DT).unwrap();
+    assert_eq!(rig.world.fallback_reason(), Some(FallbackReason::DeviceLost));
     let velocity = rig.world.body(pushed).unwrap().linear_velocity();
     assert!(velocity.distance(Vec3::Z) < 1e-5, "{velocity}");
     assert!(

@@ -48,11 +48,11 @@ fn stale_id_is_an_error_and_spares_the_slots_new_body() {
 
 #[test]
 fn batches_and_steps_of_no_length_change_nothing() {
-    let mut plain = Sim::cpu(config());
-    let pushed = Scene::BoxPile.layout(40).add_to(&mut plain).unwrap()[0];
-    plain.body_mut(pushed).unwrap().apply_force(Vec3::X * 1e5).unwrap();
-    plain.run(60);
-    let expected = plain.hash();
+    let mut reference = Sim::cpu(config());
+    let pushed = Scene::BoxPile.layout(40).add_to(&mut reference).unwrap()[0];
+    reference.body_mut(pushed).unwrap().apply_force(Vec3::X * 1e5).unwrap();
+    reference.run(60);
+    let expected = reference.hash();
     on_both(config(), |sim| {
         Scene::BoxPile.layout(40).add_to(sim).unwrap();
         sim.body_mut(pushed).unwrap().apply_force(Vec3::X * 1e5).unwrap();
@@ -98,7 +98,8 @@ fn dumbbell_has_the_mass_and_inertia_of_its_parts() {
         assert_near(sim.get(id).mass(), 4.0 * light, 0.01);
         assert_close(sim.get(id).center_of_mass(), center, 1e-6);
 
-        let (across, inertia) = (axis.any_orthonormal_vector(), 4.0 * light * 0.1 + 3.0 * light + 9.0 * light);
+        let across = axis.any_orthonormal_vector();
+        let inertia = 4.0 * light * 0.1 + 3.0 * light + 9.0 * light;
         sim.body_mut(id).unwrap().apply_impulse_at(across * inertia, center + axis).unwrap();
         sim.body_mut(id).unwrap().apply_impulse(-across * inertia).unwrap();
         assert_close(sim.get(id).angular_velocity(), axis.cross(across), 1e-4);
@@ -134,7 +135,8 @@ fn kinematic_body_reaches_its_target_carries_its_load_and_stops() {
             sim.add(Body::kinematic().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(3.0, 0.5, 3.0))));
         let load = sim.add(cube(Vec3::Y * 0.5));
         for step in 1..=60 {
-            let (position, rotation) = (Vec3::Y * (step as f32 * DT - 0.5), Quat::from_rotation_y(step as f32 * DT));
+            let position = Vec3::Y * (step as f32 * DT - 0.5);
+            let rotation = Quat::from_rotation_y(step as f32 * DT);
             sim.body_mut(lift).unwrap().move_to(position, rotation).unwrap();
             sim.run(1);
             assert_eq!((sim.get(lift).position(), sim.get(lift).rotation()), (position, rotation));
@@ -156,7 +158,8 @@ fn body_falls_when_its_support_goes_by_any_means() {
     ];
     for remove in removals {
         on_both(config(), |sim| {
-            let (ground, body) = (sim.add_ground(), sim.add(cube(Vec3::Y * 0.5)));
+            let ground = sim.add_ground();
+            let body = sim.add(cube(Vec3::Y * 0.5));
             sim.run(10);
             remove(sim, ground);
             assert_eq!(sim.contacts().unwrap(), []);
@@ -169,7 +172,8 @@ fn body_falls_when_its_support_goes_by_any_means() {
 #[test]
 fn body_made_fixed_stops_and_holds_others() {
     on_both(config(), |sim| {
-        let (lower, upper) = (sim.add(cube(Vec3::ZERO)), sim.add(ball(Vec3::Y * 1.5)));
+        let lower = sim.add(cube(Vec3::ZERO));
+        let upper = sim.add(ball(Vec3::Y * 1.5));
         sim.run(10);
         sim.body_mut(lower).unwrap().set_kind(BodyKind::Fixed).unwrap();
         let place = sim.get(lower).position();

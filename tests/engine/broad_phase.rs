@@ -2,7 +2,7 @@
 
 use scenes::Random;
 use testkit::harness::*;
-use testkit::jumble;
+use testkit::random_world;
 use vulkan_physics::glam::{Mat3, Quat, Vec3};
 use vulkan_physics::testing::{self, BroadPhase, CONTACT_MARGIN, Proxy};
 use vulkan_physics::{Body, BodyKind, Collider, Shape, World, WorldConfig};
@@ -21,7 +21,7 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// In the order of their slots.
+    /// Every collider, in the order of their slots.
     fn all(world: &World) -> Vec<Self> {
         let mut candidates = Vec::new();
         for body in world.bodies() {
@@ -92,7 +92,7 @@ fn assert_pairs_equal_brute_force(steps: u64, reach: f32, build: impl Fn(&mut Wo
     on_both(WorldConfig::default(), |sim| {
         build(sim);
         for step in 0..steps {
-            jumble::edit(sim, step, reach);
+            random_world::edit(sim, step, reach);
             let candidates = Candidate::all(sim);
             let mut found = testing::step_broad_phase(sim, DT).unwrap();
             sim.assert_backend();
@@ -114,14 +114,14 @@ fn assert_pairs_equal_brute_force(steps: u64, reach: f32, build: impl Fn(&mut Wo
 #[test]
 fn pairs_equal_brute_force_at_every_size_of_tree() {
     for (bodies, reach) in [(6, 0.5), (17, 1.5), (260, 5.0), (1100, 9.0)] {
-        assert_pairs_equal_brute_force(12, reach, |world| jumble::fill(world, bodies.into(), bodies, reach));
+        assert_pairs_equal_brute_force(12, reach, |world| random_world::fill(world, bodies.into(), bodies, reach));
     }
 }
 
 #[test]
 fn pairs_equal_brute_force_with_giants_and_outliers() {
     assert_pairs_equal_brute_force(4, 15.0, |world| {
-        jumble::fill(world, 3, 4500, 15.0);
+        random_world::fill(world, 3, 4500, 15.0);
         for blank in [Body::dynamic(), Body::kinematic(), Body::fixed()] {
             world.add_body(blank.clone().collider(Collider::sphere(12.0))).unwrap();
             world.add_body(blank.clone().collider(Collider::cuboid(Vec3::new(500.0, 0.2, 500.0)))).unwrap();

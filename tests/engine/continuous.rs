@@ -1,4 +1,4 @@
-//! Fast bodies.
+//! Continuous collision: fast bodies must not tunnel.
 
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, Joint};
@@ -27,8 +27,8 @@ fn bodies_that_meet_head_on_never_cross() {
         let mut pairs = Vec::new();
         for (kind, shape) in bullets(0.1)[..4].iter().enumerate() {
             for lane in 0..12 {
-                let (middle, reach) =
-                    (Vec3::new(0.0, 3.0 * kind as f32, 3.0 * lane as f32), 0.105 + 0.43 * lane as f32);
+                let middle = Vec3::new(0.0, 3.0 * kind as f32, 3.0 * lane as f32);
+                let reach = 0.105 + 0.43 * lane as f32;
                 pairs.push(
                     [-1.0, 1.0].map(|side| fire(sim, shape, middle + Vec3::X * side * reach, Vec3::X * side * -100.0)),
                 );
@@ -36,13 +36,13 @@ fn bodies_that_meet_head_on_never_cross() {
         }
         for _ in 0..8 {
             sim.run(1);
-            pairs.iter().for_each(|[a, b]| {
-                assert!(sim.get(*b).position().x - sim.get(*a).position().x > 0.09, "{:?}", sim.get(*a))
-            });
+            for [a, b] in &pairs {
+                assert!(sim.get(*b).position().x - sim.get(*a).position().x > 0.09, "{:?}", sim.get(*a));
+            }
         }
-        pairs.iter().for_each(|[a, b]| {
-            assert_close(sim.get(*a).linear_velocity() + sim.get(*b).linear_velocity(), Vec3::ZERO, 0.01)
-        });
+        for [a, b] in &pairs {
+            assert_close(sim.get(*a).linear_velocity() + sim.get(*b).linear_velocity(), Vec3::ZERO, 0.01);
+        }
     });
 }
 
@@ -70,7 +70,9 @@ fn nothing_passes_through_a_thin_wall_or_a_mesh() {
             }
             for _ in 0..20 {
                 sim.run(1);
-                sim.bodies().skip(1).for_each(|body| assert!(body.center_of_mass().y > 0.0, "{body:?}"));
+                for body in sim.bodies().skip(1) {
+                    assert!(body.center_of_mass().y > 0.0, "{body:?}");
+                }
             }
         });
     }
@@ -88,7 +90,9 @@ fn ricochets_stay_inside_a_thin_box() {
         }
         for _ in 0..120 {
             sim.run(1);
-            sim.bodies().skip(6).for_each(|body| assert!(body.center_of_mass().abs().max_element() < 2.0, "{body:?}"));
+            for body in sim.bodies().skip(6) {
+                assert!(body.center_of_mass().abs().max_element() < 2.0, "{body:?}");
+            }
         }
     });
 }
@@ -111,7 +115,9 @@ fn what_would_miss_is_not_deflected() {
             }
         }
         sim.run(3);
-        ids.iter().for_each(|id| assert_eq!(sim.get(*id).linear_velocity(), Vec3::X * 300.0, "{:?}", sim.get(*id)));
+        for id in &ids {
+            assert_eq!(sim.get(*id).linear_velocity(), Vec3::X * 300.0, "{:?}", sim.get(*id));
+        }
     });
 }
 
@@ -119,8 +125,8 @@ fn what_would_miss_is_not_deflected() {
 fn glancing_blow_leaves_along_the_true_normal() {
     on_both(weightless(), |sim| {
         let shape = Collider::sphere(0.1).restitution(1.0).friction(0.0);
-        let (target, striker) =
-            (fire(sim, &shape, Vec3::ZERO, Vec3::ZERO), fire(sim, &shape, Vec3::new(-3.0, 0.1, 0.0), Vec3::X * 240.0));
+        let target = fire(sim, &shape, Vec3::ZERO, Vec3::ZERO);
+        let striker = fire(sim, &shape, Vec3::new(-3.0, 0.1, 0.0), Vec3::X * 240.0);
         sim.run(2);
         let normal = Quat::from_rotation_z(-30f32.to_radians()) * Vec3::X;
         assert_close(sim.get(target).linear_velocity(), normal * 240.0 * normal.x, 3.0);
@@ -146,7 +152,9 @@ fn bullet_hits_a_loose_plate_and_a_bat_hits_a_ball() {
         let [swung_at, pushed] = [Vec3::new(0.8, 0.3, 9.0), Vec3::new(0.0, 4.0, 19.0)]
             .map(|place| fire(sim, &Collider::sphere(0.04), place, Vec3::ZERO));
         sim.run(4);
-        [plate, bullet].into_iter().for_each(|id| assert_close(sim.get(id).linear_velocity(), Vec3::X * 30.0, 0.5));
+        for id in [plate, bullet] {
+            assert_close(sim.get(id).linear_velocity(), Vec3::X * 30.0, 0.5);
+        }
         assert!(sim.get(swung_at).linear_velocity().length() > 30.0);
         assert_close(sim.get(pushed).position(), Vec3::new(0.0, 10.06, 19.0), 0.02);
     });
@@ -179,13 +187,13 @@ fn joint_keeps_its_bodies_from_colliding_throughout_the_step_that_breaks_it() {
 #[test]
 fn fast_box_slides_over_seams_at_full_speed() {
     on_both(config(), |sim| {
-        (0..40).for_each(|tile| {
-            _ = sim.add(
+        for tile in 0..40 {
+            sim.add(
                 Body::fixed()
                     .position(Vec3::new(2.0 * tile as f32, -0.5, 0.0))
                     .collider(Collider::cuboid(Vec3::new(1.0, 0.5, 1.0))),
-            )
-        });
+            );
+        }
         sim.add(Body::fixed().position(Vec3::Z * 200.0).collider(Collider::heightfield(
             161,
             3,

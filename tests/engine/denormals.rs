@@ -1,6 +1,6 @@
 //! Hardware GPUs flush denormals and lavapipe does not, so a CPU that flushes them stands in for one.
 
-use scenes::{DT, ParticleScene, Show, config};
+use scenes::{DT, ParticleScene, SceneSet, config};
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, Collider, ForceField, Particle, ParticleSystem, World};
 

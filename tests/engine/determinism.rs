@@ -1,16 +1,16 @@
 //! The same bits everywhere, in short runs that start in contact. `long_runs` has the long ones.
 
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, Stage, World};
+use vulkan_physics::{Backend, Stage};
 
-use scenes::{GameScene, ParticleScene, Scene, Show};
+use scenes::{GameScene, ParticleScene, Scene, SceneSet};
 use testkit::harness::*;
 use testkit::matrix::{assert_same_everywhere, assert_same_with};
-use testkit::{device, jumble};
+use testkit::random_world;
 
 #[test]
-fn jumble_is_the_same_everywhere() {
-    assert!(assert_same_everywhere(25, |world| jumble::fill(world, 1, 700, 6.0)) > 0);
+fn random_world_is_the_same_everywhere() {
+    assert!(assert_same_everywhere(25, |world| random_world::fill(world, 1, 700, 6.0)) > 0);
 }
 
 #[test]
@@ -31,26 +31,28 @@ fn playground_is_the_same_everywhere() {
 #[test]
 fn particles_are_the_same_everywhere() {
     assert_same_everywhere(12, |world| {
-        jumble::fill(world, 1, 100, 4.0);
-        (0..60).for_each(|seed| jumble::edit_particles(world, seed, 4.0));
+        random_world::fill(world, 1, 100, 4.0);
+        for seed in 0..60 {
+            random_world::edit_particles(world, seed, 4.0);
+        }
         ParticleScene::Attractor.build(9000, world).unwrap();
     });
 }
 
 #[test]
 fn random_edits_and_changes_of_backend_leave_no_trace() {
-    let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), device::gpu()).unwrap()];
-    worlds.iter_mut().for_each(|world| jumble::fill(world, 2, 120, 4.0));
+    let mut worlds = [Sim::cpu(config()), Sim::gpu(config())];
+    for world in &mut worlds {
+        random_world::fill(world, 2, 120, 4.0);
+    }
     for step in 0..150 {
-        let on_gpu = step % 23 < 19;
+        worlds[1].move_to(if step % 23 < 19 { Backend::Gpu } else { Backend::Cpu });
         for world in &mut worlds {
-            jumble::edit(world, step, 4.0);
-            jumble::edit_particles(world, step, 4.0);
-            world.set_gpu_enabled(on_gpu).unwrap();
+            random_world::edit(world, step, 4.0);
+            random_world::edit_particles(world, step, 4.0);
             world.step(DT / (1 + step % 2) as f32).unwrap();
         }
         let [cpu, gpu] = &mut worlds;
-        assert_eq!(gpu.backend() == Backend::Gpu, on_gpu);
         assert_eq!(
             (gpu.contacts(), gpu.stats(), gpu.drain_events()),
             (cpu.contacts(), cpu.stats(), cpu.drain_events())
@@ -73,7 +75,8 @@ fn hash_sees_an_edit_that_no_step_has_used_yet() {
 
 #[test]
 fn difference_of_one_bit_is_found_and_named() {
-    let (mut cpu, mut gpu) = (Sim::cpu(config()), Sim::gpu(config()));
+    let mut cpu = Sim::cpu(config());
+    let mut gpu = Sim::gpu(config());
     for (sim, speed) in [(&mut cpu, 1f32), (&mut gpu, 1f32.next_up())] {
         sim.add_ground();
         sim.add(ball(Vec3::Y * 9.0).linear_velocity(Vec3::Z * speed));

@@ -38,7 +38,9 @@ fn stream_is_evenly_spaced_and_ends_at_its_lifetime() {
         let mut places: Vec<f32> = sim.read_particles(id).unwrap().iter().map(|particle| particle.position.x).collect();
         places.sort_by(f32::total_cmp);
         assert_eq!(places.len(), 300);
-        (0..).zip(places).for_each(|(index, place)| assert_near(place, 0.005 + 0.01 * index as f32, 1e-3));
+        for (index, place) in (0..).zip(places) {
+            assert_near(place, 0.005 + 0.01 * index as f32, 1e-3);
+        }
     });
 }
 
@@ -49,10 +51,18 @@ fn spawns_take_the_lowest_free_slots_in_order() {
         let first: Vec<_> =
             (0..39_000).map(|index| if index % 7 == 3 { dot().lifetime(3.0 * DT) } else { dot() }).collect();
         sim.spawn_particles(id, &first).unwrap();
-        assert_eq!([2, 1].map(|steps| (sim.run(steps), alive(sim, id)).1), [39_000, 33_429]);
+        assert_eq!(
+            [2, 1].map(|steps| {
+                sim.run(steps);
+                alive(sim, id)
+            }),
+            [39_000, 33_429]
+        );
 
         let second: Vec<_> = (1..=6571).map(|index| Particle::new(Vec3::X * index as f32)).collect();
-        second.chunks(5000).for_each(|part| sim.spawn_particles(id, part).unwrap());
+        for part in second.chunks(5000) {
+            sim.spawn_particles(id, part).unwrap();
+        }
         assert_eq!(alive(sim, id), 40_000);
         assert_names(
             sim.spawn_particles(id, &[dot()]),
@@ -87,7 +97,13 @@ fn burst_comes_once_for_each_asking_and_waits_for_room() {
         sim.run(5);
         assert_eq!(alive(sim, id), 70);
         sim.set_emitter(id, 0, burst).unwrap();
-        assert_eq!([1, 4, 1, 10].map(|steps| (sim.run(steps), alive(sim, id)).1), [100, 30, 70, 0]);
+        assert_eq!(
+            [1, 4, 1, 10].map(|steps| {
+                sim.run(steps);
+                alive(sim, id)
+            }),
+            [100, 30, 70, 0]
+        );
     });
 }
 
@@ -110,7 +126,9 @@ fn shapes_and_ranges_are_filled_evenly() {
                 particles.iter().map(|particle| (measure(particle) - low) / (high - low)).collect();
             shares.sort_by(f32::total_cmp);
             assert!(shares.len() == 8000 && shares[0] > -1e-4 && shares[7999] < 1.0001);
-            (0..).zip(shares).for_each(|(index, share)| assert_near(share, index as f32 / 8000.0, 0.025));
+            for (index, share) in (0..).zip(shares) {
+                assert_near(share, index as f32 / 8000.0, 0.025);
+            }
         };
         check(&ball, 0.0, 8.0, |particle| particle.position.length().powi(3));
         check(&ball, -1.0, 1.0, |particle| particle.position.normalize().x);
@@ -174,13 +192,14 @@ fn new_system_inherits_nothing_from_the_one_whose_place_it_takes() {
 #[test]
 fn bad_particle_input_is_refused() {
     on_both(config(), |sim| {
-        let (id, empty) =
-            (emitting(sim, 10, Emitter::new(dot(), 1.0)), sim.add_particle_system(ParticleSystem::new(0)).unwrap());
+        let id = emitting(sim, 10, Emitter::new(dot(), 1.0));
+        let empty = sim.add_particle_system(ParticleSystem::new(0)).unwrap();
         let gone = sim.add(Body::fixed());
         sim.remove_body(gone).unwrap();
         sim.run(1);
         let hash = sim.hash();
-        let (system, emitter) = (ParticleSystem::new(10), Emitter::new(dot(), 1.0));
+        let system = ParticleSystem::new(10);
+        let emitter = Emitter::new(dot(), 1.0);
         for (system, message) in [
             (ParticleSystem::new(u32::MAX), "the particle capacity is 4294967295; it must be between 0 and 67108864"),
             (system.clone().damping(f32::NAN), "damping is NaN"),

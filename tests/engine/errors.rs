@@ -7,8 +7,10 @@ use testkit::harness::*;
 
 #[test]
 fn bad_descriptions_are_refused() {
-    let (nan, zero) = (Vec3::new(0.0, f32::NAN, 0.0), Quat::from_array([0.0; 4]));
-    let (good, sphere) = (ball(Vec3::ZERO), Collider::sphere(1.0));
+    let nan = Vec3::new(0.0, f32::NAN, 0.0);
+    let zero = Quat::from_array([0.0; 4]);
+    let good = ball(Vec3::ZERO);
+    let sphere = Collider::sphere(1.0);
     let with = |collider| good.clone().collider(collider);
     let bodies = [
         (good.clone().position(nan), "position is NaN"),
@@ -34,7 +36,9 @@ fn bad_descriptions_are_refused() {
         sim.add(good.clone());
         sim.run(1);
         let hash = sim.hash();
-        bodies.iter().for_each(|(body, message)| assert_names(sim.add_body(body.clone()), message));
+        for (body, message) in &bodies {
+            assert_names(sim.add_body(body.clone()), message);
+        }
         assert_eq!(sim.hash(), hash);
     });
 }
@@ -77,7 +81,9 @@ fn crowd_at_one_point_gets_an_error_and_the_world_goes_on(count: usize) {
         let hash = sim.hash();
         assert!(matches!(sim.step_many(DT, 10), Err(Error::TooManyPairs { .. })));
         assert_eq!(sim.hash(), hash);
-        ids[40..].iter().for_each(|id| sim.remove_body(*id).unwrap());
+        for id in ids[40..].iter() {
+            sim.remove_body(*id).unwrap();
+        }
         sim.run(10);
         assert!(sim.bodies().all(|body| body.position().length() < 10.0));
     });

@@ -3,12 +3,10 @@
 use std::collections::HashSet;
 
 use vulkan_physics::glam::{Vec2, Vec3};
-use vulkan_physics::{
-    Backend, Body, BodyId, BodyKind, Collider, Event, Joint, Particle, ParticleSystem, World, WorldConfig,
-};
+use vulkan_physics::{Backend, Body, BodyId, BodyKind, Collider, Event, Joint, Particle, ParticleSystem, WorldConfig};
 
 use testkit::harness::*;
-use testkit::{device, jumble};
+use testkit::random_world;
 
 fn names(sim: &mut Sim) -> Vec<&'static str> {
     let name = |event: &Event| match event {
@@ -21,18 +19,19 @@ fn names(sim: &mut Sim) -> Vec<&'static str> {
     sim.drain_events().iter().map(name).collect()
 }
 
-fn loud(position: Vec3) -> Body {
+fn cube_with_events(position: Vec3) -> Body {
     Body::dynamic().position(position).mass(2.0).collider(Collider::cuboid(Vec3::splat(0.5)).events(true))
 }
 
 #[test]
-fn impact_is_told_with_its_step_point_normal_and_impulse() {
+fn impact_is_reported_with_its_step_point_normal_and_impulse() {
     on_both(weightless(), |sim| {
         let shot = |y: f32, speed: f32| {
             Body::dynamic().position(Vec3::new(1.0, y, 2.0)).linear_velocity(Vec3::new(speed, -speed, 0.0)).mass(2.0)
         };
         let sphere = Collider::sphere(0.1).friction(0.0).restitution(1.0);
-        let (id, ground) = (sim.add(shot(12.1, 300.0).collider(sphere.clone().events(true))), sim.add_ground());
+        let id = sim.add(shot(12.1, 300.0).collider(sphere.clone().events(true)));
+        let ground = sim.add_ground();
         sim.add(shot(3.0, 30.0).collider(sphere));
         sim.step_many(DT, 9).unwrap();
         let events = sim.drain_events();
@@ -70,7 +69,7 @@ fn every_beginning_gets_its_end_whatever_ends_it() {
         let ground = sim.add(
             Body::fixed().collider(Collider::heightfield(41, 41, &[0.0; 1681], Vec2::splat(10.0))).collider(sensor),
         );
-        let id = sim.add(loud(Vec3::Y * 0.5));
+        let id = sim.add(cube_with_events(Vec3::Y * 0.5));
         sim.run(1);
         assert_eq!(names(sim), ["began", "entered"]);
         for steps in [0, 90] {
@@ -88,10 +87,10 @@ fn every_beginning_gets_its_end_whatever_ends_it() {
 }
 
 #[test]
-fn contact_that_goes_on_is_not_told_again() {
+fn contact_that_goes_on_is_not_reported_again() {
     on_both(config(), |sim| {
         sim.add(Body::fixed().collider(Collider::heightfield(41, 41, &[0.0; 1681], Vec2::splat(20.0))));
-        let id = sim.add(loud(Vec3::Y * 0.5).linear_velocity(Vec3::X * 6.0));
+        let id = sim.add(cube_with_events(Vec3::Y * 0.5).linear_velocity(Vec3::X * 6.0));
         sim.run(20);
         let collider = sim.get(id).colliders().next().unwrap();
         sim.collider_mut(collider).unwrap().set_friction(0.1).unwrap();
@@ -100,18 +99,18 @@ fn contact_that_goes_on_is_not_told_again() {
 
         let place = sim.get(id).position();
         sim.remove_body(id).unwrap();
-        let heir = sim.add(loud(place));
+        let successor = sim.add(cube_with_events(place));
         sim.run(1);
         let events = sim.drain_events();
         assert!(
-            matches!(events[..], [Event::ContactEnded { b: old, .. }, Event::ContactBegan { b: new, triangle: Some(_), .. }] if (old, new) == (id, heir)),
+            matches!(events[..], [Event::ContactEnded { b: old, .. }, Event::ContactBegan { b: new, triangle: Some(_), .. }] if (old, new) == (id, successor)),
             "{events:?}"
         );
     });
 }
 
 #[test]
-fn sensor_notices_what_passes_and_disturbs_nothing() {
+fn sensor_detects_what_passes_and_disturbs_nothing() {
     on_both(weightless(), |sim| {
         let gate = sim.add(Body::fixed().collider(Collider::cuboid(Vec3::new(0.01, 9.0, 9.0)).sensor(true)));
         let walker = sim.add(
@@ -130,13 +129,13 @@ fn sensor_notices_what_passes_and_disturbs_nothing() {
         let sparks = sim.add_particle_system(ParticleSystem::new(1).collide_with_bodies(true)).unwrap();
         sim.spawn_particles(sparks, &[Particle::new(Vec3::new(-1.0, 6.0, 0.0)).velocity(Vec3::X * 6.0)]).unwrap();
         sim.run(20);
-        let told = |event: &Event| match *event {
+        let summary = |event: &Event| match *event {
             Event::SensorEntered { step, sensor, other, .. } if sensor == gate => (step, other, true),
             Event::SensorExited { step, sensor, other, .. } if sensor == gate => (step, other, false),
             _ => panic!("{event:?}"),
         };
         assert_eq!(
-            sim.drain_events().iter().map(told).collect::<Vec<_>>(),
+            sim.drain_events().iter().map(summary).collect::<Vec<_>>(),
             [(2, bullet, true), (3, bullet, false), (8, walker, true), (13, walker, false)]
         );
         assert_eq!((sim.get(bullet).linear_velocity(), sim.stats().contacts), (Vec3::X * 300.0, 0));
@@ -161,8 +160,7 @@ fn weak_joint_breaks_with_one_event_and_a_strong_one_holds() {
 
 #[test]
 fn none_is_lost_or_repeated_by_batches_overflows_or_changes_of_backend() {
-    let cramped = device::cramped_gpu();
-    let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), cramped).unwrap()];
+    let mut worlds = [Sim::cpu(config()), Sim::cramped_gpu(config())];
     for world in &mut worlds {
         world
             .add_body(
@@ -171,22 +169,19 @@ fn none_is_lost_or_repeated_by_batches_overflows_or_changes_of_backend() {
                     .collider(Collider::cuboid(Vec3::new(50.0, 0.5, 50.0)).events(true)),
             )
             .unwrap();
-        jumble::fill(world, 3, 150, 3.0);
+        random_world::fill(world, 3, 150, 3.0);
     }
     for round in 0..12 {
-        worlds.iter_mut().for_each(|world| jumble::edit(world, round, 3.0));
+        for world in &mut worlds {
+            random_world::edit(world, round, 3.0);
+        }
         let [cpu, gpu] = &mut worlds;
-        (0..15).for_each(|_| cpu.step(DT).unwrap());
-        gpu.set_gpu_enabled(round % 4 != 2).and(gpu.step_many(DT, 15)).unwrap();
-        assert_eq!(gpu.backend() == Backend::Gpu, round % 4 != 2);
+        cpu.run(15);
+        gpu.move_to(if round % 4 == 2 { Backend::Cpu } else { Backend::Gpu });
+        gpu.step_many(DT, 15).unwrap();
     }
     let [events, on_gpu] = worlds.each_mut().map(|world| {
-        world
-            .bodies()
-            .map(|body| body.id())
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| world.remove_body(id).unwrap());
+        remove_all_bodies(world);
         world.step(DT).unwrap();
         world.drain_events()
     });
@@ -211,15 +206,18 @@ fn none_is_lost_or_repeated_by_batches_overflows_or_changes_of_backend() {
 
 #[test]
 fn end_of_the_last_sensor_outlasts_a_restore_and_a_change_of_backend() {
-    let mut world = World::with_gpu(weightless(), device::gpu()).unwrap();
-    let sensor = world.add_body(Body::fixed().collider(Collider::sphere(1.0).sensor(true))).unwrap();
-    world.add_body(ball(Vec3::ZERO)).and(world.step(DT)).and(world.remove_body(sensor)).unwrap();
-    world.drain_events();
-    let bytes = world.snapshot().unwrap().to_bytes();
-    for on_gpu in [false, true, false] {
-        world.set_gpu_enabled(on_gpu).and(world.step(DT)).unwrap();
-        assert!(matches!(world.drain_events()[..], [Event::SensorExited { step: 2, .. }]));
-        world.restore(&vulkan_physics::Snapshot::from_bytes(&bytes).unwrap()).unwrap();
+    let mut sim = Sim::gpu(weightless());
+    let sensor = sim.add(Body::fixed().collider(Collider::sphere(1.0).sensor(true)));
+    sim.add(ball(Vec3::ZERO));
+    sim.run(1);
+    sim.remove_body(sensor).unwrap();
+    sim.drain_events();
+    let bytes = sim.snapshot().unwrap().to_bytes();
+    for backend in [Backend::Cpu, Backend::Gpu, Backend::Cpu] {
+        sim.move_to(backend);
+        sim.run(1);
+        assert!(matches!(sim.drain_events()[..], [Event::SensorExited { step: 2, .. }]));
+        sim.restore(&vulkan_physics::Snapshot::from_bytes(&bytes).unwrap()).unwrap();
     }
 }
 

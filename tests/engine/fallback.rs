@@ -11,26 +11,26 @@ use testkit::harness::*;
 #[test]
 fn world_leaves_the_gpu_above_its_capacity_and_returns_at_half() {
     let mut world = World::with_gpu(config(), device::gpu_with(GpuConfig::default().max_bodies(100))).unwrap();
-    let mut plain = World::cpu(config()).unwrap();
+    let mut reference = World::cpu(config()).unwrap();
     let mut ids: Vec<BodyId> = Vec::new();
     let too_many = Some(FallbackReason::TooManyBodies);
     for (count, reason) in [(60, None), (150, too_many), (70, too_many), (40, None)] {
         while ids.len() < count {
             let place = Vec3::new((ids.len() % 6) as f32, (ids.len() / 6) as f32, 0.0) * 0.98;
             let body = if ids.len().is_multiple_of(3) { cube(place) } else { ball(place) };
-            plain.add_body(body.clone()).unwrap();
+            reference.add_body(body.clone()).unwrap();
             ids.push(world.add_body(body).unwrap());
         }
         for id in ids.drain(count..) {
             world.remove_body(id).unwrap();
-            plain.remove_body(id).unwrap();
+            reference.remove_body(id).unwrap();
         }
         for _ in 0..20 {
             world.step(DT).unwrap();
-            plain.step(DT).unwrap();
+            reference.step(DT).unwrap();
             let backend = if reason.is_some() { Backend::Cpu } else { Backend::Gpu };
             assert_eq!((world.backend(), world.fallback_reason()), (backend, reason));
-            assert_same(&mut world, &mut plain);
+            assert_same(&mut world, &mut reference);
         }
     }
 }
@@ -38,7 +38,9 @@ fn world_leaves_the_gpu_above_its_capacity_and_returns_at_half() {
 #[test]
 fn settings_choose_the_backend() {
     let mut world = World::with_gpu(config(), device::gpu()).unwrap();
-    (0..3).for_each(|index| _ = world.add_body(ball(Vec3::X * index as f32)).unwrap());
+    for index in 0..3 {
+        world.add_body(ball(Vec3::X * index as f32)).unwrap();
+    }
     assert_eq!(world.backend(), Backend::Gpu);
     for (enabled, most, reason) in [
         (false, 10, Some(FallbackReason::Disabled)),
@@ -50,6 +52,7 @@ fn settings_choose_the_backend() {
         world.set_max_gpu_bodies(most).unwrap();
         world.step(DT).unwrap();
         assert_eq!((world.gpu_enabled(), world.max_gpu_bodies(), world.fallback_reason()), (enabled, most, reason));
+        assert_eq!(world.backend() == Backend::Gpu, reason.is_none());
     }
     assert_eq!(World::cpu(config()).unwrap().fallback_reason(), None);
 }
@@ -81,15 +84,16 @@ fn without_a_driver_a_new_world_runs_on_the_cpu_and_says_why() {
 
 #[test]
 fn particles_too_many_for_one_buffer_move_between_the_backends() {
-    let mut worlds = [World::cpu(config()).unwrap(), World::with_gpu(config(), device::gpu()).unwrap()];
-    for world in &mut worlds {
-        world.add_particle_system(vulkan_physics::ParticleSystem::new(2_090_000)).unwrap();
-        scenes::particles::attractor(20_000, world).unwrap();
-        for on_gpu in [true, false, true] {
-            world.set_gpu_enabled(on_gpu).and_then(|()| world.step_many(DT, 2)).unwrap();
-        }
+    let mut cpu = Sim::cpu(config());
+    let mut gpu = Sim::gpu(config());
+    for sim in [&mut cpu, &mut gpu] {
+        sim.add_particle_system(vulkan_physics::ParticleSystem::new(2_090_000)).unwrap();
+        scenes::particles::attractor(20_000, sim).unwrap();
     }
-    let [cpu, gpu] = &mut worlds;
-    assert_eq!(gpu.backend(), Backend::Gpu);
-    assert_same(gpu, cpu);
+    for backend in [Backend::Gpu, Backend::Cpu, Backend::Gpu] {
+        gpu.move_to(backend);
+        gpu.step_many(DT, 2).unwrap();
+        cpu.step_many(DT, 2).unwrap();
+    }
+    assert_same(&mut gpu, &mut cpu);
 }

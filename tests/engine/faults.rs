@@ -5,16 +5,22 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use scenes::DT;
-use testkit::{device, jumble};
+use testkit::harness::remove_all_bodies;
+use testkit::{device, random_world};
 use vulkan_physics::testing::{Call, DEVICE_LOST, set_fault_hook};
 use vulkan_physics::{Backend, Error, Event, FallbackReason, GpuConfig, Ray, Result, World, WorldConfig};
 
 const ROUNDS: u64 = 3;
 
-/// Fails the calls that `fails` picks, given each one's kind and its number among those that `counts`.
-/// Returns where the kind of the last that failed is noted.
-fn sabotage(error: Error, counts: fn(Call) -> bool, fails: impl Fn(u32) -> bool + 'static) -> Rc<Cell<Option<Call>>> {
-    let (failed, mut number) = (Rc::new(Cell::new(None)), 0);
+/// Numbers the calls of the kinds that `counts` picks, and fails those whose number `fails` picks. The cell that it
+/// returns gets the kind of each call that fails.
+fn inject_faults(
+    error: Error,
+    counts: fn(Call) -> bool,
+    fails: impl Fn(u32) -> bool + 'static,
+) -> Rc<Cell<Option<Call>>> {
+    let failed = Rc::new(Cell::new(None));
+    let mut number = 0;
     let noted = failed.clone();
     set_fault_hook(Some(Box::new(move |call| {
         number += u32::from(counts(call));
@@ -27,12 +33,12 @@ fn sabotage(error: Error, counts: fn(Call) -> bool, fails: impl Fn(u32) -> bool 
     failed
 }
 
-/// Growth, edits, particles, steps and every kind of download.
+/// One round of growth, edits, particles, steps and every kind of download.
 fn play(world: &mut World, round: u64) -> Result<(u64, Vec<Event>)> {
-    jumble::fill(world, round, 12, 1.5);
+    random_world::fill(world, round, 12, 1.5);
     for seed in 4 * round..4 * round + 4 {
-        jumble::edit(world, seed, 1.5);
-        jumble::edit_particles(world, seed, 1.5);
+        random_world::edit(world, seed, 1.5);
+        random_world::edit_particles(world, seed, 1.5);
     }
     world.step_many(DT, 2)?;
     world.cast_rays(&[Ray::new([0.0, 9.0, 0.0].into(), [0.0, -1.0, 0.0].into()); 1024])?;
@@ -45,10 +51,11 @@ fn play_all(world: &mut World) -> Result<Vec<(u64, Vec<Event>)>> {
 
 #[test]
 fn each_allocation_may_fail_and_nothing_is_lost() {
-    let (gpu, expected) = (device::cramped_gpu(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
+    let gpu = device::cramped_gpu();
+    let expected = play_all(&mut World::cpu(WorldConfig::default()).unwrap());
     let allocates = |call| matches!(call, Call::AllocateOnDevice | Call::AllocateForHost);
     for victim in 1.. {
-        let failed = sabotage(Error::OutOfMemory("a test".into()), allocates, move |number| number == victim);
+        let failed = inject_faults(Error::OutOfMemory("a test".into()), allocates, move |number| number == victim);
         let mut world = World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap();
         assert!(play_all(&mut world) == expected, "allocation {victim}");
         if failed.get().is_none() {
@@ -62,22 +69,32 @@ fn each_allocation_may_fail_and_nothing_is_lost() {
 
 /// Fails a dozen or so of the calls that `counts`, evenly spread, each in a run of its own.
 fn survives_lack_of_memory(counts: fn(Call) -> bool, fails: fn(u32, u32) -> bool) {
-    let (gpu, expected) = (device::cramped_gpu(), play_all(&mut World::cpu(WorldConfig::default()).unwrap()));
-    let run = || play_all(&mut World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap());
+    let gpu = device::cramped_gpu();
+    let expected = play_all(&mut World::cpu(WorldConfig::default()).unwrap());
+    // Returns whether the world stayed on the GPU. It may leave only for lack of memory, and no result may change.
+    let run = || {
+        let mut world = World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap();
+        assert!(play_all(&mut world) == expected);
+        assert!(matches!(world.fallback_reason(), None | Some(FallbackReason::OutOfMemory)));
+        world.backend() == Backend::Gpu
+    };
     // Pipelines are made once, so the first run makes more calls than the rest.
-    assert!(run() == expected);
+    assert!(run());
     let calls = Rc::new(Cell::new(0));
     let counted = calls.clone();
-    sabotage(Error::OutOfMemory("a test".into()), counts, move |number| {
+    inject_faults(Error::OutOfMemory("a test".into()), counts, move |number| {
         counted.set(number);
         false
     });
-    assert!(run() == expected && calls.get() > 100);
+    assert!(run() && calls.get() > 100);
+    let mut fallbacks = 0;
     for victim in (1..=calls.get()).step_by(calls.get() as usize / 12) {
-        let failed = sabotage(Error::OutOfMemory("a test".into()), counts, move |number| fails(number, victim));
-        assert!(run() == expected, "call {victim}");
+        let failed = inject_faults(Error::OutOfMemory("a test".into()), counts, move |number| fails(number, victim));
+        println!("failing call {victim}");
+        fallbacks += u32::from(!run());
         assert!(failed.get().is_some(), "call {victim} was never made");
     }
+    assert!(fallbacks > 0);
 }
 
 #[test]
@@ -93,8 +110,8 @@ fn any_call_but_a_wait_may_lack_memory_once() {
 #[test]
 fn device_may_be_lost_at_any_kind_of_call() {
     // A device of its own, which has yet to make its pipelines.
-    let (gpu, mut kinds) =
-        (device::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true)), HashSet::new());
+    let gpu = device::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true));
+    let mut kinds = HashSet::new();
     let picks: [fn(Call) -> bool; 8] = [
         |call| call == Call::AllocateOnDevice,
         |call| call == Call::AllocateForHost,
@@ -112,9 +129,10 @@ fn device_may_be_lost_at_any_kind_of_call() {
         let mut events = Vec::new();
         for world in &mut worlds {
             events = (0..rounds).flat_map(|round| play(world, round).unwrap().1).collect();
-            jumble::fill(world, 9, 60, 3.0);
+            random_world::fill(world, 9, 60, 3.0);
         }
-        let ([plain, world], failed) = (&mut worlds, sabotage(DEVICE_LOST, counts, |_| true));
+        let [reference, world] = &mut worlds;
+        let failed = inject_faults(DEVICE_LOST, counts, |_| true);
         assert!(matches!(world.step_many(DT, 30), Err(Error::DeviceLost { steps_lost: 30, .. })));
         kinds.extend(failed.get());
 
@@ -124,22 +142,18 @@ fn device_may_be_lost_at_any_kind_of_call() {
                 .map(|body| (body.id(), body.position(), body.linear_velocity(), body.step()))
                 .collect::<Vec<_>>()
         };
-        assert_eq!(motions(world), motions(plain));
+        assert_eq!(motions(world), motions(reference));
         world.step(DT).unwrap();
         assert_eq!(world.fallback_reason(), Some(FallbackReason::DeviceLost));
 
         set_fault_hook(None);
-        plain.restore(&world.snapshot().unwrap()).and(world.set_gpu(gpu.clone())).unwrap();
+        reference.restore(&world.snapshot().unwrap()).unwrap();
+        world.set_gpu(gpu.clone()).unwrap();
         events.extend(world.drain_events());
         let after = play(world, 5).unwrap();
-        assert!(play(plain, 5).unwrap() == after && world.backend() == Backend::Gpu);
+        assert!(play(reference, 5).unwrap() == after && world.backend() == Backend::Gpu);
 
-        world
-            .bodies()
-            .map(|body| body.id())
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| world.remove_body(id).unwrap());
+        remove_all_bodies(world);
         world.step(DT).unwrap();
         let balance = |event: Event| match event {
             Event::ContactBegan { .. } | Event::SensorEntered { .. } => 1,

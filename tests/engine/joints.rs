@@ -9,7 +9,8 @@ use scenes::Scene;
 use testkit::harness::*;
 
 fn hang(sim: &mut Sim, body: Body, joint: impl Fn(BodyId, BodyId) -> Joint) -> (BodyId, JointId) {
-    let (post, body) = (sim.add(Body::fixed()), sim.add(body));
+    let post = sim.add(Body::fixed());
+    let body = sim.add(body);
     (body, sim.add_joint(joint(post, body)).unwrap())
 }
 
@@ -18,7 +19,14 @@ fn bar() -> Body {
 }
 
 fn period(sim: &mut Sim, steps: u32, measure: impl Fn(&Sim) -> f32) -> f32 {
-    period_of(&(0..steps).map(|_| (sim.run(1), measure(sim)).1).collect::<Vec<f32>>())
+    period_of(
+        &(0..steps)
+            .map(|_| {
+                sim.run(1);
+                measure(sim)
+            })
+            .collect::<Vec<f32>>(),
+    )
 }
 
 /// The time between the first and the last of a measure's upward crossings of zero, over their number.
@@ -55,7 +63,12 @@ fn chain_with_a_heavy_end_barely_stretches() {
         let length = |sim: &Sim| {
             ids.windows(2).map(|pair| sim.get(pair[0]).position().distance(sim.get(pair[1]).position())).sum::<f32>()
         };
-        let longest = (0..600).map(|_| (sim.run(1), length(sim)).1).fold(0.0, f32::max);
+        let longest = (0..600)
+            .map(|_| {
+                sim.run(1);
+                length(sim)
+            })
+            .fold(0.0, f32::max);
         assert!(longest <= 1.16 * 24.5, "{}", longest / 24.5);
     });
 }
@@ -83,8 +96,12 @@ fn bar_falls_onto_the_limit_of_its_hinge() {
     for axis in [Vec3::Z, Vec3::NEG_Z] {
         on_both(config(), |sim| {
             let (_, hinge) = hang(sim, bar(), |a, b| Joint::hinge(a, b, Vec3::ZERO, axis).limits(-0.5, 0.5));
-            let angles: Vec<f32> =
-                (0..90).map(|_| (sim.run(1), -axis.z * sim.joint(hinge).unwrap().angle()).1).collect();
+            let angles: Vec<f32> = (0..90)
+                .map(|_| {
+                    sim.run(1);
+                    -axis.z * sim.joint(hinge).unwrap().angle()
+                })
+                .collect();
             assert_near(angles.iter().copied().fold(0.0, f32::max), 0.5, 0.02);
             assert_near(angles[89], 0.5, 0.02);
         });
@@ -108,7 +125,9 @@ fn small_bob_on_a_long_arm_obeys_motors_limits_and_axes() {
             assert!([stopped, coned].iter().all(|id| sim.get(*id).position().angle_between(Vec3::X) < 0.52));
             assert_close(sim.get(level).position(), Vec3::X * 2.0, 0.005);
         }
-        [stopped, coned].into_iter().for_each(|id| assert_near(sim.get(id).position().y, -2.0 * 0.5f32.sin(), 0.02));
+        for id in [stopped, coned] {
+            assert_near(sim.get(id).position().y, -2.0 * 0.5f32.sin(), 0.02);
+        }
     });
 }
 
@@ -140,12 +159,20 @@ fn spring_keeps_its_frequency_however_far_its_bodies_are_from_the_anchor() {
     ];
     on_both(weightless(), |sim| {
         let joints = cases.clone().map(|(a, b, joint)| {
-            let (a, b) = (sim.add(a), sim.add(b.linear_velocity(Vec3::Y * 0.3)));
-            [a, b].into_iter().for_each(|id| sim.body_mut(id).unwrap().set_groups(0, 0).unwrap());
+            let a = sim.add(a);
+            let b = sim.add(b.linear_velocity(Vec3::Y * 0.3));
+            for id in [a, b] {
+                sim.body_mut(id).unwrap().set_groups(0, 0).unwrap();
+            }
             sim.add_joint(joint(a, b).spring(2.0, 0.0)).unwrap()
         });
         let measure = |sim: &Sim, id| sim.joint(id).map(|joint| joint.angle() + joint.travel()).unwrap();
-        let history: Vec<_> = (0..90).map(|_| (sim.run(1), joints.map(|id| measure(sim, id))).1).collect();
+        let history: Vec<_> = (0..90)
+            .map(|_| {
+                sim.run(1);
+                joints.map(|id| measure(sim, id))
+            })
+            .collect();
         for case in 0..joints.len() {
             assert_near(period_of(&history.iter().map(|measures| measures[case]).collect::<Vec<_>>()), 0.5, 0.02);
         }
@@ -175,7 +202,8 @@ fn setting_given_again_wakes_nothing_even_after_a_restore() {
         let (body, hinge) = hang(sim, bar(), |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z).motor(0.0, f32::MAX));
         sim.run(60);
         let snapshot = vulkan_physics::Snapshot::from_bytes(&sim.snapshot().unwrap().to_bytes()).unwrap();
-        sim.restore(&snapshot).and(sim.joint_mut(hinge).unwrap().set_motor(0.0, f32::MAX)).unwrap();
+        sim.restore(&snapshot).unwrap();
+        sim.joint_mut(hinge).unwrap().set_motor(0.0, f32::MAX).unwrap();
         sim.run(1);
         assert!(sim.get(body).is_sleeping());
     });
@@ -198,12 +226,14 @@ fn slider_runs_down_its_rail_to_its_limit() {
 #[test]
 fn welded_bodies_turn_as_one() {
     on_both(weightless(), |sim| {
-        let (a, b) =
-            (sim.add(cube(Vec3::NEG_X).mass(1.0)), sim.add(cube(Vec3::X).mass(1.0).linear_velocity(Vec3::Y * 2.0)));
+        let a = sim.add(cube(Vec3::NEG_X).mass(1.0));
+        let b = sim.add(cube(Vec3::X).mass(1.0).linear_velocity(Vec3::Y * 2.0));
         sim.add_joint(Joint::fixed(a, b)).unwrap();
         sim.run(60);
         let spin = 2.0 / (2.0 + 1.0 / 3.0);
-        [a, b].into_iter().for_each(|id| assert_close(sim.get(id).angular_velocity(), Vec3::Z * spin, 0.01));
+        for id in [a, b] {
+            assert_close(sim.get(id).angular_velocity(), Vec3::Z * spin, 0.01);
+        }
         assert_close(sim.get(a).position().midpoint(sim.get(b).position()), Vec3::Y, 1e-3);
         assert_close(sim.get(a).rotation() * Vec3::X * 2.0, sim.get(b).position() - sim.get(a).position(), 0.005);
     });
@@ -265,10 +295,8 @@ fn hinge_works_on_a_body_with_locked_axes_and_from_local_frames() {
 fn joint_breaks_above_its_force_and_its_bodies_then_collide() {
     on_both(config(), |sim| {
         let [(fallen, weak), (held, strong)] = [(0.0, 50.0), (9.0, 200.0)].map(|(x, limit)| {
-            let (floor, body) = (
-                sim.add(Body::fixed().position(Vec3::X * x).collider(Collider::cuboid(Vec3::splat(0.5)))),
-                sim.add(cube(Vec3::new(x, 2.0, 0.0)).mass(10.0)),
-            );
+            let floor = sim.add(Body::fixed().position(Vec3::X * x).collider(Collider::cuboid(Vec3::splat(0.5))));
+            let body = sim.add(cube(Vec3::new(x, 2.0, 0.0)).mass(10.0));
             (body, sim.add_joint(Joint::ball(floor, body, Vec3::new(x, 3.0, 0.0)).break_force(limit)).unwrap())
         });
         sim.run(60);
@@ -310,9 +338,9 @@ fn hub_holds_more_joints_than_there_are_colours_and_takes_them_when_it_goes() {
             .collect();
         sim.remove_joint(joints[17]).unwrap();
         sim.run(30);
-        weights.iter().enumerate().for_each(|(index, id)| {
-            assert_near(sim.get(*id).position().y, if index == 17 { -2.23 } else { -1.0 }, 0.02)
-        });
+        for (index, id) in weights.iter().enumerate() {
+            assert_near(sim.get(*id).position().y, if index == 17 { -2.23 } else { -1.0 }, 0.02);
+        }
         sim.remove_body(hub).unwrap();
         assert_eq!((sim.joints().count(), sim.remove_joint(joints[0])), (0, Err(Error::StaleJoint(joints[0]))));
         sim.run(30);
@@ -333,8 +361,10 @@ fn car_drives_over_the_bridge() {
 #[test]
 fn bad_joints_are_refused() {
     on_both(config(), |sim| {
-        let (a, b) = (sim.add(ball(Vec3::ZERO)), sim.add(ball(Vec3::X)));
-        let (hinge, weld) = (Joint::hinge(a, b, Vec3::ZERO, Vec3::Y), sim.add_joint(Joint::fixed(a, b)).unwrap());
+        let a = sim.add(ball(Vec3::ZERO));
+        let b = sim.add(ball(Vec3::X));
+        let hinge = Joint::hinge(a, b, Vec3::ZERO, Vec3::Y);
+        let weld = sim.add_joint(Joint::fixed(a, b)).unwrap();
         let hash = sim.hash();
         for (joint, message) in [
             (Joint::fixed(a, a), "a joint needs two bodies"),

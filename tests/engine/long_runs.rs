@@ -1,7 +1,7 @@
 //! The long runs of `scripts/test --full`.
 
 use clap::ValueEnum;
-use scenes::{GameScene, ParticleScene, Scene, Show};
+use scenes::{GameScene, ParticleScene, Scene, SceneSet};
 use testkit::harness::{Sim, assert_same, config};
 use testkit::matrix;
 

@@ -19,7 +19,8 @@ fn spheres_at_one_point_part_without_gaining_momentum() {
 
 /// How far above its resting height the body gets after each bounce.
 fn rebounds(sim: &mut Sim, body: BodyId, count: usize) -> Vec<f32> {
-    let (mut heights, mut was_rising) = (Vec::new(), false);
+    let mut heights = Vec::new();
+    let mut was_rising = false;
     for _ in 0..100 * count {
         let height = sim.get(body).position().y - 0.5;
         sim.run(1);
@@ -60,7 +61,8 @@ fn restitution_of_a_half_gives_a_quarter_of_the_height() {
 fn equal_elastic_spheres_trade_velocities() {
     on_both(weightless(), |sim| {
         let elastic = |x| Body::dynamic().position(Vec3::X * x).collider(Collider::sphere(0.5).restitution(1.0));
-        let (striker, target) = (sim.add(elastic(-2.0).linear_velocity(Vec3::X * 3.0)), sim.add(elastic(0.0)));
+        let striker = sim.add(elastic(-2.0).linear_velocity(Vec3::X * 3.0));
+        let target = sim.add(elastic(0.0));
         sim.run(40);
         assert_close(sim.get(striker).linear_velocity(), Vec3::ZERO, 0.02);
         assert_close(sim.get(target).linear_velocity(), Vec3::X * 3.0, 0.02);
@@ -87,10 +89,12 @@ fn box_spun_about_its_middle_axis_flips_and_keeps_its_energy_and_momentum() {
         let body = sim.add(spinning.collider(Collider::cuboid(size / 2.0)));
         let inertia = (Vec3::splat(size.length_squared()) - size * size) / 12.0;
         let momentum = |sim: &Sim| {
-            let (rotation, spin) = (sim.get(body).rotation(), sim.get(body).angular_velocity());
+            let rotation = sim.get(body).rotation();
+            let spin = sim.get(body).angular_velocity();
             rotation * (inertia * (rotation.inverse() * spin))
         };
-        let (first_momentum, first_energy) = (momentum(sim), sim.stats().kinetic_energy);
+        let first_momentum = momentum(sim);
+        let first_energy = sim.stats().kinetic_energy;
         let mut flipped = false;
         for _ in 0..600 {
             sim.run(1);
@@ -128,7 +132,9 @@ fn sliding_cube_stops_after_the_same_distance_on_any_heading() {
         });
         sim.run(90);
         let distances = Vec3::from([0, 1, 2].map(|index| sim.get(bodies[index]).position().distance(start(index))));
-        distances.to_array().into_iter().for_each(|distance| assert_near(distance, 2.55, 0.06));
+        for distance in distances.to_array() {
+            assert_near(distance, 2.55, 0.06);
+        }
         assert!(distances.max_element() < 1.01 * distances.min_element(), "{distances}");
     });
 }
@@ -162,7 +168,8 @@ fn cube_accelerates_down_a_slope_above_its_friction_angle() {
 #[test]
 fn resting_cube_has_one_contact_that_carries_its_weight() {
     on_both(config(), |sim| {
-        let (ground, body) = (sim.add_ground(), sim.add(cube(Vec3::new(3.0, 0.5, -2.0)).mass(2.0)));
+        let ground = sim.add_ground();
+        let body = sim.add(cube(Vec3::new(3.0, 0.5, -2.0)).mass(2.0));
         sim.run(60);
         let [contact] = sim.contacts().unwrap()[..] else { panic!("{:?}", sim.contacts()) };
         assert_eq!((contact.a, contact.b, sim.stats().contacts), (ground, body, 1));

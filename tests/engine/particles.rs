@@ -28,7 +28,8 @@ fn every_particle_falls_whatever_their_number() {
         on_both(config(), |sim| {
             let id = add(sim, ParticleSystem::new(count as u32), &vec![Particle::new(Vec3::ZERO); count]);
             sim.run(1);
-            let (particles, stats) = (sim.read_particles(id).unwrap(), sim.particle_stats(id).unwrap());
+            let particles = sim.read_particles(id).unwrap();
+            let stats = sim.particle_stats(id).unwrap();
             assert!(particles.iter().map(|particle| particle.slot).eq(0..count as u32));
             assert!(particles.iter().all(|particle| (particle.velocity.y + 0.1635).abs() <= 1e-5));
             assert_eq!(stats.alive, count);
@@ -147,8 +148,8 @@ fn fast_particles_do_not_pass_a_thin_slab() {
                 ))
             })
             .collect();
-        let (bouncing, dying) =
-            (add(sim, colliding(100).restitution(0.5), &volley), add(sim, colliding(100).die_on_impact(true), &volley));
+        let bouncing = add(sim, colliding(100).restitution(0.5), &volley);
+        let dying = add(sim, colliding(100).die_on_impact(true), &volley);
         let ghosts = add(sim, ParticleSystem::new(100), &volley);
         sim.run(10);
         for particle in sim.read_particles(bouncing).unwrap() {
@@ -168,10 +169,9 @@ fn fast_thin_paddle_sweeps_particles_along_and_feels_nothing() {
             (0..50).map(|index| Particle::new(Vec3::X * (0.3 + 0.07 * index as f32)).radius(0.01)).collect();
         let id = add(sim, colliding(50).restitution(1.0), &row);
         sim.run(10);
-        sim.read_particles(id)
-            .unwrap()
-            .iter()
-            .for_each(|particle| assert_close(particle.velocity, Vec3::X * 60.0, 0.01));
+        for particle in sim.read_particles(id).unwrap().iter() {
+            assert_close(particle.velocity, Vec3::X * 60.0, 0.01);
+        }
         assert_eq!(sim.get(paddle).linear_velocity(), Vec3::X * 30.0);
     });
 }
@@ -256,8 +256,12 @@ fn tilted_paper_flutters_and_card_tumbles() {
             &[paper(0.05, 0.02, 0.8), paper(0.02, 0.3, 1.3).angular_velocity(Vec3::Z * 40.0)],
         );
         sim.run(120);
-        let tracks: Vec<Vec<ParticleState>> =
-            (0..120).map(|_| (sim.run(1), sim.read_particles(id).unwrap()).1).collect();
+        let tracks: Vec<Vec<ParticleState>> = (0..120)
+            .map(|_| {
+                sim.run(1);
+                sim.read_particles(id).unwrap()
+            })
+            .collect();
         let reversals = |flake: usize| {
             tracks
                 .windows(2)

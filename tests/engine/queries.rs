@@ -2,7 +2,7 @@
 
 use scenes::Random;
 use testkit::harness::*;
-use testkit::jumble;
+use testkit::random_world;
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, QueryFilter, Ray};
 
@@ -31,10 +31,11 @@ fn queries_see_edits_at_once() {
 #[test]
 fn tree_that_has_followed_edits_answers_as_a_new_one_does_and_disturbs_no_step() {
     on_both(config(), |sim| {
-        let (mut random, mut fresh) = (Random(4), Sim::cpu(config()));
-        jumble::fill(sim, 4, 300, 8.0);
+        let mut random = Random(4);
+        let mut fresh = Sim::cpu(config());
+        random_world::fill(sim, 4, 300, 8.0);
         for round in 0..40 {
-            jumble::edit(sim, round, 8.0);
+            random_world::edit(sim, round, 8.0);
             sim.run(u32::from(round % 5 == 0));
             fresh.restore(&sim.snapshot().unwrap()).unwrap();
             let rays: Vec<Ray> = (0..1024).map(|_| Ray::new(random.vector(9.0), random.vector(1.0))).collect();
@@ -86,7 +87,8 @@ fn filters_choose_what_is_seen_and_bad_queries_are_refused() {
         .zip(shapes)
         .map(|(x, shape)| sim.add(Body::fixed().position(Vec3::X * x as f32).collider(shape)))
         .collect();
-    let (all, ray) = (QueryFilter::default(), Ray::new(Vec3::ZERO, Vec3::X));
+    let all = QueryFilter::default();
+    let ray = Ray::new(Vec3::ZERO, Vec3::X);
     for (filter, seen) in [
         (all, Some(1)),
         (all.sensors(true), Some(0)),

@@ -21,7 +21,8 @@ fn flat(cells: u32, size: f32) -> Collider {
 fn untidy_floor() -> Collider {
     let mut corners = Vec::new();
     for column in -2..14 {
-        let (x, parts) = (column as f32, 1 + (column + 2) % 3);
+        let x = column as f32;
+        let parts = 1 + (column + 2) % 3;
         for [near, far] in (0..parts).map(|part| [part, part + 1].map(|line| -6.0 + 13.0 * line as f32 / parts as f32))
         {
             let [a, b, c, d, e] = [(x, near), (x, far), (x + 1.0, near), (x + 1.0, far), (x + 1e-5, far)]
@@ -79,7 +80,7 @@ fn quad(half: Vec2) -> Collider {
 
 const GREAT_QUADS: [Vec2; 3] = [Vec2::splat(50.0), Vec2::splat(5000.0), Vec2::new(200.0, 4.0)];
 
-/// Each with the height of its centre when it lies on the ground.
+/// Shapes that can tumble, each with the height of its centre when it lies on the ground.
 fn tumblers() -> [(Collider, f32); 4] {
     [
         (Collider::cuboid(Vec3::splat(0.5)), 0.5),
@@ -92,7 +93,8 @@ fn tumblers() -> [(Collider, f32); 4] {
 #[test]
 fn bodies_lie_flat_across_the_edge_between_great_triangles() {
     on_both(config(), |sim| {
-        let (mut random, mut bodies) = (Random(1), Vec::new());
+        let mut random = Random(1);
+        let mut bodies = Vec::new();
         for (group, half) in [1, 2, 4].into_iter().zip(GREAT_QUADS) {
             sim.add(Body::fixed().collider(quad(half).groups(group, 8)));
             for (shape, height) in tumblers().into_iter().cycle().take(40) {
@@ -101,13 +103,16 @@ fn bodies_lie_flat_across_the_edge_between_great_triangles() {
             }
         }
         sim.run(240);
-        bodies.into_iter().for_each(|(id, height)| assert_near(sim.get(id).position().y, height, 0.003));
+        for (id, height) in bodies {
+            assert_near(sim.get(id).position().y, height, 0.003);
+        }
     });
 }
 
 #[test]
 fn shape_cast_at_great_triangles_stops_where_it_does_at_a_box() {
-    let (mut random, slope) = (Random(2), Quat::from_rotation_z(0.4));
+    let mut random = Random(2);
+    let slope = Quat::from_rotation_z(0.4);
     let world_of = |floor| {
         let mut sim = Sim::cpu(config());
         sim.add(Body::fixed().rotation(slope).collider(floor));
@@ -130,7 +135,8 @@ fn shapes_have_the_mass_and_inertia_of_their_formulas() {
     let mut cloud = corners(0.5);
     cloud.extend(corners(0.5).into_iter().chain(corners(0.2)).chain([Vec3::X * 0.5, Vec3::new(0.5, 0.5, 0.1)]));
     let shifted: Vec<Vec3> = cloud.iter().map(|point| *point + Vec3::Z * 3.0).collect();
-    let (shaft, caps) = (PI * 0.25 * 2.0, PI / 6.0);
+    let shaft = PI * 0.25 * 2.0;
+    let caps = PI / 6.0;
     for (shape, volume, across) in [
         (Collider::cylinder(1.0, 0.5), shaft, shaft * (0.0625 + 1.0 / 3.0)),
         (Collider::capsule(1.0, 0.5), shaft + caps, shaft * (0.0625 + 1.0 / 3.0) + caps * (0.1 + 1.0 + 0.375)),
@@ -154,7 +160,9 @@ fn hull_of_many_points_is_simplified_within_its_stated_error() {
     let id = sim.add(Body::dynamic().collider(Collider::convex_hull(&cloud)));
     let triangles = sim.collider(sim.get(id).colliders().next().unwrap()).unwrap().triangles();
     assert_eq!(triangles.len(), 2 * 128 - 4);
-    triangles.iter().for_each(|[a, b, c]| assert!((b - a).cross(c - a).normalize().dot(*a) > 1.0 - 2.0 * 0.02));
+    for [a, b, c] in &triangles {
+        assert!((b - a).cross(c - a).normalize().dot(*a) > 1.0 - 2.0 * 0.02);
+    }
 }
 
 #[test]
@@ -193,7 +201,9 @@ fn stack_of_every_shape_stands_on_a_mesh() {
             .map(|(place, shape)| sim.add(Body::dynamic().position(*place).collider(shape.clone())))
             .collect();
         sim.run(180);
-        ids.iter().zip(&places).for_each(|(id, (place, _))| assert_close(sim.get(*id).position(), *place, 0.03));
+        for (id, (place, _)) in ids.iter().zip(&places) {
+            assert_close(sim.get(*id).position(), *place, 0.03);
+        }
     });
 }
 
@@ -260,7 +270,9 @@ fn particles_bounce_off_every_shape() {
             sim.spawn_particles(id, &[Particle::new(Vec3::new(x, 3.6, 0.0)).velocity(Vec3::NEG_Y * 120.0)]).unwrap();
         }
         sim.run(3);
-        sim.read_particles(id).unwrap().iter().for_each(|particle| assert_near(particle.position.y, 3.6, 0.01));
+        for particle in sim.read_particles(id).unwrap().iter() {
+            assert_near(particle.position.y, 3.6, 0.01);
+        }
     });
 }
 
@@ -309,11 +321,10 @@ fn living_body_takes_new_colliders_mass_and_material() {
 
         sim.collider_mut(new).unwrap().set_friction(0.0).unwrap();
         let mut body = sim.body_mut(id).unwrap();
-        body.set_mass(2.0)
-            .and(body.set_linear_damping(1.0))
-            .and(body.set_gravity_scale(2.0))
-            .and(body.apply_impulse(Vec3::X * 2.0))
-            .unwrap();
+        body.set_mass(2.0).unwrap();
+        body.set_linear_damping(1.0).unwrap();
+        body.set_gravity_scale(2.0).unwrap();
+        body.apply_impulse(Vec3::X * 2.0).unwrap();
         sim.run(60);
         assert_near(sim.get(id).linear_velocity().x, 0.368, 0.005);
         assert_near(sim.contacts().unwrap()[0].impulse, 4.0 * 9.81 * DT, 0.01);
@@ -323,8 +334,10 @@ fn living_body_takes_new_colliders_mass_and_material() {
 #[test]
 fn bad_geometry_is_refused() {
     on_both(config(), |sim| {
-        let (level, body) = (sim.add(Body::fixed().collider(flat(2, 2.0))), sim.add(ball(Vec3::Y)));
-        let (hash, square) = (sim.hash(), [Vec3::X, Vec3::Y, Vec3::Z, Vec3::new(1.0, 1.0, -1.0)]);
+        let level = sim.add(Body::fixed().collider(flat(2, 2.0)));
+        let body = sim.add(ball(Vec3::Y));
+        let hash = sim.hash();
+        let square = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::new(1.0, 1.0, -1.0)];
         for (collider, message) in [
             (Collider::convex_hull(&[]), "the convex hull of these 0 points is empty or flat"),
             (Collider::convex_hull(&square), "the convex hull of these 4 points is empty or flat"),

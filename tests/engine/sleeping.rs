@@ -12,9 +12,11 @@ fn asleep<const N: usize>(sim: &Sim, ids: [BodyId; N]) -> [bool; N] {
 #[test]
 fn cube_sleeps_and_falls_when_the_ground_goes() {
     on_both(WorldConfig::default(), |sim| {
-        let (ground, id) = (sim.add_ground(), sim.add(cube(Vec3::Y * 0.5)));
+        let ground = sim.add_ground();
+        let id = sim.add(cube(Vec3::Y * 0.5));
         sim.run(90);
-        let (rest, stats) = (sim.get(id).position(), sim.stats());
+        let rest = sim.get(id).position();
+        let stats = sim.stats();
         assert_eq!(
             (asleep(sim, [ground, id]), stats.awake_bodies, stats.contacts, stats.max_speed),
             ([false, true], 0, 1, 0.0)
@@ -155,14 +157,16 @@ fn pile_of_boxes_falls_asleep() {
 #[test]
 fn runaway_is_set_aside_and_reported_and_the_others_are_untouched() {
     on_both(WorldConfig::default(), |sim| {
-        let mut plain = Sim::cpu(WorldConfig::default());
-        let [id, _] = [&mut *sim, &mut plain]
-            .map(|sim| (sim.add_ground(), sim.add(cube(Vec3::Y * 3.0).angular_velocity(Vec3::ONE))).1);
+        let mut reference = Sim::cpu(WorldConfig::default());
+        let [id, _] = [&mut *sim, &mut reference].map(|sim| {
+            sim.add_ground();
+            sim.add(cube(Vec3::Y * 3.0).angular_velocity(Vec3::ONE))
+        });
         let runaway = sim.add(ball(Vec3::X * 999_500.0).linear_velocity(Vec3::X * 9e3));
         sim.run(60);
-        plain.run(60);
+        reference.run(60);
         assert!(matches!(sim.drain_events()[..], [Event::BodySetAside { step: 5, body, .. }] if body == runaway));
-        assert_eq!(sim.get(id).position(), plain.get(id).position());
+        assert_eq!(sim.get(id).position(), reference.get(id).position());
         sim.body_mut(runaway).unwrap().apply_impulse(Vec3::Y * 1e4).unwrap();
         sim.run(1);
         assert!(sim.get(runaway).is_set_aside() && sim.get(runaway).linear_velocity() == Vec3::ZERO);

@@ -2,33 +2,35 @@
 
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{
-    Body, BodyKind, Collider, Error, Event, Joint, JointKind, Particle, ParticleSystem, Ray, Shape, Snapshot, World,
+    Body, BodyKind, Collider, Error, Event, Joint, JointKind, Particle, ParticleSystem, Ray, Shape, Snapshot,
     WorldConfig,
 };
 
 use scenes::Random;
 use scenes::Scene;
 use testkit::harness::*;
-use testkit::jumble;
+use testkit::random_world;
 
-/// Of `sampler`, as the first release wrote it. It must never be written again.
+/// A snapshot of `sampler`, as the first release wrote it. It must never be written again.
 const VERSION_1: &[u8] = include_bytes!("../data/version_1.snapshot");
 
 fn busy(sim: &mut Sim, bodies: u32) {
     sim.add(Body::fixed().position(Vec3::Y * -4.0).collider(Collider::cuboid(Vec3::new(50.0, 0.5, 50.0))));
     sim.add(cube(Vec3::new(20.0, -3.0, 0.0)));
     sim.run(60);
-    jumble::fill(sim, 5, bodies, 3.0);
-    (0..40).for_each(|seed| play(sim, seed));
+    random_world::fill(sim, 5, bodies, 3.0);
+    for seed in 0..40 {
+        play(sim, seed);
+    }
 }
 
 fn play(sim: &mut Sim, seed: u64) {
     sim.run(1);
-    jumble::edit(sim, seed, 3.0);
-    jumble::edit_particles(sim, seed, 3.0);
+    random_world::edit(sim, seed, 3.0);
+    random_world::edit_particles(sim, seed, 3.0);
 }
 
-/// One of everything.
+/// A world with one of everything.
 fn sampler() -> Sim {
     let mut sim = Sim::cpu(WorldConfig::default().gravity(Vec3::Y * -5.0).substeps(3));
     let ground = sim.add(
@@ -89,11 +91,14 @@ fn tumbling_cubes_go_on_exactly_in_a_new_world_on_either_backend() {
 fn replay_gives_the_same_bits_ids_and_events() {
     on_both(WorldConfig::default(), |sim| {
         busy(sim, 100);
-        let (snapshot, hash) = (sim.snapshot().unwrap(), sim.hash());
+        let snapshot = sim.snapshot().unwrap();
+        let hash = sim.hash();
         let bytes = snapshot.to_bytes();
         let replay = |sim: &mut Sim| {
             sim.drain_events();
-            (40..70).for_each(|seed| play(sim, seed));
+            for seed in 40..70 {
+                play(sim, seed);
+            }
             (sim.hash(), sim.drain_events())
         };
         let expected = replay(sim);
@@ -110,8 +115,8 @@ fn assert_is_the_sampler(bytes: &[u8]) {
     on_both(config(), |sim| {
         sim.restore(&Snapshot::from_bytes(bytes).unwrap()).unwrap();
         assert_eq!((sim.gravity().y, sim.substeps(), sim.sleeping(), sim.profile().steps), (-5.0, 3, true, 123));
-        let (system, ids) =
-            (sim.particle_systems().next().unwrap(), sim.bodies().map(|body| body.id()).collect::<Vec<_>>());
+        let system = sim.particle_systems().next().unwrap();
+        let ids = sim.bodies().map(|body| body.id()).collect::<Vec<_>>();
         assert_eq!(
             (ids.iter().map(|id| id.slot()).collect::<Vec<_>>(), sim.particle_stats(system).unwrap().alive),
             (vec![0, 1, 2, 3, 4, 6], 10)
@@ -184,15 +189,18 @@ fn forged_bytes_are_refused_or_give_a_world_that_works() {
     let rounds = std::env::var("SNAPSHOT_FUZZ_ROUNDS").map_or(6000, |rounds| rounds.parse().unwrap());
     let mut source = Sim::cpu(WorldConfig::default());
     busy(&mut source, 10);
-    let (sources, mut random, mut accepted) =
-        ([VERSION_1.to_vec(), source.snapshot().unwrap().to_bytes()], Random(6), 0);
-    let (mut cpu, mut gpu) = (World::cpu(config()).unwrap(), Sim::gpu(config()));
+    let sources = [VERSION_1.to_vec(), source.snapshot().unwrap().to_bytes()];
+    let mut random = Random(6);
+    let mut accepted = 0;
+    let mut cpu = Sim::cpu(config());
+    let mut gpu = Sim::gpu(config());
     for round in 0..rounds {
         let mut bytes = sources[round % 2].clone();
         let words = bytes[20..].as_chunks_mut::<4>().0;
         for _ in 0..1 + random.word() % 2 {
             let [at, other] = [(); 2].map(|()| random.word() as usize % words.len());
-            let (old, word) = (u32::from_le_bytes(words[at]), random.word() as u32);
+            let old = u32::from_le_bytes(words[at]);
+            let word = random.word() as u32;
             let forged = [
                 word,
                 word % 20,
@@ -208,7 +216,7 @@ fn forged_bytes_are_refused_or_give_a_world_that_works() {
         reseal(&mut bytes);
         let Ok(snapshot) = Snapshot::from_bytes(&bytes) else { continue };
         accepted += 1;
-        for world in [&mut cpu, &mut *gpu].into_iter().take(if accepted % 40 == 0 { 2 } else { 1 }) {
+        for world in [&mut cpu, &mut gpu].into_iter().take(if accepted % 40 == 0 { 2 } else { 1 }) {
             let works = std::panic::AssertUnwindSafe(|| {
                 world.restore(&snapshot)?;
                 world.step_many(DT, 2)?;
@@ -222,7 +230,8 @@ fn forged_bytes_are_refused_or_give_a_world_that_works() {
                     .into_iter()
                     .try_for_each(|id| world.remove_body(id))?;
                 world.add_body(ball(Vec3::ZERO))?;
-                world.step(DT).and(world.state_hash())
+                world.step(DT)?;
+                world.state_hash()
             });
             let outcome = std::panic::catch_unwind(works).unwrap_or_else(|_| panic!("round {round}"));
             assert!(matches!(outcome, Ok(_) | Err(Error::TooManyPairs { .. })), "round {round}: {outcome:?}");

@@ -53,7 +53,9 @@ fn plank_carries_two_hundred_cubes() {
         }
         let starts: Vec<Vec3> = sim.bodies().map(|body| body.position()).collect();
         sim.run(180);
-        sim.bodies().zip(starts).for_each(|(body, start)| assert_close(body.position(), start, 0.03));
+        for (body, start) in sim.bodies().zip(starts) {
+            assert_close(body.position(), start, 0.03);
+        }
         assert!(sim.stats().max_speed < 0.01, "{:?}", sim.stats());
     });
 }
@@ -62,13 +64,18 @@ fn plank_carries_two_hundred_cubes() {
 fn thousands_of_spheres_added_to_a_running_world_rest_at_once() {
     on_both(config(), |sim| {
         sim.add_ground();
-        (0..10).for_each(|index| _ = sim.add(ball(Vec3::new(2.0 * index as f32, 0.5, -5.0))));
+        for index in 0..10 {
+            sim.add(ball(Vec3::new(2.0 * index as f32, 0.5, -5.0)));
+        }
         sim.run(10);
-        (0..4096)
-            .for_each(|index| _ = sim.add(ball(Vec3::new((index % 64) as f32 * 1.5, 0.5, (index / 64) as f32 * 1.5))));
+        for index in 0..4096 {
+            sim.add(ball(Vec3::new((index % 64) as f32 * 1.5, 0.5, (index / 64) as f32 * 1.5)));
+        }
         for _ in 0..60 {
             sim.run(1);
-            sim.bodies().skip(1).for_each(|body| assert_near(body.position().y, 0.5, 0.01));
+            for body in sim.bodies().skip(1) {
+                assert_near(body.position().y, 0.5, 0.01);
+            }
         }
     });
 }

@@ -7,7 +7,8 @@ fn rigid_bodies_reports_the_same_hash_on_both_backends() {
     let run = |flags| {
         output_of(&mut example("rigid_bodies", &format!("--scene mixed_sizes --bodies 100 --steps 45 {flags}")), 0)
     };
-    let (gpu, cpu) = (run("--backend gpu --validate"), run("--backend cpu --headless"));
+    let gpu = run("--backend gpu --validate");
+    let cpu = run("--backend cpu --headless");
     assert!(
         gpu.contains("There is no display") && gpu.contains("backend: GPU") && cpu.contains("backend: CPU"),
         "{gpu}{cpu}"
@@ -45,6 +46,7 @@ fn gpu_benchmark_reports_both_piles() {
     let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20"), 0);
     assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
     assert!(report.contains("attractor 100000: "), "{report}");
+    assert!(!report.contains("fell back"), "{report}");
     assert!(!report.contains("inf") && !report.contains("NaN"), "{report}");
 }
 

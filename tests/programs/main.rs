@@ -15,7 +15,7 @@ fn example(name: &str, arguments: &str) -> Command {
     command
 }
 
-/// Its standard output. It must exit with `code`, and without a message from the validation layer.
+/// Runs a program and returns its output. It must exit with `code`, and with no message from the validation layer.
 #[track_caller]
 fn output_of(command: &mut Command, code: i32) -> String {
     let output = command.output().expect("the examples must be built first");

@@ -36,7 +36,8 @@ fn screenshot_shows_bodies_where_the_simulation_has_them() {
         assert!(report.contains(&format!("backend: {}", backend.to_uppercase())), "{report}");
         let vivid = vivid_pixels(&path);
 
-        let (layout, mut world) = (scene.layout(90), World::cpu(scenes::config()).unwrap());
+        let layout = scene.layout(90);
+        let mut world = World::cpu(scenes::config()).unwrap();
         let ids = layout.add_to(&mut world).unwrap();
         world.step_many(DT, 50).unwrap();
         let projection = Camera::around(layout.standing()).projection(size.x / size.y);
@@ -71,7 +72,9 @@ fn each_particle_scene_is_drawn_alike_from_both_backends() {
         let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
             let path = scratch_file("particles.png");
             let flags = format!("--scene {scene} --particles 20000 --steps 20 --backend {backend} --width 480 --height 360 --validate --screenshot");
-            assert!(output_of(example("particles", &flags).arg(&path), 0).contains("particle system 0: "));
+            let report = output_of(example("particles", &flags).arg(&path), 0);
+            assert!(report.contains(&format!("backend: {}", backend.to_uppercase())), "{report}");
+            assert!(report.contains("particle system 0: "), "{report}");
             vivid_pixels(&path)
         });
         assert!(gpu == cpu && gpu[..480 * 200].iter().filter(|vivid| **vivid).count() > 200, "{scene}");

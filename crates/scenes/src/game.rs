@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider, Joint, World, WorldConfig};
 
-use crate::{Random, Show};
+use crate::{Random, SceneSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -19,7 +19,7 @@ fn lane_origin(lane: u32) -> Vec3 {
     Vec3::new((lane % 4) as f32 * 6.0, 0.0, (lane / 4) as f32 * 4.0)
 }
 
-impl Show for GameScene {
+impl SceneSet for GameScene {
     fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()> {
         let mut random = Random(7);
         let ground = world.add_body(
@@ -74,11 +74,11 @@ impl Show for GameScene {
         (0..count.div_ceil(BODIES_PER_LANE)).map(lane_origin).collect()
     }
 
-    fn usual_count(self) -> u32 {
+    fn default_count(self) -> u32 {
         140
     }
 
-    fn usual_steps(self) -> u32 {
+    fn default_steps(self) -> u32 {
         300
     }
 

@@ -6,7 +6,7 @@ use vulkan_physics::{Body, BodyId, Collider, Joint, World};
 use crate::levels;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Solid {
+pub enum ShapeDef {
     Sphere(f32),
     Cuboid(Vec3),
     Capsule {
@@ -17,16 +17,17 @@ pub enum Solid {
         half_height: f32,
         radius: f32,
     },
-    /// See `levels` for these two.
+    /// The convex hull of [`levels::rock`].
     Rock(u8),
+    /// The triangles of [`levels::ground_mesh`].
     Ground {
         reach: u32,
     },
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Turning {
-    /// About the line from the anchor to the second body.
+pub enum JointType {
+    /// A ball joint, whose cone and twist are about the line from the anchor to the second body.
     Ball {
         cone: f32,
         twist: f32,
@@ -40,20 +41,20 @@ pub enum Turning {
 
 /// A joint between two of the dynamic bodies, or with no `a`, between the first fixed one and `b`.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct JointDef {
     pub a: Option<usize>,
     pub b: usize,
     pub anchor: Vec3,
-    pub turning: Turning,
+    pub kind: JointType,
 }
 
-impl Link {
+impl JointDef {
     fn describe(&self, a: BodyId, b: BodyId) -> Joint {
-        match self.turning {
-            Turning::Ball { cone, twist } => {
+        match self.kind {
+            JointType::Ball { cone, twist } => {
                 Joint::ball(a, b, self.anchor).cone_limit(cone).twist_limits(-twist, twist)
             }
-            Turning::Hinge { axis, limits, motor } => {
+            JointType::Hinge { axis, limits, motor } => {
                 let hinge = limits
                     .into_iter()
                     .fold(Joint::hinge(a, b, self.anchor, axis), |hinge, (min, max)| hinge.limits(min, max));
@@ -65,27 +66,27 @@ impl Link {
 
 /// A body of one collider, with a density of 1000 and a friction of 0.5.
 #[derive(Clone, Copy, Debug)]
-pub struct Item {
-    pub solid: Solid,
+pub struct BodyDef {
+    pub shape: ShapeDef,
     pub position: Vec3,
     pub rotation: Quat,
     pub velocity: Vec3,
     pub mass: Option<f32>,
 }
 
-impl Item {
-    pub(crate) fn new(solid: Solid, position: Vec3) -> Self {
-        Self { solid, position, rotation: Quat::IDENTITY, velocity: Vec3::ZERO, mass: None }
+impl BodyDef {
+    pub(crate) fn new(shape: ShapeDef, position: Vec3) -> Self {
+        Self { shape, position, rotation: Quat::IDENTITY, velocity: Vec3::ZERO, mass: None }
     }
 
     fn describe(&self, blank: Body) -> Body {
-        let collider = match self.solid {
-            Solid::Sphere(radius) => Collider::sphere(radius),
-            Solid::Cuboid(half_extents) => Collider::cuboid(half_extents),
-            Solid::Capsule { half_height, radius } => Collider::capsule(half_height, radius),
-            Solid::Cylinder { half_height, radius } => Collider::cylinder(half_height, radius),
-            Solid::Rock(number) => Collider::convex_hull(&levels::rock(number)),
-            Solid::Ground { reach } => {
+        let collider = match self.shape {
+            ShapeDef::Sphere(radius) => Collider::sphere(radius),
+            ShapeDef::Cuboid(half_extents) => Collider::cuboid(half_extents),
+            ShapeDef::Capsule { half_height, radius } => Collider::capsule(half_height, radius),
+            ShapeDef::Cylinder { half_height, radius } => Collider::cylinder(half_height, radius),
+            ShapeDef::Rock(number) => Collider::convex_hull(&levels::rock(number)),
+            ShapeDef::Ground { reach } => {
                 let (vertices, triangles) = levels::ground_mesh(reach);
                 Collider::mesh(&vertices, &triangles)
             }
@@ -97,43 +98,43 @@ impl Item {
 }
 
 pub struct Layout {
-    pub fixed: Vec<Item>,
-    pub dynamic: Vec<Item>,
-    pub links: Vec<Link>,
+    pub fixed: Vec<BodyDef>,
+    pub dynamic: Vec<BodyDef>,
+    pub joints: Vec<JointDef>,
     /// How far from the origin, along X and Z, the walls or the ground let a body be.
     pub reach: Vec2,
 }
 
 impl Layout {
-    pub(crate) fn on_ground(dynamic: Vec<Item>, margin: f32) -> Self {
-        let reach = dynamic.iter().fold(Vec2::ZERO, |reach, item| reach.max(item.position.xz().abs())) + margin;
-        let ground = Item::new(Solid::Cuboid(Vec3::new(reach.x, 0.5, reach.y)), Vec3::NEG_Y * 0.5);
-        Self { fixed: vec![ground], dynamic, links: Vec::new(), reach }
+    pub(crate) fn on_ground(dynamic: Vec<BodyDef>, margin: f32) -> Self {
+        let reach = dynamic.iter().fold(Vec2::ZERO, |reach, def| reach.max(def.position.xz().abs())) + margin;
+        let ground = BodyDef::new(ShapeDef::Cuboid(Vec3::new(reach.x, 0.5, reach.y)), Vec3::NEG_Y * 0.5);
+        Self { fixed: vec![ground], dynamic, joints: Vec::new(), reach }
     }
 
-    /// Returns the dynamic bodies, in order. Each one's user data is its height at the start, as a
-    /// share of the greatest, in 65,535ths.
+    /// Adds the layout, and returns its dynamic bodies in order. Each one's user data is its height at the start, as
+    /// a share of the greatest, in 65,535ths.
     pub fn add_to(&self, world: &mut World) -> vulkan_physics::Result<Vec<BodyId>> {
         let fixed: Vec<BodyId> =
-            self.fixed.iter().map(|item| world.add_body(item.describe(Body::fixed()))).collect::<Result<_, _>>()?;
-        let top = self.dynamic.iter().fold(1.0, |top, item| item.position.y.max(top));
-        let height = |item: &Item| (item.position.y / top * 65_535.0) as u64;
-        let add = |item| world.add_body(Item::describe(item, Body::dynamic().user_data(height(item))));
+            self.fixed.iter().map(|def| world.add_body(def.describe(Body::fixed()))).collect::<Result<_, _>>()?;
+        let top = self.dynamic.iter().fold(1.0, |top, def| def.position.y.max(top));
+        let height = |def: &BodyDef| (def.position.y / top * 65_535.0) as u64;
+        let add = |def| world.add_body(BodyDef::describe(def, Body::dynamic().user_data(height(def))));
         let ids: Vec<BodyId> = self.dynamic.iter().map(add).collect::<Result<_, _>>()?;
-        for link in &self.links {
-            world.add_joint(link.describe(link.a.map_or(fixed[0], |a| ids[a]), ids[link.b]))?;
+        for joint_def in &self.joints {
+            world.add_joint(joint_def.describe(joint_def.a.map_or(fixed[0], |a| ids[a]), ids[joint_def.b]))?;
         }
         Ok(ids)
     }
 
-    /// Where the bodies are that start at rest.
+    /// The positions of the dynamic bodies that start with no velocity.
     pub fn standing(&self) -> impl Iterator<Item = Vec3> {
-        self.dynamic.iter().filter(|item| item.velocity == Vec3::ZERO).map(|item| item.position)
+        self.dynamic.iter().filter(|def| def.velocity == Vec3::ZERO).map(|def| def.position)
     }
 
     pub fn has_escaped(&self, position: Vec3) -> bool {
-        let floor = match self.fixed[0].solid {
-            Solid::Ground { reach } => levels::ground_height(position.x, position.z, reach as f32),
+        let floor = match self.fixed[0].shape {
+            ShapeDef::Ground { reach } => levels::ground_height(position.x, position.z, reach as f32),
             _ => 0.0,
         };
         !(position.y > floor && position.xz().abs().cmplt(self.reach).all())

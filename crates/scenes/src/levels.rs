@@ -3,7 +3,7 @@
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 
 use crate::Random;
-use crate::layout::{Item, Layout, Link, Solid, Turning, grid};
+use crate::layout::{BodyDef, JointDef, JointType, Layout, ShapeDef, grid};
 
 /// The points of one of a few rocks.
 pub fn rock(number: u8) -> Vec<Vec3> {
@@ -21,7 +21,7 @@ pub fn ground_height(x: f32, z: f32, reach: f32) -> f32 {
     2.0 + 1.2 * wave(x / 23.0) * wave(z / 19.0) + 0.3 * wave(x / 7.0 + z / 11.0) + 0.12 * rim * rim
 }
 
-/// Of cells a metre wide.
+/// The vertices and triangles of the hills, in cells a metre wide.
 pub fn ground_mesh(reach: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let side = 2 * reach + 1;
     let vertex = |index: u32| {
@@ -39,28 +39,28 @@ pub fn terrain(count: u32) -> Layout {
     let mut random = Random(5);
     let (side, cells) = grid(count.div_ceil(LAYERS), Vec2::splat(1.6));
     let reach = (0.8 * side as f32) as u32 + 12;
-    let item = |(index, cell): (u32, Vec3)| {
-        let solid = match random.word() % 5 {
-            0 => Solid::Sphere(0.45),
-            1 => Solid::Cuboid(Vec3::new(0.45, 0.35, 0.4)),
-            2 => Solid::Capsule { half_height: 0.35, radius: 0.3 },
-            3 => Solid::Cylinder { half_height: 0.4, radius: 0.4 },
-            _ => Solid::Rock((random.word() % 4) as u8),
+    let def = |(index, cell): (u32, Vec3)| {
+        let shape = match random.word() % 5 {
+            0 => ShapeDef::Sphere(0.45),
+            1 => ShapeDef::Cuboid(Vec3::new(0.45, 0.35, 0.4)),
+            2 => ShapeDef::Capsule { half_height: 0.35, radius: 0.3 },
+            3 => ShapeDef::Cylinder { half_height: 0.4, radius: 0.4 },
+            _ => ShapeDef::Rock((random.word() % 4) as u8),
         };
         let place = cell + random.vector(0.05).with_y(4.5 + 1.6 * (index / (side * side)) as f32);
-        Item { rotation: random.rotation(), ..Item::new(solid, place) }
+        BodyDef { rotation: random.rotation(), ..BodyDef::new(shape, place) }
     };
-    let (fixed, dynamic) =
-        (vec![Item::new(Solid::Ground { reach }, Vec3::ZERO)], (0..count).zip(cells).map(item).collect());
-    Layout { fixed, dynamic, links: Vec::new(), reach: Vec2::splat(reach as f32) }
+    let fixed = vec![BodyDef::new(ShapeDef::Ground { reach }, Vec3::ZERO)];
+    let dynamic = (0..count).zip(cells).map(def).collect();
+    Layout { fixed, dynamic, joints: Vec::new(), reach: Vec2::splat(reach as f32) }
 }
 
 pub const RAGDOLL_PARTS: u32 = 11;
 
-/// Each part's ends and radius, and the part that its first end hangs from. It stands on the origin.
-fn skeleton() -> Vec<([Vec3; 2], f32, usize, Turning)> {
-    let ball = |cone, twist| Turning::Ball { cone, twist };
-    let hinge = |axis| Turning::Hinge { axis, limits: Some((0.0, 2.3)), motor: None };
+/// A ragdoll that stands on the origin: each part's ends and radius, the part that it hangs from, and that joint.
+fn skeleton() -> Vec<([Vec3; 2], f32, usize, JointType)> {
+    let ball = |cone, twist| JointType::Ball { cone, twist };
+    let hinge = |axis| JointType::Hinge { axis, limits: Some((0.0, 2.3)), motor: None };
     let mut parts = vec![
         ([Vec3::Y * 0.85, Vec3::Y * 1.1], 0.12, 0, ball(0.0, 0.0)),
         ([Vec3::Y * 1.1, Vec3::Y * 1.5], 0.15, 0, ball(0.5, 0.4)),
@@ -78,33 +78,33 @@ fn skeleton() -> Vec<([Vec3; 2], f32, usize, Turning)> {
 
 pub fn ragdolls(bodies: u32) -> Layout {
     const LAYERS: u32 = 4;
-    let (count, mut random) = (bodies.div_ceil(RAGDOLL_PARTS), Random(6));
+    let count = bodies.div_ceil(RAGDOLL_PARTS);
+    let mut random = Random(6);
     let (side, cells) = grid(count.div_ceil(LAYERS), Vec2::splat(2.0));
-    let (mut items, mut links) = (Vec::new(), Vec::new());
+    let mut defs = Vec::new();
+    let mut joints = Vec::new();
     for (index, cell) in (0..count).zip(cells) {
-        let (middle, turn, first) =
-            (cell.with_y(1.1 + 2.0 * (index / (side * side)) as f32), random.rotation(), items.len());
-        for (part, (ends, radius, parent, turning)) in skeleton().into_iter().enumerate() {
+        let middle = cell.with_y(1.1 + 2.0 * (index / (side * side)) as f32);
+        let turn = random.rotation();
+        let first = defs.len();
+        for (part, (ends, radius, parent, kind)) in skeleton().into_iter().enumerate() {
             let [start, end] = ends.map(|end| middle + turn * (end - Vec3::Y * 0.9));
-            let solid = Solid::Capsule { half_height: (start.distance(end) / 2.0 - radius).max(0.0), radius };
-            items.push(Item {
+            let shape = ShapeDef::Capsule { half_height: (start.distance(end) / 2.0 - radius).max(0.0), radius };
+            defs.push(BodyDef {
                 rotation: Quat::from_rotation_arc(Vec3::Y, (end - start).normalize()),
-                ..Item::new(solid, start.midpoint(end))
+                ..BodyDef::new(shape, start.midpoint(end))
             });
-            let turning = if let Turning::Hinge { axis, limits, motor } = turning {
-                Turning::Hinge { axis: turn * axis, limits, motor }
+            let kind = if let JointType::Hinge { axis, limits, motor } = kind {
+                JointType::Hinge { axis: turn * axis, limits, motor }
             } else {
-                turning
+                kind
             };
-            links.extend((part > 0).then_some(Link {
-                a: Some(first + parent),
-                b: first + part,
-                anchor: start,
-                turning,
-            }));
+            if part > 0 {
+                joints.push(JointDef { a: Some(first + parent), b: first + part, anchor: start, kind });
+            }
         }
     }
-    Layout { links, ..Layout::on_ground(items, 100.0) }
+    Layout { joints, ..Layout::on_ground(defs, 100.0) }
 }
 
 /// Hinged planks between two piers, and a car that drives over them; as many of both as `bodies` allows.
@@ -112,43 +112,47 @@ pub fn bridges(bodies: u32) -> Layout {
     const PLANKS: usize = 20;
     const DECK: f32 = 4.0;
     let count = bodies.div_ceil(PLANKS as u32 + 5);
-    let (mut items, mut links, mut piers) = (Vec::new(), Vec::new(), Vec::new());
-    let hinge = |limits, motor| Turning::Hinge { axis: Vec3::NEG_Z, limits, motor };
+    let mut defs = Vec::new();
+    let mut joints = Vec::new();
+    let mut piers = Vec::new();
+    let hinge = |limits, motor| JointType::Hinge { axis: Vec3::NEG_Z, limits, motor };
     for lane in (0..count).map(|lane| Vec3::new(0.0, DECK, 5.0 * (lane as f32 - (count - 1) as f32 / 2.0))) {
         let joint = |index: usize| {
             let along = index as f32 - PLANKS as f32 / 2.0;
             lane + Vec3::new(0.8 * along, 0.008 * (along * along - 100.0) - 0.1, 0.0)
         };
         for index in 0..PLANKS {
-            let (start, end) = (joint(index), joint(index + 1));
-            let plank = Item::new(Solid::Cuboid(Vec3::new(0.38, 0.1, 1.8)), start.midpoint(end));
-            links.push(Link {
-                a: (index > 0).then(|| items.len() - 1),
-                b: items.len(),
+            let start = joint(index);
+            let end = joint(index + 1);
+            let plank = BodyDef::new(ShapeDef::Cuboid(Vec3::new(0.38, 0.1, 1.8)), start.midpoint(end));
+            joints.push(JointDef {
+                a: (index > 0).then(|| defs.len() - 1),
+                b: defs.len(),
                 anchor: start,
-                turning: hinge(None, None),
+                kind: hinge(None, None),
             });
-            items.push(Item { rotation: Quat::from_rotation_arc(Vec3::X, (end - start).normalize()), ..plank });
+            defs.push(BodyDef { rotation: Quat::from_rotation_arc(Vec3::X, (end - start).normalize()), ..plank });
         }
-        links.push(Link { a: None, b: items.len() - 1, anchor: joint(PLANKS), turning: hinge(None, None) });
+        joints.push(JointDef { a: None, b: defs.len() - 1, anchor: joint(PLANKS), kind: hinge(None, None) });
         piers.extend([-1.0, 1.0].map(|side| {
-            Item::new(Solid::Cuboid(Vec3::new(4.0, DECK / 2.0, 2.2)), lane.with_x(12.1 * side).with_y(DECK / 2.0))
+            BodyDef::new(ShapeDef::Cuboid(Vec3::new(4.0, DECK / 2.0, 2.2)), lane.with_x(12.1 * side).with_y(DECK / 2.0))
         }));
 
-        let (chassis, middle) = (items.len(), lane + Vec3::new(-12.0, 0.8, 0.0));
-        items.push(Item { mass: Some(500.0), ..Item::new(Solid::Cuboid(Vec3::new(1.5, 0.25, 0.7)), middle) });
+        let chassis = defs.len();
+        let middle = lane + Vec3::new(-12.0, 0.8, 0.0);
+        defs.push(BodyDef { mass: Some(500.0), ..BodyDef::new(ShapeDef::Cuboid(Vec3::new(1.5, 0.25, 0.7)), middle) });
         for hub in [(-1.0, -0.9), (-1.0, 0.9), (1.0, -0.9), (1.0, 0.9)].map(|(x, z)| middle + Vec3::new(x, -0.3, z)) {
-            let wheel = Item::new(Solid::Cylinder { half_height: 0.15, radius: 0.5 }, hub);
-            links.push(Link {
+            let wheel = BodyDef::new(ShapeDef::Cylinder { half_height: 0.15, radius: 0.5 }, hub);
+            joints.push(JointDef {
                 a: Some(chassis),
-                b: items.len(),
+                b: defs.len(),
                 anchor: hub,
-                turning: hinge(None, Some((10.0, 600.0))),
+                kind: hinge(None, Some((10.0, 600.0))),
             });
-            items.push(Item { rotation: Quat::from_rotation_arc(Vec3::Y, Vec3::Z), mass: Some(60.0), ..wheel });
+            defs.push(BodyDef { rotation: Quat::from_rotation_arc(Vec3::Y, Vec3::Z), mass: Some(60.0), ..wheel });
         }
     }
-    let mut layout = Layout { links, ..Layout::on_ground(items, 400.0) };
+    let mut layout = Layout { joints, ..Layout::on_ground(defs, 400.0) };
     layout.fixed.extend(piers);
     layout
 }

@@ -12,7 +12,7 @@ use vulkan_physics::glam::Vec3;
 use vulkan_physics::{World, WorldConfig};
 
 pub use game::GameScene;
-pub use layout::{Item, Layout, Link, Solid, Turning};
+pub use layout::{BodyDef, JointDef, JointType, Layout, ShapeDef};
 pub use particles::ParticleScene;
 pub use random::Random;
 pub use rigid::Scene;
@@ -26,12 +26,12 @@ pub fn config() -> WorldConfig {
 }
 
 /// A family of scenes, the first of which is the default. A count is of bodies, or of particles.
-pub trait Show: ValueEnum + Copy + Send + Sync + 'static {
+pub trait SceneSet: ValueEnum + Copy + Send + Sync + 'static {
     fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()>;
     /// Points that a camera should take in.
     fn landmarks(self, count: u32) -> Vec<Vec3>;
-    fn usual_count(self) -> u32;
-    fn usual_steps(self) -> u32;
+    fn default_count(self) -> u32;
+    fn default_steps(self) -> u32;
 
     fn config() -> WorldConfig {
         config()

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, Collider, Emitter, ForceField, Particle, ParticleSystem, ParticleSystemId, Result, World};
 
-use crate::{Random, Show};
+use crate::{Random, SceneSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -19,8 +19,8 @@ pub enum ParticleScene {
     TickerTape,
 }
 
-impl Show for ParticleScene {
-    fn usual_count(self) -> u32 {
+impl SceneSet for ParticleScene {
+    fn default_count(self) -> u32 {
         match self {
             Self::Fountain => 30_000,
             Self::Attractor => 100_000,
@@ -28,7 +28,7 @@ impl Show for ParticleScene {
         }
     }
 
-    fn usual_steps(self) -> u32 {
+    fn default_steps(self) -> u32 {
         if self == Self::Attractor { 600 } else { 300 }
     }
 
@@ -55,7 +55,7 @@ pub const ATTRACTOR_STRENGTH: f32 = 50.0;
 pub const ATTRACTOR_DAMPING: f32 = 0.603;
 pub const ATTRACTOR_RESTITUTION: f32 = 0.8;
 
-/// Positions, velocities, masses and radii.
+/// The position, velocity, mass and radius of each of the attractor's particles.
 pub fn attracted(count: u32) -> impl Iterator<Item = (Vec3, Vec3, f32, f32)> {
     let mut random = Random(3);
     (0..count).map(move |_| {
@@ -109,7 +109,8 @@ fn fountain(count: u32, world: &mut World) -> Result<()> {
 fn ticker_tape(count: u32, world: &mut World) -> Result<()> {
     add_ground(world)?;
     world.add_body(Body::dynamic().position(Vec3::Y * 0.8).collider(Collider::cuboid(Vec3::new(1.2, 0.8, 0.8))))?;
-    let (radius, paper) = (0.045, 0.15);
+    let radius = 0.045;
+    let paper = 0.15;
     let flake =
         Particle::new(Vec3::new(-2.0, 8.0, 0.0)).radius(radius).mass(paper * PI * radius * radius).lifetime(12.0);
     let sky = Emitter::new(flake, count as f32 / 14.0).cuboid(Vec3::new(6.0, 1.0, 5.0)).burst(count / 8);

@@ -17,12 +17,12 @@ impl Random {
         low + (high - low) * ((self.word() >> 40) as f32 / (1 << 24) as f32)
     }
 
-    /// Each component within `limit` of zero.
+    /// A vector with each component within `limit` of zero.
     pub fn vector(&mut self, limit: f32) -> Vec3 {
         Vec3::from([(); 3].map(|()| self.between(-limit, limit)))
     }
 
-    /// Uniform over all rotations.
+    /// A rotation, uniform over all of them.
     pub fn rotation(&mut self) -> Quat {
         loop {
             let parts = [(); 4].map(|()| self.between(-1.0, 1.0));

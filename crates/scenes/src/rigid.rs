@@ -7,10 +7,10 @@ use clap::ValueEnum;
 use vulkan_physics::World;
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 
-use crate::layout::{Item, Layout, Solid, grid};
-use crate::{Random, Show, levels};
+use crate::layout::{BodyDef, Layout, ShapeDef, grid};
+use crate::{Random, SceneSet, levels};
 
-const CUBE: Solid = Solid::Cuboid(Vec3::splat(0.5));
+const CUBE: ShapeDef = ShapeDef::Cuboid(Vec3::splat(0.5));
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -23,7 +23,7 @@ pub enum Scene {
     ManyPyramids,
     /// Ten layers of spheres, dropped into a pit
     SpherePile,
-    /// The same with tumbling cubes
+    /// Ten layers of tumbling cubes, dropped into a pit
     BoxPile,
     /// Spheres of many sizes, and a huge one on top
     MixedSizes,
@@ -41,7 +41,7 @@ impl fmt::Display for Scene {
     }
 }
 
-impl Show for Scene {
+impl SceneSet for Scene {
     fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()> {
         self.layout(count).add_to(world).map(drop)
     }
@@ -50,7 +50,7 @@ impl Show for Scene {
         self.layout(count).standing().collect()
     }
 
-    fn usual_count(self) -> u32 {
+    fn default_count(self) -> u32 {
         match self {
             Self::Towers => 1_500,
             Self::Pyramid => 1_275,
@@ -61,7 +61,7 @@ impl Show for Scene {
         }
     }
 
-    fn usual_steps(self) -> u32 {
+    fn default_steps(self) -> u32 {
         match self {
             Self::Pyramid => 600,
             Self::ManyPyramids => 200,
@@ -71,15 +71,15 @@ impl Show for Scene {
 }
 
 impl Scene {
-    /// The piles have exactly this many small bodies. The others come as near as whole buildings do.
+    /// Lays the scene out. A pile has exactly `bodies` small bodies, and the others come as near as whole buildings do.
     pub fn layout(self, bodies: u32) -> Layout {
         match self {
             Self::Towers => towers(bodies),
             Self::Pyramid => pyramids(1, (((8.0 * f64::from(bodies) + 1.0).sqrt() - 1.0) / 2.0).round() as u32),
             Self::ManyPyramids => pyramids(bodies.div_ceil(55), 10),
-            Self::SpherePile => pile(bodies, 1.2, |_, at| Item::new(Solid::Sphere(0.5), at)),
+            Self::SpherePile => pile(bodies, 1.2, |_, at| BodyDef::new(ShapeDef::Sphere(0.5), at)),
             Self::BoxPile => {
-                pile(bodies, 2.0, |random, at| Item { rotation: random.rotation(), ..Item::new(CUBE, at) })
+                pile(bodies, 2.0, |random, at| BodyDef { rotation: random.rotation(), ..BodyDef::new(CUBE, at) })
             }
             Self::MixedSizes => mixed_sizes(bodies),
             Self::Terrain => levels::terrain(bodies),
@@ -94,37 +94,38 @@ fn pyramids(count: u32, base: u32) -> Layout {
     for foot in grid(count, Vec2::new(12.0, 4.0)).1.take(count as usize) {
         for (row, length) in (1..=base).rev().enumerate() {
             let at = |i: u32| foot + Vec3::new(i as f32 - (length - 1) as f32 / 2.0, row as f32 + 0.5, 0.0);
-            cubes.extend((0..length).map(|i| Item::new(CUBE, at(i))));
+            cubes.extend((0..length).map(|i| BodyDef::new(CUBE, at(i))));
         }
     }
     Layout::on_ground(cubes, 50.0)
 }
 
-fn pile(count: u32, pitch: f32, item: impl Fn(&mut Random, Vec3) -> Item) -> Layout {
+fn pile(count: u32, pitch: f32, def: impl Fn(&mut Random, Vec3) -> BodyDef) -> Layout {
     const LAYERS: u32 = 10;
     let mut random = Random(1);
     let (side, cells) = grid(count.div_ceil(LAYERS), Vec2::splat(pitch));
     let place = |(index, cell): (u32, Vec3)| {
         let jitter = random.vector(0.09).with_y(1.0 + (index / (side * side)) as f32 * pitch);
-        item(&mut random, cell + jitter)
+        def(&mut random, cell + jitter)
     };
     let mut layout = Layout::on_ground((0..count).zip(cells).map(place).collect(), 10.0);
 
-    let (reach, half_height) = (side as f32 * pitch / 2.0, LAYERS as f32 * pitch);
+    let reach = side as f32 * pitch / 2.0;
+    let half_height = LAYERS as f32 * pitch;
     layout.reach = Vec2::splat(reach);
     for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
         let half_extents = Vec3::select(outward.cmpne(Vec3::ZERO), Vec3::splat(0.5), Vec3::splat(reach + 1.0));
-        let wall = Solid::Cuboid(half_extents.with_y(half_height));
-        layout.fixed.push(Item::new(wall, (outward * (reach + 0.5)).with_y(half_height)));
+        let wall = ShapeDef::Cuboid(half_extents.with_y(half_height));
+        layout.fixed.push(BodyDef::new(wall, (outward * (reach + 0.5)).with_y(half_height)));
     }
     layout
 }
 
 fn mixed_sizes(count: u32) -> Layout {
-    let weighing = |mass, radius, at| Item { mass: Some(mass), ..Item::new(Solid::Sphere(radius), at) };
+    let weighing = |mass, radius, at| BodyDef { mass: Some(mass), ..BodyDef::new(ShapeDef::Sphere(radius), at) };
     let mut layout = pile(count, 1.2, |random, at| weighing(100.0, random.between(0.1, 0.5), at));
     let radius = (layout.reach.x / 2.0).min(10.0);
-    let top = layout.dynamic.last().map_or(0.0, |item| item.position.y + 0.5);
+    let top = layout.dynamic.last().map_or(0.0, |def| def.position.y + 0.5);
     layout.dynamic.push(weighing(2000.0, radius, Vec3::Y * (top + 1.0 + radius)));
     layout
 }
@@ -135,20 +136,21 @@ fn towers(bodies: u32) -> Layout {
     const RADIUS: f32 = 3.9;
     let count = bodies.div_ceil(BRICKS_IN_A_RING * RINGS);
     let mut random = Random(2);
-    let mut items = Vec::new();
+    let mut defs = Vec::new();
     for foot in grid(count, Vec2::splat(15.0)).1.take(count as usize) {
         for (ring, brick) in
             (0..RINGS).flat_map(|ring| (0..BRICKS_IN_A_RING).map(move |brick| (ring as f32, brick as f32)))
         {
             let rotation = Quat::from_rotation_y((brick + ring / 2.0) * TAU / BRICKS_IN_A_RING as f32);
             let at = foot + rotation * Vec3::new(0.0, 0.4 + 0.8 * ring, RADIUS);
-            items.push(Item { rotation, ..Item::new(Solid::Cuboid(Vec3::new(0.7, 0.4, 0.4)), at) });
+            defs.push(BodyDef { rotation, ..BodyDef::new(ShapeDef::Cuboid(Vec3::new(0.7, 0.4, 0.4)), at) });
         }
         // A lob that comes down on the tower, a little later for each.
-        let (flight, target) = (random.between(1.0, 2.0), foot + Vec3::Y * random.between(7.0, 14.0));
+        let flight = random.between(1.0, 2.0);
+        let target = foot + Vec3::Y * random.between(7.0, 14.0);
         let start = (target + Vec3::new(-22.0, 0.0, random.between(-4.0, 4.0)) * flight).with_y(16.0);
         let velocity = (target - start) / flight + Vec3::Y * (9.81 / 2.0 * flight);
-        items.push(Item { velocity, mass: Some(60_000.0), ..Item::new(Solid::Sphere(1.8), start) });
+        defs.push(BodyDef { velocity, mass: Some(60_000.0), ..BodyDef::new(ShapeDef::Sphere(1.8), start) });
     }
-    Layout::on_ground(items, 400.0)
+    Layout::on_ground(defs, 400.0)
 }

@@ -9,10 +9,15 @@ void main() {
     // A vertex shader may run twice for one vertex, so only the first to set a particle's bit counts it.
     uint index = physics_particle_systems[system].first_particle + gl_InstanceIndex;
     uint end = words.length();
-    if (gl_VertexIndex == 0 && (atomicOr(words[end - 2048u + index / 32u], 1u << index % 32u) >> index % 32u & 1u) == 0u) {
-        uvec3 bits = floatBitsToUint(abs(particle.position)) + floatBitsToUint(abs(particle.velocity));
-        atomicAdd(words[end - 2u], 1u);
-        atomicAdd(words[end - 1u], (bits.x ^ bits.y ^ bits.z ^ floatBitsToUint(particle.radius)) * (2u * particle.slot + 1u));
+    if (gl_VertexIndex == 0) {
+        uint bit = 1u << index % 32u;
+        uint bits_before = atomicOr(words[end - 2048u + index / 32u], bit);
+        if ((bits_before & bit) == 0u) {
+            uvec3 bits = floatBitsToUint(abs(particle.position)) + floatBitsToUint(abs(particle.velocity));
+            uint word = bits.x ^ bits.y ^ bits.z ^ floatBitsToUint(particle.radius);
+            atomicAdd(words[end - 2u], 1u);
+            atomicAdd(words[end - 1u], word * (2u * particle.slot + 1u));
+        }
     }
     gl_Position = vec4(vertex + 5.0, 1.0);
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Parser, value_parser};
-use scenes::{DT, GameScene, ParticleScene, Scene, Show};
+use scenes::{DT, GameScene, ParticleScene, Scene, SceneSet};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, BodyKind, GpuConfig, GpuPhysics, Ray, World};
 
@@ -16,12 +16,13 @@ const TOLERANCE: f32 = 1e-3;
 /// Runs scenes on the GPU and on the CPU, and fails at the first bit that differs.
 #[derive(Parser)]
 struct Options {
-    /// [default: all of them]
+    /// The one scene to check [default: all of them]
     #[arg(long, value_parser = PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>())))]
     scene: Option<String>,
     /// About how many bodies or particles
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: u32,
+    /// How many steps of each scene to compare
     #[arg(long, default_value_t = 300)]
     steps: u32,
     /// Nudge one body of the GPU's world before this step, to see the check fail
@@ -35,13 +36,14 @@ struct Options {
     validate: bool,
 }
 
-fn names<S: Show>() -> impl Iterator<Item = PossibleValue> {
+fn names<S: SceneSet>() -> impl Iterator<Item = PossibleValue> {
     S::value_variants().iter().filter_map(S::to_possible_value)
 }
 
 /// A GPU world and a CPU world of the same scene.
-fn twins<S: Show>(gpu: &GpuPhysics, scene: S, count: u32) -> Result<(World, World)> {
-    let (mut on_gpu, mut on_cpu) = (World::with_gpu(S::config(), gpu.clone())?, World::cpu(S::config())?);
+fn twins<S: SceneSet>(gpu: &GpuPhysics, scene: S, count: u32) -> Result<(World, World)> {
+    let mut on_gpu = World::with_gpu(S::config(), gpu.clone())?;
+    let mut on_cpu = World::cpu(S::config())?;
     scene.build(count, &mut on_gpu)?;
     scene.build(count, &mut on_cpu)?;
     Ok((on_gpu, on_cpu))
@@ -56,7 +58,7 @@ fn nudge(world: &mut World) -> vulkan_physics::Result<()> {
     }
 }
 
-/// Of the bodies and of the particles.
+/// The positions of the bodies and of the particles.
 fn positions(world: &mut World) -> Result<Vec<Vec3>> {
     let mut positions: Vec<Vec3> = world.bodies().map(|body| body.position()).collect();
     for id in world.particle_systems().collect::<Vec<_>>() {
@@ -71,9 +73,10 @@ fn step_both(on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
     Ok(on_cpu.step(DT)?)
 }
 
-/// Returns whether the two agreed throughout.
-fn compare(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<bool> {
-    let (name, (mut on_gpu, mut on_cpu)) = (scene.name(), twins(gpu, scene, options.bodies)?);
+/// Steps a scene on both backends, and returns whether they agreed throughout.
+fn compare(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<bool> {
+    let name = scene.name();
+    let (mut on_gpu, mut on_cpu) = twins(gpu, scene, options.bodies)?;
     for step in 1..=options.steps {
         if options.plant == Some(step) {
             nudge(&mut on_gpu)?;
@@ -88,7 +91,8 @@ fn compare(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<bool
             return Ok(false);
         }
     }
-    let (mut random, landmarks) = (scenes::Random(1), scene.landmarks(options.bodies));
+    let mut random = scenes::Random(1);
+    let landmarks = scene.landmarks(options.bodies);
     let rays: Vec<Ray> = landmarks
         .iter()
         .cycle()
@@ -99,7 +103,8 @@ fn compare(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<bool
         println!("{name}: GPU and CPU DIFFER in what rays hit");
         return Ok(false);
     }
-    let (steps, contacts) = (options.steps, on_cpu.stats().contacts);
+    let steps = options.steps;
+    let contacts = on_cpu.stats().contacts;
     println!(
         "{name}: equal for {steps} steps; {} bodies and particles, {contacts} contacts, hash {:016x}",
         positions(&mut on_cpu)?.len(),
@@ -108,9 +113,10 @@ fn compare(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<bool
     Ok(true)
 }
 
-/// Differences grow from step to step, so each sample starts from a state that the CPU reached.
-fn print_single_step_errors(gpu: &GpuPhysics, scene: impl Show, options: &Options) -> Result<()> {
-    let (name, mut worst) = (scene.name(), 0f32);
+/// Measures the error of one GPU step. Differences grow, so each sample starts from a state that the CPU reached.
+fn print_single_step_errors(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<()> {
+    let name = scene.name();
+    let mut worst = 0f32;
     for quarter in 0..4 {
         let (mut on_gpu, mut on_cpu) = twins(gpu, scene, options.bodies)?;
         on_gpu.set_gpu_enabled(false)?;
@@ -125,8 +131,8 @@ fn print_single_step_errors(gpu: &GpuPhysics, scene: impl Show, options: &Option
             .map(|(a, b)| a.distance(b))
             .fold(worst, f32::max);
     }
-    let verdict = if worst <= TOLERANCE { "within" } else { "BEYOND" };
-    println!("{name}: one step errs by up to {worst:e} m, {verdict} the tolerance of {TOLERANCE} m");
+    let relation = if worst <= TOLERANCE { "within" } else { "BEYOND" };
+    println!("{name}: one step errs by up to {worst:e} m, {relation} the tolerance of {TOLERANCE} m");
     Ok(())
 }
 
@@ -141,7 +147,7 @@ pub fn run() -> Result<ExitCode> {
     Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn check_all<S: Show>(gpu: &GpuPhysics, options: &Options) -> Result<bool> {
+fn check_all<S: SceneSet>(gpu: &GpuPhysics, options: &Options) -> Result<bool> {
     let mut equal = true;
     for &scene in
         S::value_variants().iter().filter(|scene| options.scene.as_ref().is_none_or(|only| *only == scene.name()))

@@ -34,13 +34,13 @@ pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
     GpuPhysics::headless(config.validation(true)).expect("tests need a Vulkan driver and layers; run scripts/setup")
 }
 
-/// Shared by the tests of one program, which then compile each pipeline once.
+/// The device that the tests of one program share, so that each pipeline is compiled once.
 pub fn gpu() -> GpuPhysics {
     static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
     GPU.get_or_init(|| gpu_with(GpuConfig::default())).clone()
 }
 
-/// The same, with buffers that start with no room for contacts.
+/// A second shared device, whose buffers start with no room for contacts.
 pub fn cramped_gpu() -> GpuPhysics {
     static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
     GPU.get_or_init(|| gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true))).clone()

@@ -28,7 +28,7 @@ impl Sim {
         Self::new(World::with_gpu(config, device::gpu()).unwrap(), Backend::Gpu)
     }
 
-    /// On a GPU whose buffers start with no room for contacts.
+    /// A world on a GPU whose buffers start with no room for contacts.
     pub fn cramped_gpu(config: WorldConfig) -> Self {
         Self::new(World::with_gpu(config, device::cramped_gpu()).unwrap(), Backend::Gpu)
     }
@@ -113,7 +113,8 @@ impl DerefMut for Sim {
 
 /// Runs `test` on each backend, and requires both to end in the same state.
 pub fn on_both(config: WorldConfig, test: impl Fn(&mut Sim)) {
-    let (mut cpu, mut gpu) = (Sim::cpu(config.clone()), Sim::gpu(config));
+    let mut cpu = Sim::cpu(config.clone());
+    let mut gpu = Sim::gpu(config);
     test(&mut cpu);
     test(&mut gpu);
     assert_same(&mut gpu, &mut cpu);
@@ -141,6 +142,12 @@ pub fn assert_close(value: Vec3, expected: Vec3, tolerance: f32) {
 pub fn assert_names<T: std::fmt::Debug>(result: Result<T>, start: &str) {
     let message = result.unwrap_err().to_string();
     assert!(message.starts_with(start), "{message}");
+}
+
+pub fn remove_all_bodies(world: &mut World) {
+    for id in world.bodies().map(|body| body.id()).collect::<Vec<_>>() {
+        world.remove_body(id).unwrap();
+    }
 }
 
 pub fn weightless() -> WorldConfig {

@@ -4,5 +4,5 @@ pub mod cross_check;
 pub mod device;
 pub mod embedding;
 pub mod harness;
-pub mod jumble;
 pub mod matrix;
+pub mod random_world;

@@ -23,7 +23,7 @@ fn collider(random: &mut Random) -> Collider {
         .restitution(random.between(-2.0, 1.0).max(0.0))
 }
 
-/// Somewhere within `reach` of the origin.
+/// A body of any kind, somewhere within `reach` of the origin.
 pub fn body(random: &mut Random, reach: f32) -> Body {
     let moving =
         |body: Body, random: &mut Random| body.linear_velocity(random.vector(3.0)).angular_velocity(random.vector(3.0));
@@ -59,7 +59,8 @@ fn hills(random: &mut Random, reach: f32) -> Body {
 
 fn joint(world: &World, random: &mut Random, a: BodyId) -> Option<Joint> {
     let b = world.bodies().nth(random.word() as usize % 100).filter(|body| body.id() != a)?.id();
-    let (anchor, axis) = (random.vector(0.5), random.vector(1.0));
+    let anchor = random.vector(0.5);
+    let axis = random.vector(1.0);
     let joint = match random.word() % 5 {
         0 => Joint::ball(a, b, anchor).cone_limit(0.5).twist_limits(-0.1, 0.4),
         1 => Joint::hinge(a, b, anchor, axis).limits(-0.2, 0.2).motor(1.0, 50.0),
@@ -76,7 +77,9 @@ fn joint(world: &World, random: &mut Random, a: BodyId) -> Option<Joint> {
 
 pub fn fill(world: &mut World, seed: u64, bodies: u32, reach: f32) {
     let mut random = Random(seed);
-    (0..bodies).for_each(|_| _ = world.add_body(body(&mut random, reach)).unwrap());
+    for _ in 0..bodies {
+        world.add_body(body(&mut random, reach)).unwrap();
+    }
     if bodies >= 100 {
         world.add_body(hills(&mut random, reach)).unwrap();
     }
@@ -87,7 +90,9 @@ pub fn edit(world: &mut World, seed: u64, reach: f32) {
     let mut random = Random(seed);
     for _ in 0..random.word() % 8 {
         let ids: Vec<BodyId> = world.bodies().map(|body| body.id()).collect();
-        let (action, vector, rotation) = (random.word() % 18, random.vector(reach), random.rotation());
+        let action = random.word() % 18;
+        let vector = random.vector(reach);
+        let rotation = random.rotation();
         if action < 2 || ids.is_empty() {
             world.add_body(body(&mut random, reach)).unwrap();
             continue;
@@ -98,7 +103,9 @@ pub fn edit(world: &mut World, seed: u64, reach: f32) {
         let is_level =
             first_collider.is_some_and(|id| world.collider(id).unwrap().shape() == vulkan_physics::Shape::Mesh);
         if action == 14 {
-            joint(world, &mut random, id).into_iter().for_each(|joint| _ = world.add_joint(joint).unwrap());
+            if let Some(joint) = joint(world, &mut random, id) {
+                world.add_joint(joint).unwrap();
+            }
         }
         let mut body = world.body_mut(id).unwrap();
         match action {
@@ -144,11 +151,12 @@ fn emitter(world: &World, random: &mut Random, reach: f32) -> Emitter {
     world.bodies().nth(random.word() as usize % 60).iter().fold(emitter, |emitter, body| emitter.attached_to(body.id()))
 }
 
-/// The same for particles. Only systems without emitters are spawned into, and never near to full.
+/// Makes one such edit to the particle systems. Only those without emitters are spawned into, and never near to full.
 pub fn edit_particles(world: &mut World, seed: u64, reach: f32) {
     let random = &mut Random(!seed);
     let ids: Vec<_> = world.particle_systems().collect();
-    let (action, chosen) = (random.word() % 12, ids.get(random.word() as usize % 5).copied());
+    let action = random.word() % 12;
+    let chosen = ids.get(random.word() as usize % 5).copied();
     match (action, chosen) {
         (0..=3, None) => {
             let emits = random.word().is_multiple_of(2);

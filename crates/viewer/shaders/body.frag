@@ -31,7 +31,8 @@ vec3 surface_normal() {
         : shape == PHYSICS_CAPSULE ? on_shape - vec3(0.0, clamp(on_shape.y, -1.0, 1.0), 0.0)
         : shape == PHYSICS_CYLINDER ? (abs(on_shape.y) > 0.999 ? on_shape - across : across)
         : bevelled_normal();
-    return shape < PHYSICS_HULL ? physics_rotate(rotation, normalize(local)) : normalize(cross(dFdy(position), dFdx(position)));
+    return shape < PHYSICS_HULL ? physics_rotate(rotation, normalize(local))
+        : normalize(cross(dFdy(position), dFdx(position)));
 }
 
 void main() {

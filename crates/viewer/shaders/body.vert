@@ -5,7 +5,7 @@ layout(location = 0) out vec3 position;
 layout(location = 1) out vec3 on_shape;
 layout(location = 2) flat out vec4 rotation;
 layout(location = 3) flat out vec3 dimensions;
-// In `w`, whether the body is fixed.
+// The colour, and in `w` whether the body is fixed.
 layout(location = 4) flat out vec4 paint;
 
 // Scenes put a body's starting height in its user data.
@@ -20,11 +20,15 @@ void main() {
     vec4 local = instance.rotation;
     position = physics_world_position(instance, blend, vertex);
     on_shape = vertex;
-    rotation = vec4(turn.w * local.xyz + local.w * turn.xyz + cross(turn.xyz, local.xyz), turn.w * local.w - dot(turn.xyz, local.xyz));
+    rotation = vec4(
+        turn.w * local.xyz + local.w * turn.xyz + cross(turn.xyz, local.xyz),
+        turn.w * local.w - dot(turn.xyz, local.xyz));
     dimensions = instance.dimensions;
 
     bool is_fixed = body.kind == PHYSICS_FIXED;
     paint = is_fixed ? vec4(0.52, 0.52, 0.52, 1.0) : vec4(paint_of(body, instance.body), 0.0);
-    bool blocks_the_view = is_fixed && instance.dimensions.y > 5.0 && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
-    gl_Position = blocks_the_view || instance.geometry != shape >> 4u ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
+    bool is_wall = is_fixed && instance.dimensions.y > 5.0;
+    bool blocks_the_view = is_wall && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
+    bool is_hidden = blocks_the_view || instance.geometry != shape >> 4u;
+    gl_Position = is_hidden ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
 }

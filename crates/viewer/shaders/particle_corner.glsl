@@ -7,7 +7,7 @@ layout(location = 0) in vec3 vertex;
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec2 on_disc;
 layout(location = 2) flat out mat3 axes;
-// In `w`, whether it is a flake.
+// The colour, and in `w` whether the particle is a flake.
 layout(location = 5) flat out vec4 paint;
 #endif
 

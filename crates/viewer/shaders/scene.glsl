@@ -9,7 +9,7 @@ layout(push_constant) uniform Push {
     // Metres from the focus within which there are shadows.
     float shadow_reach;
     vec3 sky;
-    // With a geometry's id four bits up; or the slot of a particle system.
+    // The shape's code, with a geometry's id four bits up. For particles, the slot of their system.
     uint shape;
 };
 
@@ -22,10 +22,11 @@ vec3 sunlit_at(vec3 position) {
     return vec3(seen.xy, 0.5 + 0.25 * seen.z);
 }
 
-// From blue at 0 to red at 1.
+// The palette, from blue at 0 to red at 1.
 vec3 ramp(float share) {
     const vec3 STOPS[5] = vec3[5](
-        vec3(0.02, 0.10, 0.55), vec3(0.01, 0.45, 0.55), vec3(0.95, 0.62, 0.04), vec3(0.95, 0.20, 0.03), vec3(0.70, 0.03, 0.16));
+        vec3(0.02, 0.10, 0.55), vec3(0.01, 0.45, 0.55), vec3(0.95, 0.62, 0.04),
+        vec3(0.95, 0.20, 0.03), vec3(0.70, 0.03, 0.16));
     float along = 3.999 * share;
     int band = int(along);
     return mix(STOPS[band], STOPS[band + 1], band == 1 ? step(0.5, fract(along)) : fract(along));

@@ -8,10 +8,10 @@ use vulkan_physics::glam::{Quat, Vec3};
 
 use super::rapier;
 use super::worker::{Job, RAYS_PER_TURN};
-use scenes::{Link, Scene, Show};
+use scenes::{JointDef, Scene, SceneSet};
 
 const SCENES: [Scene; 5] = [Scene::Pyramid, Scene::ManyPyramids, Scene::SpherePile, Scene::BoxPile, Scene::MixedSizes];
-/// Raced too, but kept out of the mean.
+/// Scenes that are raced too, but kept out of the mean.
 const LEVELS: [Scene; 2] = [Scene::Terrain, Scene::Ragdolls];
 const STEPS_PER_TURN: u32 = 10;
 
@@ -35,7 +35,7 @@ fn is_stack(scene: Scene) -> bool {
     matches!(scene, Scene::Pyramid | Scene::ManyPyramids)
 }
 
-/// In millimetres, after the last step.
+/// Describes the overlaps, drift and joint gaps after the last step, in millimetres.
 fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
     let mut layout = job.scene.layout(job.bodies);
     let escaped = poses.iter().filter(|(position, _)| layout.has_escaped(*position)).count();
@@ -43,20 +43,25 @@ fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
         poses[body].0
             + poses[body].1 * (layout.dynamic[body].rotation.inverse() * (anchor - layout.dynamic[body].position))
     };
-    let gap = |link: &Link| {
-        1000.0 * link.a.map_or(link.anchor, |a| carried(a, link.anchor)).distance(carried(link.b, link.anchor))
+    let gap = |joint_def: &JointDef| {
+        1000.0
+            * joint_def
+                .a
+                .map_or(joint_def.anchor, |a| carried(a, joint_def.anchor))
+                .distance(carried(joint_def.b, joint_def.anchor))
     };
     let (sum, widest) =
-        layout.links.iter().map(gap).fold((0.0, 0.0), |(sum, widest), gap| (sum + gap, gap.max(widest)));
-    let gaps = if layout.links.is_empty() {
+        layout.joints.iter().map(gap).fold((0.0, 0.0), |(sum, widest), gap| (sum + gap, gap.max(widest)));
+    let gaps = if layout.joints.is_empty() {
         String::new()
     } else {
-        format!("; joint gap {:.3} mean, {widest:.2} widest", sum / layout.links.len() as f32)
+        format!("; joint gap {:.3} mean, {widest:.2} widest", sum / layout.joints.len() as f32)
     };
     let mut drift = 0.0;
-    for (item, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
-        drift = item.position.distance(*position).max(drift);
-        (item.position, item.rotation) = (*position, *rotation);
+    for (def, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
+        drift = def.position.distance(*position).max(drift);
+        def.position = *position;
+        def.rotation = *rotation;
     }
     let depths = rapier::overlaps(&layout)?;
     let mean = 1000.0 * depths.iter().sum::<f32>() / depths.len() as f32;
@@ -68,12 +73,14 @@ fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
 /// Prints one scene's figures, and returns its speedup.
 fn race(options: &Options, job: Job) -> Result<f64> {
     let (rounds, steps) = match options.quick {
-        true => (1, job.scene.usual_steps() / if is_stack(job.scene) { 4 } else { 2 }),
-        false => (3, job.scene.usual_steps()),
+        true => (1, job.scene.default_steps() / if is_stack(job.scene) { 4 } else { 2 }),
+        false => (3, job.scene.default_steps()),
     };
-    let (mut turns, mut results) = (Vec::new(), Vec::new());
+    let mut turns = Vec::new();
+    let mut results = Vec::new();
     for _ in 0..rounds {
-        let (mut ours, mut theirs) = (job.start(&options.ours)?, job.start(&std::env::current_exe()?)?);
+        let mut ours = job.start(&options.ours)?;
+        let mut theirs = job.start(&std::env::current_exe()?)?;
         for _ in 0..steps / STEPS_PER_TURN {
             turns.push([ours.steps(STEPS_PER_TURN)?, theirs.steps(STEPS_PER_TURN)?]);
         }
@@ -84,8 +91,9 @@ fn race(options: &Options, job: Job) -> Result<f64> {
         [0, 1].map(|side| 1000.0 * turns.iter().map(|turn| turn[side]).sum::<f64>() / f64::from(rounds * steps));
     let mut ratios: Vec<f64> = turns.iter().map(|[ours, theirs]| theirs / ours).collect();
     ratios.sort_by(f64::total_cmp);
-    let (speedup, low, high) =
-        (milliseconds[1] / milliseconds[0], ratios[ratios.len() / 4], ratios[ratios.len() * 3 / 4]);
+    let speedup = milliseconds[1] / milliseconds[0];
+    let low = ratios[ratios.len() / 4];
+    let high = ratios[ratios.len() * 3 / 4];
     println!(
         "{} {}, {} thread(s), {steps} steps: {speedup:.2}x (quartiles {low:.2} to {high:.2})",
         job.scene, job.bodies, job.threads
@@ -99,8 +107,9 @@ fn race(options: &Options, job: Job) -> Result<f64> {
 /// Each turn's rays come after a step, so each pays for bringing its tree up to date.
 fn race_rays(options: &Options, scene: Scene) -> Result<()> {
     const TURNS: u32 = 8;
-    let job = Job { scene, bodies: scene.usual_count(), threads: 1 };
-    let (mut workers, mut totals) = ([job.start(&options.ours)?, job.start(&std::env::current_exe()?)?], [[0.0; 2]; 2]);
+    let job = Job { scene, bodies: scene.default_count(), threads: 1 };
+    let mut workers = [job.start(&options.ours)?, job.start(&std::env::current_exe()?)?];
+    let mut totals = [[0.0; 2]; 2];
     for seed in 0..TURNS {
         for (worker, total) in workers.iter_mut().zip(&mut totals) {
             let [seconds, hits] = worker.steps(20).and_then(|_| worker.rays(seed))?;
@@ -128,7 +137,7 @@ pub fn run(options: &Options) -> Result<()> {
     let wanted = |scene: &Scene| options.scene.map_or(!options.quick || SCENES.contains(scene), |only| only == *scene);
     for scene in SCENES.into_iter().chain(LEVELS).filter(wanted) {
         for threads in [1, 2] {
-            let speedup = race(options, Job { scene, bodies: scene.usual_count(), threads })?;
+            let speedup = race(options, Job { scene, bodies: scene.default_count(), threads })?;
             logarithms.extend((options.scene.is_some() || SCENES.contains(&scene)).then(|| speedup.ln()));
         }
     }

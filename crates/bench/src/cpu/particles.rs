@@ -43,7 +43,8 @@ pub fn run() -> Result<()> {
 fn race(name: &str, steps: u32, mut sides: [Stepper; 2]) -> Result<()> {
     const STEPS_PER_TURN: u32 = 10;
     sides.iter_mut().try_for_each(|step| step())?;
-    let (mut seconds, mut ratios) = ([0.0; 2], Vec::new());
+    let mut seconds = [0.0; 2];
+    let mut ratios = Vec::new();
     for _ in 0..steps / STEPS_PER_TURN {
         let mut turn = [0.0; 2];
         for (side, step) in sides.iter_mut().enumerate() {
@@ -55,8 +56,9 @@ fn race(name: &str, steps: u32, mut sides: [Stepper; 2]) -> Result<()> {
         ratios.push(turn[0] / turn[1]);
     }
     ratios.sort_by(f64::total_cmp);
-    let ([first, second], low, high) =
-        (seconds.map(|sum| 1000.0 * sum / f64::from(steps)), ratios[ratios.len() / 4], ratios[ratios.len() * 3 / 4]);
+    let [first, second] = seconds.map(|sum| 1000.0 * sum / f64::from(steps));
+    let low = ratios[ratios.len() / 4];
+    let high = ratios[ratios.len() * 3 / 4];
     println!(
         "attractor {name}: {:.2}x the time (quartiles {low:.2} to {high:.2}); {first:.3} against {second:.3} ms",
         first / second
@@ -81,7 +83,7 @@ struct Plain {
     radius: f32,
 }
 
-/// Forces, then motion, then statistics, over an array of structs.
+/// A scalar baseline: forces, then motion, then statistics, over an array of structs.
 fn three_passes(count: u32) -> Stepper {
     let plain = |(position, velocity, mass, radius)| Plain { position, velocity, force: Vec3::ZERO, mass, radius };
     let mut particles: Vec<Plain> = attracted(count).map(plain).collect();

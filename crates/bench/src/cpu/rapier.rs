@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 use vulkan_physics::glam::{Quat, Vec3};
 
 use super::worker::{Engine, RAY_LENGTH};
-use scenes::{Item, Layout, Link, Solid, Turning, levels};
+use scenes::{BodyDef, JointDef, JointType, Layout, ShapeDef, levels};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -24,47 +24,44 @@ fn pose(position: Vec3, rotation: Quat) -> Pose {
     Pose::from_parts(Vector::from(position.to_array()), Rotation::from_array(rotation.to_array()))
 }
 
-fn joint(link: &Link, a: &Item, b: &Item) -> GenericJointBuilder {
-    let (axis, joint) = match link.turning {
-        Turning::Ball { cone, twist } => {
+fn joint(joint_def: &JointDef, a: &BodyDef, b: &BodyDef) -> GenericJointBuilder {
+    let (axis, joint) = match joint_def.kind {
+        JointType::Ball { cone, twist } => {
             let ball =
                 GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES).limits(JointAxis::AngX, [-twist, twist]);
             (
-                (b.position - link.anchor).normalize(),
+                (b.position - joint_def.anchor).normalize(),
                 ball.coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z).limits(JointAxis::AngY, [0.0, cone]),
             )
         }
         // No scene that is raced has a motor.
-        Turning::Hinge { axis, limits, .. } => {
+        JointType::Hinge { axis, limits, .. } => {
             let hinge = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES);
             (axis, limits.into_iter().fold(hinge, |hinge, limits| hinge.limits(JointAxis::AngX, limits.into())))
         }
     };
-    let frame = |item: &Item| {
-        pose(item.position, item.rotation).inverse() * pose(link.anchor, Quat::from_rotation_arc(Vec3::X, axis))
+    let frame = |def: &BodyDef| {
+        pose(def.position, def.rotation).inverse() * pose(joint_def.anchor, Quat::from_rotation_arc(Vec3::X, axis))
     };
     joint.local_frame1(frame(a)).local_frame2(frame(b)).contacts_enabled(false)
 }
 
-fn insert(world: &mut PhysicsWorld, rocks: &[SharedShape], blank: RigidBodyBuilder, item: &Item) -> RigidBodyHandle {
-    let collider = match item.solid {
-        Solid::Sphere(radius) => ColliderBuilder::ball(radius),
-        Solid::Cuboid(Vec3 { x, y, z }) => ColliderBuilder::cuboid(x, y, z),
-        Solid::Capsule { half_height, radius } => ColliderBuilder::capsule_y(half_height, radius),
-        Solid::Cylinder { half_height, radius } => ColliderBuilder::cylinder(half_height, radius),
-        Solid::Rock(number) => ColliderBuilder::new(rocks[usize::from(number)].clone()),
-        Solid::Ground { reach } => {
+fn insert(world: &mut PhysicsWorld, rocks: &[SharedShape], blank: RigidBodyBuilder, def: &BodyDef) -> RigidBodyHandle {
+    let collider = match def.shape {
+        ShapeDef::Sphere(radius) => ColliderBuilder::ball(radius),
+        ShapeDef::Cuboid(Vec3 { x, y, z }) => ColliderBuilder::cuboid(x, y, z),
+        ShapeDef::Capsule { half_height, radius } => ColliderBuilder::capsule_y(half_height, radius),
+        ShapeDef::Cylinder { half_height, radius } => ColliderBuilder::cylinder(half_height, radius),
+        ShapeDef::Rock(number) => ColliderBuilder::new(rocks[usize::from(number)].clone()),
+        ShapeDef::Ground { reach } => {
             let (vertices, triangles) = levels::ground_mesh(reach);
             ColliderBuilder::trimesh(vectors(vertices), triangles).expect("the ground is a valid mesh")
         }
     };
-    let collider = item.mass.into_iter().fold(collider.density(1000.0).friction(0.5), ColliderBuilder::mass);
+    let collider = def.mass.into_iter().fold(collider.density(1000.0).friction(0.5), ColliderBuilder::mass);
     world
         .insert(
-            blank
-                .pose(pose(item.position, item.rotation))
-                .linvel(Vector::from(item.velocity.to_array()))
-                .can_sleep(false),
+            blank.pose(pose(def.position, def.rotation)).linvel(Vector::from(def.velocity.to_array())).can_sleep(false),
             collider,
         )
         .0
@@ -76,12 +73,12 @@ impl Engine for Rapier {
         let rocks: Vec<_> =
             (0..4).filter_map(|number| SharedShape::convex_hull(&vectors(levels::rock(number)))).collect();
         let fixed: Vec<_> =
-            layout.fixed.iter().map(|item| insert(&mut world, &rocks, RigidBodyBuilder::fixed(), item)).collect();
+            layout.fixed.iter().map(|def| insert(&mut world, &rocks, RigidBodyBuilder::fixed(), def)).collect();
         let bodies: Vec<_> =
-            layout.dynamic.iter().map(|item| insert(&mut world, &rocks, RigidBodyBuilder::dynamic(), item)).collect();
-        for link in &layout.links {
-            let (a, item) = link.a.map_or((fixed[0], &layout.fixed[0]), |a| (bodies[a], &layout.dynamic[a]));
-            world.insert_impulse_joint(a, bodies[link.b], joint(link, item, &layout.dynamic[link.b]));
+            layout.dynamic.iter().map(|def| insert(&mut world, &rocks, RigidBodyBuilder::dynamic(), def)).collect();
+        for joint_def in &layout.joints {
+            let (a, def) = joint_def.a.map_or((fixed[0], &layout.fixed[0]), |a| (bodies[a], &layout.dynamic[a]));
+            world.insert_impulse_joint(a, bodies[joint_def.b], joint(joint_def, def, &layout.dynamic[joint_def.b]));
         }
         Ok(Self { world, bodies })
     }

@@ -8,7 +8,7 @@ use vulkan_physics::{Body, Collider};
 
 use super::ours::Ours;
 use super::worker::{Engine, Job};
-use scenes::{Scene, Show};
+use scenes::{Scene, SceneSet};
 
 pub fn run() -> Result<()> {
     for scene in [Scene::SpherePile, Scene::BoxPile] {
@@ -23,8 +23,10 @@ fn ten_times_the_bodies(scene: Scene, threads: usize) -> Result<()> {
     const STEPS_PER_TURN: u32 = 10;
     let program = std::env::current_exe()?;
     let [small, large] = [10_000, 100_000].map(|bodies| Job { scene, bodies, threads }.start(&program));
-    let (mut small, mut large, mut seconds) = (small?, large?, [0.0; 2]);
-    for _ in 0..scene.usual_steps() / STEPS_PER_TURN {
+    let mut small = small?;
+    let mut large = large?;
+    let mut seconds = [0.0; 2];
+    for _ in 0..scene.default_steps() / STEPS_PER_TURN {
         seconds[0] += small.steps(STEPS_PER_TURN)?;
         seconds[1] += large.steps(STEPS_PER_TURN)?;
     }
@@ -32,7 +34,7 @@ fn ten_times_the_bodies(scene: Scene, threads: usize) -> Result<()> {
     println!(
         "{scene}, {threads} thread(s), 100,000 against 10,000: {:.1}x the time ({:.1} ms a step), {:.1}x the memory ({:.0} bytes a body)",
         seconds[1] / seconds[0],
-        1000.0 * seconds[1] / f64::from(scene.usual_steps()),
+        1000.0 * seconds[1] / f64::from(scene.default_steps()),
         10.0 * bytes[1] / bytes[0],
         bytes[1],
     );

@@ -15,8 +15,8 @@ fn hopper(index: u32) -> Body {
     Body::dynamic().position(Vec3::new(2.0 * index as f32, 500.0, 0.0)).collider(Collider::cuboid(Vec3::splat(0.5)))
 }
 
-/// Each on the ground by itself, which is the cheapest that a body can be awake. Those that are to be
-/// awake lie among the others.
+/// Adds spheres that touch only the ground, which is the cheapest that a body can be awake. Returns those to be kept
+/// awake, which lie among the others.
 fn field(world: &mut World) -> Result<Vec<BodyId>> {
     world
         .add_body(Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(900.0, 0.5, 900.0))))?;
@@ -35,7 +35,7 @@ fn pyramids(world: &mut World) -> Result<Vec<BodyId>> {
     Ok((0..AWAKE).map(|index| world.add_body(hopper(index))).collect::<Result<_, _>>()?)
 }
 
-/// Returns the seconds that the steps took. The restless bodies hop on the spot.
+/// Makes the restless bodies hop on the spot, and returns the seconds that the steps took.
 fn run_steps(world: &mut World, restless: &[BodyId], steps: u32) -> Result<f64> {
     restless.iter().try_for_each(|id| world.body_mut(*id)?.set_linear_velocity(Vec3::Y * 0.8))?;
     let start = Instant::now();
@@ -53,7 +53,8 @@ fn measure(name: &str, build: fn(&mut World) -> Result<Vec<BodyId>>) -> Result<(
     build(&mut wakeful)?;
     run_steps(&mut wakeful, &restless, 2 * STEPS_PER_TURN)?;
     for threads in [1, 2] {
-        let (pool, mut seconds) = (rayon::ThreadPoolBuilder::new().num_threads(threads).build()?, [0.0; 2]);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let mut seconds = [0.0; 2];
         for _ in 0..4 {
             for (world, seconds) in [&mut sleepy, &mut wakeful].into_iter().zip(&mut seconds) {
                 *seconds += pool.install(|| run_steps(world, &restless, STEPS_PER_TURN))?;

@@ -19,7 +19,7 @@ pub const RAY_LENGTH: f32 = 100.0;
 pub trait Engine: Sized {
     fn new(layout: &Layout) -> Result<Self>;
     fn step(&mut self) -> Result<()>;
-    /// Of the dynamic bodies, in the layout's order.
+    /// The poses of the dynamic bodies, in the layout's order.
     fn poses(&self) -> Vec<(Vec3, Quat)>;
     /// Casts one ray after another, each for its distance and normal. Returns how many hit.
     fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
@@ -38,7 +38,7 @@ fn status_bytes(field: &str) -> Result<f64> {
     Ok(1024.0 * line.trim_end_matches("kB").trim().parse::<f64>()?)
 }
 
-/// From near random bodies, in any direction.
+/// Origins and directions of rays, from near random bodies and in any direction.
 fn rays_among(layout: &Layout, mut random: Random) -> Vec<[Vec3; 2]> {
     let ray = |_| {
         [
@@ -65,7 +65,8 @@ impl Job {
                     println!("{}\n{hits}", start.elapsed().as_secs_f64());
                     continue;
                 }
-                let (steps, start) = (line.parse::<u32>()?, Instant::now());
+                let steps = line.parse::<u32>()?;
+                let start = Instant::now();
                 if steps == 0 {
                     break;
                 }
@@ -80,7 +81,7 @@ impl Job {
         })
     }
 
-    /// Returns once the worker has built its scene.
+    /// Starts a worker, and returns once it has built its scene.
     pub fn start(self, program: &Path) -> Result<Worker> {
         let arguments = ["work".into(), self.scene.to_string(), self.bodies.to_string(), self.threads.to_string()];
         let mut child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
@@ -102,20 +103,20 @@ impl Worker {
         Ok(self.output.next().context("a worker died")??.parse()?)
     }
 
-    /// Returns the seconds that they took.
+    /// Has the worker take steps, and returns the seconds that they took.
     pub fn steps(&mut self, count: u32) -> Result<f64> {
         writeln!(self.input, "{count}")?;
         self.answer()
     }
 
-    /// Returns the seconds that they took, and how many hit.
+    /// Has the worker cast a turn's rays. Returns the seconds that they took, and how many hit.
     #[cfg(feature = "rapier")]
     pub fn rays(&mut self, seed: u32) -> Result<[f64; 2]> {
         writeln!(self.input, "rays {seed}")?;
         Ok([self.answer()?, self.answer()?])
     }
 
-    /// Returns its peak memory in bytes a body, and the poses.
+    /// Ends the worker. Returns its peak memory in bytes a body, and the poses.
     pub fn finish(mut self) -> Result<(f64, Vec<(Vec3, Quat)>)> {
         let bytes = self.steps(0)?;
         let mut poses = Vec::new();

@@ -18,13 +18,13 @@ const STEPS_PER_BATCH: u32 = 20;
 /// Times the piles on the GPU, from 1,000 bodies up.
 #[derive(Parser)]
 struct Options {
-    /// [default: 1,000,000, or 10,000 on a software driver]
+    /// The largest pile to time [default: 1,000,000, or 10,000 on a software driver]
     #[arg(long)]
     max_bodies: Option<u32>,
-    /// [default: 10,000,000, or 100,000 on a software driver]
+    /// How many particles to time [default: 10,000,000, or 100,000 on a software driver]
     #[arg(long)]
     particles: Option<u32>,
-    /// Of each run, in whole batches of 20; a run also ends after 25 seconds
+    /// The steps of each run, in whole batches of 20; a run also ends after 25 seconds
     #[arg(long, default_value_t = 300)]
     steps: u32,
 }
@@ -76,16 +76,17 @@ fn measure_particles(gpu: &GpuPhysics, count: u32, steps: u32, copy_rate: f64) -
     Ok(())
 }
 
-/// In bytes a second: the best of a few tries, each far larger than any cache.
+/// The device's rate of copying, in bytes a second: the best of a few tries, each far larger than any cache.
 fn copy_rate(context: &Rc<Context>) -> Result<f64> {
     const BYTES: u64 = 512 << 20;
     const COPIES: u32 = 8;
     let mut objects = Objects::new(context);
     let [from, to] = [(); 2].map(|()| objects.buffer(BYTES as usize, MemoryLocation::GpuOnly));
-    let (from, to) = (from?.0, to?.0);
+    let from = from?.0;
+    let to = to?.0;
     let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
-    let (transfer, any) =
-        (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_READ | vk::AccessFlags::TRANSFER_WRITE);
+    let transfer = vk::PipelineStageFlags::TRANSFER;
+    let any = vk::AccessFlags::TRANSFER_READ | vk::AccessFlags::TRANSFER_WRITE;
     let barrier = [vk::MemoryBarrier::default().src_access_mask(any).dst_access_mask(any)];
     let mut best = u64::MAX;
     // SAFETY: each copy lies within both buffers, and each run is waited for.
@@ -123,8 +124,11 @@ fn measure(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f
     // Uploads the world and compiles the kernels.
     world.step(DT)?;
 
-    let (start, first) = (Instant::now(), world.profile());
-    let (mut bytes, mut last, mut last_batch) = (vec![0.0; Stage::ALL.len()], first, Duration::ZERO);
+    let start = Instant::now();
+    let first = world.profile();
+    let mut bytes = vec![0.0; Stage::ALL.len()];
+    let mut last = first;
+    let mut last_batch = Duration::ZERO;
     for _ in (0..steps.max(1)).step_by(STEPS_PER_BATCH as usize).take_while(|_| start.elapsed() < PATIENCE) {
         world.step_many(DT, STEPS_PER_BATCH)?;
         ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
@@ -136,7 +140,8 @@ fn measure(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f
         }
     }
 
-    let (wall, steps) = (start.elapsed().as_secs_f64(), (last.steps - first.steps) as f64);
+    let wall = start.elapsed().as_secs_f64();
+    let steps = (last.steps - first.steps) as f64;
     let seconds: Vec<f64> =
         Stage::ALL.iter().map(|stage| (last.time(*stage) - first.time(*stage)).as_secs_f64()).collect();
     println!(
@@ -149,19 +154,18 @@ fn measure(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f
         world.state_hash()?,
     );
     let row = |name: &dyn std::fmt::Display, seconds: f64, bytes: f64| {
-        let (time, each, rate) = (1000.0 * seconds / steps, bytes / steps / f64::from(bodies), bytes / seconds);
+        let time = 1000.0 * seconds / steps;
+        let each = bytes / steps / f64::from(bodies);
+        let rate = bytes / seconds;
         println!(
             "    {name:13}{time:9.3} ms {each:7.0} bytes a body {:8.1} GB/s {:4.0}% of the copy rate",
             rate / 1e9,
             100.0 * rate / copy_rate
         );
     };
-    Stage::ALL
-        .iter()
-        .zip(&seconds)
-        .zip(&bytes)
-        .filter(|(_, bytes)| **bytes > 0.0)
-        .for_each(|((stage, seconds), bytes)| row(stage, *seconds, *bytes));
+    for ((stage, seconds), bytes) in Stage::ALL.iter().zip(&seconds).zip(&bytes).filter(|(_, bytes)| **bytes > 0.0) {
+        row(stage, *seconds, *bytes);
+    }
     row(&"step", seconds.iter().sum(), bytes.iter().sum());
     let settled = 1000.0 * last_batch.as_secs_f64() / f64::from(STEPS_PER_BATCH);
     println!("    {settled:.3} ms in the last batch; {:.3} ms with recording and readback", 1000.0 * wall / steps);

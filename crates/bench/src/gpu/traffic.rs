@@ -8,19 +8,19 @@
 
 use vulkan_physics::{Profile, Stage};
 
-/// Of a Pose, Velocity, SolverMotion, Drive, Progress, BodyColours, Bounds, Node, Contact,
-/// PointManifold, PointAxis, PointArms, PatchImpulses, PatchCouplings or PatchExtras.
+/// The size of a pose, a velocity, an AABB, a BVH node, a contact and the like. A test holds these three sizes to
+/// the records that the engine's `testing::record_sizes` lists.
 pub const SMALL: u64 = 32;
-/// Of Properties, a Collider, Placed, PatchOrigin, PatchPoints, PatchFrame, PatchSpokes or PatchState.
+/// The size of a body's properties, of a collider, and of the large parts of a four-point manifold and its constraint.
 pub const LARGE: u64 = 64;
-/// Of a Pair, PointPush or PointGrip.
+/// The size of a pair, and of a one-point constraint's impulses.
 pub const TINY: u64 = 16;
 const WORD: u64 = 4;
-/// Nine components are read, and six written.
+/// The bytes for one particle: nine components are read, and six written.
 pub const PARTICLE: u64 = 15 * WORD;
 const SUBSTEPS: u64 = 4;
 
-/// Bytes for each body, pair, point contact and patch.
+/// The bytes that a stage moves for each body, pair, one-point manifold and four-point manifold.
 fn rates(stage: Stage) -> [u64; 4] {
     match stage {
         Stage::BroadPhase => {
@@ -38,21 +38,24 @@ fn rates(stage: Stage) -> [u64; 4] {
             let point_row = 2 * SMALL + 2 * TINY;
             let point_passes = point_row + SUBSTEPS * (point_row + (point_row + 2 * TINY));
             let point_ends = SMALL + (2 * SMALL + point_row + WORD) + (2 * SMALL + 2 * TINY + WORD + 2 * SMALL);
-            let (patch, patch_row) = (2 * SMALL + 2 * LARGE, 3 * LARGE + 2 * SMALL);
-            let patch_passes = (2 * LARGE + SMALL) + SUBSTEPS * (patch_row + (patch_row + LARGE));
-            let patch_ends = SMALL + (patch + patch_row + WORD) + (SMALL + 3 * LARGE + WORD + patch);
-            [LARGE + SMALL, 0, bodies + point_passes + point_ends, bodies + patch_passes + patch_ends]
+            let manifold = 2 * SMALL + 2 * LARGE;
+            let manifold_row = 3 * LARGE + 2 * SMALL;
+            let manifold_passes = (2 * LARGE + SMALL) + SUBSTEPS * (manifold_row + (manifold_row + LARGE));
+            let manifold_ends = SMALL + (manifold + manifold_row + WORD) + (SMALL + 3 * LARGE + WORD + manifold);
+            [LARGE + SMALL, 0, bodies + point_passes + point_ends, bodies + manifold_passes + manifold_ends]
         }
         Stage::Integrate => {
-            let (begin, finish) = ((2 * SMALL + LARGE) + 5 * SMALL, 4 * SMALL + 3 * SMALL);
-            let (ready, stop) = (SMALL + 3 * WORD, 2 * LARGE + 4 * SMALL + TINY + WORD);
+            let begin = (2 * SMALL + LARGE) + 5 * SMALL;
+            let finish = 4 * SMALL + 3 * SMALL;
+            let ready = SMALL + 3 * WORD;
+            let stop = 2 * LARGE + 4 * SMALL + TINY + WORD;
             [ready + stop + begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
         }
         _ => [0; 4],
     }
 }
 
-/// For one step like the profile's last.
+/// The bytes that a stage moves in one step like the profile's last.
 pub fn bytes(stage: Stage, bodies: usize, profile: &Profile) -> u64 {
     let counts = [bodies, profile.pairs, profile.point_manifolds, profile.patch_manifolds];
     rates(stage).into_iter().zip(counts).map(|(rate, count)| rate * count as u64).sum()

@@ -1,7 +1,8 @@
 //! A renderer with its own device, which checks every frame that the engine records into it.
 
+mod history;
 mod probe;
 mod rig;
 
-pub use probe::{Probe, Sighting};
+pub use probe::{DrawnInstance, Probe};
 pub use rig::{Fate, IN_FLIGHT, Rig};

@@ -5,22 +5,23 @@ use std::rc::Rc;
 use bytemuck::{Pod, Zeroable};
 use vulkan_physics::ash::vk;
 use vulkan_physics::gpu_allocator::MemoryLocation;
-use vulkan_physics::{Frame, GpuPhysics, ParticleSystemId, RenderConfig, Shape};
+use vulkan_physics::{Frame, GpuPhysics, ParticleSystemId, RenderConfig, Shape, World};
 
 use viewer::renderer::{Attachments, Context, HostBuffer, Meshes, Objects, Target};
 
 const MOST_COLLIDERS: usize = 8192;
-/// The point of the unit shape that is followed.
+/// The point of the unit shape whose interpolated position is checked.
 pub const MARK: [f32; 3] = [1.0, 0.5, 0.25];
 
 const BODY_SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe_bodies.vert.spv"));
 const PARTICLE_SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe_particles.vert.spv"));
 const FORCE_SHADER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/write_forces.comp.spv"));
 
-/// The published layouts, written out again so that a change to them fails here.
+/// What `probe_bodies.vert` read of one collider. The published layouts are written out again, so that a change to them
+/// fails here.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Sighting {
+pub struct DrawnInstance {
     pub position: [f32; 3],
     pub kind: u32,
     pub rotation: [f32; 4],
@@ -39,13 +40,38 @@ pub struct Sighting {
     pub collider: [u32; 2],
     reserved: [u32; 2],
     pub halfway: [f32; 3],
-    /// A bit for each shape in whose draw it came.
+    /// A bit for each shape whose draw included this instance.
     pub draws: u32,
 }
 
+/// What `probe_particles.vert` works out from the particles that it draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct ParticleChecksum {
+    count: u32,
+    sum: u32,
+}
+
+impl ParticleChecksum {
+    /// Works out the same from what the host reads.
+    pub fn of(world: &mut World) -> Self {
+        let mut checksum = Self::default();
+        for id in world.particle_systems().collect::<Vec<_>>() {
+            for particle in world.read_particles(id).unwrap() {
+                let position = particle.position.abs().to_array().map(f32::to_bits);
+                let velocity = particle.velocity.abs().to_array().map(f32::to_bits);
+                let word =
+                    (0..3).fold(particle.radius.to_bits(), |word, axis| word ^ (position[axis] + velocity[axis]));
+                checksum.count += 1;
+                checksum.sum = checksum.sum.wrapping_add(word.wrapping_mul(2 * particle.slot + 1));
+            }
+        }
+        checksum
+    }
+}
+
 pub struct Probe {
-    /// For each place in the ring of frames.
-    notebooks: Vec<(HostBuffer, vk::DescriptorSet)>,
+    /// The buffer that the shaders write to, for each place in the ring of frames.
+    outputs: Vec<(HostBuffer, vk::DescriptorSet)>,
     layout: vk::PipelineLayout,
     draws: vk::Pipeline,
     particle_draws: vk::Pipeline,
@@ -58,16 +84,18 @@ pub struct Probe {
 impl Probe {
     pub fn new(context: &Rc<Context>, gpu: &GpuPhysics, places: usize) -> anyhow::Result<Self> {
         let mut objects = Objects::new(context);
-        let (mut notebooks, mut set_layout) = (Vec::new(), Default::default());
+        let mut outputs = Vec::new();
+        let mut set_layout = Default::default();
         for _ in 0..places {
-            let buffer = objects.host_buffer(&vec![Sighting::zeroed(); MOST_COLLIDERS], MemoryLocation::GpuToCpu)?;
+            let buffer =
+                objects.host_buffer(&vec![DrawnInstance::zeroed(); MOST_COLLIDERS], MemoryLocation::GpuToCpu)?;
             let range = [vk::DescriptorBufferInfo { buffer: buffer.handle, offset: 0, range: vk::WHOLE_SIZE }];
             let write = vk::WriteDescriptorSet::default()
                 .descriptor_type(vk::DescriptorType::STORAGE_BUFFER)
                 .buffer_info(&range);
             // SAFETY: the buffer has just been made.
             let (layout, set) = unsafe { objects.descriptor_set(write) }?;
-            notebooks.push((buffer, set));
+            outputs.push((buffer, set));
             set_layout = layout;
         }
         let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), set_layout])?;
@@ -81,12 +109,12 @@ impl Probe {
             context.device.create_compute_pipelines(Default::default(), &[info.layout(layout)], None)
         })?;
         Ok(Self {
-            notebooks,
+            outputs,
             layout,
             draws,
             particle_draws,
             forces,
-            meshes: Meshes::new(&mut objects, 1, &vulkan_physics::World::cpu(Default::default())?)?,
+            meshes: Meshes::new(&mut objects, 1, &World::cpu(Default::default())?)?,
             target,
             objects,
         })
@@ -98,7 +126,8 @@ impl Probe {
             .fold(RenderConfig::default().particle_mesh(3, 0, 0), |config, shape| config.mesh(*shape, 3, 0, 0))
     }
 
-    /// Adds no barrier between the engine's commands and its own.
+    /// Records the force shader, if `force` is given, and the draws. It adds no barrier between
+    /// the engine's commands and its own.
     ///
     /// # Safety
     /// `frame` has just been recorded into `commands`.
@@ -110,7 +139,8 @@ impl Probe {
         force: Option<f32>,
         systems: &[ParticleSystemId],
     ) {
-        let (device, sets) = (&self.objects.context.device, [frame.descriptor_set(), self.notebooks[place].1]);
+        let device = &self.objects.context.device;
+        let sets = [frame.descriptor_set(), self.outputs[place].1];
         let visible = [vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::SHADER_WRITE)
             .dst_access_mask(vk::AccessFlags::HOST_READ)];
@@ -163,27 +193,18 @@ impl Probe {
         }
     }
 
-    /// The count and the sum of the particles drawn. Call it before `take`.
+    /// Takes what the frame at this place drew: its instances in the order of their slots, and its particles.
     ///
     /// # Safety
-    /// The frame at this place has run.
-    pub unsafe fn take_particles(&mut self, place: usize) -> [u32; 2] {
+    /// That frame has run.
+    pub(super) unsafe fn take(&mut self, place: usize) -> (Vec<DrawnInstance>, ParticleChecksum) {
         // SAFETY: the caller's promise.
-        let words: &mut [u32; 2048] = unsafe { self.notebooks[place].0.contents() }.last_chunk_mut().unwrap();
-        *std::mem::replace(words, [0; 2048]).last_chunk().unwrap()
-    }
-
-    /// In the order of their collider slots.
-    ///
-    /// # Safety
-    /// The frame at this place has run.
-    pub unsafe fn take(&mut self, place: usize) -> Vec<Sighting> {
-        // SAFETY: the caller's promise.
-        let sightings: &mut [Sighting] = unsafe { self.notebooks[place].0.contents() };
-        sightings
-            .iter_mut()
-            .filter(|each| each.draws != 0)
-            .map(|each| std::mem::replace(each, Sighting::zeroed()))
-            .collect()
+        let words: &mut [u32] = unsafe { self.outputs[place].0.contents() };
+        let particle_words: &mut [u32; 2048] = words.last_chunk_mut().unwrap();
+        let [.., count, sum] = std::mem::replace(particle_words, [0; 2048]);
+        let instances: &mut [DrawnInstance] = bytemuck::cast_slice_mut(words);
+        let drawn = instances.iter_mut().filter(|instance| instance.draws != 0);
+        let drawn = drawn.map(|instance| std::mem::replace(instance, DrawnInstance::zeroed()));
+        (drawn.collect(), ParticleChecksum { count, sum })
     }
 }

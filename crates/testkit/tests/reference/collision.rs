@@ -34,8 +34,8 @@ fn pairs(seed: u64) -> Vec<[Solid; 2]> {
     let mut random = Random(seed);
     let pair = |index: usize| {
         let place = Vec3::new((index % 16) as f32, (index / 16 % 16) as f32, (index / 256) as f32) * 22.0 - 165.0;
-        let (sizes, aligned) =
-            ([(); 2].map(|()| 0.1 * 15f32.powf(random.between(0.0, 1.0))), (index / 30).is_multiple_of(4));
+        let sizes = [(); 2].map(|()| 0.1 * 15f32.powf(random.between(0.0, 1.0)));
+        let aligned = (index / 30).is_multiple_of(4);
         let a = Solid::new(&mut random, SHAPES[index % 6], sizes[0], place, aligned);
         let mut direction =
             if aligned && index % 7 < 3 { Vec3::AXES[index % 7] } else { random.vector(1.0).normalize() };
@@ -49,7 +49,8 @@ fn pairs(seed: u64) -> Vec<[Solid; 2]> {
             place + direction * 4.0 * (sizes[0] + sizes[1]),
             aligned,
         );
-        let ((depth, normal), least) = (parry_contact(&a, &b), sizes[0].min(sizes[1]));
+        let (depth, normal) = parry_contact(&a, &b);
+        let least = sizes[0].min(sizes[1]);
         let aside = if aligned { Vec3::ZERO } else { normal.cross(random.vector(0.3 * least)) };
         b.position += normal
             * (depth - random.between(-0.4, if a.name == "triangle" { 0.6 } else { 1.0 }).powi(3) * least)

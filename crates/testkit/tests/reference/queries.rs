@@ -10,7 +10,9 @@ use crate::solids::{SHAPES, Solid, to_parry};
 
 fn scatter(sim: &mut Sim, random: &mut Random) -> Vec<(BodyId, Solid)> {
     let solid = |name: &&'static str| {
-        let (size, position, aligned) = (random.between(0.1, 1.0), random.vector(8.0), random.word().is_multiple_of(4));
+        let size = random.between(0.1, 1.0);
+        let position = random.vector(8.0);
+        let aligned = random.word().is_multiple_of(4);
         let solid = Solid::new(random, name, size, position, aligned);
         (sim.add(solid.body()), solid)
     };
@@ -66,10 +68,14 @@ fn rays_agree_with_parry() {
 
 #[test]
 fn casts_overlaps_and_nearest_points_agree_with_parry() {
-    let (mut sim, random) = (Sim::cpu(config()), &mut Random(2));
-    let (solids, mut counts) = (scatter(&mut sim, random), [0; 2]);
+    let mut sim = Sim::cpu(config());
+    let random = &mut Random(2);
+    let solids = scatter(&mut sim, random);
+    let mut counts = [0; 2];
     for name in SHAPES[..5].iter().cycle().take(400) {
-        let (origin, direction, all) = (random.vector(9.0), random.vector(1.0).normalize(), QueryFilter::default());
+        let origin = random.vector(9.0);
+        let direction = random.vector(1.0).normalize();
+        let all = QueryFilter::default();
         let own = Solid::new(random, name, 0.4, origin, false);
         let gap = |other: &Solid, travel: f32| {
             query::distance(&own.pose(origin - direction * travel), &*own.theirs, &other.pose(origin), &*other.theirs)
@@ -79,13 +85,15 @@ fn casts_overlaps_and_nearest_points_agree_with_parry() {
 
         let overlaps = sim.overlaps(&own.ours, origin, own.rotation, all).unwrap();
         for (id, solid) in &solids {
-            let (found, gap) = (overlaps.iter().any(|overlap| overlap.body == *id), gap(solid, 0.0));
+            let found = overlaps.iter().any(|overlap| overlap.body == *id);
+            let gap = gap(solid, 0.0);
             assert!(if found { gap < 1e-3 } else { gap > 0.0 }, "{name} and {}: {gap}", solid.name);
         }
 
         let hit = sim.cast_shape(&own.ours, own.rotation, Ray::new(origin, direction).max_distance(9.0)).unwrap();
         let cast = |(_, other): &(BodyId, Solid)| {
-            let (options, still) = (ShapeCastOptions::with_max_time_of_impact(9.0), to_parry(Vec3::ZERO));
+            let options = ShapeCastOptions::with_max_time_of_impact(9.0);
+            let still = to_parry(Vec3::ZERO);
             Some(
                 query::cast_shapes(
                     &own.pose(origin),

@@ -17,7 +17,8 @@ pub fn run(world: &mut World, scene: &str, steps: u32) -> Result<()> {
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?);
     // The first step also uploads the world and compiles the kernels, so it is not timed.
     world.step_many(DT, steps.min(1))?;
-    let (start, first) = (Instant::now(), world.profile());
+    let start = Instant::now();
+    let first = world.profile();
     for taken in (1..steps).step_by(STEPS_PER_BATCH as usize) {
         let reached = steps.min(taken + STEPS_PER_BATCH);
         world.step_many(DT, reached - taken)?;
@@ -30,7 +31,9 @@ pub fn run(world: &mut World, scene: &str, steps: u32) -> Result<()> {
     }
     bar.finish_and_clear();
 
-    let (elapsed, last, stats) = (start.elapsed(), world.profile(), world.stats());
+    let elapsed = start.elapsed();
+    let last = world.profile();
+    let stats = world.stats();
     println!("backend: {}", world.backend());
     world.fallback_reason().inspect(|reason| println!("    because {reason}"));
     match world.gpu().filter(|_| world.backend() == Backend::Gpu) {

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
-use scenes::Show;
+use scenes::SceneSet;
 use vulkan_physics::ash::vk;
 use vulkan_physics::{GpuConfig, GpuPhysics, World};
 
 use crate::logger;
-use crate::viewer::{self, Camera, Subject};
+use crate::viewer::{self, Camera, ViewerConfig};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Backend {
@@ -21,8 +21,8 @@ enum Backend {
 
 /// Steps a scene, and shows it in a window if there is a display.
 #[derive(Parser)]
-struct Options<S: Show> {
-    /// [default: the first]
+struct Options<S: SceneSet> {
+    /// The scene to run [default: the first]
     #[arg(long, value_enum)]
     scene: Option<S>,
     /// About how many bodies or particles [default: the scene's own]
@@ -31,6 +31,7 @@ struct Options<S: Show> {
     /// How many steps to take [default: the scene's own, or no end in a window]
     #[arg(long)]
     steps: Option<u32>,
+    /// Where to step
     #[arg(long, value_enum, default_value_t = Backend::Gpu)]
     backend: Backend,
     /// Open no window
@@ -39,9 +40,10 @@ struct Options<S: Show> {
     /// Run headless, and save a picture of the last step
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
-    /// Of the window or the picture
+    /// The width of the window or the picture, in pixels
     #[arg(long, default_value_t = 1280, value_parser = value_parser!(u32).range(1..=4096))]
     width: u32,
+    /// The height of the window or the picture, in pixels
     #[arg(long, default_value_t = 720, value_parser = value_parser!(u32).range(1..=4096))]
     height: u32,
     /// Turn on Vulkan's validation layer
@@ -49,18 +51,18 @@ struct Options<S: Show> {
     validate: bool,
 }
 
-pub fn run<S: Show>() -> Result<()> {
+pub fn run<S: SceneSet>() -> Result<()> {
     let options = Options::<S>::parse();
     logger::install();
     let scene = options.scene.unwrap_or(S::value_variants()[0]);
-    let count = options.bodies.unwrap_or(scene.usual_count());
-    let run = |world: &mut World| headless::run(world, &scene.name(), options.steps.unwrap_or(scene.usual_steps()));
+    let count = options.bodies.unwrap_or(scene.default_count());
+    let run = |world: &mut World| headless::run(world, &scene.name(), options.steps.unwrap_or(scene.default_steps()));
     let build = |gpu| {
         let mut world = World::with_gpu(scenes::config(), gpu)?;
         world.set_gpu_enabled(options.backend == Backend::Gpu)?;
         scene.build(count, &mut world).map(|()| world)
     };
-    let subject = Subject {
+    let config = ViewerConfig {
         build: &build,
         camera: Camera::around(scene.landmarks(count).into_iter()),
         size: vk::Extent2D { width: options.width, height: options.height },
@@ -68,11 +70,11 @@ pub fn run<S: Show>() -> Result<()> {
     };
 
     if let Some(path) = &options.screenshot {
-        return viewer::screenshot(&subject, path, run);
+        return viewer::screenshot(&config, path, run);
     }
     if !options.headless {
         match viewer::connect() {
-            Some(events) => return viewer::show(events, &subject, options.steps),
+            Some(events) => return viewer::show(events, &config, options.steps),
             None => println!("There is no display, so this runs headless."),
         }
     }

@@ -59,8 +59,8 @@ impl Context {
                 buffer_device_address: false,
                 allocation_sizes: Default::default(),
             })?;
-            let (queue, allocator) =
-                (device.get_device_queue(queue_family, 0), ManuallyDrop::new(Arc::new(Mutex::new(allocator))));
+            let queue = device.get_device_queue(queue_family, 0);
+            let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
             let api_version = needs.api_version;
             Ok(Rc::new(Self {
                 instance,

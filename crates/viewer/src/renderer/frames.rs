@@ -14,7 +14,7 @@ struct Slot {
     frame: Option<Frame>,
 }
 
-/// Drop it before its world: that waits for the device.
+/// The ring of frames. Dropping it waits for the device, so drop it before its world.
 pub struct Frames {
     slots: Vec<Slot>,
     current: usize,
@@ -35,7 +35,7 @@ impl Frames {
     }
 
     /// Waits for the frame that was submitted at this place, if any, and gives it back to the world.
-    pub fn retire(&mut self, place: usize, world: &mut World) -> Result<Option<Readback>> {
+    pub fn complete(&mut self, place: usize, world: &mut World) -> Result<Option<Readback>> {
         let slot = &mut self.slots[place];
         let Some(frame) = slot.frame.take() else { return Ok(None) };
         // SAFETY: the fence shows that the frame has run.
@@ -46,7 +46,7 @@ impl Frames {
     }
 
     pub fn begin(&mut self, world: &mut World) -> Result<vk::CommandBuffer> {
-        self.retire(self.current, world)?;
+        self.complete(self.current, world)?;
         let commands = self.slots[self.current].commands;
         // SAFETY: its last submission has run.
         unsafe {
@@ -56,7 +56,7 @@ impl Frames {
         Ok(commands)
     }
 
-    /// Transfers wait for `before`, and `after` is signalled at the end.
+    /// Submits the current frame. Its transfers wait for `before`, and `after` is signalled at the end.
     ///
     /// # Safety
     /// The commands since `begin` are valid, and `frame` was recorded into them.
@@ -66,8 +66,10 @@ impl Frames {
         before: Option<vk::Semaphore>,
         after: Option<vk::Semaphore>,
     ) -> Result<()> {
-        let (Context { device, queue, .. }, slot) = (&*self.objects.context, &mut self.slots[self.current]);
-        let (commands, stage) = ([slot.commands], before.map(|_| vk::PipelineStageFlags::TRANSFER));
+        let Context { device, queue, .. } = &*self.objects.context;
+        let slot = &mut self.slots[self.current];
+        let commands = [slot.commands];
+        let stage = before.map(|_| vk::PipelineStageFlags::TRANSFER);
         let submission = vk::SubmitInfo::default().command_buffers(&commands).signal_semaphores(after.as_slice());
         let submission = submission.wait_semaphores(before.as_slice()).wait_dst_stage_mask(stage.as_slice());
         // SAFETY: the caller's promise.
@@ -81,10 +83,10 @@ impl Frames {
         Ok(())
     }
 
-    /// Retires every frame, the oldest first.
+    /// Completes every frame, the oldest first.
     pub fn finish(&mut self, world: &mut World) -> Result<()> {
         (self.current..self.slots.len())
             .chain(0..self.current)
-            .try_for_each(|place| self.retire(place, world).map(drop))
+            .try_for_each(|place| self.complete(place, world).map(drop))
     }
 }

@@ -13,16 +13,18 @@ use super::Objects;
 pub struct Meshes {
     vertices: vk::Buffer,
     indices: vk::Buffer,
-    /// Says where each mesh lies.
+    /// Tells the world where each mesh lies in the buffers.
     pub config: RenderConfig,
     /// The world's hulls and meshes by their geometry's id, each with its shape and its run of indices.
     pub geometries: BTreeMap<u32, (Shape, std::ops::Range<u32>)>,
 }
 
 impl Meshes {
-    /// A round shape is a cube blown up, with `detail` squares along each edge.
+    /// Builds and uploads the meshes. A round shape is a cube blown up, with `detail` squares along each edge.
     pub fn new(objects: &mut Objects, detail: u32, world: &World) -> Result<Self> {
-        let (mut vertices, mut indices, mut config) = (Vec::new(), Vec::new(), RenderConfig::default());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
+        let mut config = RenderConfig::default();
         for (shape, detail) in
             [(Shape::Cuboid, 1), (Shape::Sphere, detail), (Shape::Capsule, detail | 1), (Shape::Cylinder, detail)]
         {
@@ -34,7 +36,8 @@ impl Meshes {
         let mut geometries = BTreeMap::new();
         for collider in world.bodies().flat_map(|body| body.colliders()).filter_map(|id| world.collider(id).ok()) {
             let Some(id) = collider.geometry_id().filter(|id| !geometries.contains_key(id)) else { continue };
-            let (first_index, first_vertex) = (indices.len() as u32, vertices.len() as u32);
+            let first_index = indices.len() as u32;
+            let first_vertex = vertices.len() as u32;
             vertices.extend(collider.triangles().as_flattened().iter().map(Vec3::to_array));
             indices.extend(first_vertex..vertices.len() as u32);
             geometries.insert(id, (collider.shape(), first_index..indices.len() as u32));
@@ -72,9 +75,10 @@ fn blown_up(shape: Shape, point: Vec3) -> Vec3 {
     }
 }
 
-/// Corners at plus and minus one; counter-clockwise from outside.
+/// A cube with corners at plus and minus one, whose triangles are counter-clockwise from outside.
 fn divided_cube(detail: u32) -> (Vec<Vec3>, Vec<u32>) {
-    let (mut points, mut indices) = (Vec::<Vec3>::new(), Vec::new());
+    let mut points = Vec::<Vec3>::new();
+    let mut indices = Vec::new();
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let across = Vec3::new(normal.y, normal.z, normal.x);
         for (row, column) in (0..detail).flat_map(|row| (0..detail).map(move |column| (row, column))) {
@@ -83,7 +87,9 @@ fn divided_cube(detail: u32) -> (Vec<Vec3>, Vec<u32>) {
                 let point = normal + across * u + normal.cross(across) * v;
                 let known = points.iter().position(|each| each.abs_diff_eq(point, 1e-4));
                 indices.push(known.unwrap_or(points.len()) as u32);
-                points.extend(known.is_none().then_some(point));
+                if known.is_none() {
+                    points.push(point);
+                }
             }
         }
     }

@@ -16,7 +16,7 @@ use super::Context;
 
 type Cleanup = Box<dyn FnOnce(&Context)>;
 
-/// When dropped, it waits for the device and destroys its objects, the latest first.
+/// Owns Vulkan objects. When dropped, it waits for the device and destroys them, the latest first.
 pub struct Objects {
     pub context: Rc<Context>,
     cleanups: Vec<Cleanup>,
@@ -66,7 +66,7 @@ impl Objects {
         }
     }
 
-    /// `bind` gets the memory before it is put away.
+    /// Allocates memory, and has `bind` bind it to a buffer or an image.
     fn allocate<T>(
         &mut self,
         requirements: vk::MemoryRequirements,
@@ -158,7 +158,7 @@ impl Objects {
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
     }
 
-    /// With 128 bytes of push constants, for all stages.
+    /// A pipeline layout with 128 bytes of push constants, for all stages.
     pub fn pipeline_layout(&mut self, sets: &[vk::DescriptorSetLayout]) -> Result<vk::PipelineLayout> {
         let push = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::ALL).size(128)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(&push);
@@ -186,10 +186,8 @@ impl Objects {
     ) -> Result<(vk::DescriptorSetLayout, vk::DescriptorSet)> {
         let binding =
             vk::DescriptorSetLayoutBinding::default().descriptor_type(write.descriptor_type).descriptor_count(1);
-        let (bindings, sizes) = (
-            [binding.stage_flags(vk::ShaderStageFlags::ALL)],
-            [vk::DescriptorPoolSize { ty: write.descriptor_type, descriptor_count: 1 }],
-        );
+        let bindings = [binding.stage_flags(vk::ShaderStageFlags::ALL)];
+        let sizes = [vk::DescriptorPoolSize { ty: write.descriptor_type, descriptor_count: 1 }];
         // SAFETY: the pool has room for this one set.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -261,6 +259,8 @@ impl Objects {
 impl Drop for Objects {
     fn drop(&mut self) {
         self.context.wait_idle();
-        self.cleanups.drain(..).rev().for_each(|cleanup| cleanup(&self.context));
+        for cleanup in self.cleanups.drain(..).rev() {
+            cleanup(&self.context);
+        }
     }
 }

@@ -16,13 +16,13 @@ const ONE_SAMPLE: vk::SampleCountFlags = vk::SampleCountFlags::TYPE_1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attachments {
-    /// Left ready to be sampled.
+    /// A depth image alone, left ready to be sampled.
     Depth,
-    /// With this many samples. The picture is left ready to be copied.
+    /// Colour and depth with this many samples. The picture is left ready to be copied.
     ColourAndDepth(vk::SampleCountFlags),
 }
 
-/// Depth is reversed: 1 is near, and 0 is far.
+/// A render target. Its depth is reversed: 1 is near, and 0 is far.
 pub struct Target {
     pub size: vk::Extent2D,
     pub attachments: Attachments,
@@ -64,7 +64,9 @@ impl Target {
         };
 
         let mut objects = Objects::new(context);
-        let (mut picture, mut views, mut descriptions) = (vk::Image::null(), Vec::new(), Vec::new());
+        let mut picture = vk::Image::null();
+        let mut views = Vec::new();
+        let mut descriptions = Vec::new();
         for (format, samples, usage, layout) in plans {
             let (image, view) = objects.image(size, format, samples, usage)?;
             let description = vk::AttachmentDescription::default().format(format).samples(samples).final_layout(layout);
@@ -86,7 +88,7 @@ impl Target {
         Ok(Self { size, attachments, picture, depth: views[0], pass, framebuffer, objects })
     }
 
-    /// For any target with the same attachments. A vertex is a position, at location 0.
+    /// A pipeline from SPIR-V, for any target with the same attachments. A vertex is a position, at location 0.
     pub fn pipeline(
         &self,
         objects: &mut Objects,
@@ -133,7 +135,9 @@ impl Target {
         let colour = vk::ClearValue { color: vk::ClearColorValue { float32: background } };
         let clears = [vk::ClearValue::default(), colour, colour];
         let info = vk::RenderPassBeginInfo::default().render_pass(self.pass).framebuffer(self.framebuffer);
-        let (device, width, height) = (&self.objects.context.device, self.size.width as f32, self.size.height as f32);
+        let device = &self.objects.context.device;
+        let width = self.size.width as f32;
+        let height = self.size.height as f32;
         // SAFETY: the caller's promise.
         unsafe {
             device.cmd_begin_render_pass(
@@ -154,7 +158,8 @@ impl Target {
 
     /// Writes the picture that was last drawn as a PNG file.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let (mut objects, vk::Extent2D { width, height }) = (Objects::new(&self.objects.context), self.size);
+        let mut objects = Objects::new(&self.objects.context);
+        let vk::Extent2D { width, height } = self.size;
         let mut pixels = objects.host_buffer(&vec![0u32; (width * height) as usize], MemoryLocation::GpuToCpu)?;
         let region = [vk::BufferImageCopy::default().image_subresource(Self::LAYER).image_extent(self.size.into())];
         // SAFETY: the pass left the picture in this layout, and the copy is waited for.
@@ -181,7 +186,7 @@ impl Target {
     }
 }
 
-/// The attachments are depth, then any colour, then any that it is resolved into.
+/// A pass whose attachments are depth, then any colour, then any that it is resolved into.
 fn render_pass(objects: &mut Objects, attachments: &[vk::AttachmentDescription]) -> Result<vk::RenderPass> {
     let depth = vk::AttachmentReference { attachment: 0, layout: vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL };
     let colours = [1, 2]
@@ -192,8 +197,8 @@ fn render_pass(objects: &mut Objects, attachments: &[vk::AttachmentDescription])
         2 => subpass.color_attachments(&colours[..1]),
         _ => subpass.color_attachments(&colours[..1]).resolve_attachments(&colours[1..]),
     }];
-    let (inside, outside) =
-        ((0, vk::PipelineStageFlags::ALL_GRAPHICS), (vk::SUBPASS_EXTERNAL, vk::PipelineStageFlags::ALL_COMMANDS));
+    let inside = (0, vk::PipelineStageFlags::ALL_GRAPHICS);
+    let outside = (vk::SUBPASS_EXTERNAL, vk::PipelineStageFlags::ALL_COMMANDS);
     let dependencies = [(outside, inside), (inside, outside)].map(|(before, after)| vk::SubpassDependency {
         src_subpass: before.0,
         dst_subpass: after.0,

@@ -14,7 +14,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// One that takes in these points, and the ground below them.
+    /// A camera that takes in these points, and the ground below them.
     pub fn around(points: impl Iterator<Item = Vec3>) -> Self {
         let (low, high) = points.fold((-Vec3::ONE, Vec3::ONE), |(low, high), point| (low.min(point), high.max(point)));
         let middle = (low + high) / 2.0;
@@ -29,7 +29,7 @@ impl Camera {
         self.focus + self.rotation() * Vec3::Z * self.distance
     }
 
-    /// From world space to clip space, with reversed depth and no far plane.
+    /// The matrix from world space to clip space, with reversed depth and no far plane.
     pub fn projection(&self, aspect: f32) -> Mat4 {
         let lens = Mat4::from_cols(Vec4::X * ZOOM / aspect, Vec4::Y * ZOOM, Vec4::NEG_W, Vec4::Z * 0.1);
         lens * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
@@ -41,7 +41,7 @@ impl Camera {
         self.rotation() * Vec3::new(across.x, -across.y, -ZOOM).normalize()
     }
 
-    /// For a drag of this many pixels.
+    /// Turns about the focus, for a drag of this many pixels.
     pub fn orbit(&mut self, drag: Vec2) {
         self.yaw -= 0.005 * drag.x;
         self.pitch = (self.pitch - 0.005 * drag.y).clamp(-1.5, 0.0);

@@ -12,7 +12,7 @@ use winit::window::Window;
 
 use super::mouse_joint::MouseJoint;
 use super::swapchain::Swapchain;
-use super::{Camera, Painter, Subject};
+use super::{Camera, Painter, ViewerConfig};
 use crate::renderer::{Context, Frames, Setup};
 use scenes::DT;
 
@@ -39,23 +39,23 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(window: Window, subject: &Subject) -> Result<Self> {
+    pub fn new(window: Window, config: &ViewerConfig) -> Result<Self> {
         let context =
-            Context::new(Setup { display: Some(window.display_handle()?.as_raw()), validation: subject.validation })?;
+            Context::new(Setup { display: Some(window.display_handle()?.as_raw()), validation: config.validation })?;
         // SAFETY: see the order of the fields.
         let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
         println!("device: {}", gpu.device_name());
-        let mut world = (subject.build)(gpu.clone())?;
+        let mut world = (config.build)(gpu.clone())?;
         let samples = if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 };
         Ok(Self {
             frames: Frames::new(&context, FRAMES_IN_FLIGHT)?,
             swapchain: None,
-            painter: Painter::new(&context, &gpu, &mut world, subject.size, samples)?,
+            painter: Painter::new(&context, &gpu, &mut world, config.size, samples)?,
             last_title: (Instant::now(), world.profile()),
             world,
             context,
             window,
-            camera: subject.camera,
+            camera: config.camera,
             paused: false,
             single_steps: 0,
             mouse_joint: None,

@@ -20,8 +20,8 @@ pub use window::{connect, show};
 use crate::renderer::{Context, Frames, Setup};
 use scenes::DT;
 
-/// What to look at.
-pub struct Subject<'a> {
+/// The world to show, and how to show it.
+pub struct ViewerConfig<'a> {
     pub build: &'a dyn Fn(GpuPhysics) -> vulkan_physics::Result<World>,
     pub camera: Camera,
     pub size: vk::Extent2D,
@@ -29,20 +29,20 @@ pub struct Subject<'a> {
 }
 
 /// Has `run` step the world, and then saves a picture of it.
-pub fn screenshot(subject: &Subject, path: &Path, run: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
-    let context = Context::new(Setup { display: None, validation: subject.validation })?;
+pub fn screenshot(config: &ViewerConfig, path: &Path, run: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
+    let context = Context::new(Setup { display: None, validation: config.validation })?;
     // SAFETY: the world is declared after the context, and so is dropped before it.
     let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
-    let mut world = (subject.build)(gpu.clone())?;
+    let mut world = (config.build)(gpu.clone())?;
     run(&mut world)?;
 
-    let painter = Painter::new(&context, &gpu, &mut world, subject.size, vk::SampleCountFlags::TYPE_4)?;
+    let painter = Painter::new(&context, &gpu, &mut world, config.size, vk::SampleCountFlags::TYPE_4)?;
     let mut frames = Frames::new(&context, 1)?;
     let commands = frames.begin(&mut world)?;
     // SAFETY: the command buffer has just begun, and is submitted here.
     unsafe {
         let frame = world.record_frame(commands, FrameRequest::new(DT, 0))?;
-        painter.paint(commands, &frame, &subject.camera, 1.0);
+        painter.paint(commands, &frame, &config.camera, 1.0);
         frames.submit(frame, None, None)?;
     }
     frames.finish(&mut world)?;

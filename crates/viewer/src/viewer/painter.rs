@@ -13,7 +13,7 @@ use crate::shaders;
 
 const SKY: [f32; 3] = [0.72, 0.78, 0.86];
 
-/// As `scene.glsl` declares it.
+/// The push constants, as `scene.glsl` declares them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Push {
@@ -31,18 +31,18 @@ pub struct Painter {
     shadows: Target,
     shadow_set: vk::DescriptorSet,
     layout: vk::PipelineLayout,
-    /// For bodies, and for particles.
+    /// Each pass has a pipeline for bodies, and then one for particles.
     shadow_pipelines: [vk::Pipeline; 2],
     pipelines: [vk::Pipeline; 2],
     systems: Vec<ParticleSystemId>,
     /// How many hulls there are, and how many meshes.
-    prepared: [u32; 2],
+    geometry_counts: [u32; 2],
     meshes: Meshes,
     objects: Objects,
 }
 
 impl Painter {
-    /// With one sample, all else is drawn more cheaply too.
+    /// Makes the meshes and pipelines for a world. With one sample, meshes and shadows are coarser too.
     pub fn new(
         context: &Rc<Context>,
         gpu: &GpuPhysics,
@@ -70,7 +70,7 @@ impl Painter {
         ];
         let shapes =
             || world.bodies().flat_map(|body| body.colliders()).filter_map(|id| Some(world.collider(id).ok()?.shape()));
-        let prepared =
+        let geometry_counts =
             [Shape::ConvexHull, Shape::Mesh].map(|shape| shapes().filter(|each| *each == shape).count() as u32);
         let systems = world.particle_systems().collect();
         Ok(Self {
@@ -81,7 +81,7 @@ impl Painter {
             shadow_pipelines,
             pipelines,
             systems,
-            prepared,
+            geometry_counts,
             meshes,
             objects,
         })
@@ -95,8 +95,9 @@ impl Painter {
     /// # Safety
     /// `frame` has just been recorded into `commands`.
     pub unsafe fn paint(&self, commands: vk::CommandBuffer, frame: &Frame, camera: &Camera, blend: f32) {
-        let (device, size, graphics) =
-            (&self.objects.context.device, self.target.size, vk::PipelineBindPoint::GRAPHICS);
+        let device = &self.objects.context.device;
+        let size = self.target.size;
+        let graphics = vk::PipelineBindPoint::GRAPHICS;
         let push = Push {
             projection: camera.projection(size.width as f32 / size.height as f32).to_cols_array(),
             eye: camera.eye().to_array(),
@@ -140,7 +141,7 @@ impl Painter {
                         device.cmd_draw_indexed(
                             commands,
                             indices.len() as u32,
-                            self.prepared[usize::from(*shape == Shape::Mesh)],
+                            self.geometry_counts[usize::from(*shape == Shape::Mesh)],
                             indices.start,
                             0,
                             0,

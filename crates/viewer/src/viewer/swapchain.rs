@@ -9,14 +9,14 @@ use winit::window::Window;
 
 use crate::renderer::{Context, Objects, Target};
 
-/// Must be dropped before its window.
+/// A window's surface and swapchain, which must be dropped before the window.
 pub struct Swapchain {
     pub size: vk::Extent2D,
     functions: khr::swapchain::Device,
     handle: vk::SwapchainKHR,
-    /// Each with the semaphore that its presentation waits for.
+    /// Each image, with the semaphore that its presentation waits for.
     images: Vec<(vk::Image, vk::Semaphore)>,
-    /// For each frame in flight.
+    /// The semaphore that acquiring an image signals, for each frame in flight.
     acquired: Vec<vk::Semaphore>,
     objects: Objects,
 }
@@ -29,11 +29,11 @@ pub struct Acquired {
 }
 
 impl Swapchain {
-    /// `None` while the window has no area.
+    /// Makes a swapchain, or returns `None` while the window has no area.
     pub fn new(context: &Rc<Context>, window: &Window, frames_in_flight: usize) -> Result<Option<Self>> {
         let Context { loader, instance, physical_device, queue_family, .. } = &**context;
-        let (surfaces, functions) =
-            (khr::surface::Instance::new(loader, instance), khr::swapchain::Device::new(instance, &context.device));
+        let surfaces = khr::surface::Instance::new(loader, instance);
+        let functions = khr::swapchain::Device::new(instance, &context.device);
         let mut objects = Objects::new(context);
         // SAFETY: the window outlives the surface, and the surface its swapchain.
         unsafe {
@@ -73,7 +73,8 @@ impl Swapchain {
                 .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
                 .present_mode(vk::PresentModeKHR::FIFO)
                 .clipped(true);
-            let (handle, owner) = (functions.create_swapchain(&info, None)?, functions.clone());
+            let handle = functions.create_swapchain(&info, None)?;
+            let owner = functions.clone();
             objects.on_drop(move |_| owner.destroy_swapchain(handle, None));
 
             let mut semaphore =
@@ -88,7 +89,7 @@ impl Swapchain {
         }
     }
 
-    /// `None` if the swapchain must be made anew.
+    /// Acquires the next image, or returns `None` if the swapchain must be made anew.
     ///
     /// # Safety
     /// The last frame at this place in the ring has run.
@@ -106,7 +107,8 @@ impl Swapchain {
     /// `commands` is recording, and has just drawn into `target`, which has this size.
     pub unsafe fn copy(&self, commands: vk::CommandBuffer, target: &Target, to: &Acquired) {
         use vk::{AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stages};
-        let (device, image) = (&self.objects.context.device, self.images[to.index as usize].0);
+        let device = &self.objects.context.device;
+        let image = self.images[to.index as usize].0;
         let whole =
             vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
         let barrier = vk::ImageMemoryBarrier::default().image(image).subresource_range(whole);
@@ -155,12 +157,14 @@ impl Swapchain {
         }
     }
 
-    /// Returns whether the swapchain still suits the window.
+    /// Presents the image, and returns whether the swapchain still suits the window.
     ///
     /// # Safety
     /// The work that signals `image.after` has been submitted.
     pub unsafe fn present(&self, image: Acquired) -> Result<bool> {
-        let (waits, swapchains, indices) = ([image.after], [self.handle], [image.index]);
+        let waits = [image.after];
+        let swapchains = [self.handle];
+        let indices = [image.index];
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the caller's promise.

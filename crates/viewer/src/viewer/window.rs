@@ -9,13 +9,13 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
 
-use super::Subject;
+use super::ViewerConfig;
 use super::interactive::Viewer;
 
 const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | escape: quit";
 
 struct App<'a> {
-    subject: &'a Subject<'a>,
+    config: &'a ViewerConfig<'a>,
     last_step: Option<u64>,
     viewer: Option<Viewer>,
     held: Option<MouseButton>,
@@ -23,27 +23,27 @@ struct App<'a> {
     outcome: Result<()>,
 }
 
-/// `None` if there is no display.
+/// Connects to the display, if there is one.
 pub fn connect() -> Option<EventLoop<()>> {
     EventLoop::new().ok()
 }
 
 /// Runs until the window is closed, or the world has taken `steps`.
-pub fn show(events: EventLoop<()>, subject: &Subject, steps: Option<u32>) -> Result<()> {
+pub fn show(events: EventLoop<()>, config: &ViewerConfig, steps: Option<u32>) -> Result<()> {
     println!("{HELP}");
     let mut app =
-        App { subject, last_step: steps.map(u64::from), viewer: None, held: None, cursor: Vec2::ZERO, outcome: Ok(()) };
+        App { config, last_step: steps.map(u64::from), viewer: None, held: None, cursor: Vec2::ZERO, outcome: Ok(()) };
     events.run_app(&mut app)?;
     app.outcome
 }
 
 impl App<'_> {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let size = PhysicalSize::new(self.subject.size.width, self.subject.size.height);
+        let size = PhysicalSize::new(self.config.size.width, self.config.size.height);
         let window =
             events.create_window(Window::default_attributes().with_title("vulkan-physics").with_inner_size(size))?;
         window.request_redraw();
-        self.viewer = Some(Viewer::new(window, self.subject)?);
+        self.viewer = Some(Viewer::new(window, self.config)?);
         Ok(())
     }
 
@@ -67,8 +67,9 @@ impl App<'_> {
                 }
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let drag =
-                    -std::mem::replace(&mut self.cursor, Vec2::new(position.x as f32, position.y as f32)) + self.cursor;
+                let cursor = Vec2::new(position.x as f32, position.y as f32);
+                let drag = cursor - self.cursor;
+                self.cursor = cursor;
                 match self.held {
                     Some(_) if viewer.mouse_joint.is_some() => viewer.drag(self.cursor)?,
                     Some(MouseButton::Left) => viewer.camera.orbit(drag),
@@ -86,7 +87,10 @@ impl App<'_> {
                 match event.logical_key.as_ref() {
                     Key::Named(NamedKey::Escape) => events.exit(),
                     Key::Named(NamedKey::Space) => viewer.paused = !viewer.paused,
-                    Key::Character("n" | "N") => (viewer.paused, viewer.single_steps) = (true, viewer.single_steps + 1),
+                    Key::Character("n" | "N") => {
+                        viewer.paused = true;
+                        viewer.single_steps += 1;
+                    }
                     Key::Character("t" | "T") => viewer.throw()?,
                     Key::Character("b" | "B") => viewer.world.set_gpu_enabled(!viewer.world.gpu_enabled())?,
                     _ => {}
@@ -99,7 +103,8 @@ impl App<'_> {
 
     fn stop_after_an_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
         if result.is_err() {
-            (self.outcome, self.viewer) = (result, None);
+            self.outcome = result;
+            self.viewer = None;
             events.exit();
         }
     }

@@ -87,7 +87,9 @@ fn run_seed(seed: u64) -> u32 {
         let mut twins = Twins::new(&config);
         let outcome = twins.run(calls);
         steps_on_gpu.set(twins.steps_on_gpu);
-        outcome.map_err(|error| TestCaseError::fail(format!("{error}\nafter these calls:\n{}", twins.transcript)))
+        outcome.map_err(|error| {
+            TestCaseError::fail(format!("{error}\nafter these calls:\n{}", twins.transcript.trim_end()))
+        })
     });
     outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     steps_on_gpu.get()
