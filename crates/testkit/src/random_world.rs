@@ -102,10 +102,10 @@ pub fn edit(world: &mut World, seed: u64, reach: f32) {
         let first_collider = world.body(id).unwrap().colliders().next();
         let is_level =
             first_collider.is_some_and(|id| world.collider(id).unwrap().shape() == vulkan_physics::Shape::Mesh);
-        if action == 14 {
-            if let Some(joint) = joint(world, &mut random, id) {
-                world.add_joint(joint).unwrap();
-            }
+        if action == 14
+            && let Some(joint) = joint(world, &mut random, id)
+        {
+            world.add_joint(joint).unwrap();
         }
         let mut body = world.body_mut(id).unwrap();
         match action {
