@@ -102,10 +102,11 @@ fn contact_that_goes_on_is_not_reported_again() {
         let successor = sim.add(cube_with_events(place));
         sim.run(1);
         let events = sim.drain_events();
-        assert!(
-            matches!(events[..], [Event::ContactEnded { b: old, .. }, Event::ContactBegan { b: new, triangle: Some(_), .. }] if (old, new) == (id, successor)),
-            "{events:?}"
-        );
+        let [Event::ContactEnded { b: old, .. }, Event::ContactBegan { b: new, triangle: Some(_), .. }] = events[..]
+        else {
+            panic!("{events:?}")
+        };
+        assert_eq!((old, new), (id, successor));
     });
 }
 

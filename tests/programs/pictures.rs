@@ -11,6 +11,9 @@ use crate::{example, output_of, scratch_file};
 use scenes::{DT, Scene};
 use viewer::Camera;
 
+/// The flags that come before the path of a picture.
+const SCREENSHOT: &str = "--width 480 --height 360 --validate --screenshot";
+
 /// For each pixel, whether it is strongly coloured, as bodies are and the ground and sky are not.
 fn vivid_pixels(path: &Path) -> Vec<bool> {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
@@ -29,9 +32,7 @@ fn screenshot_shows_bodies_where_the_simulation_has_them() {
         [(Scene::SpherePile, "gpu", 0.5), (Scene::BoxPile, "gpu", 0.87), (Scene::BoxPile, "cpu", 0.87)]
     {
         let path = scratch_file("screenshot.png");
-        let flags = format!(
-            "--scene {scene} --bodies 90 --steps 50 --backend {backend} --width 480 --height 360 --validate --screenshot"
-        );
+        let flags = format!("--scene {scene} --bodies 90 --steps 50 --backend {backend} {SCREENSHOT}");
         let report = output_of(example("rigid_bodies", &flags).arg(&path), 0);
         assert!(report.contains(&format!("backend: {}", backend.to_uppercase())), "{report}");
         let vivid = vivid_pixels(&path);
@@ -71,7 +72,7 @@ fn each_particle_scene_is_drawn_alike_from_both_backends() {
     for scene in ["attractor", "fountain", "ticker_tape"] {
         let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
             let path = scratch_file("particles.png");
-            let flags = format!("--scene {scene} --particles 20000 --steps 20 --backend {backend} --width 480 --height 360 --validate --screenshot");
+            let flags = format!("--scene {scene} --particles 20000 --steps 20 --backend {backend} {SCREENSHOT}");
             let report = output_of(example("particles", &flags).arg(&path), 0);
             assert!(report.contains(&format!("backend: {}", backend.to_uppercase())), "{report}");
             assert!(report.contains("particle system 0: "), "{report}");

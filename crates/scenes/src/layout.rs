@@ -121,8 +121,8 @@ impl Layout {
         let height = |def: &BodyDef| (def.position.y / top * 65_535.0) as u64;
         let add = |def| world.add_body(BodyDef::describe(def, Body::dynamic().user_data(height(def))));
         let ids: Vec<BodyId> = self.dynamic.iter().map(add).collect::<Result<_, _>>()?;
-        for joint_def in &self.joints {
-            world.add_joint(joint_def.describe(joint_def.a.map_or(fixed[0], |a| ids[a]), ids[joint_def.b]))?;
+        for joint in &self.joints {
+            world.add_joint(joint.describe(joint.a.map_or(fixed[0], |a| ids[a]), ids[joint.b]))?;
         }
         Ok(ids)
     }

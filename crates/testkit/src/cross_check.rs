@@ -17,7 +17,7 @@ const TOLERANCE: f32 = 1e-3;
 #[derive(Parser)]
 struct Options {
     /// The one scene to check [default: all of them]
-    #[arg(long, value_parser = PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>())))]
+    #[arg(long, value_parser = scene_names())]
     scene: Option<String>,
     /// About how many bodies or particles
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=16_000_000))]
@@ -34,6 +34,10 @@ struct Options {
     /// Turn on Vulkan's validation layer
     #[arg(long)]
     validate: bool,
+}
+
+fn scene_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>()))
 }
 
 fn names<S: SceneSet>() -> impl Iterator<Item = PossibleValue> {

@@ -43,12 +43,8 @@ fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
         poses[body].0
             + poses[body].1 * (layout.dynamic[body].rotation.inverse() * (anchor - layout.dynamic[body].position))
     };
-    let gap = |joint_def: &JointDef| {
-        1000.0
-            * joint_def
-                .a
-                .map_or(joint_def.anchor, |a| carried(a, joint_def.anchor))
-                .distance(carried(joint_def.b, joint_def.anchor))
+    let gap = |joint: &JointDef| {
+        1000.0 * joint.a.map_or(joint.anchor, |a| carried(a, joint.anchor)).distance(carried(joint.b, joint.anchor))
     };
     let (sum, widest) =
         layout.joints.iter().map(gap).fold((0.0, 0.0), |(sum, widest), gap| (sum + gap, gap.max(widest)));

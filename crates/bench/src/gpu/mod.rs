@@ -1,16 +1,14 @@
 //! The GPU benchmark.
 
+mod copy_rate;
 pub mod traffic;
 
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use scenes::{DT, Scene};
-use viewer::renderer::{Context, Objects, Setup};
-use vulkan_physics::ash::{Device, vk};
-use vulkan_physics::gpu_allocator::MemoryLocation;
+use viewer::renderer::{Context, Setup};
 use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
 
 const STEPS_PER_BATCH: u32 = 20;
@@ -35,7 +33,7 @@ pub fn run() -> Result<()> {
     let context = Context::new(Setup::default())?;
     // SAFETY: this is dropped before the context, and there is no other thread.
     let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
-    let copy_rate = copy_rate(&context)?;
+    let copy_rate = copy_rate::measure(&context)?;
     println!(
         "device: {}; bit-exact: {}; copies at {:.0} GB/s, read and written",
         gpu.device_name(),
@@ -49,7 +47,7 @@ pub fn run() -> Result<()> {
     let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
     for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {
         for scene in [Scene::SpherePile, Scene::BoxPile] {
-            if let Err(error) = measure(&gpu, scene, bodies, options.steps, copy_rate) {
+            if let Err(error) = measure_pile(&gpu, scene, bodies, options.steps, copy_rate) {
                 println!("{scene} {bodies}: {error}");
             }
         }
@@ -76,48 +74,7 @@ fn measure_particles(gpu: &GpuPhysics, count: u32, steps: u32, copy_rate: f64) -
     Ok(())
 }
 
-/// The device's rate of copying, in bytes a second: the best of a few tries, each far larger than any cache.
-fn copy_rate(context: &Rc<Context>) -> Result<f64> {
-    const BYTES: u64 = 512 << 20;
-    const COPIES: u32 = 8;
-    let mut objects = Objects::new(context);
-    let [from, to] = [(); 2].map(|()| objects.buffer(BYTES as usize, MemoryLocation::GpuOnly));
-    let from = from?.0;
-    let to = to?.0;
-    let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
-    let transfer = vk::PipelineStageFlags::TRANSFER;
-    let any = vk::AccessFlags::TRANSFER_READ | vk::AccessFlags::TRANSFER_WRITE;
-    let barrier = [vk::MemoryBarrier::default().src_access_mask(any).dst_access_mask(any)];
-    let mut best = u64::MAX;
-    // SAFETY: each copy lies within both buffers, and each run is waited for.
-    unsafe {
-        let clock = objects.make(Device::create_query_pool, Device::destroy_query_pool, info)?;
-        objects.run_once(|device, commands| device.cmd_fill_buffer(commands, from, 0, BYTES, 0x9E37_79B9))?;
-        for _ in 0..3 {
-            objects.run_once(|device, commands| {
-                device.cmd_reset_query_pool(commands, clock, 0, 2);
-                device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 0);
-                for _ in 0..COPIES {
-                    device.cmd_pipeline_barrier(commands, transfer, transfer, Default::default(), &barrier, &[], &[]);
-                    device.cmd_copy_buffer(commands, from, to, &[vk::BufferCopy::default().size(BYTES)]);
-                }
-                device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, clock, 1);
-            })?;
-            let mut ticks = [0u64; 2];
-            context.device.get_query_pool_results(
-                clock,
-                0,
-                &mut ticks,
-                vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT,
-            )?;
-            best = best.min(ticks[1].wrapping_sub(ticks[0]));
-        }
-        let period = context.instance.get_physical_device_properties(context.physical_device).limits.timestamp_period;
-        Ok(2.0 * BYTES as f64 * f64::from(COPIES) / (best as f64 * f64::from(period) * 1e-9))
-    }
-}
-
-fn measure(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f64) -> Result<()> {
+fn measure_pile(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f64) -> Result<()> {
     const PATIENCE: Duration = Duration::from_secs(25);
     let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
     scene.layout(bodies).add_to(&mut world)?;

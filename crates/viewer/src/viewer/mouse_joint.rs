@@ -4,7 +4,8 @@ use anyhow::Result;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, BodyId, BodyKind, Joint, Ray, World};
 
-/// A spring from a picked point to a target: a kinematic body that follows the cursor at the distance of the point that was picked.
+/// A spring from a picked point to a target: a kinematic body that follows the cursor at the distance at which
+/// the point was picked.
 pub struct MouseJoint {
     target: BodyId,
     distance: f32,
