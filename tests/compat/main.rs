@@ -1,0 +1,110 @@
+//! Snapshots in format version 1, which every later release must open whole.
+//!
+//! The files in `data/` were written by the release that had format version 1, and must never be regenerated: a
+//! later release cannot write that format, and its own readings would prove nothing. Beside each `*.snapshot`,
+//! a `*.expected` holds what that release read from it through the public API, in the sections of [`Section`].
+//!
+//! | File | What it holds |
+//! |---|---|
+//! | `empty` | A new world with the default settings |
+//! | `bodies` | Every body kind, shape and setting in free flight, with waiting forces and kinematic targets |
+//! | `joints` | Every joint kind and setting, and a broken joint |
+//! | `particles` | Every emitter, force field and system setting, with live particles and flakes |
+//! | `touches_from_gpu` | Sleeping bodies, and open contacts and sensor overlaps, saved from the GPU backend |
+//! | `unstepped` | The contents of `bodies`, `joints` and `particles`, saved before any step |
+//!
+//! All but `empty` have freed slots and settings that are not the default.
+
+mod readings;
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use readings::{FIXTURES, Section};
+use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Snapshot, World, WorldConfig};
+
+fn gpu() -> GpuPhysics {
+    static GPU: OnceLock<GpuPhysics> = OnceLock::new();
+    GPU.get_or_init(|| GpuPhysics::headless(GpuConfig::default()).expect("tests need a Vulkan driver")).clone()
+}
+
+fn open(snapshot: &Snapshot, backend: Backend) -> World {
+    let config = WorldConfig::default();
+    let mut world = if backend == Backend::Gpu { World::with_gpu(config, gpu()) } else { World::cpu(config) }.unwrap();
+    world.restore(snapshot).unwrap();
+    assert_eq!(world.backend(), backend, "{:?}", world.fallback_reason());
+    world
+}
+
+fn read_file(name: &str, extension: &str) -> Vec<u8> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compat/data").join(name).with_extension(extension);
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// Whether two lines have the same words. Floats, which unlike integers are written with a point or an exponent,
+/// may differ by `tolerance`, or by that share of the expected value if it is above one.
+fn lines_agree(expected: &str, found: &str, tolerance: f64) -> bool {
+    let float = |word: &str| word.parse::<f64>().ok().filter(|_| word.contains(['.', 'e']));
+    let words_agree = |(expected, found): (&str, &str)| match (float(expected), float(found)) {
+        (Some(expected), Some(found)) => (found - expected).abs() <= tolerance * expected.abs().max(1.0),
+        _ => expected == found,
+    };
+    expected.split(' ').count() == found.split(' ').count()
+        && expected.split(' ').zip(found.split(' ')).all(words_agree)
+}
+
+/// Checks one section of every file on both backends: as opened, and after saving it again in the present format.
+fn check(section: Section) {
+    for fixture in FIXTURES {
+        let text = String::from_utf8(read_file(fixture.name, "expected")).unwrap();
+        let mut lines = text.lines();
+        lines.find(|line| *line == section.heading()).expect("every file has every section");
+        let expected: Vec<&str> = lines.take_while(|line| !line.starts_with('[')).collect();
+        let original = Snapshot::from_bytes(&read_file(fixture.name, "snapshot")).unwrap();
+
+        for backend in [Backend::Cpu, Backend::Gpu] {
+            let saved_again = Snapshot::from_bytes(&open(&original, backend).snapshot().unwrap().to_bytes()).unwrap();
+            assert_eq!(saved_again.step(), original.step());
+            for (route, snapshot) in [("as opened", &original), ("saved again", &saved_again)] {
+                let place = format!("{} {}, {route} on the {backend}", fixture.name, section.heading());
+                let mut world = open(snapshot, backend);
+                let found = section.read(&mut world, fixture);
+                assert_eq!(world.backend(), backend, "{place}: {:?}", world.fallback_reason());
+                for (expected, found) in expected.iter().zip(&found) {
+                    assert!(
+                        lines_agree(expected, found, section.tolerance(fixture)),
+                        "{place}\nexpected: {expected}\n   found: {found}"
+                    );
+                }
+                assert_eq!(found.len(), expected.len(), "{place}: the number of readings");
+            }
+        }
+    }
+}
+
+#[test]
+fn stored_values_and_the_next_ids_are_exact() {
+    check(Section::Stored);
+}
+
+#[test]
+fn shapes_masses_and_joint_frames_measure_the_same() {
+    check(Section::Measured);
+}
+
+#[test]
+fn forces_joints_emitters_and_fields_act_as_they_did() {
+    check(Section::Stepped);
+}
+
+#[test]
+fn each_open_touch_ends_once_and_none_begins_again() {
+    check(Section::Separated);
+}
+
+/// The only test that rests on the solver's caches. A release whose caches differ may skip the saved ones and find
+/// sleep and contacts anew. It may then change this test, but none of the others.
+#[test]
+fn sleep_and_contacts_come_back_from_the_caches() {
+    check(Section::Cached);
+}
