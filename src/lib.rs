@@ -4,38 +4,56 @@
 // The README's program is a whole one, to be pasted.
 #![allow(clippy::needless_doctest_main)]
 
-mod cpu;
-mod error;
-mod geometry;
-mod gpu;
-mod physics;
-mod profile;
+// A module uses only those in the groups above its own.
 mod simd;
+
+mod physics;
+
+mod common;
+
+mod geometry;
 mod state;
+mod vulkan;
+
+mod cpu;
+mod gpu;
+mod rigid;
+
+mod kind;
+mod query;
+
+mod particles;
+
+mod kinds;
+
+mod engine;
+
+mod snapshot;
+
+mod world;
+
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod testing;
-mod world;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use error::{Error, Result};
-pub use gpu::{BufferRange, DrawBuffers, GpuConfig, GpuPhysics, Requirements, SharedDevice};
-pub use profile::{Profile, Stage};
+pub use common::{
+    Axes, BodyId, BodyKind, ColliderId, Error, JointId, JointKind, ParticleSystemId, Profile, Result, Shape, Stage,
+};
+pub use engine::{Backend, Event, FallbackReason};
+pub use gpu::draw::{BufferRange, DrawBuffers};
+pub use gpu::{GpuConfig, GpuPhysics};
+pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
+pub use query::{Hit, Overlap, QueryFilter, Ray};
+pub use rigid::{Body, Collider, Joint, WorldConfig};
 pub use simd::SimdWidth;
-pub use state::Difference;
+pub use snapshot::Snapshot;
+pub use state::{Difference, Stats};
+pub use vulkan::{Requirements, SharedDevice};
 pub use world::{
-    Axes, Backend, Body, BodyId, BodyKind, BodyMut, BodyRef, Collider, ColliderId, ColliderMut, ColliderRef, Contact,
-    Emitter, Event, FallbackReason, FixedTimestep, ForceField, Frame, FrameRequest, Hit, Joint, JointId, JointKind,
-    JointMut, JointRef, Overlap, Particle, ParticleState, ParticleStats, ParticleSystem, ParticleSystemId, QueryFilter,
-    Ray, Readback, RenderConfig, Shape, Snapshot, Stats, Ticks, World, WorldConfig,
+    BodyMut, BodyRef, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest, JointMut, JointRef,
+    Readback, RenderConfig, Ticks, World,
 };
 pub use {ash, glam, gpu_allocator};
 
 /// The text of `vulkan_physics.glsl`, which declares the shared buffers for a renderer's shaders.
 pub const GLSL_INCLUDE: &str = include_str!("../shaders/include/vulkan_physics.glsl");
-
-/// Locks even if another thread panicked with the lock: nothing guarded here is left half-changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

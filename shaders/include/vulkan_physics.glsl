@@ -130,7 +130,9 @@ struct PhysicsRayHit {
 #endif
 
 layout(std430, set = PHYSICS_SET, binding = 0) readonly buffer PhysicsBodyBlock { PhysicsBody physics_bodies[]; };
-layout(std430, set = PHYSICS_SET, binding = 1) readonly buffer PhysicsInstanceBlock { PhysicsInstance physics_instances[]; };
+layout(std430, set = PHYSICS_SET, binding = 1) readonly buffer PhysicsInstanceBlock {
+    PhysicsInstance physics_instances[];
+};
 layout(std430, set = PHYSICS_SET, binding = 2) readonly buffer PhysicsListBlock {
     PhysicsLists physics_lists;
     // Collider slots, in no particular order.
@@ -139,7 +141,9 @@ layout(std430, set = PHYSICS_SET, binding = 2) readonly buffer PhysicsListBlock 
 #ifdef PHYSICS_FORCES
 layout(std430, set = PHYSICS_SET, binding = 3) buffer PhysicsForceBlock { PhysicsForce physics_forces[]; };
 #endif
-layout(std430, set = PHYSICS_SET, binding = 4) readonly buffer PhysicsParticleBlock { PhysicsParticle physics_particles[]; };
+layout(std430, set = PHYSICS_SET, binding = 4) readonly buffer PhysicsParticleBlock {
+    PhysicsParticle physics_particles[];
+};
 layout(std430, set = PHYSICS_SET, binding = 5) readonly buffer PhysicsParticleSystemBlock {
     PhysicsParticleSystem physics_particle_systems[];
 };
@@ -175,7 +179,8 @@ vec3 physics_world_position(PhysicsInstance instance, float blend, vec3 vertex) 
 }
 
 vec3 physics_world_normal(PhysicsInstance instance, float blend, vec3 normal) {
-    vec3 on_body = physics_rotate(instance.rotation, instance.shape == PHYSICS_CAPSULE ? normal : normalize(normal / instance.dimensions));
+    vec3 on_body = physics_rotate(
+        instance.rotation, instance.shape == PHYSICS_CAPSULE ? normal : normalize(normal / instance.dimensions));
     return physics_rotate(physics_rotation(physics_bodies[instance.body], blend), on_body);
 }
 

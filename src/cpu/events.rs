@@ -1,121 +1,92 @@
-//! Gathering what a step has to tell.
+//! Gathering the raw events of a step.
 
+use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::broad_phase::Colliders;
-use super::least_per_task;
-use super::pages::{Page, Pages, Stored};
-use crate::physics::{self, CONTACT_BEGUN, NONE, Notice, PatchContact, PointContact, SENSED, STIRRING, Step, UNSENSED};
+use super::pages::Pages;
+use super::sleep::each_set;
+use super::stored::Stored;
+use super::threads::least_per_task;
+use crate::physics::{self, EventType, RawEvent, Scene, Status, Step};
 use crate::simd::Scalar;
-use crate::state::Scene;
 
-/// Call it before colouring forgets the contacts that have ended.
-pub fn report_ends(pages: &mut Pages, step: &Step, notices: &mut Vec<Notice>) {
-    pages.pages.iter_mut().for_each(|page| notices.append(&mut page.notices));
-    let ended = pages.pages.iter().flat_map(|page| page.points.ended.iter().chain(&page.patches.ended));
-    let begun = ended.filter(|contact| contact.traits & CONTACT_BEGUN != 0);
-    notices.extend(begun.map(|contact| physics::parting(step, contact.collider_a, contact.collider_b)));
-}
-
-/// Call it once the bodies have their new poses.
-pub fn report_touches(pages: &mut Pages, scene: &Scene, colliders: &Colliders, step: &Step, notices: &mut Vec<Notice>) {
-    let reporter = Reporter { scene, colliders, step };
-    pages.pages.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
-        reporter.sense(page);
-        let points = page.points.contacts.iter_mut().filter_map(|point| {
-            reporter.report(point, |PointContact { contact, manifold }| {
-                (
-                    physics::sphere_contact_offset(&colliders.placed[contact.collider_a as usize], manifold),
-                    manifold.normal,
-                    NONE,
-                )
-            })
-        });
-        let patches = page.patches.contacts.iter_mut().filter_map(|patch| {
-            reporter.report(patch, |patch @ PatchContact { contact, manifold }| {
-                let triangle = physics::triangle_number(
-                    colliders.geometry,
-                    colliders.placed[contact.collider_b as usize].shape,
-                    patch.triangle(),
-                );
-                (
-                    physics::patch_offset(manifold),
-                    physics::rotate::<Scalar>(manifold.origin.frame, manifold.origin.normal),
-                    triangle,
-                )
-            })
-        });
-        page.notices.extend(points.chain(patches));
-    });
-    pages.pages.iter_mut().for_each(|page| notices.append(&mut page.notices));
-}
-
-struct Reporter<'a> {
-    scene: &'a Scene,
-    colliders: &'a Colliders<'a>,
-    step: &'a Step,
-}
-
-impl Reporter<'_> {
-    /// `describe` gives a contact's offset, normal and triangle.
-    fn report<T: Stored>(&self, stored: &mut T, describe: impl Fn(&T) -> ([f32; 3], [f32; 3], u32)) -> Option<Notice> {
-        let (contact, Self { scene, colliders, step }) = (*stored.contact(), self);
-        let (a, b) = (contact.collider_a, contact.collider_b);
-        let is_reported = || physics::is_reported(&scene.traits[a as usize], &scene.traits[b as usize]);
-        (physics::changes_touch(&contact, stored.separation()) && is_reported()).then_some(())?;
-        stored.contact_mut().traits ^= CONTACT_BEGUN;
-        if contact.traits & CONTACT_BEGUN != 0 {
-            return Some(physics::parting(step, a, b));
-        }
-        let (offset, normal, triangle) = describe(stored);
-        let (placed, course) = (&colliders.placed[a as usize], &colliders.courses[a as usize]);
-        Some(physics::touching(
+/// Reports the bodies that were set aside. Must run before the step clears `Status::RAN_AWAY`.
+pub fn report_set_aside(scene: &Scene, step: &Step, events: &mut Vec<RawEvent>) {
+    for slot in each_set(&scene.dirty_bodies).filter(|slot| scene.poses[*slot].status().contains(Status::RAN_AWAY)) {
+        events.push(physics::raw_event(
             step,
-            &contact,
-            &scene.party(a),
-            &scene.party(b),
-            placed,
-            course,
-            offset,
-            normal,
-            triangle,
-        ))
-    }
-
-    fn sense(&self, page: &mut Page) {
-        let Self { scene, colliders, step } = self;
-        for pair in page.sensors.iter_mut().filter(|pair| colliders.either_is(STIRRING, pair.a, pair.b)) {
-            let (a, b, was_sensed) = (pair.a, pair.b, pair.contact == SENSED);
-            let [start_a, start_b] = [a, b].map(|slot| &colliders.placed[slot as usize]);
-            let core = scene.traits[a as usize].core;
-            let sensed = physics::is_sensed(
-                colliders.geometry,
-                step,
-                was_sensed,
-                start_a,
-                &scene.placed(a),
-                core,
-                start_b,
-                &scene.placed(b),
-                pair.axis,
-            );
-            pair.contact = if sensed { SENSED } else { UNSENSED };
-            page.notices.extend(match (was_sensed, sensed) {
-                (false, true) => {
-                    Some(physics::entering(step, &scene.party(a), &scene.party(b), &scene.traits[b as usize]))
-                }
-                (true, false) => Some(physics::parting(step, a, b)),
-                _ => None,
-            });
-        }
+            EventType::SetAside.word(),
+            slot as u32,
+            scene.identities[slot].generation,
+        ));
     }
 }
 
-/// Call it before the step consumes the bodies' marks.
-pub fn report_runaways(scene: &Scene, step: &Step, notices: &mut Vec<Notice>) {
-    let runaways = super::sleep::each_set(&scene.lively_bodies)
-        .filter(|slot| scene.poses[*slot].status & physics::STATUS_RAN_AWAY != 0);
-    notices.extend(runaways.map(|slot| {
-        physics::notice_of(step, physics::NOTICE_RAN_AWAY, slot as u32, scene.identities[slot].generation)
-    }));
+/// Reports the touches whose pair or contact has ended. Must run before graph colouring drains those contacts.
+pub fn report_ends(pages: &mut Pages, step: &Step, events: &mut Vec<RawEvent>) {
+    pages.pages.iter_mut().for_each(|page| events.append(&mut page.events));
+    let begun = pages.ended_contacts().filter(|contact| physics::has_begun::<Scalar>(contact));
+    events.extend(begun.map(|contact| physics::touch_ended(step, contact.collider_a, contact.collider_b)));
+}
+
+/// Breaks these joints and reports each. Their bodies may then collide again.
+pub fn break_joints(joints: &[usize], scene: &mut Scene, step: &Step, events: &mut Vec<RawEvent>) {
+    for &slot in joints {
+        scene.joint_states[slot].broken = true.into();
+        let frames = &scene.joint_frames[slot];
+        let body = if scene.is_dynamic(frames.body_b) { frames.body_b } else { frames.body_a };
+        scene.poses[body as usize].mark(Status::FRESH);
+        events.push(physics::raw_event(
+            step,
+            EventType::JointBroke.word(),
+            slot as u32,
+            scene.joint_settings[slot].generation,
+        ));
+    }
+}
+
+/// Reports sensors and contacts that began or ceased to touch. Must run once the bodies have their new poses.
+pub fn report_touches(pages: &mut Pages, scene: &Scene, found: &Colliders, step: &Step, events: &mut Vec<RawEvent>) {
+    let Scene { body_properties, collider_filters, colliders, identities, poses, .. } = scene;
+    let Colliders { geometry, trajectories, world: world_colliders, .. } = *found;
+    let of_sensors = physics::UpdateSensorTables {
+        body_properties,
+        collider_filters,
+        colliders,
+        geometry,
+        identities,
+        poses,
+        world_colliders,
+    };
+    let of_points = physics::PointEventTables { colliders, identities, trajectories, world_colliders };
+    let of_manifolds = physics::ManifoldEventTables { colliders, geometry, identities, trajectories, world_colliders };
+    pages.pages.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
+        for pair in page.sensors.iter_mut().filter(|pair| found.is_awake(pair)) {
+            let mut event = RawEvent::zeroed();
+            let has_changed = physics::update_sensor(&of_sensors, step, pair, &mut event);
+            page.events.extend(has_changed.then_some(event));
+        }
+        report_contacts(&mut page.points.contacts, scene, &mut page.events, |point| {
+            physics::point_event(&of_points, step, point)
+        });
+        report_contacts(&mut page.manifolds.contacts, scene, &mut page.events, |each| {
+            physics::manifold_event(&of_manifolds, step, &each.contact, &each.manifold)
+        });
+    });
+    pages.pages.iter_mut().for_each(|page| events.append(&mut page.events));
+}
+
+fn report_contacts<T: Stored>(
+    contacts: &mut [T],
+    scene: &Scene,
+    events: &mut Vec<RawEvent>,
+    event_of: impl Fn(&T) -> RawEvent,
+) {
+    for stored in contacts {
+        if physics::needs_event(&scene.collider_filters, stored.contact(), stored.separation()) {
+            events.push(event_of(stored));
+            physics::toggle_begun::<Scalar>(stored.contact_mut());
+        }
+    }
 }

@@ -1,11 +1,13 @@
-//! The passes over bodies. A block owns a range of slots, which keeps its writes apart.
+//! Integration of velocities and positions. A block owns a range of slots, which keeps its writes apart.
 
 use std::mem::offset_of;
 
 use bytemuck::Zeroable;
 
-use crate::physics::{self, Drive, Load, Pose, Progress, Properties, SolverBody, Step, Velocity, Wrench};
-use crate::simd::{Disjoint, Lanes, Rows, first_lanes, load_run, store_run, vectorized};
+use crate::physics::{
+    self, BodyDelta, Load, Pose, Properties, SolverBody, Status, Step, SubstepForces, Velocity, Wrench,
+};
+use crate::simd::{Disjoint, LaneRefs, Lanes, first_lanes, load_run, store_run, vectorized};
 
 pub const BODIES_PER_BLOCK: usize = 256;
 pub const VELOCITY: usize = offset_of!(SolverBody, velocity);
@@ -14,7 +16,7 @@ pub struct Bodies<'a> {
     pub poses: Disjoint<'a, Pose>,
     pub previous_poses: Disjoint<'a, Pose>,
     pub velocities: Disjoint<'a, Velocity>,
-    pub lively: Disjoint<'a, bool>,
+    pub dirty: Disjoint<'a, bool>,
     pub properties: &'a [Properties],
     pub loads: &'a [Load],
     pub wrenches: &'a [Wrench],
@@ -25,8 +27,7 @@ pub struct Bodies<'a> {
 impl Bodies<'_> {
     #[inline(always)]
     fn load<L: Lanes>(&self, first: usize, pose: &Pose<L>) -> Load<L> {
-        let wanted =
-            physics::has_bits::<L>(pose.status, L::splat_word(physics::STATUS_LOADED | physics::STATUS_TARGETED));
+        let wanted = physics::has_bits::<L>(pose.status, L::splat_word((Status::LOADED | Status::TARGETED).word()));
         if L::any(wanted) { load_run::<L, Load>(&self.loads[first..]) } else { Zeroable::zeroed() }
     }
 
@@ -34,20 +35,20 @@ impl Bodies<'_> {
     fn wrench<L: Lanes>(&self, first: usize) -> Wrench<L> {
         let none = Wrench::zeroed();
         if first < self.wrenches.len() {
-            Rows::<L, Wrench, _>::new(|lane| self.wrenches.get(first + lane).unwrap_or(&none)).load()
+            LaneRefs::<L, Wrench, _>::new(|lane| self.wrenches.get(first + lane).unwrap_or(&none)).load()
         } else {
             Zeroable::zeroed()
         }
     }
 }
 
-/// What only the body passes need, kept wide.
+/// The integrator's state for `L::WIDTH` consecutive bodies, kept in lanes between substeps.
 #[derive(Clone, Copy)]
 struct Group<L: Lanes> {
     first_slot: usize,
-    drive: Drive<L>,
-    coasting: Velocity<L>,
-    progress: Progress<L>,
+    forces: SubstepForces<L>,
+    unconstrained: Velocity<L>,
+    delta: BodyDelta<L>,
 }
 
 pub struct BodyBlock<L: Lanes> {
@@ -65,31 +66,32 @@ impl<L: Lanes> BodyBlock<L> {
         self.groups.iter_mut().map(|group| (group.first_slot, group))
     }
 
-    /// Readies the bodies, and integrates their velocities for the first substep.
+    /// Prepares the solver bodies, and integrates their velocities for the first substep.
     pub fn begin(&mut self, bodies: &Bodies, step: &Step<L>) {
         self.groups.clear();
         let end = bodies.poses.len().min(self.first_slot + BODIES_PER_BLOCK);
-        let is_lively =
-            |slots: std::ops::Range<usize>| bodies.lively[slots].iter().fold(false, |any, each| any | each.get());
-        if !is_lively(self.first_slot..end) {
+        let is_dirty =
+            |slots: std::ops::Range<usize>| bodies.dirty[slots].iter().fold(false, |any, each| any | each.get());
+        if !is_dirty(self.first_slot..end) {
             return;
         }
         vectorized!(L, {
             for first in (self.first_slot..end).step_by(L::WIDTH) {
-                if !is_lively(first..end.min(first + L::WIDTH)) {
+                if !is_dirty(first..end.min(first + L::WIDTH)) {
                     continue;
                 }
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let load = bodies.load(first, &pose);
-                let mobility = physics::mobility_of(&pose, &properties);
-                let drive = physics::drive_of(step, &pose, &properties, &mobility, &load, &bodies.wrench(first));
-                let progress = physics::no_progress(&pose, &properties);
+                let inverse_masses = physics::inverse_masses_of(&pose, &properties);
+                let forces =
+                    physics::substep_forces_of(step, &pose, &properties, &inverse_masses, &load, &bodies.wrench(first));
+                let delta = physics::no_delta(&pose, &properties);
                 let velocity = load_run::<L, Velocity>(&bodies.velocities[first..]);
                 let velocity = physics::entry_velocity(step, &pose, &velocity, &properties, &load);
-                let velocity = physics::coasted(step, &velocity, &drive, &progress, &properties);
-                store_run::<L, _>(&bodies.solver[first..], &SolverBody { velocity, mobility });
-                self.groups.push(Group { first_slot: first, drive, coasting: velocity, progress });
+                let velocity = physics::unconstrained_velocity(step, &velocity, &forces, &delta, &properties);
+                store_run::<L, _>(&bodies.solver[first..], &SolverBody { velocity, inverse_masses });
+                self.groups.push(Group { first_slot: first, forces, unconstrained: velocity, delta });
             }
         });
     }
@@ -97,9 +99,9 @@ impl<L: Lanes> BodyBlock<L> {
     pub fn integrate_velocities(&mut self, bodies: &Bodies, step: &Step<L>) {
         vectorized!(L, {
             for (first, group) in self.groups() {
-                let rows = Rows::<L, SolverBody, _>::run(&bodies.solver[first..]);
-                let mut velocity = rows.load_part::<Velocity>(VELOCITY);
-                let gyroscopic = L::any(L::less_words(L::splat_word(0), group.progress.gyroscopic));
+                let solver_bodies = LaneRefs::<L, SolverBody, _>::run(&bodies.solver[first..]);
+                let mut velocity = solver_bodies.load_part::<Velocity>(VELOCITY);
+                let gyroscopic = L::any(L::less_words(L::splat_word(0), group.delta.gyroscopic));
                 let properties = if gyroscopic {
                     load_run::<L, Properties>(&bodies.properties[first..])
                 } else {
@@ -108,12 +110,16 @@ impl<L: Lanes> BodyBlock<L> {
                 physics::integrate_velocity(
                     step,
                     &mut velocity,
-                    &mut group.coasting,
-                    &group.drive,
-                    &group.progress,
+                    &mut group.unconstrained,
+                    &group.forces,
+                    &group.delta,
                     &properties,
                 );
-                rows.store_part::<Velocity>(VELOCITY, first_lanes::<L>(bodies.solver.len() - first), &velocity);
+                solver_bodies.store_part::<Velocity>(
+                    VELOCITY,
+                    first_lanes::<L>(bodies.solver.len() - first),
+                    &velocity,
+                );
             }
         });
     }
@@ -124,7 +130,7 @@ impl<L: Lanes> BodyBlock<L> {
                 let velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
                 store_run::<L, _>(
                     &bodies.travels[first..],
-                    &physics::integrate_position(step, &velocity, &mut group.progress),
+                    &physics::integrate_position(step, &velocity, &mut group.delta),
                 );
             }
         });
@@ -135,18 +141,13 @@ impl<L: Lanes> BodyBlock<L> {
             for (first, group) in self.groups() {
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
-                let (mut next, mut velocity) = (pose, load_run::<L, SolverBody>(&bodies.solver[first..]).velocity);
-                physics::finish_body(
-                    &mut next,
-                    &mut velocity,
-                    &properties,
-                    &bodies.load(first, &pose),
-                    &group.progress,
-                );
-                let stirred = L::bits(physics::is_stirring(&pose));
+                let mut next = pose;
+                let mut velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
+                physics::finish_body(&mut next, &mut velocity, &properties, &bodies.load(first, &pose), &group.delta);
+                let awake_or_edited = L::bits(physics::is_awake_or_edited(&pose));
                 for (lane, slot) in (first..bodies.poses.len()).take(L::WIDTH).enumerate() {
                     bodies.previous_poses[slot].set(bodies.poses[slot].get());
-                    bodies.lively[slot].set(stirred >> lane & 1 != 0);
+                    bodies.dirty[slot].set(awake_or_edited >> lane & 1 != 0);
                 }
                 store_run::<L, _>(&bodies.poses[first..], &next);
                 store_run::<L, _>(&bodies.velocities[first..], &velocity);

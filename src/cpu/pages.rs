@@ -1,72 +1,33 @@
 //! Where the CPU keeps pairs and contacts: in pages by their first collider, each of which one task
 //! can update in place.
 
-use super::attic::Attic;
-use crate::physics::{self, Bounds, Contact, Counts, Notice, Pair, PatchContact, PointContact};
-use crate::simd::{Record, Scalar};
-use crate::state::Caches;
+use rayon::prelude::*;
+
+use super::sleeping_set::{SleepingSet, free_if_empty, has_awake};
+use super::stored::Stored;
+use super::threads::least_per_task;
+use crate::physics::{
+    self, Aabb, Activity, Contact, ContactCache, ContactCounts, ManifoldContact, Pair, PairState, PointContact,
+    RawEvent,
+};
+use crate::simd::Scalar;
 
 pub const COLLIDERS_PER_PAGE: usize = 128;
 
-/// A contact of either form.
-pub trait Stored: Record {
-    fn contact(&self) -> &Contact;
-    fn contact_mut(&mut self) -> &mut Contact;
-    /// Counted from one, or zero.
-    fn triangle(&self) -> u32;
-    /// At the end of the last step that solved it.
-    fn separation(&self) -> f32;
-    fn shelf(page: &mut Page) -> &mut Shelf<Self>;
-}
-
-macro_rules! stored {
-    ($form:ty, $shelf:ident, $triangle:expr, $($separation:ident).+) => {
-        impl Stored for $form {
-            #[inline(always)]
-            fn contact(&self) -> &Contact {
-                &self.contact
-            }
-
-            fn contact_mut(&mut self) -> &mut Contact {
-                &mut self.contact
-            }
-
-            fn triangle(&self) -> u32 {
-                $triangle(self)
-            }
-
-            fn separation(&self) -> f32 {
-                self.manifold.$($separation).+
-            }
-
-            fn shelf(page: &mut Page) -> &mut Shelf<Self> {
-                &mut page.$shelf
-            }
-        }
-    };
-}
-stored!(PointContact, points, |_| 0, separation);
-stored!(
-    PatchContact,
-    patches,
-    |patch: &PatchContact| physics::patch_triangle::<Scalar>(&patch.manifold.origin),
-    origin.separation
-);
-
-/// A page's pairs of one form, in no order. Each is either apart or a contact.
-pub struct Shelf<T> {
+/// A page's pairs of one contact type, in no order. Each is either apart or a contact.
+pub struct ContactList<T> {
     pub apart: Vec<Pair>,
     pub contacts: Vec<T>,
     /// Each contact's colour, so that sorting by colour need not touch the contacts.
     pub colours: Vec<u8>,
     /// The contacts that ended in this step, whose colours are free again.
     pub ended: Vec<Contact>,
-    /// Whether contacts came or went in this step.
+    /// Whether contacts were added or removed in this step.
     pub changed: bool,
-    pub attic: Attic<T>,
+    pub sleeping: SleepingSet<T>,
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for ContactList<T> {
     fn default() -> Self {
         Self {
             apart: Vec::new(),
@@ -74,12 +35,12 @@ impl<T> Default for Shelf<T> {
             colours: Vec::new(),
             ended: Vec::new(),
             changed: false,
-            attic: Attic::default(),
+            sleeping: SleepingSet::default(),
         }
     }
 }
 
-impl<T: Stored> Shelf<T> {
+impl<T: Stored> ContactList<T> {
     pub fn begin(&mut self, contact: T) {
         // Doubling would leave a third of the largest arrays unused.
         if self.contacts.len() == self.contacts.capacity() {
@@ -90,7 +51,7 @@ impl<T: Stored> Shelf<T> {
         self.changed = true;
     }
 
-    /// Moves the last contact into this one's place.
+    /// Removes a contact, and moves the last one into its place.
     pub fn take(&mut self, index: usize) -> T {
         self.colours.swap_remove(index);
         self.changed = true;
@@ -102,39 +63,60 @@ impl<T: Stored> Shelf<T> {
         self.ended.push(*ended.contact());
     }
 
-    pub fn is_bare(&self) -> bool {
-        self.apart.is_empty() && self.contacts.is_empty()
+    pub fn awake_pairs(&self) -> usize {
+        self.apart.len() + self.contacts.len()
+    }
+
+    /// Moves to the sleeping set the pairs that have no awake collider. Contacts keep their colours.
+    pub fn deactivate(&mut self, activities: &[Activity]) {
+        let before = self.awake_pairs();
+        self.sleeping.add_apart(self.apart.extract_if(.., |pair| !has_awake(activities, [pair.a, pair.b])));
+        for index in (0..self.contacts.len()).rev() {
+            let contact = self.contacts[index].contact();
+            if !has_awake(activities, [contact.collider_a, contact.collider_b]) {
+                let stored = self.take(index);
+                self.sleeping.add_contact(stored);
+            }
+        }
+        if self.awake_pairs() != before {
+            free_if_empty(&mut self.apart);
+            free_if_empty(&mut self.contacts);
+        }
+    }
+
+    fn activate(&mut self, activities: &[Activity]) {
+        self.sleeping.take_awake_apart(activities, &mut self.apart);
+        let mut end = self.sleeping.contacts().len();
+        while let Some(stored) = self.sleeping.take_awake_contact(activities, &mut end) {
+            self.begin(stored);
+        }
     }
 
     fn all_contacts(&self) -> impl Iterator<Item = &T> {
-        self.contacts.iter().chain(self.attic.contacts())
+        self.contacts.iter().chain(self.sleeping.contacts())
     }
 
     fn contact_count(&self) -> usize {
-        self.contacts.len() + self.attic.contacts().len()
+        self.contacts.len() + self.sleeping.contacts().len()
     }
-}
-
-pub fn pair_of(stored: &impl Stored) -> Pair {
-    apart(stored.contact().collider_a, stored.contact().collider_b, stored.triangle())
 }
 
 #[derive(Default)]
 pub struct Page {
-    pub points: Shelf<PointContact>,
-    pub patches: Shelf<PatchContact>,
-    /// Pairs that have not been put on a shelf yet.
-    pub arrivals: Vec<Pair>,
+    pub points: ContactList<PointContact>,
+    pub manifolds: ContactList<ManifoldContact>,
+    /// Pairs that have not been put on a list yet.
+    pub incoming: Vec<Pair>,
     pub sensors: Vec<Pair>,
-    /// Whether any contact may have a time of arrival.
-    pub swept: bool,
-    pub notices: Vec<Notice>,
+    /// Whether any contact may have a time of impact.
+    pub has_times_of_impact: bool,
+    pub events: Vec<RawEvent>,
 }
 
 impl Page {
     fn lists_of_apart(&self) -> [&[Pair]; 6] {
-        let Self { points, patches, arrivals, sensors, .. } = self;
-        [&points.apart, &patches.apart, points.attic.apart(), patches.attic.apart(), arrivals, sensors]
+        let Self { points, manifolds, incoming, sensors, .. } = self;
+        [&points.apart, &manifolds.apart, points.sleeping.apart(), manifolds.sleeping.apart(), incoming, sensors]
     }
 }
 
@@ -145,62 +127,88 @@ pub struct Pages {
     pub threaded: bool,
 }
 
-/// As a pair's `contact`: it was found in this step, and so outlives a reset of its colliders.
-pub const NEW_PAIR: u32 = 0;
-
-pub fn new_pair(a: u32, b: u32) -> Pair {
-    Pair { a, b, contact: NEW_PAIR, axis: 0 }
-}
-
-pub fn apart(a: u32, b: u32, axis: u32) -> Pair {
-    Pair { a, b, contact: physics::NONE, axis }
+/// Marks a pair found in this step, so that it outlives a reset of its colliders. A sensor's pair is
+/// listed only after the ended ones are dropped, and needs no mark.
+pub fn marked_new(pair: Pair) -> Pair {
+    if pair.state() == PairState::Apart { pair.with_state(PairState::New, 0) } else { pair }
 }
 
 impl Pages {
-    pub fn from_caches(caches: &Caches) -> Self {
+    pub fn from_cache(cache: &ContactCache) -> Self {
         let mut pages = Self::default();
-        pages.cover(caches.bounds.len());
-        pages.pages.iter_mut().for_each(|page| page.swept = true);
-        for pair in &caches.apart {
+        pages.cover(cache.fat_aabbs.len());
+        pages.pages.iter_mut().for_each(|page| page.has_times_of_impact = true);
+        for pair in cache.apart() {
             let page = pages.of(pair.a);
-            if physics::is_sensing::<Scalar>(pair) { &mut page.sensors } else { &mut page.arrivals }.push(*pair);
+            if physics::is_sensing::<Scalar>(&pair) { &mut page.sensors } else { &mut page.incoming }.push(pair);
         }
-        caches.points.iter().for_each(|point| pages.of(point.contact.collider_a).points.begin(*point));
-        caches.patches.iter().for_each(|patch| pages.of(patch.contact.collider_a).patches.begin(*patch));
+        cache.points().for_each(|point| pages.of(point.contact.collider_a).points.begin(point));
+        cache.manifolds().for_each(|each| pages.of(each.contact.collider_a).manifolds.begin(each));
         pages
     }
 
-    pub fn to_caches(&self, bounds: Vec<Bounds>) -> Caches {
-        let mut caches = Caches { bounds, ..Caches::default() };
-        for page in &self.pages {
-            caches.apart.extend(page.lists_of_apart().into_iter().flatten());
-            caches.points.extend(page.points.all_contacts());
-            caches.patches.extend(page.patches.all_contacts());
-        }
-        caches
+    pub fn to_cache(&self, fat_aabbs: Vec<Aabb>) -> ContactCache {
+        let pages = || self.pages.iter();
+        let apart = pages().flat_map(Page::lists_of_apart).flatten().copied().collect();
+        let points = pages().flat_map(|page| page.points.all_contacts()).copied().collect();
+        let manifolds: Vec<_> = pages().flat_map(|page| page.manifolds.all_contacts()).copied().collect();
+        ContactCache::new(fat_aabbs, apart, points, &manifolds)
     }
 
+    /// Takes out of the sleeping sets the pairs that have an awake collider.
+    pub fn activate(&mut self, activities: &[Activity]) {
+        self.pages.par_iter_mut().with_min_len(least_per_task(self.threaded)).for_each(|page| {
+            page.points.activate(activities);
+            page.manifolds.activate(activities);
+        });
+    }
+
+    /// How many of the sleeping sets' contacts touch.
+    pub fn touching_asleep(&self) -> usize {
+        self.pages.iter().map(|page| page.points.sleeping.touching() + page.manifolds.sleeping.touching()).sum()
+    }
+
+    /// Roughly, the pairs that a step must work on.
+    pub fn busy_pairs(&self) -> usize {
+        self.pages.iter().map(|page| page.points.awake_pairs() + page.manifolds.awake_pairs()).sum()
+    }
+
+    /// The contacts that ended in this step, until graph colouring drains them.
+    pub fn ended_contacts(&self) -> impl Iterator<Item = &Contact> {
+        self.pages.iter().flat_map(|page| page.points.ended.iter().chain(&page.manifolds.ended))
+    }
+
+    /// The contacts that are in no sleeping set.
+    pub fn awake_contacts(&self) -> impl Iterator<Item = &Contact> {
+        self.pages.iter().flat_map(|page| {
+            page.points.contacts.iter().map(Stored::contact).chain(page.manifolds.contacts.iter().map(Stored::contact))
+        })
+    }
+
+    /// Sets the number of pages to suit this many colliders.
     pub fn cover(&mut self, colliders: usize) {
         self.pages.resize_with(colliders.div_ceil(COLLIDERS_PER_PAGE), Page::default);
     }
 
+    /// The page for pairs whose first collider is `collider`.
     pub fn of(&mut self, collider: u32) -> &mut Page {
         &mut self.pages[collider as usize / COLLIDERS_PER_PAGE]
     }
 
-    pub fn counts(&self) -> Counts {
-        let mut counts = Counts { pairs: 0, points: 0, patches: 0 };
+    pub fn counts(&self) -> ContactCounts {
+        let mut counts = ContactCounts { pairs: 0, points: 0, manifolds: 0 };
         for page in &self.pages {
             counts.points += page.points.contact_count() as u32;
-            counts.patches += page.patches.contact_count() as u32;
+            counts.manifolds += page.manifolds.contact_count() as u32;
             counts.pairs += page.lists_of_apart().iter().map(|pairs| pairs.len() as u32).sum::<u32>();
         }
-        Counts { pairs: counts.pairs + counts.points + counts.patches, ..counts }
+        ContactCounts { pairs: counts.pairs + counts.points + counts.manifolds, ..counts }
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
         self.pages.iter().flat_map(|page| {
-            let contacts = page.points.all_contacts().map(pair_of).chain(page.patches.all_contacts().map(pair_of));
+            let contacts =
+                page.points.all_contacts().map(Stored::pair).chain(page.manifolds.all_contacts().map(Stored::pair));
             contacts.chain(page.lists_of_apart().into_iter().flatten().copied())
         })
     }

@@ -1,18 +1,18 @@
-//! Waking islands, and putting them to sleep.
+//! Waking islands, and putting them to sleep. See `shaders/shared/step/islands.glsl`.
 
 use bytemuck::Zeroable;
 
-use super::pages::{Pages, Stored};
-use super::resolve::is_dynamic;
-use crate::physics::{self, Contact, IDLE, NONE, STATUS_ASLEEP, STEP_WAKES_ALL, Step, Wrench};
+use super::pages::Pages;
+use crate::physics::{self, NONE, Scene, Step, Wrench};
 use crate::simd::Scalar;
-use crate::state::Scene;
 
 #[derive(Default)]
-pub struct Sleep {
-    /// By island; and then by body, whether it woke.
-    alarms: Vec<bool>,
+pub struct Islands {
+    /// By island root, whether the island has been disturbed.
+    wake_flags: Vec<bool>,
+    /// By body, whether it woke in this step.
     woken: Vec<bool>,
+    /// The union-find forest.
     parents: Vec<u32>,
 }
 
@@ -28,14 +28,8 @@ pub fn any_asleep(scene: &Scene) -> bool {
     scene.islands.chunks(256).any(|run| run.iter().fold(0, |any, island| any | island) != 0)
 }
 
-fn shelved_contacts(pages: &Pages) -> impl Iterator<Item = &Contact> {
-    pages.pages.iter().flat_map(|page| {
-        page.points.contacts.iter().map(Stored::contact).chain(page.patches.contacts.iter().map(Stored::contact))
-    })
-}
-
-impl Sleep {
-    /// Call it after the narrow phase. If any body woke, says for each whether it did.
+impl Islands {
+    /// Wakes the disturbed islands. Returns a flag for each body that says whether it woke, or `None` if none did.
     pub fn wake(
         &mut self,
         scene: &mut Scene,
@@ -45,55 +39,65 @@ impl Sleep {
         any_asleep: bool,
     ) -> Option<&[bool]> {
         let pushed: Vec<usize> = (0..wrenches.len().min(scene.poses.len()))
-            .filter(|slot| physics::feels(&scene.poses[*slot], &wrenches[*slot]))
+            .filter(|slot| physics::is_pushed_by(&scene.poses[*slot], &wrenches[*slot]))
             .collect();
-        let any = any_asleep && (self.raise_alarms(scene, pages, &pushed) || step.has(STEP_WAKES_ALL));
-        let Scene { poses, islands, lively_bodies, .. } = scene;
+        let any_wakes = any_asleep && physics::island_wakes::<Scalar>(step, self.set_wake_flags(scene, pages, &pushed));
+        let Scene { poses, islands, dirty_bodies, .. } = scene;
         let mut disturb = |slot: usize| {
             poses[slot].status = physics::disturbed::<Scalar>(poses[slot].status);
-            lively_bodies[slot] = true;
+            dirty_bodies[slot] = true;
         };
         pushed.into_iter().for_each(&mut disturb);
-        any.then_some(())?;
-        let wakes = |island: &u32| *island != 0 && (self.alarms[*island as usize - 1] || step.has(STEP_WAKES_ALL));
+        if !any_wakes {
+            return None;
+        }
+        let wakes =
+            |island: &u32| *island != 0 && physics::island_wakes::<Scalar>(step, self.wake_flags[*island as usize - 1]);
         self.woken.clear();
         self.woken.extend(islands.iter().map(wakes));
         for slot in each_set(&self.woken) {
             disturb(slot);
             islands[slot] = 0;
         }
-        self.alarms.fill(false);
+        self.wake_flags.fill(false);
         Some(&self.woken)
     }
 
-    /// Returns whether there are any.
-    fn raise_alarms(&mut self, scene: &Scene, pages: &Pages, pushed: &[usize]) -> bool {
-        self.alarms.resize(scene.poses.len(), false);
-        let (mut any, poses) = (false, &scene.poses);
-        let mut alarm = |body: usize| {
+    /// Flags the disturbed islands, and returns whether there are any.
+    /// `pushed` is the bodies that the renderer's forces act on.
+    fn set_wake_flags(&mut self, scene: &Scene, pages: &Pages, pushed: &[usize]) -> bool {
+        self.wake_flags.resize(scene.poses.len(), false);
+        let mut any = false;
+        let mut flag_island = |body: usize| {
             if let Some(root) = scene.islands[body].checked_sub(1) {
-                (self.alarms[root as usize], any) = (true, true);
+                self.wake_flags[root as usize] = true;
+                any = true;
             }
         };
-        let edited = each_set(&scene.lively_bodies).filter(|slot| poses[*slot].status & STATUS_ASLEEP == 0);
-        edited.chain(pushed.iter().copied()).for_each(&mut alarm);
+        let is_edited = |slot: &usize| {
+            scene.islands[*slot] != 0 && physics::disturbs_island::<Scalar>(&scene.poses[*slot], &Wrench::zeroed())
+        };
+        each_set(&scene.dirty_bodies).filter(is_edited).chain(pushed.iter().copied()).for_each(&mut flag_island);
 
-        let ended = pages.pages.iter().flat_map(|page| page.points.ended.iter().chain(&page.patches.ended));
-        let contacts = ended.chain(shelved_contacts(pages)).map(|contact| [contact.body_a, contact.body_b]);
+        let contacts = pages.ended_contacts().chain(pages.awake_contacts()).map(|contact| contact.bodies());
         let joints = scene.joint_frames.iter().enumerate().filter_map(|(slot, frames)| {
-            let bodies @ [a, b] = [frames.body_a, frames.body_b];
-            (scene.lively_bodies[a as usize] || scene.lively_bodies[b as usize]).then_some(())?;
-            let (a, b) = (&poses[a as usize], &poses[b as usize]);
-            let acts = physics::entry_colour(&scene.joint_settings[slot], &scene.joint_states[slot], a, b) != IDLE;
-            (acts && (physics::is_stirring(a) || physics::is_stirring(b))).then_some(bodies)
+            let [a, b] = [frames.body_a as usize, frames.body_b as usize];
+            let spreads = (scene.dirty_bodies[a] || scene.dirty_bodies[b])
+                && physics::joint_spreads_waking::<Scalar>(
+                    scene.joint_entry_colour(slot),
+                    &scene.poses[a],
+                    &scene.poses[b],
+                );
+            spreads.then_some([frames.body_a, frames.body_b])
         });
         let sleepers = contacts.chain(joints).flatten().filter(|body| scene.islands[*body as usize] != 0);
-        sleepers.filter(|body| is_dynamic(poses, *body)).for_each(|body| alarm(body as usize));
+        sleepers.filter(|body| scene.is_dynamic(*body)).for_each(|body| flag_island(body as usize));
         any
     }
 
-    /// Call it after the step. `solved_joints` are those that it solved.
-    pub fn settle(
+    /// Finds islands by union-find, and puts to sleep each whose bodies can all sleep. `span` is the seconds since
+    /// the last call, and `solved_joints` are the joints that this step solved.
+    pub fn put_to_sleep(
         &mut self,
         scene: &mut Scene,
         pages: &Pages,
@@ -103,63 +107,55 @@ impl Sleep {
     ) {
         self.parents.clear();
         self.parents.extend(0..scene.poses.len() as u32);
-        let mut drowsy = Vec::new();
-        for slot in each_set(&scene.lively_bodies) {
-            let (pose, rest) = (&mut scene.poses[slot], &mut scene.rests[slot]);
-            if !physics::is_awake(pose) {
-                self.parents[slot] = if pose.status & physics::STATUS_RAN_AWAY == 0 { slot as u32 } else { NONE };
-            } else if physics::is_drowsy(
-                span,
-                pose,
-                rest,
-                &scene.velocities[slot],
-                &scene.properties[slot],
-                is_supported(slot),
-            ) {
-                drowsy.push(slot);
-            } else {
-                self.parents[slot] = NONE;
+        let mut candidates = Vec::new();
+        for slot in each_set(&scene.dirty_bodies) {
+            let pose = &mut scene.poses[slot];
+            let mut can_sleep = true;
+            if physics::is_awake(pose) {
+                let (velocity, properties) = (&scene.velocities[slot], &scene.body_properties[slot]);
+                can_sleep = physics::update_sleep_timer(
+                    span,
+                    pose,
+                    &mut scene.sleep_timers[slot],
+                    velocity,
+                    properties,
+                    is_supported(slot),
+                );
+                if can_sleep {
+                    candidates.push(slot);
+                }
             }
+            self.parents[slot] = physics::first_parent::<Scalar>(slot as u32, pose, can_sleep);
         }
-        if drowsy.is_empty() {
+        if candidates.is_empty() {
             return;
         }
-        shelved_contacts(pages).for_each(|contact| self.link(scene, [contact.body_a, contact.body_b], false));
+        pages.awake_contacts().for_each(|contact| self.link(scene, contact.bodies(), false));
         for slot in solved_joints {
-            let restless = physics::keeps_awake(&scene.joint_settings[slot], &scene.joint_states[slot]);
-            self.link(scene, [scene.joint_frames[slot].body_a, scene.joint_frames[slot].body_b], restless);
+            let keeps_moving = physics::keeps_awake(&scene.joint_settings[slot], &scene.joint_states[slot]);
+            self.link(scene, [scene.joint_frames[slot].body_a, scene.joint_frames[slot].body_b], keeps_moving);
         }
-        for slot in drowsy {
-            let root = self.root_of(slot as u32);
+        for slot in candidates {
+            let root = physics::island_root(&self.parents, slot as u32);
             if root != NONE {
-                scene.islands[slot] = root + 1;
-                scene.poses[slot].status |= STATUS_ASLEEP;
-                scene.velocities[slot] = Zeroable::zeroed();
+                scene.islands[slot] =
+                    physics::fall_asleep::<Scalar>(root, &mut scene.poses[slot], &mut scene.velocities[slot]);
             }
         }
     }
 
-    fn link(&mut self, scene: &Scene, [a, b]: [u32; 2], restless: bool) {
-        let [own, other] = if is_dynamic(&scene.poses, a) { [a, b] } else { [b, a] };
-        let can_join = is_dynamic(&scene.poses, other);
-        if can_join {
-            self.unite(own, other);
+    fn link(&mut self, scene: &Scene, [a, b]: [u32; 2], keeps_moving: bool) {
+        let [own, other] = if scene.is_dynamic(a) { [a, b] } else { [b, a] };
+        for partner in physics::island_links(&self.parents, own, other, scene.is_dynamic(other), keeps_moving) {
+            if partner != own {
+                self.unite(own, partner);
+            }
         }
-        if restless || (!can_join && self.parents[other as usize] == NONE) {
-            self.unite(own, NONE);
-        }
-    }
-
-    fn root_of(&self, mut node: u32) -> u32 {
-        while node != NONE && self.parents[node as usize] != node {
-            node = self.parents[node as usize];
-        }
-        node
     }
 
     fn unite(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root_of(a), self.root_of(b));
-        let (winner, loser) = if physics::outranks::<Scalar>(a, b) { (a, b) } else { (b, a) };
+        let [a, b] = [a, b].map(|node| physics::island_root(&self.parents, node));
+        let [winner, loser] = if physics::outranks::<Scalar>(a, b) { [a, b] } else { [b, a] };
         if winner != loser {
             self.parents[loser as usize] = winner;
         }

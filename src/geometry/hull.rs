@@ -1,14 +1,15 @@
-//! Convex hulls, in the layout of `shaders/physics/convex.glsl`.
+//! Convex hulls, in the layout of `shaders/shared/shape/convex.glsl`.
 
 use glam::{DVec3, Vec3};
 
+use super::mass::Solid;
+use super::prepared::{Prepared, quadword};
 use super::quickhull::quickhull;
-use super::{Prepared, Solid, row};
-use crate::physics::{FEATURE_POINTS, SHAPE_HULL};
+use crate::physics::{FEATURE_POINTS, ShapeType};
 use crate::{Error, Result};
 
-const MOST_VERTICES: usize = 128;
-/// Share of the hull's size within which triangles lie in one face.
+const MAX_VERTICES: usize = 128;
+/// The distance within which triangles count as coplanar, as a fraction of the hull's size.
 const FLATNESS: f64 = 2e-5;
 
 pub fn hull(points: &[Vec3]) -> Result<Prepared> {
@@ -19,13 +20,13 @@ pub fn hull(points: &[Vec3]) -> Result<Prepared> {
     let reach = cloud.iter().fold(DVec3::ZERO, |reach, point| reach.max(point.abs()));
     let flat = || Error::BadGeometry(format!("the convex hull of these {} points is empty or flat", points.len()));
     let triangles =
-        (reach.min_element() > 0.0).then(|| quickhull(&cloud, reach, MOST_VERTICES)).flatten().ok_or_else(flat)?;
+        (reach.min_element() > 0.0).then(|| quickhull(&cloud, reach, MAX_VERTICES)).flatten().ok_or_else(flat)?;
 
     let mut used: Vec<usize> = triangles.as_flattened().to_vec();
     used.sort_unstable();
     used.dedup();
     let surface: Vec<[DVec3; 3]> = triangles.iter().map(|corners| corners.map(|corner| cloud[corner])).collect();
-    // Its centre must lie well inside it, as that of the box around it need not.
+    // The hull's origin must lie well inside it. The centroid does; the centre of its AABB need not.
     let solid = Solid::polyhedron(&surface);
     let centroid = solid.offset.as_vec3().as_dvec3();
     let vertices: Vec<DVec3> = used.iter().map(|index| cloud[*index] - centroid).collect();
@@ -34,27 +35,28 @@ pub fn hull(points: &[Vec3]) -> Result<Prepared> {
     let faces = faces(&surface, &vertices, FLATNESS * reach.max_element());
 
     let inner_radius = faces.iter().map(|(normal, corners)| normal.dot(vertices[corners[0]])).fold(f64::MAX, f64::min);
-    let mut rows = vec![[vertices.len() as u32, faces.len() as u32, 0, 0]];
-    rows.extend(vertices.iter().map(|vertex| row(*vertex, 0.0)));
+    let mut quadwords = vec![[vertices.len() as u32, faces.len() as u32, 0, 0]];
+    quadwords.extend(vertices.iter().map(|vertex| quadword(*vertex, 0.0)));
     for (normal, corners) in faces {
         let mut bytes = [0; 8];
         bytes.iter_mut().zip(&corners).for_each(|(byte, corner)| *byte = *corner as u8);
         let packed = u64::from_le_bytes(bytes);
-        rows.extend([
-            row(normal, normal.dot(vertices[corners[0]])),
+        quadwords.extend([
+            quadword(normal, normal.dot(vertices[corners[0]])),
             [corners.len() as u32, packed as u32, (packed >> 32) as u32, 0],
         ]);
     }
     Ok(Prepared {
         center: center + centroid.as_vec3(),
-        core: crate::physics::CORE_SHARE * inner_radius.max(0.0) as f32,
+        core_radius: crate::physics::CORE_SHARE * inner_radius.max(0.0) as f32,
         solid: Some(Solid { offset: DVec3::ZERO, ..solid }),
         triangles: surface.iter().map(|corners| corners.map(|corner| corner.as_vec3())).collect(),
-        ..Prepared::new(SHAPE_HULL, rows, reach.as_vec3())
+        ..Prepared::new(ShapeType::Hull, quadwords, reach.as_vec3())
     })
 }
 
-/// Each face's normal and corners. The largest triangles go first, since their planes are the surest.
+/// Merges coplanar triangles into faces, each a normal and its corners. The largest triangles go first, since their
+/// planes are the most accurate.
 fn faces(surface: &[[DVec3; 3]], vertices: &[DVec3], tolerance: f64) -> Vec<(DVec3, Vec<usize>)> {
     let mut triangles: Vec<(DVec3, &[DVec3; 3])> =
         surface.iter().map(|corners @ [a, b, c]| ((b - a).cross(c - a), corners)).collect();
@@ -73,15 +75,17 @@ fn faces(surface: &[[DVec3; 3]], vertices: &[DVec3], tolerance: f64) -> Vec<(DVe
     faces
 }
 
-/// Puts a face's vertices in order, and drops those that add least until few enough are left.
+/// Sorts a face's vertices by angle, then drops the corner that adds least area until at most `FEATURE_POINTS` are
+/// left and none is negligible.
 fn outline(mut corners: Vec<usize>, vertices: &[DVec3], normal: DVec3) -> Vec<usize> {
     let middle = corners.iter().map(|corner| vertices[*corner]).sum::<DVec3>() / corners.len() as f64;
     let (across, up) = normal.any_orthonormal_pair();
-    let bearing = |corner: &usize| {
+    // Monotonic in the angle, and free of `atan2`, whose result differs between platforms.
+    let pseudo_angle = |corner: &usize| {
         let (x, y) = (across.dot(vertices[*corner] - middle), up.dot(vertices[*corner] - middle));
         (1.0 - x / (x.abs() + y.abs())).copysign(y)
     };
-    corners.sort_by(|a, b| bearing(a).total_cmp(&bearing(b)));
+    corners.sort_by(|a, b| pseudo_angle(a).total_cmp(&pseudo_angle(b)));
     loop {
         let area = |at: usize| {
             let [before, corner, after] =

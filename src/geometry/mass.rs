@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-/// One collider's share. `inertia` is for a mass of one, along the collider's own axes.
+/// One collider's mass distribution. `inertia` is its principal moments for unit mass, about the centroid `offset`
+/// and along the axes of `rotation`.
 #[derive(Clone, Copy)]
 pub struct Solid {
     pub volume: f64,
@@ -27,13 +28,16 @@ impl Solid {
     }
 
     pub fn cylinder(half_height: f64, radius: f64) -> Self {
-        let (squared, tall) = (radius * radius, half_height * half_height / 3.0);
+        let squared = radius * radius;
+        let axial_variance = half_height * half_height / 3.0;
         Self::centered(
             std::f64::consts::TAU * half_height * squared,
-            DVec3::splat(squared / 4.0 + tall).with_y(squared / 2.0),
+            DVec3::splat(squared / 4.0 + axial_variance).with_y(squared / 2.0),
         )
     }
 
+    /// A cylinder and two hemispheres. A hemisphere's centroid lies 3r/8 from its flat side, so by the parallel
+    /// axis theorem its transverse moment gains (h + 3r/8)² - (3r/8)² = h (h + 3r/4) over a sphere's.
     pub fn capsule(half_height: f64, radius: f64) -> Self {
         let (shaft, ball) = (Self::cylinder(half_height, radius), Self::sphere(radius));
         let caps = ball.inertia + DVec3::splat(half_height * (half_height + 0.75 * radius)).with_y(0.0);
@@ -41,20 +45,27 @@ impl Solid {
         Self::centered(volume, (shaft.inertia * shaft.volume + caps * ball.volume) / volume)
     }
 
-    /// Of a closed surface, as a sum of the tetrahedra from the origin to its triangles.
+    /// The solid inside a closed surface, as a sum of signed tetrahedra from the origin to each triangle.
+    ///
+    /// With s = a + b + c, a tetrahedron has volume V = a · (b × c) / 6, first moment V s / 4, and second moment
+    /// V (aaᵀ + bbᵀ + ccᵀ + ssᵀ) / 20. The total second moment, per volume and about the centroid, is the
+    /// covariance C. The inertia tensor for unit mass is trace(C) I - C.
     pub fn polyhedron(surface: &[[DVec3; 3]]) -> Self {
         let outer = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-        let (mut volume, mut moment, mut spread) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        let mut volume = 0.0;
+        let mut moment = DVec3::ZERO;
+        let mut second_moment = DMat3::ZERO;
         for &[a, b, c] in surface {
             let part = a.dot(b.cross(c)) / 6.0;
             volume += part;
             moment += (a + b + c) * (part / 4.0);
-            spread += (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (part / 20.0);
+            second_moment += (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (part / 20.0);
         }
         let offset = moment / volume;
-        let spread = spread / volume - outer(offset);
-        let (inertia, rotation) =
-            principal_axes(DMat3::IDENTITY * (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z) - spread);
+        let covariance = second_moment / volume - outer(offset);
+        let (inertia, rotation) = principal_axes(
+            DMat3::IDENTITY * (covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z) - covariance,
+        );
         Self { volume, inertia, density: 1.0, offset, rotation }
     }
 }
@@ -88,14 +99,18 @@ impl MassProperties {
     }
 }
 
-/// For a mass of one, by the parallel axis theorem.
+/// A solid's inertia tensor about `center` for unit mass, by the parallel axis theorem.
 fn tensor_about(solid: &Solid, center: DVec3) -> DMat3 {
-    let (axes, arm) = (DMat3::from_quat(solid.rotation), solid.offset - center);
+    let axes = DMat3::from_quat(solid.rotation);
+    let arm = solid.offset - center;
     axes * DMat3::from_diagonal(solid.inertia) * axes.transpose() + DMat3::IDENTITY * arm.length_squared()
         - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
 }
 
-/// Jacobi's eigenvalue method, whose sweeps converge quadratically.
+/// The principal moments and axes, by Jacobi's eigenvalue method, whose sweeps converge quadratically.
+///
+/// Each rotation zeroes one off-diagonal element `T_pq`. Its angle θ has `cot 2θ = (T_qq - T_pp) / (2 T_pq)`,
+/// and tan θ is the smaller root of t² + 2 t cot 2θ = 1.
 fn principal_axes(mut tensor: DMat3) -> (DVec3, DQuat) {
     const SWEEPS: usize = 8;
     let trace = tensor.x_axis.x + tensor.y_axis.y + tensor.z_axis.z;

@@ -1,16 +1,18 @@
-//! Triangle meshes, in the layout of `shaders/physics/mesh.glsl`.
+//! Triangle meshes, in the layout of `shaders/shared/shape/mesh.glsl`.
+//!
+//! In quadwords: the header, three corners for each triangle, the AABBs of each BVH level from the bottom up, and the
+//! user's triangle numbers. Node `i` of level `n` covers the 4ⁿ triangles from `i` × 4ⁿ, so the order of the
+//! triangles alone defines the BVH.
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{Prepared, folds, row};
-use crate::physics::{MESH_HEADER_ROWS, SHAPE_MESH};
-use crate::state::Row;
+use super::convexity::{self, SLIVER};
+use super::prepared::{Prepared, quadword};
+use crate::physics::Quadword;
+use crate::physics::{MESH_HEADER_QUADWORDS, ShapeType};
 use crate::{Error, Result};
 
-/// Share of its longest edge. A triangle that is lower has no reliable normal, and is left out.
-pub const SLIVER: f64 = 1e-4;
-
-/// The indices must be in range.
+/// Welds vertices, drops slivers and duplicates, and builds the BVH. The indices must be in range.
 pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Prepared> {
     let (points, welded) = weld(vertices);
     let mut kept: Vec<([u32; 3], u32)> =
@@ -33,12 +35,13 @@ pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Prepared> {
     let mut order: Vec<([f32; 3], u32)> = kept.iter().map(|(corners, _)| center(*corners)).zip(0..).collect();
     split(&mut order);
     let (triangles, origins): (Vec<[u32; 3]>, Vec<u32>) = order.iter().map(|(_, index)| kept[*index as usize]).unzip();
-    let mut mesh = assemble(triangles.as_flattened().iter().map(|corner| row(points[*corner as usize], 0.0)), &origins);
-    folds::measure(&mut mesh.rows, &points, &triangles);
-    Ok(Prepared::new(SHAPE_MESH, mesh.rows, mesh.half_extents))
+    let mut mesh =
+        assemble(triangles.as_flattened().iter().map(|corner| quadword(points[*corner as usize], 0.0)), &origins);
+    convexity::measure(&mut mesh.quadwords, &points, &triangles);
+    Ok(Prepared::new(ShapeType::Mesh, mesh.quadwords, mesh.half_extents))
 }
 
-/// There must be a height for each of at least two rows and columns.
+/// A mesh of two triangles to a grid cell. Needs at least two rows and two columns, and a height for each vertex.
 pub fn heightfield(columns: u32, rows: u32, heights: &[f32], size: Vec2) -> Result<Prepared> {
     let along =
         |line: u32, lines: u32, size: f32| ((f64::from(line) / f64::from(lines - 1) - 0.5) * f64::from(size)) as f32;
@@ -53,9 +56,11 @@ pub fn heightfield(columns: u32, rows: u32, heights: &[f32], size: Vec2) -> Resu
 
 /// The distinct points, and which of them each vertex is.
 fn weld(vertices: &[Vec3]) -> (Vec<DVec3>, Vec<u32>) {
-    let mut order: Vec<(Row, u32)> = vertices.iter().map(|vertex| row(vertex.as_dvec3(), 0.0)).zip(0..).collect();
+    let mut order: Vec<(Quadword, u32)> =
+        vertices.iter().map(|vertex| quadword(vertex.as_dvec3(), 0.0)).zip(0..).collect();
     order.sort_unstable();
-    let (mut points, mut welded) = (Vec::new(), vec![0; vertices.len()]);
+    let mut points = Vec::new();
+    let mut welded = vec![0; vertices.len()];
     for same in order.chunk_by(|a, b| a.0 == b.0) {
         same.iter().for_each(|(_, vertex)| welded[*vertex as usize] = points.len() as u32);
         points.push(Vec3::from_slice(&same[0].0.map(f32::from_bits)).as_dvec3());
@@ -63,8 +68,8 @@ fn weld(vertices: &[Vec3]) -> (Vec<DVec3>, Vec<u32>) {
     (points, welded)
 }
 
-/// Orders the items so that each aligned run of a power of four is compact. Ties go by index, so the
-/// order does not depend on how the standard library selects.
+/// Orders the items by median splits on the longest axis, so that each aligned run of a power of four is compact.
+/// Ties go by index, so the order does not depend on how the standard library selects.
 pub fn split(items: &mut [([f32; 3], u32)]) {
     if items.len() <= 4 {
         return items.sort_unstable_by_key(|(_, index)| *index);
@@ -81,25 +86,26 @@ pub fn split(items: &mut [([f32; 3], u32)]) {
     split(right);
 }
 
-/// A mesh of at least one triangle, from three rows for each and the user's numbers for them.
-pub fn assemble(corners: impl Iterator<Item = Row>, numbers: &[u32]) -> Prepared {
-    let mut rows = vec![[0; 4]; MESH_HEADER_ROWS as usize];
-    rows.extend(corners);
+/// A mesh of at least one triangle, from three quadwords for each and the user's numbers for them.
+pub fn assemble(corners: impl Iterator<Item = Quadword>, numbers: &[u32]) -> Prepared {
+    let mut quadwords = vec![[0; 4]; MESH_HEADER_QUADWORDS as usize];
+    quadwords.extend(corners);
     let union =
         |[low, high]: [DVec3; 2], [other_low, other_high]: [DVec3; 2]| [low.min(other_low), high.max(other_high)];
-    let around = |corners: &[Row]| {
+    let aabb_of = |corners: &[Quadword]| {
         corners.iter().map(|corner| [Vec3::from_slice(&corner.map(f32::from_bits)).as_dvec3(); 2]).reduce(union)
     };
-    let mut boxes: Vec<[DVec3; 2]> = rows[MESH_HEADER_ROWS as usize..].chunks(12).filter_map(around).collect();
+    let mut aabbs: Vec<[DVec3; 2]> =
+        quadwords[MESH_HEADER_QUADWORDS as usize..].chunks(12).filter_map(aabb_of).collect();
     for level in 1.. {
-        rows[1 + level / 4][level % 4] = rows.len() as u32;
-        rows.extend(boxes.as_flattened().iter().map(|corner| row(*corner, 0.0)));
-        rows[0] = [numbers.len() as u32, level as u32, rows.len() as u32, 0];
-        if boxes.len() == 1 {
+        quadwords[1 + level / 4][level % 4] = quadwords.len() as u32;
+        quadwords.extend(aabbs.as_flattened().iter().map(|corner| quadword(*corner, 0.0)));
+        quadwords[0] = [numbers.len() as u32, level as u32, quadwords.len() as u32, 0];
+        if aabbs.len() == 1 {
             break;
         }
-        boxes = boxes.chunks(4).filter_map(|children| children.iter().copied().reduce(union)).collect();
+        aabbs = aabbs.chunks(4).filter_map(|children| children.iter().copied().reduce(union)).collect();
     }
-    rows.extend(numbers.chunks(4).map(|numbers| std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(0))));
-    Prepared::new(SHAPE_MESH, rows, boxes[0][0].abs().max(boxes[0][1].abs()).as_vec3())
+    quadwords.extend(numbers.chunks(4).map(|numbers| std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(0))));
+    Prepared::new(ShapeType::Mesh, quadwords, aabbs[0][0].abs().max(aabbs[0][1].abs()).as_vec3())
 }

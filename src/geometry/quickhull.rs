@@ -1,5 +1,9 @@
 //! Barber, Dobkin and Huhdanpaa's Quickhull, on a grid of integers so that every test is exact. It takes
 //! the farthest point first, and so can stop early with the best hull so far.
+//!
+//! The hull starts as a tetrahedron, and each point outside it is assigned to a face that it lies beyond. Each round
+//! takes the farthest such point as an apex, removes the faces visible from it, and joins it to the horizon: the
+//! edges that only one removed face has. The removed faces' points are then assigned to the new faces.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +15,7 @@ const GRID: f64 = (1 << 19) as f64;
 struct Face {
     corners: [usize; 3],
     normal: I64Vec3,
-    /// The points beyond it, and the farthest of them with its distance.
+    /// The points assigned to this face, and the farthest of them with its distance.
     beyond: Vec<usize>,
     farthest: (f64, usize),
 }
@@ -22,11 +26,13 @@ impl Face {
         Self { corners, normal: (b - a).cross(c - a), beyond: Vec::new(), farthest: (0.0, 0) }
     }
 
+    /// A point's signed distance from the face's plane, times the length of `normal`.
     fn height(&self, point: usize, points: &[I64Vec3]) -> i64 {
         self.normal.dot(points[point] - points[self.corners[0]])
     }
 }
 
+/// Assigns each point to the face that it lies farthest beyond, and drops the points that lie beyond none.
 fn assign(orphans: impl Iterator<Item = usize>, faces: &mut [Face], points: &[I64Vec3]) {
     let scales: Vec<f64> = faces.iter().map(|face| face.normal.as_dvec3().length_recip()).collect();
     for point in orphans {
@@ -41,9 +47,9 @@ fn assign(orphans: impl Iterator<Item = usize>, faces: &mut [Face], points: &[I6
     }
 }
 
-/// Triangles, counter-clockwise from outside, or `None` if the points lie in a plane. They must lie
-/// within `reach` of the origin along each axis.
-pub fn quickhull(cloud: &[DVec3], reach: DVec3, most_vertices: usize) -> Option<Vec<[usize; 3]>> {
+/// The hull's triangles, counter-clockwise from outside, or `None` if the points are coplanar. The points must
+/// lie within `reach` of the origin along each axis.
+pub fn quickhull(cloud: &[DVec3], reach: DVec3, max_vertices: usize) -> Option<Vec<[usize; 3]>> {
     let scale = GRID / reach.max_element();
     let points: Vec<I64Vec3> = cloud.iter().map(|point| (*point * scale).round().as_i64vec3()).collect();
     let farthest = |measure: &dyn Fn(DVec3) -> f64| {
@@ -64,14 +70,14 @@ pub fn quickhull(cloud: &[DVec3], reach: DVec3, most_vertices: usize) -> Option<
         [[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(|corners| Face::new(corners, &points)).into();
     assign(0..points.len(), &mut faces, &points);
 
-    for _ in 4..most_vertices {
+    for _ in 4..max_vertices {
         let (distance, apex) = faces.iter().map(|face| face.farthest).max_by(|a, b| a.0.total_cmp(&b.0))?;
         if distance <= 2.0 {
             break;
         }
-        let seeing: Vec<Face> = faces.extract_if(.., |face| face.height(apex, &points) > 0).collect();
+        let visible: Vec<Face> = faces.extract_if(.., |face| face.height(apex, &points) > 0).collect();
         let edges: BTreeSet<[usize; 2]> =
-            seeing.iter().flat_map(|Face { corners: [a, b, c], .. }| [[*a, *b], [*b, *c], [*c, *a]]).collect();
+            visible.iter().flat_map(|Face { corners: [a, b, c], .. }| [[*a, *b], [*b, *c], [*c, *a]]).collect();
         let kept = faces.len();
         faces.extend(
             edges
@@ -79,7 +85,7 @@ pub fn quickhull(cloud: &[DVec3], reach: DVec3, most_vertices: usize) -> Option<
                 .filter(|[from, to]| !edges.contains(&[*to, *from]))
                 .map(|[from, to]| Face::new([*from, *to, apex], &points)),
         );
-        assign(seeing.into_iter().flat_map(|face| face.beyond), &mut faces[kept..], &points);
+        assign(visible.into_iter().flat_map(|face| face.beyond), &mut faces[kept..], &points);
     }
     Some(faces.into_iter().map(|face| face.corners).collect())
 }

@@ -1,10 +1,6 @@
-//! What the user says about a device.
+//! The settings of a device.
 
-use std::fmt;
-use std::sync::{Arc, Mutex};
-
-use ash::vk;
-use gpu_allocator::vulkan::Allocator;
+use crate::vulkan::DeviceOptions;
 
 /// Settings for a [`GpuPhysics`](crate::GpuPhysics). None of them changes a result.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,8 +8,8 @@ use gpu_allocator::vulkan::Allocator;
 pub struct GpuConfig {
     pub(super) max_bodies: Option<u32>,
     pub(super) contacts_per_collider: u32,
-    pub(super) timestamps: bool,
-    pub(super) validation: bool,
+    timestamps: bool,
+    validation: bool,
 }
 
 impl Default for GpuConfig {
@@ -23,6 +19,10 @@ impl Default for GpuConfig {
 }
 
 impl GpuConfig {
+    pub(super) fn device_options(&self) -> DeviceOptions {
+        DeviceOptions { timestamps: self.timestamps, validation: self.validation }
+    }
+
     /// The most bodies, of every kind, to step on the device; a larger world moves to the CPU.
     /// Default: what the device's limits and memory allow.
     pub fn max_bodies(self, bodies: u32) -> Self {
@@ -47,67 +47,5 @@ impl GpuConfig {
     /// error. Default: off.
     pub fn validation(self, enabled: bool) -> Self {
         Self { validation: enabled, ..self }
-    }
-}
-
-/// The renderer's Vulkan objects, lent to [`GpuPhysics::shared`](crate::GpuPhysics::shared).
-#[derive(Clone)]
-#[must_use]
-pub struct SharedDevice {
-    pub(super) instance: ash::Instance,
-    pub(super) api_version: u32,
-    pub(super) physical_device: vk::PhysicalDevice,
-    pub(super) device: ash::Device,
-    pub(super) queue_family: u32,
-    pub(super) queue: vk::Queue,
-    pub(super) allocator: Option<Arc<Mutex<Allocator>>>,
-    pub(super) pipeline_cache: vk::PipelineCache,
-    pub(super) debug_names: bool,
-}
-
-impl SharedDevice {
-    /// `api_version` is the one that the instance was created with. Frames must be recorded into
-    /// command buffers for `queue`, which is of the family `queue_family`.
-    pub fn new(
-        instance: &ash::Instance,
-        api_version: u32,
-        physical_device: vk::PhysicalDevice,
-        device: &ash::Device,
-        queue_family: u32,
-        queue: vk::Queue,
-    ) -> Self {
-        Self {
-            instance: instance.clone(),
-            api_version,
-            physical_device,
-            device: device.clone(),
-            queue_family,
-            queue,
-            allocator: None,
-            pipeline_cache: vk::PipelineCache::null(),
-            debug_names: false,
-        }
-    }
-
-    /// Takes memory from the renderer's allocator instead of a private one. Do not hold its lock
-    /// while calling or dropping a world.
-    pub fn allocator(self, allocator: Arc<Mutex<Allocator>>) -> Self {
-        Self { allocator: Some(allocator), ..self }
-    }
-
-    /// Compiles pipelines through the renderer's cache, which must be internally synchronized.
-    pub fn pipeline_cache(self, cache: vk::PipelineCache) -> Self {
-        Self { pipeline_cache: cache, ..self }
-    }
-
-    /// Names buffers and pipelines for debuggers. The instance must have `VK_EXT_debug_utils` on.
-    pub fn debug_names(self, enabled: bool) -> Self {
-        Self { debug_names: enabled, ..self }
-    }
-}
-
-impl fmt::Debug for SharedDevice {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("SharedDevice").field("device", &self.device.handle()).finish_non_exhaustive()
     }
 }

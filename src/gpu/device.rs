@@ -1,146 +1,131 @@
-//! A Vulkan device and what all worlds on it share.
+//! A device that worlds are stepped on.
 
-use std::ffi::CString;
-use std::sync::{Arc, Mutex};
+use std::fmt;
+use std::sync::Arc;
 
 use ash::vk;
-use gpu_allocator::AllocationSizes;
-use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
-use super::faults::{self, Call};
-use super::headless::Owner;
-
-use super::kernels::{FloatModes, Pipelines, storage_layout};
-use super::{During, GpuConfig, Requirements, SharedDevice, draw};
+use super::config::GpuConfig;
+use super::{draw, kernels, self_test};
+use crate::physics::PhysicsBody;
+use crate::vulkan::{self, Choice, Device, Requirements, ResourcePool, SetLayout, SharedDevice};
 use crate::{Error, Result};
 
 /// About what a body in a pile takes, with its pairs and contacts.
 const BYTES_PER_BODY: u64 = 2048;
 
-pub struct Device {
-    pub vulkan: ash::Device,
-    pub name: String,
-    pub software: bool,
-    pub config: GpuConfig,
-    pub limits: vk::PhysicalDeviceLimits,
-    pub queue_family: u32,
-    pub queue: Mutex<vk::Queue>,
-    /// The valid bits of a timestamp, if stages are to be timed and can be.
-    pub timestamp_mask: Option<u64>,
-    pub allocator: Arc<Mutex<Allocator>>,
-    pub pipelines: Pipelines,
-    pub draw_layout: vk::DescriptorSetLayout,
-    memory_size: u64,
-    debug_utils: Option<ash::ext::debug_utils::Device>,
-    /// Last, so that it is dropped after the allocator.
-    _owner: Option<Owner>,
+/// A Vulkan device, ready to step worlds. Clones share the device and its compiled pipelines, so
+/// several worlds can use one.
+///
+/// ```
+/// use vulkan_physics::{Backend, GpuConfig, GpuPhysics, World, WorldConfig};
+///
+/// let gpu = GpuPhysics::headless(GpuConfig::default())?;
+/// let world = World::with_gpu(WorldConfig::default(), gpu)?;
+/// assert_eq!(world.backend(), Backend::Gpu);
+/// # Ok::<(), vulkan_physics::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct GpuPhysics {
+    device: Arc<Device>,
+    draw_layout: Arc<SetLayout>,
+    config: GpuConfig,
+    bit_exact: bool,
 }
 
-impl Device {
-    /// # Safety
-    /// As for `GpuPhysics::shared`.
-    pub unsafe fn new(shared: SharedDevice, config: GpuConfig, owner: Option<Owner>) -> Result<Self> {
-        let SharedDevice { instance, physical_device, device: vulkan, queue_family, .. } = shared;
-        let requirements = Requirements::new();
-        requirements.check_version("the instance's API version", shared.api_version)?;
-        let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
-        // SAFETY: the handles are valid, and the version that the second call needs is checked first.
-        let (properties, memory, families) = unsafe {
-            requirements.check(&instance, physical_device, queue_family)?;
-            let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut floats);
-            instance.get_physical_device_properties2(physical_device, &mut properties);
-            (
-                properties.properties,
-                instance.get_physical_device_memory_properties(physical_device),
-                instance.get_physical_device_queue_family_properties(physical_device),
-            )
-        };
-        let heaps =
-            memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
-        let timestamp_bits = families[queue_family as usize].timestamp_valid_bits;
-        let allocator = match shared.allocator {
-            Some(lent) => lent,
-            None => own_allocator(&instance, physical_device, &vulkan)?,
-        };
+impl GpuPhysics {
+    /// Creates a device of its own: the best there is, software drivers included.
+    pub fn headless(config: GpuConfig) -> Result<Self> {
+        Self::test(vulkan::open_headless(&Self::requirements(), config.device_options(), Choice::Any)?, config)
+    }
 
-        Ok(Self {
-            name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
-            software: properties.device_type == vk::PhysicalDeviceType::CPU,
-            limits: properties.limits,
-            queue_family,
-            queue: Mutex::new(shared.queue),
-            timestamp_mask: (config.timestamps && timestamp_bits > 0)
-                .then(|| u64::MAX >> (64 - timestamp_bits.min(64))),
-            allocator,
-            pipelines: Pipelines::new(shared.pipeline_cache, FloatModes::offered(&floats)),
-            draw_layout: storage_layout(&vulkan, draw::BINDINGS, vk::ShaderStageFlags::ALL)?,
-            memory_size: heaps.map(|heap| heap.size).max().unwrap_or(0),
-            debug_utils: shared.debug_names.then(|| ash::ext::debug_utils::Device::new(&instance, &vulkan)),
-            config,
-            vulkan,
-            _owner: owner,
-        })
+    pub(crate) fn hardware() -> Result<Option<Self>> {
+        let config = GpuConfig::default();
+        match vulkan::open_headless(&Self::requirements(), config.device_options(), Choice::Hardware) {
+            Err(Error::Unsupported(_)) => Ok(None),
+            device => Self::test(device?, config).map(Some),
+        }
+    }
+
+    /// What a renderer's instance, device and queue must offer. Needs no Vulkan to be loaded.
+    pub fn requirements() -> Requirements {
+        Requirements::new(kernels::most_storage_buffers())
+    }
+
+    /// Uses a renderer's device; see `docs/embedding.md`. Fails, naming what is missing, if the
+    /// device does not meet the [requirements](Self::requirements).
+    ///
+    /// # Safety
+    /// - The handles in `device` are valid and belong together, and the instance was created with
+    ///   the API version stated there.
+    /// - They stay valid until this value, its clones and every world given one have been dropped.
+    /// - No other thread uses the queue during this call, which runs one small test on it, or during
+    ///   a world's blocking calls: `step`, `step_many`, `contacts`, `read_particles`, `cast_rays`,
+    ///   `snapshot`, `set_gpu`, `state_hash` and `first_difference`. Nothing else touches the queue.
+    #[allow(unsafe_code)]
+    pub unsafe fn shared(device: SharedDevice, config: GpuConfig) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        Self::test(unsafe { Device::new(device, &Self::requirements(), config.device_options(), None) }?, config)
+    }
+
+    fn test(device: Device, config: GpuConfig) -> Result<Self> {
+        let device = Arc::new(device);
+        let bit_exact = self_test::is_bit_exact(&device)?;
+        if !bit_exact {
+            log::warn!("{} rounds differently from the CPU, so results will not be bit-exact", device.name);
+        }
+        let draw_layout = Arc::new(SetLayout::of_storage_buffers(&device, draw::SHARED_SET.len())?);
+        Ok(Self { device, draw_layout, config, bit_exact })
+    }
+
+    /// The name that the driver gives the device.
+    pub fn device_name(&self) -> &str {
+        &self.device.name
+    }
+
+    /// Whether the device is a CPU driver such as lavapipe, whose timings say nothing about GPUs.
+    pub fn is_software(&self) -> bool {
+        self.device.software
+    }
+
+    /// Whether the device reproduced a sample of the engine's arithmetic exactly. If it did not,
+    /// worlds still run on it, but drift from what the CPU and other devices compute.
+    pub fn is_bit_exact(&self) -> bool {
+        self.bit_exact
+    }
+
+    /// The most bodies that a world steps here before it moves to the CPU.
+    pub fn max_bodies(&self) -> u32 {
+        let wanted = self.config.max_bodies.map_or(self.device.memory_size / BYTES_PER_BODY, u64::from);
+        wanted.min(self.body_limit().into()) as u32
     }
 
     /// The most bodies to step. A buffer can draw a third more, which leaves room for the fallback.
-    pub fn body_limit(&self) -> u32 {
-        self.limits.max_storage_buffer_range / (size_of::<crate::physics::PhysicsBody>() as u32 * 4 / 3)
+    pub(crate) fn body_limit(&self) -> u32 {
+        self.device.limits.max_storage_buffer_range / (size_of::<PhysicsBody>() as u32 * 4 / 3)
     }
 
-    pub fn default_max_bodies(&self) -> u32 {
-        (self.memory_size / BYTES_PER_BODY).min(self.body_limit().into()) as u32
+    pub(crate) fn contacts_per_collider(&self) -> u32 {
+        self.config.contacts_per_collider
     }
 
-    pub fn set_name(&self, object: impl vk::Handle, name: &str) {
-        let Some(debug_utils) = &self.debug_utils else { return };
-        let name = CString::new(format!("vulkan-physics {name}")).unwrap_or_default();
-        let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
-        // SAFETY: the object was just made on this device. A name that fails to stick does no harm.
-        let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
+    pub(crate) fn resource_pool(&self) -> ResourcePool {
+        ResourcePool::new(&self.device)
     }
 
-    /// Submits one command buffer, and waits for it.
-    ///
-    /// # Safety
-    /// The buffer must be ready to submit, and the fence unsignalled.
-    pub unsafe fn run(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
-        faults::before(Call::Submit)?;
-        let submission = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
-        // SAFETY: the lock keeps our threads off the queue, and the user's promise keeps theirs.
-        unsafe {
-            self.vulkan.queue_submit(*crate::lock(&self.queue), &[submission], fence).during("vkQueueSubmit")?;
-            // Whatever stopped the wait, the work's fate is unknown.
-            self.vulkan.wait_for_fences(&[fence], true, u64::MAX).map_err(|_| Error::DeviceLost { steps_lost: 0 })?;
-        }
-        faults::before(Call::Wait)
+    pub(crate) fn draw_layout(&self) -> &SetLayout {
+        &self.draw_layout
+    }
+
+    /// The layout of [`Frame::descriptor_set`](crate::Frame::descriptor_set), for the renderer's
+    /// pipeline layouts. It lives as long as this value or a clone does.
+    pub fn descriptor_set_layout(&self) -> vk::DescriptorSetLayout {
+        self.draw_layout.handle
     }
 }
 
-fn own_allocator(
-    instance: &ash::Instance,
-    physical_device: vk::PhysicalDevice,
-    device: &ash::Device,
-) -> Result<Arc<Mutex<Allocator>>> {
-    const MIB: u64 = 1 << 20;
-    let allocator = Allocator::new(&AllocatorCreateDesc {
-        instance: instance.clone(),
-        device: device.clone(),
-        physical_device,
-        debug_settings: Default::default(),
-        buffer_device_address: false,
-        allocation_sizes: AllocationSizes::new(16 * MIB, 16 * MIB).with_max_device_memblock_size(256 * MIB),
-    });
-    allocator
-        .map(|allocator| Arc::new(Mutex::new(allocator)))
-        .map_err(|error| Error::OutOfMemory(format!("the allocator: {error}")))
-}
-
-impl Drop for Device {
-    fn drop(&mut self) {
-        // SAFETY: whatever recorded these holds the device, so none is left.
-        unsafe {
-            self.pipelines.destroy(&self.vulkan);
-            self.vulkan.destroy_descriptor_set_layout(self.draw_layout, None);
-        }
+impl fmt::Debug for GpuPhysics {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("GpuPhysics").field("device", &self.device.name).finish_non_exhaustive()
     }
 }

@@ -1,45 +1,149 @@
-//! Applies a batch of edits on the device: slots in parallel, and each slot's edits in order.
+//! Applies edits on the device. Kernels do it, since a copy command would run even while the device is halted.
 
-use super::kernels::{Kernel, Slot};
-use super::memory::SharedBuffer;
-use super::recorder::{Recorder, Size};
+use super::kernels::{self, items};
+use super::storage::Storage;
 use crate::Result;
-use crate::physics::Edit;
-use crate::state::Row;
+use crate::physics::{BodyEdit, EditAction, Table, WordRun};
+use crate::state::EditBatch;
+use crate::vulkan::Recorder;
 
-/// Keeps a dispatch's edits within any device's largest buffer.
+/// These keep what one dispatch is given within any device's largest buffer.
 const EDITS_PER_DISPATCH: usize = 1 << 18;
-/// Bounds one invocation's loop, for the sake of watchdogs and of drivers that cut loops short.
+const WORDS_PER_DISPATCH: usize = 1 << 22;
+/// These bound one invocation's loop, for the sake of watchdogs and of drivers that cut loops short.
 const EDITS_PER_INVOCATION: usize = 1024;
+const WORDS_PER_INVOCATION: usize = 32;
 
-pub fn record(recorder: &mut Recorder, edits: &[Edit]) -> Result<()> {
-    let target = |edit: &Edit| (edit.table(), edit.slot);
-    for chunk in edits.chunks(EDITS_PER_DISPATCH) {
-        let mut order: Vec<&Edit> = chunk.iter().collect();
-        order.sort_by_key(|edit| target(edit));
-        let mut runs: Vec<&[&Edit]> = order.chunk_by(|a, b| target(a) == target(b)).collect();
-        while !runs.is_empty() {
-            let (mut sorted, mut starts) = (Vec::<Edit>::new(), vec![0]);
-            runs.retain_mut(|run| {
-                let (now, later) = run.split_at(run.len().min(EDITS_PER_INVOCATION));
-                sorted.extend(now.iter().copied());
-                starts.push(sorted.len() as u32);
-                *run = later;
-                !later.is_empty()
-            });
-            let staged = [recorder.stage(&sorted)?, recorder.stage(&starts)?];
-            recorder.bind(Slot::Edits, &staged[0]);
-            recorder.bind(Slot::Indices, &staged[1]);
-            let count = starts.len() as u32 - 1;
-            recorder.dispatch(Kernel::ApplyEdits, Size::Items(count), [count])?;
+const TARGETS: [Table; 8] = [
+    Table::Target0,
+    Table::Target1,
+    Table::Target2,
+    Table::Target3,
+    Table::Target4,
+    Table::Target5,
+    Table::Target6,
+    Table::Target7,
+];
+
+pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatch) -> Result<()> {
+    let mut writes = write_all_but_last(recorder, storage, batch.writes.iter())?;
+    for edits in batch.body_edits.chunks(EDITS_PER_DISPATCH) {
+        let mut sorted = edits.to_vec();
+        sorted.sort_by_key(|edit| edit.slot);
+        let mut waiting: Vec<&[BodyEdit]> = sorted.chunk_by(|a, b| a.slot == b.slot).collect();
+        while !waiting.is_empty() {
+            let runs = std::mem::take(&mut writes).bind(recorder, storage)?;
+            edit_bodies(recorder, batch, &mut waiting, runs)?;
+            waiting.retain(|left| !left.is_empty());
         }
     }
-    Ok(())
+    writes.record(recorder, storage)
 }
 
-pub fn write_geometry(recorder: &mut Recorder, geometry: &SharedBuffer, place: u32, rows: &[Row]) -> Result<()> {
-    let (staged, words) = (recorder.stage(rows)?, 4 * rows.len() as u32);
-    recorder.bind(Slot::Indices, &staged);
-    recorder.bind(Slot::Words, geometry);
-    recorder.dispatch(Kernel::WriteGeometry, Size::Items(words), [4 * place, words])
+/// Takes as many of each body's edits as one invocation may, and applies them: bodies in parallel. The same
+/// dispatch writes the `runs` runs of words that are bound.
+fn edit_bodies(recorder: &mut Recorder, batch: &EditBatch, waiting: &mut [&[BodyEdit]], runs: u32) -> Result<()> {
+    let mut edits = Vec::new();
+    let mut properties = Vec::new();
+    let mut starts = vec![0];
+    for left in &mut *waiting {
+        let (now, later) = left.split_at(left.len().min(EDITS_PER_INVOCATION));
+        for edit in now {
+            edits.push(BodyEdit { properties: properties.len() as u32, ..*edit });
+            if edit.action() == EditAction::Properties {
+                properties.push(batch.properties[edit.properties as usize]);
+            }
+        }
+        starts.push(edits.len() as u32);
+        *left = later;
+    }
+    for (table, staged) in [
+        (Table::BodyEdits, recorder.stage(&edits)?),
+        (Table::EditedProperties, recorder.stage(&properties)?),
+        (Table::EditStarts, recorder.stage(&starts)?),
+    ] {
+        recorder.bind(table, &staged);
+    }
+    let bodies = waiting.len() as u32;
+    recorder.dispatch(kernels::ApplyEdits { bodies, runs }, items(bodies + runs))
+}
+
+/// Each write is a table, the index of a record, and the words from there on. Of two at one index, the later
+/// counts; no others may overlap.
+pub fn write_records<'a>(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    writes: impl Iterator<Item = (Table, u32, &'a [u32])>,
+) -> Result<()> {
+    write_all_but_last(recorder, storage, writes)?.record(recorder, storage)
+}
+
+/// Records the writes, except for those of the last dispatch, which it returns.
+fn write_all_but_last<'a>(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    writes: impl Iterator<Item = (Table, u32, &'a [u32])>,
+) -> Result<PendingWrites> {
+    let mut writes: Vec<_> = writes.collect();
+    writes.sort_by_key(|(table, index, _)| (*table, *index));
+    let mut pending = PendingWrites::default();
+    for same in writes.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (table, index, words) = same[same.len() - 1];
+        let first_words = (index * table.record_words() as u32..).step_by(WORDS_PER_INVOCATION);
+        for (words, first_word) in words.chunks(WORDS_PER_INVOCATION).zip(first_words) {
+            if !pending.has_room_for(table) {
+                std::mem::take(&mut pending).record(recorder, storage)?;
+            }
+            pending.push(table, first_word, words);
+        }
+    }
+    Ok(pending)
+}
+
+/// The input of one dispatch. Writes come table by table.
+#[derive(Default)]
+struct PendingWrites {
+    tables: Vec<Table>,
+    runs: Vec<WordRun>,
+    words: Vec<u32>,
+}
+
+impl PendingWrites {
+    fn has_room_for(&self, table: Table) -> bool {
+        self.words.len() < WORDS_PER_DISPATCH && (self.tables.len() < TARGETS.len() || self.tables.contains(&table))
+    }
+
+    fn push(&mut self, table: Table, first_word: u32, words: &[u32]) {
+        if self.tables.last() != Some(&table) {
+            self.tables.push(table);
+        }
+        let target = self.tables.len() as u32 - 1;
+        self.runs.push(WordRun { target, first_word, source: self.words.len() as u32, count: words.len() as u32 });
+        self.words.extend_from_slice(words);
+    }
+
+    fn record(self, recorder: &mut Recorder, storage: &Storage) -> Result<()> {
+        if self.runs.is_empty() {
+            return Ok(());
+        }
+        let runs = self.bind(recorder, storage)?;
+        recorder.dispatch(kernels::WriteWords { runs }, items(runs))
+    }
+
+    /// Stages and binds the runs, and returns their number.
+    fn bind(self, recorder: &mut Recorder, storage: &Storage) -> Result<u32> {
+        for (index, target) in TARGETS.into_iter().enumerate() {
+            recorder.bind(target, self.tables.get(index).map_or(storage.placeholder(), |table| storage.get(*table)));
+        }
+        if self.runs.is_empty() {
+            recorder.bind(Table::WordRuns, storage.placeholder());
+            recorder.bind(Table::StagedWords, storage.placeholder());
+            return Ok(0);
+        }
+        let runs = recorder.stage(&self.runs)?;
+        recorder.bind(Table::WordRuns, &runs);
+        let words = recorder.stage(&self.words)?;
+        recorder.bind(Table::StagedWords, &words);
+        Ok(self.runs.len() as u32)
+    }
 }

@@ -2,32 +2,25 @@
 
 use std::sync::Arc;
 
-use super::device::Device;
-use super::kernels::{Kernel, Slot};
-use super::recorder::Size;
-use super::workspace::Workshop;
+use super::kernels::{self, items};
+use crate::Result;
+use crate::physics::{self, Table};
 use crate::simd::Scalar;
-use crate::{Profile, Result, physics};
+use crate::vulkan::{Device, KernelCall, ResourcePool, Usage};
 
-/// Runs a kernel that writes `words_each` words for each of `seeds` seeds.
-fn run(device: &Arc<Device>, kernel: Kernel, seeds: u32, words_each: u32) -> Result<Vec<u32>> {
-    let mut workshop = Workshop::on(device);
-    let mut recorder = workshop.recorder();
-    let words = recorder.inbox(u64::from(4 * seeds * words_each))?;
-    recorder.bind(Slot::Words, &words);
-    recorder.dispatch(kernel, Size::Items(seeds), [seeds])?;
+/// Runs a kernel that writes `words_each` answers for each of `seeds` seeds.
+pub fn answers(resources: &mut ResourcePool, kernel: KernelCall, seeds: u32, words_each: u32) -> Result<Vec<u32>> {
+    let mut recorder = resources.recorder();
+    let answers = recorder.readback_buffer(Table::Answers.bytes(seeds * words_each))?;
+    recorder.bind(Table::Answers, &answers);
+    recorder.dispatch(kernel, items(seeds))?;
     let recorded = recorder.finish()?;
-    workshop.run(recorded, &mut Profile::default())?;
-    Ok(words.read((seeds * words_each) as usize).to_vec())
+    resources.run(recorded, &mut Usage::default())?;
+    Ok(answers.read((seeds * words_each) as usize).to_vec())
 }
 
 pub fn is_bit_exact(device: &Arc<Device>) -> Result<bool> {
     const SEEDS: u32 = 1024;
-    Ok(run(device, Kernel::SelfTest, SEEDS, 1)?.into_iter().eq((0..SEEDS).map(physics::known_answer::<Scalar>)))
-}
-
-/// The results of `control_flow.glsl` for each seed: the masked form, then the branching one.
-#[cfg(feature = "testing")]
-pub fn control_flow(gpu: &super::GpuPhysics, seeds: u32) -> Result<Vec<u32>> {
-    run(&gpu.device, Kernel::TestControlFlow, seeds, 2)
+    let found = answers(&mut ResourcePool::new(device), kernels::SelfTest { seeds: SEEDS }.into(), SEEDS, 1)?;
+    Ok(found.into_iter().eq((0..SEEDS).map(physics::known_answer::<Scalar>)))
 }

@@ -16,22 +16,23 @@ pub use records::*;
 
 pub const MAX_WIDTH: usize = 16;
 
-/// How many bodies or contacts the CPU backend works on at once. Results are the same at any width.
+/// The number of SIMD lanes that the CPU backend uses: how many bodies or contacts it works on at once.
+/// Results are bit-identical at every width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum SimdWidth {
-    /// No SIMD.
+    /// One lane: scalar code, on any processor.
     One,
-    /// SSE2, NEON, or whatever else the compiler finds for the target.
+    /// Four lanes, on any processor: SSE2, NEON, or whatever else the compiler finds for the target.
     Four,
-    /// AVX2.
+    /// Eight lanes, on x86-64 with AVX2.
     Eight,
-    /// AVX-512.
+    /// Sixteen lanes, on x86-64 with AVX-512.
     Sixteen,
 }
 
 impl SimdWidth {
-    /// The widths that this processor has, narrowest first.
+    /// The SIMD widths that this processor supports, narrowest first.
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         let wide = [x86::has_avx2().then_some(Self::Eight), x86::has_avx512().then_some(Self::Sixteen)];
@@ -95,9 +96,9 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn at_most(a: Self::F, b: Self::F) -> Self::M;
     fn equal(a: Self::F, b: Self::F) -> Self::M;
     fn select(mask: Self::M, yes: Self::F, no: Self::F) -> Self::F;
-    /// For values from 0 to below 2^31.
+    /// Converts floats from 0 to below 2^31 to words, rounding towards zero.
     fn truncate(a: Self::F) -> Self::U;
-    /// For values up to 2^24.
+    /// Converts words up to 2^24 to floats.
     fn to_float(a: Self::U) -> Self::F;
 
     fn splat_word(value: u32) -> Self::U;
@@ -107,7 +108,7 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn and_words(a: Self::U, b: Self::U) -> Self::U;
     fn or_words(a: Self::U, b: Self::U) -> Self::U;
     fn xor_words(a: Self::U, b: Self::U) -> Self::U;
-    /// By fewer than 32 bits, as is `shift_right`.
+    /// `bits` must be below 32, here and in `shift_right`.
     fn shift_left(a: Self::U, bits: Self::U) -> Self::U;
     fn shift_right(a: Self::U, bits: Self::U) -> Self::U;
     fn equal_words(a: Self::U, b: Self::U) -> Self::M;
@@ -117,10 +118,10 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn and(a: Self::M, b: Self::M) -> Self::M;
     fn or(a: Self::M, b: Self::M) -> Self::M;
     fn not(a: Self::M) -> Self::M;
-    /// Bit `i` is lane `i`.
+    /// Packs a mask into a word, with lane `i` in bit `i`.
     fn bits(mask: Self::M) -> u32;
 
-    /// Reads eight words for each lane, and returns them word by word.
+    /// Reads eight words for each lane, and transposes them into eight vectors.
     ///
     /// # Safety
     /// `rows[lane] + offset` must be readable for eight words, for each of the `WIDTH` lanes.
@@ -142,14 +143,15 @@ pub trait Lanes: Copy + Send + Sync + 'static {
         bytemuck::must_cast(a)
     }
 
-    /// These three stand for selects of the shared physics that a processor may have one instruction for.
+    /// `exact_min`, `exact_max` and `or_zero` stand for selects of the shared physics that a processor may
+    /// have one instruction for.
     #[inline(always)]
-    fn lesser(a: Self::F, b: Self::F) -> Self::F {
+    fn exact_min(a: Self::F, b: Self::F) -> Self::F {
         Self::select(Self::less(a, b), a, b)
     }
 
     #[inline(always)]
-    fn greater(a: Self::F, b: Self::F) -> Self::F {
+    fn exact_max(a: Self::F, b: Self::F) -> Self::F {
         Self::select(Self::less(b, a), a, b)
     }
 

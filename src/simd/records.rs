@@ -1,4 +1,4 @@
-//! Turning arrays of records into one wide record, and back.
+//! Transposing arrays of records into one wide record (AoS to SoA), and back.
 
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -52,12 +52,12 @@ unsafe impl<T: Record> Holds<T> for T {}
 unsafe impl<T: Record> Holds<T> for Cell<T> {}
 
 /// One record for each lane, by reference.
-pub struct Rows<'a, L, T, H> {
+pub struct LaneRefs<'a, L, T, H> {
     rows: [*mut u32; MAX_WIDTH],
     borrowed: PhantomData<(L, T, &'a H)>,
 }
 
-impl<'a, L: Lanes, T: Record, H: Holds<T>> Rows<'a, L, T, H> {
+impl<'a, L: Lanes, T: Record, H: Holds<T>> LaneRefs<'a, L, T, H> {
     #[inline(always)]
     pub fn new(mut row: impl FnMut(usize) -> &'a H) -> Self {
         let mut rows = [std::ptr::null_mut(); MAX_WIDTH];
@@ -86,7 +86,7 @@ impl<'a, L: Lanes, T: Record, H: Holds<T>> Rows<'a, L, T, H> {
         }
     }
 
-    /// The words that the caller does not use cost nothing.
+    /// Loads the records into lanes. Words that the caller does not use are optimised away.
     #[inline(always)]
     pub fn load(&self) -> Wide<T, L> {
         self.load_part::<T>(0)
@@ -112,7 +112,7 @@ impl<'a, L: Lanes, T: Record, H: Holds<T>> Rows<'a, L, T, H> {
     }
 }
 
-impl<L: Lanes, T: Record> Rows<'_, L, T, Cell<T>> {
+impl<L: Lanes, T: Record> LaneRefs<'_, L, T, Cell<T>> {
     /// Stores the lanes whose bit is set in `lanes`.
     #[inline(always)]
     pub fn store(&self, lanes: u32, wide: &Wide<T, L>) {
@@ -121,19 +121,19 @@ impl<L: Lanes, T: Record> Rows<'_, L, T, Cell<T>> {
 
     #[inline(always)]
     pub fn store_part<P: Record>(&self, offset: usize, lanes: u32, wide: &Wide<P, L>) {
-        // The other lanes go to a bin, which is cheaper than a branch for each.
-        let mut bin = MaybeUninit::<T>::uninit();
+        // The other lanes go to a dummy record, which is cheaper than a branch for each.
+        let mut dummy = MaybeUninit::<T>::uninit();
         let mut rows = self.rows;
         if lanes != first_lanes::<L>(L::WIDTH) {
             for (lane, row) in rows[..L::WIDTH].iter_mut().enumerate() {
-                *row = std::hint::select_unpredictable(lanes >> lane & 1 != 0, *row, bin.as_mut_ptr().cast());
+                *row = std::hint::select_unpredictable(lanes >> lane & 1 != 0, *row, dummy.as_mut_ptr().cast());
             }
         }
         for_each_block::<L, T, P>(
             offset,
             #[inline(always)]
             |word| {
-                // SAFETY: the block lies within `P`, and `P` within each cell and the bin.
+                // SAFETY: the block lies within `P`, and `P` within each cell and the dummy.
                 unsafe {
                     let block = std::ptr::from_ref(wide).cast::<L::U>().add(word).cast::<[L::U; 8]>().read();
                     L::store_rows(&rows, offset / 4 + word, block);
@@ -162,18 +162,18 @@ fn for_each_block<L: Lanes, T: Record, P: Record>(offset: usize, mut block: impl
 
 #[inline(always)]
 pub fn gather<L: Lanes, T: Record>(items: &[T], indices: &L::U) -> Wide<T, L> {
-    Rows::<L, T, T>::at(items, indices).load()
+    LaneRefs::<L, T, T>::at(items, indices).load()
 }
 
 #[inline(always)]
 pub fn load_run<L: Lanes, T: Record>(items: &[impl Holds<T>]) -> Wide<T, L> {
-    Rows::<L, T, _>::run(items).load()
+    LaneRefs::<L, T, _>::run(items).load()
 }
 
 /// Stores to the first `L::WIDTH` items, or as many as there are.
 #[inline(always)]
 pub fn store_run<L: Lanes, T: Record>(items: &[Cell<T>], wide: &Wide<T, L>) {
-    Rows::<L, T, _>::run(items).store(first_lanes::<L>(items.len()), wide);
+    LaneRefs::<L, T, _>::run(items).store(first_lanes::<L>(items.len()), wide);
 }
 
 #[inline(always)]
@@ -238,7 +238,10 @@ pub fn first_lanes<L: Lanes>(count: usize) -> u32 {
 #[inline(always)]
 pub fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        if lanes == 0 {
+            return None;
+        }
+        let lane = lanes.trailing_zeros() as usize;
         lanes &= lanes - 1;
         Some(lane)
     })

@@ -90,8 +90,8 @@ impl Lanes for Avx2 {
         at_most(a: __m256, b: __m256) -> __m256 = _mm256_cmp_ps::<_CMP_LE_OQ>(a, b);
         equal(a: __m256, b: __m256) -> __m256 = _mm256_cmp_ps::<_CMP_EQ_OQ>(a, b);
         select(mask: __m256, yes: __m256, no: __m256) -> __m256 = _mm256_blendv_ps(no, yes, mask);
-        lesser(a: __m256, b: __m256) -> __m256 = _mm256_min_ps(a, b);
-        greater(a: __m256, b: __m256) -> __m256 = _mm256_max_ps(a, b);
+        exact_min(a: __m256, b: __m256) -> __m256 = _mm256_min_ps(a, b);
+        exact_max(a: __m256, b: __m256) -> __m256 = _mm256_max_ps(a, b);
         or_zero(mask: __m256, yes: __m256) -> __m256 = _mm256_and_ps(mask, yes);
         truncate(a: __m256) -> __m256i = _mm256_cvttps_epi32(a);
         to_float(a: __m256i) -> __m256 = _mm256_cvtepi32_ps(a);
@@ -165,8 +165,8 @@ impl Lanes for Avx512 {
         at_most(a: __m512, b: __m512) -> __mmask16 = _mm512_cmp_ps_mask::<_CMP_LE_OQ>(a, b);
         equal(a: __m512, b: __m512) -> __mmask16 = _mm512_cmp_ps_mask::<_CMP_EQ_OQ>(a, b);
         select(mask: __mmask16, yes: __m512, no: __m512) -> __m512 = _mm512_mask_blend_ps(mask, no, yes);
-        lesser(a: __m512, b: __m512) -> __m512 = _mm512_min_ps(a, b);
-        greater(a: __m512, b: __m512) -> __m512 = _mm512_max_ps(a, b);
+        exact_min(a: __m512, b: __m512) -> __m512 = _mm512_min_ps(a, b);
+        exact_max(a: __m512, b: __m512) -> __m512 = _mm512_max_ps(a, b);
         truncate(a: __m512) -> __m512i = _mm512_cvttps_epi32(a);
         to_float(a: __m512i) -> __m512 = _mm512_cvtepi32_ps(a);
         splat_word(value: u32) -> __m512i = _mm512_set1_epi32(value as i32);

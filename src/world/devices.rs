@@ -1,23 +1,22 @@
 //! A world's GPU: whether it is used, and what becomes of the world without it.
 
-use super::choice::{Choice, Verdict};
-use super::{Backend, FallbackReason, World};
-use crate::gpu::{Fetch, Workshop};
+use super::World;
+use crate::engine::{Backend, BackendDecision, BackendPolicy, FallbackReason, ReadRequest};
 use crate::{Error, GpuPhysics, Result};
 
 impl World {
-    fn verdict(&self) -> Verdict {
-        self.engine.last_verdict.unwrap_or_else(|| self.engine.choice.verdict(self.population().load))
+    fn decision(&self) -> BackendDecision {
+        self.engine.policy().last_decision.unwrap_or_else(|| self.engine.policy().decision(self.demand().size))
     }
 
     /// Where the last step ran or was recorded; before any step, where the first would run.
     pub fn backend(&self) -> Backend {
-        if self.verdict() == Verdict::Gpu { Backend::Gpu } else { Backend::Cpu }
+        if self.decision() == BackendDecision::Gpu { Backend::Gpu } else { Backend::Cpu }
     }
 
     /// Why [`backend`](Self::backend) is the CPU, in a world that was meant for a GPU.
     pub fn fallback_reason(&self) -> Option<FallbackReason> {
-        if let Verdict::Cpu(reason) = self.verdict() { reason } else { None }
+        if let BackendDecision::Cpu(reason) = self.decision() { reason } else { None }
     }
 
     /// The world's GPU, whether or not it is in use.
@@ -25,31 +24,31 @@ impl World {
         self.gpu.as_ref()
     }
 
-    /// See [`set_gpu_enabled`](Self::set_gpu_enabled).
+    /// Whether the world may use its GPU; see [`set_gpu_enabled`](Self::set_gpu_enabled).
     pub fn gpu_enabled(&self) -> bool {
-        self.engine.choice.enabled
+        self.engine.policy().enabled
     }
 
     /// Lets the world use its GPU, if it has one, or moves it to the CPU. This takes effect at the
     /// next step, and changes no result.
     pub fn set_gpu_enabled(&mut self, enabled: bool) -> Result<()> {
-        if std::mem::replace(&mut self.engine.choice.enabled, enabled) != enabled {
-            self.engine.choice.reconsider();
+        if std::mem::replace(&mut self.engine.policy_mut().enabled, enabled) != enabled {
+            self.engine.policy_mut().reconsider();
         }
         Ok(())
     }
 
-    /// See [`set_max_gpu_bodies`](Self::set_max_gpu_bodies).
+    /// The most bodies that the world steps on its GPU; see [`set_max_gpu_bodies`](Self::set_max_gpu_bodies).
     pub fn max_gpu_bodies(&self) -> u32 {
-        self.engine.choice.max_bodies
+        self.engine.policy().max_bodies
     }
 
     /// Changes the capacity that [`GpuConfig::max_bodies`](crate::GpuConfig::max_bodies) set, as far
     /// as the device's largest buffer allows.
     pub fn set_max_gpu_bodies(&mut self, bodies: u32) -> Result<()> {
         let bodies = bodies.min(self.gpu.as_ref().map_or(u32::MAX, GpuPhysics::body_limit));
-        if std::mem::replace(&mut self.engine.choice.max_bodies, bodies) != bodies {
-            self.engine.choice.reconsider();
+        if std::mem::replace(&mut self.engine.policy_mut().max_bodies, bodies) != bodies {
+            self.engine.policy_mut().reconsider();
         }
         Ok(())
     }
@@ -60,19 +59,22 @@ impl World {
     /// If the old device turns out to be lost, the error says so, and a second call succeeds.
     pub fn set_gpu(&mut self, gpu: GpuPhysics) -> Result<()> {
         self.rendering.allow_in_flight("set_gpu", 0)?;
-        let (population, enabled) = (self.population(), std::mem::replace(&mut self.engine.choice.enabled, false));
-        let came_home = self.engine.drain(self.workshop.as_mut(), population, Fetch::default());
-        self.engine.choice.enabled = enabled;
-        came_home?;
-        self.engine.choice = Choice::new(Verdict::Gpu, gpu.max_bodies());
-        (self.engine.choice.enabled, self.engine.last_verdict) = (enabled, None);
-        self.rendering.forget_canvas();
-        (self.workshop, self.gpu) = (Some(Workshop::new(&gpu)), Some(gpu));
-        Ok(())
+        // With the old device switched off, draining brings the state to the host.
+        let demand = self.demand();
+        let enabled = std::mem::replace(&mut self.engine.policy_mut().enabled, false);
+        let drained = self.engine.drain(self.resources.as_mut(), &demand, ReadRequest::default());
+        if drained.is_ok() {
+            *self.engine.policy_mut() = BackendPolicy::new(BackendDecision::Gpu, gpu.max_bodies());
+            self.rendering.forget_targets();
+            self.resources = Some(gpu.resource_pool());
+            self.gpu = Some(gpu);
+        }
+        self.engine.policy_mut().enabled = enabled;
+        drained.map(drop)
     }
 
     pub(super) fn require_device(&self) -> Result<()> {
-        let is_lost = self.engine.choice.at_best == Verdict::Cpu(Some(FallbackReason::DeviceLost));
+        let is_lost = self.engine.policy().at_best == BackendDecision::Cpu(Some(FallbackReason::DeviceLost));
         if is_lost { Err(Error::DeviceLost { steps_lost: 0 }) } else { Ok(()) }
     }
 }

@@ -1,11 +1,11 @@
-//! What a renderer says about its frames, and gets for each.
+//! A renderer's settings, its request for a frame, and the frame's results.
 
 use ash::vk;
 
-use super::{BodyId, Ray, Shape, Stats, limits};
-use crate::gpu::{MeshRange, Wishes};
-use crate::state::FrameNumber;
-use crate::{DrawBuffers, Result};
+use crate::common::limits;
+use crate::engine::FrameNumber;
+use crate::gpu::draw::{DrawConfig, MeshRange};
+use crate::{BodyId, DrawBuffers, Ray, Result, Shape, Stats};
 
 /// How a renderer uses a world; see [`World::set_render_config`](crate::World::set_render_config).
 #[derive(Clone, Debug)]
@@ -13,12 +13,12 @@ use crate::{DrawBuffers, Result};
 pub struct RenderConfig {
     pub(super) frames_in_flight: u32,
     pub(super) catch_up_steps: u32,
-    pub(super) wishes: Wishes,
+    pub(super) draw: DrawConfig,
 }
 
 impl Default for RenderConfig {
     fn default() -> Self {
-        Self { frames_in_flight: 3, catch_up_steps: 4, wishes: Wishes::default() }
+        Self { frames_in_flight: 3, catch_up_steps: 4, draw: DrawConfig::default() }
     }
 }
 
@@ -34,25 +34,25 @@ impl RenderConfig {
         Self { catch_up_steps: steps, ..self }
     }
 
-    /// The mesh that a shape's [draw command](DrawBuffers::draw_command) draws. With a
-    /// `vertex_offset` of zero, the command also serves `vkCmdDrawIndirect`, and the other two then
-    /// count vertices. Default: nothing.
+    /// The mesh that a shape's [draw command](DrawBuffers::draw_command) draws. With a `vertex_offset` of zero, the
+    /// command also serves `vkCmdDrawIndirect`, and the other two arguments then count vertices. Default: nothing.
     pub fn mesh(mut self, shape: Shape, index_count: u32, first_index: u32, vertex_offset: i32) -> Self {
-        self.wishes.meshes[shape.index()] = MeshRange { index_count, first_index, vertex_offset };
+        self.draw.meshes[shape.index()] = MeshRange { index_count, first_index, vertex_offset };
         self
     }
 
     /// Provides a buffer into which the renderer's shaders can write forces. What it holds when a
     /// frame with steps is recorded acts in all those steps, and is then cleared. Default: off.
     pub fn forces(mut self, enabled: bool) -> Self {
-        self.wishes.forces = enabled;
+        self.draw.forces = enabled;
         self
     }
 
-    /// The same as [`mesh`](Self::mesh), for [particles](DrawBuffers::particle_draw_command). It also
-    /// has them written out in each frame, which takes 48 bytes for each slot. Default: they are not.
+    /// The mesh that a [particle draw command](DrawBuffers::particle_draw_command) draws, given as for
+    /// [`mesh`](Self::mesh). With one, each frame writes the particles out, which takes 48 bytes for each slot.
+    /// Default: none.
     pub fn particle_mesh(mut self, index_count: u32, first_index: u32, vertex_offset: i32) -> Self {
-        self.wishes.particle_mesh = Some(MeshRange { index_count, first_index, vertex_offset });
+        self.draw.particle_mesh = Some(MeshRange { index_count, first_index, vertex_offset });
         self
     }
 
@@ -76,7 +76,7 @@ pub struct FrameRequest {
 }
 
 impl FrameRequest {
-    /// Up to 1,024 steps of `dt` seconds. With none, the frame still applies edits and can be drawn.
+    /// A request for up to 1,024 steps of `dt` seconds. With none, the frame still applies edits and can be drawn.
     pub fn new(dt: f32, steps: u32) -> Self {
         Self { dt, steps, bodies: Vec::new(), stats: false, joints: false, rays: Vec::new() }
     }
@@ -126,7 +126,7 @@ impl Frame {
         self.descriptor_set
     }
 
-    /// The buffers themselves, and the draw commands.
+    /// The frame's draw buffers and draw commands.
     pub fn buffers(&self) -> &DrawBuffers {
         &self.buffers
     }
@@ -144,7 +144,7 @@ impl Frame {
 pub struct Readback {
     /// How many steps the world had taken in what the frame drew and read.
     pub step: u64,
-    /// The totals, if they were [asked for](FrameRequest::read_stats). The count of all bodies is
-    /// that at the time of recording.
+    /// The world's statistics, if they were [asked for](FrameRequest::read_stats). The count of all bodies is that
+    /// at the time of recording.
     pub stats: Option<Stats>,
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::limits;
 use crate::Result;
+use crate::common::limits;
 
 /// A clock for stepping at a fixed rate under frames of any length.
 ///
@@ -53,7 +53,7 @@ impl FixedTimestep {
         self.dt
     }
 
-    /// Adds the time since the last frame.
+    /// Adds the time since the last frame, and returns the steps that are due and the blend to draw with.
     pub fn advance(&mut self, elapsed: Duration) -> Ticks {
         // `dt` is rounded, and a frame of exactly one step must not come out as just under one.
         const ROUNDING: f64 = 1e-6;

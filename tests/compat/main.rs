@@ -1,8 +1,8 @@
-//! Snapshots in format version 1, which every later release must open whole.
+//! Snapshots in each released format, which every later release must open whole.
 //!
-//! The files in `data/` were written by the release that had format version 1, and must never be regenerated: a
-//! later release cannot write that format, and its own readings would prove nothing. Beside each `*.snapshot`,
-//! a `*.expected` holds what that release read from it through the public API, in the sections of [`Section`].
+//! The files in `data/` must never be regenerated: a later release's own bytes and readings would prove nothing.
+//! Each `*.snapshot` has format version 1, and the `*.expected` beside it holds what the release that wrote it read
+//! from it through the public API, in the sections of [`Section`]. The `*.version_2` is the same world in format 2.
 //!
 //! | File | What it holds |
 //! |---|---|
@@ -18,15 +18,10 @@
 mod readings;
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use readings::{FIXTURES, Section};
-use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Snapshot, World, WorldConfig};
-
-fn gpu() -> GpuPhysics {
-    static GPU: OnceLock<GpuPhysics> = OnceLock::new();
-    GPU.get_or_init(|| GpuPhysics::headless(GpuConfig::default()).expect("tests need a Vulkan driver")).clone()
-}
+use testkit::device::gpu;
+use vulkan_physics::{Backend, Snapshot, World, WorldConfig};
 
 fn open(snapshot: &Snapshot, backend: Backend) -> World {
     let config = WorldConfig::default();
@@ -53,7 +48,7 @@ fn lines_agree(expected: &str, found: &str, tolerance: f64) -> bool {
         && expected.split(' ').zip(found.split(' ')).all(words_agree)
 }
 
-/// Checks one section of every file on both backends: as opened, and after saving it again in the present format.
+/// Checks one section of every file on both backends: from each format, and after saving it in the present one.
 fn check(section: Section) {
     for fixture in FIXTURES {
         let text = String::from_utf8(read_file(fixture.name, "expected")).unwrap();
@@ -61,11 +56,14 @@ fn check(section: Section) {
         lines.find(|line| *line == section.heading()).expect("every file has every section");
         let expected: Vec<&str> = lines.take_while(|line| !line.starts_with('[')).collect();
         let original = Snapshot::from_bytes(&read_file(fixture.name, "snapshot")).unwrap();
+        let version_2 = Snapshot::from_bytes(&read_file(fixture.name, "version_2")).unwrap();
 
         for backend in [Backend::Cpu, Backend::Gpu] {
             let saved_again = Snapshot::from_bytes(&open(&original, backend).snapshot().unwrap().to_bytes()).unwrap();
             assert_eq!(saved_again.step(), original.step());
-            for (route, snapshot) in [("as opened", &original), ("saved again", &saved_again)] {
+            for (route, snapshot) in
+                [("version 1", &original), ("version 2", &version_2), ("saved again", &saved_again)]
+            {
                 let place = format!("{} {}, {route} on the {backend}", fixture.name, section.heading());
                 let mut world = open(snapshot, backend);
                 let found = section.read(&mut world, fixture);

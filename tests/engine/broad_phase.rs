@@ -4,7 +4,7 @@ use scenes::Random;
 use testkit::harness::*;
 use testkit::random_world;
 use vulkan_physics::glam::{Mat3, Quat, Vec3};
-use vulkan_physics::testing::{self, BroadPhase, CONTACT_MARGIN, Proxy};
+use vulkan_physics::testing::{self, BroadPhase, Proxy, SPECULATIVE_DISTANCE};
 use vulkan_physics::{Body, BodyKind, Collider, Shape, World, WorldConfig};
 
 /// What decides a collider's pairs, as the public API gives it before a step.
@@ -59,7 +59,7 @@ impl Candidate {
     fn tight_aabb(&self, proxy: &Proxy) -> [Vec3; 2] {
         let center = self.body_position + self.body_rotation * proxy.offset;
         let axes = Mat3::from_quat(self.body_rotation * proxy.rotation).abs();
-        let reach = axes * proxy.half_extents + proxy.radius + 0.4 * CONTACT_MARGIN;
+        let reach = axes * proxy.half_extents + proxy.radius + 0.4 * SPECULATIVE_DISTANCE;
         [center - reach, center + reach]
     }
 }

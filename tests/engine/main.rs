@@ -2,6 +2,7 @@
 
 mod bodies;
 mod broad_phase;
+mod budgets;
 mod continuous;
 mod control_flow;
 #[cfg(target_arch = "x86_64")]
@@ -20,5 +21,6 @@ mod queries;
 mod shapes;
 mod sleeping;
 mod snapshots;
+mod spatial;
 mod stacks;
 mod traffic;

@@ -168,19 +168,65 @@ fn file_whose_caches_are_of_another_release_opens_whole_too() {
     assert_is_the_sampler(&bytes);
 }
 
+/// A world in the present format, with one more section at the end.
+fn with_section(mut sim: Sim, tag: &[u8; 4], record: &[u32]) -> Vec<u8> {
+    let mut bytes = sim.snapshot().unwrap().to_bytes();
+    let section = [&[u32::from_le_bytes(*tag), record.len() as u32, 1], record].concat();
+    let end = bytes.len() - 4;
+    bytes.splice(end..end, section.iter().flat_map(|word| word.to_le_bytes()));
+    let length = bytes.len() as u64;
+    bytes[12..20].copy_from_slice(&length.to_le_bytes());
+    reseal(&mut bytes);
+    bytes
+}
+
+#[test]
+fn unknown_section_is_skipped_if_it_is_a_cache_and_else_named_in_the_refusal() {
+    assert_is_the_sampler(&with_section(sampler(), b"zzzz", &[1, 2, 3]));
+    for (tag, record, fault) in [
+        (b"ZZZZ", &[1, 2, 3][..], "section ZZZZ, which only a later release knows"),
+        (b"BPOS", &[0; 7], "section BPOS twice"),
+        (b"zzzz", &[], "records of no size"),
+    ] {
+        let error = Snapshot::from_bytes(&with_section(sampler(), tag, record)).unwrap_err();
+        assert!(matches!(&error, Error::BadSnapshot(message) if message.contains(fault)), "{error}");
+    }
+}
+
+#[test]
+fn slots_without_their_records_are_refused_before_memory_is_spent_on_them() {
+    for (tag, lacking) in [(b"BGEN", "BMAS"), (b"CGEN", "CSHP"), (b"JGEN", "JFRM")] {
+        let error = Snapshot::from_bytes(&with_section(Sim::cpu(config()), tag, &[0])).unwrap_err();
+        assert!(error.to_string().contains(lacking), "{error}");
+    }
+}
+
+#[test]
+fn file_of_version_2_whose_caches_are_of_another_release_opens_whole() {
+    let mut bytes = sampler().snapshot().unwrap().to_bytes();
+    // After its tag, the section has its record's size, its count, and the caches' version.
+    let at = bytes.windows(4).position(|window| window == b"vers").unwrap();
+    bytes[at + 12] = 200;
+    reseal(&mut bytes);
+    assert_is_the_sampler(&bytes);
+    assert_ne!(Snapshot::from_bytes(&bytes).unwrap().to_bytes().len(), bytes.len(), "the caches were kept");
+}
+
 #[test]
 fn bytes_that_are_cut_altered_or_newer_are_refused() {
     let is_bad =
         |bytes: &[u8]| matches!(Snapshot::from_bytes(bytes), Err(Error::BadSnapshot(_) | Error::NewerSnapshot { .. }));
-    for at in 0..VERSION_1.len() {
-        let mut altered = VERSION_1.to_vec();
-        altered[at] ^= 1 << (at % 8);
-        assert!(is_bad(&VERSION_1[..at]) && is_bad(&altered), "{at}");
+    for bytes in [VERSION_1, &sampler().snapshot().unwrap().to_bytes()] {
+        for at in 0..bytes.len() {
+            let mut altered = bytes.to_vec();
+            altered[at] ^= 1 << (at % 8);
+            assert!(is_bad(&bytes[..at]) && is_bad(&altered), "{at}");
+        }
+        let mut newer = bytes.to_vec();
+        newer[8] = 200;
+        assert!(is_bad(&[bytes, &[0]].concat()));
+        assert!(Snapshot::from_bytes(&newer).unwrap_err().to_string().contains("format version 200"));
     }
-    let mut newer = VERSION_1.to_vec();
-    newer[8] = 200;
-    assert!(is_bad(&[VERSION_1, &[0]].concat()));
-    assert!(Snapshot::from_bytes(&newer).unwrap_err().to_string().contains("format version 200"));
 }
 
 /// `SNAPSHOT_FUZZ_ROUNDS` makes it run longer.

@@ -6,10 +6,37 @@ use vulkan_physics::{Stage, World, testing};
 
 #[test]
 fn counted_sizes_are_those_of_the_buffers() {
-    for (records, counted) in testing::record_sizes().into_iter().zip([traffic::TINY, traffic::SMALL, traffic::LARGE]) {
-        assert!(!records.is_empty());
-        for (name, size) in records {
-            assert_eq!(size, counted, "{name}");
+    let tiny = ["pairs", "point_normal_impulses", "point_frictions"];
+    let small = [
+        "poses",
+        "velocities",
+        "solver_motions",
+        "substep_forces",
+        "body_deltas",
+        "body_colours",
+        "fat_aabbs",
+        "moving_leaves",
+        "point_contacts",
+        "point_manifolds",
+        "point_axes",
+        "point_arms",
+        "manifold_couplings",
+        "manifold_extras",
+    ];
+    let large = [
+        "body_properties",
+        "colliders",
+        "world_colliders",
+        "manifold_headers",
+        "manifold_origins",
+        "manifold_points",
+        "manifold_frames",
+        "manifold_anchors",
+        "manifold_solver_states",
+    ];
+    for (tables, counted) in [(&tiny[..], traffic::TINY), (&small, traffic::SMALL), (&large, traffic::LARGE)] {
+        for table in tables {
+            assert_eq!(testing::record_size(table), Some(counted), "{table}");
         }
     }
 }

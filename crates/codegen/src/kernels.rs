@@ -1,47 +1,115 @@
-//! Writes the Rust enums that name the kernels and their buffers.
+//! Writes a Rust struct for each kernel, whose fields are its arguments and its specialization constants.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use anyhow::{Context, Result, bail};
-use heck::ToUpperCamelCase;
+use anyhow::{Context, Result, bail, ensure};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use rspirv::dr::Operand;
+use rspirv::spirv::Decoration;
 
-use crate::spirv::{self, Index, Type};
-use crate::{Modules, sources};
+use crate::declarations::{Declarations, rust_name, words};
+use crate::spirv::{self, Index, id};
+use crate::{Modules, Sources, sources};
 
-pub fn to_rust(modules: &Modules) -> Result<String> {
-    let mut element_sizes = BTreeMap::new();
-    let (mut variants, mut descriptions) = (String::new(), String::new());
-    for (path, words) in modules {
-        let name = sources::file_name(path).trim_end_matches(".comp");
-        let module = spirv::parse(words)?;
-        let index = Index::new(&module);
-        let mut slots = Vec::new();
-        for variable in index.buffers() {
-            let Type::Struct(block, fields) = index.type_of(variable)? else { bail!("a buffer is no block") };
-            let name = block.strip_suffix("_block").with_context(|| format!("{block} must end in _block"))?;
-            let element_size = match &fields.last().context("an empty block")?.1 {
-                Type::Sequence(element, 0) => element.packed_size(),
-                single => single.packed_size(),
-            };
-            slots.push(format!("Slot::{}", name.to_upper_camel_case()));
-            element_sizes.insert(name.to_upper_camel_case(), element_size);
+/// What is left of 128 bytes of push constants after the step's.
+const MAX_ARGUMENTS: usize = 16;
+
+struct Field<'a> {
+    name: String,
+    glsl_type: &'a str,
+}
+
+impl Field<'_> {
+    fn as_word(&self) -> String {
+        let name = &self.name;
+        match self.glsl_type {
+            "uint" => format!("kernel.{name}"),
+            "bool" => format!("kernel.{name}.into()"),
+            "float" => format!("kernel.{name}.to_bits()"),
+            _ => format!("kernel.{name}.word()"),
         }
-        writeln!(variants, "    {},", name.to_upper_camel_case())?;
-        writeln!(
-            descriptions,
-            "    KernelCode {{ name: {name:?}, slots: &[{}], spirv: include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{name}.comp.spv\")) }},",
-            slots.join(", ")
-        )?;
     }
+}
 
-    let slots = element_sizes.keys().cloned().collect::<Vec<_>>().join(", ");
-    let sizes: Vec<&u32> = element_sizes.values().collect();
+pub fn to_rust(modules: &Modules, sources: &Sources, declarations: &Declarations) -> Result<String> {
+    let (mut rust, mut all) = (String::new(), String::new());
+    for (path, spirv) in modules {
+        rust += &kernel(path, &Index::new(&spirv::parse(spirv)?), sources, declarations)
+            .with_context(|| format!("in {path}"))?;
+        write!(all, "&{}, ", name_of(path).to_shouty_snake_case())?;
+    }
+    Ok(format!("{rust}pub static KERNELS: &[&KernelCode] = &[{all}];\n"))
+}
+
+fn name_of(path: &str) -> &str {
+    sources::file_name(path).trim_end_matches(".comp")
+}
+
+fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarations) -> Result<String> {
+    let arguments = arguments(&sources.files[path])?;
+    let constants = constants(index, &sources.files[path], sources)?;
+    let fields = arguments.iter().chain(constants.iter().map(|(_, field)| field));
+    let fields: String = fields.map(|field| format!("pub {}: {}, ", field.name, rust_name(field.glsl_type))).collect();
+    let body = if fields.is_empty() { ";".into() } else { format!(" {{ {fields}}}") };
+    let arguments: Vec<String> = arguments.iter().map(Field::as_word).collect();
+    let constants: Vec<String> = constants.iter().map(|(id, field)| format!("({id}, {})", field.as_word())).collect();
+
+    let mut bindings = String::new();
+    for buffer in index.buffers() {
+        match index.table_name(buffer)?.as_str() {
+            "sizes" => bindings += "SIZES, ",
+            name => write!(bindings, "storage(Table::{}), ", declarations.table(name)?.name.to_upper_camel_case())?,
+        }
+    }
+    let name = name_of(path);
+    let (code, call) = (name.to_shouty_snake_case(), name.to_upper_camel_case());
     Ok(format!(
-        "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum Kernel {{\n{variants}}}\n\
-         pub static KERNELS: &[KernelCode] = &[\n{descriptions}];\n\
-         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum Slot {{ {slots} }}\n\
-         pub const SLOTS: usize = {};\npub const ELEMENT_SIZES: [u64; SLOTS] = {sizes:?};\n",
-        sizes.len()
+        "static {code}: KernelCode = KernelCode {{
+    name: {name:?},
+    bindings: &[{bindings}],
+    spirv: include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{name}.comp.spv\")),
+}};
+#[derive(Clone, Copy)]
+pub struct {call}{body}
+impl From<{call}> for KernelCall {{
+    fn from(kernel: {call}) -> Self {{ Self::new(&{code}, &[{}], &[{}]) }}
+}}
+",
+        arguments.join(", "),
+        constants.join(", ")
     ))
+}
+
+fn arguments(text: &str) -> Result<Vec<Field<'_>>> {
+    let declared = text.lines().find_map(|line| line.strip_prefix("#define ARGUMENTS ")).unwrap_or_default();
+    let field = |declaration| match words(declaration)[..] {
+        [glsl_type, name] => Ok(Field { name: name.into(), glsl_type }),
+        _ => bail!("`{declaration}` must be a type and a name"),
+    };
+    let fields: Vec<Field> = declared.split_terminator(';').map(field).collect::<Result<_>>()?;
+    ensure!(fields.len() <= MAX_ARGUMENTS, "it has {} arguments; the limit is {MAX_ARGUMENTS}", fields.len());
+    Ok(fields)
+}
+
+/// The specialization constants with their ids, but for the workgroup's size.
+fn constants<'a>(index: &Index, text: &'a str, sources: &'a Sources) -> Result<Vec<(u32, Field<'a>)>> {
+    let headers = sources.files.iter().filter(|(path, _)| path.ends_with(".glsl")).map(|(_, text)| text.as_str());
+    let lines = [text].into_iter().chain(headers).flat_map(str::lines);
+    let lines = lines.filter(|line| line.starts_with("layout(constant_id"));
+    let mut constants = Vec::new();
+    for each in &index.module.annotations {
+        let [_, Operand::Decoration(Decoration::SpecId), Operand::LiteralBit32(constant_id @ 1..)] = each.operands[..]
+        else {
+            continue;
+        };
+        let name = index.name(id(each, 0));
+        let type_in = |line| match words(line)[..] {
+            [.., "const", glsl_type, declared, "=", _] if declared == name => Some(glsl_type),
+            _ => None,
+        };
+        let glsl_type =
+            lines.clone().find_map(type_in).with_context(|| format!("{name} is not declared on one line"))?;
+        constants.push((constant_id, Field { name: name.to_snake_case(), glsl_type }));
+    }
+    Ok(constants)
 }

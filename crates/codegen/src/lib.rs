@@ -7,10 +7,13 @@
 mod archive;
 #[cfg(feature = "compile-shaders")]
 mod compile;
+mod declarations;
 mod kernels;
 mod sources;
 mod spirv;
+mod tables;
 mod translate;
+mod word_types;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,6 +21,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 
+use declarations::Declarations;
 pub use sources::Sources;
 
 /// SPIR-V modules, by the path of their source.
@@ -28,8 +32,10 @@ pub fn build_engine(folder: &Path) -> Result<()> {
     let (sources, out) = (Sources::engine(folder)?, out_dir()?);
     let mut modules = load_modules(&sources)?;
     let shared = modules.remove(sources::SHARED).context("the shared GLSL has no module")?;
-    fs::write(out.join("physics.rs"), translate::to_rust(&spirv::parse(&shared)?)?)?;
-    fs::write(out.join("kernels.rs"), kernels::to_rust(&modules)?)?;
+    let declarations = Declarations::of(&sources)?;
+    fs::write(out.join("physics.rs"), translate::to_rust(&spirv::parse(&shared)?, &declarations)?)?;
+    fs::write(out.join("tables.rs"), tables::to_rust(&declarations)?)?;
+    fs::write(out.join("kernels.rs"), kernels::to_rust(&modules, &sources, &declarations)?)?;
     write_modules(&modules, &out)
 }
 
@@ -53,8 +59,15 @@ pub fn renew_archive(sources: &Sources) -> Result<()> {
 /// Translates one file of shared GLSL to Rust.
 #[cfg(feature = "compile-shaders")]
 pub fn translate(glsl: &str) -> Result<String> {
-    let modules = compile::all(&Sources::shared_text(glsl))?;
-    translate::to_rust(&spirv::parse(&modules[sources::SHARED])?)
+    let sources = Sources::shared_text(glsl);
+    let modules = compile::all(&sources)?;
+    translate::to_rust(&spirv::parse(&modules[sources::SHARED])?, &Declarations::of(&sources)?)
+}
+
+/// Compiles each file of shared GLSL on its own, which fails for one that does not include what it uses.
+#[cfg(feature = "compile-shaders")]
+pub fn check_includes(sources: &Sources) -> Result<()> {
+    compile::each_shared_file(sources)
 }
 
 fn load_modules(sources: &Sources) -> Result<Modules> {

@@ -21,3 +21,18 @@ fn what_the_translator_does_not_know_is_refused() {
         assert!(translated(body).unwrap_err().contains("cannot be translated"), "{body}");
     }
 }
+
+#[test]
+fn shared_code_may_read_a_table_and_not_write_it() {
+    let table =
+        include_str!("../../../shaders/shared/declare.glsl").to_owned() + "TABLE(float, masses, PER_BODY, SCRATCH)\n";
+    let with = |body: &str| vulkan_physics_codegen::translate(&format!("{table}float f(uint n) {{ {body} }}\n"));
+    assert!(with("return masses[n];").unwrap().contains("pub fn f(masses: &[f32], "));
+    assert!(with("masses[n] = 1.0; return 0.0;").unwrap_err().to_string().contains("may only read"));
+}
+
+#[test]
+fn each_shared_file_includes_what_it_uses() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders");
+    vulkan_physics_codegen::check_includes(&vulkan_physics_codegen::Sources::engine(folder.as_ref()).unwrap()).unwrap();
+}

@@ -2,53 +2,42 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::BroadPhase;
-use crate::cpu::least_per_task;
-use crate::cpu::pages::{Pages, new_pair};
-use crate::physics::{self, BOUNDS_MOVED, Pair};
-use crate::simd::{Lanes, Scalar};
-use crate::state::{Row, Scene};
+use crate::cpu::pages::Pages;
+use crate::cpu::threads::least_per_task;
+use crate::physics::{self, Pair, Quadword, Scene};
+use crate::simd::Lanes;
 
 impl<L: Lanes> BroadPhase<L> {
-    /// Returns how many there are, or some number above `limit`.
-    pub(super) fn search_meshes(&mut self, scene: &Scene, geometry: &[Row], pages: &Pages, limit: usize) -> usize {
+    /// Returns the number of new triangle pairs, or some number above `limit`.
+    pub(super) fn search_meshes(&mut self, scene: &Scene, geometry: &[Quadword], pages: &Pages, limit: usize) -> usize {
+        let Self { tasks, fat_aabbs, next_fat_aabbs, world_colliders, aabb_changes, .. } = self;
+        let Scene { colliders, previous_poses, .. } = scene;
+        let seeking = physics::SeeksTrianglesTables { aabb_changes, next_fat_aabbs, world_colliders };
+        let beginning = physics::BeginTriangleSearchTables {
+            aabb_changes,
+            colliders,
+            fat_aabbs,
+            next_fat_aabbs,
+            previous_poses,
+            world_colliders,
+        };
         let total = AtomicUsize::new(0);
-        let Self { tasks, bounds, next_bounds, placements, changes, .. } = self;
         tasks.par_iter_mut().zip(&pages.pages).with_min_len(least_per_task(pages.threaded)).for_each(|(task, page)| {
-            let is_whole = |pair: &&Pair| physics::is_whole_mesh::<Scalar>(&placements[pair.b as usize], pair.axis);
-            let has_moved = |pair: &&Pair| {
-                let (a, b) = (pair.a as usize, pair.b as usize);
-                u32::from(changes[a] | changes[b]) == BOUNDS_MOVED
-                    && physics::is_pair::<Scalar>(&next_bounds[a], &next_bounds[b])
-            };
-            let old = page
-                .patches
-                .apart
-                .iter()
-                .chain(&page.arrivals)
-                .chain(&page.sensors)
-                .filter(|pair| pair.axis == 0)
-                .filter(has_moved)
-                .filter(is_whole);
-            let new: Vec<Pair> = task.found.iter().filter(is_whole).copied().collect();
-            for (pair, known) in old.map(|pair| (pair, true)).chain(new.iter().map(|pair| (pair, false))) {
-                let (a, mesh, first) = (pair.a as usize, &scene.colliders[pair.b as usize], task.found.len());
-                let then = physics::place(mesh, &scene.previous_poses[mesh.body as usize], &Zeroable::zeroed());
-                let (now, before) = (
-                    physics::region_in(&placements[pair.b as usize], &next_bounds[a]),
-                    physics::region_in(&then, &bounds[a]),
-                );
-                let (mut index, count, mut budget) = (0, physics::triangle_count(geometry, mesh.shape), u32::MAX);
-                while physics::find_triangle(geometry, &now, mesh.shape, &mut index, count, &mut budget) {
-                    if !(known && physics::meets_triangle(geometry, &before, mesh.shape, index)) {
-                        task.found.push(Pair { axis: index + 1, ..new_pair(pair.a, pair.b) });
-                    }
-                    index += 1;
+            let old = page.manifolds.apart.iter().chain(&page.incoming).chain(&page.sensors);
+            let old = old.filter(|pair| physics::seeks_triangles(&seeking, pair, false));
+            let new: Vec<Pair> =
+                task.found.iter().filter(|pair| physics::seeks_triangles(&seeking, pair, true)).copied().collect();
+            for pair in old.chain(&new) {
+                let before = task.found.len();
+                let mut search = physics::begin_triangle_search(&beginning, pair);
+                let end = physics::triangle_count(geometry, search.shape);
+                while physics::find_new_triangle(geometry, &mut search, end, &mut { u32::MAX }) {
+                    task.found.push(search.found);
                 }
-                if total.fetch_add(task.found.len() - first, Relaxed) > limit {
+                if total.fetch_add(task.found.len() - before, Relaxed) > limit {
                     return;
                 }
             }

@@ -1,39 +1,40 @@
-//! Pairs of any other shapes, one at a time.
+//! Pairs that need the general convex test (GJK and EPA), one at a time.
 
 use bytemuck::Zeroable;
 
 use super::{Colliders, Lists, first_contact};
-use crate::cpu::pages::{Shelf, apart};
-use crate::physics::{self, PatchCollision, PatchContact, PatchManifold};
+use crate::cpu::pages::ContactList;
+use crate::physics::{self, Manifold, ManifoldCollision, ManifoldContact, Pair};
 use crate::simd::Scalar;
 
-pub fn update(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, lists: &mut Lists) {
+pub fn update(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, lists: &mut Lists) {
     for index in lists.convex_contacts.drain(..) {
-        let PatchContact { contact, manifold } = &mut shelf.contacts[index as usize];
-        let pair = apart(contact.collider_a, contact.collider_b, physics::patch_triangle::<Scalar>(&manifold.origin));
+        let ManifoldContact { contact, manifold } = &mut list.contacts[index as usize];
+        let pair =
+            Pair::apart(contact.collider_a, contact.collider_b, physics::manifold_triangle::<Scalar>(&manifold.origin));
         match collide(&pair, colliders) {
-            Some(PatchCollision { origin, points, .. }) => {
+            Some(ManifoldCollision { origin, points, .. }) => {
                 *manifold =
-                    PatchManifold { origin, points, impulses: physics::inherited_impulses(manifold, &origin, &points) };
+                    Manifold { origin, points, impulses: physics::inherited_impulses(manifold, &origin, &points) };
             }
             None => {
-                shelf.apart.push(pair);
+                list.apart.push(pair);
                 lists.ended_contacts.push(index);
             }
         }
     }
     for index in lists.convex_apart.drain(..) {
-        let pair = shelf.apart[index as usize];
-        if let Some(PatchCollision { origin, points, .. }) = collide(&pair, colliders) {
-            let manifold = PatchManifold { origin, points, impulses: Zeroable::zeroed() };
-            shelf.begin(PatchContact { contact: first_contact(&pair, colliders), manifold });
+        let pair = list.apart[index as usize];
+        if let Some(ManifoldCollision { origin, points, .. }) = collide(&pair, colliders) {
+            let manifold = Manifold { origin, points, impulses: Zeroable::zeroed() };
+            list.begin(ManifoldContact { contact: first_contact(&pair, colliders), manifold });
             lists.ended_apart.push(index);
         }
     }
 }
 
-fn collide(pair: &physics::Pair, colliders: &Colliders) -> Option<PatchCollision> {
-    let (a, b) = (&colliders.placed[pair.a as usize], &colliders.placed[pair.b as usize]);
+fn collide(pair: &physics::Pair, colliders: &Colliders) -> Option<ManifoldCollision> {
+    let (a, b) = (&colliders.world[pair.a as usize], &colliders.world[pair.b as usize]);
     let found = (!physics::is_whole_mesh::<Scalar>(b, pair.axis))
         .then(|| physics::collide_convex(colliders.geometry, a, b, pair.axis));
     found.filter(|found| physics::point_count::<Scalar>(&found.origin) > 0)

@@ -1,104 +1,116 @@
-//! Pairs of cuboids. Cheap tests settle most, and the rest are packed into lanes for the full one.
+//! Pairs of cuboids. Cheap tests decide most, and the rest are packed into lanes for the full SAT.
 
 use std::mem::offset_of;
 
 use bytemuck::Zeroable;
 
-use super::{Colliders, Keys, Lists, first_contact, list};
-use crate::cpu::pages::{Shelf, apart};
-use crate::physics::{self, PatchCollision, PatchContact, PatchManifold};
+use super::{Colliders, Keys, Lists, first_contact, push_lanes};
+use crate::cpu::pages::ContactList;
+use crate::physics::{self, Manifold, ManifoldCollision, ManifoldContact, Pair};
 use crate::simd::{
-    Lanes, Rows, cells, each_lane, extract, first_lanes, gather, lane_words, load_run, vectorized, words_from,
+    LaneRefs, Lanes, cells, each_lane, extract, first_lanes, gather, lane_words, load_run, vectorized, words_from,
 };
 
-pub fn update<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, lists: &mut Lists) {
-    triage::<L>(shelf, colliders, lists);
+pub fn update<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, lists: &mut Lists) {
+    triage::<L>(list, colliders, lists);
     for indices in lists.undecided_contacts.chunks(L::WIDTH) {
-        rebuild::<L>(shelf, colliders, indices, &mut lists.ended_contacts);
+        rebuild_manifolds::<L>(list, colliders, indices, &mut lists.ended_contacts);
     }
     for indices in lists.undecided_apart.chunks(L::WIDTH) {
-        probe::<L>(shelf, colliders, indices, &mut lists.ended_apart);
+        collide_apart::<L>(list, colliders, indices, &mut lists.ended_apart);
     }
     lists.undecided_contacts.clear();
     lists.undecided_apart.clear();
 }
 
-/// Lists the contacts that cannot be recycled, and the pairs that their axis no longer parts.
-fn triage<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, lists: &mut Lists) {
+/// Lists the manifolds that cannot be recycled, and the pairs that their cached axis does not separate.
+fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, lists: &mut Lists) {
     vectorized!(L, {
-        for first in (0..shelf.contacts.len()).step_by(L::WIDTH) {
-            let patch = load_run::<L, PatchContact>(&shelf.contacts[first..]);
+        for first in (0..list.contacts.len()).step_by(L::WIDTH) {
+            let manifold = load_run::<L, ManifoldContact>(&list.contacts[first..]);
             let mut keys =
-                Keys::<L>::new(patch.contact.collider_a, patch.contact.collider_b, shelf.contacts.len() - first);
+                Keys::<L>::new(manifold.contact.collider_a, manifold.contact.collider_b, list.contacts.len() - first);
             keys.drop_ended(colliders, 0, first, &mut lists.ended_contacts);
-            let (a, b) = (gather::<L, _>(colliders.placed, &keys.a), gather::<L, _>(colliders.placed, &keys.b));
-            let recycled = physics::can_recycle(&patch.manifold.origin, &physics::relative_pose(&a, &b), &a);
+            let (a, b) = (gather::<L, _>(colliders.world, &keys.a), gather::<L, _>(colliders.world, &keys.b));
+            let recycled = physics::can_recycle(&manifold.manifold.origin, &physics::relative_pose(&a, &b), &a);
             let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
             if others != 0 {
                 keys.drop_triangles(
                     colliders,
                     others,
-                    &physics::patch_triangle(&patch.manifold.origin),
+                    &physics::manifold_triangle(&manifold.manifold.origin),
                     first,
                     &mut lists.ended_contacts,
                 );
-                list(&mut lists.convex_contacts, first, keys.alive & others & !L::bits(recycled));
+                push_lanes(&mut lists.convex_contacts, first, keys.alive & others & !L::bits(recycled));
             }
-            list(&mut lists.undecided_contacts, first, keys.alive & !others & !L::bits(recycled));
+            push_lanes(&mut lists.undecided_contacts, first, keys.alive & !others & !L::bits(recycled));
         }
 
-        for first in (0..shelf.apart.len()).step_by(L::WIDTH) {
-            let pairs = &mut shelf.apart[first..];
+        for first in (0..list.apart.len()).step_by(L::WIDTH) {
+            let pairs = &mut list.apart[first..];
             let (mut keys, new) = Keys::<L>::of_apart(pairs);
             keys.drop_ended(colliders, new, first, &mut lists.ended_apart);
             let axes = words_from::<L>(|lane| pairs[lane.min(pairs.len() - 1)].axis);
-            let (a, b) = (gather::<L, _>(colliders.placed, &keys.a), gather::<L, _>(colliders.placed, &keys.b));
-            let parted = physics::still_apart(axes, &physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
+            let (a, b) = (gather::<L, _>(colliders.world, &keys.a), gather::<L, _>(colliders.world, &keys.b));
+            let separated =
+                physics::cached_axis_separates(axes, &physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
             let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
             if others != 0 {
                 keys.drop_triangles(colliders, others & !new, &axes, first, &mut lists.ended_apart);
-                list(&mut lists.convex_apart, first, keys.alive & others);
+                push_lanes(&mut lists.convex_apart, first, keys.alive & others);
             }
-            list(&mut lists.undecided_apart, first, keys.alive & !others & !L::bits(parted));
+            push_lanes(&mut lists.undecided_apart, first, keys.alive & !others & !L::bits(separated));
         }
     });
 }
 
-/// Fills `found`, and returns the lanes that have a patch. Not inlined, since it is large.
+/// Runs the SAT into `found`, and returns the lanes that have a manifold. Not inlined, since it is large.
 #[inline(never)]
-fn collide<L: Lanes>(colliders: &Colliders, a: &L::U, b: &L::U, found: &mut PatchCollision<L>) -> u32 {
+fn collide<L: Lanes>(colliders: &Colliders, a: &L::U, b: &L::U, found: &mut ManifoldCollision<L>) -> u32 {
     vectorized!(L, {
-        let (a, b) = (gather::<L, _>(colliders.placed, a), gather::<L, _>(colliders.placed, b));
+        let (a, b) = (gather::<L, _>(colliders.world, a), gather::<L, _>(colliders.world, b));
         *found = physics::collide_boxes(&physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
         L::bits(L::less_words(L::splat_word(0), physics::point_count(&found.origin)))
     })
 }
 
-fn rebuild<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, indices: &[u32], ended: &mut Vec<u32>) {
+fn rebuild_manifolds<L: Lanes>(
+    list: &mut ContactList<ManifoldContact>,
+    colliders: &Colliders,
+    indices: &[u32],
+    ended: &mut Vec<u32>,
+) {
     vectorized!(L, {
-        let contacts = cells(&mut shelf.contacts);
-        let rows = Rows::<L, PatchContact, _>::new(|lane| &contacts[indices[lane.min(indices.len() - 1)] as usize]);
-        let old = rows.load();
+        let contacts = cells(&mut list.contacts);
+        let stored =
+            LaneRefs::<L, ManifoldContact, _>::new(|lane| &contacts[indices[lane.min(indices.len() - 1)] as usize]);
+        let old = stored.load();
         let mut found = Zeroable::zeroed();
         let near = collide::<L>(colliders, &old.contact.collider_a, &old.contact.collider_b, &mut found);
         let impulses = physics::inherited_impulses(&old.manifold, &found.origin, &found.points);
-        let manifold = PatchManifold { origin: found.origin, points: found.points, impulses };
-        rows.store_part::<PatchManifold>(
-            offset_of!(PatchContact, manifold),
+        let manifold = Manifold { origin: found.origin, points: found.points, impulses };
+        stored.store_part::<Manifold>(
+            offset_of!(ManifoldContact, manifold),
             first_lanes::<L>(indices.len()),
             &manifold,
         );
 
         for lane in each_lane(first_lanes::<L>(indices.len()) & !near) {
-            let contact = shelf.contacts[indices[lane] as usize].contact;
-            shelf.apart.push(apart(contact.collider_a, contact.collider_b, lane_words::<L>(&found.axis)[lane]));
+            let contact = list.contacts[indices[lane] as usize].contact;
+            list.apart.push(Pair::apart(contact.collider_a, contact.collider_b, lane_words::<L>(&found.axis)[lane]));
             ended.push(indices[lane]);
         }
     });
 }
 
-fn probe<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, indices: &[u32], ended: &mut Vec<u32>) {
-    let pair = |lane: usize| &shelf.apart[indices[lane.min(indices.len() - 1)] as usize];
+fn collide_apart<L: Lanes>(
+    list: &mut ContactList<ManifoldContact>,
+    colliders: &Colliders,
+    indices: &[u32],
+    ended: &mut Vec<u32>,
+) {
+    let pair = |lane: usize| &list.apart[indices[lane.min(indices.len() - 1)] as usize];
     let mut found = Zeroable::zeroed();
     let near = collide::<L>(
         colliders,
@@ -108,12 +120,12 @@ fn probe<L: Lanes>(shelf: &mut Shelf<PatchContact>, colliders: &Colliders, indic
     );
     for (lane, &index) in indices.iter().enumerate() {
         if near >> lane & 1 == 0 {
-            shelf.apart[index as usize].axis = lane_words::<L>(&found.axis)[lane];
+            list.apart[index as usize].axis = lane_words::<L>(&found.axis)[lane];
             continue;
         }
-        let PatchCollision { origin, points, .. } = extract::<L, PatchCollision>(&found, lane);
-        let contact = first_contact(&shelf.apart[index as usize], colliders);
-        shelf.begin(PatchContact { contact, manifold: PatchManifold { origin, points, impulses: Zeroable::zeroed() } });
+        let ManifoldCollision { origin, points, .. } = extract::<L, ManifoldCollision>(&found, lane);
+        let contact = first_contact(&list.apart[index as usize], colliders);
+        list.begin(ManifoldContact { contact, manifold: Manifold { origin, points, impulses: Zeroable::zeroed() } });
         ended.push(index);
     }
 }

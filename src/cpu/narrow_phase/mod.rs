@@ -1,9 +1,9 @@
-//! Brings each page's contacts up to date, in place.
+//! The narrow phase: brings each page's contacts up to date, in place.
 
 mod convexes;
 mod cuboids;
+mod fast;
 mod spheres;
-mod swift;
 
 use std::cell::RefCell;
 
@@ -11,18 +11,19 @@ use rayon::prelude::*;
 
 use super::broad_phase::Colliders;
 use super::least_per_task;
-use super::pages::{NEW_PAIR, Page, Pages, Shelf, Stored};
-use crate::physics::{self, BOUNDS_KEPT, BOUNDS_RESET, Contact, Pair, SENSED, SENSOR_BOUNDS, Step, UNSENSED};
+use super::pages::{ContactList, Page, Pages};
+use crate::cpu::stored::Stored;
+use crate::physics::{self, AabbChange, Contact, Pair, PairState, Step};
 use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, words_from};
 
-/// Indices into a shelf, gathered while it is read and acted on afterwards.
+/// Indices into a contact list, gathered while it is read and acted on afterwards.
 #[derive(Default)]
 struct Lists {
     ended_contacts: Vec<u32>,
     ended_apart: Vec<u32>,
     undecided_contacts: Vec<u32>,
     undecided_apart: Vec<u32>,
-    /// Those that are undecided, and not two cuboids.
+    /// The undecided contacts that are not between two cuboids.
     convex_contacts: Vec<u32>,
     convex_apart: Vec<u32>,
 }
@@ -33,52 +34,55 @@ thread_local! {
 
 pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step: &Step, any_asleep: bool) {
     pages.pages.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
-        swift::forget_arrivals(page);
+        fast::forget_times_of_impact(page);
         if colliders.any_changed {
-            let ended = page.sensors.extract_if(.., |pair| !colliders.keep(pair)).filter(|pair| pair.contact == SENSED);
-            page.notices.extend(ended.map(|pair| physics::parting(step, pair.a, pair.b)));
+            let ended = page
+                .sensors
+                .extract_if(.., |pair| !colliders.keep(pair))
+                .filter(|pair| pair.state() == PairState::SensorOverlap);
+            page.events.extend(ended.map(|pair| physics::touch_ended(step, pair.a, pair.b)));
         }
-        shelve_arrivals(page, colliders);
+        distribute_incoming(page, colliders);
         if any_asleep {
-            page.points.retire(colliders.activities);
-            page.patches.retire(colliders.activities);
+            page.points.deactivate(colliders.activities);
+            page.manifolds.deactivate(colliders.activities);
         }
-        if page.points.is_bare() && page.patches.is_bare() {
+        if page.points.awake_pairs() + page.manifolds.awake_pairs() == 0 {
             return;
         }
-        let swept = colliders.any_swift.then(|| swift::sweep(page, colliders));
+        let fast_pairs = colliders.any_fast.then(|| fast::take_fast_pairs(page, colliders));
         LISTS.with_borrow_mut(|lists| {
             spheres::update::<L>(&mut page.points, colliders, lists);
             lists.remove_ended(&mut page.points);
-            cuboids::update::<L>(&mut page.patches, colliders, lists);
-            convexes::update(&mut page.patches, colliders, lists);
-            lists.remove_ended(&mut page.patches);
+            cuboids::update::<L>(&mut page.manifolds, colliders, lists);
+            convexes::update(&mut page.manifolds, colliders, lists);
+            lists.remove_ended(&mut page.manifolds);
         });
-        swept.into_iter().flatten().for_each(|(pair, arrival)| swift::collide(page, colliders, pair, arrival));
+        fast_pairs.into_iter().flatten().for_each(|(pair, toi)| fast::collide(page, colliders, pair, toi));
     });
 }
 
-fn shelve_arrivals(page: &mut Page, colliders: &Colliders) {
-    for pair in page.arrivals.drain(..) {
+fn distribute_incoming(page: &mut Page, colliders: &Colliders) {
+    for pair in page.incoming.drain(..) {
         let (a, b) = (pair.a as usize, pair.b as usize);
-        if pair.contact == NEW_PAIR && (colliders.bounds[a].kind | colliders.bounds[b].kind) & SENSOR_BOUNDS != 0 {
-            page.sensors.push(Pair { contact: UNSENSED, ..pair });
-        } else if physics::meet_in_a_point::<Scalar>(&colliders.placed[a], &colliders.placed[b]) {
+        if physics::is_sensing::<Scalar>(&pair) {
+            page.sensors.push(pair);
+        } else if physics::is_sphere_pair::<Scalar>(&colliders.world[a], &colliders.world[b]) {
             page.points.apart.push(pair);
         } else {
-            page.patches.apart.push(pair);
+            page.manifolds.apart.push(pair);
         }
     }
 }
 
 impl Lists {
-    fn remove_ended<T: Stored>(&mut self, shelf: &mut Shelf<T>) {
+    fn remove_ended<T: Stored>(&mut self, list: &mut ContactList<T>) {
         // From the back, so that what takes an element's place is never itself due to go.
         self.ended_contacts.sort();
-        self.ended_contacts.drain(..).rev().for_each(|index| shelf.end(index as usize));
+        self.ended_contacts.drain(..).rev().for_each(|index| list.end(index as usize));
         self.ended_apart.sort();
         for index in self.ended_apart.drain(..).rev() {
-            shelf.apart.swap_remove(index as usize);
+            list.apart.swap_remove(index as usize);
         }
     }
 }
@@ -98,38 +102,40 @@ impl<L: Lanes> Keys<L> {
         Self { a, b, alive: first_lanes::<L>(count) }
     }
 
-    /// The first pairs of `pairs`, and the lanes of those that are new.
+    /// Loads the first `L::WIDTH` pairs. Also returns the lanes of the new pairs, and clears their mark.
     #[inline(always)]
     fn of_apart(pairs: &mut [Pair]) -> (Self, u32) {
         let pair = |lane: usize| &pairs[lane.min(pairs.len() - 1)];
         let keys = Self::new(words_from::<L>(|lane| pair(lane).a), words_from::<L>(|lane| pair(lane).b), pairs.len());
-        let marks = words_from::<L>(|lane| pair(lane).contact);
-        let new = L::bits(L::equal_words(marks, L::splat_word(NEW_PAIR))) & keys.alive;
-        each_lane(new).for_each(|lane| pairs[lane].contact = physics::NONE);
+        let marks = words_from::<L>(|lane| pair(lane).state_and_contact);
+        let new = L::bits(L::equal_words(marks, L::splat_word(PairState::New.word()))) & keys.alive;
+        each_lane(new).for_each(|lane| pairs[lane] = pairs[lane].with_state(PairState::Apart, 0));
         (keys, new)
     }
 
-    /// Lists the pairs that this step's bounds have ended, counting from `first`.
+    /// Drops the pairs that this step's fat AABBs have ended, and lists their indices. Lane 0 has index `first`.
     #[inline(always)]
     fn drop_ended(&mut self, colliders: &Colliders, new: u32, first: usize, ended: &mut Vec<u32>) {
         if !colliders.any_changed {
             return;
         }
         let (a, b) = (lane_words::<L>(&self.a), lane_words::<L>(&self.b));
-        let changes =
-            words_from::<L>(|lane| (colliders.changes[a[lane] as usize] | colliders.changes[b[lane] as usize]).into());
-        if L::any(L::not(L::equal_words(changes, L::splat_word(BOUNDS_KEPT)))) {
-            let meet = physics::is_pair(
-                &gather::<L, _>(colliders.bounds, &self.a),
-                &gather::<L, _>(colliders.bounds, &self.b),
+        let aabb_changes = words_from::<L>(|lane| {
+            (colliders.aabb_changes[a[lane] as usize] | colliders.aabb_changes[b[lane] as usize]).word()
+        });
+        if L::any(L::not(L::equal_words(aabb_changes, L::splat_word(AabbChange::empty().word())))) {
+            let outlasts = physics::outlasts(
+                aabb_changes,
+                &gather::<L, _>(colliders.fat_aabbs, &self.a),
+                &gather::<L, _>(colliders.fat_aabbs, &self.b),
             );
-            let survivors = L::bits(L::and(meet, L::less_words(changes, L::splat_word(BOUNDS_RESET)))) | new;
-            list(ended, first, self.alive & !survivors);
+            let survivors = L::bits(outlasts) | new;
+            push_lanes(ended, first, self.alive & !survivors);
             self.alive &= survivors;
         }
     }
 
-    /// The same for pairs with triangles that are no longer near, among the given lanes.
+    /// Drops and lists the pairs among `lanes` whose triangle has left the other collider's fat AABB.
     #[inline(never)]
     fn drop_triangles(
         &mut self,
@@ -141,12 +147,12 @@ impl<L: Lanes> Keys<L> {
     ) {
         for lane in each_lane(lanes & self.alive) {
             let [a, b, triangle] = [&self.a, &self.b, triangles].map(|words| lane_words::<L>(words)[lane] as usize);
-            let moved = colliders.changes[a] | colliders.changes[b] != 0;
+            let moved = !(colliders.aabb_changes[a] | colliders.aabb_changes[b]).is_empty();
             if moved
                 && !physics::keeps_triangle(
                     colliders.geometry,
-                    &colliders.placed[b],
-                    &colliders.bounds[a],
+                    &colliders.world[b],
+                    &colliders.fat_aabbs[a],
                     triangle as u32,
                 )
             {
@@ -158,15 +164,15 @@ impl<L: Lanes> Keys<L> {
 }
 
 #[inline(always)]
-fn list(indices: &mut Vec<u32>, first: usize, lanes: u32) {
+fn push_lanes(indices: &mut Vec<u32>, first: usize, lanes: u32) {
     indices.extend(each_lane(lanes).map(|lane| (first + lane) as u32));
 }
 
 fn first_contact(pair: &Pair, colliders: &Colliders) -> Contact {
-    contact_arriving(pair, colliders, physics::NO_ARRIVAL)
+    contact_at_toi(pair, colliders, physics::NO_TOI)
 }
 
-fn contact_arriving(pair: &Pair, colliders: &Colliders, arrival: u32) -> Contact {
+fn contact_at_toi(pair: &Pair, colliders: &Colliders, toi: u32) -> Contact {
     let (a, b) = (&colliders.described[pair.a as usize], &colliders.described[pair.b as usize]);
-    physics::new_contact::<Scalar>(pair.a, a, pair.b, b, arrival)
+    physics::new_contact::<Scalar>(pair.a, a, pair.b, b, toi)
 }

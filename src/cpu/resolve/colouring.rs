@@ -1,11 +1,13 @@
-//! Gives colours to new contacts, by the rounds of bidding that the GPU runs.
+//! Graph colouring of new contacts and joints, by the same rounds of bidding as on the GPU. A constraint bids for a
+//! colour that is free on its dynamic bodies, and wins it unless another bids for it on one of them.
 
-use crate::cpu::pages::{Pages, Stored};
+use crate::cpu::pages::{ContactList, Page, Pages};
+use crate::cpu::stored::Stored;
 use crate::physics::{
-    self, COLOURING_ROUNDS, COLOURS, CROWDED, Contact, IDLE, KIND_BITS, KIND_DYNAMIC, PatchContact, PointContact, Pose,
+    self, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, OVERFLOW_COLOUR,
+    Pose, Scene,
 };
 use crate::simd::Scalar;
-use crate::state::{Caches, Scene};
 
 /// Where a contact lies among the pages.
 #[derive(Clone, Copy, Default)]
@@ -16,33 +18,26 @@ pub struct Address {
 
 #[derive(Clone, Copy, Default)]
 struct BodyColours {
-    /// Kept from step to step, and left empty for a body that is not dynamic.
+    /// A bit for each colour in use. Kept from step to step, and empty for a body that is not dynamic.
     taken: u32,
     /// The colours bid for in this round, and sixteen bits up, those bid for twice.
     bids: u32,
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Point,
-    Patch,
-    Joint,
 }
 
 struct Bidder {
     address: Address,
     contact: Contact,
     triangle: u32,
-    kind: Kind,
-    /// Its bodies, or the dynamic one twice.
+    constraint: ConstraintType,
+    /// The constraint's bodies, or the dynamic one twice.
     bodies: [usize; 2],
 }
 
 impl Bidder {
-    fn new(address: Address, contact: Contact, triangle: u32, kind: Kind, poses: &[Pose]) -> Self {
+    fn new(address: Address, contact: Contact, triangle: u32, constraint: ConstraintType, poses: &[Pose]) -> Self {
         let (a, b) = (contact.body_a, contact.body_b);
         let bodies = [if is_dynamic(poses, a) { a } else { b }, if is_dynamic(poses, b) { b } else { a }];
-        Self { address, contact, triangle, kind, bodies: bodies.map(|body| body as usize) }
+        Self { address, contact, triangle, constraint, bodies: bodies.map(|body| body as usize) }
     }
 }
 
@@ -51,50 +46,51 @@ pub struct Colouring {
     bidders: Vec<Bidder>,
     /// Contacts handed over with their colours, which no step has entered in `bodies` yet.
     inherited: Vec<Contact>,
-    /// Each joint as `bodies` has it, and its colour again, or `UNSOLVED`.
+    /// Each joint's bodies and colour, as entered in `bodies`.
     pub joints: Vec<Contact>,
+    /// Each joint's colour, or `UNSOLVED` if this step skips it.
     pub joint_colours: Vec<u8>,
 }
 
-/// The highest colour that is sorted.
+/// The colour of a joint that is not solved: the highest that `Blocks::arrange` can count.
 const UNSOLVED: u8 = 31;
 
-fn is_dormant(joint: &Contact, poses: &[Pose], lively: &[bool]) -> bool {
-    ![joint.body_a, joint.body_b].iter().any(|body| lively[*body as usize] && physics::is_free(&poses[*body as usize]))
+fn is_dormant(joint: &Contact, poses: &[Pose], dirty: &[bool]) -> bool {
+    ![joint.body_a, joint.body_b]
+        .iter()
+        .any(|body| dirty[*body as usize] && physics::is_awake_dynamic(&poses[*body as usize]))
 }
 
 pub fn is_dynamic(poses: &[Pose], body: u32) -> bool {
-    poses[body as usize].status & KIND_BITS == KIND_DYNAMIC
+    poses[body as usize].body_type() == BodyType::Dynamic
 }
 
 impl Colouring {
-    pub fn new(caches: &Caches) -> Self {
-        let inherited =
-            caches.points.iter().map(|point| point.contact).chain(caches.patches.iter().map(|patch| patch.contact));
+    pub fn new(cache: &ContactCache) -> Self {
         Self {
             bodies: Vec::new(),
             bidders: Vec::new(),
-            inherited: inherited.collect(),
+            inherited: cache.contacts().collect(),
             joints: Vec::new(),
             joint_colours: Vec::new(),
         }
     }
 
-    /// Returns whether any contact came, went or changed colour.
+    /// Returns whether any constraint was added, was removed or changed colour.
     pub fn update(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
         let poses = &scene.poses;
         self.bodies.resize(poses.len(), BodyColours::default());
         std::mem::take(&mut self.inherited).iter().for_each(|contact| self.take_colour(contact, poses));
         self.bidders.clear();
-        let mut changed = self.collect::<PointContact>(pages, poses, Kind::Point)
-            | self.collect::<PatchContact>(pages, poses, Kind::Patch);
+        let mut changed = self.collect(pages, |page| &mut page.points, poses, ConstraintType::Point)
+            | self.collect(pages, |page| &mut page.manifolds, poses, ConstraintType::Manifold);
         changed |= self.collect_joints(scene);
         for round in 0..COLOURING_ROUNDS {
             self.bid(step_number, round);
-            changed |= self.settle(pages);
+            changed |= self.award(pages);
         }
         for ((joint, state), sorted) in self.joints.iter().zip(&mut scene.joint_states).zip(&mut self.joint_colours) {
-            let is_solved = joint.colour != IDLE && !is_dormant(joint, &scene.poses, &scene.lively_bodies);
+            let is_solved = joint.colour != COLOUR_IDLE && !is_dormant(joint, &scene.poses, &scene.dirty_bodies);
             let colour = if is_solved { joint.colour as u8 } else { UNSOLVED };
             changed |= std::mem::replace(sorted, colour) != colour;
             if is_solved {
@@ -108,19 +104,16 @@ impl Colouring {
         self.bodies[body].taken != 0
     }
 
-    /// Frees the colours that joints have lost before it takes those that they come with.
+    /// Frees the colours that joints have lost, then takes the colours that they enter with. Lists uncoloured joints.
     fn collect_joints(&mut self, scene: &mut Scene) -> bool {
-        let (poses, mut entering) = (&scene.poses, Vec::new());
-        self.joints.resize(scene.joint_states.len(), Contact { colour: IDLE, ..bytemuck::Zeroable::zeroed() });
+        let poses = &scene.poses;
+        let mut entering = Vec::new();
+        self.joints.resize(scene.joint_states.len(), Contact { colour: COLOUR_IDLE, ..bytemuck::Zeroable::zeroed() });
         self.joint_colours.resize(scene.joint_states.len(), UNSOLVED);
         for (slot, (old, state)) in self.joints.iter_mut().zip(&mut scene.joint_states).enumerate() {
-            let frames = &scene.joint_frames[slot];
-            let colour = physics::entry_colour::<Scalar>(
-                &scene.joint_settings[slot],
-                state,
-                &poses[frames.body_a as usize],
-                &poses[frames.body_b as usize],
-            );
+            let (frames, settings) = (&scene.joint_frames[slot], &scene.joint_settings[slot]);
+            let [a, b] = [frames.body_a, frames.body_b].map(|body| &poses[body as usize]);
+            let colour = physics::entry_colour::<Scalar>(settings, state, a, b);
             let joint = physics::joint_as_contact::<Scalar>(slot as u32, frames, colour);
             if (old.body_a, old.body_b, old.colour) != (joint.body_a, joint.body_b, colour) {
                 self.bodies[old.body_a as usize].taken &= !bit(old.colour);
@@ -129,12 +122,12 @@ impl Colouring {
             }
             *old = joint;
             match colour {
-                IDLE => *state = physics::idle_joint(state),
-                CROWDED if !is_dormant(&joint, poses, &scene.lively_bodies) => self.bidders.push(Bidder::new(
+                COLOUR_IDLE => *state = physics::idle_joint(state),
+                OVERFLOW_COLOUR if !is_dormant(&joint, poses, &scene.dirty_bodies) => self.bidders.push(Bidder::new(
                     Address { page: 0, index: slot as u32 },
                     joint,
                     0,
-                    Kind::Joint,
+                    ConstraintType::Joint,
                     poses,
                 )),
                 _ => {}
@@ -150,23 +143,29 @@ impl Colouring {
         }
     }
 
-    /// Frees the colours of contacts that ended, and lists those that have none.
-    fn collect<T: Stored>(&mut self, pages: &mut Pages, poses: &[Pose], kind: Kind) -> bool {
+    /// Frees the colours of contacts that ended, and lists the uncoloured contacts as bidders.
+    fn collect<T: Stored>(
+        &mut self,
+        pages: &mut Pages,
+        list_of: fn(&mut Page) -> &mut ContactList<T>,
+        poses: &[Pose],
+        constraint: ConstraintType,
+    ) -> bool {
         let mut changed = false;
-        for (page, shelf) in (0..).zip(pages.pages.iter_mut().map(T::shelf)) {
-            changed |= std::mem::take(&mut shelf.changed);
-            for contact in shelf.ended.drain(..) {
+        for (page, list) in (0..).zip(pages.pages.iter_mut().map(list_of)) {
+            changed |= std::mem::take(&mut list.changed);
+            for contact in list.ended.drain(..) {
                 self.bodies[contact.body_a as usize].taken &= !bit(contact.colour);
                 self.bodies[contact.body_b as usize].taken &= !bit(contact.colour);
             }
             let mut next = 0;
-            while let Some(index) = first_crowded(&shelf.colours, next) {
-                let stored = &shelf.contacts[index];
+            while let Some(index) = first_overflow(&list.colours, next) {
+                let stored = &list.contacts[index];
                 self.bidders.push(Bidder::new(
                     Address { page, index: index as u32 },
                     *stored.contact(),
-                    stored.triangle(),
-                    kind,
+                    stored.pair().axis,
+                    constraint,
                     poses,
                 ));
                 next = index + 1;
@@ -186,12 +185,12 @@ impl Colouring {
         }
     }
 
-    /// Returns whether any contact won its colour.
-    fn settle(&mut self, pages: &mut Pages) -> bool {
+    /// Returns whether any constraint won its colour.
+    fn award(&mut self, pages: &mut Pages) -> bool {
         let before = self.bidders.len();
         for Bidder { contact, bodies: [a, b], .. } in &mut self.bidders {
             if (self.bodies[*a].bids | self.bodies[*b].bids) >> COLOURS & bit(contact.colour) != 0 {
-                contact.colour = CROWDED;
+                contact.colour = OVERFLOW_COLOUR;
             }
         }
         self.bidders.retain(|bidder| {
@@ -199,32 +198,32 @@ impl Colouring {
             for body in bidder.bodies {
                 self.bodies[body] = BodyColours { taken: self.bodies[body].taken | bit(colour), bids: 0 };
             }
-            match bidder.kind {
-                _ if colour == CROWDED => {}
-                Kind::Point => paint::<PointContact>(pages, bidder.address, colour),
-                Kind::Patch => paint::<PatchContact>(pages, bidder.address, colour),
-                Kind::Joint => self.joints[bidder.address.index as usize].colour = colour,
+            let Address { page, index } = bidder.address;
+            match bidder.constraint {
+                _ if colour == OVERFLOW_COLOUR => {}
+                ConstraintType::Point => set_colour(&mut pages.pages[page as usize].points, index, colour),
+                ConstraintType::Manifold => set_colour(&mut pages.pages[page as usize].manifolds, index, colour),
+                ConstraintType::Joint => self.joints[index as usize].colour = colour,
             }
-            colour == CROWDED
+            colour == OVERFLOW_COLOUR
         });
         self.bidders.len() != before
     }
 }
 
-fn first_crowded(colours: &[u8], from: usize) -> Option<usize> {
+fn first_overflow(colours: &[u8], from: usize) -> Option<usize> {
     const STRIDE: usize = 32;
-    let has_one = |run: &[u8]| run.iter().fold(0, |all, colour| all | colour) & CROWDED as u8 != 0;
+    let has_one = |run: &[u8]| run.iter().fold(0, |all, colour| all | colour) & OVERFLOW_COLOUR as u8 != 0;
     let run = from + STRIDE * colours[from..].chunks(STRIDE).position(has_one)?;
-    Some(run + colours[run..].iter().position(|colour| u32::from(*colour) == CROWDED)?)
+    Some(run + colours[run..].iter().position(|colour| u32::from(*colour) == OVERFLOW_COLOUR)?)
 }
 
-/// No bit for `CROWDED` or `IDLE`.
+/// A colour's bit in a mask; zero for `OVERFLOW_COLOUR` or `COLOUR_IDLE`.
 fn bit(colour: u32) -> u32 {
     if colour < COLOURS { 1 << colour } else { 0 }
 }
 
-fn paint<T: Stored>(pages: &mut Pages, address: Address, colour: u32) {
-    let shelf = T::shelf(&mut pages.pages[address.page as usize]);
-    shelf.contacts[address.index as usize].contact_mut().colour = colour;
-    shelf.colours[address.index as usize] = colour as u8;
+fn set_colour<T: Stored>(list: &mut ContactList<T>, index: u32, colour: u32) {
+    list.contacts[index as usize].contact_mut().colour = colour;
+    list.colours[index as usize] = colour as u8;
 }

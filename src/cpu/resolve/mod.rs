@@ -1,34 +1,33 @@
-//! The solver: colours contacts, then runs the substeps as one series of stages.
+//! The solver: colours the constraint graph, then runs the substeps as one series of stages.
 
 mod blocks;
 mod colouring;
-mod crowd;
-mod forms;
+mod constraints;
+mod overflow;
+mod shared;
 
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
 
-use blocks::{Blocks, Pass, Shared};
+use blocks::Blocks;
 use colouring::Colouring;
-pub use colouring::is_dynamic;
-use crowd::Crowd;
+use overflow::Overflow;
+use shared::Shared;
 
-use super::crew::Crew;
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
 use super::pages::Pages;
+use super::scheduler::StageScheduler;
+use crate::Stage;
+use crate::common::lock;
 use crate::physics::{
-    self, COLOURS, CROWDED, JointState, Notice, PatchContact, Placed, PointContact, STATUS_FRESH, SolverBody, Step,
-    Velocity, Wrench,
+    COLOURS, ConstraintType, ContactCache, JointState, ManifoldContact, OVERFLOW_COLOUR, PointContact, Scene,
+    SolverBody, SolverPass, Step, Velocity, WorldCollider, Wrench,
 };
-use crate::profile::StageTimes;
 use crate::simd::{Disjoint, Lanes, splat};
-use crate::state::{Caches, Scene, Tick};
-use crate::{Stage, lock};
 
-/// With more bodies than this, the solver waits on memory more than it computes.
-const FAR_SLOTS: usize = 4096;
+/// With more bodies than this, the solver waits on memory more than it computes, and so prefetches.
+const PREFETCH_SLOTS: usize = 4096;
 
 #[derive(Clone, Copy)]
 enum BodyWork {
@@ -39,72 +38,74 @@ enum BodyWork {
 }
 
 #[derive(Clone, Copy)]
-enum ContactWork {
+enum ConstraintWork {
     Prepare,
-    Sweep(Pass),
-    Remember,
+    Solve(SolverPass),
+    Store,
 }
 
 #[derive(Clone, Copy)]
 enum Work {
     Bodies(BodyWork),
-    /// Its tasks index `Solver::tasks`.
-    Contacts(ContactWork),
-    MergeCrowds(Pass),
+    /// A stage over constraints, whose tasks index `Solver::tasks`.
+    Constraints(ConstraintWork),
+    MergeOverflow(SolverPass),
 }
 
+/// One block of constraints.
 #[derive(Clone, Copy)]
-enum Task {
-    Points(usize),
-    Patches(usize),
-    Joints(usize),
+struct Task {
+    constraint: ConstraintType,
+    block: usize,
 }
 
 pub struct Solver<L: Lanes> {
     colouring: Colouring,
     points: Blocks<L, PointContact>,
-    patches: Blocks<L, PatchContact>,
+    manifolds: Blocks<L, ManifoldContact>,
     joints: Blocks<L, JointState>,
     /// Every block, by colour.
     tasks: Vec<Task>,
     colour_tasks: [Range<usize>; blocks::BINS],
-    crowd: Crowd,
-    crowd_changes: Vec<Velocity>,
+    overflow: Overflow,
+    overflow_changes: Vec<Velocity>,
     body_blocks: Vec<Mutex<BodyBlock<L>>>,
     bodies: Aligned<SolverBody>,
     travels: Aligned<Velocity>,
     stages: Vec<(Work, Range<usize>)>,
-    crew: Crew,
+    scheduler: StageScheduler,
     workers: usize,
-    touching: usize,
+    results: Results,
 }
 
 impl<L: Lanes> Solver<L> {
-    pub fn new(caches: &Caches) -> Self {
+    pub fn new(cache: &ContactCache) -> Self {
         Self {
-            colouring: Colouring::new(caches),
+            colouring: Colouring::new(cache),
             points: Blocks::new(),
-            patches: Blocks::new(),
+            manifolds: Blocks::new(),
             joints: Blocks::new(),
             tasks: Vec::new(),
             colour_tasks: Default::default(),
-            crowd: Crowd::default(),
-            crowd_changes: Vec::new(),
+            overflow: Overflow::default(),
+            overflow_changes: Vec::new(),
             body_blocks: Vec::new(),
             bodies: Aligned(Vec::new()),
             travels: Aligned(Vec::new()),
             stages: Vec::new(),
-            crew: Crew::default(),
+            scheduler: StageScheduler::default(),
             workers: 0,
-            touching: caches.touching(),
+            results: Results { touching: cache.touching().into(), bounces: false.into() },
         }
     }
 
     pub fn touching(&self) -> usize {
-        self.touching
+        self.results.touching.load(Relaxed)
     }
 
     pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step) {
+        let new_blocks = self.body_blocks.len()..scene.poses.len().div_ceil(BODIES_PER_BLOCK);
+        self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
         let workers = if pages.threaded { rayon::current_num_threads() } else { 1 };
         let changed = self.colouring.update(pages, scene, step.number);
         if std::mem::replace(&mut self.workers, workers) == workers && !changed {
@@ -112,124 +113,145 @@ impl<L: Lanes> Solver<L> {
         }
 
         self.points.arrange(pages.pages.iter().map(|page| &page.points.colours[..]), workers, 0);
-        self.patches.arrange(
-            pages.pages.iter().map(|page| &page.patches.colours[..]),
+        self.manifolds.arrange(
+            pages.pages.iter().map(|page| &page.manifolds.colours[..]),
             workers,
-            self.points.crowded().len(),
+            self.points.overflow().len(),
         );
-        let crowded_contacts = self.points.crowded().len() + self.patches.crowded().len();
-        self.joints.arrange(std::iter::once(&self.colouring.joint_colours[..]), workers, crowded_contacts);
+        let overflow_constraints = self.points.overflow().len() + self.manifolds.overflow().len();
+        self.joints.arrange(std::iter::once(&self.colouring.joint_colours[..]), workers, overflow_constraints);
         self.tasks.clear();
         for (colour, tasks) in self.colour_tasks.iter_mut().enumerate() {
             let first = self.tasks.len();
-            self.tasks.extend(self.points.colours[colour].clone().map(Task::Points));
-            self.tasks.extend(self.patches.colours[colour].clone().map(Task::Patches));
-            self.tasks.extend(self.joints.colours[colour].clone().map(Task::Joints));
+            for constraint in ConstraintType::ALL {
+                let blocks = match constraint {
+                    ConstraintType::Point => &self.points.colours[colour],
+                    ConstraintType::Manifold => &self.manifolds.colours[colour],
+                    ConstraintType::Joint => &self.joints.colours[colour],
+                };
+                self.tasks.extend(blocks.clone().map(|block| Task { constraint, block }));
+            }
             *tasks = first..self.tasks.len();
         }
 
         let pages = &pages.pages;
         let points =
-            self.points.crowded().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
-        let patches =
-            self.patches.crowded().iter().map(|at| pages[at.page as usize].patches.contacts[at.index as usize].contact);
-        let joints = self.joints.crowded().iter().map(|at| self.colouring.joints[at.index as usize]);
-        self.crowd.arrange(points.chain(patches).chain(joints), &scene.poses, &mut self.crowd_changes);
+            self.points.overflow().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
+        let manifolds = self
+            .manifolds
+            .overflow()
+            .iter()
+            .map(|at| pages[at.page as usize].manifolds.contacts[at.index as usize].contact);
+        let joints = self.joints.overflow().iter().map(|at| self.colouring.joints[at.index as usize]);
+        self.overflow.arrange(points.chain(manifolds).chain(joints), &scene.poses, &mut self.overflow_changes);
     }
 
-    fn schedule(&mut self, substeps: u32) {
-        self.stages.clear();
-        self.add_bodies(BodyWork::Begin);
-        self.stages.push((Work::Contacts(ContactWork::Prepare), 0..self.tasks.len()));
-        self.add_sweep(Pass::WarmStart);
-        for substep in 0..substeps {
-            if substep > 0 {
-                self.add_bodies(BodyWork::Velocities);
-            }
-            self.add_sweep(Pass::Push);
-            self.add_bodies(BodyWork::Positions);
-            self.add_sweep(Pass::Relax);
+    pub fn queue_velocities(&mut self, substep: u32) {
+        self.queue_bodies(if substep == 0 { BodyWork::Begin } else { BodyWork::Velocities });
+    }
+
+    pub fn queue_prepare(&mut self) {
+        *self.results.bounces.get_mut() = false;
+        self.queue(Work::Constraints(ConstraintWork::Prepare), 0..self.tasks.len());
+    }
+
+    pub fn queue_pass(&mut self, pass: SolverPass) {
+        let solve = Work::Constraints(ConstraintWork::Solve(pass));
+        self.queue(solve, self.colour_tasks[OVERFLOW_COLOUR as usize].clone());
+        self.queue(Work::MergeOverflow(pass), 0..self.overflow.tasks());
+        (0..COLOURS).for_each(|colour| self.queue(solve, self.colour_tasks[colour as usize].clone()));
+    }
+
+    pub fn queue_positions(&mut self) {
+        self.queue_bodies(BodyWork::Positions);
+    }
+
+    pub fn queue_store(&mut self) {
+        *self.results.touching.get_mut() = 0;
+        self.queue(Work::Constraints(ConstraintWork::Store), 0..self.tasks.len());
+    }
+
+    pub fn queue_finish(&mut self) {
+        self.queue_bodies(BodyWork::Finish);
+    }
+
+    fn queue_bodies(&mut self, work: BodyWork) {
+        self.queue(Work::Bodies(work), 0..self.body_blocks.len());
+    }
+
+    fn queue(&mut self, work: Work, tasks: Range<usize>) {
+        if !tasks.is_empty() {
+            self.stages.push((work, tasks));
         }
-        self.add_sweep(Pass::Bounce);
-        self.stages.push((Work::Contacts(ContactWork::Remember), 0..self.tasks.len()));
-        self.add_bodies(BodyWork::Finish);
-        self.stages.retain(|(_, tasks)| !tasks.is_empty());
     }
 
-    fn add_bodies(&mut self, work: BodyWork) {
-        self.stages.push((Work::Bodies(work), 0..self.body_blocks.len()));
-    }
-
-    fn add_sweep(&mut self, pass: Pass) {
-        let sweep =
-            |colour: u32| (Work::Contacts(ContactWork::Sweep(pass)), self.colour_tasks[colour as usize].clone());
-        self.stages.push(sweep(CROWDED));
-        self.stages.push((Work::MergeCrowds(pass), 0..self.crowd.tasks()));
-        self.stages.extend((0..COLOURS).map(sweep));
-    }
-
-    pub fn run_substeps(
+    /// Runs the stages that have been queued. `lap` is called after each, with the `Stage` to charge its time to.
+    pub fn run_queued(
         &mut self,
         pages: &mut Pages,
         scene: &mut Scene,
-        placements: &[Placed],
-        tick: &Tick,
+        world_colliders: &[WorldCollider],
+        step: &Step,
         wrenches: &[Wrench],
-        times: &mut StageTimes,
+        lap: &mut dyn FnMut(Stage),
     ) {
+        if self.stages.is_empty() {
+            return;
+        }
         let slots = scene.poses.len();
-        let new_blocks = self.body_blocks.len()..slots.div_ceil(BODIES_PER_BLOCK);
-        self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
-        self.schedule(tick.substeps);
-
         let bodies = Bodies {
             poses: Disjoint::new(&mut scene.poses),
             previous_poses: Disjoint::new(&mut scene.previous_poses),
             velocities: Disjoint::new(&mut scene.velocities),
-            lively: Disjoint::new(&mut scene.lively_bodies),
-            properties: &scene.properties,
+            dirty: Disjoint::new(&mut scene.dirty_bodies),
+            properties: &scene.body_properties,
             loads: &scene.loads,
             wrenches,
             solver: Disjoint::new(self.bodies.resized(slots)),
             travels: Disjoint::new(self.travels.resized(slots)),
         };
-        let crowd_changes = Disjoint::new(&mut self.crowd_changes);
+        let overflow_changes = Disjoint::new(&mut self.overflow_changes);
         let shared = Shared {
-            step: splat::<L, _>(&tick.step),
+            step: splat::<L, _>(step),
             bodies,
-            placements,
+            world_colliders,
             joint_frames: &scene.joint_frames,
             joint_settings: &scene.joint_settings,
-            crowd: &self.crowd,
-            crowd_changes,
-            far: slots > FAR_SLOTS,
+            overflow: &self.overflow,
+            overflow_changes,
+            prefetches: slots > PREFETCH_SLOTS,
         };
-        let (points, patches): (Vec<_>, Vec<_>) = pages
+        let (points, manifolds): (Vec<_>, Vec<_>) = pages
             .pages
             .iter_mut()
-            .map(|page| (Disjoint::new(&mut page.points.contacts), Disjoint::new(&mut page.patches.contacts)))
+            .map(|page| (Disjoint::new(&mut page.points.contacts), Disjoint::new(&mut page.manifolds.contacts)))
             .unzip();
 
         let joints = [Disjoint::new(&mut scene.joint_states)];
 
-        let results = Results::default();
+        let results = &self.results;
         let run_task = |work: &Work, task: usize| match *work {
-            Work::Contacts(ContactWork::Sweep(Pass::Bounce)) | Work::MergeCrowds(Pass::Bounce)
+            Work::Constraints(ConstraintWork::Solve(SolverPass::Restitution))
+            | Work::MergeOverflow(SolverPass::Restitution)
                 if !results.bounces.load(Relaxed) => {}
             Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[task]), &shared),
-            Work::Contacts(work) => match self.tasks[task] {
-                Task::Points(block) => run_contacts(work, &self.points, block, &points, &shared, &results),
-                Task::Joints(block) => run_contacts(work, &self.joints, block, &joints, &shared, &results),
-                Task::Patches(block) => run_contacts(work, &self.patches, block, &patches, &shared, &results),
+            Work::Constraints(work) => match self.tasks[task] {
+                Task { constraint: ConstraintType::Point, block } => {
+                    run_constraints(work, &self.points, block, &points, &shared, results)
+                }
+                Task { constraint: ConstraintType::Joint, block } => {
+                    run_constraints(work, &self.joints, block, &joints, &shared, results)
+                }
+                Task { constraint: ConstraintType::Manifold, block } => {
+                    run_constraints(work, &self.manifolds, block, &manifolds, &shared, results)
+                }
             },
-            Work::MergeCrowds(_) => shared.crowd.merge(task, &shared.crowd_changes, &shared.bodies.solver),
+            Work::MergeOverflow(_) => shared.overflow.merge(task, &shared.overflow_changes, &shared.bodies.solver),
         };
-        let mut since = Instant::now();
-        let mut passed = |work: &Work| {
-            times.lap(if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve }, &mut since)
-        };
-        self.crew.run(self.workers, &self.stages, &run_task, &mut passed);
-        self.touching = results.touching.into_inner();
+        let mut on_stage_end =
+            |work: &Work| lap(if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve });
+        self.scheduler.run(self.workers, &self.stages, &run_task, &mut on_stage_end);
+        self.stages.clear();
     }
 
     /// The slots of the joints that this step solves.
@@ -238,38 +260,22 @@ impl<L: Lanes> Solver<L> {
             .joint_colours
             .iter()
             .enumerate()
-            .filter(|(_, colour)| u32::from(**colour) <= CROWDED)
+            .filter(|(_, colour)| u32::from(**colour) <= OVERFLOW_COLOUR)
             .map(|(slot, _)| slot)
     }
 
     /// Whether a dynamic body has a contact or a joint.
     pub fn supports(&self, body: usize) -> bool {
-        self.colouring.has_colours(body) || self.crowd.shares.get(body).is_some_and(|shares| *shares > 0)
+        self.colouring.has_colours(body) || self.overflow.shares.get(body).is_some_and(|shares| *shares > 0)
     }
 
     /// Finds the joints that this step has overloaded, and leaves them whole: they held throughout it.
     pub fn overloaded_joints(&self, scene: &mut Scene) -> Vec<usize> {
         self.solved_joints().filter(|slot| std::mem::take(&mut scene.joint_states[*slot].broken) != 0).collect()
     }
-
-    /// Tells of the joints that have just broken, whose bodies may collide again.
-    pub fn break_joints(overloaded: Vec<usize>, scene: &mut Scene, step: &Step, notices: &mut Vec<Notice>) {
-        for slot in overloaded {
-            scene.joint_states[slot].broken = 1;
-            let frames = &scene.joint_frames[slot];
-            let body = if is_dynamic(&scene.poses, frames.body_b) { frames.body_b } else { frames.body_a };
-            scene.poses[body as usize].status |= STATUS_FRESH;
-            notices.push(physics::notice_of(
-                step,
-                physics::NOTICE_BROKE,
-                slot as u32,
-                scene.joint_settings[slot].generation,
-            ));
-        }
-    }
 }
 
-#[derive(Default)]
+/// The results that a step's tasks accumulate.
 struct Results {
     bounces: AtomicBool,
     touching: AtomicUsize,
@@ -284,8 +290,8 @@ fn run_bodies<L: Lanes>(work: BodyWork, block: &mut BodyBlock<L>, shared: &Share
     }
 }
 
-fn run_contacts<L: Lanes, F: forms::Form>(
-    work: ContactWork,
+fn run_constraints<L: Lanes, F: constraints::Constraint>(
+    work: ConstraintWork,
     blocks: &Blocks<L, F>,
     block: usize,
     contacts: &[Disjoint<F>],
@@ -294,20 +300,20 @@ fn run_contacts<L: Lanes, F: forms::Form>(
 ) {
     let mut block = lock(&blocks.blocks[block]);
     match work {
-        ContactWork::Prepare => {
+        ConstraintWork::Prepare => {
             if block.prepare(shared, &blocks.addresses, contacts) {
                 results.bounces.store(true, Relaxed);
             }
         }
-        ContactWork::Sweep(pass) => block.sweep(shared, pass),
-        ContactWork::Remember => {
-            _ = results.touching.fetch_add(block.remember(shared, &blocks.addresses, contacts), Relaxed)
+        ConstraintWork::Solve(pass) => block.solve(shared, pass),
+        ConstraintWork::Store => {
+            _ = results.touching.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
         }
     }
 }
 
-/// Scratch records that start on a cache line, so that none straddles two. They are all zeros after a move,
-/// as are those of the bodies that a step skips.
+/// Scratch records that start on a cache line, so that none straddles two. A reallocation zeroes them all,
+/// which is what the record of a body that the step skips must hold.
 struct Aligned<T>(Vec<T>);
 
 impl<T: bytemuck::Pod> Aligned<T> {

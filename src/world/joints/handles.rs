@@ -4,9 +4,10 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::{Joint, JointKind, measures};
-use crate::physics::{JointSettings, JointState};
-use crate::state::Change;
+use super::measures;
+use crate::JointKind;
+use crate::physics::{JointSettings, JointState, table};
+use crate::rigid::Joint;
 use crate::{BodyId, JointId, Result, World};
 
 /// A joint. Its angle and travel follow from its bodies as they were last read.
@@ -18,52 +19,54 @@ pub struct JointRef<'a> {
 
 impl JointRef<'_> {
     fn state(&self) -> &JointState {
-        &self.world.engine.view.joint_states[self.id.slot as usize]
+        &self.world.engine.scene().joint_states[self.id.slot as usize]
     }
 
     fn measures(&self) -> (f32, f32) {
-        let view = &self.world.engine.view;
-        measures(view, &view.joint_frames[self.id.slot as usize], self.kind())
+        let scene = self.world.engine.scene();
+        measures(scene, &scene.joint_frames[self.id.slot as usize], self.kind())
     }
 
-    /// Its id.
+    /// The joint's id.
     pub fn id(&self) -> JointId {
         self.id
     }
 
-    /// What it leaves free.
+    /// The joint's kind.
     pub fn kind(&self) -> JointKind {
         self.world.joints.descriptions[self.id.slot as usize].kind
     }
 
-    /// Its a and its b.
+    /// The joint's two bodies, `a` and `b`.
     pub fn bodies(&self) -> (BodyId, BodyId) {
         self.world.joints.descriptions[self.id.slot as usize].bodies.into()
     }
 
-    /// How far b has turned against a about the axis, from -π to π.
+    /// The angle of body `b` relative to `a` about the joint's axis, in radians from -π to π.
     pub fn angle(&self) -> f32 {
         self.measures().0
     }
 
-    /// How far b's anchor lies from a's along the axis; for a distance joint, its length.
+    /// How far `b`'s anchor lies from `a`'s along the joint's axis, in metres; for a distance joint, its length.
     pub fn travel(&self) -> f32 {
         self.measures().1
     }
 
-    /// The force on b at the end of the last step, in world space, motor and spring included.
+    /// The joint's force on body `b` at the end of the last step, in newtons and world space, motor and spring
+    /// included.
     pub fn force(&self) -> Vec3 {
         self.state().force.into()
     }
 
-    /// The same for the torque about b's anchor.
+    /// The joint's torque on body `b` about its anchor at the end of the last step, in newton metres and world
+    /// space, motor and spring included.
     pub fn torque(&self) -> Vec3 {
         self.state().torque.into()
     }
 
-    /// Whether it has broken. It then does nothing, and keeps its id until it is removed.
+    /// Whether the joint has broken. It then does nothing, and keeps its id until it is removed.
     pub fn is_broken(&self) -> bool {
-        self.state().broken != 0
+        self.state().is_broken()
     }
 }
 
@@ -73,7 +76,8 @@ impl fmt::Debug for JointRef<'_> {
     }
 }
 
-/// Changes a joint's settings, as [`Joint`]'s builders of the same names do.
+/// Changes a joint's settings, as [`Joint`]'s builders of the same names do. A setting that the joint's kind lacks
+/// is [`Error::WrongJoint`](crate::Error::WrongJoint).
 #[derive(Debug)]
 pub struct JointMut<'a> {
     pub(super) world: &'a mut World,
@@ -82,10 +86,8 @@ pub struct JointMut<'a> {
 
 impl JointMut<'_> {
     fn change(&mut self, change: impl FnOnce(Joint) -> Joint) -> Result<()> {
-        let (description, old) = (
-            &mut self.world.joints.descriptions[self.slot as usize],
-            self.world.engine.view.joint_settings[self.slot as usize],
-        );
+        let old = self.world.engine.scene().joint_settings[self.slot as usize];
+        let description = &mut self.world.joints.descriptions[self.slot as usize];
         let changed = change(description.clone());
         let settings = JointSettings {
             next_of_a: old.next_of_a,
@@ -93,32 +95,33 @@ impl JointMut<'_> {
             generation: old.generation,
             ..changed.settings(old.rest)?
         };
-        let (bodies, is_same) = (changed.bodies, bytemuck::bytes_of(&settings) == bytemuck::bytes_of(&old));
+        let bodies = changed.bodies;
+        let is_same = bytemuck::bytes_of(&settings) == bytemuck::bytes_of(&old);
         *description = changed;
         if is_same {
             return Ok(());
         }
         self.world.wake_both(bodies);
-        self.world.engine.edit(Change::JointSettings(settings).encode(self.slot), false);
+        self.world.engine.write(table::JOINT_SETTINGS, self.slot, settings, false);
         Ok(())
     }
 
-    /// See [`Joint::limits`].
+    /// Sets the [limits](Joint::limits) of a hinge, in radians, or of a slider or a distance joint, in metres.
     pub fn set_limits(&mut self, min: f32, max: f32) -> Result<()> {
         self.change(|joint| joint.limits(min, max))
     }
 
-    /// See [`Joint::cone_limit`].
+    /// Sets a ball joint's [cone limit](Joint::cone_limit), in radians.
     pub fn set_cone_limit(&mut self, max_angle: f32) -> Result<()> {
         self.change(|joint| joint.cone_limit(max_angle))
     }
 
-    /// See [`Joint::twist_limits`].
+    /// Sets a ball joint's [twist limits](Joint::twist_limits), in radians.
     pub fn set_twist_limits(&mut self, min: f32, max: f32) -> Result<()> {
         self.change(|joint| joint.twist_limits(min, max))
     }
 
-    /// Takes away its limits of every sort.
+    /// Removes all the joint's limits, cone and twist included.
     pub fn clear_limits(&mut self) -> Result<()> {
         self.change(|mut joint| {
             (joint.limits, joint.twist_limits, joint.cone) = (None, None, None);
@@ -126,27 +129,28 @@ impl JointMut<'_> {
         })
     }
 
-    /// See [`Joint::motor`]. An effort of zero lets it run free.
+    /// Sets the [motor](Joint::motor)'s speed, in rad/s or m/s, and its greatest torque or force. An effort of zero
+    /// lets the joint run free.
     pub fn set_motor(&mut self, speed: f32, max_effort: f32) -> Result<()> {
         self.change(|joint| joint.motor(speed, max_effort))
     }
 
-    /// See [`Joint::spring`]. Zero hertz is no spring.
+    /// Sets the frequency and damping ratio of the joint's [spring](Joint::spring). Zero hertz is no spring.
     pub fn set_spring(&mut self, hertz: f32, damping_ratio: f32) -> Result<()> {
         self.change(|joint| joint.spring(hertz, damping_ratio))
     }
 
-    /// See [`Joint::rest`].
+    /// Sets the joint's [rest](Joint::rest) angle, in radians, or its rest travel or length, in metres.
     pub fn set_rest(&mut self, measure: f32) -> Result<()> {
         self.change(|joint| joint.rest(measure))
     }
 
-    /// See [`Joint::break_force`].
+    /// Sets the force, in newtons, above which the joint [breaks](Joint::break_force).
     pub fn set_break_force(&mut self, force: f32) -> Result<()> {
         self.change(|joint| joint.break_force(force))
     }
 
-    /// See [`Joint::break_torque`].
+    /// Sets the torque, in newton metres, above which the joint [breaks](Joint::break_torque).
     pub fn set_break_torque(&mut self, torque: f32) -> Result<()> {
         self.change(|joint| joint.break_torque(torque))
     }

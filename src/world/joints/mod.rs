@@ -1,33 +1,24 @@
 //! Joints in a world. Each body's joints form a list through their records, which the broad phase walks.
 
-mod description;
 mod handles;
 
 use bytemuck::Zeroable;
-
-pub use description::{Joint, JointKind};
 pub use handles::{JointMut, JointRef};
 
-use super::ids::Slots;
-use super::registry::put;
-use super::{BodyKind, JointId, World, limits};
-use crate::physics::{self, JointFrames, JointSettings, Properties};
+use super::World;
+use crate::common::limits;
+use crate::physics::{self, JointFrames, JointSettings, Properties, Scene, table};
+use crate::rigid::{Joint, put};
 use crate::simd::Scalar;
-use crate::state::{Change, Scene};
-use crate::{Error, Result};
-
-#[derive(Clone, Default)]
-pub struct Joints {
-    pub slots: Slots,
-    pub descriptions: Vec<Joint>,
-}
+use crate::state::BodyChange;
+use crate::{BodyId, BodyKind, Error, JointId, JointKind, Result};
 
 /// A joint's angle and its travel, as its bodies stand.
 fn measures(scene: &Scene, frames: &JointFrames, kind: JointKind) -> (f32, f32) {
     let [a, b] =
         [(frames.body_a, frames.anchor_a, frames.rotation_a), (frames.body_b, frames.anchor_b, frames.rotation_b)].map(
             |(body, offset, rotation)| {
-                physics::place::<Scalar>(
+                physics::world_collider_of::<Scalar>(
                     &physics::Collider { offset, rotation, ..Zeroable::zeroed() },
                     &scene.poses[body as usize],
                     &Zeroable::zeroed(),
@@ -41,15 +32,18 @@ fn measures(scene: &Scene, frames: &JointFrames, kind: JointKind) -> (f32, f32) 
 }
 
 impl World {
-    /// Checks a joint and adds it.
+    /// Adds a joint. Fails if a body is stale or given twice, or a setting is out of range or wrong for the joint's
+    /// kind.
     pub fn add_joint(&mut self, joint: Joint) -> Result<JointId> {
         let [a, b] = joint.bodies;
-        let frames = joint.frames([self.body(a)?, self.body(b)?])?;
+        self.registry.check(a)?;
+        self.registry.check(b)?;
+        let frames = joint.frames(self.engine.scene())?;
         if a == b {
             return Err(Error::SameBody(a));
         }
-        let length = (joint.kind == JointKind::Distance).then(|| measures(&self.engine.view, &frames, joint.kind).1);
-        let settings = joint.settings(physics::snapped::<Scalar>(length.unwrap_or(0.0), physics::TINY))?;
+        let length = (joint.kind == JointKind::Distance).then(|| measures(self.engine.scene(), &frames, joint.kind).1);
+        let settings = joint.settings(physics::flush_to_zero::<Scalar>(length.unwrap_or(0.0), physics::TINY))?;
         limits::count("the number of joints", u64::from(self.joints.slots.live()) + 1, 0..=limits::SLOTS)?;
 
         let (slot, generation) = self.joints.slots.take();
@@ -67,13 +61,13 @@ impl World {
         Ok(())
     }
 
-    /// Reads a joint.
+    /// A handle for reading a joint, or [`Error::StaleJoint`].
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
         let live = self.joints.slots.occupant(id.slot) == Some(id.generation);
         if live { Ok(JointRef { world: self, id }) } else { Err(Error::StaleJoint(id)) }
     }
 
-    /// Changes a joint.
+    /// A handle for changing a joint, or [`Error::StaleJoint`].
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
         self.joint(id)?;
         Ok(JointMut { world: self, slot: id.slot })
@@ -81,13 +75,14 @@ impl World {
 
     /// Every joint, in the order of their slots.
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
-        let slots = &self.joints.slots;
-        (0..slots.total())
-            .filter_map(|slot| Some(JointRef { world: self, id: JointId { slot, generation: slots.occupant(slot)? } }))
+        self.joints
+            .slots
+            .occupants()
+            .map(|(slot, generation)| JointRef { world: self, id: JointId { slot, generation } })
     }
 
     pub(super) fn drop_joints_of(&mut self, body: u32) {
-        while let Some(slot) = self.engine.view.properties[body as usize].first_joint.checked_sub(1) {
+        while let Some(slot) = self.engine.scene().body_properties[body as usize].first_joint.checked_sub(1) {
             self.drop_joint(slot);
         }
     }
@@ -95,19 +90,19 @@ impl World {
     fn drop_joint(&mut self, slot: u32) {
         let joint = self.joints.descriptions[slot as usize].clone();
         for body in joint.bodies.map(|id| id.slot) {
-            let view = &self.engine.view;
-            let after = view.joint_after(slot, body);
-            let Some(before) = view.joints_of(body).take_while(|each| *each != slot).last() else {
+            let scene = self.engine.scene();
+            let after = scene.joint_after(slot, body);
+            let Some(before) = scene.joints_of(body).take_while(|each| *each != slot).last() else {
                 self.set_first_joint(body, after);
                 continue;
             };
-            let mut settings = view.joint_settings[before as usize];
-            *if view.joint_frames[before as usize].body_a == body {
-                &mut settings.next_of_a
+            let mut settings = scene.joint_settings[before as usize];
+            if scene.joint_frames[before as usize].body_a == body {
+                settings.next_of_a = after;
             } else {
-                &mut settings.next_of_b
-            } = after;
-            self.engine.edit(Change::JointSettings(settings).encode(before), false);
+                settings.next_of_b = after;
+            }
+            self.engine.write(table::JOINT_SETTINGS, before, settings, false);
         }
         self.write_joint(slot, Zeroable::zeroed(), Zeroable::zeroed());
         self.refresh_pairs_of(&joint);
@@ -115,27 +110,28 @@ impl World {
     }
 
     fn write_joint(&mut self, slot: u32, frames: JointFrames, settings: JointSettings) {
-        for change in [Change::JointFrames(frames), Change::JointSettings(settings), Change::NewJointState] {
-            self.engine.edit(change.encode(slot), false);
-        }
+        self.engine.write(table::JOINT_FRAMES, slot, frames, false);
+        self.engine.write(table::JOINT_SETTINGS, slot, settings, false);
+        self.engine.write(table::JOINT_STATES, slot, physics::new_joint_state(), false);
     }
 
-    fn wake_both(&mut self, bodies: [super::BodyId; 2]) {
+    fn wake_both(&mut self, bodies: [BodyId; 2]) {
         for id in bodies {
             if self.kind_of(id.slot) == BodyKind::Dynamic {
-                self.engine.edit(Change::Wake.encode(id.slot), false);
+                self.engine.edit_body(id.slot, BodyChange::Wake, false);
             }
         }
     }
 
-    /// Returns the link that it replaces.
+    /// Sets the head of a body's joint list, and returns the old head.
     fn set_first_joint(&mut self, body: u32, first_joint: u32) -> u32 {
-        let old = self.engine.view.properties[body as usize];
-        self.engine.edit(Change::Describe(Properties { first_joint, ..old }).encode(body), false);
+        let old = self.engine.scene().body_properties[body as usize];
+        self.engine.edit_body(body, BodyChange::Properties(Properties { first_joint, ..old }), false);
         old.first_joint
     }
 
-    /// Two bodies' pairs are all found anew with those of either, and need one that can move.
+    /// Wakes a joint's bodies and, unless they collide, has their pairs found anew. Refreshing one body that can
+    /// move is enough.
     fn refresh_pairs_of(&mut self, joint: &Joint) {
         self.wake_both(joint.bodies);
         let of_kind = |kind| joint.bodies.iter().rfind(|id| !joint.collides && self.kind_of(id.slot) == kind);

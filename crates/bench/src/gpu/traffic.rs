@@ -9,7 +9,7 @@
 use vulkan_physics::{Profile, Stage};
 
 /// The size of a pose, a velocity, an AABB, a BVH node, a contact and the like. A test holds these three sizes to
-/// the records that the engine's `testing::record_sizes` lists.
+/// the engine's tables.
 pub const SMALL: u64 = 32;
 /// The size of a body's properties, of a collider, and of the large parts of a four-point manifold and its constraint.
 pub const LARGE: u64 = 64;

@@ -2,12 +2,13 @@
 
 use anyhow::{Result, ensure};
 use rspirv::dr::{Module, Operand};
+use rspirv::spirv::StorageClass::StorageBuffer;
 use rspirv::spirv::{Decoration, Word};
 
 use crate::spirv::strict::decoration;
 use crate::spirv::{Index, Type, id};
 
-/// What Vulkan guarantees for a descriptor set.
+/// The storage buffers that Vulkan guarantees for a descriptor set.
 const MAX_BUFFERS: usize = 24;
 
 /// Numbers the buffers in the order of their declarations, and marks those that are only read.
@@ -15,7 +16,9 @@ pub fn number(module: &mut Module) -> Result<()> {
     let index = Index::new(module);
     let written = index.stored_roots();
     let buffers: Vec<Word> = index.buffers().collect();
-    ensure!(buffers.len() <= MAX_BUFFERS, "it uses {} buffers; the limit is {MAX_BUFFERS}", buffers.len());
+    let is_storage = |buffer: &&Word| index.definition(**buffer).operands[0] == Operand::StorageClass(StorageBuffer);
+    let count = buffers.iter().filter(is_storage).count();
+    ensure!(count <= MAX_BUFFERS, "it uses {count} storage buffers; the limit is {MAX_BUFFERS}");
     module.annotations.retain(|each| each.operands[1] != Operand::Decoration(Decoration::Binding));
     for (binding, buffer) in (0..).zip(buffers) {
         module.annotations.push(decoration(buffer, Decoration::Binding, Some(binding)));

@@ -1,5 +1,8 @@
 //! GLSL to unoptimised SPIR-V. Optimising here would reorder floats before they are made strict.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
+
 use anyhow::Result;
 use rspirv::dr::Module;
 use shaderc::{CompileOptions, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
@@ -12,7 +15,7 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    /// An include names a file by its path within the sources.
+    /// An include names a file by its path within the sources, and does nothing the second time.
     pub fn new(sources: &'a Sources) -> Result<Self> {
         Ok(Self { shaderc: shaderc::Compiler::new()?, sources })
     }
@@ -38,9 +41,12 @@ impl<'a> Compiler<'a> {
         options.set_optimization_level(OptimizationLevel::Zero);
         options.set_generate_debug_info();
         options.set_warnings_as_errors();
-        options.set_include_callback(|path, _, _, _| {
+        let included = RefCell::new(HashSet::new());
+        options.set_include_callback(move |path, _, _, _| {
             let content = self.sources.files.get(path).ok_or_else(|| format!("there is no {path}"))?;
-            Ok(ResolvedInclude { resolved_name: path.to_owned(), content: content.clone() })
+            let is_first = included.borrow_mut().insert(path.to_owned());
+            let content = if is_first { content.clone() } else { "\n".into() };
+            Ok(ResolvedInclude { resolved_name: path.to_owned(), content })
         });
         Ok(options)
     }

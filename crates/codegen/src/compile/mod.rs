@@ -31,6 +31,14 @@ pub fn all(sources: &Sources) -> Result<Modules> {
     Ok(modules)
 }
 
+pub fn each_shared_file(sources: &Sources) -> Result<()> {
+    let compiler = Compiler::new(sources)?;
+    for path in sources.files.keys().filter(|path| path.starts_with("shared/")) {
+        compiler.compile("alone.comp", &format!("#include \"{path}\"\nvoid main() {{}}\n"))?;
+    }
+    Ok(())
+}
+
 /// The module that is translated to Rust. It keeps its line numbers, for the translator's errors.
 fn shared(compiler: &Compiler, text: &str) -> Result<Module> {
     let module = compiler.compile(SHARED, &probe::using_everything(text, &compiler.preprocess(text)?)?)?;

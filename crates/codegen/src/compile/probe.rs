@@ -13,6 +13,7 @@ pub fn using_everything(includes: &str, preprocessed: &str) -> Result<String> {
         let words: Vec<&str> = head.split_whitespace().collect();
         match words[..] {
             ["const", kind, name, ..] => writeln!(body, "{kind} {CONSTANT_PREFIX}{name} = {name};")?,
+            [.., block] if block.ends_with("_block") => {}
             ["struct", name] => writeln!(body, "{{ {name} value; {name} copy = value; }}")?,
             _ => writeln!(body, "{}", call(&head).with_context(|| format!("shared GLSL cannot declare `{head}`"))?)?,
         }

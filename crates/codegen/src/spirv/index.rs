@@ -27,6 +27,7 @@ impl Type {
     }
 
     /// The size in bytes with no padding, which is how Rust lays it out.
+    #[cfg(feature = "compile-shaders")]
     pub fn packed_size(&self) -> u32 {
         match self {
             Type::Sequence(element, length) => element.packed_size() * length,
@@ -134,6 +135,12 @@ impl<'a> Index<'a> {
     pub fn stored_roots(&self) -> HashSet<Word> {
         let writes = |each: &&Instruction| each.class.opcode == Op::Store || each.class.opname.starts_with("Atomic");
         self.module.all_inst_iter().filter(writes).map(|each| self.root(id(each, 0))).collect()
+    }
+
+    /// The name of the table that a buffer holds.
+    pub fn table_name(&self, buffer: Word) -> Result<String> {
+        let Type::Struct(block, _) = self.type_of(buffer)? else { bail!("a buffer is no block") };
+        Ok(block.strip_suffix("_block").with_context(|| format!("{block} must end in _block"))?.into())
     }
 
     /// The buffers that the module declares, in order.

@@ -18,7 +18,7 @@ pub fn check(index: &Index) -> Result<()> {
             location = index.location(each);
         } else if !is_exact(index, each) {
             bail!(
-                "{location}: {} is not exact on every driver; build it from physics/math.glsl",
+                "{location}: {} is not exact on every driver; build it from shared/math/arithmetic.glsl",
                 if each.class.opcode == Op::ExtInst { "this built-in function" } else { each.class.opname }
             );
         }

@@ -8,8 +8,10 @@ use rspirv::dr::Function;
 use rspirv::spirv::{Op, Word};
 
 use super::control_flow::{Loop, Mask};
+use super::tables::TablesRead;
 use super::types::{leaves, rust_type, zero};
-use super::{Passing, Signature, function_id};
+use super::{Passing, Signature, Translator, function_id};
+use crate::declarations::{Declarations, Table};
 use crate::spirv::{Index, Type, body, ids, literal};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +34,8 @@ impl std::error::Error for Divergent {}
 
 pub struct Emitter<'a> {
     pub index: &'a Index<'a>,
+    pub declarations: &'a Declarations,
+    pub tables: &'a HashMap<Word, &'a Table>,
     pub signatures: &'a HashMap<Word, Signature>,
     pub function: &'a Function,
     pub width: Width,
@@ -46,15 +50,12 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(
-        index: &'a Index<'a>,
-        signatures: &'a HashMap<Word, Signature>,
-        function: &'a Function,
-        width: Width,
-    ) -> Self {
+    pub(super) fn new(translator: &'a Translator<'a>, function: &'a Function, width: Width) -> Self {
         Self {
-            index,
-            signatures,
+            index: translator.index,
+            declarations: translator.declarations,
+            tables: &translator.tables,
+            signatures: &translator.signatures,
             function,
             width,
             places: HashMap::new(),
@@ -66,8 +67,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub fn emit(mut self, passings: &[Passing], reads_geometry: bool) -> Result<String> {
-        let mut parameters = Vec::from_iter(reads_geometry.then(|| super::GEOMETRY.to_owned()));
+    pub fn emit(mut self, passings: &[Passing], tables: &TablesRead) -> Result<String> {
+        let mut parameters = Vec::from_iter(tables.parameter());
         for (parameter, passing) in self.function.parameters.iter().filter_map(|each| each.result_id).zip(passings) {
             let (name, kind) = (self.local_name(parameter), rust_type(&self.index.type_of(parameter)?));
             let (reference, place) = match passing {
@@ -98,8 +99,10 @@ impl<'a> Emitter<'a> {
                 format!("#[cfg_attr(optimized, inline(always))]\npub fn {name}<L: Lanes>{head} {{\n{}}}\n", self.rust)
             }
             Width::Scalar => {
+                // Inlining spares a caller the building of the struct.
+                let inline = if tables.needs_struct() { "#[inline]\n" } else { "" };
                 format!(
-                    "pub fn {name}{} {{\ntype L = Scalar;\n{}}}\n",
+                    "{inline}pub fn {name}{} {{\ntype L = Scalar;\n{}}}\n",
                     head.replace("<L as", "<Scalar as").replace("<L>", ""),
                     self.rust
                 )

@@ -6,6 +6,7 @@
 mod control_flow;
 mod function;
 mod operations;
+mod tables;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -15,12 +16,11 @@ use anyhow::{Context, Result, bail};
 use rspirv::dr::{Function, Module};
 use rspirv::spirv::{Op, Word};
 
+use crate::declarations::{Declarations, Table};
 use crate::spirv::{CONSTANT_PREFIX, Index, Type, body, id, ids, literal};
+use crate::word_types;
 use function::{Divergent, Emitter, Width};
-
-/// The function through which shared code reads a buffer, and the parameter that stands for that buffer.
-const GEOMETRY_READER: &str = "geometry_at";
-const GEOMETRY: &str = "geometry: &[[u32; 4]]";
+use tables::TablesRead;
 
 /// How a parameter is passed in Rust.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,25 +32,35 @@ pub enum Passing {
 
 pub struct Signature {
     width: Width,
-    reads_geometry: bool,
+    tables: TablesRead,
     parameters: Vec<Passing>,
 }
 
 struct Translator<'a> {
     index: &'a Index<'a>,
+    declarations: &'a Declarations,
+    /// The declared table behind each buffer variable.
+    tables: HashMap<Word, &'a Table>,
     written: HashSet<Word>,
     signatures: HashMap<Word, Signature>,
     rust: String,
 }
 
-pub fn to_rust(module: &Module) -> Result<String> {
-    let index = Index::new(module);
-
-    let mut translator =
-        Translator { index: &index, written: index.stored_roots(), signatures: HashMap::new(), rust: String::new() };
-    for each in module.types_global_values.iter().filter(|each| each.class.opcode == Op::TypeStruct) {
-        translator.rust += &types::definition(&index.resolve(each.result_id.context("a struct has no id")?)?)?;
+pub fn to_rust(module: &Module, declarations: &Declarations) -> Result<String> {
+    let index = &Index::new(module);
+    let table_of = |buffer| Ok((buffer, declarations.table(&index.table_name(buffer)?)?));
+    let mut translator = Translator {
+        index,
+        declarations,
+        tables: index.buffers().map(table_of).collect::<Result<_>>()?,
+        written: index.stored_roots(),
+        signatures: HashMap::new(),
+        rust: String::new(),
+    };
+    if let Some(table) = translator.written.iter().find_map(|root| translator.tables.get(root)) {
+        bail!("shared code writes to {}, and may only read tables", table.name);
     }
+    translator.structs()?;
     for function in &module.functions {
         match index.name(function_id(function)) {
             "main" => translator.constants(function)?,
@@ -65,17 +75,33 @@ fn function_id(function: &Function) -> Word {
 }
 
 impl Translator<'_> {
+    /// A struct that also lies in a buffer is there twice, the second time with offsets.
+    fn structs(&mut self) -> Result<()> {
+        let mut seen = HashSet::new();
+        for each in self.index.module.types_global_values.iter().filter(|each| each.class.opcode == Op::TypeStruct) {
+            let target = each.result_id.context("a struct has no id")?;
+            let name = self.index.name(target);
+            if !name.ends_with("_block") && seen.insert(name) {
+                self.rust += &types::definition(&self.index.resolve(target)?)?;
+            }
+        }
+        Ok(())
+    }
+
     fn constants(&mut self, main: &Function) -> Result<()> {
+        let mut members = HashMap::new();
         for store in body(main).filter(|each| each.class.opcode == Op::Store) {
             let Some(name) = self.index.name(id(store, 0)).strip_prefix(CONSTANT_PREFIX) else { continue };
             let bits = || literal(self.index.definition(id(store, 1)), 0);
             match self.index.type_of(id(store, 1))? {
+                Type::Uint if self.declarations.is_member(name) => _ = members.insert(name.to_owned(), bits()),
                 Type::Float => writeln!(self.rust, "pub const {name}: f32 = {:?};", f32::from_bits(bits()))?,
                 Type::Uint => writeln!(self.rust, "pub const {name}: u32 = {};", bits())?,
                 Type::Int => writeln!(self.rust, "pub const {name}: i32 = {};", bits() as i32)?,
                 _ => bail!("the constant {name} must be a float, a uint or an int"),
             }
         }
+        self.rust += &word_types::to_rust(self.declarations, &members)?;
         Ok(())
     }
 
@@ -106,25 +132,21 @@ impl Translator<'_> {
             });
         }
 
-        let mut callees = body(function).filter(|each| each.class.opcode == Op::FunctionCall).map(|call| id(call, 0));
-        let reads_geometry =
-            index.name(target) == GEOMETRY_READER || callees.any(|callee| self.signatures[&callee].reads_geometry);
-        if index.name(target) == GEOMETRY_READER {
-            self.rust += &format!(
-                "#[inline(always)]\npub fn {GEOMETRY_READER}({GEOMETRY}, row: u32) -> [u32; 4] {{ geometry[row as usize] }}\n"
-            );
-            self.signatures.insert(target, Signature { width: Width::Scalar, reads_geometry, parameters });
-            return Ok(());
-        }
+        let operands: Vec<Word> = body(function).flat_map(ids).collect();
+        let own = operands.iter().filter_map(|operand| self.tables.get(operand).copied());
+        let callees = operands.iter().filter_map(|operand| self.signatures.get(operand));
+        let tables = TablesRead::new(index.name(target), own, callees.map(|callee| &callee.tables));
+        self.rust += &tables.definition();
 
         let emit = |width| {
-            Ok((width, Emitter::new(index, &self.signatures, function, width).emit(&parameters, reads_geometry)?))
+            let emitter = Emitter::new(self, function, width);
+            Ok((width, emitter.emit(&parameters, &tables)?))
         };
         let (width, rust) = emit(Width::Wide)
             .or_else(|error: anyhow::Error| if error.is::<Divergent>() { emit(Width::Scalar) } else { Err(error) })
             .with_context(|| format!("translating {}", index.name(target)))?;
         self.rust += &rust;
-        self.signatures.insert(target, Signature { width, reads_geometry, parameters });
+        self.signatures.insert(target, Signature { width, tables, parameters });
         Ok(())
     }
 }

@@ -111,7 +111,8 @@ impl Emitter<'_> {
         let kind = self.index.type_of(result)?;
         let expression = match instruction.class.opcode {
             Op::FunctionCall => return self.call(result, instruction),
-            Op::Load => self.place(id(instruction, 0))?,
+            Op::Load => self.load(id(instruction, 0))?,
+            Op::CopyLogical => self.value(id(instruction, 0))?,
             Op::CompositeConstruct => self.composite(&kind, ids(instruction))?,
             Op::CompositeExtract => {
                 let (mut path, mut part) = (self.value(id(instruction, 0))?, self.index.type_of(id(instruction, 0))?);
@@ -154,9 +155,24 @@ impl Emitter<'_> {
         self.places.get(&pointer).cloned().with_context(|| format!("{}: shared code cannot use globals", self.location))
     }
 
+    /// A table of enums or flags holds their Rust type, and shared code works on words.
+    fn load(&self, pointer: Word) -> Result<String> {
+        let table = self.tables.get(&self.index.root(pointer));
+        let is_typed = table.is_some_and(|table| self.declarations.word_types.contains_key(&table.record));
+        Ok(self.place(pointer)? + if is_typed { ".word()" } else { "" })
+    }
+
     fn access(&self, instruction: &Instruction) -> Result<String> {
-        let (mut path, mut kind) = (self.place(id(instruction, 0))?, self.index.type_of(id(instruction, 0))?);
-        for step in ids(instruction).skip(1) {
+        let base = id(instruction, 0);
+        let (mut path, mut kind, skipped) = match (self.tables.get(&base), self.index.type_of(base)?) {
+            // The first step leads from the buffer's block to its one member.
+            (Some(table), Type::Struct(_, mut members)) => {
+                self.require_scalar()?;
+                (table.name.clone(), members.swap_remove(0).1, 2)
+            }
+            (_, kind) => (self.place(base)?, kind, 1),
+        };
+        for step in ids(instruction).skip(skipped) {
             let definition = self.index.definition(step);
             kind = match kind {
                 whole if definition.class.opcode == Op::Constant => descend(&mut path, whole, literal(definition, 0))?,
@@ -175,7 +191,7 @@ impl Emitter<'_> {
 
     fn call(&mut self, result: Word, instruction: &Instruction) -> Result<()> {
         let signature = &self.signatures[&id(instruction, 0)];
-        let mut arguments = Vec::from_iter(signature.reads_geometry.then(|| "geometry".to_owned()));
+        let mut arguments = Vec::from_iter(signature.tables.argument());
         // Under a mask, the callee changes a copy, of which only the active lanes are kept.
         let mut copied = Vec::new();
         for (argument, passing) in ids(instruction).skip(1).zip(&signature.parameters) {
@@ -195,7 +211,7 @@ impl Emitter<'_> {
             self.require_scalar()?;
         }
         let name = self.index.name(id(instruction, 0));
-        if matches!(name, "lesser" | "greater") {
+        if matches!(name, "exact_min" | "exact_max") {
             self.line(format!("let v{result} = L::{name}({});", arguments.join(", ")));
             return Ok(());
         }

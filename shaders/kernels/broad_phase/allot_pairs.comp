@@ -1,0 +1,15 @@
+// Turns each collider's count of pairs into a place in the list. Pairs of neighbouring slots end
+// up side by side, which is what keeps the later stages' gathers close together.
+#include "kernels/kernel.glsl"
+#include "kernels/common/append.glsl"
+
+void main() {
+    uint slot = item_index();
+    bool present = slot < sizes.collider_slots;
+    uint count = present ? pair_cursors[slot] : 0u;
+    uint first = 0u;
+    APPEND(control.report.wanted.pairs, count, first);
+    if (present) {
+        pair_cursors[slot] = first;
+    }
+}

@@ -1,0 +1,21 @@
+// Writes this step's pairs, the survivors and the new ones, to the places that `allot_pairs` gave their colliders.
+#include "kernels/kernel.glsl"
+
+void main() {
+    uint index = item_index();
+    uint old_count = control.report.kept.pairs;
+    Pair pair = Pair(NONE, NONE, PAIR_APART, 0u);
+    if (index < old_count) {
+        pair = survives(pairs[index], sizes.geometry_quadwords != 0u) ? pairs[index] : pair;
+    } else if (index - old_count < control.new_pairs) {
+        pair = new_pairs[index - old_count];
+    }
+    uint place = NONE;
+    if (pair.a != NONE) {
+        place = atomicAdd(pair_cursors[pair.a], 1u);
+        next_pairs[place] = pair;
+    }
+    if (index < old_count) {
+        pair_successors[index] = place;
+    }
+}

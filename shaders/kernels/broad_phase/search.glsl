@@ -1,0 +1,21 @@
+// What `find_pairs` and `finish_long_queries` share. They search the BVH `push.tree`. Its nodes' marks say which fat
+// AABBs have changed, and count only if it `is_rebuilt` in this step.
+#include "kernels/broad_phase/new_pair.glsl"
+
+uint leaf_count() { return control.leaves[push.tree]; }
+
+// Whether a node may hold a new pair for the query. A pair can be new only if one of its fat AABBs has changed.
+bool may_hold_new_pair(TreeNode query, TreeNode node) {
+    uint marks = query.content | (push.is_rebuilt ? node.content : 0u);
+    return has_bits(marks, NODE_MARKED) && aabbs_overlap(query.low, query.high, node.low, node.high);
+}
+
+// Lists the two colliders if they have just become a pair. False once there are too many to go on.
+bool offer_pair(TreeNode query, TreeNode leaf) {
+    uint a = query.content & NODE_INDEX;
+    uint b = leaf.content & NODE_INDEX;
+    if (was_pair(a, b) || !is_pair(next_fat_aabbs[a], next_fat_aabbs[b])) {
+        return true;
+    }
+    return !may_collide(a, b, sizes.joint_slots != 0u) || list_pair(new_pair(a, b));
+}

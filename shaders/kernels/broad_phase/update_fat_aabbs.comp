@@ -1,0 +1,49 @@
+// Computes each world collider and its trajectory, renews its fat AABB if need be, and lists it for its BVH.
+#include "kernels/kernel.glsl"
+#include "kernels/common/append.glsl"
+
+void main() {
+    uint slot = item_index();
+    uint body_type = BODY_NONE;
+    if (slot < sizes.collider_slots) {
+        Collider collider = colliders[slot];
+        Pose pose = poses[collider.body];
+        Properties properties = body_properties[collider.body];
+        WorldCollider world_collider = world_collider_of(collider, pose, properties);
+        Load load;
+        if (has_bits(pose.status, STATUS_TARGETED)) {
+            load = loads[collider.body];
+        }
+        Velocity velocity = entry_velocity(push.tick, pose, velocities[collider.body], properties, load);
+        Aabb fat_aabb = fat_aabbs[slot];
+        uint old_proxy = fat_aabb.kind;
+        ColliderFilter collider_filter = collider_filters[slot];
+        Trajectory trajectory = trajectory_of(push.tick, world_collider, collider_filter.core_radius, velocity);
+        uint activity = collider.shape != SHAPE_NONE ? activity_of(push.tick, pose, trajectory) : 0u;
+        uint change = update_fat_aabb(fat_aabb, world_collider, pose, trajectory, collider_filter.flags, activity);
+        trajectories[slot] = trajectory;
+        activities[slot] = activity;
+        if (has_bits(activity, ACTIVITY_FAST)) {
+            control.fast = 1u;
+        }
+        world_colliders[slot] = world_collider;
+        next_fat_aabbs[slot] = fat_aabb;
+        aabb_changes[slot] = change;
+        pair_cursors[slot] = 0u;
+        body_type = fat_aabb.kind & STATUS_BODY_TYPE;
+        if ((body_type | old_proxy) != BODY_NONE && change != AABB_KEPT) {
+            control.moved = 1u;
+        }
+    }
+
+    uint index = 0u;
+    bool moving = body_type == BODY_KINEMATIC || body_type == BODY_DYNAMIC;
+    APPEND(control.leaves[COLLIDERS_MOVING], uint(moving), index);
+    if (moving) {
+        moving_colliders[index] = slot;
+    }
+    APPEND(control.leaves[COLLIDERS_FIXED], uint(body_type == BODY_FIXED), index);
+    if (body_type == BODY_FIXED) {
+        fixed_colliders[index] = slot;
+    }
+}

@@ -1,0 +1,134 @@
+// Turns the counts so far into the next indirect dispatches, and cancels a step that does not fit its buffers.
+//
+// `point` says how far the step has got. `place` is the step's place in its frame, counted from one, or zero for rays.
+// `stale` names the BVHs to build even if no fat AABB has changed. A long mesh query gets `mesh_groups` workgroups.
+#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups;
+#include "kernels/kernel.glsl"
+
+void plan_items(Dispatch entry, uint items) { dispatches[entry] = dispatch_of_items(items); }
+
+void begin_step() {
+    control.report.wanted = ContactCounts(0u, 0u, 0u);
+    control.report.kept_events = control.report.events;
+    control.report.wanted_events = 0u;
+    control.attempt += 1u;
+    control.fast = 0u;
+    control.reporters = 0u;
+    control.leaves = uint[2](0u, 0u);
+    control.long_queries = uint[2](0u, 0u);
+    control.moved = 0u;
+    control.new_pairs = 0u;
+    control.long_mesh_queries = 0u;
+    control.cuboid_pairs = 0u;
+    control.convex_pairs = 0u;
+    control.uncoloured = 0u;
+    control.overflow_bodies = 0u;
+    for (uint bin = 0u; bin < BINS; bin++) {
+        control.bin_sizes[bin] = 0u;
+    }
+    plan_items(DISPATCH_BODIES, sizes.body_slots);
+    plan_items(DISPATCH_COLLIDERS, sizes.collider_slots);
+    plan_items(DISPATCH_JOINTS, sizes.joint_slots);
+    plan_items(DISPATCH_OLD_PAIRS, control.report.kept.pairs);
+}
+
+// Plans the build of one BVH and the queries against it, or empty dispatches if it is not needed.
+void plan_tree(ColliderTree tree, bool needed) {
+    uint count = needed ? control.leaves[tree] : 0u;
+    for (uint which = 0u; which < DISPATCHES_PER_TREE; which++) {
+        dispatches[DISPATCH_TREES + tree * DISPATCHES_PER_TREE + which] = tree_dispatch(which, count);
+    }
+    plan_items(DISPATCH_QUERIES + tree, count > 0u ? control.leaves[COLLIDERS_MOVING] : 0u);
+}
+
+void plan_long_queries(ColliderTree tree) {
+    uint columns = divide_up(control.leaves[tree], PYRAMID_FAN * PYRAMID_FAN * GROUP_SIZE);
+    uint rows = min(control.long_queries[tree], GROUPS_PER_ROW);
+    dispatches[DISPATCH_LONG_QUERIES + tree] = uvec4(columns, rows, 1u, 0u);
+}
+
+// Accepts the step's pairs and contacts. From here on the step changes the state, and cannot be cancelled.
+void commit() {
+    ContactCounts counts = control.report.wanted;
+    control.report.kept = counts;
+    control.report.touching = 0u;
+    plan_items(DISPATCH_UNCOLOURED, control.uncoloured);
+    plan_items(DISPATCH_CONTACTS, counts.points + counts.manifolds);
+    plan_items(DISPATCH_CONSTRAINTS, counts.points + counts.manifolds + sizes.joint_slots);
+    plan_items(DISPATCH_PAIRS_OR_COLLIDERS, max(counts.pairs, sizes.collider_slots));
+    plan_items(DISPATCH_FUSED, min(counts.points + counts.manifolds + sizes.joint_slots, 1u));
+}
+
+// Lays out each constraint type's bins in the order of their colours, and plans a dispatch for each colour.
+void plan_colours() {
+    uint next_start[CONSTRAINT_TYPES];
+    for (uint colour = 0u; colour <= COLOURS; colour++) {
+        uint size = 0u;
+        for (ConstraintType type = 0u; type < CONSTRAINT_TYPES; type++) {
+            uint bin = bin_of(type, colour);
+            control.bin_starts[bin] = next_start[type];
+            control.bin_cursors[bin] = next_start[type];
+            next_start[type] += control.bin_sizes[bin];
+            size += control.bin_sizes[bin];
+        }
+        plan_items(DISPATCH_COLOURS + colour, size);
+    }
+    plan_items(DISPATCH_OVERFLOW_BODIES, control.overflow_bodies);
+}
+
+void cancel_dispatches() {
+    for (uint entry = 0u; entry < DISPATCHES; entry++) {
+        dispatches[entry] = uvec4(0u);
+    }
+}
+
+// Whether the step's pairs, contacts and raw events fit their buffers. It also reports the room that events may need.
+bool fits() {
+    control.report.wanted_events = control.report.events + control.reporters + sizes.joint_slots;
+    ContactCounts wanted = control.report.wanted;
+    return wanted.pairs <= min(sizes.pair_capacity, push.tick.max_pairs)
+        && wanted.points <= sizes.point_capacity && wanted.manifolds <= sizes.manifold_capacity
+        && control.report.wanted_events <= sizes.event_capacity;
+}
+
+void main() {
+    if (gl_LocalInvocationID.x != 0u || (is_halted() && push.place != 0u)) {
+        return;
+    }
+    PlanPoint point = push.point;
+    if (point == PLAN_BEGIN) {
+        begin_step();
+    } else if (point == PLAN_BEGIN_QUERY_TREES) {
+        control.leaves = uint[2](0u, 0u);
+        plan_items(DISPATCH_COLLIDERS, sizes.collider_slots);
+    } else if (point == PLAN_END_QUERY_TREES) {
+        cancel_dispatches();
+    } else if (point == PLAN_TREES) {
+        bool needed = control.moved != 0u || push.stale != STALE_NEITHER;
+        plan_tree(COLLIDERS_MOVING, needed);
+        plan_tree(COLLIDERS_FIXED, needed);
+    } else if (point == PLAN_LONG_QUERIES) {
+        plan_long_queries(COLLIDERS_MOVING);
+        plan_long_queries(COLLIDERS_FIXED);
+    } else if (point == PLAN_FULL_TESTS) {
+        plan_items(DISPATCH_CUBOID_PAIRS, control.cuboid_pairs);
+        plan_items(DISPATCH_CONVEX_PAIRS, control.convex_pairs);
+    } else if (point == PLAN_TRIANGLES) {
+        control.new_collider_pairs = min(control.new_pairs, sizes.pair_capacity);
+        plan_items(DISPATCH_ALL_PAIRS, control.report.kept.pairs + control.new_collider_pairs);
+    } else if (point == PLAN_LONG_MESH_QUERIES) {
+        uint queries = min(control.long_mesh_queries, GROUPS_PER_ROW);
+        dispatches[DISPATCH_LONG_MESH_QUERIES] = uvec4(push.mesh_groups, queries, 1u, 0u);
+    } else if (point == PLAN_COLOURS) {
+        plan_colours();
+    } else if (!fits()) {
+        control.report.halted_at = push.place;
+        cancel_dispatches();
+    } else if (point == PLAN_PAIRS) {
+        plan_items(DISPATCH_ALL_PAIRS, control.report.kept.pairs + control.new_pairs);
+        plan_items(DISPATCH_NEXT_PAIRS, control.report.wanted.pairs);
+        plan_items(DISPATCH_FAST_PAIRS, control.fast != 0u ? control.report.wanted.pairs : 0u);
+    } else {
+        commit();
+    }
+}

@@ -1,0 +1,45 @@
+// Wakes each body whose island's wake flag is set, makes its solver body, and integrates its velocity for the first
+// substep.
+// `wrench_slots` is the number of bodies that have an entry in `wrenches`.
+#define ARGUMENTS uint wrench_slots;
+#include "kernels/kernel.glsl"
+#include "kernels/integrate/solver_body.glsl"
+
+void main() {
+    uint slot = item_index();
+    if (slot >= sizes.body_slots) {
+        return;
+    }
+    Pose pose = poses[slot];
+    Properties properties = body_properties[slot];
+    Load load;
+    if (has_bits(pose.status, STATUS_LOADED | STATUS_TARGETED)) {
+        load = loads[slot];
+    }
+    Wrench extra;
+    if (slot < push.wrench_slots) {
+        extra = wrenches[slot];
+    }
+
+    uint island = islands[slot];
+    bool wakes = island != 0u && island_wakes(push.tick, wake_flags[island - 1u] == control.attempt);
+    if (wakes || is_pushed_by(pose, extra)) {
+        pose.status = disturbed(pose.status);
+        poses[slot].status = pose.status;
+        islands[slot] = 0u;
+    }
+    if (has_bits(pose.status, STATUS_ASLEEP)) {
+        body_colours[slot].taken = NONE;
+        travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
+    }
+    InverseMasses inverse_masses = inverse_masses_of(pose, properties);
+    SubstepForces forces = substep_forces_of(push.tick, pose, properties, inverse_masses, load, extra);
+    BodyDelta delta = no_delta(pose, properties);
+    Velocity velocity = entry_velocity(push.tick, pose, velocities[slot], properties, load);
+    velocity = unconstrained_velocity(push.tick, velocity, forces, delta, properties);
+
+    begin_solver_body(slot, velocity, inverse_masses);
+    unconstrained_velocities[slot] = velocity;
+    substep_forces[slot] = forces;
+    body_deltas[slot] = delta;
+}

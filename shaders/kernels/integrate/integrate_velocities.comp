@@ -1,0 +1,20 @@
+// Integrates each body's velocity at the start of a substep. `begin_bodies` does so for the first.
+#include "kernels/kernel.glsl"
+#include "kernels/integrate/solver_body.glsl"
+
+void main() {
+    uint slot = item_index();
+    if (!needs_integrating(slot)) {
+        return;
+    }
+    Velocity velocity = solver_velocity(slot);
+    Velocity coasting = unconstrained_velocities[slot];
+    BodyDelta delta = body_deltas[slot];
+    Properties properties;
+    if (delta.gyroscopic != 0u) {
+        properties = body_properties[slot];
+    }
+    integrate_velocity(push.tick, velocity, coasting, substep_forces[slot], delta, properties);
+    set_solver_velocity(slot, velocity);
+    unconstrained_velocities[slot] = coasting;
+}

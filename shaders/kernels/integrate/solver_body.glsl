@@ -1,0 +1,33 @@
+// Reading and writing the solver's bodies.
+
+// Stores a solver body. Only an anisotropic one needs its full inverse mass and inertia.
+void begin_solver_body(uint slot, Velocity velocity, InverseMasses inverse_masses) {
+    bool is_isotropic = inverse_masses.locks == 0u && max_component(abs(inverse_masses.off_diagonal)) == 0.0
+        && min_component(inverse_masses.diagonal) == max_component(inverse_masses.diagonal);
+    float inverse_inertia = is_isotropic ? inverse_masses.diagonal.x : ANISOTROPIC;
+    solver_motions[slot] = SolverMotion(
+        velocity.linear, inverse_masses.inverse_mass, velocity.angular, inverse_inertia);
+    if (!is_isotropic) {
+        anisotropic_masses[slot] = inverse_masses;
+    }
+}
+
+SolverBody solver_body(uint slot) {
+    SolverMotion motion = solver_motions[slot];
+    InverseMasses inverse_masses = InverseMasses(vec3(motion.inverse_inertia), motion.inverse_mass, vec3(0.0), 0u);
+    if (motion.inverse_inertia < 0.0) {
+        inverse_masses = anisotropic_masses[slot];
+    }
+    return SolverBody(velocity_of(motion.linear, motion.angular), inverse_masses);
+}
+
+Velocity solver_velocity(uint slot) { return velocity_of(solver_motions[slot].linear, solver_motions[slot].angular); }
+
+void set_solver_velocity(uint slot, Velocity velocity) {
+    solver_motions[slot].linear = velocity.linear;
+    solver_motions[slot].angular = velocity.angular;
+}
+
+bool needs_integrating(uint slot) {
+    return slot < sizes.body_slots && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u);
+}

@@ -1,0 +1,49 @@
+// Compares the next pairs with the old. A contact that has ended, or has an awake collider, sets its bodies' wake
+// flags. A touching pair that has ended emits a raw event. `any_reports` says whether any collider reports its
+// contacts.
+#define ARGUMENTS bool any_reports;
+#include "kernels/kernel.glsl"
+#include "kernels/continuous/toi.glsl"
+#include "kernels/events/emit.glsl"
+#include "kernels/common/append.glsl"
+#include "kernels/sleep/wake_flags.glsl"
+
+void review_old(uint index) {
+    Pair pair = pairs[index];
+    uint successor = pair_successors[index];
+    bool had_begun = state_of(pair) == PAIR_SENSOR_OVERLAP && successor == NONE;
+    bool has_ended = has_contact(pair)
+        && (successor == NONE || !has_contact(next_pairs[successor]) || toi_at(successor, pair) != NO_TOI);
+    if (has_ended) {
+        uint at = contact_of(pair);
+        Contact contact = state_of(pair) == PAIR_MANIFOLD ? manifold_headers[at].contact : point_contacts[at];
+        flag_island(contact.body_a);
+        flag_island(contact.body_b);
+        had_begun = has_begun(contact);
+    }
+    if (had_begun) {
+        emit_event(touch_ended(push.tick, pair.a, pair.b));
+    }
+}
+
+// Sets the wake flags of a contact with an awake collider, and returns whether the pair may yet emit a raw event.
+bool review_next(Pair pair) {
+    bool wakes = has_contact(pair) && steps_with(STEP_SLEEPING)
+        && has_bits(activities[pair.a] | activities[pair.b], ACTIVITY_AWAKE);
+    if (wakes) {
+        flag_island(next_fat_aabbs[pair.a].body);
+        flag_island(next_fat_aabbs[pair.b].body);
+    }
+    return is_sensing(pair)
+        || (has_contact(pair) && push.any_reports && is_reported(collider_filters[pair.a], collider_filters[pair.b]));
+}
+
+void main() {
+    uint index = item_index();
+    if (index < control.report.kept.pairs) {
+        review_old(index);
+    }
+    bool reports = index < control.report.wanted.pairs && review_next(next_pairs[index]);
+    uint unused = 0u;
+    APPEND(control.reporters, uint(reports), unused);
+}

@@ -1,0 +1,6 @@
+// Mass splitting for the overflow colour, whose constraints each act on a share of a body; see `split_masses`.
+#include "kernels/common/velocity_sums.glsl"
+#include "kernels/integrate/solver_body.glsl"
+
+// Adds to a body what the overflow colour's constraints have just done to its shares.
+void merge_shares(uint body) { set_solver_velocity(body, changed_by(solver_velocity(body), take_change(body))); }

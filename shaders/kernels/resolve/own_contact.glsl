@@ -1,0 +1,17 @@
+// An invocation's contact, in a dispatch over all of them: the point contacts, and then the manifolds.
+
+#ifdef SPECIALIZES_MANIFOLDS
+// False in a world that can have no manifolds, whose kernel then needs far fewer registers.
+layout(constant_id = 1) const bool HAS_MANIFOLDS = true;
+#else
+const bool HAS_MANIFOLDS = true;
+#endif
+
+bool has_own_contact() { return item_index() < control.report.kept.points + control.report.kept.manifolds; }
+bool has_manifold() { return HAS_MANIFOLDS && item_index() >= control.report.kept.points; }
+uint contact_index() { return item_index() - (has_manifold() ? control.report.kept.points : 0u); }
+
+Contact own_contact() {
+    uint index = contact_index();
+    return has_manifold() ? next_manifold_headers[index].contact : next_point_contacts[index];
+}

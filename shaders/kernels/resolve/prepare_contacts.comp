@@ -1,0 +1,57 @@
+// Turns each contact that is not dormant into a constraint, in the bin of its type and colour.
+#define SPECIALIZES_MANIFOLDS
+#include "kernels/kernel.glsl"
+#include "kernels/integrate/solver_body.glsl"
+#include "kernels/resolve/bins.glsl"
+
+// A body as a contact sees it: only a share of it, in the overflow colour.
+SolverBody body_for(Contact contact, uint slot) {
+    SolverBody body = solver_body(slot);
+    if (contact.colour == OVERFLOW_COLOUR) {
+        body.inverse_masses = split_masses(body.inverse_masses, body_colours[slot].overflow_constraints);
+    }
+    return body;
+}
+
+void main() {
+    Contact contact;
+    if (has_own_contact()) {
+        contact = own_contact();
+    }
+    bool is_solved = has_own_contact() && !is_dormant(contact.body_a, contact.body_b);
+    uint rank = rank_in_group(contact, is_solved);
+    uint bin = gl_LocalInvocationID.x;
+    if (bin < BINS && group_bins[bin] != 0u) {
+        group_bins[bin] = atomicAdd(control.bin_cursors[bin], group_bins[bin]);
+    }
+    barrier();
+    uint index = contact_index();
+    uint at = is_solved ? group_bins[own_bin(contact)] + rank : NONE;
+    if (has_own_contact()) {
+        constraint_places[item_index()] = at;
+    }
+    if (!is_solved) {
+        return;
+    }
+    WorldCollider collider_a = world_colliders[contact.collider_a];
+    WorldCollider collider_b = world_colliders[contact.collider_b];
+    SolverBody a = body_for(contact, contact.body_a);
+    SolverBody b = body_for(contact, contact.body_b);
+    if (has_manifold()) {
+        Manifold manifold = Manifold(
+            next_manifold_origins[index], next_manifold_points[index], next_manifold_headers[index].impulses);
+        ManifoldConstraint constraint = prepare_manifold(push.tick, contact, manifold, collider_a, collider_b, a, b);
+        manifold_frames[at] = constraint.frame;
+        manifold_anchors[at] = constraint.anchors;
+        manifold_couplings[at] = constraint.couplings;
+        manifold_extras[at] = constraint.extras;
+        manifold_solver_states[at] = constraint.state;
+    } else {
+        PointConstraint constraint = prepare_point(
+            push.tick, contact, next_point_manifolds[index], collider_a, collider_b, a, b);
+        point_axes[at] = constraint.axis;
+        point_arms[at] = constraint.arms;
+        point_normal_impulses[at] = constraint.normal;
+        point_frictions[at] = constraint.friction;
+    }
+}

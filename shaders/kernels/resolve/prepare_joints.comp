@@ -1,0 +1,14 @@
+// Turns each joint that is neither idle nor dormant into a constraint, in the bin of its colour.
+#include "kernels/kernel.glsl"
+
+void main() {
+    uint slot = item_index();
+    if (slot < sizes.joint_slots && joint_colours[slot] < COLOUR_IDLE) {
+        JointFrames frames = joint_frames[slot];
+        uint at = atomicAdd(control.bin_cursors[bin_of(CONSTRAINT_JOINT, joint_colours[slot])], 1u);
+        joint_places[slot] = at;
+        joint_constraints[at] = prepare_joint(
+            push.tick, frames, joint_settings[slot], joint_states[slot], poses[frames.body_a],
+            body_properties[frames.body_a], poses[frames.body_b], body_properties[frames.body_b]);
+    }
+}

@@ -1,0 +1,23 @@
+// Stores each joint's impulses, and emits a raw event if it has broken. This runs after the bodies are stored, since a
+// joint that breaks marks one of them to find its pairs again.
+#include "kernels/kernel.glsl"
+#include "kernels/events/emit.glsl"
+
+void main() {
+    uint slot = item_index();
+    if (slot >= sizes.joint_slots || joint_colours[slot] == COLOUR_DORMANT) {
+        return;
+    }
+    if (joint_colours[slot] == COLOUR_IDLE) {
+        joint_states[slot] = idle_joint(joint_states[slot]);
+        return;
+    }
+    JointConstraint constraint = joint_constraints[joint_places[slot]];
+    JointState state = stored_joint(push.tick, constraint, joint_colours[slot]);
+    joint_states[slot] = state;
+    if (state.broken != 0u) {
+        emit_event(raw_event(push.tick, EVENT_JOINT_BROKE, slot, constraint.settings.generation));
+        uint body = body_colours[constraint.body_b].taken != NONE ? constraint.body_b : constraint.body_a;
+        atomicOr(poses[body].status, STATUS_FRESH);
+    }
+}

@@ -1,0 +1,136 @@
+// Edits whose result depends on the body as it then is. All other edits overwrite whole records of a table.
+
+#include "shared/body/body.glsl"
+#include "shared/body/integrate.glsl"
+#include "shared/declare.glsl"
+#include "shared/math/arithmetic.glsl"
+
+// What a BodyEdit does, with the meaning of its `first` and `second`.
+#define EditAction ENUM
+const EditAction EDIT_WAKE = 0u;
+// Replaces the body's Properties.
+const EditAction EDIT_PROPERTIES = 1u;
+const EditAction EDIT_SPAWN = 2u; // position, rotation
+const EditAction EDIT_REMOVE = 3u;
+const EditAction EDIT_BODY_TYPE = 4u;
+const EditAction EDIT_POSITION = 5u; // position
+const EditAction EDIT_ROTATION = 6u; // rotation
+const EditAction EDIT_LINEAR_VELOCITY = 7u; // velocity
+const EditAction EDIT_ANGULAR_VELOCITY = 8u; // velocity
+const EditAction EDIT_FORCE = 9u; // force, torque
+const EditAction EDIT_FORCE_AT = 10u; // force, point
+const EditAction EDIT_IMPULSE = 11u; // linear, angular
+const EditAction EDIT_IMPULSE_AT = 12u; // impulse, point
+const EditAction EDIT_TARGET = 13u; // position, rotation
+// Has the body's pairs dropped and found again.
+const EditAction EDIT_REFRESH = 14u;
+
+struct BodyEdit {
+    uint slot;
+    EditAction action;
+    // For EDIT_SPAWN and EDIT_BODY_TYPE.
+    BodyType body_type;
+    // For EDIT_PROPERTIES, an index into `edited_properties`.
+    uint properties;
+    vec4 first;
+    vec4 second;
+};
+
+// Every part of a body that a BodyEdit reads or changes.
+struct EditedBody {
+    Pose pose;
+    Velocity velocity;
+    Properties properties;
+    Load load;
+};
+
+EXTERNAL(Properties, edited_properties)
+
+void change_body_type(inout EditedBody body, BodyType body_type) {
+    if (body_type == BODY_FIXED) {
+        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+    }
+    Status kept = body.pose.status & (STATUS_TELEPORTED | STATUS_RAN_AWAY | STATUS_ASLEEP | STATUS_ASIDE);
+    body.pose.status = body_type | STATUS_FRESH | kept;
+}
+
+// Cancels a body's target and any velocity left from the last one, since a velocity that is set outright replaces both.
+void drop_target(inout EditedBody body) {
+    if (has_bits(body.pose.status, STATUS_REACHED_TARGET)) {
+        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+    }
+    body.pose.status &= ~(STATUS_REACHED_TARGET | STATUS_TARGETED);
+}
+
+void add_load(inout EditedBody body, vec3 force, vec3 torque) {
+    if (has_bits(body.pose.status, STATUS_LOADED)) {
+        force += body.load.wrench.force;
+        torque += body.load.wrench.torque;
+    }
+    body.load.wrench = Wrench(sanitized_load(force), 0.0, sanitized_load(torque), 0.0);
+    body.pose.status |= STATUS_LOADED;
+}
+
+void add_impulse(inout EditedBody body, vec3 linear, vec3 angular) {
+    InverseMasses inverse_masses = inverse_masses_of(body.pose, body.properties);
+    body.velocity = sanitized_velocity(velocity_of(
+        body.velocity.linear + linear_response(inverse_masses, linear),
+        body.velocity.angular + angular_response(inverse_masses, sanitized_load(angular))));
+}
+
+// Applies one edit. Any edit wakes the body, but only a new position brings back one that is set aside.
+void apply_edit(inout EditedBody body, BodyEdit edit) {
+    EditAction action = edit.action;
+    if (action == EDIT_POSITION && has_bits(body.pose.status, STATUS_ASIDE)) {
+        body.pose.status ^= STATUS_ASIDE;
+        body.pose.status |= STATUS_FRESH;
+    }
+    body.pose.status = disturbed(body.pose.status);
+    vec4 first = edit.first;
+    vec4 second = edit.second;
+    if (action == EDIT_FORCE_AT || action == EDIT_IMPULSE_AT) {
+        // The point of application becomes a moment about the centre of mass.
+        second.xyz = cross3(second.xyz - center_of_mass(body.pose, body.properties), first.xyz);
+    }
+
+    if (action == EDIT_PROPERTIES) {
+        body.properties = edited_properties[edit.properties];
+    } else if (action == EDIT_SPAWN) {
+        body.pose = Pose(first.xyz, edit.body_type | STATUS_FRESH | STATUS_TELEPORTED, second);
+        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+    } else if (action == EDIT_REMOVE) {
+        body.pose = Pose(vec3(0.0), BODY_NONE, vec4(0.0));
+        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+    } else if (action == EDIT_BODY_TYPE) {
+        change_body_type(body, edit.body_type);
+    } else if (action == EDIT_POSITION) {
+        body.pose.position = first.xyz;
+        body.pose.status |= STATUS_TELEPORTED;
+    } else if (action == EDIT_ROTATION) {
+        body.pose.rotation = first;
+        body.pose.status |= STATUS_TELEPORTED;
+    } else if (action == EDIT_LINEAR_VELOCITY) {
+        drop_target(body);
+        body.velocity.linear = first.xyz;
+    } else if (action == EDIT_ANGULAR_VELOCITY) {
+        drop_target(body);
+        body.velocity.angular = first.xyz;
+    } else if (action == EDIT_FORCE || action == EDIT_FORCE_AT) {
+        add_load(body, first.xyz, second.xyz);
+    } else if (action == EDIT_IMPULSE || action == EDIT_IMPULSE_AT) {
+        add_impulse(body, first.xyz, second.xyz);
+    } else if (action == EDIT_REFRESH) {
+        body.pose.status |= STATUS_FRESH;
+    } else if (action == EDIT_TARGET) {
+        body.load.target = Pose(first.xyz, 0u, second);
+        body.pose.status |= STATUS_TARGETED;
+    }
+
+    if (has_bits(body.pose.status, STATUS_ASIDE)) {
+        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+    } else if (body_type_of(body.pose) == BODY_DYNAMIC) {
+        uint locks = body.properties.locks;
+        body.velocity = velocity_of(
+            without_axes(body.velocity.linear, locks), without_axes(body.velocity.angular, locks >> 3u));
+    }
+}

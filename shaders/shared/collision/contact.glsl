@@ -1,0 +1,127 @@
+// What contacts of every constraint type share: their colliders and material, and the graph colour in which they are
+// solved.
+
+#include "shared/body/body.glsl"
+#include "shared/constants.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/shape/collider.glsl"
+
+// No two contacts of one colour share a dynamic body, so a colour is solved in parallel.
+const uint COLOURS = 16u;
+// The colours open to two dynamic bodies. The last ones are kept for contacts with immovable
+// bodies, which thereby get the last word.
+const uint DYNAMIC_COLOURS = 0x3FFFu;
+// The colour of contacts that found no free one. They are solved together, with their bodies' mass split.
+const uint OVERFLOW_COLOUR = 16u;
+// Rounds of bidding for colours in a step; see `proposed_colour`.
+const uint COLOURING_ROUNDS = 6u;
+
+struct Contact {
+    uint collider_a;
+    uint collider_b;
+    uint body_a;
+    uint body_b;
+    float friction;
+    // See `restitution_of`, `toi_of` and CONTACT_BEGUN.
+    uint bits;
+    uint colour;
+    // The normal impulse, summed over the whole of the last step.
+    float impulse;
+};
+
+const uint RESTITUTION_BITS = 0xFFFu;
+const float RESTITUTION_UNITS = 4000.0;
+// An event has reported that the contact touches.
+const uint CONTACT_BEGUN = 0x1000u;
+const uint TOI_SHIFT = 16u;
+const float TOI_UNITS = 65536.0;
+
+// Results of continuous collision that are not a time of impact. Those lie between these two, in TOI_UNITS.
+const uint NO_TOI = 0u;
+const uint NEAR_MISS = 0x10000u;
+
+float restitution_of(Contact contact) { return float(contact.bits & RESTITUTION_BITS) * (1.0 / RESTITUTION_UNITS); }
+
+bool has_begun(Contact contact) { return has_bits(contact.bits, CONTACT_BEGUN); }
+
+// Notes that an event has reported the contact's beginning, or of its end.
+void toggle_begun(inout Contact contact) { contact.bits ^= CONTACT_BEGUN; }
+
+float toi_fraction(uint toi) { return float(toi) * (1.0 / TOI_UNITS); }
+
+// A contact's time of impact: the fraction of the step after which its colliders stand as its manifold says. Zero
+// unless continuous collision found the contact.
+float toi_of(Contact contact) { return toi_fraction(contact.bits >> TOI_SHIFT); }
+
+// A contact of the last step, as this step takes it over: without its time of impact.
+Contact carried_over(Contact old) {
+    Contact contact = old;
+    contact.bits &= (1u << TOI_SHIFT) - 1u;
+    return contact;
+}
+
+// An uncoloured contact, with the geometric mean of the colliders' frictions and the greater of their restitutions.
+Contact new_contact(uint slot_a, Collider a, uint slot_b, Collider b, uint toi) {
+    float friction = a.friction;
+    if (a.friction != b.friction) {
+        friction = exact_sqrt(a.friction * b.friction);
+    }
+    uint restitution = uint(exact_max(a.restitution, b.restitution) * RESTITUTION_UNITS + 0.5);
+    return Contact(slot_a, slot_b, a.body, b.body, friction, restitution | toi << TOI_SHIFT, OVERFLOW_COLOUR, 0.0);
+}
+
+// Whether the surfaces really meet, rather than only have a speculative contact.
+bool is_touching(Contact contact, float separation) { return contact.impulse > 0.0 || separation <= 0.0; }
+
+// The number of bits set in a mask of 16 colours.
+uint count_colours(uint colours) {
+    colours -= (colours >> 1u) & 0x5555u;
+    colours = (colours & 0x3333u) + ((colours >> 2u) & 0x3333u);
+    colours = (colours + (colours >> 4u)) & 0x0F0Fu;
+    return (colours + (colours >> 8u)) & 0x1Fu;
+}
+
+// The colour that a contact bids for in one round, or OVERFLOW_COLOUR if none is free. It keeps the colour
+// unless another contact of one of its bodies bids for the same. Early rounds choose among the
+// first few free colours, which keeps colours few and full; later ones spread out to avoid clashes.
+uint proposed_colour(
+    Contact contact, uint triangle, uint taken, bool both_dynamic, uint step_number, uint round_number
+) {
+    uint free_colours = ~taken & (both_dynamic ? DYNAMIC_COLOURS : 0xFFFFu);
+    uint window = (both_dynamic ? 2u : 1u) << round_number;
+    uint choices = count_colours(free_colours);
+    choices = window < choices ? window : choices;
+    uint salt = hash(contact.collider_b + hash(step_number * COLOURING_ROUNDS + round_number + hash(triangle)));
+    uint skipped = ((hash(contact.collider_a ^ salt) & 0xFFFFu) * choices) >> 16u;
+    for (uint i = 0u; i < COLOURS; i++) {
+        uint colour = both_dynamic ? i : COLOURS - 1u - i;
+        if (has_bits(free_colours, 1u << colour)) {
+            if (skipped == 0u) {
+                return colour;
+            }
+            skipped--;
+        }
+    }
+    return OVERFLOW_COLOUR;
+}
+
+// Mass splitting (Tonge, Benevolenski and Voroshilov, 2012): each of a body's overflow contacts acts
+// on its own share of the body, and the shares' velocities are averaged.
+InverseMasses split_masses(InverseMasses inverse_masses, uint shares) {
+    float scale = float(shares);
+    return InverseMasses(
+        inverse_masses.diagonal * scale, inverse_masses.inverse_mass * scale, inverse_masses.off_diagonal * scale,
+        inverse_masses.locks);
+}
+
+// What one share's change of velocity adds to the whole body's.
+Velocity share_of_change(Velocity before, Velocity after, uint shares) {
+    float scale = reciprocal(float(shares));
+    return velocity_of(
+        clamped3(flush_to_zero3(after.linear - before.linear, TINY), 4.0 * MAX_SPEED) * scale,
+        clamped3(flush_to_zero3(after.angular - before.angular, TINY), 4.0 * MAX_SPEED) * scale);
+}
+
+Velocity changed_by(Velocity velocity, Velocity change) {
+    return velocity_of(velocity.linear + change.linear, velocity.angular + change.angular);
+}

@@ -1,0 +1,238 @@
+// The manifold of any two convex shapes, or of one and a triangle of a mesh. GJK or EPA finds the normal, and clipping
+// the two support features against each other gives the points. As for cuboids, all is in b's axes with the origin at
+// a's centre.
+
+#include "shared/collision/face_clipping.glsl"
+#include "shared/collision/gjk_epa.glsl"
+#include "shared/collision/manifold.glsl"
+#include "shared/constants.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/shape/convex.glsl"
+#include "shared/shape/mesh.glsl"
+
+// The part of `incident` that lies over `reference`, both in a frame whose z axis is the contact normal, by Sutherland
+// and Hodgman's clipping against each side in turn. Each z becomes the height of the reference plane above the point.
+// `slope` is that plane's normal, scaled to a z of 1.
+Candidates clip_feature(Feature incident, Feature reference, vec3 slope, float tolerance) {
+    Candidates points;
+    uint count = incident.count;
+    for (int i = 0; i < FEATURE_POINTS; i++) {
+        points.at[i] = incident.at[i];
+    }
+    float inward = sign_of(signed_area(reference.at[0], reference.at[1], reference.at[2]));
+    for (uint side = 0u; side < reference.count && count != 0u; side++) {
+        vec3 start = reference.at[side];
+        vec3 along = reference.at[(side + 1u) % reference.count] - start;
+        vec3 inside = unit_or_zero(vec3(-along.y, along.x, 0.0)) * inward;
+        Candidates before = points;
+        vec3 last = before.at[count - 1u];
+        uint kept = 0u;
+        for (uint i = 0u; i < count; i++) {
+            vec3 point = before.at[i];
+            float from = dot3(inside, last - start) + tolerance;
+            float to = dot3(inside, point - start) + tolerance;
+            if ((from < 0.0) != (to < 0.0) && kept < uint(CANDIDATES)) {
+                points.at[kept] = last + (point - last) * (abs(from) * reciprocal(abs(from - to)));
+                kept += 1u;
+            }
+            if (to >= 0.0 && kept < uint(CANDIDATES)) {
+                points.at[kept] = point;
+                kept += 1u;
+            }
+            last = point;
+        }
+        count = kept;
+    }
+    for (int i = 0; i < CANDIDATES; i++) {
+        vec3 point = points.at[i];
+        points.at[i].z = uint(i) < count ? dot3(slope, reference.at[0] - point) : HUGE;
+    }
+    return points;
+}
+
+Feature feature_in_frame(Axes frame, Feature feature) {
+    Feature local = feature;
+    for (int i = 0; i < FEATURE_POINTS; i++) {
+        local.at[i] = onto_axes(frame, feature.at[i]);
+    }
+    local.normal = onto_axes(frame, feature.normal);
+    return local;
+}
+
+// An edge as a narrow face, so that another edge can be clipped to it.
+Feature widened_edge(Feature edge, float half_width) {
+    vec3 along = edge.at[1] - edge.at[0];
+    vec3 aside = unit_or_zero(vec3(-along.y, along.x, 0.0)) * half_width;
+    vec3 none = vec3(0.0);
+    return Feature(
+        vec3[6](edge.at[0] - aside, edge.at[1] - aside, edge.at[1] + aside, edge.at[0] + aside, none, none), 4u,
+        unit_or_zero(cross3(along, aside)));
+}
+
+// The contact points where two support features overlap, and their number. The feature that faces the normal better is
+// the reference, and a triangle always is. No point's separation is less than `min_separation`.
+uint feature_points(
+    Convex a, Convex b, Feature feature_a, Feature feature_b, vec3 normal, float min_separation, float size,
+    out ManifoldPoints points
+) {
+    vec3 tangent = perpendicular(normal);
+    Axes frame = Axes(tangent, cross3(normal, tangent), normal);
+    bool a_is_reference = dot3(feature_a.normal, normal) > FEATURE_BIAS - dot3(feature_b.normal, normal)
+        && shape_of(b.shape) != SHAPE_MESH;
+    Feature reference = feature_in_frame(frame, a_is_reference ? feature_a : feature_b);
+    if (reference.count == 2u) {
+        reference = widened_edge(reference, 0.2 * SAME_POINT * size);
+    }
+    if (abs(reference.normal.z) < STEEP_FEATURE) {
+        return 0u;
+    }
+    vec3 slope = reference.normal * signed_reciprocal(reference.normal.z);
+    Feature incident = feature_in_frame(frame, a_is_reference ? feature_b : feature_a);
+    Candidates found = clip_feature(incident, reference, slope, 0.1 * FEATURE_BIAS * size);
+    float toward_reference = a_is_reference ? -1.0 : 1.0;
+    for (int i = 0; i < CANDIDATES; i++) {
+        vec3 point = found.at[i];
+        float separation = exact_max(point.z * toward_reference - (a.radius + b.radius), min_separation);
+        found.at[i] = candidate(vec3(point.xy, separation), point.z < HUGE);
+    }
+    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, SAME_POINT * size);
+    for (int i = 0; i < 4; i++) {
+        vec3 corner = corners.at[i];
+        float surface = dot3(slope, reference.at[0] - vec3(corner.xy, 0.0))
+            - toward_reference * (a_is_reference ? a.radius : b.radius);
+        vec3 midway = vec3(corner.xy, surface - 0.5 * toward_reference * corner.z);
+        points.at[i] = ManifoldPoint(from_axes(frame, midway), corner.z);
+    }
+    return corners.count;
+}
+
+// A cuboid b, cut down to its part near a, whose small distances would be lost to rounding beside a large cuboid's.
+Convex trimmed_cuboid(Convex b, float reach) {
+    vec3 limit = vec3(3.0 * reach + 2.0 * SPECULATIVE_DISTANCE + abs(max_component(abs(b.center) - b.half_extents)));
+    vec3 low = exact_max3(b.center - b.half_extents, -limit);
+    vec3 high = exact_min3(b.center + b.half_extents, limit);
+    return Convex(0.5 * (low + high), b.axes, 0.5 * (high - low), 0.0, b.shape);
+}
+
+// Whether the mesh's surface around a triangle really has the normal `outward` anywhere. If not, that normal comes from
+// a hidden (internal) edge or from the back, and would be felt as a bump: a ghost collision.
+//
+// Look along an edge. Let f be the triangle's normal `front`, and t the unit vector in its plane that points out across
+// the edge. The surface beyond falls away by an angle p, whose cosine is the edge's convexity, so its normal is
+// f cos p + t sin p. The edge's true normals are those that lean from f toward t by 0 to p. `outward` leans by an
+// angle q, with (cos q, sin q) in proportion to (rise, beyond) = (outward . f, outward . t). So the edge is hidden if
+// `outward` leans out at all, beyond > 0, and too far:
+//     beyond cos p - rise sin p > 0,    which has the sign of sin(q - p).
+// A flat or concave edge, with cos p = 1, allows no lean. An open edge, with cos p = -1, allows any.
+bool is_exposed(Triangle triangle, vec3 front, vec3 outward, float size) {
+    vec3 corners[3] = vec3[3](triangle.corners.x, triangle.corners.y, triangle.corners.z);
+    vec3 heights = onto_axes(triangle.corners, outward);
+    float rise = dot3(outward, front);
+    bool exposed = rise > -STEEP_FEATURE;
+    for (int i = 0; i < 3; i++) {
+        int next = (i + 1) % 3;
+        int opposite = (i + 2) % 3;
+        // An edge counts unless the contact is clearly at the corner opposite, or along another edge.
+        float tolerance = SAME_POINT * size * (1.0 - rise * rise);
+        bool touched = heights[opposite] <= exact_max(heights[i], heights[next]) - tolerance
+            || abs(heights[i] - heights[next]) < tolerance;
+        float beyond = dot3(outward, unit_or_zero(cross3(corners[next] - corners[i], front)));
+        float convexity = triangle.convexities[i];
+        exposed = exposed
+            && !(touched && beyond > EDGE_TOLERANCE
+                && beyond * convexity - rise * exact_sqrt(1.0 - convexity * convexity) > EDGE_TOLERANCE);
+    }
+    return exposed;
+}
+
+// Whether a point projects along `front` into a triangle.
+bool lies_over(Axes corners, vec3 front, vec3 point) {
+    return min_component(vec3(
+        dot3(front, cross3(corners.y - corners.x, point - corners.x)),
+        dot3(front, cross3(corners.z - corners.y, point - corners.y)),
+        dot3(front, cross3(corners.x - corners.z, point - corners.z)))) >= 0.0;
+}
+
+// The manifold of two colliders, with no points if they are more than the contact margin apart. `triangle` is b's,
+// counted from one, if b is a mesh.
+ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint triangle) {
+    RelativePose pose = relative_pose(collider_a, collider_b);
+    Convex a = Convex(
+        vec3(0.0), axes_of(pose.rotation), collider_a.half_extents, collider_a.radius, collider_a.shape);
+    Axes unrotated = axes_of(vec4(0.0, 0.0, 0.0, 1.0));
+    Convex b = Convex(-pose.position, unrotated, collider_b.half_extents, collider_b.radius, collider_b.shape);
+    float size = max_component(a.half_extents) + a.radius;
+    float radii = a.radius + b.radius;
+    ManifoldPoints points;
+    ManifoldCollision no_contact;
+    no_contact.axis = triangle;
+
+    // A triangle's face normal is tried first, and usually spares GJK.
+    Triangle face;
+    Separation along_face = Separation(vec3(0.0), 0.0, vec3(0.0));
+    bool is_triangle = triangle != 0u;
+    bool face_decides = false;
+    if (is_triangle) {
+        face = triangle_of(b.shape, triangle - 1u);
+        along_face.normal = -triangle_normal(face.corners);
+        face.corners = Axes(face.corners.x + b.center, face.corners.y + b.center, face.corners.z + b.center);
+        b.axes = face.corners;
+        along_face.witness = support(a, along_face.normal);
+        along_face.gap = dot3(along_face.normal, face.corners.x - along_face.witness);
+        bool in_front = dot3(along_face.normal, face.corners.x) > 0.0;
+        // What has sunk in beside a sharp edge may have a shorter way out than through the face.
+        bool is_smooth = along_face.gap >= 0.0 || min_component(face.convexities) > SHARP_EDGE;
+        face_decides = along_face.gap - radii >= SPECULATIVE_DISTANCE
+            || (in_front && is_smooth && lies_over(face.corners, -along_face.normal, along_face.witness));
+    } else if (b.shape == SHAPE_CUBOID) {
+        b = trimmed_cuboid(b, length3(a.half_extents) + a.radius);
+    }
+
+    Separation found = along_face;
+    if (!face_decides) {
+        vec3 guess = is_triangle ? along_face.normal : unit_or_zero(b.center);
+        Convex near = b;
+        if (is_triangle) {
+            near.axes =
+                trimmed_triangle(b.axes, 3.0 * (length3(a.half_extents) + a.radius) + 2.0 * SPECULATIVE_DISTANCE);
+        }
+        found = separation_of(
+            a, near, squared_length(guess) > 0.5 ? guess : vec3(0.0, 1.0, 0.0), size, radii + SPECULATIVE_DISTANCE);
+    }
+    if (found.gap - radii >= SPECULATIVE_DISTANCE) {
+        return no_contact;
+    }
+
+    // Through a hidden edge or the back, only what lies over the face is pushed, and to the front.
+    bool hidden = is_triangle && !face_decides && !is_exposed(face, -along_face.normal, -found.normal, size);
+    float deepest_hidden = HIDDEN_DEPTH * exact_min(found.gap - radii, 0.0) - 2.0 * SPECULATIVE_DISTANCE;
+    found = hidden ? along_face : found;
+    Feature feature_a = support_feature(a, found.normal);
+    Feature feature_b = support_feature(b, -found.normal);
+    for (int side = 0; side < 2 && !hidden && !face_decides; side++) {
+        // A face's own normal is exact, where that of GJK or EPA is only close.
+        vec3 normal = side == 0 ? feature_a.normal : -feature_b.normal;
+        if (dot3(normal, found.normal) > SAME_FACE) {
+            float face_separation = dot3(normal, support(b, -normal) - support(a, normal));
+            found = face_separation > found.gap - FEATURE_BIAS * exact_min(size, 1.0)
+                ? Separation(normal, face_separation, found.witness)
+                : found;
+        }
+    }
+
+    float separation = found.gap - radii;
+    uint count = feature_a.count > 1u || hidden
+        ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, points)
+        : 0u;
+    if (hidden) {
+        count = points.at[0].separation > deepest_hidden ? count : 0u;
+    } else if (count == 0u || points.at[0].separation > separation + FEATURE_BIAS * size) {
+        // Clipping missed the deepest point, so the witness supplies it.
+        count = min_word(count + 1u, 4u);
+        vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);
+        points.at[count - 1u] = ManifoldPoint(midway, separation);
+    }
+    return manifold_collision(pose, found.normal, points, count, triangle, triangle);
+}

@@ -1,0 +1,138 @@
+// Raw events. A step reports on single manifolds and triangles, and the host's event tracker counts those into events
+// between colliders.
+
+#include "shared/body/body.glsl"
+#include "shared/collision/contact.glsl"
+#include "shared/collision/manifold.glsl"
+#include "shared/collision/spheres.glsl"
+#include "shared/collision/time_of_impact.glsl"
+#include "shared/constants.glsl"
+#include "shared/declare.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/shape/mesh.glsl"
+#include "shared/step/step.glsl"
+
+// What a raw event reports. Within a step, the host takes them in this order.
+#define EventType ENUM
+const EventType EVENT_TOUCH_ENDED = 0u;
+const EventType EVENT_CONTACT_BEGAN = 1u;
+const EventType EVENT_SENSOR_ENTERED = 2u;
+const EventType EVENT_JOINT_BROKE = 3u;
+const EventType EVENT_SET_ASIDE = 4u;
+
+// The slots of a collider and its body, each with its generation. In an event about a joint or a body that is set
+// aside, that slot and generation take the place of collider a's.
+struct ColliderKey {
+    uint collider;
+    uint collider_generation;
+    uint body;
+    uint body_generation;
+};
+
+struct RawEvent {
+    ColliderKey a;
+    ColliderKey b;
+    vec3 point;
+    float impulse;
+    // From a to b.
+    vec3 normal;
+    // The user's number for the mesh's triangle, or NONE.
+    uint triangle;
+    EventType kind;
+    // The low bits of the number of steps taken before this one.
+    uint number;
+    // Not zero if b is the sensor.
+    uint b_senses;
+    uint unused;
+};
+
+// An event about one slot, with all else zero.
+RawEvent raw_event(Step tick, EventType kind, uint slot, uint generation) {
+    RawEvent event;
+    event.a = ColliderKey(slot, generation, 0u, 0u);
+    event.kind = kind;
+    event.number = tick.number;
+    return event;
+}
+
+// The event for a contact or a sensor overlap that has ended. Only the slots are known,
+// since the colliders may be gone.
+RawEvent touch_ended(Step tick, uint a, uint b) {
+    RawEvent event = raw_event(tick, EVENT_TOUCH_ENDED, a, 0u);
+    event.b.collider = b;
+    return event;
+}
+
+ColliderKey key_of(uint slot, Collider collider, Identity identity) {
+    return ColliderKey(slot, collider.generation, collider.body, identity.generation);
+}
+
+// Whether either collider asks for contact events.
+bool is_reported(ColliderFilter a, ColliderFilter b) { return has_bits(a.flags | b.flags, COLLIDER_REPORTS); }
+
+// Whether the step has begun or ended a contact's touching, with END_TOUCH_GAP as hysteresis.
+bool changes_touch(Contact contact, float separation) {
+    return is_touching(contact, has_begun(contact) ? separation - END_TOUCH_GAP : separation) != has_begun(contact);
+}
+
+// The event for a contact that has begun to touch. `offset` leads from a's centre to the contact.
+RawEvent contact_began(
+    Step tick, Contact contact, ColliderKey a, ColliderKey b, WorldCollider collider_a, Trajectory trajectory_a,
+    vec3 offset, vec3 normal, uint triangle
+) {
+    vec3 point = collider_at(collider_a, trajectory_a, toi_of(contact)).position + offset;
+    return RawEvent(
+        a, b, flush_to_zero3(point, TINY), contact.impulse, flush_to_zero3(normal, TINY), triangle,
+        EVENT_CONTACT_BEGAN, tick.number, 0u, 0u);
+}
+
+RawEvent sensor_entered(Step tick, ColliderKey a, ColliderKey b, ColliderFilter filter_b) {
+    uint b_senses = filter_b.flags & COLLIDER_SENSOR;
+    return RawEvent(a, b, vec3(0.0), 0.0, vec3(0.0), NONE, EVENT_SENSOR_ENTERED, tick.number, b_senses, 0u);
+}
+
+// From a's centre to the centre of a manifold, in world space.
+vec3 manifold_offset(Manifold manifold) {
+    ManifoldPoint points[4] = manifold.points.at;
+    vec4 separations = vec4(points[0].separation, points[1].separation, points[2].separation, points[3].separation);
+    return rotate(manifold.origin.frame, manifold_center(manifold, separations));
+}
+
+// The trajectory that a collider really took in a step.
+Trajectory trajectory_between(WorldCollider start, WorldCollider end, float core_radius) {
+    vec3 travel = (end.position - end.arm) - (start.position - start.arm);
+    return trajectory_along(start, core_radius, travel, rotation_vector_between(start.rotation, end.rotation));
+}
+
+// Whether a sensor's pair overlaps after the step. One that passed right through counts, for that step.
+bool is_sensed(
+    Step tick, bool was_sensed, WorldCollider start_a, WorldCollider end_a, float core_radius, WorldCollider start_b,
+    WorldCollider end_b, uint triangle
+) {
+    if (is_whole_mesh(end_b, triangle)) {
+        return false;
+    }
+    if (end_b.shape < SHAPE_HULL) {
+        float clearance = nearest_surface(end_b, unrotate(end_b.rotation, end_a.position - end_b.position)).w;
+        if (clearance <= end_a.radius) {
+            return true;
+        }
+    }
+    Trajectory trajectory_a = trajectory_between(start_a, end_a, core_radius);
+    Trajectory trajectory_b = trajectory_between(start_b, end_b, 0.0);
+    bool is_fast = has_bits(tick.flags, STEP_CONTINUOUS)
+        && is_fast_motion(
+            trajectory_a.travel - trajectory_b.travel, trajectory_a.swing + trajectory_b.swing, core_radius);
+    bool sensed = false;
+    // Pass 0 tests the final poses for overlap, and pass 1 searches the step for a time of impact.
+    for (int pass = 0; pass < (is_fast && !was_sensed ? 2 : 1) && !sensed; pass++) {
+        Trajectory still;
+        sensed = time_of_impact(
+            pass == 0 ? end_a : start_a, pass == 0 ? still : trajectory_a,
+            pass == 0 ? end_b : start_b, pass == 0 ? still : trajectory_b,
+            triangle, 0.0).outcome == TOI_HIT;
+    }
+    return sensed;
+}

@@ -1,0 +1,116 @@
+// How a step on the device steers itself, and what it tells the host.
+
+#include "shared/collision/contact.glsl"
+#include "shared/collision/pair.glsl"
+#include "shared/declare.glsl"
+#include "shared/device/tree.glsl"
+#include "shared/solver/colours.glsl"
+
+// The broad phase's trees.
+#define ColliderTree ENUM
+const ColliderTree COLLIDERS_MOVING = 0u;
+const ColliderTree COLLIDERS_FIXED = 1u;
+
+// Which trees must be built even if no fat AABB has changed.
+#define StaleTrees ENUM
+const StaleTrees STALE_NEITHER = 0u;
+const StaleTrees STALE_MOVING = 1u;
+const StaleTrees STALE_BOTH = 2u;
+
+// The points of a step at which the `plan` kernel turns counts into dispatches.
+#define PlanPoint ENUM
+const PlanPoint PLAN_BEGIN = 0u;
+const PlanPoint PLAN_TREES = 1u;
+const PlanPoint PLAN_LONG_QUERIES = 2u;
+const PlanPoint PLAN_TRIANGLES = 3u;
+const PlanPoint PLAN_LONG_MESH_QUERIES = 4u;
+const PlanPoint PLAN_PAIRS = 5u;
+const PlanPoint PLAN_FULL_TESTS = 6u;
+const PlanPoint PLAN_COMMIT = 7u;
+const PlanPoint PLAN_COLOURS = 8u;
+// Before and after the trees are built for rays.
+const PlanPoint PLAN_BEGIN_QUERY_TREES = 9u;
+const PlanPoint PLAN_END_QUERY_TREES = 10u;
+
+// Entries of `dispatches`, named for what their invocations take. All are empty while the device is halted.
+#define Dispatch ENUM
+const Dispatch DISPATCH_BODIES = 0u;
+const Dispatch DISPATCH_COLLIDERS = 1u;
+const Dispatch DISPATCH_JOINTS = 2u;
+const Dispatch DISPATCH_OLD_PAIRS = 3u;
+const Dispatch DISPATCH_ALL_PAIRS = 4u;
+const Dispatch DISPATCH_NEXT_PAIRS = 5u;
+const Dispatch DISPATCH_FAST_PAIRS = 6u;
+const Dispatch DISPATCH_CUBOID_PAIRS = 7u;
+const Dispatch DISPATCH_CONVEX_PAIRS = 8u;
+const Dispatch DISPATCH_PAIRS_OR_COLLIDERS = 9u;
+const Dispatch DISPATCH_LONG_MESH_QUERIES = 10u;
+const Dispatch DISPATCH_UNCOLOURED = 11u;
+const Dispatch DISPATCH_CONTACTS = 12u;
+const Dispatch DISPATCH_CONSTRAINTS = 13u;
+const Dispatch DISPATCH_OVERFLOW_BODIES = 14u;
+const Dispatch DISPATCH_FUSED = 15u;
+// These two have an entry for each ColliderTree.
+const Dispatch DISPATCH_QUERIES = 16u;
+const Dispatch DISPATCH_LONG_QUERIES = DISPATCH_QUERIES + 2u;
+// An entry for each colour, the overflow colour included.
+const Dispatch DISPATCH_COLOURS = DISPATCH_LONG_QUERIES + 2u;
+// DISPATCHES_PER_TREE entries for each ColliderTree.
+const Dispatch DISPATCH_TREES = DISPATCH_COLOURS + COLOURS + 1u;
+const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
+
+// The same throughout a recorded frame. Kernels read it from a uniform buffer.
+struct Sizes {
+    uint body_slots;
+    uint collider_slots;
+    uint joint_slots;
+    uint geometry_quadwords;
+    uint pair_capacity;
+    uint point_capacity;
+    uint manifold_capacity;
+    uint event_capacity;
+};
+
+// What the host reads after every frame.
+struct Report {
+    // Not zero once a step has cancelled itself: its place in its frame, counted from one.
+    uint halted_at;
+    // As of the last step that ran.
+    ContactCounts kept;
+    // Of the latest step, as far as it got.
+    ContactCounts wanted;
+    uint touching;
+    // Raw events: those written since the frame began, those of them from before the latest step, and the
+    // room that the latest step asked for.
+    uint events;
+    uint kept_events;
+    uint wanted_events;
+};
+
+struct Control {
+    Report report;
+    // By ColliderTree.
+    uint leaves[2];
+    uint long_queries[2];
+    // Not zero if any fat AABB has changed, and if any collider is fast.
+    uint moved;
+    uint fast;
+    // Counts the steps that were begun, so that no wake flag is taken for a later step's.
+    uint attempt;
+    // The contacts and sensors' pairs that may yet write an event in this step.
+    uint reporters;
+    uint new_pairs;
+    // Those of the new pairs that were found before any triangles were.
+    uint new_collider_pairs;
+    uint long_mesh_queries;
+    uint cuboid_pairs;
+    uint convex_pairs;
+    uint uncoloured;
+    uint overflow_bodies;
+    uint bin_sizes[BINS];
+    uint bin_starts[BINS];
+    uint bin_cursors[BINS];
+};
+
+SINGLE(Control, control, RESIDENT)
+TABLE(uvec4, dispatches, PER_DISPATCH, RESIDENT)

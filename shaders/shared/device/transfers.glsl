@@ -1,0 +1,56 @@
+// What passes between the rigid bodies' kernels and the host or the renderer.
+
+#include "shared/body/body.glsl"
+#include "shared/body/edit.glsl"
+#include "shared/body/statistics.glsl"
+#include "shared/collision/event.glsl"
+#include "shared/declare.glsl"
+#include "shared/public.glsl"
+#include "shared/shape/ray.glsl"
+
+// Consecutive words to copy from `staged_words` into one of the targets.
+struct WordRun {
+    uint target;
+    uint first_word;
+    uint source;
+    uint count;
+};
+
+struct BodyMotion {
+    Pose pose;
+    Velocity velocity;
+};
+
+EXTERNAL(BodyEdit, body_edits)
+// Where each body's edits start, and after the last body, where they end.
+EXTERNAL(uint, edit_starts)
+EXTERNAL(WordRun, word_runs)
+EXTERNAL(uint, staged_words)
+EXTERNAL(uint, target_0)
+EXTERNAL(uint, target_1)
+EXTERNAL(uint, target_2)
+EXTERNAL(uint, target_3)
+EXTERNAL(uint, target_4)
+EXTERNAL(uint, target_5)
+EXTERNAL(uint, target_6)
+EXTERNAL(uint, target_7)
+
+// The forces that the renderer's shaders wrote.
+EXTERNAL(Wrench, wrenches)
+EXTERNAL(RawEvent, events)
+EXTERNAL(Ray, rays)
+EXTERNAL(PhysicsRayHit, ray_hits)
+EXTERNAL(uint, gathered_slots)
+EXTERNAL(BodyMotion, gathered_motions)
+EXTERNAL(Statistics, statistics_source)
+EXTERNAL(Statistics, statistics_target)
+
+EXTERNAL(PhysicsBody, drawn_bodies)
+EXTERNAL(PhysicsInstance, drawn_instances)
+// A VkDrawIndexedIndirectCommand for each shape, five words each.
+EXTERNAL(uint, draw_commands)
+// A PhysicsLists, and then its entries.
+EXTERNAL(uint, draw_lists)
+
+// The results of the checks of a driver's arithmetic.
+EXTERNAL(uint, answers)

@@ -1,0 +1,85 @@
+// The device's linear BVH (Karras, 2012) over any AABBs. Any kind may declare the three tables for one.
+//
+// It is traversed without a stack, through escape links. A branch takes its box from a pyramid of unions, in
+// which level 0 is the leaves and a cell of each level above covers PYRAMID_FAN cells below.
+
+#include "shared/constants.glsl"
+#include "shared/declare.glsl"
+#include "shared/device/sort.glsl"
+#include "shared/device/workgroups.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/shape/collider.glsl"
+
+const uint PYRAMID_FAN = 16u;
+const uint PYRAMID_LEVELS = 6u;
+
+// A link is an index, with NODE_LEAF if it is among the leaves.
+const uint NODE_MARKED = 0x80000000u;
+const uint NODE_LEAF = 0x40000000u;
+const uint NODE_INDEX = 0x3FFFFFFFu;
+
+// A leaf, a branch, or a cell of the pyramid.
+struct TreeNode {
+    vec3 low;
+    // A leaf's item or a link to a branch's first child, with NODE_MARKED if any item below is marked.
+    uint content;
+    vec3 high;
+    // Where a traversal goes on after this node's subtree, or NONE.
+    uint escape;
+};
+
+uint root_link(uint leaf_count) { return leaf_count == 0u ? NONE : leaf_count == 1u ? NODE_LEAF : 0u; }
+
+// Where a traversal goes from the node at `link`: into it if the query overlaps a branch, and else past it.
+uint next_link(uint link, TreeNode node, bool overlaps) {
+    return overlaps && !has_bits(link, NODE_LEAF) ? node.content & ~NODE_MARKED : node.escape;
+}
+
+uint level_size(uint leaf_count, uint level) { return divide_up(leaf_count, 1u << (4u * level)); }
+
+// Where a level above the leaves starts in the pyramid's table.
+uint level_start(uint leaf_count, uint level) {
+    uint start = 0u;
+    for (uint below = 1u; below < level; below++) {
+        start += level_size(leaf_count, below);
+    }
+    return start;
+}
+
+// The indirect dispatches of one tree lie together: its sort's, then these.
+#define TreeDispatch ENUM
+const TreeDispatch TREE_MORTON_FRAME = DISPATCHES_PER_SORT;
+// One for each level above the leaves.
+const TreeDispatch TREE_PYRAMID = TREE_MORTON_FRAME + 1u;
+const uint DISPATCHES_PER_TREE = TREE_PYRAMID + PYRAMID_LEVELS;
+
+uvec4 tree_dispatch(uint which, uint leaf_count) {
+    if (which < DISPATCHES_PER_SORT) {
+        return sort_dispatch(which, leaf_count);
+    } else if (which == TREE_MORTON_FRAME) {
+        return dispatch_of_groups(min_word(leaf_count, 1u));
+    }
+    return dispatch_of_items(level_size(leaf_count, which - TREE_PYRAMID + 1u));
+}
+
+const uint SAMPLES = 128u;
+
+// A map from world coordinates to the cube that Morton codes divide, piecewise linear on each axis.
+struct MortonFrame {
+    float knots[3u * SAMPLES];
+    float images[3u * SAMPLES];
+    float longest_gap;
+    float scale;
+    float usual_size;
+};
+
+SINGLE(MortonFrame, morton_frame, SCRATCH)
+
+// What a tree is built from: a list of items, and by item, its box and whether it is marked.
+EXTERNAL(uint, tree_items)
+EXTERNAL(Aabb, item_aabbs)
+EXTERNAL(uint, item_marks)
+// The tree that is being built or searched.
+EXTERNAL(TreeNode, leaves)
+EXTERNAL(TreeNode, branches)
+EXTERNAL(TreeNode, pyramid)

@@ -1,0 +1,131 @@
+// Arithmetic built from + - *, comparisons and bit casts alone. Vulkan specifies those exactly,
+// and leaves division, roots and its vector functions to the driver.
+
+#include "shared/constants.glsl"
+
+// The translation to Rust replaces `exact_min` and `exact_max` with the processor's own, which choose in the same way.
+float exact_min(float a, float b) { return a < b ? a : b; }
+float exact_max(float a, float b) { return a > b ? a : b; }
+float clamped(float x, float low, float high) { return exact_min(exact_max(x, low), high); }
+// -1 or 1, and 1 for zero.
+float sign_of(float x) { return x < 0.0 ? -1.0 : 1.0; }
+uint min_word(uint a, uint b) { return a < b ? a : b; }
+// Whether any of the `wanted` bits is set.
+bool has_bits(uint bits, uint wanted) { return (bits & wanted) != 0u; }
+
+// `x`, or zero if it is NaN or its magnitude is no larger than `least`.
+float flush_to_zero(float x, float least) { return abs(x) > least ? x : 0.0; }
+
+vec3 flush_to_zero3(vec3 v, float least) {
+    return vec3(flush_to_zero(v.x, least), flush_to_zero(v.y, least), flush_to_zero(v.z, least));
+}
+
+vec4 flush_to_zero4(vec4 v, float least) { return vec4(flush_to_zero3(v.xyz, least), flush_to_zero(v.w, least)); }
+
+vec3 clamped3(vec3 v, float limit) {
+    return vec3(clamped(v.x, -limit, limit), clamped(v.y, -limit, limit), clamped(v.z, -limit, limit));
+}
+
+vec3 exact_min3(vec3 a, vec3 b) { return vec3(exact_min(a.x, b.x), exact_min(a.y, b.y), exact_min(a.z, b.z)); }
+vec3 exact_max3(vec3 a, vec3 b) { return vec3(exact_max(a.x, b.x), exact_max(a.y, b.y), exact_max(a.z, b.z)); }
+vec3 signs_of(vec3 v) { return vec3(sign_of(v.x), sign_of(v.y), sign_of(v.z)); }
+float sum_of(vec4 v) { return (v.x + v.y) + (v.z + v.w); }
+float min_component(vec3 v) { return exact_min(v.x, exact_min(v.y, v.z)); }
+float max_component(vec3 v) { return exact_max(v.x, exact_max(v.y, v.z)); }
+
+// 1 / x, for x of at least LEAST_DIVISOR, by Newton's method.
+//
+// Read as an integer, a float's bits are nearly 2^23 (log2 x + 127), so subtracting them from a constant negates the
+// logarithm. That guess y is within about 5%. If its relative error is e = 1 - x y, then y (2 - x y) has the error e^2,
+// so three iterations leave only rounding. The last is written as a small correction to y, which rounds less.
+float unguarded_reciprocal(float x) {
+    float y = uintBitsToFloat(0x7EF311C7u - floatBitsToUint(x));
+    y = y * (2.0 - x * y);
+    y = y * (2.0 - x * y);
+    return y + y * (1.0 - x * y);
+}
+
+// 1 / sqrt(x), for x of at least LEAST_DIVISOR, by Newton's method.
+//
+// The guess halves and negates the logarithm, and is within 3.5%. Its constant is from Chris Lomont, "Fast Inverse
+// Square Root" (2003). Newton's step for 1 / y^2 - x = 0 is y (3/2 - x y^2 / 2), which needs no division and takes a
+// relative error e to about 3/2 e^2. Three iterations leave only rounding; the last is again written as a correction.
+float unguarded_inverse_sqrt(float x) {
+    float halved = 0.5 * x;
+    float y = uintBitsToFloat(0x5F375A86u - (floatBitsToUint(x) >> 1u));
+    y = y * (1.5 - halved * y * y);
+    y = y * (1.5 - halved * y * y);
+    return y + y * (0.5 - halved * y * y);
+}
+
+// 1 / x, or zero unless x exceeds LEAST_DIVISOR. So a negative x gives zero.
+float reciprocal(float x) {
+    float y = unguarded_reciprocal(exact_max(x, LEAST_DIVISOR));
+    return x > LEAST_DIVISOR ? y : 0.0;
+}
+
+// 1 / sqrt(x), or zero unless x exceeds LEAST_DIVISOR.
+float exact_inverse_sqrt(float x) {
+    float y = unguarded_inverse_sqrt(exact_max(x, LEAST_DIVISOR));
+    return x > LEAST_DIVISOR ? y : 0.0;
+}
+
+float exact_sqrt(float x) { return x * exact_inverse_sqrt(x); }
+
+// The sine of `turns` whole turns, to within 4e-6.
+float sine(float turns) {
+    // 1.5 * 2^23. Adding and subtracting it rounds to a whole number.
+    const float ROUNDER = 12582912.0;
+    float limited = clamped(turns, -4e6, 4e6);
+    float phase = limited - ((limited + ROUNDER) - ROUNDER);
+    // Folded into the first quadrant, where the Taylor series is accurate.
+    float x = 6.2831853 * exact_min(abs(phase), 0.5 - abs(phase));
+    float squared = x * x;
+    float tail = 1.0 / 120.0 - squared * (1.0 / 5040.0 - squared * (1.0 / 362880.0));
+    return sign_of(phase) * x * (1.0 - squared * (1.0 / 6.0 - squared * tail));
+}
+
+float dot3(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+float dot4(vec4 a, vec4 b) { return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w); }
+float length3(vec3 v) { return exact_sqrt(dot3(v, v)); }
+float squared_length(vec3 v) { return dot3(v, v); }
+vec3 unit_or_zero(vec3 v) { return v * exact_inverse_sqrt(dot3(v, v)); }
+vec3 cross3(vec3 a, vec3 b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
+
+// `v` without its component along the unit vector `axis`.
+vec3 flattened(vec3 v, vec3 axis) { return v - axis * dot3(v, axis); }
+
+// `v`, shortened if it is longer than `limit`.
+vec3 shortened(vec3 v, float limit) {
+    float squared = dot3(v, v);
+    if (squared > limit * limit) {
+        v *= limit * exact_inverse_sqrt(squared);
+    }
+    return v;
+}
+
+// A unit vector at right angles to the unit vector `v`.
+vec3 perpendicular(vec3 v) {
+    vec3 across = vec3(0.0, v.z, -v.y);
+    if (abs(v.x) > 0.5) {
+        across = vec3(v.y, -v.x, 0.0);
+    }
+    return across * exact_inverse_sqrt(dot3(across, across));
+}
+
+// Mixes the bits of a word. The constants are those of Chris Wellons's lowbias32.
+uint hash(uint x) {
+    x = (x ^ (x >> 16u)) * 0x7FEB352Du;
+    x = (x ^ (x >> 15u)) * 0x846CA68Bu;
+    return x ^ (x >> 16u);
+}
+
+// The value of a signed 32.32 fixed-point number below 2^24. Each part converts exactly.
+float from_fixed_point(uint high_word, uint low_word) {
+    bool negative = high_word >= 0x80000000u;
+    uint high = negative ? ~high_word + (low_word == 0u ? 1u : 0u) : high_word;
+    uint low = negative ? 0u - low_word : low_word;
+    float fraction = (float(low >> 16u) + float(low & 0xFFFFu) * (1.0 / 65536.0)) * (1.0 / 65536.0);
+    float magnitude = float(high & 0xFFFFFFu) + fraction;
+    return negative ? -magnitude : magnitude;
+}

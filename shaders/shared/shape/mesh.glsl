@@ -1,0 +1,139 @@
+// Triangle meshes, which lie in `geometry`.
+//
+// A mesh's first quadword holds its number of triangles, the top level of its BVH, and where the user's numbers for its
+// triangles start. The next four say where each level starts. The BVH is complete and has four children to a node, so
+// that any part of it can be reached by arithmetic. Level 0 is the triangles, three quadwords each; a node above is an
+// AABB, as a low and a high corner.
+
+#include "shared/constants.glsl"
+#include "shared/declare.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+
+const uint MESH_LEVELS = 16u;
+const uint MESH_HEADER_QUADWORDS = 5u;
+
+// The data of every hull and mesh. No step changes this table, so it never comes back from a device.
+TABLE(uvec4, geometry, PER_QUADWORD, RESIDENT)
+
+struct Triangle {
+    // Counter-clockwise from the front.
+    Axes corners;
+    // The convexity of the edge from each corner to the next: the cosine of the angle by which the surface falls
+    // away beyond it. That is 1 if it is flat or rises, and -1 if nothing is there.
+    vec3 convexities;
+};
+
+// An AABB that moves along a straight path, made ready for slab tests against other AABBs.
+struct SweptAabb {
+    // The centre at the start of the path.
+    vec3 origin;
+    // Half extents.
+    vec3 reach;
+    // The reciprocal of each component of the path.
+    vec3 rate;
+};
+
+// 1 / x for either sign, with the magnitude of x taken to be at least TINY.
+float signed_reciprocal(float x) { return sign_of(x) * reciprocal(exact_max(abs(x), TINY)); }
+
+SweptAabb swept_aabb(vec3 origin, vec3 half_extents, vec3 path) {
+    vec3 inverse_path = vec3(signed_reciprocal(path.x), signed_reciprocal(path.y), signed_reciprocal(path.z));
+    return SweptAabb(origin, half_extents, inverse_path);
+}
+
+// The slab test. Rounding cannot make it miss an AABB that contains one that it hits, so any BVH finds the same leaves.
+bool swept_aabb_overlaps(SweptAabb swept, vec3 low, vec3 high) {
+    vec3 at_low = (low - (swept.origin + swept.reach)) * swept.rate;
+    vec3 at_high = (high - (swept.origin - swept.reach)) * swept.rate;
+    float entry = 0.0;
+    float exit = 1.0;
+    for (int axis = 0; axis < 3; axis++) {
+        entry = exact_max(entry, swept.rate[axis] > 0.0 ? at_low[axis] : at_high[axis]);
+        exit = exact_min(exit, swept.rate[axis] > 0.0 ? at_high[axis] : at_low[axis]);
+    }
+    return entry <= exit;
+}
+
+vec4 geometry_vector(uint quadword) { return uintBitsToFloat(geometry[quadword]); }
+uint triangle_count(uint shape) { return geometry[geometry_of(shape)].x; }
+
+uint mesh_level_start(uint shape, uint level) {
+    uvec4 starts = geometry[geometry_of(shape) + 1u + level / 4u];
+    return geometry_of(shape) + starts[level % 4u];
+}
+
+Triangle triangle_of(uint shape, uint index) {
+    uint quadword = geometry_of(shape) + MESH_HEADER_QUADWORDS + 3u * index;
+    vec4 first = geometry_vector(quadword);
+    vec4 second = geometry_vector(quadword + 1u);
+    vec4 third = geometry_vector(quadword + 2u);
+    return Triangle(Axes(first.xyz, second.xyz, third.xyz), vec3(first.w, second.w, third.w));
+}
+
+// The user's number for a triangle that is counted from one, or NONE for zero.
+uint triangle_number(uint shape, uint triangle) {
+    if (triangle == 0u) {
+        return NONE;
+    }
+    uvec4 numbers = geometry[geometry_of(shape) + geometry[geometry_of(shape)].z + (triangle - 1u) / 4u];
+    return numbers[(triangle - 1u) % 4u];
+}
+
+// Whether a swept AABB overlaps a triangle's AABB.
+bool overlaps_triangle_aabb(SweptAabb swept, uint shape, uint index) {
+    Axes corners = triangle_of(shape, index).corners;
+    vec3 low = exact_min3(corners.x, exact_min3(corners.y, corners.z));
+    vec3 high = exact_max3(corners.x, exact_max3(corners.y, corners.z));
+    return swept_aabb_overlaps(swept, low, high);
+}
+
+// The highest level at which a node starts with this triangle.
+uint level_starting_at(uint index, uint top) {
+    uint lowest_bit = index & (0u - index);
+    // Half the number of trailing zeros, read from a float's exponent.
+    uint level = ((floatBitsToUint(float(lowest_bit)) >> 23u) - 127u) >> 1u;
+    return index == 0u ? top : min_word(level, top);
+}
+
+// Moves `index` on to the first triangle before `end` whose AABB the swept AABB overlaps, and says whether there is
+// one. The traversal needs no stack. Each node costs one of `budget`, and the search stops short if that runs out.
+bool find_triangle(SweptAabb swept, uint shape, inout uint index, uint end, inout uint budget) {
+    uint top = geometry[geometry_of(shape)].y;
+    uint level = level_starting_at(index, top);
+    bool found = false;
+    while (!found && index < end && budget != 0u) {
+        budget -= 1u;
+        bool overlaps = false;
+        if (level == 0u) {
+            overlaps = overlaps_triangle_aabb(swept, shape, index);
+            found = overlaps;
+        } else {
+            uint quadword = mesh_level_start(shape, level) + 2u * (index >> (2u * level));
+            overlaps = swept_aabb_overlaps(swept, geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);
+        }
+        index += overlaps ? 0u : 1u << (2u * level);
+        level = overlaps ? level - 1u : level_starting_at(index, top);
+    }
+    return found;
+}
+
+// A collider's fat AABB in a mesh's frame. The collider forms a pair with each triangle whose AABB this overlaps.
+SweptAabb aabb_in_mesh_frame(WorldCollider mesh, Aabb aabb) {
+    Axes axes = axes_of(mesh.rotation);
+    vec3 half_extents = 0.5 * (aabb.high - aabb.low) + vec3(0.5 * SPECULATIVE_DISTANCE);
+    return SweptAabb(
+        onto_axes(axes, 0.5 * (aabb.low + aabb.high) - mesh.position),
+        onto_axes(Axes(abs(axes.x), abs(axes.y), abs(axes.z)), half_extents), vec3(1.0 / TINY));
+}
+
+// Whether a pair whose fat AABBs still overlap is kept: it has no triangle, or its triangle, counted from one, is still
+// near collider a.
+bool keeps_triangle(WorldCollider b, Aabb aabb_a, uint triangle) {
+    return shape_of(b.shape) != SHAPE_MESH || triangle == 0u
+        || overlaps_triangle_aabb(aabb_in_mesh_frame(b, aabb_a), b.shape, triangle - 1u);
+}
+
+// Whether a pair stands for a whole mesh, rather than for one of its triangles.
+bool is_whole_mesh(WorldCollider b, uint triangle) { return shape_of(b.shape) == SHAPE_MESH && triangle == 0u; }

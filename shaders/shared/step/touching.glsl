@@ -1,0 +1,65 @@
+// The raw events of contacts and sensors, once the step has moved the bodies.
+
+#include "shared/collision/contact.glsl"
+#include "shared/collision/event.glsl"
+#include "shared/collision/manifold.glsl"
+#include "shared/collision/pair.glsl"
+#include "shared/collision/spheres.glsl"
+#include "shared/constants.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/shape/mesh.glsl"
+#include "shared/step/step.glsl"
+#include "shared/tables/scene.glsl"
+#include "shared/tables/step.glsl"
+
+ColliderKey collider_key(uint slot) { return key_of(slot, colliders[slot], identities[colliders[slot].body]); }
+
+// A world collider at the end of the step.
+WorldCollider collider_now(uint slot) {
+    Collider collider = colliders[slot];
+    return world_collider_of(collider, poses[collider.body], body_properties[collider.body]);
+}
+
+// Whether a contact that is reported has begun or ceased to touch.
+bool needs_event(Contact contact, float separation) {
+    return changes_touch(contact, separation)
+        && is_reported(collider_filters[contact.collider_a], collider_filters[contact.collider_b]);
+}
+
+// The raw event that a contact owes. `offset` leads from collider a's centre to the contact point.
+RawEvent contact_event(Step tick, Contact contact, vec3 offset, vec3 normal, uint triangle) {
+    uint a = contact.collider_a;
+    uint b = contact.collider_b;
+    if (has_begun(contact)) {
+        return touch_ended(tick, a, b);
+    }
+    return contact_began(
+        tick, contact, collider_key(a), collider_key(b), world_colliders[a], trajectories[a], offset, normal, triangle);
+}
+
+RawEvent point_event(Step tick, PointContact point) {
+    vec3 offset = sphere_contact_offset(world_colliders[point.contact.collider_a], point.manifold);
+    return contact_event(tick, point.contact, offset, point.manifold.normal, NONE);
+}
+
+RawEvent manifold_event(Step tick, Contact contact, Manifold manifold) {
+    vec3 normal = rotate(manifold.origin.frame, manifold.origin.normal);
+    uint triangle = triangle_number(world_colliders[contact.collider_b].shape, manifold_triangle(manifold.origin));
+    return contact_event(tick, contact, manifold_offset(manifold), normal, triangle);
+}
+
+// Tests a sensor's pair. If its state changes, so that it owes an event, this returns true and sets `event`.
+bool update_sensor(Step tick, inout Pair pair, inout RawEvent event) {
+    bool overlapped = state_of(pair) == PAIR_SENSOR_OVERLAP;
+    bool overlaps = is_sensed(
+        tick, overlapped, world_colliders[pair.a], collider_now(pair.a), collider_filters[pair.a].core_radius,
+        world_colliders[pair.b], collider_now(pair.b), pair.axis);
+    pair.state_and_contact = overlaps ? PAIR_SENSOR_OVERLAP : PAIR_SENSOR_CLEAR;
+    if (overlaps && !overlapped) {
+        event = sensor_entered(tick, collider_key(pair.a), collider_key(pair.b), collider_filters[pair.b]);
+    } else if (overlapped && !overlaps) {
+        event = touch_ended(tick, pair.a, pair.b);
+    }
+    return overlaps != overlapped;
+}

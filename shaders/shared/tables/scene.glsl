@@ -1,0 +1,31 @@
+// The rigid bodies, colliders and joints. All zeros is an empty slot.
+
+#include "shared/body/body.glsl"
+#include "shared/body/sleep.glsl"
+#include "shared/declare.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/solver/joint.glsl"
+
+HOST_STRUCT(Scene)
+
+TABLE(Identity, identities, PER_BODY, SAVED)
+TABLE(Properties, body_properties, PER_BODY, SAVED)
+TABLE(Load, loads, PER_BODY, SAVED)
+TABLE(Velocity, velocities, PER_BODY, SAVED)
+TABLE(Pose, poses, PER_BODY, SAVED)
+// Where the last step found each body.
+TABLE(Pose, previous_poses, PER_BODY, CACHED)
+TABLE(SleepTimer, sleep_timers, PER_BODY, CACHED)
+// For a sleeper, the slot of its island's root, plus one.
+TABLE(uint, islands, PER_BODY, CACHED)
+
+TABLE(Collider, colliders, PER_COLLIDER, SAVED)
+TABLE(ColliderFilter, collider_filters, PER_COLLIDER, SAVED)
+
+TABLE(JointFrames, joint_frames, PER_JOINT, SAVED)
+TABLE(JointSettings, joint_settings, PER_JOINT, SAVED)
+TABLE(JointState, joint_states, PER_JOINT, CACHED)
+
+// The bodies and colliders that the CPU's next step cannot skip. No result depends on these.
+HOST_TABLE(bool, dirty_bodies, PER_BODY)
+HOST_TABLE(bool, dirty_colliders, PER_COLLIDER)

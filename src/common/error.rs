@@ -1,0 +1,149 @@
+//! The crate's one error type.
+
+use ash::vk;
+
+use super::ids::{BodyId, ColliderId, JointId, ParticleSystemId};
+use super::types::{BodyKind, JointKind};
+
+/// The result of any call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. Unless a variant says otherwise, the call changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is not finite, or lies outside its limits.
+    #[error("{field} is {value}; it must be between {min} and {max}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number stands for.
+        field: &'static str,
+        /// The number; for a vector, its first offending component.
+        value: f32,
+        /// The least value allowed.
+        min: f32,
+        /// The greatest value allowed.
+        max: f32,
+    },
+    /// A count lies outside its limits.
+    #[error("{field} is {value}; it must be between {min} and {max}")]
+    #[non_exhaustive]
+    CountOutOfRange {
+        /// What is counted.
+        field: &'static str,
+        /// The count that was given.
+        value: u64,
+        /// The least count allowed.
+        min: u64,
+        /// The greatest count allowed.
+        max: u64,
+    },
+    /// The body was removed, or never was in this world.
+    #[error("{0:?} is stale: no such body is in this world")]
+    StaleBody(BodyId),
+    /// The collider was removed, or never was in this world.
+    #[error("{0:?} is stale: no such collider is in this world")]
+    StaleCollider(ColliderId),
+    /// The joint was removed, or never was in this world.
+    #[error("{0:?} is stale: no such joint is in this world")]
+    StaleJoint(JointId),
+    /// A joint was given one body twice.
+    #[error("a joint needs two bodies, and was given {0:?} twice")]
+    SameBody(BodyId),
+    /// A joint of this kind has no such setting.
+    #[error("{field} cannot be set on a joint of the kind {kind:?}")]
+    #[non_exhaustive]
+    WrongJoint {
+        /// The setting that was refused.
+        field: &'static str,
+        /// The joint's kind.
+        kind: JointKind,
+    },
+    /// Points or triangles make no shape, or one that cannot serve here.
+    #[error("{0}")]
+    BadGeometry(String),
+    /// The particle system was removed, or never was in this world.
+    #[error("{0:?} is stale: no such particle system is in this world")]
+    StaleParticleSystem(ParticleSystemId),
+    /// An index names no part of what it was given for.
+    #[error("there is no {what} {index}; there are {count}, counted from zero")]
+    #[non_exhaustive]
+    NoSuchPart {
+        /// The sort of part.
+        what: &'static str,
+        /// The index that was given.
+        index: usize,
+        /// How many such parts there are.
+        count: usize,
+    },
+    /// The call makes no sense for a body of this kind.
+    #[error("{field} cannot be set on a {kind} body")]
+    #[non_exhaustive]
+    WrongKind {
+        /// The setting that was refused.
+        field: &'static str,
+        /// The body's kind.
+        kind: BodyKind,
+    },
+    /// A step found too many colliders close together. That step was not taken, nor the rest of a
+    /// blocking call's; earlier steps and all edits stand. Frames recorded afterwards try again.
+    #[error("a step found more than {limit} pairs of nearby colliders; spread the bodies out or raise max_pairs")]
+    #[non_exhaustive]
+    TooManyPairs {
+        /// The limit in force; see [`WorldConfig::max_pairs`](crate::WorldConfig::max_pairs).
+        limit: u32,
+    },
+    /// There is no Vulkan loader, driver or suitable device, or the world was made without one.
+    #[error("no GPU is available: {0}")]
+    NoGpu(String),
+    /// The device lacks what is named.
+    #[error("the device lacks {0}")]
+    Unsupported(String),
+    /// Memory for what is named could not be had, or is more than one buffer can hold.
+    #[error("out of memory for {0}")]
+    OutOfMemory(String),
+    /// The device was lost. The world continues on the CPU, from the bodies as they were last read and without its
+    /// particles, until [`World::set_gpu`](crate::World::set_gpu) gives it another.
+    #[error("the Vulkan device was lost, and with it {steps_lost} steps")]
+    #[non_exhaustive]
+    DeviceLost {
+        /// The steps that had been asked for and that the world's state does not show.
+        steps_lost: u64,
+    },
+    /// The bytes are not a snapshot, or have been cut short or altered.
+    #[error("the snapshot cannot be read: {0}")]
+    BadSnapshot(String),
+    /// The snapshot was written by a later release.
+    #[error("the snapshot has format version {version}, and this release reads up to {supported}")]
+    #[non_exhaustive]
+    NewerSnapshot {
+        /// The snapshot's format version.
+        version: u32,
+        /// The latest format version that this release knows.
+        supported: u32,
+    },
+    /// Any other failure of a Vulkan call.
+    #[error("{call} failed: {result}")]
+    #[non_exhaustive]
+    Vulkan {
+        /// The Vulkan function.
+        call: &'static str,
+        /// The result that the function returned.
+        result: vk::Result,
+    },
+    /// Frames must be completed or discarded before this call.
+    #[error("{in_flight} frames are in flight, and {call} allows {allowed}; complete or discard them first")]
+    #[non_exhaustive]
+    FramesInFlight {
+        /// The call that was refused.
+        call: &'static str,
+        /// How many frames are in flight.
+        in_flight: usize,
+        /// How many frames in flight the call allows.
+        allowed: usize,
+    },
+    /// The frame belongs to another world, or was already discarded (when completing it) or completed (when
+    /// discarding it).
+    #[error("that frame is not in flight in this world")]
+    UnknownFrame,
+}

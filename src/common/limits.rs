@@ -1,0 +1,118 @@
+//! The limits on what a user may ask for, and the checks against them.
+
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec3};
+
+use crate::physics::{MAX_COORDINATE, MAX_LOAD, MAX_SPEED, MAX_SPIN};
+use crate::{Error, Result};
+
+/// Metres: a radius or a half extent. Smaller shapes are lost in the rounding of their positions.
+pub const SIZE: RangeInclusive<f32> = 1e-4..=1e4;
+pub const OFFSET: f32 = 1e4;
+/// Kilograms. The bounds keep squared impulses within a float's range.
+pub const MASS: RangeInclusive<f32> = 1e-9..=1e12;
+pub const DENSITY: RangeInclusive<f32> = 0.0..=1e9;
+pub const FRICTION: RangeInclusive<f32> = 0.0..=1e3;
+pub const RESTITUTION: RangeInclusive<f32> = 0.0..=1.0;
+pub const DAMPING: RangeInclusive<f32> = 0.0..=1e6;
+pub const GRAVITY: f32 = 1e6;
+pub const GRAVITY_SCALE: RangeInclusive<f32> = -1e6..=1e6;
+/// Seconds: the length of a step, which may also be zero.
+pub const DT: RangeInclusive<f32> = 1e-6..=1.0;
+pub const SUBSTEPS: RangeInclusive<u32> = 1..=64;
+/// The most bodies, colliders or joints in a world.
+pub const SLOTS: u32 = 1 << 24;
+pub const PAIRS: u32 = 1 << 29;
+
+/// The most rays in one frame or one dispatch.
+pub const RAYS: u32 = 1 << 20;
+/// Metres. Farther than any two things can be apart.
+pub const REACH: f32 = 1e7;
+/// Hertz, or a damping ratio.
+pub const SPRING: RangeInclusive<f32> = 0.0..=1e6;
+/// The most points or triangles in a hull or a mesh.
+pub const MESH_PARTS: u32 = 1 << 24;
+pub const GEOMETRY_BYTES: u32 = 1 << 31;
+/// The greatest capacity of one particle system. `ALL_PARTICLES` is that of all together.
+pub const PARTICLES: u32 = 1 << 26;
+pub const ALL_PARTICLES: u32 = 1 << 27;
+pub const PARTICLE_SYSTEMS: u32 = 1 << 16;
+/// The most fields in one system. This and `EMITTERS` bound a kernel's loops.
+pub const FIELDS: u32 = 64;
+pub const EMITTERS: u32 = 1024;
+/// Seconds. Much longer, and a float would not feel a step go by.
+pub const LIFETIME: RangeInclusive<f32> = 1e-6..=86_400.0;
+pub const EMITTER_RATE: RangeInclusive<f32> = 0.0..=1e9;
+pub const FIELD_STRENGTH: f32 = 1e12;
+pub const FIELD_SIZE: RangeInclusive<f32> = 1e-3..=1e6;
+pub const AIR_DENSITY: RangeInclusive<f32> = 0.0..=1e5;
+
+pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+    if !range.contains(&value) {
+        return Err(Error::OutOfRange { field, value, min: *range.start(), max: *range.end() });
+    }
+    // Drivers flush what is nearly zero, so the state must not hold it.
+    Ok(if value.abs() < crate::physics::TINY { 0.0 } else { value })
+}
+
+pub fn count(field: &'static str, value: u64, range: RangeInclusive<u32>) -> Result<u32> {
+    let error = || Error::CountOutOfRange { field, value, min: (*range.start()).into(), max: (*range.end()).into() };
+    u32::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(error)
+}
+
+pub fn components(field: &'static str, vector: Vec3, range: RangeInclusive<f32>) -> Result<Vec3> {
+    let [x, y, z] = vector.to_array().map(|component| within(field, component, range.clone()));
+    Ok(Vec3::new(x?, y?, z?))
+}
+
+pub fn vector(field: &'static str, vector: Vec3, limit: f32) -> Result<Vec3> {
+    components(field, vector, -limit..=limit)
+}
+
+pub fn position(field: &'static str, position: Vec3) -> Result<Vec3> {
+    vector(field, position, MAX_COORDINATE)
+}
+
+/// Checks a vector's length, with a tolerance: the engine's own clamping may overshoot by a rounding error, and
+/// what it reports must be accepted.
+fn magnitude(field: &'static str, value: Vec3, limit: f32) -> Result<Vec3> {
+    let slack = limit * 1.000_01;
+    if value.is_finite() && value.as_dvec3().length() <= slack.into() {
+        return vector(field, value, slack);
+    }
+    vector(field, value, limit)?;
+    Err(Error::OutOfRange { field, value: value.as_dvec3().length() as f32, min: 0.0, max: limit })
+}
+
+pub fn linear_velocity(velocity: Vec3) -> Result<Vec3> {
+    magnitude("linear velocity", velocity, MAX_SPEED)
+}
+
+pub fn angular_velocity(velocity: Vec3) -> Result<Vec3> {
+    magnitude("angular velocity", velocity, MAX_SPIN)
+}
+
+pub fn load(field: &'static str, load: Vec3) -> Result<Vec3> {
+    vector(field, load, MAX_LOAD)
+}
+
+/// Normalises a quaternion, unless it is as near to unit length as floats can be.
+pub fn rotation(field: &'static str, rotation: Quat) -> Result<Quat> {
+    let length = rotation.as_dquat().length();
+    within(field, length as f32, 1e-3..=1e3)?;
+    let scale = if (length - 1.0).abs() < 5e-7 { 1.0 } else { length };
+    let unit = rotation.to_array().map(|component| (f64::from(component) / scale) as f32);
+    Ok(Quat::from_array(crate::physics::flush_to_zero4::<crate::simd::Scalar>(unit, crate::physics::TINY)))
+}
+
+/// Normalises a vector.
+pub fn direction(field: &'static str, vector: Vec3) -> Result<Vec3> {
+    within(field, vector.as_dvec3().length() as f32, 1e-12..=1e12)?;
+    components(field, vector.as_dvec3().normalize().as_vec3(), -1.0..=1.0)
+}
+
+/// Checks a step's length. `None` for a step of no length.
+pub fn dt(dt: f32) -> Result<Option<f32>> {
+    (dt != 0.0).then(|| within("dt", dt, DT)).transpose()
+}

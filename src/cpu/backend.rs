@@ -1,0 +1,206 @@
+//! A step of the rigid bodies, phase by phase.
+
+use std::time::Instant;
+
+use super::broad_phase::BroadPhase;
+use super::hooks::{ColliderSearch, StepContext, StepHooks};
+use super::pages::Pages;
+use super::resolve::Solver;
+use super::sleep::{self, Islands};
+use super::{continuous, events, narrow_phase};
+use crate::common::StageTimes;
+use crate::physics::{ColliderFlags, ContactCache, ContactCounts, Quadword, RawEvent, Scene, StepFlags, Wrench};
+use crate::simd::{Lanes, SimdWidth, WithLanes};
+use crate::state::{Phase, Tick, TooManyPairs};
+
+/// With fewer bodies and pairs than this, waking another thread costs more than it saves.
+const WORK_FOR_THREADS: usize = 2000;
+
+/// The state that one step borrows.
+pub struct StepInput<'a> {
+    pub scene: &'a mut Scene,
+    pub tick: Tick,
+    pub geometry: &'a [Quadword],
+    /// Extra loads for the first body slots.
+    pub wrenches: &'a [Wrench],
+    pub kinds: &'a mut dyn StepHooks,
+    pub times: &'a mut StageTimes,
+}
+
+/// The CPU backend at any SIMD width. It owns the pairs and contacts.
+pub trait CpuPhysics: Send + Sync {
+    fn step(&mut self, input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs>;
+    fn contacts(&self) -> ContactCache;
+    fn counts(&self) -> ContactCounts;
+    /// The number of contacts whose surfaces met in the last step.
+    fn touching(&self) -> usize;
+}
+
+pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysics> {
+    struct Start(SimdWidth, ContactCache);
+
+    impl WithLanes for Start {
+        type Output = Box<dyn CpuPhysics>;
+
+        fn run<L: Lanes>(self) -> Self::Output {
+            let Self(simd_width, contacts) = self;
+            Box::new(Backend::<L> {
+                pages: Pages::from_cache(&contacts),
+                solver: Solver::new(&contacts),
+                broad_phase: BroadPhase::new(contacts.fat_aabbs),
+                islands: Islands::default(),
+                simd_width,
+                is_new: true,
+            })
+        }
+    }
+
+    simd_width.dispatch(Start(simd_width, contacts))
+}
+
+struct Backend<L: Lanes> {
+    broad_phase: BroadPhase<L>,
+    pages: Pages,
+    solver: Solver<L>,
+    islands: Islands,
+    simd_width: SimdWidth,
+    /// Whether the backend has yet to run its first step.
+    is_new: bool,
+}
+
+/// What one phase of a step leaves for a later one.
+#[derive(Default)]
+struct PhaseResults {
+    events: Vec<RawEvent>,
+    any_asleep: bool,
+    overloaded_joints: Vec<usize>,
+}
+
+impl<L: Lanes> Backend<L> {
+    fn run_phases(&mut self, mut input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs> {
+        let mut results = PhaseResults::default();
+        let mut since = Instant::now();
+        for phase in input.tick.phases() {
+            self.run_phase(phase, &mut input, &mut results, &mut since)?;
+            input.times.lap(phase.stage(), &mut since);
+            if input.kinds.follows(phase) {
+                self.run_solver(&mut input, &mut since);
+                let mut context = StepContext {
+                    step: &input.tick.step,
+                    scene: input.scene,
+                    geometry: input.geometry,
+                    colliders: &mut self.broad_phase,
+                    simd_width: self.simd_width,
+                };
+                input.kinds.run(phase, &mut context, input.times);
+                since = Instant::now();
+            }
+        }
+        Ok(results.events)
+    }
+
+    /// Runs a phase. The solver's phases are only queued, to run together later with one fork and one join.
+    fn run_phase(
+        &mut self,
+        phase: Phase,
+        input: &mut StepInput,
+        results: &mut PhaseResults,
+        since: &mut Instant,
+    ) -> Result<(), TooManyPairs> {
+        let Self { broad_phase, pages, solver, islands, .. } = self;
+        let StepInput { scene, tick: Tick { step, .. }, geometry, wrenches, .. } = input;
+        match phase {
+            Phase::Begin => {
+                results.any_asleep = sleep::any_asleep(scene);
+                events::report_set_aside(scene, step, &mut results.events);
+            }
+            Phase::BroadPhase => broad_phase.find_pairs(scene, geometry, step, pages)?,
+            Phase::NarrowPhase => {
+                narrow_phase::update_contacts::<L>(
+                    pages,
+                    &broad_phase.colliders(scene, geometry),
+                    step,
+                    results.any_asleep,
+                );
+                events::report_ends(pages, step, &mut results.events);
+            }
+            Phase::Wake => {
+                if let Some(woken) = islands.wake(scene, pages, step, wrenches, results.any_asleep) {
+                    broad_phase.note_woken(woken);
+                    pages.activate(broad_phase.activities());
+                }
+            }
+            Phase::Colour => solver.colour(pages, scene, step),
+            Phase::IntegrateVelocities { substep } => solver.queue_velocities(substep),
+            Phase::Prepare => solver.queue_prepare(),
+            Phase::Solve(pass) => solver.queue_pass(pass),
+            Phase::IntegratePositions => solver.queue_positions(),
+            Phase::StoreImpulses => solver.queue_store(),
+            Phase::FinishBodies => self.finish_bodies(input, results, since),
+            Phase::BreakJoints => events::break_joints(&results.overloaded_joints, scene, step, &mut results.events),
+            Phase::Sleep { span } => {
+                islands.put_to_sleep(scene, pages, span, |body| solver.supports(body), solver.solved_joints())
+            }
+            Phase::ReportTouches => {
+                if broad_phase.has_seen(ColliderFlags::SENSOR | ColliderFlags::REPORTS) {
+                    events::report_touches(
+                        pages,
+                        scene,
+                        &broad_phase.colliders(scene, geometry),
+                        step,
+                        &mut results.events,
+                    );
+                }
+            }
+            Phase::End => {}
+        }
+        Ok(())
+    }
+
+    fn finish_bodies(&mut self, input: &mut StepInput, results: &mut PhaseResults, since: &mut Instant) {
+        self.solver.queue_finish();
+        self.run_solver(input, since);
+        results.overloaded_joints = self.solver.overloaded_joints(input.scene);
+        if input.tick.step.flags().contains(StepFlags::CONTINUOUS) {
+            continuous::stop_tunnellers(input.scene, input.geometry, &mut self.broad_phase, self.pages.threaded);
+        }
+    }
+
+    fn run_solver(&mut self, input: &mut StepInput, since: &mut Instant) {
+        let StepInput { scene, tick, wrenches, times, .. } = input;
+        let world_colliders = self.broad_phase.world_colliders();
+        self.solver.run_queued(&mut self.pages, scene, world_colliders, &tick.step, wrenches, &mut |stage| {
+            times.lap(stage, since)
+        });
+    }
+}
+
+impl<L: Lanes> CpuPhysics for Backend<L> {
+    fn step(&mut self, input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs> {
+        if std::mem::take(&mut self.is_new) {
+            input.scene.mark_all_dirty();
+        }
+        // Summing bytes in short runs vectorizes.
+        let count_dirty = |run: &[bool]| usize::from(run.iter().map(|dirty| u8::from(*dirty)).sum::<u8>());
+        let work = input.scene.dirty_bodies.chunks(128).map(count_dirty).sum::<usize>() + self.pages.busy_pairs();
+        self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
+        if self.pages.threaded {
+            // Enters the pool once, rather than once for each phase.
+            rayon::scope(|_| self.run_phases(input))
+        } else {
+            self.run_phases(input)
+        }
+    }
+
+    fn contacts(&self) -> ContactCache {
+        self.pages.to_cache(self.broad_phase.fat_aabbs().to_vec())
+    }
+
+    fn counts(&self) -> ContactCounts {
+        self.pages.counts()
+    }
+
+    fn touching(&self) -> usize {
+        self.solver.touching() + self.pages.touching_asleep()
+    }
+}

@@ -1,0 +1,132 @@
+//! The broad phase's two BVHs: one over the moving colliders, and one over the fixed.
+
+use bytemuck::Zeroable;
+
+use crate::cpu::tree::{Changed, FAN, Items, Query, Tree, VOID, union};
+use crate::physics::{self, Aabb, AabbChange, BodyType, ColliderTree, SweptAabb};
+use crate::simd::{LaneRefs, Lanes, splat, vectorized};
+
+/// Every collider's fat AABB, in the last step and in this one.
+#[derive(Clone, Copy)]
+pub struct FatAabbs<'a> {
+    pub before: &'a [Aabb],
+    pub now: &'a [Aabb],
+    pub changes: &'a [AabbChange],
+}
+
+impl FatAabbs<'_> {
+    /// The fat AABB by which a collider's old pairs were judged.
+    #[inline(always)]
+    fn earlier(&self, slot: usize) -> &Aabb {
+        if self.changes[slot].contains(AabbChange::RESET) { &VOID } else { &self.before[slot] }
+    }
+}
+
+/// A leaf keeps the fat AABBs of this step and the last, so that a query finds only new pairs.
+#[derive(Clone, Copy, Zeroable)]
+#[zeroable(bound = "")]
+struct Leaves<L: Lanes> {
+    now: Aabb<L>,
+    before: Aabb<L>,
+}
+
+impl<L: Lanes> AsRef<Aabb<L>> for Leaves<L> {
+    #[inline(always)]
+    fn as_ref(&self) -> &Aabb<L> {
+        &self.now
+    }
+}
+
+/// The query for one collider's new pairs, with that collider in every lane.
+impl<L: Lanes> Query<L, Self> for Leaves<L> {
+    #[inline(always)]
+    fn overlaps(&self, aabbs: &Aabb<L>) -> L::M {
+        physics::aabbs_overlap::<L>(self.now.low, self.now.high, aabbs.low, aabbs.high)
+    }
+
+    #[inline(always)]
+    fn wants(&self, leaves: &Self) -> L::M {
+        L::and(physics::is_pair(&self.now, &leaves.now), L::not(physics::is_pair(&self.before, &leaves.before)))
+    }
+}
+
+/// The colliders that belong in one of the trees.
+struct Members<'a> {
+    tree: ColliderTree,
+    aabbs: FatAabbs<'a>,
+}
+
+impl<L: Lanes> Items<L> for Members<'_> {
+    type Leaves = Leaves<L>;
+
+    fn count(&self) -> usize {
+        self.aabbs.now.len()
+    }
+
+    #[inline(always)]
+    fn aabb(&self, slot: u32) -> Option<&Aabb> {
+        Some(&self.aabbs.now[slot as usize]).filter(|aabb| match self.tree {
+            ColliderTree::Moving => aabb.body_type() >= BodyType::Kinematic,
+            ColliderTree::Fixed => aabb.body_type() == BodyType::Fixed,
+        })
+    }
+
+    #[inline(always)]
+    fn fill(&self, members: &[u32], leaves: &mut [Leaves<L>]) -> Aabb {
+        let mut now = [&VOID; FAN];
+        let mut before = [&VOID; FAN];
+        for (child, slot) in members.iter().enumerate() {
+            now[child] = Items::<L>::aabb(self, *slot).unwrap_or(&VOID);
+            before[child] = self.aabbs.earlier(*slot as usize);
+        }
+        for (first, leaves) in (0..).step_by(L::WIDTH).zip(leaves) {
+            leaves.now = LaneRefs::<L, Aabb, _>::new(|lane| now[first + lane]).load();
+            leaves.before = LaneRefs::<L, Aabb, _>::new(|lane| before[first + lane]).load();
+        }
+        union(now)
+    }
+}
+
+/// The two BVHs, indexed by `ColliderTree`.
+pub struct ColliderTrees<L: Lanes>([Tree<L, Leaves<L>>; 2]);
+
+impl<L: Lanes> ColliderTrees<L> {
+    pub fn new(fat_aabbs: &[Aabb]) -> Self {
+        let aabbs = FatAabbs { before: &[], now: fat_aabbs, changes: &[] };
+        Self(ColliderTree::ALL.map(|tree| Tree::new(&Members { tree, aabbs })))
+    }
+
+    pub fn update<'a>(&mut self, aabbs: FatAabbs, changed: impl Iterator<Item = &'a u32> + Clone, threaded: bool) {
+        let changed =
+            changed.map(|&item| Changed { item, is_reset: aabbs.changes[item as usize].contains(AabbChange::RESET) });
+        for tree in ColliderTree::ALL {
+            self.0[tree as usize].update(&Members { tree, aabbs }, changed.clone(), threaded);
+        }
+    }
+
+    /// Calls `offer` with each collider whose fat AABB the swept AABB overlaps.
+    pub fn search_along(&self, swept: &SweptAabb, mut offer: impl FnMut(u32)) {
+        vectorized!(L, {
+            let query = splat::<L, _>(swept);
+            for tree in &self.0 {
+                tree.search(&query, &mut offer);
+            }
+        });
+    }
+
+    /// Calls `offer` with each collider that forms a pair with `slot` in this step, and did not in the last.
+    pub fn find_new_pairs(&self, aabbs: FatAabbs, slot: u32, mut offer: impl FnMut(u32)) {
+        let now = &aabbs.now[slot as usize];
+        if now.kind().is_empty() {
+            return;
+        }
+        // A fixed collider, unless it is a sensor, has nothing to find among the fixed.
+        let searched = if now.kind == BodyType::Fixed.word() { &self.0[..1] } else { &self.0 };
+        vectorized!(L, {
+            let query = Leaves { before: splat::<L, _>(aabbs.earlier(slot as usize)), now: splat::<L, _>(now) };
+            for tree in searched {
+                tree.search(&query, &mut offer);
+            }
+        });
+    }
+}

@@ -1,0 +1,40 @@
+//! What this step's broad phase knows of every collider, for the later phases.
+
+use crate::physics::{self, Aabb, AabbChange, Activity, Collider, Pair, Quadword, Trajectory, WorldCollider};
+
+/// The broad phase's results. Every slice but `geometry` is indexed by collider slot.
+#[derive(Clone, Copy)]
+pub struct Colliders<'a> {
+    pub described: &'a [Collider],
+    pub geometry: &'a [Quadword],
+    pub world: &'a [WorldCollider],
+    pub fat_aabbs: &'a [Aabb],
+    pub aabb_changes: &'a [AabbChange],
+    pub trajectories: &'a [Trajectory],
+    pub activities: &'a [Activity],
+    pub any_changed: bool,
+    pub any_fast: bool,
+}
+
+impl Colliders<'_> {
+    /// Whether a pair of the last step survives into this step.
+    pub fn keep(&self, pair: &Pair) -> bool {
+        let Self { aabb_changes, geometry, fat_aabbs: next_fat_aabbs, world: world_colliders, .. } = *self;
+        let tables = physics::SurvivesTables { aabb_changes, geometry, next_fat_aabbs, world_colliders };
+        physics::survives(&tables, pair, !geometry.is_empty())
+    }
+
+    pub fn is_awake(&self, pair: &Pair) -> bool {
+        (self.activities[pair.a as usize] | self.activities[pair.b as usize]).contains(Activity::AWAKE)
+    }
+
+    pub fn time_of_impact(&self, pair: &Pair) -> u32 {
+        let Self { geometry, trajectories, world: world_colliders, .. } = *self;
+        physics::pair_toi(&physics::PairToiTables { geometry, trajectories, world_colliders }, pair)
+    }
+
+    pub fn at_time_of_impact(&self, slot: u32, toi: u32) -> WorldCollider {
+        let tables = physics::ColliderAtToiTables { trajectories: self.trajectories, world_colliders: self.world };
+        physics::collider_at_toi(&tables, slot, toi)
+    }
+}

@@ -1,0 +1,48 @@
+//! What the solver's tasks share.
+
+use super::overflow::Overflow;
+use crate::cpu::integrate::Bodies;
+use crate::physics::{self, JointFrames, JointSettings, SolverBody, Step, Velocity, WorldCollider};
+use crate::simd::{Disjoint, LaneRefs, Lanes, lane_words, words_from};
+
+/// Something for each of a constraint's bodies.
+pub type Two<T> = [T; 2];
+
+/// The data that all blocks work on. A colour keeps its blocks' writes to bodies apart.
+pub struct Shared<'a, L: Lanes> {
+    pub step: Step<L>,
+    pub bodies: Bodies<'a>,
+    pub world_colliders: &'a [WorldCollider],
+    pub joint_frames: &'a [JointFrames],
+    pub joint_settings: &'a [JointSettings],
+    pub overflow: &'a Overflow,
+    pub overflow_changes: Disjoint<'a, Velocity>,
+    /// Whether the world is too large for the processor's caches, so that prefetching pays.
+    pub prefetches: bool,
+}
+
+impl<L: Lanes> Shared<'_, L> {
+    #[inline(always)]
+    pub fn solver_bodies(&self, [a, b]: Two<&L::U>, overflow: bool) -> Two<SolverBody<L>> {
+        let mut bodies = [
+            LaneRefs::<L, SolverBody, _>::at(&self.bodies.solver, a).load(),
+            LaneRefs::<L, SolverBody, _>::at(&self.bodies.solver, b).load(),
+        ];
+        if overflow {
+            split(&mut bodies, &[self.shares(a), self.shares(b)]);
+        }
+        bodies
+    }
+
+    #[inline(always)]
+    pub fn shares(&self, bodies: &L::U) -> L::U {
+        words_from::<L>(|lane| self.overflow.shares[lane_words::<L>(bodies)[lane] as usize])
+    }
+}
+
+/// Mass splitting: divides each body's mass among the overflow constraints that share it.
+#[inline(always)]
+pub fn split<L: Lanes>(bodies: &mut Two<SolverBody<L>>, shares: &Two<L::U>) {
+    bodies[0].inverse_masses = physics::split_masses(&bodies[0].inverse_masses, shares[0]);
+    bodies[1].inverse_masses = physics::split_masses(&bodies[1].inverse_masses, shares[1]);
+}

@@ -1,0 +1,172 @@
+//! A world's state while it lives on a device: recording its journal, and learning what ran.
+
+mod readback;
+mod recording;
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+pub use readback::{Extent, ReadRequest, Readback};
+pub use recording::Work;
+
+use super::journal::Journal;
+use crate::gpu::Storage;
+use crate::physics::{ContactCounts, RawEvent, Report, StaleTrees};
+use crate::state::{State, TooManyPairs};
+use crate::vulkan::SharedBuffer;
+
+/// Beyond this, a batch of steps is split rather than given more room for its raw events.
+const ROOMY_EVENTS: u32 = 1 << 20;
+
+/// How far the state has come on its way through the device.
+#[derive(Clone)]
+enum Stay {
+    /// Its upload has yet to be recorded.
+    Arriving(Arc<State>),
+    Resident,
+    /// Its last download has been recorded.
+    Leaving,
+}
+
+/// What recording changes, and discarding changes back.
+#[derive(Clone)]
+struct Position {
+    stay: Stay,
+    storage: Storage,
+    /// The first journal entry that has not been recorded.
+    cursor: u64,
+    /// Whether no ray has been cast since the buffers were made. A step that was to build the fixed tree in
+    /// them may have been cancelled, unknown to the host.
+    has_new_trees: bool,
+}
+
+pub struct DeviceResidency {
+    position: Position,
+    /// Counts the cancelled steps. A frame from before the latest did nothing.
+    halts: u64,
+    /// Whether the device is halted, and nothing recorded since lets it go on.
+    is_halted: bool,
+    stale: StaleTrees,
+    /// The most that any step has needed.
+    needed: ContactCounts,
+    needed_events: u32,
+    /// As of the latest completed frame.
+    report: Report,
+}
+
+/// One recording's claim on the device, until it is completed or discarded.
+pub struct Pending {
+    before: Position,
+    halts: u64,
+    /// Whether it lets a halted device go on.
+    resumes: bool,
+    /// The journal entry after its last.
+    end: u64,
+    events: Option<SharedBuffer>,
+    pub readback: Readback,
+}
+
+/// What a completed recording brought back. All of it is as of the journal's first entry.
+pub struct Outcome {
+    pub refused: Option<TooManyPairs>,
+    pub overflowed: bool,
+    pub events: Vec<RawEvent>,
+    pub readback: Readback,
+}
+
+impl DeviceResidency {
+    pub fn new(state: State, journal: &Journal) -> Self {
+        let needed = state.contacts.counts();
+        let report = Report { kept: needed, touching: state.contacts.touching() as u32, ..Zeroable::zeroed() };
+        let stay = Stay::Arriving(Arc::new(state));
+        let position = Position { stay, storage: Storage::default(), cursor: journal.first(), has_new_trees: true };
+        Self { position, halts: 0, is_halted: false, stale: StaleTrees::Both, needed, needed_events: 0, report }
+    }
+
+    /// The state, if it never reached the device.
+    pub fn take_back(&mut self) -> Option<State> {
+        match std::mem::replace(&mut self.position.stay, Stay::Leaving) {
+            Stay::Arriving(state) => Some(Arc::unwrap_or_clone(state)),
+            stay => {
+                self.position.stay = stay;
+                None
+            }
+        }
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        matches!(self.position.stay, Stay::Leaving)
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn cursor(&self) -> u64 {
+        self.position.cursor
+    }
+
+    pub fn storage(&self) -> &Storage {
+        &self.position.storage
+    }
+
+    /// Recordings must come here in their order. Confirms in the journal what ran.
+    pub fn complete(&mut self, pending: Pending, journal: &mut Journal) -> Outcome {
+        let Pending { before, halts, end, events, mut readback, .. } = pending;
+        let report = readback.open();
+        self.report = report;
+        let mut outcome = Outcome { refused: None, overflowed: false, events: Vec::new(), readback };
+        if halts != self.halts || end == before.cursor {
+            return outcome;
+        }
+
+        if let Some(events) = events {
+            let count = if report.halted_at == 0 { report.events } else { report.kept_events };
+            outcome.events = events.read(count as usize).to_vec();
+        }
+        if report.halted_at == 0 {
+            journal.confirm(end);
+        } else {
+            journal.confirm(before.cursor + u64::from(report.halted_at) - 1);
+            outcome.refused = self.note_halt(journal);
+            outcome.overflowed = outcome.refused.is_none();
+        }
+        if outcome.refused.is_none() {
+            self.note_needs();
+        }
+        outcome
+    }
+
+    /// The journal's first entry is a step that was cancelled. It is tried again, unless it had too many pairs.
+    fn note_halt(&mut self, journal: &mut Journal) -> Option<TooManyPairs> {
+        let limit = journal.steps_from(0).next().map_or(u32::MAX, |step| step.request.max_pairs);
+        let refused = (self.report.wanted.pairs > limit).then_some(TooManyPairs { limit });
+        if refused.is_some() {
+            journal.refuse();
+        }
+        self.halts += 1;
+        self.is_halted = true;
+        self.position.cursor = journal.first();
+        self.stale = StaleTrees::Both;
+        refused
+    }
+
+    fn note_needs(&mut self) {
+        let Report { wanted, wanted_events, kept_events, .. } = self.report;
+        if wanted_events > self.needed_events - self.needed_events / 8 {
+            let roomy = wanted_events.saturating_add(wanted_events / 2).min(ROOMY_EVENTS);
+            self.needed_events = roomy.max(wanted_events.saturating_sub(kept_events)).max(self.needed_events);
+        }
+        self.needed.pairs = self.needed.pairs.max(wanted.pairs);
+        self.needed.points = self.needed.points.max(wanted.points);
+        self.needed.manifolds = self.needed.manifolds.max(wanted.manifolds);
+    }
+
+    /// Recordings must come here latest first.
+    pub fn discard(&mut self, pending: Pending) {
+        let cursor = if pending.halts == self.halts { pending.before.cursor } else { self.position.cursor };
+        self.position = Position { cursor, ..pending.before };
+        self.is_halted |= pending.resumes;
+        self.stale = StaleTrees::Both;
+    }
+}

@@ -1,0 +1,148 @@
+//! What a recording brings back from the device.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::gpu::rigid::RayBatch;
+use crate::gpu::{self, Download, Storage};
+use crate::kinds::Kinds;
+use crate::physics::{
+    BodyMotion, ContactCache, ContactCounts, HostTables, Lengths, Per, PhysicsRayHit, Report, Statistics, Table,
+};
+use crate::state::State;
+use crate::vulkan::{Recorder, SharedBuffer};
+
+/// How much of the state to bring down. Each includes the bodies' motions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent<'a> {
+    Motions,
+    Contacts,
+    /// These records of these tables.
+    Records(&'a [(Table, Range<u32>)]),
+    Everything,
+    /// Everything, to be continued on the host.
+    Handover,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ReadRequest<'a> {
+    pub extent: Option<Extent<'a>>,
+    /// Whether no frame before this is in flight, so that the last report is the device's state.
+    pub is_idle: bool,
+    pub bodies: &'a [u32],
+    pub statistics: bool,
+    pub joints: bool,
+    pub rays: RayBatch<'a>,
+}
+
+impl<'a> ReadRequest<'a> {
+    pub fn of(extent: Extent<'a>) -> Self {
+        Self { extent: Some(extent), ..Self::default() }
+    }
+}
+
+/// Buffers that the host may read once their frame has completed.
+pub struct Readback {
+    report: SharedBuffer,
+    /// The lengths of the tables that the host decides.
+    lengths: Lengths,
+    /// What an `Extent` asked for.
+    pub state: Option<Download>,
+    pub is_handover: bool,
+    /// The joints' states if they were asked for, and the other kinds' summaries if those were.
+    pub summary: Download,
+    pub has_kind_summaries: bool,
+    bodies: Option<(Vec<u32>, SharedBuffer)>,
+    statistics: Option<SharedBuffer>,
+    ray_hits: Option<(SharedBuffer, usize)>,
+}
+
+fn with_contacts(mut lengths: Lengths, counts: ContactCounts) -> Lengths {
+    lengths[Per::Pair] = counts.pairs;
+    lengths[Per::PointContact] = counts.points;
+    lengths[Per::Manifold] = counts.manifolds;
+    lengths
+}
+
+impl Readback {
+    /// Unless the numbers of contacts are `known`, all that there is room for come back.
+    pub fn record(
+        recorder: &mut Recorder,
+        storage: &Storage,
+        kinds: &Kinds,
+        request: &ReadRequest,
+        known: Option<ContactCounts>,
+        ray_hits: Option<SharedBuffer>,
+    ) -> Result<Self> {
+        let room = &storage.capacities;
+        let room =
+            ContactCounts { pairs: room[Per::Pair], points: room[Per::PointContact], manifolds: room[Per::Manifold] };
+        let lengths = with_contacts(storage.lengths, known.unwrap_or(room));
+        let whole = |table: Table| (table, 0..lengths[table.info().per]);
+
+        let slots: Vec<u32> = request.bodies.iter().copied().filter(|slot| *slot < lengths[Per::Body]).collect();
+        let motions = (!slots.is_empty()).then(|| gpu::gather_motions(recorder, &slots)).transpose()?;
+
+        let has_kind_summaries = request.statistics || request.extent.is_some();
+        let of_kinds = kinds.iter().filter(|_| has_kind_summaries).flat_map(|kind| kind.summary_tables()).copied();
+        let of_joints = (request.joints || request.extent.is_some()).then_some(Table::JointStates);
+        let summary = download(recorder, storage, of_kinds.chain(of_joints).map(whole))?;
+
+        let parts = request.extent.map(|extent| match extent {
+            Extent::Motions => Vec::new(),
+            Extent::Contacts => ContactCache::TABLES.iter().copied().filter(holds_contacts).map(whole).collect(),
+            Extent::Records(records) => records.to_vec(),
+            Extent::Everything | Extent::Handover => State::tables().map(whole).collect(),
+        });
+        let with_motions = |parts: Vec<_>| parts.into_iter().chain([Table::Poses, Table::Velocities].map(whole));
+        Ok(Self {
+            report: recorder.download(storage.get(Table::Control), size_of::<Report>() as u64)?,
+            lengths,
+            state: parts.map(|parts| download(recorder, storage, with_motions(parts))).transpose()?,
+            is_handover: request.extent == Some(Extent::Handover),
+            summary,
+            has_kind_summaries,
+            bodies: motions.map(|motions| (slots, motions)),
+            statistics: request.statistics.then(|| gpu::sum_statistics(recorder, storage)).transpose()?,
+            ray_hits: ray_hits.map(|hits| (hits, request.rays.rays.len())),
+        })
+    }
+
+    /// Reads the report, and drops the records past the contacts that it counts.
+    pub fn open(&mut self) -> Report {
+        let report: Report = self.report.read(1)[0];
+        if let Some(state) = &mut self.state {
+            state.truncate(&with_contacts(self.lengths, report.kept));
+        }
+        report
+    }
+
+    pub fn bodies(&self) -> Vec<(u32, BodyMotion)> {
+        let Some((slots, motions)) = &self.bodies else { return Vec::new() };
+        slots.iter().copied().zip(motions.read(slots.len()).iter().copied()).collect()
+    }
+
+    pub fn statistics(&self) -> Option<Statistics> {
+        self.statistics.as_ref().map(|statistics| statistics.read(1)[0])
+    }
+
+    pub fn ray_hits(&self) -> Vec<PhysicsRayHit> {
+        self.ray_hits.as_ref().map_or(Vec::new(), |(hits, count)| hits.read(*count).to_vec())
+    }
+}
+
+fn holds_contacts(table: &Table) -> bool {
+    matches!(table.info().per, Per::PointContact | Per::Manifold)
+}
+
+fn download(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    parts: impl Iterator<Item = (Table, Range<u32>)>,
+) -> Result<Download> {
+    let mut download = Download::default();
+    for (table, records) in parts {
+        download.add(recorder, storage, table, records)?;
+    }
+    Ok(download)
+}

@@ -1,0 +1,123 @@
+//! Recording the journal for a device, and taking in what comes back.
+
+use super::device::{Pending, ReadRequest, Work};
+use super::journal::FrameNumber;
+use super::policy::BackendDecision;
+use super::{Demand, Engine, Progress, Residency};
+use crate::Result;
+use crate::gpu::Download;
+use crate::gpu::draw::KeptForces;
+use crate::physics::{KindTables, PhysicsRayHit, Statistics};
+use crate::state::{State, TooManyPairs};
+use crate::vulkan::Recorder;
+
+/// What a recording owes to the engine, once it has completed or been discarded.
+pub struct PendingFrame {
+    pending: Pending,
+    epoch: u64,
+    forces_for_host: Vec<(FrameNumber, KeptForces)>,
+}
+
+/// What a completed recording brought back, beyond what went into the mirror.
+#[derive(Default)]
+pub struct FrameResult {
+    pub refused: Option<TooManyPairs>,
+    pub statistics: Option<Statistics>,
+    pub progress: Progress,
+    pub ray_hits: Vec<PhysicsRayHit>,
+    pub(super) download: Option<Download>,
+}
+
+impl Engine {
+    /// Has the steps that have no forces yet use those of `frame`, and keeps what `take` gives if there are any.
+    /// With no frame, they use none.
+    pub fn claim_forces(
+        &mut self,
+        frame: Option<FrameNumber>,
+        take: impl FnOnce() -> Result<KeptForces>,
+    ) -> Result<()> {
+        let any = self.journal.redirect_forces(frame);
+        if let Some(frame) = frame.filter(|_| any) {
+            self.journal.keep_forces(frame, take()?);
+        }
+        Ok(())
+    }
+
+    /// The forces that a discarded frame took were never copied.
+    pub fn forget_forces(&mut self, frame: FrameNumber) {
+        self.journal.forget_forces(frame);
+    }
+
+    /// Records the journal, or the download that ends the stay. `None` if the state is on the host.
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        demand: &Demand,
+        max_steps: u32,
+        read: ReadRequest,
+    ) -> Result<Option<PendingFrame>> {
+        let stays = self.confirm_device(demand.size);
+        let owed = self.steps_owed();
+        let Residency::Device(device) = &mut self.residency else { return Ok(None) };
+        let mut forces_for_host = Vec::new();
+        if !stays && !device.is_leaving() {
+            for (frame, forces) in self.journal.forces().iter().filter(|(_, forces)| !forces.is_for_host()) {
+                forces_for_host.push((*frame, forces.download(recorder)?));
+            }
+        }
+        self.journal.close_batch();
+        let work = Work { journal: &self.journal, counts: &demand.counts, max_steps };
+        let pending = device.record(recorder, &self.kinds, stays.then_some(&work), read)?;
+        if self.steps_owed() < owed {
+            self.policy.last_decision = Some(BackendDecision::Gpu);
+        }
+        Ok(Some(PendingFrame { pending, epoch: self.epoch.number, forces_for_host }))
+    }
+
+    pub fn discard(&mut self, frame: PendingFrame) {
+        if let Residency::Device(device) = &mut self.residency
+            && frame.epoch == self.epoch.number
+        {
+            device.discard(frame.pending);
+        }
+    }
+
+    pub fn complete(&mut self, frame: PendingFrame) -> FrameResult {
+        let statistics = frame.pending.readback.statistics();
+        let device = match &mut self.residency {
+            Residency::Device(device) if frame.epoch == self.epoch.number => device,
+            // It was recorded while the state was on its way to the host.
+            _ => return FrameResult { statistics, progress: self.epoch.progress, ..FrameResult::default() },
+        };
+        let outcome = device.complete(frame.pending, &mut self.journal);
+        let mut readback = outcome.readback;
+        let summaries = readback.has_kind_summaries.then(|| readback.summary.tables::<KindTables>());
+        for kind in self.kinds.iter_mut() {
+            kind.forget_batches(self.journal.first_kind_batch());
+            summaries.iter().for_each(|tables| kind.read_summary(tables));
+        }
+        self.mirror.read_joints(&readback.summary, &outcome.events, &self.journal);
+        let steps = self.journal.clock().steps;
+        self.events.enter(outcome.events, steps);
+        self.meters.overflows += u64::from(outcome.overflowed);
+        frame.forces_for_host.into_iter().for_each(|(number, forces)| self.journal.keep_forces(number, forces));
+        self.journal.forget_spent_forces();
+        self.epoch.progress = Progress { steps, touching: self.touching() };
+
+        match readback.state.take_if(|_| readback.is_handover) {
+            Some(all) => self.move_to_host(State { scene: all.tables(), contacts: all.tables(), kinds: all.tables() }),
+            None => match &readback.state {
+                Some(download) => self.mirror.read_motions(download, &self.journal),
+                None => self.mirror.read_bodies(&readback.bodies(), &self.journal),
+            },
+        }
+        let ray_hits = readback.ray_hits();
+        FrameResult {
+            refused: outcome.refused,
+            statistics,
+            progress: self.epoch.progress,
+            ray_hits,
+            download: readback.state,
+        }
+    }
+}

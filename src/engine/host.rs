@@ -1,0 +1,142 @@
+//! A world's state while it lives on the host: running its journal on the CPU.
+
+use std::time::Instant;
+
+use super::journal::{Entry, FrameNumber, Journal};
+use super::mirror::Mirror;
+use crate::common::StageTimes;
+use crate::cpu::{self, CpuPhysics, StepContext, StepHooks, StepInput};
+use crate::gpu::draw::KeptForces;
+use crate::kinds::Kinds;
+use crate::physics::{KindTables, RawEvent, Scene};
+use crate::simd::SimdWidth;
+use crate::state::{Phase, State, TooManyPairs};
+
+pub struct HostResidency {
+    pub cpu: Box<dyn CpuPhysics>,
+    pub kind_tables: KindTables,
+    /// The rigid bodies while edits wait in the journal. Otherwise the mirror holds them.
+    behind: Option<Box<Scene>>,
+}
+
+/// How far the journal may be run.
+#[derive(Clone, Copy)]
+pub struct RunLimits {
+    pub max_steps: u32,
+    /// The forces of frames after this one cannot be read yet. With `None`, all that ever will be can.
+    pub completed: Option<FrameNumber>,
+}
+
+#[derive(Default)]
+pub struct RunResult {
+    pub steps: u32,
+    pub refused: Option<TooManyPairs>,
+}
+
+/// The other kinds with their tables, for one step.
+struct KindHooks<'a> {
+    kinds: &'a Kinds,
+    tables: &'a mut KindTables,
+}
+
+impl StepHooks for KindHooks<'_> {
+    fn follows(&self, phase: Phase) -> bool {
+        self.kinds.iter().any(|kind| kind.follows(phase))
+    }
+
+    fn run(&mut self, phase: Phase, context: &mut StepContext, times: &mut StageTimes) {
+        let mut since = Instant::now();
+        for kind in self.kinds.iter().filter(|kind| kind.follows(phase)) {
+            kind.step_on_cpu(phase, self.tables, context);
+            times.lap(kind.stage(), &mut since);
+        }
+    }
+}
+
+impl HostResidency {
+    /// The mirror gets the scene when the journal is next run.
+    pub fn new(State { mut scene, contacts, kinds }: State, simd_width: SimdWidth) -> Self {
+        scene.mark_all_dirty();
+        Self { cpu: cpu::start(simd_width, contacts), kind_tables: kinds, behind: Some(Box::new(scene)) }
+    }
+
+    /// The rigid bodies as of the journal's first entry.
+    pub fn scene<'a>(&'a self, mirror: &'a Mirror) -> &'a Scene {
+        self.behind.as_deref().unwrap_or(&mirror.scene)
+    }
+
+    /// Call it before the mirror takes an edit that must wait in the journal.
+    pub fn fall_behind(&mut self, mirror: &Mirror) {
+        self.behind.get_or_insert_with(|| Box::new(mirror.scene.clone()));
+    }
+
+    /// The state, for a move to a device.
+    pub fn take_state(&mut self, mirror: &Mirror) -> State {
+        let scene = self.behind.take().map_or_else(|| mirror.scene.clone(), |scene| *scene);
+        State { scene, contacts: self.cpu.contacts(), kinds: std::mem::take(&mut self.kind_tables) }
+    }
+
+    /// Runs the journal, and brings the mirror up to date. `report` is given each step's raw events, and the
+    /// number of steps taken by then.
+    pub fn run(
+        &mut self,
+        journal: &mut Journal,
+        mirror: &mut Mirror,
+        kinds: &Kinds,
+        limits: RunLimits,
+        times: &mut StageTimes,
+        mut report: impl FnMut(Vec<RawEvent>, u64),
+    ) -> RunResult {
+        let scene = self.behind.as_deref_mut().unwrap_or(&mut mirror.scene);
+        let mut result = RunResult::default();
+        while let Some(entry) = journal.front() {
+            match entry {
+                Entry::Edits(batch) => batch.apply_to(scene),
+                Entry::KindEdits(batch) => {
+                    kinds.iter().for_each(|kind| kind.apply_on_cpu(*batch, &mut self.kind_tables))
+                }
+                Entry::Geometry(..) => {}
+                Entry::Step(step) => {
+                    let forces = journal.forces_of(step);
+                    let awaits =
+                        |frame| limits.completed.is_some_and(|completed| frame > completed || forces.is_none());
+                    if result.steps == limits.max_steps || step.forces.is_some_and(awaits) {
+                        break;
+                    }
+                    let mut clock = journal.clock();
+                    let input = StepInput {
+                        scene,
+                        tick: clock.advance(&step.request),
+                        geometry: journal.geometry(),
+                        wrenches: forces.map_or(&[], KeptForces::wrenches),
+                        kinds: &mut KindHooks { kinds, tables: &mut self.kind_tables },
+                        times,
+                    };
+                    match self.cpu.step(input) {
+                        Ok(events) => report(events, clock.steps),
+                        Err(error) => {
+                            result.refused = Some(error);
+                            // A blocking call gives up its other steps, and a frame's later steps try again.
+                            if limits.completed.is_some() {
+                                journal.refuse()
+                            } else {
+                                journal.drop_steps()
+                            }
+                            continue;
+                        }
+                    }
+                    result.steps += 1;
+                }
+            }
+            journal.confirm(journal.first() + 1);
+        }
+
+        if let Some(scene) = self.behind.take_if(|_| journal.batches().next().is_none()) {
+            mirror.scene = *scene;
+        } else if let Some(scene) = &self.behind {
+            mirror.read_scene(scene, journal);
+        }
+        mirror.note_all_read(journal);
+        result
+    }
+}

@@ -1,0 +1,208 @@
+//! The edits and steps that have been asked for and are not yet known to have happened.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use crate::geometry::Prepared;
+use crate::gpu::draw::KeptForces;
+use crate::kind::BatchNumber;
+use crate::physics::Quadword;
+use crate::state::{Clock, EditBatch, StepRequest};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FrameNumber(pub u64);
+
+#[derive(Clone, Copy)]
+pub struct QueuedStep {
+    pub request: StepRequest,
+    /// The frame whose copy of the renderer's forces this step uses.
+    pub forces: Option<FrameNumber>,
+}
+
+pub enum Entry {
+    Edits(EditBatch),
+    /// Edits that the other kinds keep themselves.
+    KindEdits(BatchNumber),
+    /// To be written from this quadword on.
+    Geometry(u32, Arc<Prepared>),
+    Step(QueuedStep),
+}
+
+/// Entries are numbered from the start of the world, and leave from the front once they have run.
+#[derive(Default)]
+pub struct Journal {
+    entries: VecDeque<Entry>,
+    first: u64,
+    /// Whether the last entry is a batch that may still grow.
+    is_open: bool,
+    next_kind_batch: BatchNumber,
+    /// The clock as of the first entry.
+    clock: Clock,
+    /// The geometry table as of the first entry. No step changes it, so it never comes back from a device.
+    geometry: Vec<Quadword>,
+    /// The renderer's forces, for the steps that name them.
+    forces: BTreeMap<FrameNumber, KeptForces>,
+}
+
+impl Journal {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The number of the first entry.
+    pub fn first(&self) -> u64 {
+        self.first
+    }
+
+    /// The number that the next entry will get.
+    pub fn end(&self) -> u64 {
+        self.first + self.entries.len() as u64
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    pub fn geometry(&self) -> &[Quadword] {
+        &self.geometry
+    }
+
+    pub fn front(&self) -> Option<&Entry> {
+        self.entries.front()
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (u64, &Entry)> {
+        (self.first..).zip(&self.entries)
+    }
+
+    pub fn batches(&self) -> impl Iterator<Item = &EditBatch> {
+        self.entries.iter().filter_map(|entry| if let Entry::Edits(batch) = entry { Some(batch) } else { None })
+    }
+
+    /// The steps from entry `number` on.
+    pub fn steps_from(&self, number: u64) -> impl Iterator<Item = &QueuedStep> {
+        let later = self.entries.iter().skip(number.saturating_sub(self.first) as usize);
+        later.filter_map(|entry| if let Entry::Step(step) = entry { Some(step) } else { None })
+    }
+
+    /// The steps that the world will have taken once every entry has run.
+    pub fn steps_asked(&self) -> u64 {
+        self.clock.steps + self.steps_from(0).count() as u64
+    }
+
+    /// The first batch of the other kinds' edits that has not run.
+    pub fn first_kind_batch(&self) -> BatchNumber {
+        let number = |entry: &Entry| if let Entry::KindEdits(number) = entry { Some(*number) } else { None };
+        self.entries.iter().find_map(number).unwrap_or(self.next_kind_batch)
+    }
+
+    /// The batch that takes the next edit.
+    pub fn open_batch(&mut self) -> &mut EditBatch {
+        if !self.is_open {
+            self.push(Entry::Edits(EditBatch::default()));
+            self.is_open = true;
+        }
+        match self.entries.back_mut() {
+            Some(Entry::Edits(batch)) => batch,
+            _ => unreachable!("an open journal ends with a batch"),
+        }
+    }
+
+    /// Keeps what is recorded next from changing afterwards.
+    pub fn close_batch(&mut self) {
+        self.is_open = false;
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        self.close_batch();
+        self.entries.push_back(entry);
+    }
+
+    /// `close` is given the batch's number, and says whether any kind has edits for it.
+    pub fn push_kind_edits(&mut self, close: impl FnOnce(BatchNumber) -> bool) {
+        if close(self.next_kind_batch) {
+            self.push(Entry::KindEdits(self.next_kind_batch));
+            self.next_kind_batch.0 += 1;
+        }
+    }
+
+    /// Notes that every entry before `end` has run.
+    pub fn confirm(&mut self, end: u64) {
+        for entry in self.entries.drain(..end.saturating_sub(self.first) as usize) {
+            match entry {
+                Entry::Step(step) => _ = self.clock.advance(&step.request),
+                Entry::Geometry(start, prepared) => {
+                    let place = start as usize..start as usize + prepared.quadwords.len();
+                    self.geometry.resize(self.geometry.len().max(place.end), [0; 4]);
+                    self.geometry[place].copy_from_slice(&prepared.quadwords);
+                }
+                Entry::Edits(_) | Entry::KindEdits(_) => {}
+            }
+        }
+        self.first = self.first.max(end);
+        self.is_open &= !self.entries.is_empty();
+    }
+
+    /// Drops the first entry, a step that found too many pairs, and the next ones that would find the same.
+    pub fn refuse(&mut self) {
+        let terms = |entry: &Entry| match entry {
+            Entry::Step(step) => Some((step.request.dt, step.request.max_pairs)),
+            _ => None,
+        };
+        let refused = self.front().and_then(terms);
+        while self.entries.pop_front_if(|entry| refused.is_some() && terms(entry) == refused).is_some() {
+            self.first += 1;
+        }
+    }
+
+    /// Renumbers the remaining entries, so nothing recorded before may be confirmed afterwards.
+    pub fn drop_steps(&mut self) {
+        self.entries.retain(|entry| !matches!(entry, Entry::Step(_)));
+    }
+
+    /// Forgets every entry, and starts again from another state. Entries and batches keep on being numbered.
+    pub fn restart(&mut self, clock: Clock, geometry: Vec<Quadword>) {
+        *self = Self { first: self.end(), next_kind_batch: self.next_kind_batch, clock, geometry, ..Self::default() };
+    }
+
+    /// The geometry table, for a restart that needs the same. `None` if some of it is still among the entries.
+    pub fn take_geometry(&mut self) -> Option<Vec<Quadword>> {
+        let is_waiting = self.entries.iter().any(|entry| matches!(entry, Entry::Geometry(..)));
+        (!is_waiting).then(|| std::mem::take(&mut self.geometry))
+    }
+
+    pub fn forces(&self) -> &BTreeMap<FrameNumber, KeptForces> {
+        &self.forces
+    }
+
+    pub fn forces_of(&self, step: &QueuedStep) -> Option<&KeptForces> {
+        self.forces.get(&step.forces?)
+    }
+
+    pub fn keep_forces(&mut self, frame: FrameNumber, forces: KeptForces) {
+        self.forces.insert(frame, forces);
+    }
+
+    pub fn forget_forces(&mut self, frame: FrameNumber) {
+        self.forces.remove(&frame);
+    }
+
+    /// Has the steps whose forces are not kept use those of `frame`, and returns whether there are any.
+    pub fn redirect_forces(&mut self, frame: Option<FrameNumber>) -> bool {
+        let mut any = false;
+        for entry in &mut self.entries {
+            if let Entry::Step(step) = entry
+                && step.forces.is_some_and(|own| !self.forces.contains_key(&own))
+            {
+                step.forces = frame;
+                any = true;
+            }
+        }
+        any
+    }
+
+    pub fn forget_spent_forces(&mut self) {
+        let oldest = self.steps_from(0).filter_map(|step| step.forces).min();
+        self.forces.retain(|frame, _| oldest.is_some_and(|oldest| *frame >= oldest));
+    }
+}

@@ -1,0 +1,180 @@
+//! The host's mirror of the rigid bodies: the state as last read, with the journal's edits applied on top. On
+//! the CPU with nothing waiting, it is the state itself.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{PoisonError, RwLock};
+
+use super::journal::{Entry, Journal};
+use crate::gpu::Download;
+use crate::physics::{
+    BodyEdit, BodyMotion, EditAction, EventType, Per, Properties, RawEvent, Scene, Status, Table, Velocity, table,
+};
+use crate::query::QueryBvh;
+
+/// A body's velocity before the impulses that the mirror has added up, and the step that the first preceded.
+struct BeforeImpulses {
+    velocity: Velocity,
+    step: u64,
+}
+
+#[derive(Default)]
+pub struct Mirror {
+    pub scene: Scene,
+    /// The first query after a change brings it up to date.
+    bvh: RwLock<QueryBvh>,
+    /// The step that the bodies are from, but for those in `read_apart`.
+    read_at: u64,
+    read_apart: HashMap<u32, u64>,
+    /// For the bodies on a device that are not read back: steps there spend impulses that the mirror keeps.
+    before_impulses: HashMap<u32, BeforeImpulses>,
+}
+
+impl Mirror {
+    pub fn bvh(&self) -> &RwLock<QueryBvh> {
+        &self.bvh
+    }
+
+    fn bvh_mut(&mut self) -> &mut QueryBvh {
+        self.bvh.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The step that most bodies are from.
+    pub fn read_at(&self) -> u64 {
+        self.read_at
+    }
+
+    pub fn step_of(&self, body: u32) -> u64 {
+        self.read_apart.get(&body).copied().unwrap_or(self.read_at)
+    }
+
+    pub fn write_record(&mut self, table: Table, slot: u32, record: &[u32]) {
+        self.scene.write_record(table, slot, record);
+        if table.info().per == Per::Collider {
+            self.bvh_mut().note_collider(slot);
+        }
+    }
+
+    pub fn edit_body(&mut self, edit: &BodyEdit, properties: &[Properties], journal: &Journal) {
+        self.scene.edit_body(edit, properties);
+        match edit.action() {
+            EditAction::Position | EditAction::Rotation => self.bvh_mut().note_body(edit.slot),
+            EditAction::Spawn if journal.steps_asked() != self.read_at => {
+                _ = self.read_apart.insert(edit.slot, journal.steps_asked())
+            }
+            _ => {}
+        }
+    }
+
+    /// Call it before `edit_body`, for an edit that a device will run after this many steps or more.
+    pub fn note_impulse(&mut self, edit: &BodyEdit, step: u64) {
+        match edit.action() {
+            EditAction::Impulse | EditAction::ImpulseAt => {
+                let velocity = self.scene.velocities[edit.slot as usize];
+                self.before_impulses.entry(edit.slot).or_insert(BeforeImpulses { velocity, step });
+            }
+            EditAction::LinearVelocity | EditAction::BodyType | EditAction::Remove => {
+                _ = self.before_impulses.remove(&edit.slot)
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes a scene that is as of the journal's first entry.
+    pub fn read_scene(&mut self, scene: &Scene, journal: &Journal) {
+        self.scene.clone_from(scene);
+        journal.batches().for_each(|batch| batch.apply_to(&mut self.scene));
+    }
+
+    /// Takes every body's pose and velocity from a device.
+    pub fn read_motions(&mut self, download: &Download, journal: &Journal) {
+        let (poses, velocities) = (download.records(table::POSES), download.records(table::VELOCITIES));
+        self.scene.poses[..poses.len()].copy_from_slice(poses);
+        self.scene.velocities[..velocities.len()].copy_from_slice(velocities);
+        journal.batches().for_each(|batch| batch.apply_to(&mut self.scene));
+        self.note_all_read(journal);
+    }
+
+    /// Takes some bodies' poses and velocities from a device.
+    pub fn read_bodies(&mut self, bodies: &[(u32, BodyMotion)], journal: &Journal) {
+        if bodies.is_empty() {
+            return;
+        }
+        for (slot, motion) in bodies {
+            self.bvh_mut().note_body(*slot);
+            self.before_impulses.remove(slot);
+            self.scene.poses[*slot as usize] = motion.pose;
+            self.scene.velocities[*slot as usize] = motion.velocity;
+            self.read_apart.insert(*slot, journal.clock().steps.max(self.step_of(*slot)));
+        }
+        let read: HashSet<u32> = bodies.iter().map(|(slot, _)| *slot).collect();
+        for batch in journal.batches() {
+            for edit in batch.body_edits.iter().filter(|edit| read.contains(&edit.slot)) {
+                self.scene.edit_body(edit, &batch.properties);
+            }
+        }
+    }
+
+    /// Takes the joints' states from a device if they came back, and else just which joints have broken.
+    pub fn read_joints(&mut self, download: &Download, events: &[RawEvent], journal: &Journal) {
+        if download.has(Table::JointStates) {
+            let states = download.records(table::JOINT_STATES);
+            self.scene.joint_states[..states.len()].copy_from_slice(states);
+            for (table, slot, record) in journal.batches().flat_map(|batch| batch.writes.iter()) {
+                if table == Table::JointStates {
+                    self.scene.write_record(table, slot, record);
+                }
+            }
+        }
+        for RawEvent { a: joint, .. } in events.iter().filter(|event| event.kind() == EventType::JointBroke) {
+            if self.scene.joint_settings[joint.collider as usize].generation == joint.collider_generation {
+                self.scene.joint_states[joint.collider as usize].broken = true.into();
+            }
+        }
+    }
+
+    /// Every body is now from the last step known to have run.
+    pub fn note_all_read(&mut self, journal: &Journal) {
+        let steps = journal.clock().steps;
+        if self.read_at != steps {
+            self.bvh_mut().note_all();
+        }
+        self.before_impulses.clear();
+        self.read_at = steps;
+        self.read_apart.retain(|_, step| *step > steps);
+    }
+
+    /// The steps that some bodies were waiting for will never run.
+    pub fn forget_steps_asked(&mut self) {
+        self.read_apart.clear();
+    }
+
+    /// The edits before the journal's first step that give a body a force or a target, each with its mark.
+    pub fn waiting_loads(journal: &Journal) -> Vec<(BodyEdit, Status)> {
+        let entries = journal.numbered().map(|(_, entry)| entry).take_while(|entry| !matches!(entry, Entry::Step(_)));
+        let batches = entries.filter_map(|entry| if let Entry::Edits(batch) = entry { Some(batch) } else { None });
+        let marked = |edit: &BodyEdit| match edit.action() {
+            EditAction::Force | EditAction::ForceAt => Some((*edit, Status::LOADED)),
+            EditAction::Target => Some((*edit, Status::TARGETED)),
+            _ => None,
+        };
+        batches.flat_map(|batch| &batch.body_edits).filter_map(marked).collect()
+    }
+
+    /// Gives up the scene, to stand in for a state that was lost after this many steps. It loses the impulses
+    /// and loads that steps have spent, and keeps these `waiting_loads`.
+    pub fn take_scene(&mut self, steps: u64, waiting_loads: &[(BodyEdit, Status)]) -> Scene {
+        let mut scene = std::mem::take(&mut self.scene);
+        if self.read_at != steps {
+            for (body, before) in self.before_impulses.iter().filter(|(_, before)| before.step < steps) {
+                scene.velocities[*body as usize] = before.velocity;
+            }
+        }
+        let marks: Vec<Status> = scene.poses.iter().map(|pose| pose.status()).collect();
+        scene.poses.iter_mut().for_each(|pose| pose.status &= !(Status::LOADED | Status::TARGETED).word());
+        for (edit, _) in waiting_loads.iter().filter(|(edit, mark)| marks[edit.slot as usize].contains(*mark)) {
+            scene.edit_body(edit, &[]);
+        }
+        scene.forget_steps();
+        scene
+    }
+}

@@ -1,0 +1,98 @@
+//! The hulls and meshes in use, each kept once however many colliders share it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::prepared::Prepared;
+use crate::common::{Ranges, limits, mix};
+use crate::{Result, physics};
+
+#[derive(Clone, Default)]
+pub struct Geometries {
+    quadwords: Ranges,
+    /// Each geometry's first quadword, by its hash.
+    places: HashMap<u64, u32>,
+    /// Each geometry by its first quadword, with the number of colliders that use it.
+    stored: HashMap<u32, (Arc<Prepared>, u32)>,
+    /// The most triangles that any mesh has had.
+    pub largest_mesh: u32,
+}
+
+impl Geometries {
+    /// The geometries of a saved scene, or `None` if they overlap or are not exactly the ones that its colliders use.
+    pub fn of_scene(placed: Vec<(u32, Prepared)>, end: u32, colliders: &[physics::Collider]) -> Option<Self> {
+        let runs = placed.iter().map(|(place, prepared)| (*place, prepared.quadwords.len() as u32));
+        let mut all = Self { quadwords: Ranges::around(runs, end)?, ..Self::default() };
+        for (place, prepared) in placed {
+            all.largest_mesh = all.largest_mesh.max(prepared.triangle_count());
+            if all.places.insert(prepared.hash, place).is_some() {
+                return None;
+            }
+            all.stored.insert(place, (Arc::new(prepared), 0));
+        }
+        for collider in colliders {
+            let Some(place) = collider.geometry_start() else { continue };
+            let (_, users) =
+                all.stored.get_mut(&place).filter(|(prepared, _)| prepared.shape == collider.shape_type())?;
+            *users += 1;
+        }
+        all.stored.values().all(|(_, users)| *users > 0).then_some(all)
+    }
+
+    /// Each geometry with its first quadword, sorted by that quadword.
+    pub fn placed(&self) -> Vec<(u32, &Prepared)> {
+        let mut placed: Vec<_> = self.stored.iter().map(|(place, (prepared, _))| (*place, &**prepared)).collect();
+        placed.sort_unstable_by_key(|(place, _)| *place);
+        placed
+    }
+
+    pub fn quadwords(&self) -> u32 {
+        self.quadwords.end()
+    }
+
+    /// Fails if adding these geometries would exceed the size limit.
+    pub fn allow<'a>(&self, wanted: impl Iterator<Item = &'a Arc<Prepared>>) -> Result<()> {
+        let new: HashMap<u64, usize> = wanted
+            .filter(|each| !self.places.contains_key(&each.hash))
+            .map(|each| (each.hash, each.quadwords.len()))
+            .collect();
+        let bytes = 16 * (u64::from(self.quadwords()) + new.values().sum::<usize>() as u64);
+        limits::count("the size in bytes of all hulls and meshes", bytes, 0..=limits::GEOMETRY_BYTES).map(drop)
+    }
+
+    /// Adds a user of a geometry, and returns that collider's `shape`. If the geometry is new, `upload` is called
+    /// with its first quadword.
+    pub fn take(&mut self, prepared: &Arc<Prepared>, upload: impl FnOnce(u32)) -> u32 {
+        let place = *self.places.entry(prepared.hash).or_insert_with(|| {
+            let place = self.quadwords.take(prepared.quadwords.len() as u32);
+            upload(place);
+            place
+        });
+        self.stored.entry(place).or_insert_with(|| (prepared.clone(), 0)).1 += 1;
+        self.largest_mesh = self.largest_mesh.max(prepared.triangle_count());
+        prepared.shape.with_geometry_at(place)
+    }
+
+    pub fn of(&self, collider: &physics::Collider) -> Option<&Prepared> {
+        self.shared(collider).map(|prepared| &**prepared)
+    }
+
+    pub fn shared(&self, collider: &physics::Collider) -> Option<&Arc<Prepared>> {
+        self.stored.get(&collider.geometry_start()?).map(|(prepared, _)| prepared)
+    }
+
+    pub fn release(&mut self, collider: &physics::Collider) {
+        let Some(place) = collider.geometry_start() else { return };
+        let Some((prepared, users)) = self.stored.get_mut(&place) else { return };
+        *users -= 1;
+        if *users == 0 {
+            self.quadwords.release(place..place + prepared.quadwords.len() as u32);
+            self.places.remove(&prepared.hash);
+            self.stored.remove(&place);
+        }
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.places.iter().fold(0, |sum, (hash, place)| sum.wrapping_add(mix(*hash, (*place).into())))
+    }
+}

@@ -1,0 +1,79 @@
+//! How much room the tables on a device get, and when they grow.
+
+use super::storage::records_per_buffer;
+use super::{sort, tree};
+use crate::physics::{self, ContactCounts, Lengths, Per, Table};
+use crate::state::WorldCounts;
+use crate::vulkan::Device;
+
+/// `now`, grown to hold the world and the contacts that a step has `needed`, with room to spare as far as a
+/// buffer allows.
+pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, needed: ContactCounts) -> Lengths {
+    let growth = Growth { now, buffer_bytes: device.limits.max_storage_buffer_range };
+    let expected = |colliders: u32| match colliders {
+        0 => 0,
+        _ => colliders.saturating_mul(counts.contacts_per_collider).max(counts.reserved_contacts).max(1),
+    };
+    let round = counts.spheres.min(counts.moving_colliders);
+    let faceted = if counts.has_other_shapes { counts.moving_colliders } else { counts.moving_cuboids };
+    let mut room = Lengths::default();
+    for per in Per::ALL {
+        room[per] = match per {
+            Per::World => 1,
+            Per::Dispatch => physics::DISPATCHES,
+            Per::Body | Per::Collider => growth.for_records(per, counts.lengths[per], counts.reserved_bodies),
+            Per::MovingCollider => growth.for_records(per, counts.moving_colliders, counts.reserved_bodies),
+            Per::FixedCollider => growth.for_records(per, counts.fixed_colliders, 0),
+            Per::Pair => growth.for_contacts(per, needed.pairs, expected(counts.moving_colliders).saturating_mul(2)),
+            Per::PointContact => growth.for_contacts(per, needed.points, expected(round)),
+            Per::Manifold => growth.for_contacts(per, needed.manifolds, expected(faceted)),
+            _ => growth.for_records(per, counts.lengths[per], 0),
+        };
+    }
+    // These follow from the others.
+    room[Per::Constraint] =
+        room[Per::PointContact].saturating_add(room[Per::Manifold]).saturating_add(room[Per::Joint]);
+    room[Per::MovingCell] = tree::pyramid_cells(room[Per::MovingCollider]);
+    room[Per::FixedCell] = tree::pyramid_cells(room[Per::FixedCollider]);
+    room[Per::SortItem] = room[Per::SortItem].max(room[Per::MovingCollider]).max(room[Per::FixedCollider]);
+    room[Per::DigitCount] = sort::digit_counts(room[Per::SortItem]);
+    room
+}
+
+struct Growth {
+    now: Lengths,
+    buffer_bytes: u32,
+}
+
+impl Growth {
+    /// The most room to ask for unneeded: what one buffer holds, or for a paged table, one more buffer.
+    fn most(&self, per: Per) -> u32 {
+        let of_table = |table: Table| match table.info().is_paged {
+            true => self.now[per].saturating_add(records_per_buffer(table)),
+            false => self.buffer_bytes / table.info().record_bytes as u32,
+        };
+        Table::ALL.into_iter().filter(|table| table.info().per == per).map(of_table).min().unwrap_or(u32::MAX)
+    }
+
+    /// For records that the host counts.
+    fn for_records(&self, per: Per, needed: u32, reserved: u32) -> u32 {
+        let now = self.now[per];
+        if needed.max(reserved) <= now {
+            return now;
+        }
+        let wish = if needed > now { now.saturating_add(now / 2).max(needed + needed / 16) } else { now };
+        wish.max(reserved).min(self.most(per)).max(needed).max(now)
+    }
+
+    /// For records that steps make. Growing before the room runs out makes a repeated step rare.
+    fn for_contacts(&self, per: Per, needed: u32, expected: u32) -> u32 {
+        let now = self.now[per];
+        let is_tight = needed > now - now / 8;
+        if !is_tight && expected <= now {
+            return now;
+        }
+        let wish = if is_tight { needed.saturating_add(needed / 2) } else { now };
+        let wish = if expected > now { wish.max(expected).max(now.saturating_add(now / 2)) } else { wish };
+        wish.min(self.most(per)).max(needed).max(now)
+    }
+}

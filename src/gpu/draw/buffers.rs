@@ -1,0 +1,69 @@
+//! The shared buffers, as a renderer is given them.
+
+use ash::vk;
+
+use crate::physics::PhysicsParticleSystem;
+use crate::vulkan::SharedBuffer;
+use crate::{ParticleSystemId, Shape};
+
+pub const COMMAND_BYTES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u64;
+
+/// Part of a Vulkan buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BufferRange {
+    /// The buffer. It can be used as a storage buffer, for indirect commands, and as the source of a copy.
+    pub buffer: vk::Buffer,
+    /// The start of the range, in bytes.
+    pub offset: u64,
+    /// The length of the range, in bytes.
+    pub size: u64,
+}
+
+impl BufferRange {
+    pub(super) fn whole(buffer: &SharedBuffer) -> Self {
+        Self { buffer: buffer.handle, offset: 0, size: buffer.size }
+    }
+}
+
+/// The buffers of a [`Frame`](crate::Frame), for renderers that make their own descriptor sets.
+/// [`GLSL_INCLUDE`](crate::GLSL_INCLUDE) declares their layout. None is ever empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawBuffers {
+    /// A number that differs from an earlier frame's if any of the buffers does.
+    pub generation: u64,
+    /// Binding 0: a `PhysicsBody` for each body slot.
+    pub bodies: BufferRange,
+    /// Binding 1: a `PhysicsInstance` for each collider slot.
+    pub instances: BufferRange,
+    /// Binding 2: `PhysicsLists`, then each shape's collider slots.
+    pub lists: BufferRange,
+    /// Binding 3: a `PhysicsForce` for each body slot, if [`RenderConfig::forces`](crate::RenderConfig::forces) is on.
+    pub forces: Option<BufferRange>,
+    /// Binding 4: each system's living `PhysicsParticle`s, if there is a [particle mesh](crate::RenderConfig::particle_mesh).
+    pub particles: BufferRange,
+    /// Binding 5: a `PhysicsParticleSystem` for each system slot, if there is a particle mesh.
+    pub particle_systems: BufferRange,
+    /// Binding 6: a `PhysicsRayHit` for each of the frame's [rays](crate::FrameRequest::cast_rays).
+    pub ray_hits: BufferRange,
+    pub(super) commands: vk::Buffer,
+}
+
+impl DrawBuffers {
+    /// One `VkDrawIndexedIndirectCommand`, which draws every living particle of a system. `None` if there
+    /// is no [particle mesh](crate::RenderConfig::particle_mesh), or no room for a system newer than the frame.
+    pub fn particle_draw_command(&self, system: ParticleSystemId) -> Option<BufferRange> {
+        let offset = u64::from(system.slot()) * size_of::<PhysicsParticleSystem>() as u64;
+        (offset + COMMAND_BYTES <= self.particle_systems.size).then_some(BufferRange {
+            offset,
+            size: COMMAND_BYTES,
+            ..self.particle_systems
+        })
+    }
+
+    /// One `VkDrawIndexedIndirectCommand`, which draws every collider of that shape.
+    pub fn draw_command(&self, shape: Shape) -> BufferRange {
+        BufferRange { buffer: self.commands, offset: shape.index() as u64 * COMMAND_BYTES, size: COMMAND_BYTES }
+    }
+}

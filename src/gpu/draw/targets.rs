@@ -1,0 +1,217 @@
+//! Keeping the shared buffers large enough, and writing the rigid bodies into them.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use ash::vk;
+use bytemuck::Zeroable;
+use gpu_allocator::MemoryLocation;
+
+use super::buffers::{BufferRange, COMMAND_BYTES, DrawBuffers};
+use super::config::{DrawConfig, MeshRange};
+use super::forces::KeptForces;
+use crate::gpu::Storage;
+use crate::gpu::kernels::{self, items};
+use crate::physics::{KindTables, Per, PhysicsLists, Scene, Table};
+use crate::state::WorldCounts;
+use crate::vulkan::{Buffer, Recorder, SetLayout, SharedBuffer};
+use crate::{Result, Shape};
+
+/// What the renderer's descriptor set has at each binding. New outputs go at the end.
+pub const SHARED_SET: [Table; 7] = [
+    Table::DrawnBodies,
+    Table::DrawnInstances,
+    Table::DrawLists,
+    Table::Wrenches,
+    Table::DrawnParticles,
+    Table::DrawnSystems,
+    Table::RayHits,
+];
+
+/// Where the state to be drawn lives.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Device(&'a Storage),
+    Host(&'a Scene, &'a KindTables),
+}
+
+/// The shared buffers. A clone shares them, and is what a discarded frame goes back to.
+#[derive(Clone, Default)]
+pub struct DrawTargets {
+    generation: u64,
+    buffers: BTreeMap<Table, SharedBuffer>,
+    has_forces: bool,
+    body_slots: u32,
+    instances_are_current: bool,
+}
+
+impl DrawTargets {
+    /// Makes room for the world, for `rays`, and for so many records of the other kinds' outputs. An output that
+    /// nothing asks for gets one word.
+    pub fn cover(
+        &mut self,
+        recorder: &mut Recorder,
+        counts: &WorldCounts,
+        config: &DrawConfig,
+        rays: u32,
+        outputs: &[(Table, u32)],
+    ) -> Result<()> {
+        static GENERATIONS: AtomicU64 = AtomicU64::new(1);
+        let body_slots = counts.lengths[Per::Body];
+        self.instances_are_current &= self.body_slots == body_slots;
+        self.body_slots = body_slots;
+        if std::mem::replace(&mut self.has_forces, config.forces) != config.forces {
+            self.buffers.remove(&Table::Wrenches);
+        }
+        let before = self.buffers.clone();
+
+        self.fit_records(recorder, Table::DrawnBodies, body_slots, counts.reserved_bodies)?;
+        self.fit_records(recorder, Table::DrawnInstances, counts.lengths[Per::Collider], counts.reserved_bodies)?;
+        let entries = Shape::ALL.len() as u64 * u64::from(self.room(Table::DrawnInstances));
+        self.fit(recorder, Table::DrawLists, size_of::<PhysicsLists>() as u64 + 4 * entries)?;
+        self.fit(recorder, Table::DrawCommands, Shape::ALL.len() as u64 * COMMAND_BYTES)?;
+        self.fit_records(recorder, Table::RayHits, rays, 0)?;
+        let forces = if config.forces { self.room(Table::DrawnBodies) } else { 1 };
+        self.fit(recorder, Table::Wrenches, Table::Wrenches.bytes(forces))?;
+        outputs.iter().try_for_each(|(table, records)| self.fit_records(recorder, *table, *records, 0))?;
+        SHARED_SET.into_iter().try_for_each(|table| self.fit(recorder, table, 4))?;
+
+        let is_new = |table: Table| before.get(&table).is_none_or(|old| old.handle != self.get(table).handle);
+        if is_new(Table::Wrenches) {
+            let old = before.get(&Table::Wrenches);
+            if let Some(old) = old {
+                recorder.copy(old, self.get(Table::Wrenches), old.size);
+            }
+            recorder.zero_from(self.get(Table::Wrenches), old.map_or(0, |old| old.size));
+        }
+        if is_new(Table::DrawnBodies) {
+            recorder.zero_from(self.get(Table::DrawnBodies), 0);
+        }
+        if self.buffers.keys().copied().any(is_new) {
+            self.generation = GENERATIONS.fetch_add(1, Relaxed);
+            self.instances_are_current = false;
+        }
+        Ok(())
+    }
+
+    fn fit_records(&mut self, recorder: &Recorder, table: Table, records: u32, reserved: u32) -> Result<()> {
+        let most = u64::from(recorder.device().limits.max_storage_buffer_range) / table.bytes(1);
+        // Rounding up to a coarse grid makes growth geometric.
+        let wanted = u64::from(records.max(reserved).max(64));
+        let room = wanted.next_multiple_of(wanted.next_power_of_two() / 4).min(most).max(records.into());
+        self.fit(recorder, table, room * table.bytes(1))
+    }
+
+    fn fit(&mut self, recorder: &Recorder, table: Table, bytes: u64) -> Result<()> {
+        if self.buffers.get(&table).is_none_or(|buffer| buffer.size < bytes) {
+            self.buffers
+                .insert(table, Buffer::new(recorder.device(), table.info().name, bytes, MemoryLocation::GpuOnly)?);
+        }
+        Ok(())
+    }
+
+    /// One of the buffers that `cover` has made.
+    pub fn get(&self, table: Table) -> &SharedBuffer {
+        &self.buffers[&table]
+    }
+
+    /// How many records a buffer holds.
+    pub fn room(&self, table: Table) -> u32 {
+        (self.get(table).size / table.bytes(1)) as u32
+    }
+
+    pub fn is_allocated(&self) -> bool {
+        !self.buffers.is_empty()
+    }
+
+    pub fn forget_instances(&mut self) {
+        self.instances_are_current = false;
+    }
+
+    /// Zeroes the forces written for the bodies that held these slots before.
+    pub fn clear_forces(&self, recorder: &mut Recorder, slots: impl Iterator<Item = u32>) {
+        let mut slots: Vec<u32> = slots.filter(|_| self.has_forces).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        let bytes = |run: &[u32]| Table::Wrenches.bytes(run[0])..Table::Wrenches.bytes(run[0] + run.len() as u32);
+        recorder.zero(self.get(Table::Wrenches), slots.chunk_by(|a, b| a + 1 == *b).map(bytes));
+    }
+
+    /// Moves the forces written so far into a copy, and leaves zeros.
+    pub fn take_forces(&self, recorder: &mut Recorder, for_host: bool) -> Result<KeptForces> {
+        let bytes = Table::Wrenches.bytes(self.body_slots);
+        let buffer = if for_host { recorder.readback_buffer(bytes)? } else { recorder.temporary(bytes)? };
+        recorder.copy(self.get(Table::Wrenches), &buffer, bytes);
+        recorder.zero_from(self.get(Table::Wrenches), 0);
+        Ok(KeptForces { buffer, slots: self.body_slots })
+    }
+
+    /// Writes the bodies and colliders out, through the same kernels wherever they live.
+    pub fn publish(&mut self, recorder: &mut Recorder, source: Source, config: &DrawConfig) -> Result<()> {
+        let (bodies, colliders) = match source {
+            Source::Device(storage) => {
+                storage.bind(recorder);
+                (storage.lengths[Per::Body], storage.lengths[Per::Collider])
+            }
+            Source::Host(scene, _) => {
+                stage_scene(recorder, scene, !self.instances_are_current)?;
+                (scene.poses.len() as u32, scene.colliders.len() as u32)
+            }
+        };
+        recorder.bind(Table::DrawnBodies, self.get(Table::DrawnBodies));
+        recorder.dispatch(kernels::PublishBodies { bodies, drawn_slots: self.body_slots }, items(self.body_slots))?;
+        if !std::mem::replace(&mut self.instances_are_current, true) {
+            self.publish_instances(recorder, colliders, config)?;
+        }
+        Ok(())
+    }
+
+    fn publish_instances(&self, recorder: &mut Recorder, colliders: u32, config: &DrawConfig) -> Result<()> {
+        let drawn_slots = self.room(Table::DrawnInstances);
+        let mut lists: PhysicsLists =
+            PhysicsLists { body_slots: self.body_slots, collider_slots: colliders, ..Zeroable::zeroed() };
+        for shape in Shape::ALL {
+            lists.starts[shape.code() as usize] = shape.index() as u32 * drawn_slots;
+        }
+        let empty_draw = |mesh: MeshRange| [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0];
+        recorder.upload(&[lists], self.get(Table::DrawLists))?;
+        recorder.upload(&config.meshes.map(empty_draw), self.get(Table::DrawCommands))?;
+        for table in [Table::DrawnInstances, Table::DrawLists, Table::DrawCommands] {
+            recorder.bind(table, self.get(table));
+        }
+        recorder.dispatch(kernels::PublishInstances { colliders, drawn_slots }, items(drawn_slots))
+    }
+
+    /// The buffers and a descriptor set of them, which live as long as the recorder's commands.
+    pub fn share(&self, recorder: &mut Recorder, layout: &SetLayout) -> Result<(DrawBuffers, vk::DescriptorSet)> {
+        let whole = |table| BufferRange::whole(self.get(table));
+        let buffers = DrawBuffers {
+            generation: self.generation,
+            bodies: whole(Table::DrawnBodies),
+            instances: whole(Table::DrawnInstances),
+            lists: whole(Table::DrawLists),
+            forces: self.has_forces.then(|| whole(Table::Wrenches)),
+            particles: whole(Table::DrawnParticles),
+            particle_systems: whole(Table::DrawnSystems),
+            ray_hits: whole(Table::RayHits),
+            commands: self.get(Table::DrawCommands).handle,
+        };
+        recorder.hold(self.get(Table::DrawCommands));
+        Ok((buffers, recorder.descriptor_set(layout, &SHARED_SET.map(|table| self.get(table)))?))
+    }
+}
+
+/// Binds staging copies of the host's tables in place of the device's.
+fn stage_scene(recorder: &mut Recorder, scene: &Scene, with_colliders: bool) -> Result<()> {
+    let colliders = if with_colliders { &scene.colliders[..] } else { &[] };
+    for (table, buffer) in [
+        (Table::Poses, recorder.stage(&scene.poses)?),
+        (Table::PreviousPoses, recorder.stage(&scene.previous_poses)?),
+        (Table::Velocities, recorder.stage(&scene.velocities)?),
+        (Table::Identities, recorder.stage(&scene.identities)?),
+        (Table::Colliders, recorder.stage(colliders)?),
+    ] {
+        recorder.bind(table, &buffer);
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Renews fat AABBs, builds the trees, and makes this step's list of pairs.
+
+use std::mem::offset_of;
+
+use super::stepper::Stepper;
+use crate::Result;
+use crate::gpu::kernels;
+use crate::gpu::sort::Planned;
+use crate::gpu::tree::{Items, Tree};
+use crate::physics::{ColliderTree, Control, DISPATCHES_PER_TREE, Dispatch, PlanPoint, StaleTrees, Table};
+use crate::vulkan::KernelCall;
+
+/// The tables that belong to one of the two trees.
+struct TreeTables {
+    tree: Tree,
+    colliders: Table,
+    long_queries: Table,
+}
+
+fn tables_of(tree: ColliderTree) -> TreeTables {
+    match tree {
+        ColliderTree::Moving => TreeTables {
+            tree: Tree { leaves: Table::MovingLeaves, branches: Table::MovingBranches, pyramid: Table::MovingPyramid },
+            colliders: Table::MovingColliders,
+            long_queries: Table::MovingLongQueries,
+        },
+        ColliderTree::Fixed => TreeTables {
+            tree: Tree { leaves: Table::FixedLeaves, branches: Table::FixedBranches, pyramid: Table::FixedPyramid },
+            colliders: Table::FixedColliders,
+            long_queries: Table::FixedLongQueries,
+        },
+    }
+}
+
+fn is_rebuilt(stepper: &Stepper, tree: ColliderTree) -> bool {
+    tree == ColliderTree::Moving || stepper.stale == StaleTrees::Both
+}
+
+pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
+    stepper.dispatch(kernels::UpdateFatAabbs, Dispatch::Colliders)?;
+    stepper.plan(PlanPoint::Trees)?;
+    let storage = stepper.storage;
+    for tree in ColliderTree::ALL {
+        if !is_rebuilt(stepper, tree) {
+            continue;
+        }
+        let tables = tables_of(tree);
+        let items = Items {
+            list: storage.get(tables.colliders),
+            aabbs: storage.get(Table::NextFatAabbs),
+            marks: storage.get(Table::AabbChanges),
+        };
+        let planned = Planned {
+            counts: storage.get(Table::Control),
+            count_word: offset_of!(Control, leaves) as u32 / 4 + tree.word(),
+            dispatches: storage.get(Table::Dispatches),
+            first_dispatch: Dispatch::Trees.word() + tree.word() * DISPATCHES_PER_TREE,
+        };
+        tables.tree.build(stepper.recorder, storage, &items, &planned)?;
+    }
+    Ok(())
+}
+
+pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
+    build_trees(stepper)?;
+    search_trees(stepper, Dispatch::Queries, |tree, is_rebuilt| kernels::FindPairs { tree, is_rebuilt }.into())?;
+    stepper.plan(PlanPoint::LongQueries)?;
+    search_trees(stepper, Dispatch::LongQueries, |tree, is_rebuilt| {
+        kernels::FinishLongQueries { tree, is_rebuilt }.into()
+    })?;
+
+    if stepper.counts.largest_mesh > 0 {
+        stepper.plan(PlanPoint::Triangles)?;
+        stepper.dispatch(kernels::FindTriangles, Dispatch::AllPairs)?;
+        stepper.plan(PlanPoint::LongMeshQueries)?;
+        stepper.dispatch(kernels::FinishTriangles, Dispatch::LongMeshQueries)?;
+    }
+
+    stepper.dispatch(kernels::CountSurvivors, Dispatch::OldPairs)?;
+    stepper.dispatch(kernels::AllotPairs, Dispatch::Colliders)?;
+    stepper.plan(PlanPoint::Pairs)?;
+    stepper.dispatch(kernels::EmitPairs, Dispatch::AllPairs)
+}
+
+fn search_trees(stepper: &mut Stepper, size: Dispatch, kernel: fn(ColliderTree, bool) -> KernelCall) -> Result<()> {
+    for tree in ColliderTree::ALL {
+        let tables = tables_of(tree);
+        tables.tree.bind(stepper.recorder, stepper.storage);
+        stepper.recorder.bind(Table::LongQueries, stepper.storage.get(tables.long_queries));
+        stepper.dispatch_nth(kernel(tree, is_rebuilt(stepper, tree)), size, tree.word())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! The rigid bodies' phases, as lists of dispatches.
+
+mod broad_phase;
+mod narrow_phase;
+mod queries;
+mod resolve;
+mod stepper;
+
+pub use queries::{RayBatch, cast_rays};
+pub use stepper::Stepper;
+
+use super::kernels;
+use crate::physics::{Dispatch, PlanPoint, SolverPass, StepFlags, Table};
+use crate::state::Phase;
+use crate::{Result, Stage};
+
+pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
+    stepper.recorder.mark(Some(phase.stage() as usize));
+    match phase {
+        Phase::Begin => begin(stepper),
+        Phase::BroadPhase => broad_phase::find_pairs(stepper),
+        Phase::NarrowPhase => narrow_phase::update_contacts(stepper),
+        // One kernel wakes the bodies and starts their first substep.
+        Phase::Wake => {
+            stepper.dispatch(kernels::BeginBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::Bodies)
+        }
+        Phase::IntegrateVelocities { substep: 0 } => Ok(()),
+        Phase::Colour => resolve::colour(stepper),
+        Phase::IntegrateVelocities { .. } => stepper.dispatch(kernels::IntegrateVelocities, Dispatch::Bodies),
+        Phase::Prepare => resolve::prepare(stepper),
+        Phase::Solve(SolverPass::Restitution) if !stepper.counts.has_restitution => Ok(()),
+        Phase::Solve(pass) => resolve::solve(stepper, pass),
+        Phase::IntegratePositions => stepper.dispatch(kernels::IntegratePositions, Dispatch::Bodies),
+        Phase::StoreImpulses => store_contacts_and_pairs(stepper),
+        Phase::FinishBodies => finish_bodies(stepper),
+        // A joint's impulses are stored here too, since it must stay whole until the bodies are finished.
+        Phase::BreakJoints => stepper.for_each_joint(kernels::StoreJoints),
+        Phase::Sleep { .. } => put_islands_to_sleep(stepper),
+        Phase::ReportTouches => report_touches(stepper),
+        Phase::End => Ok(()),
+    }
+}
+
+fn begin(stepper: &mut Stepper) -> Result<()> {
+    stepper.recorder.set_common_constants(bytemuck::must_cast(stepper.tick.step));
+    stepper.recorder.bind(Table::Wrenches, stepper.forces.map_or(stepper.storage.placeholder(), |(buffer, _)| buffer));
+    stepper.plan(PlanPoint::Begin)?;
+    stepper.dispatch(kernels::ReadyBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::Bodies)
+}
+
+fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {
+    stepper.dispatch(kernels::StoreContacts, Dispatch::Contacts)?;
+    stepper.recorder.mark(Some(Stage::BroadPhase as usize));
+    stepper.dispatch(kernels::StorePairs, Dispatch::PairsOrColliders)
+}
+
+fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
+    if stepper.steps_with(StepFlags::CONTINUOUS) {
+        stepper.dispatch(kernels::StopTunnellers, Dispatch::Colliders)?;
+    }
+    stepper.dispatch(kernels::FinishBodies { sleep_span: stepper.tick.sleep_span.unwrap_or(0.0) }, Dispatch::Bodies)
+}
+
+fn put_islands_to_sleep(stepper: &mut Stepper) -> Result<()> {
+    stepper.dispatch(kernels::LinkIslands, Dispatch::Constraints)?;
+    stepper.dispatch(kernels::FallAsleep, Dispatch::Bodies)
+}
+
+fn report_touches(stepper: &mut Stepper) -> Result<()> {
+    if stepper.counts.reporters > 0 {
+        stepper.dispatch(kernels::ReportContacts, Dispatch::Contacts)?;
+    }
+    if stepper.counts.sensors > 0 {
+        stepper.dispatch(kernels::UpdateSensors, Dispatch::NextPairs)?;
+    }
+    Ok(())
+}

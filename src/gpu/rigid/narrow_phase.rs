@@ -1,0 +1,29 @@
+//! Turns pairs into contacts.
+
+use super::stepper::Stepper;
+use crate::Result;
+use crate::gpu::kernels;
+use crate::physics::{Dispatch, PlanPoint, StepFlags};
+
+pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
+    let counts = stepper.counts;
+    if stepper.steps_with(StepFlags::CONTINUOUS) {
+        stepper.dispatch(kernels::FindTimesOfImpact, Dispatch::FastPairs)?;
+    }
+    stepper.dispatch(kernels::UpdateContacts, Dispatch::NextPairs)?;
+    if stepper.has_manifolds() {
+        stepper.plan(PlanPoint::FullTests)?;
+    }
+    if counts.moving_cuboids > 0 {
+        stepper.dispatch(kernels::CollideCuboids, Dispatch::CuboidPairs)?;
+    }
+    if stepper.has_manifolds() && counts.has_other_shapes {
+        stepper.dispatch(kernels::CollideConvexes, Dispatch::ConvexPairs)?;
+    }
+    let any_reports = counts.reporters > 0;
+    if stepper.steps_with(StepFlags::SLEEPING) || any_reports || counts.sensors > 0 {
+        stepper.dispatch(kernels::ReviewPairs { any_reports }, Dispatch::AllPairs)?;
+    }
+    stepper.for_each_joint(kernels::EnlistJoints)?;
+    stepper.plan(PlanPoint::Commit)
+}

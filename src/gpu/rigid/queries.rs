@@ -1,0 +1,58 @@
+//! Casting rays at the state as it stands. The step's own trees are built anew for it.
+
+use bytemuck::Zeroable;
+
+use super::broad_phase;
+use super::stepper::Stepper;
+use crate::Result;
+use crate::gpu::Storage;
+use crate::gpu::kernels::{self, items};
+use crate::physics::{PlanPoint, Ray, StaleTrees, Table};
+use crate::state::{Tick, WorldCounts};
+use crate::vulkan::{Recorder, SharedBuffer};
+
+/// Nodes for one ray. Eight rays share the 65,535 loop iterations that Debian's lavapipe allows.
+const SOFTWARE_BUDGET: u32 = 6000;
+const HARDWARE_BUDGET: u32 = 1 << 18;
+
+/// Rays, and where their hits go: into a renderer's buffer, or else to the host.
+#[derive(Clone, Copy, Default)]
+pub struct RayBatch<'a> {
+    pub rays: &'a [Ray],
+    pub target: Option<&'a SharedBuffer>,
+}
+
+impl<'a> RayBatch<'a> {
+    pub fn for_host(rays: &'a [Ray]) -> Self {
+        Self { rays, target: None }
+    }
+}
+
+/// Returns the buffer for the host, if the hits go there.
+pub fn cast_rays(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    stale: StaleTrees,
+    batch: RayBatch,
+) -> Result<Option<SharedBuffer>> {
+    // In a step of no length, each fat AABB holds its collider where it stands.
+    let tick = Tick { step: Zeroable::zeroed(), substeps: 0, sleep_span: None };
+    recorder.set_common_constants(bytemuck::must_cast(tick.step));
+    let counts = &WorldCounts::default();
+    let mut stepper = Stepper { recorder, storage, counts, tick, place: 0, stale, fused: false, forces: None };
+    stepper.plan(PlanPoint::BeginQueryTrees)?;
+    broad_phase::build_trees(&mut stepper)?;
+    stepper.plan(PlanPoint::EndQueryTrees)?;
+
+    let count = batch.rays.len() as u32;
+    let hits = match batch.target {
+        Some(target) => target.clone(),
+        None => recorder.readback_buffer(Table::RayHits.bytes(count))?,
+    };
+    let staged = recorder.stage(batch.rays)?;
+    recorder.bind(Table::Rays, &staged);
+    recorder.bind(Table::RayHits, &hits);
+    let node_budget = if recorder.device().software { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+    recorder.dispatch(kernels::CastRays { count, node_budget }, items(count))?;
+    Ok(batch.target.is_none().then_some(hits))
+}

@@ -1,0 +1,63 @@
+//! A linear BVH on the device, for any kind. See `shaders/shared/device/tree.glsl`.
+
+use super::kernels;
+use super::sort::{self, Planned};
+use super::storage::Storage;
+use crate::Result;
+use crate::physics::{PYRAMID_FAN, PYRAMID_LEVELS, SortDispatch, Table, TreeDispatch};
+use crate::vulkan::{Recorder, SharedBuffer};
+
+/// The tables of one tree. The first two have a record for each leaf, and the pyramid `pyramid_cells`.
+pub struct Tree {
+    pub leaves: Table,
+    pub branches: Table,
+    pub pyramid: Table,
+}
+
+/// What a tree is built from.
+pub struct Items<'a> {
+    /// The number of each item that gets a leaf, in any order.
+    pub list: &'a SharedBuffer,
+    /// By item, an `Aabb`, and a word that marks the item if it is not zero.
+    pub aabbs: &'a SharedBuffer,
+    pub marks: &'a SharedBuffer,
+}
+
+pub fn pyramid_cells(leaves: u32) -> u32 {
+    leaves / (PYRAMID_FAN - 1) + PYRAMID_LEVELS
+}
+
+impl Tree {
+    /// Makes this the tree that kernels know as `leaves`, `branches` and `pyramid`.
+    pub fn bind(&self, recorder: &mut Recorder, storage: &Storage) {
+        recorder.bind(Table::Leaves, storage.get(self.leaves));
+        recorder.bind(Table::Branches, storage.get(self.branches));
+        recorder.bind(Table::Pyramid, storage.get(self.pyramid));
+    }
+
+    pub fn build(&self, recorder: &mut Recorder, storage: &Storage, items: &Items, planned: &Planned) -> Result<()> {
+        self.bind(recorder, storage);
+        recorder.bind(Table::TreeItems, items.list);
+        recorder.bind(Table::ItemAabbs, items.aabbs);
+        recorder.bind(Table::ItemMarks, items.marks);
+        recorder.bind(Table::ItemCounts, planned.counts);
+        let count_word = planned.count_word;
+        let each_leaf = planned.size(SortDispatch::Items.word());
+        let capacity = storage.capacities[self.leaves.info().per];
+
+        // A tree that fits one cell of the pyramid is searched as fast in any order.
+        let will_sort = capacity > PYRAMID_FAN;
+        recorder.dispatch(kernels::FitMortonFrame { count_word }, planned.size(TreeDispatch::MortonFrame.word()))?;
+        recorder.dispatch(kernels::MakeKeys { count_word, will_sort }, each_leaf)?;
+        if will_sort {
+            sort::sort(recorder, storage, planned)?;
+        }
+        recorder.dispatch(kernels::BuildLeaves { count_word }, each_leaf)?;
+        // Long queries start from the second level, and branches read only whole cells.
+        for level in 1..=capacity.max(1).ilog(PYRAMID_FAN).max(2) {
+            let each_cell = planned.size(TreeDispatch::Pyramid.word() + level - 1);
+            recorder.dispatch(kernels::BuildPyramid { count_word, level }, each_cell)?;
+        }
+        recorder.dispatch(kernels::BuildBranches { count_word }, each_leaf)
+    }
+}

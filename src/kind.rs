@@ -1,0 +1,78 @@
+//! What a kind of simulated thing gives the engine. Rigid bodies are the backends' own; every other kind has a
+//! folder, declares its tables as part of `KindTables`, and implements `Kind` on its host-side description.
+
+use crate::cpu::StepContext;
+use crate::gpu::Storage;
+use crate::gpu::draw::{DrawConfig, DrawTargets, Source};
+use crate::physics::{KindTables, Lengths, Scene, Table};
+use crate::state::Phase;
+use crate::state::compare::Listing;
+use crate::state::sections::{Sections, Tag};
+use crate::vulkan::Recorder;
+use crate::{Result, Stage};
+
+/// Names the edits that kinds were given between two steps. The journal holds the number, and each kind its edits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BatchNumber(pub u64);
+
+/// How large a kind is, in bodies that would cost as much.
+#[derive(Clone, Copy, Default)]
+pub struct KindSize {
+    pub memory: u32,
+    pub work: u32,
+}
+
+pub trait Kind {
+    /// The stage that the kind's time is charged to.
+    fn stage(&self) -> Stage;
+    /// Sets the lengths of the kind's tables, none of which may ever shrink. The engine sizes, uploads and
+    /// downloads them.
+    fn count_records(&self, lengths: &mut Lengths);
+    fn size(&self) -> KindSize;
+
+    /// Gives this number to the edits made since the last call, and returns whether there are any.
+    fn close_batch(&mut self, number: BatchNumber) -> bool;
+    fn apply_on_cpu(&self, batch: BatchNumber, tables: &mut KindTables);
+    /// Records a batch's edits. A batch may be recorded more than once, and must do nothing while the device is
+    /// halted.
+    fn apply_on_gpu(&self, batch: BatchNumber, recorder: &mut Recorder, storage: &Storage) -> Result<()>;
+    /// Drops the batches before `first_waiting`, which are known to have run.
+    fn forget_batches(&mut self, first_waiting: BatchNumber);
+
+    /// Whether the kind has work after the rigid bodies' in this phase. A kind that the world does not use has
+    /// none.
+    fn follows(&self, phase: Phase) -> bool;
+    fn step_on_cpu(&self, phase: Phase, tables: &mut KindTables, context: &mut StepContext);
+    /// Records the kind's work in a phase. The step's constants are set, and every table that lies in one buffer is
+    /// bound.
+    fn step_on_gpu(&self, phase: Phase, recorder: &mut Recorder, storage: &Storage) -> Result<()>;
+
+    /// The small tables that come back from a device with the statistics.
+    fn summary_tables(&self) -> &'static [Table];
+    /// Reads the summary tables, which `tables` has as they were before the first batch that is still waiting.
+    fn read_summary(&mut self, tables: &KindTables);
+    /// A name for the kind's id allocator, and its hash.
+    fn id_hash(&self) -> (&'static str, u64);
+    /// Every record of the kind that affects later steps, for hashing and comparison.
+    fn listings<'a>(&self, tables: &'a KindTables) -> Vec<Listing<'a>>;
+
+    /// The shared buffers that the kind writes, each with the records that it needs.
+    fn draw_outputs(&self, config: &DrawConfig) -> Vec<(Table, u32)>;
+    fn publish(
+        &self,
+        recorder: &mut Recorder,
+        source: Source,
+        targets: &DrawTargets,
+        config: &DrawConfig,
+    ) -> Result<()>;
+
+    /// The tags of the kind's snapshot sections.
+    fn tags(&self) -> Vec<Tag>;
+    fn save(&self, tables: &KindTables, sections: &mut Sections);
+    /// Checks saved sections, and takes the kind's description from them. It allocates in proportion to their size.
+    fn open(&mut self, sections: &Sections, scene: &Scene) -> Result<()>;
+    /// Fills the kind's tables from the sections that `save` wrote or `open` accepted.
+    fn revive(&mut self, sections: &Sections, tables: &mut KindTables) -> Result<()>;
+    /// Fills the kind's tables from its description alone: what a lost device leaves of it.
+    fn reset_tables(&self, tables: &mut KindTables);
+}

@@ -1,0 +1,53 @@
+//! Which ranges of the tables belong to which particle system.
+
+use crate::common::Ranges;
+use crate::physics::{Lengths, ParticleSystem, Per};
+
+#[derive(Clone, Default)]
+pub struct Allocator {
+    page_pairs: Ranges,
+    segments: Ranges,
+    pub fields: Ranges,
+    pub emitters: Ranges,
+    /// The pages of the systems that exist.
+    pub pages_in_use: u32,
+}
+
+impl Allocator {
+    /// An allocator with these fields and emitters taken, and no pages.
+    pub fn around(fields: Ranges, emitters: Ranges) -> Self {
+        Self { fields, emitters, ..Self::default() }
+    }
+
+    pub fn count_records(&self, lengths: &mut Lengths) {
+        lengths[Per::ParticlePage] = 2 * self.page_pairs.end();
+        lengths[Per::ParticleSegment] = self.segments.end();
+        lengths[Per::Field] = self.fields.end();
+        lengths[Per::Emitter] = self.emitters.end();
+    }
+
+    /// Where the system's pages would end.
+    pub fn page_end_with(&self, system: &ParticleSystem) -> u32 {
+        2 * (self.page_pairs.find(system.page_pairs()) + system.page_pairs())
+    }
+
+    pub fn take_pages(&mut self, system: &mut ParticleSystem) {
+        system.first_page = 2 * self.page_pairs.take(system.page_pairs());
+        system.first_segment = self.segments.take(system.segments().len() as u32);
+        self.pages_in_use += system.pages().len() as u32;
+    }
+
+    pub fn take(&mut self, system: &mut ParticleSystem) {
+        self.take_pages(system);
+        system.first_field = self.fields.take(system.fields);
+        system.first_emitter = self.emitters.take(system.emitters);
+    }
+
+    pub fn release(&mut self, system: &ParticleSystem) {
+        self.page_pairs.release(system.first_page / 2..system.first_page / 2 + system.page_pairs());
+        self.segments.release(system.segments());
+        self.fields.release(system.field_range());
+        self.emitters.release(system.emitter_range());
+        self.pages_in_use -= system.pages().len() as u32;
+    }
+}

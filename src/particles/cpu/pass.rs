@@ -1,0 +1,202 @@
+//! The pass over one page.
+
+use bytemuck::Zeroable;
+
+use super::births::BirthTimes;
+use super::flight::Obstacles;
+use crate::particles::pages::{PAGE_LENGTH, ParticlePage};
+use crate::physics::{
+    self, Field, FieldType, NO_SYSTEM, ParticleEnvironment, ParticleFlags, ParticleSystem, ParticleTotal, Step,
+};
+use crate::simd::{Lanes, Scalar, lane_floats, lane_words, prefetch, splat, vectorized};
+
+/// What acts on a system's particles, in every lane.
+pub struct Rules<L: Lanes> {
+    /// The system's slot plus one, as pages record it.
+    tag: u32,
+    system: ParticleSystem<L>,
+    environment: ParticleEnvironment<L>,
+    /// The system's force fields, each with its type.
+    fields: Vec<(FieldType, Field<L>)>,
+    scratch: ParticlePage,
+    phase: f32,
+    dt: f32,
+}
+
+/// Columns of the scratch page.
+const FORCE: u32 = 0;
+const ACCELERATED: u32 = 3;
+
+impl<L: Lanes> Rules<L> {
+    pub fn new() -> Self {
+        Self {
+            tag: NO_SYSTEM,
+            system: Zeroable::zeroed(),
+            environment: Zeroable::zeroed(),
+            fields: Vec::new(),
+            scratch: ParticlePage::zeroed(),
+            phase: 0.0,
+            dt: 0.0,
+        }
+    }
+
+    pub fn adopt(&mut self, tag: u32, system: &ParticleSystem, phase: f32, fields: &[Field], step: &Step) {
+        if std::mem::replace(&mut self.tag, tag) != tag {
+            (self.phase, self.dt) = (phase, step.dt);
+            self.fields.clear();
+            vectorized!(L, {
+                self.system = splat::<L, _>(system);
+                self.environment = splat::<L, _>(&physics::environment_of::<Scalar>(step, system));
+                for field in fields {
+                    let wide = splat::<L, _>(field);
+                    physics::add_wind(&mut self.environment, &wide);
+                    self.fields.push((field.kind(), wide));
+                }
+            });
+        }
+    }
+
+    pub fn advance(
+        &mut self,
+        system: &ParticleSystem,
+        pages: &mut [ParticlePage],
+        times: Option<&BirthTimes>,
+        obstacles: &Obstacles,
+    ) -> ParticleTotal {
+        if times.is_some() || system.flags().intersects(ParticleFlags::FLAKES | ParticleFlags::COLLIDE) {
+            self.pass::<true>(system, pages, times.unwrap_or(&[0.0; PAGE_LENGTH]), obstacles)
+        } else {
+            self.pass::<false>(system, pages, &[0.0; PAGE_LENGTH], obstacles)
+        }
+    }
+
+    /// Free slots are stepped too, which is harmless and spares a mask. The page stays in the L1 cache throughout,
+    /// and short loops let the processor work on several groups at once.
+    fn pass<const FULL_VARIANT: bool>(
+        &mut self,
+        system: &ParticleSystem,
+        pages: &mut [ParticlePage],
+        times: &BirthTimes,
+        obstacles: &Obstacles,
+    ) -> ParticleTotal {
+        // Each of the two loops prefetches half of the next page.
+        let next = pages.as_ptr_range().end.cast::<f32>();
+        let fetch = |column: usize, group: usize| {
+            prefetch(next.wrapping_add(column * PAGE_LENGTH).cast::<[L::F; 5]>().wrapping_add(group))
+        };
+        let [page, rest @ ..] = pages else { return Zeroable::zeroed() };
+        self.sum_forces(page);
+        let Self { system: wide_system, environment, scratch, dt, .. } = self;
+        let time = |group: usize| {
+            if FULL_VARIANT {
+                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&times[group * L::WIDTH..][..L::WIDTH]))
+            } else {
+                L::F::zeroed()
+            }
+        };
+        vectorized!(L, {
+            let mut turning = rest.first_mut().filter(|_| FULL_VARIANT);
+            let dt = L::splat(*dt);
+            for group in 0..PAGE_LENGTH / L::WIDTH {
+                fetch(0, group);
+                let mut particles = page.particles::<L>(turning.as_deref(), group);
+                let span = physics::span_after::<L>(dt, time(group));
+                physics::accelerate(&mut particles, environment, scratch.get::<L, 3>(FORCE, group), span);
+                if let Some(turning) = &mut turning {
+                    physics::flutter(&mut particles, wide_system, environment, span);
+                    turning.set::<L, 4>(physics::COLUMN_ROTATION, group, particles.rotation);
+                    turning.set::<L, 3>(physics::COLUMN_SPIN, group, particles.spin);
+                }
+                scratch.set::<L, 3>(ACCELERATED, group, particles.velocity);
+            }
+
+            for group in 0..PAGE_LENGTH / L::WIDTH {
+                fetch(5, group);
+                let mut particles = page.particles::<L>(turning.as_deref(), group);
+                let span = physics::span_after::<L>(dt, time(group));
+                let earlier = std::mem::replace(&mut particles.velocity, scratch.get::<L, 3>(ACCELERATED, group));
+                let radius = particles.radius;
+                if FULL_VARIANT && system.flags().intersects(ParticleFlags::COLLIDE) {
+                    obstacles.fly::<L>(system, &mut particles, &earlier, &time(group));
+                } else {
+                    physics::coast(&mut particles, span);
+                }
+                if let Some(turning) = &mut turning {
+                    physics::confine_flake(&mut particles, wide_system, earlier);
+                    turning.set::<L, 3>(physics::COLUMN_SPIN, group, particles.spin);
+                } else {
+                    physics::confine(&mut particles, wide_system, radius, earlier);
+                }
+                physics::grow_older(&mut particles, span);
+                page.set::<L, 3>(physics::COLUMN_POSITION, group, particles.position);
+                page.set::<L, 3>(physics::COLUMN_VELOCITY, group, particles.velocity);
+                page.set::<L, 1>(physics::COLUMN_LIFE, group, [particles.life]);
+            }
+            total::<L>(page)
+        })
+    }
+
+    fn sum_forces(&mut self, page: &ParticlePage) {
+        self.scratch.columns_mut()[FORCE as usize..][..3].fill([0.0; PAGE_LENGTH]);
+        for (kind, field) in &self.fields {
+            let phase = self.phase;
+            match *kind {
+                FieldType::Wind => {}
+                FieldType::Point => add_forces::<L>(
+                    page,
+                    &mut self.scratch,
+                    #[inline(always)]
+                    |position| physics::point_force(field, position),
+                ),
+                _ => add_forces::<L>(
+                    page,
+                    &mut self.scratch,
+                    #[inline(always)]
+                    |position| physics::field_force(field, position, L::splat(phase)),
+                ),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_forces<L: Lanes>(page: &ParticlePage, scratch: &mut ParticlePage, force: impl Fn([L::F; 3]) -> [L::F; 3]) {
+    vectorized!(L, {
+        for group in 0..PAGE_LENGTH / L::WIDTH {
+            let [x, y, z] = scratch.get::<L, 3>(FORCE, group);
+            let more = force(page.get::<L, 3>(physics::COLUMN_POSITION, group));
+            scratch.set::<L, 3>(FORCE, group, [L::add(x, more[0]), L::add(y, more[1]), L::add(z, more[2])]);
+        }
+    });
+}
+
+/// A page's totals, summed by halving in the same order as a workgroup's reduction.
+#[inline(always)]
+pub fn total<L: Lanes>(page: &ParticlePage) -> ParticleTotal {
+    let mut energies = [0.0; PAGE_LENGTH];
+    let mut top = L::splat(0.0);
+    let mut alive = L::splat_word(0);
+    for (group, energies) in energies.chunks_exact_mut(L::WIDTH).enumerate() {
+        let particles = page.particles::<L>(None, group);
+        let [energy, squared] = physics::particle_motion(&particles);
+        energies.copy_from_slice(lane_floats::<L>(&energy));
+        top = physics::exact_max::<L>(top, squared);
+        alive = L::add_words(
+            alive,
+            L::select_word(physics::is_alive::<L>(particles.life), L::splat_word(1), L::splat_word(0)),
+        );
+    }
+    let energies = halved::<4>(&halved::<8>(&halved::<16>(&halved::<32>(&halved::<64>(&halved::<128>(&energies))))));
+    let energies = halved::<1>(&halved::<2>(&energies));
+    let top_speed_squared = lane_floats::<L>(&top).iter().copied().fold(0.0, physics::exact_max::<Scalar>);
+    ParticleTotal { alive: lane_words::<L>(&alive).iter().sum(), twice_energy: energies[0], top_speed_squared }
+}
+
+#[inline(always)]
+fn halved<const HALF: usize>(values: &[f32]) -> [f32; HALF] {
+    let mut sums = [0.0; HALF];
+    for (index, sum) in sums.iter_mut().enumerate() {
+        *sum = values[index] + values[HALF + index];
+    }
+    sums
+}

@@ -1,0 +1,157 @@
+//! Where particles join the engine.
+
+use bytemuck::Zeroable;
+
+use super::batch::Batch;
+use super::host::Particles;
+use super::{cpu, draw, gpu, listings, saving};
+use crate::cpu::StepContext;
+use crate::gpu::Storage;
+use crate::gpu::draw::{DrawConfig, DrawTargets, Source};
+use crate::kind::{BatchNumber, Kind, KindSize};
+use crate::physics::{HostTables, KindTables, Lengths, PAGE_SLOTS, Per, Scene, Table};
+use crate::state::Phase;
+use crate::state::compare::Listing;
+use crate::state::sections::{Sections, Tag};
+use crate::vulkan::Recorder;
+use crate::{Error, Result, Stage};
+
+/// A page takes about as much memory as this many bodies in a pile.
+const BODIES_PER_PAGE: u32 = 5;
+
+impl Particles {
+    fn lengths(&self) -> Lengths {
+        let mut lengths = Lengths::default();
+        self.count_records(&mut lengths);
+        lengths
+    }
+}
+
+impl Kind for Particles {
+    fn stage(&self) -> Stage {
+        Stage::Particles
+    }
+
+    fn count_records(&self, lengths: &mut Lengths) {
+        lengths[Per::ParticleSystem] = self.slots.total();
+        self.allocator.count_records(lengths);
+    }
+
+    fn size(&self) -> KindSize {
+        KindSize { memory: BODIES_PER_PAGE * self.allocator.pages_in_use, work: self.allocator.pages_in_use }
+    }
+
+    fn close_batch(&mut self, number: BatchNumber) -> bool {
+        let Some(batch) = self.open.take() else { return false };
+        self.waiting.insert(number, batch);
+        true
+    }
+
+    fn apply_on_cpu(&self, batch: BatchNumber, tables: &mut KindTables) {
+        if let Some(batch) = self.waiting.get(&batch) {
+            cpu::apply(tables, batch);
+        }
+    }
+
+    fn apply_on_gpu(&self, batch: BatchNumber, recorder: &mut Recorder, storage: &Storage) -> Result<()> {
+        self.waiting.get(&batch).map_or(Ok(()), |batch| gpu::apply(recorder, storage, batch))
+    }
+
+    fn forget_batches(&mut self, first_waiting: BatchNumber) {
+        for (_, batch) in self.waiting.extract_if(..first_waiting, |_, _| true) {
+            for slot in batch.changed_slots() {
+                let states = &mut self.known_states;
+                states.resize(states.len().max(slot as usize + 1), Zeroable::zeroed());
+                states[slot as usize] = batch.foresee(slot, states[slot as usize]);
+            }
+        }
+    }
+
+    fn follows(&self, phase: Phase) -> bool {
+        phase == Phase::End && self.slots.total() > 0
+    }
+
+    fn step_on_cpu(&self, _: Phase, tables: &mut KindTables, context: &mut StepContext) {
+        cpu::step(tables, context);
+    }
+
+    fn step_on_gpu(&self, _: Phase, recorder: &mut Recorder, storage: &Storage) -> Result<()> {
+        gpu::step(recorder, storage, self.needs_full_variant)
+    }
+
+    fn summary_tables(&self) -> &'static [Table] {
+        &[Table::SystemStates]
+    }
+
+    fn read_summary(&mut self, tables: &KindTables) {
+        self.known_states.clone_from(&tables.system_states);
+    }
+
+    fn id_hash(&self) -> (&'static str, u64) {
+        ("particle system ids", self.slots.hash())
+    }
+
+    fn listings<'a>(&self, tables: &'a KindTables) -> Vec<Listing<'a>> {
+        listings::of_all_systems(tables)
+    }
+
+    fn draw_outputs(&self, config: &DrawConfig) -> Vec<(Table, u32)> {
+        let slots = self.lengths()[Per::ParticlePage] * PAGE_SLOTS;
+        let outputs = vec![(Table::DrawnParticles, slots), (Table::DrawnSystems, self.slots.total())];
+        if config.particle_mesh.is_some() { outputs } else { Vec::new() }
+    }
+
+    fn publish(
+        &self,
+        recorder: &mut Recorder,
+        source: Source,
+        targets: &DrawTargets,
+        config: &DrawConfig,
+    ) -> Result<()> {
+        draw::publish(recorder, source, targets, config.particle_mesh)
+    }
+
+    fn tags(&self) -> Vec<Tag> {
+        saving::tags()
+    }
+
+    fn save(&self, tables: &KindTables, sections: &mut Sections) {
+        saving::save(&self.slots, tables, sections);
+    }
+
+    fn open(&mut self, sections: &Sections, scene: &Scene) -> Result<()> {
+        *self = saving::open(sections, scene.poses.len() as u32)?;
+        Ok(())
+    }
+
+    fn revive(&mut self, sections: &Sections, tables: &mut KindTables) -> Result<()> {
+        let pages = self.lengths()[Per::ParticlePage] as usize;
+        tables
+            .try_reserve(Per::ParticlePage, pages)
+            .map_err(|error| Error::OutOfMemory(format!("the snapshot's particles: {error}")))?;
+        let progress = saving::Progress::of(sections, &self.described)?;
+        self.described.emitter_states.clone_from(&progress.emitter_states);
+        self.reset_tables(tables);
+        tables.system_states.clone_from(&progress.system_states);
+        for (slot, living) in progress.living_by_system().enumerate() {
+            cpu::revive(tables, slot, living);
+        }
+        Ok(())
+    }
+
+    /// The systems go on, with no particle alive.
+    fn reset_tables(&self, tables: &mut KindTables) {
+        let lengths = self.lengths();
+        for per in [Per::ParticleSystem, Per::Field, Per::Emitter, Per::ParticlePage, Per::ParticleSegment] {
+            tables.resize(per, lengths[per] as usize);
+        }
+        for (table, words) in self.described.columns().filter(|(_, words)| !words.is_empty()) {
+            tables.column_mut(table).into_iter().for_each(|column| column.words_mut().copy_from_slice(words));
+        }
+        let mut batch = Batch::default();
+        for (slot, system) in self.described.live_systems() {
+            batch.empty_system(slot as u32, system, slot as u32 + 1);
+        }
+        batch.writes.apply_to(tables);
+    }
+}

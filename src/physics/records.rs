@@ -1,0 +1,83 @@
+//! Typed accessors for the packed words of records.
+
+use super::generated::{
+    self as shared, Aabb, BodyType, Collider, Contact, JointState, Pair, PairState, Pose, ShapeType, Status,
+    WorldCollider,
+};
+use crate::simd::Scalar;
+
+/// One record of the geometry table.
+pub type Quadword = [u32; 4];
+
+impl Pose {
+    #[inline]
+    pub fn body_type(&self) -> BodyType {
+        BodyType::from_word(shared::body_type_of::<Scalar>(self))
+    }
+
+    pub fn mark(&mut self, status: Status) {
+        self.status |= status.word();
+    }
+}
+
+impl Collider {
+    #[inline]
+    pub fn shape_type(&self) -> ShapeType {
+        ShapeType::from_word(shared::shape_of::<Scalar>(self.shape))
+    }
+
+    /// For a hull or a mesh, the index of its first quadword in the geometry table.
+    pub fn geometry_start(&self) -> Option<u32> {
+        (self.shape_type() >= ShapeType::Hull).then(|| shared::geometry_of::<Scalar>(self.shape))
+    }
+}
+
+impl WorldCollider {
+    #[inline]
+    pub fn shape_type(&self) -> ShapeType {
+        ShapeType::from_word(shared::shape_of::<Scalar>(self.shape))
+    }
+}
+
+impl ShapeType {
+    /// A collider's `shape`, for geometry that starts at this quadword.
+    pub fn with_geometry_at(self, start: u32) -> u32 {
+        start << shared::SHAPE_BITS | self.word()
+    }
+}
+
+impl Aabb {
+    #[inline]
+    pub fn body_type(&self) -> BodyType {
+        BodyType::from_word((self.kind() & shared::ProxyFlags::BODY_TYPE).word())
+    }
+}
+
+impl Pair {
+    /// A pair with no contact.
+    pub fn apart(a: u32, b: u32, axis: u32) -> Self {
+        Self { a, b, state_and_contact: PairState::Apart.word(), axis }
+    }
+
+    #[inline]
+    pub fn state(&self) -> PairState {
+        PairState::from_word(shared::state_of::<Scalar>(self))
+    }
+
+    /// The pair in another state. `contact` is the index of its contact, in the states that have one.
+    pub fn with_state(self, state: PairState, contact: u32) -> Self {
+        Self { state_and_contact: shared::tagged::<Scalar>(state.word(), contact), ..self }
+    }
+}
+
+impl Contact {
+    pub fn bodies(&self) -> [u32; 2] {
+        [self.body_a, self.body_b]
+    }
+}
+
+impl JointState {
+    pub fn is_broken(&self) -> bool {
+        self.broken != 0
+    }
+}

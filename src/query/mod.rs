@@ -1,0 +1,11 @@
+//! Rays, shape casts, overlaps and nearest points, on the host.
+
+mod bvh;
+mod context;
+mod description;
+mod search;
+mod shapes;
+
+pub use bvh::QueryBvh;
+pub use context::QueryContext;
+pub use description::{Hit, Overlap, QueryFilter, Ray};

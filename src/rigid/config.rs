@@ -1,0 +1,86 @@
+//! A world's settings.
+
+use glam::Vec3;
+
+use crate::common::limits;
+use crate::state::StepRequest;
+use crate::{Result, SimdWidth};
+
+/// The settings that a [`World`](crate::World) starts with.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct WorldConfig {
+    pub(crate) gravity: Vec3,
+    pub(crate) substeps: u32,
+    pub(crate) sleeping: bool,
+    pub(crate) continuous: bool,
+    pub(crate) max_pairs: Option<u32>,
+    pub(crate) max_simd_width: SimdWidth,
+}
+
+impl Default for WorldConfig {
+    fn default() -> Self {
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            substeps: 4,
+            sleeping: true,
+            continuous: true,
+            max_pairs: None,
+            max_simd_width: SimdWidth::Sixteen,
+        }
+    }
+}
+
+impl WorldConfig {
+    /// The acceleration of gravity, in m/s². Default: 9.81 down the Y axis.
+    pub fn gravity(self, gravity: Vec3) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// How many solver substeps each step takes, from 1 to 64. More hold up taller stacks and
+    /// greater mass ratios, and the solver's time grows with them. Default: 4.
+    pub fn substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// Whether bodies that have come to rest fall asleep; see `docs/sleeping.md`. Default: they do.
+    pub fn sleeping(self, allowed: bool) -> Self {
+        Self { sleeping: allowed, ..self }
+    }
+
+    /// Whether fast bodies get continuous collision detection, so that they cannot pass through things between two
+    /// steps; see `docs/continuous.md`. Default: on.
+    pub fn continuous(self, enabled: bool) -> Self {
+        Self { continuous: enabled, ..self }
+    }
+
+    /// The most pairs of nearby colliders that a step may have. One that finds more fails with
+    /// [`Error::TooManyPairs`](crate::Error::TooManyPairs), on either backend, rather than use up
+    /// time and memory. Default: 500,000 and 64 for each collider; a dense pile has about 7 each.
+    pub fn max_pairs(self, pairs: u32) -> Self {
+        Self { max_pairs: Some(pairs), ..self }
+    }
+
+    /// The widest SIMD that the CPU backend may use. Default: the widest that the processor has.
+    pub fn max_simd_width(self, width: SimdWidth) -> Self {
+        Self { max_simd_width: width, ..self }
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        limits::count("substeps", self.substeps.into(), limits::SUBSTEPS)?;
+        limits::count("max_pairs", self.max_pairs.unwrap_or(0).into(), 0..=limits::PAIRS)?;
+        Ok(Self { gravity: limits::vector("gravity", self.gravity, limits::GRAVITY)?, ..self })
+    }
+
+    pub(crate) fn step_request(&self, dt: f32, colliders: u32) -> StepRequest {
+        let max_pairs = self.max_pairs.unwrap_or((500_000 + 64 * colliders).min(limits::PAIRS));
+        StepRequest {
+            dt,
+            gravity: self.gravity.to_array(),
+            substeps: self.substeps,
+            max_pairs,
+            sleeping: self.sleeping,
+            continuous: self.continuous,
+        }
+    }
+}

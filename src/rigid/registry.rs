@@ -1,0 +1,145 @@
+//! Which slots are in use, which colliders belong to which body, and how many there are of each sort.
+
+use crate::common::Slots;
+use crate::physics::{self, ColliderFlags, NONE, Scene, ShapeType};
+use crate::state::WorldCounts;
+use crate::{BodyId, BodyKind, ColliderId, Result};
+
+#[derive(Clone, Default)]
+pub struct Registry {
+    pub bodies: Slots,
+    pub colliders: Slots,
+    /// By body slot, its first and last collider. `next_collider` links the rest, by collider slot.
+    collider_lists: Vec<[u32; 2]>,
+    next_collider: Vec<u32>,
+    /// By body slot, any mass that was set outright. `densities` goes by collider slot.
+    pub masses: Vec<Option<f32>>,
+    pub densities: Vec<f32>,
+    pub counts: WorldCounts,
+    moving: u32,
+    fixed: u32,
+    spheres: u32,
+    moving_cuboids: u32,
+    sensors: u32,
+    reporters: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum Count {
+    In = 1,
+    Out = -1,
+}
+
+/// Sets an element, growing the table if need be.
+pub fn put<T: Clone>(table: &mut Vec<T>, slot: u32, value: T) {
+    table.resize(table.len().max(slot as usize + 1), value.clone());
+    table[slot as usize] = value;
+}
+
+impl Registry {
+    /// The registry of a saved scene. `order` has each living collider once, those of a body in their order.
+    pub fn of_scene(
+        scene: &Scene,
+        [bodies, colliders]: [Slots; 2],
+        order: &[u32],
+        masses: Vec<Option<f32>>,
+        densities: Vec<f32>,
+    ) -> Self {
+        let collider_lists = vec![[NONE; 2]; scene.poses.len()];
+        let mut registry = Self { bodies, colliders, collider_lists, masses, densities, ..Self::default() };
+        for &slot in order {
+            let collider = &scene.colliders[slot as usize];
+            registry.append(collider.body, slot);
+            registry.count_collider(
+                BodyKind::of(&scene.poses[collider.body as usize]),
+                collider,
+                &scene.collider_filters[slot as usize],
+                Count::In,
+            );
+        }
+        registry
+    }
+
+    pub fn check(&self, id: BodyId) -> Result<()> {
+        self.bodies.check_body(id)
+    }
+
+    pub fn add(&mut self, mass: Option<f32>) -> BodyId {
+        let (slot, generation) = self.bodies.take();
+        put(&mut self.collider_lists, slot, [NONE; 2]);
+        put(&mut self.masses, slot, mass);
+        BodyId { slot, generation }
+    }
+
+    /// Adds a collider to the end of a body's list.
+    pub fn link(&mut self, body: u32, density: f32) -> ColliderId {
+        let (slot, generation) = self.colliders.take();
+        put(&mut self.densities, slot, density);
+        self.append(body, slot);
+        ColliderId { slot, generation }
+    }
+
+    fn append(&mut self, body: u32, slot: u32) {
+        put(&mut self.next_collider, slot, NONE);
+        let [first, last] = &mut self.collider_lists[body as usize];
+        *self.next_collider.get_mut(std::mem::replace(last, slot) as usize).unwrap_or(first) = slot;
+    }
+
+    pub fn unlink(&mut self, body: u32, slot: u32) {
+        let before = self.colliders_of(body).take_while(|each| *each != slot).last().unwrap_or(NONE);
+        let [first, last] = &mut self.collider_lists[body as usize];
+        let after = self.next_collider[slot as usize];
+        *self.next_collider.get_mut(before as usize).unwrap_or(first) = after;
+        *last = if after == NONE { before } else { *last };
+        self.colliders.release(slot);
+    }
+
+    /// A body's collider slots, in the order in which they were added.
+    pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> {
+        let present = |slot: u32| (slot != NONE).then_some(slot);
+        std::iter::successors(present(self.collider_lists[body as usize][0]), move |slot| {
+            present(self.next_collider[*slot as usize])
+        })
+    }
+
+    /// Lowers the peak counts to the present ones. Those of sensors and reporters stay, since an event may be owed.
+    pub fn forget_peaks(&mut self) {
+        let counts = &mut self.counts;
+        (counts.moving_colliders, counts.fixed_colliders) = (self.moving, self.fixed);
+        (counts.spheres, counts.moving_cuboids) = (self.spheres, self.moving_cuboids);
+    }
+
+    /// Adds the colliders of a body of this kind to the counts, or subtracts them.
+    pub fn count(&mut self, body: u32, kind: BodyKind, scene: &Scene, way: Count) {
+        for slot in self.colliders_of(body).collect::<Vec<_>>() {
+            self.count_collider(kind, &scene.colliders[slot as usize], &scene.collider_filters[slot as usize], way);
+        }
+    }
+
+    pub fn count_collider(
+        &mut self,
+        kind: BodyKind,
+        collider: &physics::Collider,
+        filter: &physics::ColliderFilter,
+        way: Count,
+    ) {
+        let moves = kind != BodyKind::Fixed;
+        self.counts.has_restitution |= collider.restitution > 0.0;
+        self.counts.has_other_shapes |= collider.shape_type() > ShapeType::Cuboid;
+        for (now, most, counts) in [
+            (&mut self.moving, &mut self.counts.moving_colliders, moves),
+            (&mut self.sensors, &mut self.counts.sensors, filter.flags().contains(ColliderFlags::SENSOR)),
+            (&mut self.reporters, &mut self.counts.reporters, filter.flags().contains(ColliderFlags::REPORTS)),
+            (&mut self.fixed, &mut self.counts.fixed_colliders, !moves),
+            (&mut self.spheres, &mut self.counts.spheres, collider.shape_type() == ShapeType::Sphere),
+            (
+                &mut self.moving_cuboids,
+                &mut self.counts.moving_cuboids,
+                moves && collider.shape_type() == ShapeType::Cuboid,
+            ),
+        ] {
+            *now = now.wrapping_add_signed(i32::from(counts) * way as i32);
+            *most = (*now).max(*most);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The part of a snapshot that only makes its replay exact: fat AABBs, pairs, and contacts with their warm-start
+//! impulses. A release whose caches differ leaves it unread.
+
+use super::layouts::{self, CACHE_VERSION};
+use super::saved::Saved;
+use crate::Result;
+use crate::physics::{
+    self, BodyType, COLOURS, ColliderFlags, Contact, ContactCache, OVERFLOW_COLOUR, Pair, PairState, ProxyFlags, Scene,
+    ShapeType, Status,
+};
+use crate::state::sections::{Sections, are_finite, are_within, require};
+
+/// Writes the caches. Those that are scene tables are written with the scene.
+pub fn write(sections: &mut Sections, Saved { clock, contacts, .. }: &Saved) {
+    sections.put_words(layouts::CACHE_VERSION_TAG, &[CACHE_VERSION]);
+    let [x, y, z] = clock.last_gravity;
+    sections.put_words(layouts::CLOCK, &[[x, y, z, clock.last_substep, clock.since_sleep_check]]);
+    sections.put(&layouts::FAT_AABBS, &contacts.fat_aabbs);
+    sections.put(&layouts::PAIRS, &contacts.apart().collect::<Vec<_>>());
+    sections.put(&layouts::POINT_CONTACTS, &contacts.points().collect::<Vec<_>>());
+    sections.put(&layouts::MANIFOLD_CONTACTS, &contacts.manifolds().collect::<Vec<_>>());
+}
+
+/// Whether the caches are this release's.
+pub fn are_current(sections: &Sections) -> bool {
+    sections.get_words::<u32>(layouts::CACHE_VERSION_TAG).is_ok_and(|version| version == [CACHE_VERSION])
+}
+
+/// Prepares a saved world to rebuild its contacts and sleep state, with no event for a pair that still touches.
+pub fn go_without(saved: &mut Saved) {
+    saved.scene.forget_steps();
+    saved.touching.iter_mut().for_each(|pair| pair.parts = 0);
+}
+
+pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
+    let times: [f32; 5] = sections.get_column(layouts::CLOCK, 1)?[0];
+    let [x, y, z, last_substep, since_sleep_check] = times;
+    saved.clock.last_gravity = [x, y, z];
+    saved.clock.last_substep = last_substep;
+    saved.clock.since_sleep_check = since_sleep_check;
+
+    let fat_aabbs = sections.get(&layouts::FAT_AABBS)?;
+    let apart = sections.get(&layouts::PAIRS)?;
+    let points = sections.get(&layouts::POINT_CONTACTS)?;
+    let manifolds = sections.get(&layouts::MANIFOLD_CONTACTS)?;
+    let is_finite = are_within(&times, 1e6)
+        && (last_substep == 0.0 || last_substep > 1e-9)
+        && are_finite(&fat_aabbs)
+        && are_finite(&points)
+        && are_finite(&manifolds);
+    require(is_finite, "its caches hold something that is not a number")?;
+    let states = [PairState::Apart, PairState::SensorClear, PairState::SensorOverlap].map(PairState::word);
+    require(apart.iter().all(|pair| states.contains(&pair.state_and_contact)), "a pair is not valid")?;
+    saved.contacts = ContactCache::new(fat_aabbs, apart, points, &manifolds);
+
+    let Saved { scene, contacts, .. } = &*saved;
+    require(are_islands(scene) && are_fat_aabbs(scene, contacts), "its islands or fat AABBs do not match its bodies")?;
+    require(are_pairs(saved), "its contacts do not match its colliders")?;
+    require(are_coloured(scene, contacts), "two of its contacts have one colour on one body")
+}
+
+fn are_islands(scene: &Scene) -> bool {
+    let is_sleeper = |pose: &physics::Pose| pose.status() & (Status::ASLEEP | Status::ASIDE) == Status::ASLEEP;
+    scene
+        .islands
+        .iter()
+        .zip(&scene.poses)
+        .all(|(island, pose)| *island as usize <= scene.poses.len() && (*island != 0 || !is_sleeper(pose)))
+}
+
+/// Whether the next step will drop a collider's pairs unseen.
+fn is_void(scene: &Scene, slot: u32) -> bool {
+    let collider = &scene.colliders[slot as usize];
+    collider.shape_type() == ShapeType::None
+        || scene.poses[collider.body as usize].status().intersects(Status::FRESH | Status::ASIDE)
+}
+
+fn are_fat_aabbs(scene: &Scene, contacts: &ContactCache) -> bool {
+    let matches = |(slot, collider): (u32, &physics::Collider)| {
+        let sensor =
+            ProxyFlags::SENSOR.when(scene.collider_filters[slot as usize].flags().contains(ColliderFlags::SENSOR));
+        let kind = scene.poses[collider.body as usize].body_type().word() | sensor.word();
+        is_void(scene, slot)
+            || contacts.fat_aabbs.get(slot as usize).is_some_and(|aabb| (aabb.body, aabb.kind) == (collider.body, kind))
+    };
+    contacts.fat_aabbs.len() <= scene.colliders.len() && (0..).zip(&scene.colliders).all(matches)
+}
+
+fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
+    // `is_point` is known for a contact alone.
+    let is_pair = |pair: Pair, is_point: Option<bool>| {
+        let aabbs =
+            [pair.a, pair.b].map(|slot| contacts.fat_aabbs.get(slot as usize).filter(|aabb| !aabb.kind().is_empty()));
+        let [Some(of_a), Some(of_b)] = aabbs else { return false };
+        if is_void(scene, pair.a) || is_void(scene, pair.b) {
+            return true;
+        }
+        let a = scene.world_collider(pair.a);
+        let b = scene.world_collider(pair.b);
+        let senses = (of_a.kind() | of_b.kind()).contains(ProxyFlags::SENSOR);
+        let triangles =
+            geometries.of(&scene.colliders[pair.b as usize]).map_or(0, |prepared| prepared.triangle_count());
+        let is_free_axis = is_point.is_none() && !senses && physics::are_cuboids(&a, &b);
+        physics::is_pair(of_a, of_b)
+            && !physics::is_whole_mesh(&a, 0)
+            && (pair.axis <= triangles || is_free_axis)
+            && senses == physics::is_sensing(&pair)
+            && is_point.is_none_or(|is_point| {
+                is_point == physics::is_sphere_pair(&a, &b) && !physics::is_whole_mesh(&b, pair.axis)
+            })
+    };
+    let is_contact = |contact: &Contact, axis: u32, is_point: bool| {
+        let (a, b, bodies) = (contact.collider_a, contact.collider_b, [contact.body_a, contact.body_b]);
+        is_pair(Pair::apart(a, b, axis), Some(is_point))
+            && [a, b].map(|slot| contacts.fat_aabbs[slot as usize].body) == bodies
+            && bodies.iter().all(|body| (*body as usize) < scene.poses.len())
+            && contact.colour <= OVERFLOW_COLOUR
+    };
+    contacts.apart().all(|pair| is_pair(pair, None))
+        && contacts.point_contacts.iter().all(|contact| is_contact(contact, 0, true))
+        && contacts.manifolds().all(|each| {
+            (1..=4).contains(&physics::point_count(&each.manifold.origin))
+                && is_contact(&each.contact, each.pair().axis, false)
+        })
+}
+
+/// Whether no dynamic body has two constraints of one colour. Threads rely on that to keep their writes apart.
+fn are_coloured(scene: &Scene, contacts: &ContactCache) -> bool {
+    if !scene.joint_states.iter().all(|state| state.colour <= OVERFLOW_COLOUR || state.colour == physics::COLOUR_IDLE) {
+        return false;
+    }
+    let joints = scene.joint_frames.iter().enumerate();
+    let joints =
+        joints.map(|(slot, frames)| physics::joint_as_contact(slot as u32, frames, scene.joint_entry_colour(slot)));
+    let mut taken = vec![0u32; scene.poses.len()];
+    for contact in contacts.contacts().chain(joints).filter(|contact| contact.colour < COLOURS) {
+        for body in contact.bodies().map(|body| body as usize) {
+            let pose = &scene.poses[body];
+            if pose.body_type() != BodyType::Dynamic || pose.status().contains(Status::FRESH) {
+                continue;
+            }
+            if taken[body] & 1 << contact.colour != 0 {
+                return false;
+            }
+            taken[body] |= 1 << contact.colour;
+        }
+    }
+    true
+}

@@ -1,0 +1,158 @@
+//! The part of a snapshot that every later release must read: what the user described, and its motion.
+
+use super::layouts::{self, Settings};
+use super::saved::Saved;
+use super::{checks, geometry};
+use crate::common::{Slots, limits};
+use crate::kinds::Kinds;
+use crate::physics::{self, BodyType, ContactCache, HostTables, NONE, Per, Scene};
+use crate::rigid::{Given, Joint, Joints, Registry, WorldConfig};
+use crate::state::Clock;
+use crate::state::sections::{Sections, are_finite_words, is_blank, present, require};
+use crate::{BodyId, Result};
+
+pub fn write(sections: &mut Sections, saved: &Saved) {
+    let Saved { config, clock, scene, registry, joints, .. } = saved;
+    let settings = Settings {
+        gravity: config.gravity.to_array(),
+        substeps: config.substeps,
+        sleeping: config.sleeping.into(),
+        continuous: config.continuous.into(),
+        max_pairs: config.max_pairs.unwrap_or(NONE),
+        steps: [clock.steps as u32, (clock.steps >> 32) as u32],
+    };
+    sections.put_words(layouts::SETTINGS, &[settings]);
+    sections.put_slots(layouts::BODY_SLOTS, &registry.bodies);
+    sections.put_slots(layouts::COLLIDER_SLOTS, &registry.colliders);
+    sections.put_slots(layouts::JOINT_SLOTS, &joints.slots);
+    layouts::put_scene(sections, scene);
+
+    let masses: Vec<f32> = registry.masses.iter().map(|mass| mass.unwrap_or(0.0)).collect();
+    let order: Vec<u32> = (0..registry.bodies.total()).flat_map(|body| registry.colliders_of(body)).collect();
+    let given: Vec<u32> = joints.descriptions.iter().map(|joint| joint.given().bits()).collect();
+    sections.put_words(layouts::GIVEN_MASSES, &masses);
+    sections.put_words(layouts::DENSITIES, &registry.densities);
+    sections.put_words(layouts::COLLIDER_ORDER, &order);
+    sections.put_words(layouts::JOINTS_GIVEN, &given);
+    geometry::write(sections, &saved.geometries);
+    sections.put(&layouts::TOUCHING, &saved.touching);
+}
+
+/// Reads the persistent sections. The result has no contacts, and nothing of the other kinds.
+pub fn read(sections: &Sections) -> Result<Saved> {
+    let (config, clock) = read_settings(sections)?;
+    let bodies = sections.get_slots(layouts::BODY_SLOTS, limits::SLOTS)?;
+    let colliders = sections.get_slots(layouts::COLLIDER_SLOTS, limits::SLOTS)?;
+    let joints = sections.get_slots(layouts::JOINT_SLOTS, limits::SLOTS)?;
+    let mut scene = Scene::default();
+    for (per, slots) in [(Per::Body, &bodies), (Per::Collider, &colliders), (Per::Joint, &joints)] {
+        layouts::require_slots(sections, per, slots.total())?;
+        scene.resize(per, slots.total() as usize);
+    }
+    layouts::fill_scene(sections, &mut scene)?;
+    for (table, words) in scene.columns() {
+        require(
+            are_finite_words(words, table.info().words),
+            &format!("its {} hold something that is not a number", table.info().name),
+        )?;
+    }
+
+    let masses = read_masses(sections, &scene, &bodies)?;
+    let registry = read_colliders(sections, &scene, [bodies, colliders], masses)?;
+    Ok(Saved {
+        config,
+        clock,
+        geometries: geometry::read(sections, &scene.colliders)?,
+        joints: read_joints(sections, &scene, joints, &registry.bodies)?,
+        scene,
+        contacts: ContactCache::default(),
+        registry,
+        touching: sections.get(&layouts::TOUCHING)?,
+        kinds: Kinds::default(),
+        kind_sections: Sections::default(),
+    })
+}
+
+fn read_settings(sections: &Sections) -> Result<(WorldConfig, Clock)> {
+    let Settings { gravity, substeps, sleeping, continuous, max_pairs, steps: [low, high] } =
+        sections.get_column(layouts::SETTINGS, 1)?[0];
+    let config = WorldConfig::default()
+        .gravity(gravity.into())
+        .substeps(substeps)
+        .sleeping(sleeping != 0)
+        .continuous(continuous != 0);
+    let config = WorldConfig { max_pairs: Some(max_pairs).filter(|pairs| *pairs != NONE), ..config }.checked();
+    let config = present(config.ok().filter(|_| high < 1 << 30), "its settings are out of range")?;
+    Ok((config, Clock { steps: u64::from(high) << 32 | u64::from(low), ..Clock::default() }))
+}
+
+/// Checks the bodies, and returns the masses that were set outright.
+fn read_masses(sections: &Sections, scene: &Scene, slots: &Slots) -> Result<Vec<Option<f32>>> {
+    let masses = sections.get_column::<f32>(layouts::GIVEN_MASSES, scene.poses.len())?;
+    let masses: Vec<Option<f32>> = masses.into_iter().map(|mass| (mass != 0.0).then_some(mass)).collect();
+    let is_sound = |at: usize| match slots.occupant(at as u32) {
+        None => {
+            is_blank(&scene.poses[at]) && is_blank(&scene.velocities[at]) && scene.body_properties[at].first_joint == 0
+        }
+        Some(generation) => {
+            scene.identities[at].generation == generation
+                && scene.poses[at].body_type() != BodyType::None
+                && masses[at].is_none_or(|mass| limits::MASS.contains(&mass))
+                && checks::is_body(
+                    &scene.poses[at],
+                    &scene.velocities[at],
+                    &scene.body_properties[at],
+                    &scene.loads[at],
+                )
+        }
+    };
+    require((0..scene.poses.len()).all(is_sound), "a body is not valid")?;
+    Ok(masses)
+}
+
+fn read_colliders(
+    sections: &Sections,
+    scene: &Scene,
+    [bodies, slots]: [Slots; 2],
+    masses: Vec<Option<f32>>,
+) -> Result<Registry> {
+    let densities: Vec<f32> = sections.get_column(layouts::DENSITIES, scene.colliders.len())?;
+    let is_sound = |(at, collider): (usize, &physics::Collider)| match slots.occupant(at as u32) {
+        None => is_blank(collider) && is_blank(&scene.collider_filters[at]) && bodies.total() > 0,
+        Some(generation) => {
+            collider.generation == generation
+                && bodies.occupant(collider.body).is_some()
+                && checks::is_collider(
+                    collider,
+                    &scene.collider_filters[at],
+                    densities[at],
+                    &scene.poses[collider.body as usize],
+                )
+        }
+    };
+    require(scene.colliders.iter().enumerate().all(is_sound), "a collider is not valid")?;
+    let order: Vec<u32> = sections.get_words(layouts::COLLIDER_ORDER)?;
+    let mut sorted = order.clone();
+    sorted.sort_unstable();
+    require(slots.occupants().map(|(slot, _)| slot).eq(sorted), "its order of colliders is wrong")?;
+    Ok(Registry::of_scene(scene, [bodies, slots], &order, masses, densities))
+}
+
+fn read_joints(sections: &Sections, scene: &Scene, slots: Slots, bodies: &Slots) -> Result<Joints> {
+    let given: Vec<u32> = sections.get_column(layouts::JOINTS_GIVEN, scene.joint_frames.len())?;
+    let describe = |at: usize| {
+        let (frames, settings) = (&scene.joint_frames[at], &scene.joint_settings[at]);
+        let Some(generation) = slots.occupant(at as u32) else {
+            let nobody = BodyId::from_bits(0);
+            return (is_blank(frames) && is_blank(settings) && bodies.total() > 0)
+                .then(|| Joint::fixed(nobody, nobody));
+        };
+        let [a, b] =
+            [frames.body_a, frames.body_b].map(|slot| Some(BodyId { slot, generation: bodies.occupant(slot)? }));
+        let is_sound = a != b && settings.generation == generation && checks::is_joint(frames, settings);
+        Joint::of_record(settings, Given::from_bits_truncate(given[at]), [a?, b?]).filter(|_| is_sound)
+    };
+    let descriptions = present((0..given.len()).map(describe).collect(), "a joint is not valid")?;
+    require(checks::are_joints_linked(scene, &slots), "its lists of joints are wrong")?;
+    Ok(Joints { slots, descriptions })
+}

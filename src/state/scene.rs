@@ -1,0 +1,63 @@
+//! Reading and resetting the rigid bodies' tables on the host.
+
+use crate::physics::{self, BodyType, Scene, Status, WorldCollider};
+use crate::simd::Scalar;
+use crate::{BodyId, ColliderId};
+
+impl Scene {
+    /// The link from one of a body's joints to its next: a slot plus one, or zero.
+    pub fn joint_after(&self, slot: u32, body: u32) -> u32 {
+        physics::next_joint::<Scalar>(&self.joint_frames[slot as usize], &self.joint_settings[slot as usize], body)
+    }
+
+    pub fn joints_of(&self, body: u32) -> impl Iterator<Item = u32> {
+        let first = self.body_properties[body as usize].first_joint.checked_sub(1);
+        std::iter::successors(first, move |slot| self.joint_after(*slot, body).checked_sub(1))
+    }
+
+    pub fn body_id(&self, slot: u32) -> BodyId {
+        BodyId { slot, generation: self.identities[slot as usize].generation }
+    }
+
+    pub fn collider_id(&self, slot: u32) -> ColliderId {
+        ColliderId { slot, generation: self.colliders[slot as usize].generation }
+    }
+
+    pub fn has_joints(&self) -> bool {
+        !self.joint_frames.is_empty()
+    }
+
+    #[inline]
+    pub fn is_dynamic(&self, body: u32) -> bool {
+        self.poses[body as usize].body_type() == BodyType::Dynamic
+    }
+
+    /// A collider as its body stands now.
+    pub fn world_collider(&self, slot: u32) -> WorldCollider {
+        let Self { body_properties, colliders, poses, .. } = self;
+        physics::collider_now(&physics::ColliderNowTables { body_properties, colliders, poses }, slot)
+    }
+
+    /// The colour with which a joint enters the next step.
+    pub fn joint_entry_colour(&self, slot: usize) -> u32 {
+        let frames = &self.joint_frames[slot];
+        let [a, b] = [frames.body_a, frames.body_b].map(|body| &self.poses[body as usize]);
+        physics::entry_colour::<Scalar>(&self.joint_settings[slot], &self.joint_states[slot], a, b)
+    }
+
+    pub fn mark_all_dirty(&mut self) {
+        self.dirty_bodies = vec![true; self.poses.len()];
+        self.dirty_colliders = vec![true; self.colliders.len()];
+    }
+
+    /// Readies the scene for a step that has no caches: every body wakes, and finds its pairs anew.
+    pub fn forget_steps(&mut self) {
+        for pose in self.poses.iter_mut().filter(|pose| pose.body_type() != BodyType::None) {
+            pose.status = physics::disturbed::<Scalar>(pose.status);
+            pose.mark(Status::FRESH);
+        }
+        self.previous_poses.clone_from(&self.poses);
+        self.islands.fill(0);
+        self.joint_states.iter_mut().for_each(|state| *state = physics::idle_joint(state));
+    }
+}

@@ -1,0 +1,77 @@
+//! The order of a step, which both backends follow.
+
+use super::clock::Tick;
+use crate::Stage;
+use crate::physics::SolverPass;
+
+/// One part of a step. Each backend matches these exhaustively, and may fuse neighbours. After the rigid
+/// bodies' work in a phase come the other kinds that follow it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(clippy::enum_variant_names)]
+pub enum Phase {
+    /// Clears scratch, and tells of the bodies that the last step set aside.
+    Begin,
+    /// Renews fat AABBs, and finds this step's pairs.
+    BroadPhase,
+    /// Finds times of impact and contacts. After it the step is known to fit, and may change the state.
+    NarrowPhase,
+    /// Wakes the islands that something has disturbed.
+    Wake,
+    /// Gives each constraint a colour.
+    Colour,
+    /// Applies gravity, forces and damping for one substep, counted from zero.
+    IntegrateVelocities { substep: u32 },
+    /// Turns contacts and joints into the solver's constraints.
+    Prepare,
+    /// One iteration over all constraints.
+    Solve(SolverPass),
+    /// Moves the bodies through one substep.
+    IntegratePositions,
+    /// Makes this step's pairs and contacts, with their impulses, the state.
+    StoreImpulses,
+    /// Stores the bodies' new poses, short of anything that they would have tunnelled through.
+    FinishBodies,
+    /// Breaks the joints that the step has overloaded.
+    BreakJoints,
+    /// Puts islands to sleep. `span` is the seconds since this phase last ran.
+    Sleep { span: f32 },
+    /// Tells of the contacts and sensors' pairs that have begun or ceased to touch.
+    ReportTouches,
+    /// The rigid bodies are done. Kinds that only feel them take their step.
+    End,
+}
+
+impl Phase {
+    /// The stage that the rigid bodies' time in this phase counts towards.
+    pub fn stage(self) -> Stage {
+        match self {
+            Self::BroadPhase => Stage::BroadPhase,
+            Self::NarrowPhase => Stage::NarrowPhase,
+            Self::Colour | Self::Prepare | Self::Solve(_) | Self::StoreImpulses => Stage::Resolve,
+            _ => Stage::Integrate,
+        }
+    }
+}
+
+impl Tick {
+    /// This step's phases, in order.
+    pub fn phases(&self) -> Vec<Phase> {
+        let mut phases = vec![Phase::Begin, Phase::BroadPhase, Phase::NarrowPhase, Phase::Wake, Phase::Colour];
+        for substep in 0..self.substeps {
+            phases.push(Phase::IntegrateVelocities { substep });
+            if substep == 0 {
+                phases.extend([Phase::Prepare, Phase::Solve(SolverPass::WarmStart)]);
+            }
+            phases.extend([
+                Phase::Solve(SolverPass::Biased),
+                Phase::IntegratePositions,
+                Phase::Solve(SolverPass::Relax),
+            ]);
+        }
+        phases.extend([Phase::Solve(SolverPass::Restitution), Phase::StoreImpulses]);
+        phases.extend([Phase::FinishBodies, Phase::BreakJoints]);
+        phases.extend(self.sleep_span.map(|span| Phase::Sleep { span }));
+        phases.extend([Phase::ReportTouches, Phase::End]);
+        phases
+    }
+}

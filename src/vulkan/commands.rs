@@ -1,0 +1,184 @@
+//! Listed commands, and the one place that writes them into a command buffer and places barriers.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::time::Duration;
+
+use ash::vk;
+
+use super::frame_resources::FrameResources;
+use super::pipelines::{PUSH_WORDS, Pipeline};
+
+/// A command buffer that is known to be recording, outside a render pass.
+pub struct CommandTarget(vk::CommandBuffer);
+
+impl CommandTarget {
+    /// # Safety
+    /// `commands` must be a primary command buffer that is recording, outside a render pass. It is submitted at most
+    /// once, to the device's queue and in the order of recording. The `Recorded` must outlive its execution.
+    pub unsafe fn new(commands: vk::CommandBuffer) -> Self {
+        Self(commands)
+    }
+}
+
+/// Running totals of what has been asked of a device.
+#[derive(Default)]
+pub struct Usage {
+    pub dispatches: u64,
+    pub submissions: u64,
+    pub uploaded_bytes: u64,
+    pub downloaded_bytes: u64,
+    /// Device time, by the label given to `Recorder::mark`.
+    pub times: BTreeMap<usize, Duration>,
+}
+
+pub enum Groups {
+    Direct([u32; 2]),
+    Indirect { buffer: vk::Buffer, offset: u64 },
+}
+
+pub enum Command {
+    Dispatch {
+        pipeline: Pipeline,
+        set: vk::DescriptorSet,
+        push: [u32; PUSH_WORDS],
+        groups: Groups,
+        writes_dispatches: bool,
+    },
+    Copy {
+        from: vk::Buffer,
+        to: vk::Buffer,
+        bytes: Range<u64>,
+    },
+    Update {
+        buffer: vk::Buffer,
+        bytes: Vec<u8>,
+    },
+    Zero {
+        buffer: vk::Buffer,
+        ranges: Vec<Range<u64>>,
+    },
+    Timestamp(u32),
+}
+
+/// Listed commands, and everything that must live until they have run.
+pub struct Recorded {
+    pub(super) resources: FrameResources,
+    pub(super) commands: Vec<Command>,
+    /// For each timestamp, the label of the work that begins there.
+    pub(super) marks: Vec<Option<usize>>,
+    pub(super) uploaded_bytes: u64,
+    pub(super) downloaded_bytes: u64,
+}
+
+/// The pipeline stages and accesses on one side of a barrier.
+type Scope = (vk::PipelineStageFlags, vk::AccessFlags);
+
+impl Recorded {
+    pub(super) fn new(resources: FrameResources) -> Self {
+        Self { resources, commands: Vec::new(), marks: Vec::new(), uploaded_bytes: 0, downloaded_bytes: 0 }
+    }
+
+    /// Adds the timestamps' spans to `usage`. The commands must have completed.
+    pub(super) fn charge_times(&self, usage: &mut Usage) {
+        for (label, span) in self.marks.iter().zip(self.resources.spans(self.marks.len())) {
+            if let Some(label) = label {
+                *usage.times.entry(*label).or_default() += span;
+            }
+        }
+    }
+
+    /// Writes the commands into `target`, with a barrier between each and the next. The first waits for all that the
+    /// queue has done, the renderer's reads included, and all that follows waits for the last.
+    pub fn play(&mut self, target: &CommandTarget, usage: &mut Usage) {
+        use vk::{AccessFlags as Access, PipelineStageFlags as Stages};
+        let memory = Access::MEMORY_READ | Access::MEMORY_WRITE;
+        let everything: Scope = (Stages::ALL_COMMANDS, memory);
+        let shaders: Scope = (Stages::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE);
+        let ours: Scope = (Stages::COMPUTE_SHADER | Stages::TRANSFER | Stages::DRAW_INDIRECT, memory);
+
+        let vulkan = &self.resources.device.vulkan;
+        let target = target.0;
+        let barrier = |before: Scope, after: Scope| {
+            let memory = vk::MemoryBarrier::default().src_access_mask(before.1).dst_access_mask(after.1);
+            // SAFETY: the target is recording, outside a render pass.
+            unsafe { vulkan.cmd_pipeline_barrier(target, before.0, after.0, Default::default(), &[memory], &[], &[]) };
+        };
+        if !self.marks.is_empty() {
+            // SAFETY: as above, and the pool was sized for the marks.
+            unsafe { vulkan.cmd_reset_query_pool(target, self.resources.timestamps, 0, self.marks.len() as u32) };
+        }
+
+        let mut previous = None;
+        let mut bound = (vk::Pipeline::null(), vk::DescriptorSet::null());
+        for command in &self.commands {
+            let plain = matches!(command, Command::Dispatch { writes_dispatches: false, .. });
+            if !matches!(command, Command::Timestamp(_)) {
+                match previous.replace(plain) {
+                    None => barrier(everything, ours),
+                    Some(true) if plain => barrier(shaders, shaders),
+                    Some(_) => barrier(ours, ours),
+                }
+            }
+            // SAFETY: as above, and `resources` holds all that the command names.
+            unsafe { self.write(target, command, &mut bound) };
+            usage.dispatches += u64::from(matches!(command, Command::Dispatch { .. }));
+        }
+        barrier(ours, (Stages::ALL_COMMANDS | Stages::HOST, memory | Access::HOST_READ));
+        usage.uploaded_bytes += self.uploaded_bytes;
+        usage.downloaded_bytes += self.downloaded_bytes;
+        self.commands = Vec::new();
+    }
+
+    unsafe fn write(
+        &self,
+        target: vk::CommandBuffer,
+        command: &Command,
+        bound: &mut (vk::Pipeline, vk::DescriptorSet),
+    ) {
+        let vulkan = &self.resources.device.vulkan;
+        let compute = vk::PipelineBindPoint::COMPUTE;
+        // SAFETY: see `play`.
+        unsafe {
+            match command {
+                Command::Dispatch { pipeline, set, push, groups, .. } => {
+                    if std::mem::replace(bound, (pipeline.handle, *set)) != *bound {
+                        vulkan.cmd_bind_pipeline(target, compute, pipeline.handle);
+                        vulkan.cmd_bind_descriptor_sets(target, compute, pipeline.layout, 0, &[*set], &[]);
+                    }
+                    vulkan.cmd_push_constants(
+                        target,
+                        pipeline.layout,
+                        vk::ShaderStageFlags::COMPUTE,
+                        0,
+                        bytemuck::bytes_of(push),
+                    );
+                    match *groups {
+                        Groups::Direct([columns, rows]) => vulkan.cmd_dispatch(target, columns, rows, 1),
+                        Groups::Indirect { buffer, offset } => vulkan.cmd_dispatch_indirect(target, buffer, offset),
+                    }
+                }
+                Command::Copy { from, to, bytes } => vulkan.cmd_copy_buffer(
+                    target,
+                    *from,
+                    *to,
+                    &[vk::BufferCopy::default().src_offset(bytes.start).size(bytes.end - bytes.start)],
+                ),
+                Command::Update { buffer, bytes } => vulkan.cmd_update_buffer(target, *buffer, 0, bytes),
+                Command::Zero { buffer, ranges } => {
+                    ranges.iter().for_each(|range| {
+                        vulkan.cmd_fill_buffer(target, *buffer, range.start, range.end - range.start, 0)
+                    });
+                }
+                Command::Timestamp(query) => {
+                    vulkan.cmd_write_timestamp(
+                        target,
+                        vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                        self.resources.timestamps,
+                        *query,
+                    );
+                }
+            }
+        }
+    }
+}

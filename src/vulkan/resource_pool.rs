@@ -1,0 +1,62 @@
+//! One user's supply of frame resources and transfer buffers.
+
+use std::sync::Arc;
+
+use super::check::During;
+use super::commands::{CommandTarget, Recorded, Usage};
+use super::device::Device;
+use super::frame_resources::FrameResources;
+use super::memory::BufferPool;
+use super::recorder::Recorder;
+use crate::Result;
+
+pub struct ResourcePool {
+    device: Arc<Device>,
+    buffers: BufferPool,
+    spare: Vec<FrameResources>,
+}
+
+impl ResourcePool {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), buffers: BufferPool::default(), spare: Vec::new() }
+    }
+
+    pub fn recorder(&mut self) -> Recorder<'_> {
+        self.buffers.age();
+        let resources = self.spare.pop().unwrap_or_else(|| FrameResources::new(&self.device));
+        Recorder::new(&mut self.buffers, resources)
+    }
+
+    /// Gives back the memory of idle transfer buffers.
+    pub fn release_memory(&mut self) {
+        self.buffers.release();
+    }
+
+    /// Runs the commands on the device's queue, and waits for them.
+    pub fn run(&mut self, mut recorded: Recorded, usage: &mut Usage) -> Result<()> {
+        let (commands, fence) = recorded.resources.begin_own_commands()?;
+        // SAFETY: the command buffer is ours and has just begun, and `recorded` outlives the wait.
+        unsafe {
+            recorded.play(&CommandTarget::new(commands), usage);
+            self.device.vulkan.end_command_buffer(commands).during("vkEndCommandBuffer")?;
+            usage.submissions += 1;
+            self.device.run(commands, fence)?;
+        }
+        self.complete(recorded, usage);
+        Ok(())
+    }
+
+    /// Takes back the resources of commands that have run.
+    pub fn complete(&mut self, recorded: Recorded, usage: &mut Usage) {
+        recorded.charge_times(usage);
+        self.discard(recorded);
+    }
+
+    /// Takes back the resources of commands that will never run.
+    pub fn discard(&mut self, recorded: Recorded) {
+        let mut resources = recorded.resources;
+        if resources.reset().is_ok() {
+            self.spare.push(resources);
+        }
+    }
+}

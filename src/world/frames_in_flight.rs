@@ -1,0 +1,168 @@
+//! The frames in flight, and the recording of one.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use ash::vk;
+
+use super::frame::{FrameRequest, Readback, RenderConfig};
+use crate::engine::{Demand, Engine, FrameNumber, PendingFrame, ReadRequest, RunLimits};
+use crate::geometry::Geometries;
+use crate::gpu::draw::DrawTargets;
+use crate::gpu::rigid::RayBatch;
+use crate::physics::{self, Statistics, Table};
+use crate::rigid::Registry;
+use crate::state::TooManyPairs;
+use crate::vulkan::{Recorded, Recorder, SetLayout};
+use crate::{BodyId, DrawBuffers, Error, Result};
+
+/// All that a frame changed, and so all that discarding it must change back.
+pub struct Claim {
+    pub number: FrameNumber,
+    pub pending: Option<PendingFrame>,
+    targets_before: DrawTargets,
+    reused_slots: Vec<(u32, u64)>,
+    /// The error from any step that ran on the CPU while the frame was recorded.
+    pub refused: Option<TooManyPairs>,
+}
+
+pub struct InFlight {
+    pub claim: Claim,
+    pub recorded: Recorded,
+    /// The readback, which is final if the frame ran on the CPU. Otherwise only its counts of bodies are.
+    pub readback: Readback,
+}
+
+/// What a frame is recorded from, beside the engine.
+pub struct FrameInputs<'a> {
+    pub request: &'a FrameRequest,
+    pub rays: &'a [physics::Ray],
+    pub demand: Demand,
+    pub registry: &'a Registry,
+    pub geometries: &'a Geometries,
+    pub draw_layout: &'a SetLayout,
+}
+
+pub struct Rendering {
+    pub world: u64,
+    pub config: RenderConfig,
+    targets: DrawTargets,
+    pub in_flight: VecDeque<InFlight>,
+    pub recorded: FrameNumber,
+    pub completed: FrameNumber,
+    /// Slots given to new bodies, whose forces were written for the old ones, each with the point in the
+    /// journal from which draws show the new one.
+    reused_slots: Vec<(u32, u64)>,
+    pub last_statistics: Option<Statistics>,
+}
+
+impl Rendering {
+    pub fn new() -> Self {
+        static WORLDS: AtomicU64 = AtomicU64::new(0);
+        Self {
+            world: WORLDS.fetch_add(1, Relaxed),
+            config: RenderConfig::default(),
+            targets: DrawTargets::default(),
+            in_flight: VecDeque::new(),
+            recorded: FrameNumber(0),
+            completed: FrameNumber(0),
+            reused_slots: Vec::new(),
+            last_statistics: None,
+        }
+    }
+
+    pub fn allow_in_flight(&self, call: &'static str, allowed: usize) -> Result<()> {
+        let in_flight = self.in_flight.len();
+        if in_flight > allowed { Err(Error::FramesInFlight { call, in_flight, allowed }) } else { Ok(()) }
+    }
+
+    pub fn note_added(&mut self, id: BodyId, journal_end: u64) {
+        if self.config.draw.forces && self.targets.is_allocated() && id.generation > 1 {
+            self.reused_slots.push((id.slot, journal_end));
+        }
+        self.note_changed_colliders();
+    }
+
+    pub fn note_changed_colliders(&mut self) {
+        self.targets.forget_instances();
+    }
+
+    /// Makes the next frame allocate new draw buffers. No frame may be in flight.
+    pub fn forget_targets(&mut self) {
+        self.targets = DrawTargets::default();
+        self.last_statistics = None;
+        self.reused_slots.clear();
+    }
+
+    /// Drops the device and its frames in flight, and returns how many steps were lost.
+    pub fn abandon_device(&mut self, engine: &mut Engine) -> u64 {
+        self.in_flight.clear();
+        self.completed = self.recorded;
+        self.forget_targets();
+        engine.abandon_device()
+    }
+
+    pub fn claim(&mut self) -> Claim {
+        self.recorded.0 += 1;
+        let reused_slots = std::mem::take(&mut self.reused_slots);
+        Claim {
+            number: self.recorded,
+            pending: None,
+            targets_before: self.targets.clone(),
+            reused_slots,
+            refused: None,
+        }
+    }
+
+    pub fn release(&mut self, claim: Claim, engine: &mut Engine) {
+        claim.pending.into_iter().for_each(|pending| engine.discard(pending));
+        engine.forget_forces(claim.number);
+        self.reused_slots.extend(claim.reused_slots);
+        self.targets = claim.targets_before;
+        self.note_changed_colliders();
+    }
+
+    /// Records the frame's commands, noting in `claim` what it has changed even if it then fails.
+    pub fn list(
+        &mut self,
+        recorder: &mut Recorder,
+        claim: &mut Claim,
+        engine: &mut Engine,
+        &FrameInputs { request, rays, ref demand, registry, geometries, draw_layout }: &FrameInputs,
+    ) -> Result<(DrawBuffers, vk::DescriptorSet)> {
+        let targets = &mut self.targets;
+        let config = &self.config.draw;
+        let outputs: Vec<_> = engine.kinds().iter().flat_map(|kind| kind.draw_outputs(config)).collect();
+        targets.cover(recorder, &demand.counts, config, rays.len() as u32, &outputs)?;
+        targets.clear_forces(recorder, claim.reused_slots.iter().map(|(slot, _)| *slot));
+
+        // New steps have no forces yet, nor have those of discarded frames.
+        let for_host = !engine.confirm_device(demand.size);
+        engine.claim_forces(config.forces.then_some(claim.number), || targets.take_forces(recorder, for_host))?;
+
+        let max_steps = request.steps + self.config.catch_up_steps;
+        let slots: Vec<u32> = request.bodies.iter().map(|id| id.slot).collect();
+        let read = ReadRequest {
+            extent: None,
+            is_idle: self.in_flight.is_empty(),
+            bodies: &slots,
+            statistics: request.stats,
+            joints: request.joints,
+            rays: RayBatch { rays, target: Some(targets.get(Table::RayHits)) },
+        };
+        claim.pending = engine.record(recorder, demand, max_steps, read)?;
+        claim.refused = engine.run_on_host(demand.size, RunLimits { max_steps, completed: Some(self.completed) });
+
+        if claim.pending.is_none() && !rays.is_empty() {
+            recorder.upload(&engine.query_context(registry, geometries).cast_all(rays), targets.get(Table::RayHits))?;
+        }
+        targets.publish(recorder, engine.source(), config)?;
+        engine.kinds().iter().try_for_each(|kind| kind.publish(recorder, engine.source(), targets, config))?;
+        self.reused_slots.extend(claim.reused_slots.iter().filter(|(_, shown_from)| engine.cursor() < *shown_from));
+        // An edit that is not known to have run may yet run after this frame's publishing.
+        if engine.journal().batches().any(|batch| batch.writes.touch(Table::Colliders)) {
+            targets.forget_instances();
+        }
+        targets.share(recorder, draw_layout)
+    }
+}
