@@ -33,7 +33,7 @@ impl World {
         })))
     }
 
-    /// Makes this world what the snapshot's was, with its ids and its [`WorldConfig`]. It keeps its own
+    /// Makes this world what the snapshot's was, with its ids and its [settings](crate::WorldConfig). It keeps its own
     /// GPU, SIMD width and reservations. Steps still owed and events not yet drained are dropped. No frame
     /// may be in flight.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
