@@ -1,5 +1,7 @@
 //! Applies edits on the device. Kernels do it, since a copy command would run even while the device is halted.
 
+use bytemuck::Pod;
+
 use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
@@ -33,7 +35,7 @@ pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatc
         let mut waiting: Vec<&[BodyEdit]> = sorted.chunk_by(|a, b| a.slot == b.slot).collect();
         while !waiting.is_empty() {
             let runs = std::mem::take(&mut writes).bind(recorder, storage)?;
-            edit_bodies(recorder, batch, &mut waiting, runs)?;
+            edit_bodies(recorder, storage, batch, &mut waiting, runs)?;
             waiting.retain(|left| !left.is_empty());
         }
     }
@@ -42,7 +44,13 @@ pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatc
 
 /// Takes as many of each body's edits as one invocation may, and applies them: bodies in parallel. The same
 /// dispatch writes the `runs` runs of words that are bound.
-fn edit_bodies(recorder: &mut Recorder, batch: &EditBatch, waiting: &mut [&[BodyEdit]], runs: u32) -> Result<()> {
+fn edit_bodies(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    batch: &EditBatch,
+    waiting: &mut [&[BodyEdit]],
+    runs: u32,
+) -> Result<()> {
     let mut edits = Vec::new();
     let mut properties = Vec::new();
     let mut starts = vec![0];
@@ -57,15 +65,18 @@ fn edit_bodies(recorder: &mut Recorder, batch: &EditBatch, waiting: &mut [&[Body
         starts.push(edits.len() as u32);
         *left = later;
     }
-    for (table, staged) in [
-        (Table::BodyEdits, recorder.stage(&edits)?),
-        (Table::EditedProperties, recorder.stage(&properties)?),
-        (Table::EditStarts, recorder.stage(&starts)?),
-    ] {
-        recorder.bind(table, &staged);
-    }
+    bind_staged(recorder, storage, Table::BodyEdits, &edits)?;
+    bind_staged(recorder, storage, Table::EditedProperties, &properties)?;
+    bind_staged(recorder, storage, Table::EditStarts, &starts)?;
     let bodies = waiting.len() as u32;
     recorder.dispatch(kernels::ApplyEdits { bodies, runs }, items(bodies + runs))
+}
+
+/// Binds these records as an external table. With none, it takes no staging buffer.
+fn bind_staged<T: Pod>(recorder: &mut Recorder, storage: &Storage, table: Table, records: &[T]) -> Result<()> {
+    let buffer = if records.is_empty() { storage.placeholder().clone() } else { recorder.stage(records)? };
+    recorder.bind(table, &buffer);
+    Ok(())
 }
 
 /// Each write is a table, the index of a record, and the words from there on. Of two at one index, the later
@@ -135,15 +146,8 @@ impl PendingWrites {
         for (index, target) in TARGETS.into_iter().enumerate() {
             recorder.bind(target, self.tables.get(index).map_or(storage.placeholder(), |table| storage.get(*table)));
         }
-        if self.runs.is_empty() {
-            recorder.bind(Table::WordRuns, storage.placeholder());
-            recorder.bind(Table::StagedWords, storage.placeholder());
-            return Ok(0);
-        }
-        let runs = recorder.stage(&self.runs)?;
-        recorder.bind(Table::WordRuns, &runs);
-        let words = recorder.stage(&self.words)?;
-        recorder.bind(Table::StagedWords, &words);
+        bind_staged(recorder, storage, Table::WordRuns, &self.runs)?;
+        bind_staged(recorder, storage, Table::StagedWords, &self.words)?;
         Ok(self.runs.len() as u32)
     }
 }

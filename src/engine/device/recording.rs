@@ -93,9 +93,8 @@ impl DeviceResidency {
     }
 
     fn upload(&self, recorder: &mut Recorder, state: &State, journal: &Journal) -> Result<()> {
-        let (kept, touching) = (state.contacts.counts(), state.contacts.touching() as u32);
-        let report = Report { kept, touching, ..bytemuck::Zeroable::zeroed() };
-        recorder.upload(&[report], self.storage().get(Table::Control))?;
+        // No frame has completed before the upload, so the report is still the one that `new` made of the state.
+        recorder.upload(&[self.report], self.storage().get(Table::Control))?;
         let mut tables = state.columns().chain([(Table::Geometry, journal.geometry().as_flattened())]);
         tables.try_for_each(|(table, words)| gpu::upload(recorder, self.storage(), table, words))
     }
