@@ -25,9 +25,16 @@ pub struct KindSize {
 pub trait Kind {
     /// The stage that the kind's time is charged to.
     fn stage(&self) -> Stage;
-    /// Sets the lengths of the kind's tables, none of which may ever shrink. The engine sizes, uploads and
-    /// downloads them.
+    /// Sets the lengths of the kind's tables, which fall only in `shrink`. The engine sizes, uploads and downloads
+    /// them.
     fn count_records(&self, lengths: &mut Lengths);
+    /// Sets the lengths that `shrink` would leave at best.
+    fn count_needed(&self, lengths: &mut Lengths);
+    /// Frees the room that the kind no longer needs, as far as its waiting batches allow. Raises `lengths` to hold the
+    /// bodies that `tables` name.
+    fn shrink(&mut self, tables: &mut KindTables, lengths: &mut Lengths);
+    /// Stops naming body slots from `first` on, which have been given up.
+    fn forget_bodies_from(&mut self, first: u32);
     fn size(&self) -> KindSize;
 
     /// Gives this number to the edits made since the last call, and returns whether there are any.

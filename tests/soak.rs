@@ -1,24 +1,29 @@
-//! Memory stays flat while bodies, joints and particles come and go. `SOAK_STEPS` sets the length of the runs.
+//! Memory stays flat while bodies, joints and particles come and go, and falls when most have gone. `SOAK_STEPS` sets
+//! the length of the runs.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use testkit::device;
 use viewer::renderer::{Context, Setup};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{
-    Backend, Body, Collider, Emitter, GpuConfig, Joint, Particle, ParticleSystem, Ray, World, WorldConfig,
+    Backend, Body, Collider, Emitter, GpuConfig, Joint, Particle, ParticleSystem, Ray, Snapshot, World, WorldConfig,
 };
 
 static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+static PEAK_BYTES: AtomicUsize = AtomicUsize::new(0);
+/// The allocator counts every thread's bytes, so these tests have a program to themselves, and take turns.
+static TURN: Mutex<()> = Mutex::new(());
 
 struct Counting;
 
 // SAFETY: it only counts what the system's allocator does.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
+        PEAK_BYTES.fetch_max(LIVE_BYTES.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
@@ -80,9 +85,9 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
     [peaks[1], peaks[3]]
 }
 
-/// This test has a program to itself, since the allocator counts every thread's bytes.
 #[test]
 fn memory_stays_flat() {
+    let _turn = TURN.lock();
     let steps = |usual| std::env::var("SOAK_STEPS").map_or(usual, |steps| steps.parse().unwrap());
     let on_cpu = churn(World::cpu(WorldConfig::default()).unwrap(), Backend::Cpu, steps(20_000), || 0);
     device::fail_on_validation_messages();
@@ -95,5 +100,51 @@ fn memory_stays_flat() {
     println!("host and device bytes, early and late: {on_cpu:?} on the CPU, {on_gpu:?} on the GPU");
     for [early, late] in [on_cpu, on_gpu] {
         assert!(early.iter().zip(late).all(|(early, late)| late <= early + early / 20), "{early:?}, then {late:?}");
+    }
+}
+
+#[test]
+fn memory_falls_when_nearly_all_is_removed() {
+    let _turn = TURN.lock();
+    // Survivors in the last slots keep the tables that go by slot.
+    for (survivors, share) in [(0..10, 30), (19_990..20_000, 3)] {
+        let before = LIVE_BYTES.load(Relaxed);
+        let mut world = World::cpu(WorldConfig::default()).unwrap();
+        let place = |index: u32| Vec3::new((index % 30) as f32, (index / 900) as f32, (index / 30 % 30) as f32);
+        let cube = |index| Body::dynamic().position(place(index)).collider(Collider::cuboid(Vec3::splat(0.495)));
+        let mut ids: Vec<_> = (0..20_000).map(|index| world.add_body(cube(index)).unwrap()).collect();
+        let step = |world: &mut World| {
+            world.step(1.0 / 60.0).unwrap();
+            world.cast_ray(Ray::new(Vec3::ZERO, Vec3::Y)).unwrap();
+            LIVE_BYTES.load(Relaxed) - before
+        };
+        let large = step(&mut world);
+        ids.drain(survivors);
+        ids.into_iter().for_each(|id| world.remove_body(id).unwrap());
+        step(&mut world);
+        let small = step(&mut world);
+        println!("{large} bytes, then {small}");
+        assert!(small < large / share, "{large} bytes, then {small}");
+    }
+}
+
+#[test]
+fn no_count_in_a_snapshot_can_be_raised_to_take_much_memory() {
+    let _turn = TURN.lock();
+    let version_1 = include_bytes!("data/version_1.snapshot").to_vec();
+    let version_2 = Snapshot::from_bytes(&version_1).unwrap().to_bytes();
+    let mut world = World::cpu(WorldConfig::default()).unwrap();
+    for original in [version_1, version_2] {
+        for at in (20..original.len() - 4).step_by(4) {
+            // Any less would be a valid capacity for a particle system, which takes memory and no bytes.
+            let mut bytes = original.clone();
+            bytes[at..at + 4].copy_from_slice(&((1u32 << 26) + 1).to_le_bytes());
+            let (rest, checksum) = bytes.split_last_chunk_mut().unwrap();
+            *checksum = crc32fast::hash(rest).to_le_bytes();
+            let before = LIVE_BYTES.load(Relaxed);
+            PEAK_BYTES.store(before, Relaxed);
+            Snapshot::from_bytes(&bytes).into_iter().for_each(|snapshot| world.restore(&snapshot).unwrap());
+            assert!(PEAK_BYTES.load(Relaxed) - before < 1 << 20, "the word at {at}");
+        }
     }
 }

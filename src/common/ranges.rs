@@ -2,26 +2,26 @@
 
 use std::ops::Range;
 
-/// A first-fit range allocator. The table never shrinks.
+/// A first-fit range allocator. Its table ends with the last range that is taken.
 #[derive(Clone, Default)]
 pub struct Ranges {
-    /// The free ranges, sorted, with no two adjacent.
+    /// The free ranges, sorted, with no two adjacent and none at the end.
     free: Vec<Range<u32>>,
     end: u32,
 }
 
 impl Ranges {
-    /// An allocator with these ranges taken, each a start and a length. `None` if they overlap or pass the end.
-    pub fn around(taken: impl Iterator<Item = (u32, u32)>, end: u32) -> Option<Self> {
+    /// An allocator with these ranges taken, each a start and a length. `None` if they overlap or pass the limit.
+    pub fn around(taken: impl Iterator<Item = (u32, u32)>, limit: u32) -> Option<Self> {
         let mut taken: Vec<(u32, u32)> = taken.filter(|(_, length)| *length > 0).collect();
         taken.sort_unstable();
         let mut free = Vec::new();
         let mut next = 0;
-        for (start, length) in taken.into_iter().chain([(end, 0)]) {
+        for (start, length) in taken {
             free.extend((start.checked_sub(next)? > 0).then_some(next..start));
             next = start.checked_add(length)?;
         }
-        Some(Self { free, end })
+        (next <= limit).then_some(Self { free, end: next })
     }
 
     pub fn end(&self) -> u32 {
@@ -30,7 +30,7 @@ impl Ranges {
 
     /// Where `take` would start a range.
     pub fn find(&self, length: u32) -> u32 {
-        let fits = self.free.iter().find(|run| run.len() >= length as usize || run.end == self.end);
+        let fits = self.free.iter().find(|run| run.len() >= length as usize);
         if length == 0 { 0 } else { fits.map_or(self.end, |run| run.start) }
     }
 
@@ -56,5 +56,8 @@ impl Ranges {
             run = run.start.min(free.start)..run.end.max(free.end);
         }
         self.free.splice(touching, [run]);
+        if let Some(last) = self.free.pop_if(|last| last.end == self.end) {
+            self.end = last.start;
+        }
     }
 }

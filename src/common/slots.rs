@@ -1,29 +1,55 @@
 //! The slots that ids name, and their generations.
 
+use std::collections::BTreeSet;
+
 use super::error::{Error, Result};
 use super::ids::BodyId;
 use super::mix;
 
-/// Hands out slots, the most recently freed first. A generation is odd while its slot is in use.
+/// This many slots are never given up. So there is always a slot zero, which blank records name.
+const KEPT_SLOTS: u32 = 256;
+/// A slot that has reached this generation is never given up, so that new slots have generations to spare.
+const WORN_GENERATION: u32 = 1 << 31;
+
+/// Hands out slots. A generation is odd while its slot is in use.
+///
+/// The most recently freed slot goes first. But once a release leaves three quarters of them free, the lowest go first,
+/// and those past the last in use are given up. This depends on the calls alone, and never on a backend's tables.
 #[derive(Clone, Default)]
 pub struct Slots {
     generations: Vec<u32>,
-    free: Vec<u32>,
+    /// Free slots, the next to be used last. They go before those in `sorted`.
+    recent: Vec<u32>,
+    sorted: BTreeSet<u32>,
+    /// The highest generation of any slot that was given up. New slots start above it, so old ids stay stale.
+    floor: u32,
     live: u32,
 }
 
 impl Slots {
-    /// The inverse of `parts`. `None` unless `free` lists exactly the slots that are neither in use nor retired.
-    pub fn from_parts(generations: Vec<u32>, free: Vec<u32>) -> Option<Self> {
+    /// The inverse of `generations`, `free` and `floor`. `None` unless `free` lists exactly the slots that are neither
+    /// in use nor retired.
+    pub fn from_parts(generations: Vec<u32>, free: Vec<u32>, floor: u32) -> Option<Self> {
         let mut sorted = free.clone();
         sorted.sort_unstable();
         let vacant = (0..).zip(&generations).filter(|(_, generation)| **generation != 0 && *generation % 2 == 0);
+        let is_sound = vacant.map(|(slot, _)| slot).eq(sorted) && floor.is_multiple_of(2) && floor < WORN_GENERATION;
         let live = generations.iter().filter(|generation| *generation % 2 == 1).count() as u32;
-        vacant.map(|(slot, _)| slot).eq(sorted).then_some(Self { generations, free, live })
+        is_sound.then_some(Self { generations, recent: free, sorted: BTreeSet::new(), floor, live })
     }
 
-    pub fn parts(&self) -> [&[u32]; 2] {
-        [&self.generations, &self.free]
+    pub fn generations(&self) -> &[u32] {
+        &self.generations
+    }
+
+    /// The free slots, the next to be used last.
+    pub fn free(&self) -> impl Iterator<Item = u32> {
+        self.sorted.iter().rev().chain(&self.recent).copied()
+    }
+
+    /// The generation above which new slots start: zero unless slots have been given up.
+    pub fn floor(&self) -> u32 {
+        self.floor
     }
 
     pub fn live(&self) -> u32 {
@@ -51,8 +77,8 @@ impl Slots {
 
     /// Allocates a slot, and returns it with its generation.
     pub fn take(&mut self) -> (u32, u32) {
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.generations.push(0);
+        let slot = self.recent.pop().or_else(|| self.sorted.pop_first()).unwrap_or_else(|| {
+            self.generations.push(self.floor);
             self.total() - 1
         });
         self.live += 1;
@@ -66,11 +92,30 @@ impl Slots {
         self.live -= 1;
         // A slot that has used up its generations is retired.
         if *generation != 0 {
-            self.free.push(slot);
+            self.recent.push(slot);
+        }
+        if self.total() > KEPT_SLOTS && self.live <= self.total() / 4 {
+            self.sorted.extend(std::mem::take(&mut self.recent));
+            self.give_up_last_slots();
+        }
+    }
+
+    fn give_up_last_slots(&mut self) {
+        while let Some(&generation) = self.generations.last()
+            && self.total() > KEPT_SLOTS
+            && generation < WORN_GENERATION
+            && self.sorted.remove(&(self.total() - 1))
+        {
+            self.floor = self.floor.max(generation);
+            self.generations.pop();
+        }
+        if self.generations.len() < self.generations.capacity() / 4 {
+            self.generations.shrink_to_fit();
         }
     }
 
     pub fn hash(&self) -> u64 {
-        self.generations.iter().chain(&self.free).fold(self.total().into(), |hash, word| mix(hash, (*word).into()))
+        let start = u64::from(self.floor) << 32 | u64::from(self.total());
+        self.generations.iter().copied().chain(self.free()).fold(start, |hash, word| mix(hash, word.into()))
     }
 }

@@ -106,6 +106,10 @@ impl EventTracker {
         std::mem::take(&mut self.events)
     }
 
+    pub fn release_memory(&mut self) {
+        self.touches.shrink_to_fit();
+    }
+
     /// The contacts that there were after this many steps have been forgotten.
     pub fn doubt(&mut self, steps: u64) {
         self.touches.values_mut().for_each(|touch| touch.parts = 0);

@@ -28,6 +28,13 @@ pub enum Entry {
     Step(QueuedStep),
 }
 
+impl Entry {
+    /// The end of what the entry writes in the geometry table, or zero.
+    fn geometry_end(&self) -> u32 {
+        if let Self::Geometry(start, prepared) = self { start + prepared.quadwords.len() as u32 } else { 0 }
+    }
+}
+
 /// Entries are numbered from the start of the world, and leave from the front once they have run.
 #[derive(Default)]
 pub struct Journal {
@@ -40,6 +47,10 @@ pub struct Journal {
     clock: Clock,
     /// The geometry table as of the first entry. No step changes it, so it never comes back from a device.
     geometry: Vec<Quadword>,
+    /// The length of that table once every entry has run.
+    geometry_end: u32,
+    /// Counts the steps that were refused.
+    refused: u64,
     /// The renderer's forces, for the steps that name them.
     forces: BTreeMap<FrameNumber, KeptForces>,
 }
@@ -67,6 +78,17 @@ impl Journal {
         &self.geometry
     }
 
+    pub fn geometry_end(&self) -> u32 {
+        self.geometry_end
+    }
+
+    /// Drops the geometry past this length, but for what is still waiting to be written.
+    pub fn shrink_geometry(&mut self, length: u32) {
+        self.geometry.truncate(length as usize);
+        self.geometry.shrink_to_fit();
+        self.geometry_end = self.entries.iter().map(Entry::geometry_end).fold(self.geometry.len() as u32, u32::max);
+    }
+
     pub fn front(&self) -> Option<&Entry> {
         self.entries.front()
     }
@@ -88,6 +110,11 @@ impl Journal {
     /// The steps that the world will have taken once every entry has run.
     pub fn steps_asked(&self) -> u64 {
         self.clock.steps + self.steps_from(0).count() as u64
+    }
+
+    /// The number of steps that were refused, and so will never be taken.
+    pub fn steps_refused(&self) -> u64 {
+        self.refused
     }
 
     /// The first batch of the other kinds' edits that has not run.
@@ -115,6 +142,7 @@ impl Journal {
 
     pub fn push(&mut self, entry: Entry) {
         self.close_batch();
+        self.geometry_end = self.geometry_end.max(entry.geometry_end());
         self.entries.push_back(entry);
     }
 
@@ -152,6 +180,7 @@ impl Journal {
         let refused = self.front().and_then(terms);
         while self.entries.pop_front_if(|entry| refused.is_some() && terms(entry) == refused).is_some() {
             self.first += 1;
+            self.refused += 1;
         }
     }
 
@@ -162,7 +191,9 @@ impl Journal {
 
     /// Forgets every entry, and starts again from another state. Entries and batches keep on being numbered.
     pub fn restart(&mut self, clock: Clock, geometry: Vec<Quadword>) {
-        *self = Self { first: self.end(), next_kind_batch: self.next_kind_batch, clock, geometry, ..Self::default() };
+        let geometry_end = geometry.len() as u32;
+        let next_kind_batch = self.next_kind_batch;
+        *self = Self { first: self.end(), next_kind_batch, clock, geometry, geometry_end, ..Self::default() };
     }
 
     /// The geometry table, for a restart that needs the same. `None` if some of it is still among the entries.

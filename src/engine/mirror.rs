@@ -143,6 +143,14 @@ impl Mirror {
         self.read_apart.retain(|_, step| *step > steps);
     }
 
+    /// Frees what can be made again. The scene must be read anew.
+    pub fn release_memory(&mut self) {
+        self.scene = Scene::default();
+        *self.bvh_mut() = QueryBvh::default();
+        self.read_apart.shrink_to_fit();
+        self.before_impulses.shrink_to_fit();
+    }
+
     /// The steps that some bodies were waiting for will never run.
     pub fn forget_steps_asked(&mut self) {
         self.read_apart.clear();

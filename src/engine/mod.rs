@@ -14,6 +14,7 @@ mod journal;
 mod mirror;
 mod moves;
 mod policy;
+mod shrinking;
 
 pub use blocking::Fetched;
 use device::DeviceResidency;
@@ -29,6 +30,8 @@ use journal::Journal;
 use mirror::Mirror;
 pub use moves::Restart;
 pub use policy::{Backend, BackendDecision, BackendPolicy, FallbackReason, WorldSize};
+pub use shrinking::Needs;
+use shrinking::ShrinkPolicy;
 
 use crate::common::StageTimes;
 use crate::geometry::Geometries;
@@ -85,6 +88,7 @@ pub struct Engine {
     residency: Residency,
     epoch: Epoch,
     policy: BackendPolicy,
+    shrink_policy: ShrinkPolicy,
     kinds: Kinds,
     events: EventTracker,
     meters: Meters,
@@ -99,6 +103,7 @@ impl Engine {
             residency: Residency::Host(Box::new(HostResidency::new(State::default(), simd_width))),
             epoch: Epoch::default(),
             policy,
+            shrink_policy: ShrinkPolicy::default(),
             kinds: Kinds::default(),
             events: EventTracker::default(),
             meters: Meters::default(),
@@ -181,6 +186,11 @@ impl Engine {
         }
     }
 
+    /// Whether a step has been cancelled, and nothing recorded since lets the device go on.
+    pub fn is_halted(&self) -> bool {
+        matches!(&self.residency, Residency::Device(device) if device.is_halted())
+    }
+
     pub fn steps_owed(&self) -> usize {
         self.journal.steps_from(self.cursor()).count()
     }
@@ -193,11 +203,17 @@ impl Engine {
         }
     }
 
+    /// The pairs and contacts after the last step known to have run.
+    fn contact_counts(&self) -> ContactCounts {
+        match &self.residency {
+            Residency::Device(device) => device.report().kept,
+            Residency::Host(host) => host.cpu.counts(),
+        }
+    }
+
     pub fn profile(&self) -> Profile {
-        let (ContactCounts { pairs, points, manifolds }, device_bytes) = match &self.residency {
-            Residency::Device(device) => (device.report().kept, device.storage().bytes()),
-            Residency::Host(host) => (host.cpu.counts(), 0),
-        };
+        let ContactCounts { pairs, points, manifolds } = self.contact_counts();
+        let device_bytes = if let Residency::Device(device) = &self.residency { device.storage().bytes() } else { 0 };
         let Meters { device, cpu_times, overflows } = &self.meters;
         let mut times = *cpu_times;
         device.times.iter().for_each(|(stage, time)| times.add(Stage::ALL[*stage], *time));

@@ -5,6 +5,7 @@ use super::event_tracker::{EventTracker, TouchingPair};
 use super::host::{HostResidency, RunLimits};
 use super::mirror::Mirror;
 use super::policy::{BackendDecision, FallbackReason, WorldSize};
+use super::shrinking::ShrinkPolicy;
 use super::{Engine, Residency};
 use crate::Error;
 use crate::kinds::Kinds;
@@ -36,7 +37,7 @@ impl Engine {
     /// Returns whether the next steps will run on the device. If not, a state that never got there comes back now.
     pub fn confirm_device(&mut self, size: WorldSize) -> bool {
         let Residency::Device(device) = &mut self.residency else { return false };
-        let stays = self.policy.decision(size) == BackendDecision::Gpu && !device.is_leaving();
+        let stays = self.policy.decision(size) == BackendDecision::Gpu && !device.is_leaving() && !device.is_recalled();
         if !stays && let Some(state) = device.take_back() {
             self.move_to_host(state);
         }
@@ -77,6 +78,14 @@ impl Engine {
         if !matches!(error, Error::OutOfMemory(_)) {
             return false;
         }
+        if let Residency::Device(device) = &mut self.residency
+            && device.is_recalled()
+        {
+            // There is no room for the download, so the state stays as large as it is.
+            device.set_recalled(false);
+            self.shrink_policy.note_attempt(self.journal.clock().steps);
+            return true;
+        }
         let falls_back = self.confirm_device(size) && self.policy.ran_out_of_memory(size);
         if falls_back {
             log::warn!("moving to the CPU: {error}");
@@ -114,6 +123,7 @@ impl Engine {
     pub fn restart(&mut self, Restart { state, kinds, clock, geometry, touching }: Restart) {
         self.journal.restart(clock, geometry);
         self.mirror = Mirror::default();
+        self.shrink_policy = ShrinkPolicy::default();
         self.kinds = kinds;
         self.events = EventTracker::new(touching, clock.steps);
         self.move_to_host(state);

@@ -12,5 +12,5 @@ mod store;
 pub use hull::hull;
 pub use mass::{MassProperties, Solid};
 pub use mesh::{assemble as assemble_mesh, heightfield, mesh, split};
-pub use prepared::Prepared;
+pub use prepared::{Prepared, end_in_table};
 pub use store::Geometries;

@@ -60,6 +60,18 @@ impl std::fmt::Debug for Prepared {
     }
 }
 
+/// Where a collider's geometry ends in the geometry table, going by its header there; zero if it has none.
+pub fn end_in_table(table: &[Quadword], collider: &physics::Collider) -> u32 {
+    let Some(start) = collider.geometry_start() else { return 0 };
+    if collider.shape_type() == ShapeType::Mesh {
+        let [triangles, _, first_number, _] = table[start as usize];
+        start + first_number + triangles.div_ceil(4)
+    } else {
+        let [vertices, faces, ..] = table[start as usize];
+        start + 1 + vertices + 2 * faces
+    }
+}
+
 pub fn quadword(vector: DVec3, last: f64) -> Quadword {
     let floats = vector.extend(last).as_vec4().to_array();
     physics::flush_to_zero4::<Scalar>(floats, physics::TINY).map(f32::to_bits)

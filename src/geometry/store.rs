@@ -92,6 +92,11 @@ impl Geometries {
         }
     }
 
+    pub fn release_memory(&mut self) {
+        self.places.shrink_to_fit();
+        self.stored.shrink_to_fit();
+    }
+
     pub fn hash(&self) -> u64 {
         self.places.iter().fold(0, |sum, (hash, place)| sum.wrapping_add(mix(*hash, (*place).into())))
     }

@@ -11,6 +11,11 @@ pub struct Allocator {
     pub emitters: Ranges,
     /// The pages of the systems that exist.
     pub pages_in_use: u32,
+    /// The pairs of pages that they take up.
+    pub pairs_in_use: u32,
+    /// The lengths of the tables of pages and of segments: the furthest that any system has reached.
+    page_end: u32,
+    segment_end: u32,
 }
 
 impl Allocator {
@@ -19,11 +24,10 @@ impl Allocator {
         Self { fields, emitters, ..Self::default() }
     }
 
-    pub fn count_records(&self, lengths: &mut Lengths) {
-        lengths[Per::ParticlePage] = 2 * self.page_pairs.end();
-        lengths[Per::ParticleSegment] = self.segments.end();
-        lengths[Per::Field] = self.fields.end();
-        lengths[Per::Emitter] = self.emitters.end();
+    /// Sets the numbers of pages and segments.
+    pub fn count_pages(&self, lengths: &mut Lengths) {
+        lengths[Per::ParticlePage] = self.page_end;
+        lengths[Per::ParticleSegment] = self.segment_end;
     }
 
     /// Where the system's pages would end.
@@ -35,6 +39,9 @@ impl Allocator {
         system.first_page = 2 * self.page_pairs.take(system.page_pairs());
         system.first_segment = self.segments.take(system.segments().len() as u32);
         self.pages_in_use += system.pages().len() as u32;
+        self.pairs_in_use += system.page_pairs();
+        self.page_end = self.page_end.max(2 * self.page_pairs.end());
+        self.segment_end = self.segment_end.max(self.segments.end());
     }
 
     pub fn take(&mut self, system: &mut ParticleSystem) {
@@ -49,5 +56,6 @@ impl Allocator {
         self.fields.release(system.field_range());
         self.emitters.release(system.emitter_range());
         self.pages_in_use -= system.pages().len() as u32;
+        self.pairs_in_use -= system.page_pairs();
     }
 }

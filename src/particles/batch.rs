@@ -73,6 +73,11 @@ impl Batch {
         SystemState { total: physics::total_of_both::<Scalar>(&state.total, &spawned), ..state }
     }
 
+    /// Whether the batch adds or removes a system, and so names pages.
+    pub fn names_pages(&self) -> bool {
+        !self.emptied.is_empty()
+    }
+
     /// The slots whose state the batch changes.
     pub fn changed_slots(&self) -> BTreeSet<u32> {
         self.emptied.iter().chain(self.spawns.keys()).copied().collect()

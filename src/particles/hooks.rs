@@ -33,8 +33,22 @@ impl Kind for Particles {
     }
 
     fn count_records(&self, lengths: &mut Lengths) {
-        lengths[Per::ParticleSystem] = self.slots.total();
-        self.allocator.count_records(lengths);
+        lengths[Per::ParticleSystem] = self.described.particle_systems.len() as u32;
+        lengths[Per::Field] = self.described.fields.len() as u32;
+        lengths[Per::Emitter] = self.described.emitters.len() as u32;
+        self.allocator.count_pages(lengths);
+    }
+
+    fn count_needed(&self, lengths: &mut Lengths) {
+        self.needed_lengths(lengths);
+    }
+
+    fn shrink(&mut self, tables: &mut KindTables, lengths: &mut Lengths) {
+        self.shrink_tables(tables, lengths);
+    }
+
+    fn forget_bodies_from(&mut self, first: u32) {
+        self.orphan_emitters_from(first);
     }
 
     fn size(&self) -> KindSize {
@@ -96,8 +110,9 @@ impl Kind for Particles {
     }
 
     fn draw_outputs(&self, config: &DrawConfig) -> Vec<(Table, u32)> {
-        let slots = self.lengths()[Per::ParticlePage] * PAGE_SLOTS;
-        let outputs = vec![(Table::DrawnParticles, slots), (Table::DrawnSystems, self.slots.total())];
+        let lengths = self.lengths();
+        let slots = lengths[Per::ParticlePage] * PAGE_SLOTS;
+        let outputs = vec![(Table::DrawnParticles, slots), (Table::DrawnSystems, lengths[Per::ParticleSystem])];
         if config.particle_mesh.is_some() { outputs } else { Vec::new() }
     }
 
@@ -116,7 +131,7 @@ impl Kind for Particles {
     }
 
     fn save(&self, tables: &KindTables, sections: &mut Sections) {
-        saving::save(&self.slots, tables, sections);
+        saving::save(self, tables, sections);
     }
 
     fn open(&mut self, sections: &Sections, scene: &Scene) -> Result<()> {
@@ -125,6 +140,7 @@ impl Kind for Particles {
     }
 
     fn revive(&mut self, sections: &Sections, tables: &mut KindTables) -> Result<()> {
+        saving::lay_out(self)?;
         let pages = self.lengths()[Per::ParticlePage] as usize;
         tables
             .try_reserve(Per::ParticlePage, pages)

@@ -159,7 +159,7 @@ impl Particles {
     }
 
     /// Changes a record of the description, and has the simulation follow.
-    fn describe<T: Pod>(&mut self, table: TableOf<T>, index: u32, record: T) {
+    pub(super) fn describe<T: Pod>(&mut self, table: TableOf<T>, index: u32, record: T) {
         self.described.write(table.table, index, bytemuck::cast_slice(&[record]));
         self.open.get_or_insert_default().write(table, index, &record);
     }

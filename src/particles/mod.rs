@@ -13,6 +13,7 @@ mod listings;
 mod pages;
 mod particle;
 mod saving;
+mod shrinking;
 mod system;
 
 pub use emitter::Emitter;

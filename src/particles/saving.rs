@@ -6,16 +6,16 @@ use super::allocator::Allocator;
 use super::host::{Particles, needs_full_variant};
 use super::pages::Living;
 use crate::Result;
-use crate::common::{Ranges, Slots, limits};
+use crate::common::{Ranges, limits};
 use crate::physics::{
-    self, Emitter, EmitterState, Field, FieldType, KindTables, MAX_COORDINATE, MAX_SPEED, NONE, ParticleFlags,
-    ParticleSystem, SystemState,
+    self, Emitter, EmitterState, Field, FieldType, HostTables, KindTables, Lengths, MAX_COORDINATE, MAX_SPEED, NONE,
+    ParticleFlags, ParticleSystem, SystemState,
 };
 use crate::state::sections::{
-    Layout, Sections, Tag, are_among, are_finite, are_within, is_blank, layout, present, require,
+    Layout, Sections, SlotTags, Tag, are_among, are_finite, are_within, is_blank, layout, present, require,
 };
 
-const SLOTS: [Tag; 2] = [Tag(*b"PGEN"), Tag(*b"PFRE")];
+const SLOTS: SlotTags = [Tag(*b"PGEN"), Tag(*b"PFRE"), Tag(*b"PEND")];
 const SYSTEMS: Layout<ParticleSystem> = layout!(ParticleSystem {
     b"PSYS": [generation, capacity, flags, damping, gravity_scale, restitution, friction, air_density],
     b"PBND": [low, high, bounds_restitution],
@@ -47,13 +47,15 @@ pub fn tags() -> Vec<Tag> {
     of_systems.chain(FIELDS.tags()).chain(EMITTERS.tags()).chain(EMITTER_STATES.tags()).chain(LIVING.tags()).collect()
 }
 
-pub fn save(slots: &Slots, tables: &KindTables, sections: &mut Sections) {
-    sections.put_slots(SLOTS, slots);
-    sections.put(&SYSTEMS, &tables.particle_systems);
-    sections.put(&SYSTEM_STATES, &tables.system_states);
-    sections.put(&FIELDS, &tables.fields);
-    sections.put(&EMITTERS, &tables.emitters);
-    sections.put(&EMITTER_STATES, &tables.emitter_states);
+pub fn save(Particles { slots, allocator, .. }: &Particles, tables: &KindTables, sections: &mut Sections) {
+    let systems = ..slots.total() as usize;
+    let emitters = ..allocator.emitters.end() as usize;
+    sections.put_slots(SLOTS, slots, slots.total());
+    sections.put(&SYSTEMS, &tables.particle_systems[systems]);
+    sections.put(&SYSTEM_STATES, &tables.system_states[systems]);
+    sections.put(&FIELDS, &tables.fields[..allocator.fields.end() as usize]);
+    sections.put(&EMITTERS, &tables.emitters[emitters]);
+    sections.put(&EMITTER_STATES, &tables.emitter_states[emitters]);
     let living: Vec<Living> = tables.live_systems().flat_map(|(_, system)| tables.living(system)).collect();
     sections.put(&LIVING, &living);
 }
@@ -69,8 +71,10 @@ impl Progress {
     pub fn of(sections: &Sections, described: &KindTables) -> Result<Self> {
         let mut system_states = vec![SystemState::zeroed(); described.particle_systems.len()];
         sections.fill(&SYSTEM_STATES, &mut system_states)?;
-        let mut emitter_states = vec![EmitterState::zeroed(); described.emitters.len()];
+        let mut emitter_states = vec![EmitterState::zeroed(); sections.rows(&EMITTERS)?];
         sections.fill(&EMITTER_STATES, &mut emitter_states)?;
+        // Older releases also saved the records that removed systems left at the end.
+        emitter_states.truncate(described.emitters.len());
         let living = sections.get(&LIVING)?;
         let alive: u64 = system_states.iter().map(|state| u64::from(state.total.alive)).sum();
         require(alive == living.len() as u64, "its particles are not as many as its systems say")?;
@@ -96,7 +100,7 @@ impl Progress {
 }
 
 pub fn open(sections: &Sections, body_slots: u32) -> Result<Particles> {
-    let slots = sections.get_slots(SLOTS, limits::PARTICLE_SYSTEMS)?;
+    let (slots, _) = sections.get_slots(SLOTS, limits::PARTICLE_SYSTEMS)?;
     let mut described = KindTables {
         particle_systems: vec![Zeroable::zeroed(); slots.total() as usize],
         fields: sections.get(&FIELDS)?,
@@ -117,6 +121,15 @@ pub fn open(sections: &Sections, body_slots: u32) -> Result<Particles> {
     let allocator = present(allocate(&mut described), FAULT)?;
     let needs_full_variant = described.live_systems().any(|(_, system)| needs_full_variant(system));
     Ok(Particles { slots, allocator, described, needs_full_variant, ..Particles::default() })
+}
+
+/// Cuts a description down to the records that `save` writes of it, and leaves no gap between its pages.
+pub fn lay_out(particles: &mut Particles) -> Result<()> {
+    let mut lengths = Lengths::default();
+    particles.needed_lengths(&mut lengths);
+    particles.described.shrink(&lengths);
+    particles.allocator = present(allocate(&mut particles.described), FAULT)?;
+    Ok(())
 }
 
 /// Gives each system pages. `None` if their fields or emitters overlap, or they hold too much.
@@ -174,11 +187,13 @@ fn is_emitter(emitter: &Emitter, body_slots: u32) -> bool {
 }
 
 fn is_alive(Living { particle, lifetime, .. }: &Living) -> bool {
+    // After its speed has been limited, the air may give a flake some of the speed of its rim.
+    let top_speed = 4.0 * MAX_SPEED + limits::SIZE.end() * physics::MAX_SPIN;
     are_finite(&[*particle])
         && particle.life > 0.0
         && (0.0..=physics::HUGE).contains(lifetime)
         && are_within(&particle.position, 2.0 * MAX_COORDINATE)
-        && are_within(&particle.velocity, 4.0 * MAX_SPEED)
+        && are_within(&particle.velocity, top_speed)
         && are_within(&[particle.radius], *limits::SIZE.end())
         && limits::MASS.contains(&particle.mass)
 }

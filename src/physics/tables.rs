@@ -14,7 +14,7 @@ mod generated {
 
     use bytemuck::Zeroable;
 
-    use super::{Column, HostTables, Lifetime, Page, TableInfo, TableOf};
+    use super::{Column, HostTables, Lengths, Lifetime, Page, TableInfo, TableOf};
     use crate::physics::generated::*;
     use crate::simd::Record;
 
@@ -77,6 +77,12 @@ impl<T> TableOf<T> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lengths([u32; Per::ALL.len()]);
 
+impl Lengths {
+    pub fn raise(&mut self, per: Per, least: u32) {
+        self[per] = self[per].max(least);
+    }
+}
+
 impl Index<Per> for Lengths {
     type Output = u32;
 
@@ -123,6 +129,16 @@ pub trait HostTables {
     /// Sets the length of every table that has a record `per` that thing.
     fn resize(&mut self, per: Per, length: usize);
     fn try_reserve(&mut self, per: Per, length: usize) -> Result<(), std::collections::TryReserveError>;
+    /// Drops each table's records past these lengths, and frees its spare room.
+    fn shrink(&mut self, lengths: &Lengths);
+
+    /// The number of records in the tables, and zero for any `Per` that none of them has.
+    fn lengths(&self) -> Lengths {
+        let mut lengths = Lengths::default();
+        self.columns()
+            .for_each(|(table, words)| lengths.raise(table.info().per, (words.len() / table.record_words()) as u32));
+        lengths
+    }
 
     /// Each table, with all its words.
     fn columns(&self) -> impl Iterator<Item = (Table, &[u32])> {

@@ -10,6 +10,7 @@ use super::bvh::{Item, QueryBvh};
 use super::description::{Hit, Overlap};
 use super::search::{Probe, SweptAabb4, Tree};
 use super::shapes::{self, Found};
+use super::touching::Touching;
 use crate::common::limits;
 use crate::geometry::Geometries;
 use crate::physics::{self, PhysicsRayHit, Scene, ShapeType};
@@ -79,10 +80,22 @@ impl<'a> QueryContext<'a> {
         rays.par_iter().with_min_len(RAYS_PER_TASK).map(|ray| self.cast(ray)).collect()
     }
 
-    pub fn cast_shape(&self, shape: &Collider, rotation: Quat, path: &physics::Ray) -> Result<Option<Hit>> {
+    pub fn cast_shape(
+        &self,
+        shape: &Collider,
+        rotation: Quat,
+        path: &physics::Ray,
+        ignores_touching: bool,
+    ) -> Result<Option<Hit>> {
         let own = query_item(shape, path.origin, rotation)?;
         let swept = shapes::swept_aabb_of(&own, path, (Vec3::ZERO, Quat::IDENTITY));
-        Ok(self.nearest_found(path, &swept, |item, limit| shapes::cast(&own, path, item, limit)))
+        let mut touching = Touching::new(&own, path);
+        if ignores_touching {
+            touching
+                .find(|probe, note| self.search(&physics::Ray { reach: 0.0, ..*path }, probe, |item, _| note(item)));
+        }
+        let test = |item: &Item, limit| shapes::cast(&own, path, item, limit, |found| touching.blocking(item, found));
+        Ok(self.nearest_found(path, &swept, test))
     }
 
     /// The colliders that a shape overlaps. `query` gives the shape's position and the filter, and has no length.
@@ -90,7 +103,7 @@ impl<'a> QueryContext<'a> {
         let own = query_item(shape, query.origin, rotation)?;
         let mut found = Vec::new();
         self.search(query, &shapes::swept_aabb_of(&own, query, (Vec3::ZERO, Quat::IDENTITY)), |item, _| {
-            if shapes::cast(&own, query, item, 0.0).is_some() {
+            if shapes::cast(&own, query, item, 0.0, Some).is_some() {
                 found.push(Overlap {
                     body: self.scene.body_id(item.collider.body),
                     collider: self.scene.collider_id(item.slot),

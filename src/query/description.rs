@@ -47,13 +47,14 @@ pub struct Ray {
     direction: Vec3,
     max_distance: f32,
     filter: QueryFilter,
+    pub(crate) ignores_touching: bool,
 }
 
 impl Ray {
     /// A ray from `origin` along `direction`, in world space. The direction need not be of unit length: distances
     /// are in metres all the same.
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
-        Self { origin, direction, max_distance: f32::INFINITY, filter: QueryFilter::default() }
+        Self { origin, direction, max_distance: f32::INFINITY, filter: QueryFilter::default(), ignores_touching: false }
     }
 
     /// How far the ray reaches, in metres. Default: infinity.
@@ -74,6 +75,13 @@ impl Ray {
     /// Makes the ray pass through this body; see [`QueryFilter::exclude`].
     pub fn exclude(self, body: BodyId) -> Self {
         self.filter(self.filter.exclude(body))
+    }
+
+    /// Whether a [shape cast](crate::World::cast_shape) may leave or slide along the surfaces that it touches or
+    /// overlaps at its start, and along any that continue them. One that it moves into still stops it. Ray casts are
+    /// not affected. Default: no, and whatever it touches is a hit at distance zero.
+    pub fn ignore_touching(self, ignored: bool) -> Self {
+        Self { ignores_touching: ignored, ..self }
     }
 
     #[inline]

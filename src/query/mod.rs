@@ -5,6 +5,7 @@ mod context;
 mod description;
 mod search;
 mod shapes;
+mod touching;
 
 pub use bvh::QueryBvh;
 pub use context::QueryContext;

@@ -97,22 +97,52 @@ pub fn swept_aabb_of(own: &Item, path: &Ray, (origin, frame): (Vec3, Quat)) -> S
     )
 }
 
-/// Where a convex shape that follows `path` first touches the target, if that is within `limit`.
-pub fn cast(own: &Item, path: &Ray, target: &Item, limit: f32) -> Option<Found> {
+/// Where a convex shape that follows `path` first touches one triangle of the target, counted from one, or with zero a
+/// convex target. `swept` is its `swept_aabb_for` that target.
+pub fn cast_at_part(own: &Item, path: &Ray, swept: &SweptAabb4, target: &Item, triangle: u32) -> Option<Found> {
     let Some(mesh) = target.mesh() else {
-        let swept = swept_aabb_of(own, path, (Vec3::ZERO, Quat::IDENTITY));
-        return sweep_into(own, path, target, 0, interval_in_aabb(own, &swept, target.corners()));
+        return sweep_into(own, path, target, 0, interval_in_aabb(own, swept, target.corners()));
     };
-    let swept = swept_aabb_of(own, path, frame_of(&target.collider));
+    let corners = physics::triangle_of(&mesh.quadwords, mesh.shape.word(), triangle - 1).corners;
+    let [a, b, c] = [corners.x, corners.y, corners.z].map(Vec3::from);
+    let [entry, exit] = interval_in_aabb(own, swept, padded([a.min(b).min(c), a.max(b).max(c)]));
+    let [near, far] = interval_near_plane(own, path, target, &corners);
+    sweep_into(own, path, target, triangle, [entry.max(near), exit.min(far)])
+}
+
+/// The swept AABB in the frame in which the target's parts have their AABBs.
+pub fn swept_aabb_for(own: &Item, path: &Ray, target: &Item) -> SweptAabb4 {
+    swept_aabb_of(own, path, target.mesh().map_or((Vec3::ZERO, Quat::IDENTITY), |_| frame_of(&target.collider)))
+}
+
+/// Where a convex shape that follows `path` first touches the target, if that is within `limit`. `judge` may move or
+/// drop the hit on each part.
+pub fn cast(
+    own: &Item,
+    path: &Ray,
+    target: &Item,
+    limit: f32,
+    judge: impl Fn(Found) -> Option<Found>,
+) -> Option<Found> {
+    let swept = swept_aabb_for(own, path, target);
+    let hit_on = |triangle| cast_at_part(own, path, &swept, target, triangle).and_then(&judge);
+    let Some(mesh) = target.mesh() else { return hit_on(0) };
     let mut best = None;
-    mesh.search(&swept, limit, |index, limit| {
-        let corners = physics::triangle_of(&mesh.quadwords, mesh.shape.word(), index).corners;
-        let [a, b, c] = [corners.x, corners.y, corners.z].map(Vec3::from);
-        let [entry, exit] = interval_in_aabb(own, &swept, padded([a.min(b).min(c), a.max(b).max(c)]));
-        let [near, far] = interval_near_plane(own, path, target, &corners);
-        keep_nearer(&mut best, limit, sweep_into(own, path, target, index + 1, [entry.max(near), exit.min(far)]));
-    });
+    mesh.search(&swept, limit, |index, limit| keep_nearer(&mut best, limit, hit_on(index + 1)));
     best
+}
+
+/// The unit normal out of a part of the target toward `own`, and their separation along it.
+pub fn separation(own: &Item, target: &Item, triangle: u32) -> (Vec3, f32) {
+    let (quadwords, b, part) = quadwords_of_both(own, target, triangle);
+    let a = &own.collider;
+    let pose = physics::relative_pose(a, &b);
+    let reach = 3.0 * physics::outer_radius::<Scalar>(a) + physics::SPECULATIVE_DISTANCE;
+    let shapes = physics::convex_pair_at(a, &pose, &physics::convex_of(&quadwords, &b, part, pose.position, reach));
+    let [size_a, size_b] = [a, &b].map(|each| Vec3::from(each.half_extents).max_element() + each.radius);
+    let guess = Vec3::from(shapes.b.center).normalize_or(Vec3::Y).into();
+    let found = physics::separation_of(&quadwords, &shapes.a, &shapes.b, guess, size_a.min(size_b), physics::HUGE);
+    (-(frame_of(&b).1 * Vec3::from(found.normal)), found.gap - a.radius - b.radius)
 }
 
 /// The target's nearest point, if that is within `limit`.

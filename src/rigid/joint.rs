@@ -5,9 +5,10 @@ use std::f32::consts::PI;
 use bytemuck::Zeroable;
 use glam::{DQuat, DVec3, Quat, Vec3};
 
+use super::registry::shrink;
 use crate::common::Slots;
 use crate::common::limits;
-use crate::physics::{self, HUGE, JointFlags, JointFrames, JointSettings, Scene};
+use crate::physics::{self, HUGE, JointFlags, JointFrames, JointSettings, Lengths, Per, Scene};
 use crate::simd::Scalar;
 use crate::{BodyId, Error, JointKind, Result};
 
@@ -16,6 +17,13 @@ use crate::{BodyId, Error, JointKind, Result};
 pub struct Joints {
     pub slots: Slots,
     pub descriptions: Vec<Joint>,
+}
+
+impl Joints {
+    /// Follows a scene that has shrunk to these lengths.
+    pub fn shrink(&mut self, lengths: &Lengths) {
+        shrink(&mut self.descriptions, lengths[Per::Joint]);
+    }
 }
 
 bitflags::bitflags! {
@@ -278,6 +286,7 @@ impl Joint {
         let (lower, upper) = bounds.unwrap_or_default();
         let (speed, effort) = self.motor.unwrap_or_default();
         let (hertz, ratio) = self.spring.unwrap_or_default();
+        let hertz = limits::within("spring hertz", hertz, limits::SPRING)?;
         let lower = limits::within("the lower limit", lower, least..=most)?;
         let threshold = |field, given: Option<f32>| {
             given.map_or(Ok(HUGE), |value| limits::within(field, value, 0.0..=physics::MAX_LOAD))
@@ -294,7 +303,7 @@ impl Joint {
             upper: limits::within("the upper limit", upper, lower..=most)?,
             speed: limits::within("motor speed", speed, -physics::MAX_SPEED..=physics::MAX_SPEED)?,
             max_effort: limits::within("motor effort", effort, 0.0..=f32::MAX)?.min(physics::MAX_LOAD),
-            hertz: limits::within("spring hertz", hertz, limits::SPRING)?,
+            hertz,
             damping_ratio: limits::within("spring damping ratio", ratio, limits::SPRING)?,
             rest,
             cone: limits::within("cone limit", self.cone.unwrap_or(0.0), 0.0..=PI)?,

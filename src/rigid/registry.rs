@@ -1,7 +1,7 @@
 //! Which slots are in use, which colliders belong to which body, and how many there are of each sort.
 
 use crate::common::Slots;
-use crate::physics::{self, ColliderFlags, NONE, Scene, ShapeType};
+use crate::physics::{self, ColliderFlags, Lengths, NONE, Per, Scene, ShapeType};
 use crate::state::WorldCounts;
 use crate::{BodyId, BodyKind, ColliderId, Result};
 
@@ -34,6 +34,12 @@ pub enum Count {
 pub fn put<T: Clone>(table: &mut Vec<T>, slot: u32, value: T) {
     table.resize(table.len().max(slot as usize + 1), value.clone());
     table[slot as usize] = value;
+}
+
+/// Drops the elements past this length, and frees the spare room.
+pub fn shrink<T>(table: &mut Vec<T>, length: u32) {
+    table.truncate(length as usize);
+    table.shrink_to_fit();
 }
 
 impl Registry {
@@ -107,6 +113,23 @@ impl Registry {
         let counts = &mut self.counts;
         (counts.moving_colliders, counts.fixed_colliders) = (self.moving, self.fixed);
         (counts.spheres, counts.moving_cuboids) = (self.spheres, self.moving_cuboids);
+    }
+
+    /// Lowers the peak counts to this many colliders, but never to none, since an event may be owed.
+    pub fn limit_peaks(&mut self, colliders: u32) {
+        let WorldCounts { moving_colliders, fixed_colliders, spheres, moving_cuboids, sensors, reporters, .. } =
+            &mut self.counts;
+        for peak in [moving_colliders, fixed_colliders, spheres, moving_cuboids, sensors, reporters] {
+            *peak = colliders.max(1).min(*peak);
+        }
+    }
+
+    /// Follows a scene that has shrunk to these lengths.
+    pub fn shrink(&mut self, lengths: &Lengths) {
+        shrink(&mut self.collider_lists, lengths[Per::Body]);
+        shrink(&mut self.masses, lengths[Per::Body]);
+        shrink(&mut self.next_collider, lengths[Per::Collider]);
+        shrink(&mut self.densities, lengths[Per::Collider]);
     }
 
     /// Adds the colliders of a body of this kind to the counts, or subtracts them.

@@ -1,14 +1,17 @@
 //! The part of a snapshot that only makes its replay exact: fat AABBs, pairs, and contacts with their warm-start
 //! impulses. A release whose caches differ leaves it unread.
 
+use glam::Vec3;
+
 use super::layouts::{self, CACHE_VERSION};
 use super::saved::Saved;
 use crate::Result;
+use crate::common::limits;
 use crate::physics::{
-    self, BodyType, COLOURS, ColliderFlags, Contact, ContactCache, OVERFLOW_COLOUR, Pair, PairState, ProxyFlags, Scene,
-    ShapeType, Status,
+    self, Aabb, BodyType, COLOURS, ColliderFlags, Contact, ContactCache, OVERFLOW_COLOUR, Pair, PairState, Pose,
+    ProxyFlags, Scene, ShapeType, Status,
 };
-use crate::state::sections::{Sections, are_finite, are_within, require};
+use crate::state::sections::{Sections, are_finite, are_within, is_blank, require};
 
 /// Writes the caches. Those that are scene tables are written with the scene.
 pub fn write(sections: &mut Sections, Saved { clock, contacts, .. }: &Saved) {
@@ -54,18 +57,23 @@ pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
     saved.contacts = ContactCache::new(fat_aabbs, apart, points, &manifolds);
 
     let Saved { scene, contacts, .. } = &*saved;
-    require(are_islands(scene) && are_fat_aabbs(scene, contacts), "its islands or fat AABBs do not match its bodies")?;
+    require(are_islands(scene, saved.config.sleeping), "its islands do not match its bodies")?;
+    require(are_fat_aabbs(scene, contacts), "its fat AABBs do not match its colliders")?;
     require(are_pairs(saved), "its contacts do not match its colliders")?;
+    require(are_sleepers_reported(scene, contacts), "a sleeping contact owes an event")?;
     require(are_coloured(scene, contacts), "two of its contacts have one colour on one body")
 }
 
-fn are_islands(scene: &Scene) -> bool {
-    let is_sleeper = |pose: &physics::Pose| pose.status() & (Status::ASLEEP | Status::ASIDE) == Status::ASLEEP;
-    scene
-        .islands
-        .iter()
-        .zip(&scene.poses)
-        .all(|(island, pose)| *island as usize <= scene.poses.len() && (*island != 0 || !is_sleeper(pose)))
+fn are_islands(scene: &Scene, allows_sleep: bool) -> bool {
+    let is_sleeper = |pose: &Pose| pose.status() & (Status::ASLEEP | Status::ASIDE) == Status::ASLEEP;
+    // A fixed body is in an island only from the edit that fixed it until the next step.
+    let can_have_slept = |pose: &Pose| pose.body_type() != BodyType::Fixed || pose.status().contains(Status::FRESH);
+    let is_sound = |(island, pose): (&u32, &Pose)| match island.checked_sub(1) {
+        // An island's root is a member of it.
+        Some(root) => allows_sleep && can_have_slept(pose) && scene.islands.get(root as usize) == Some(island),
+        None => !is_sleeper(pose),
+    };
+    scene.islands.iter().zip(&scene.poses).all(is_sound)
 }
 
 /// Whether the next step will drop a collider's pairs unseen.
@@ -83,7 +91,18 @@ fn are_fat_aabbs(scene: &Scene, contacts: &ContactCache) -> bool {
         is_void(scene, slot)
             || contacts.fat_aabbs.get(slot as usize).is_some_and(|aabb| (aabb.body, aabb.kind) == (collider.body, kind))
     };
-    contacts.fat_aabbs.len() <= scene.colliders.len() && (0..).zip(&scene.colliders).all(matches)
+    let is_aabb = |aabb: &Aabb| match aabb.body_type() {
+        BodyType::None => is_blank(aabb),
+        _ => {
+            ProxyFlags::try_from_word(aabb.kind).is_some()
+                && (aabb.body as usize) < scene.poses.len()
+                && Vec3::from(aabb.low).cmple(aabb.high.into()).all()
+                && are_within([aabb.low, aabb.high].as_flattened(), limits::REACH)
+        }
+    };
+    contacts.fat_aabbs.len() <= scene.colliders.len()
+        && contacts.fat_aabbs.iter().all(is_aabb)
+        && (0..).zip(&scene.colliders).all(matches)
 }
 
 fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
@@ -122,6 +141,17 @@ fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
             (1..=4).contains(&physics::point_count(&each.manifold.origin))
                 && is_contact(&each.contact, each.pair().axis, false)
         })
+}
+
+/// Whether no sleeping contact owes an event. The CPU does not look at those, and a GPU does.
+fn are_sleepers_reported(scene: &Scene, contacts: &ContactCache) -> bool {
+    let is_reported = |contact: &Contact, separation: f32| {
+        [contact.collider_a, contact.collider_b].into_iter().any(|slot| is_void(scene, slot))
+            || contact.bodies().into_iter().any(|body| physics::is_awake(&scene.poses[body as usize]))
+            || !physics::needs_event(&scene.collider_filters, contact, separation)
+    };
+    contacts.points().all(|point| is_reported(&point.contact, point.manifold.separation))
+        && contacts.manifolds().all(|each| is_reported(&each.contact, each.manifold.origin.separation))
 }
 
 /// Whether no dynamic body has two constraints of one colour. Threads rely on that to keep their writes apart.

@@ -55,6 +55,7 @@ pub fn is_collider(collider: &Collider, filter: &ColliderFilter, density: f32, p
     let is_mesh = shape == ShapeType::Mesh;
     shape != ShapeType::None
         && (shape >= ShapeType::Hull || shape.word() == collider.shape)
+        && ColliderFlags::try_from_word(filter.flags).is_some()
         && !(is_mesh && (pose.body_type() == BodyType::Dynamic || filter.flags().contains(ColliderFlags::SENSOR)))
         && are_within(&collider.offset, 4.0 * limits::OFFSET)
         && is_unit(collider.rotation)

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::Result;
 use crate::engine::TouchingPair;
 use crate::physics::*;
-use crate::state::sections::{Layout, Sections, Tag, layout, require};
+use crate::state::sections::{Layout, Sections, SlotTags, Tag, layout, require};
 
 /// Declares the sections of each table of a `Scene`.
 macro_rules! scene_tables {
@@ -25,8 +25,14 @@ macro_rules! scene_tables {
             Ok(())
         }
 
-        fn scene_tags() -> Vec<Tag> {
-            [$($layout.tags().collect::<Vec<_>>()),+].concat()
+        /// The tag and record size of each section of the scene's tables that have a record `per` that thing.
+        fn scene_sections(per: Per) -> Vec<(Tag, usize)> {
+            let is_per = |name| Scene::TABLES.iter().any(|table| table.info().name == name && table.info().per == per);
+            let mut sections = Vec::new();
+            $(if is_per(stringify!($table)) {
+                sections.extend($layout.sizes());
+            })+
+            sections
         }
     };
 }
@@ -79,9 +85,9 @@ pub fn require_slots(sections: &Sections, per: Per, slots: u32) -> Result<()> {
 pub const ISLANDS: Layout<u32> =
     Layout { sections: &[(Tag(*b"isle"), &[Range { start: 0, end: 1 }])], record: std::marker::PhantomData };
 
-pub const BODY_SLOTS: [Tag; 2] = [Tag(*b"BGEN"), Tag(*b"BFRE")];
-pub const COLLIDER_SLOTS: [Tag; 2] = [Tag(*b"CGEN"), Tag(*b"CFRE")];
-pub const JOINT_SLOTS: [Tag; 2] = [Tag(*b"JGEN"), Tag(*b"JFRE")];
+pub const BODY_SLOTS: SlotTags = [Tag(*b"BGEN"), Tag(*b"BFRE"), Tag(*b"BEND")];
+pub const COLLIDER_SLOTS: SlotTags = [Tag(*b"CGEN"), Tag(*b"CFRE"), Tag(*b"CEND")];
+pub const JOINT_SLOTS: SlotTags = [Tag(*b"JGEN"), Tag(*b"JFRE"), Tag(*b"JEND")];
 /// By body slot, the mass if it was set outright, or zero.
 pub const GIVEN_MASSES: Tag = Tag(*b"BGIV");
 pub const DENSITIES: Tag = Tag(*b"CDEN");
@@ -167,10 +173,24 @@ pub const PAIRS: Layout<Pair> = layout!(Pair { b"pair": [a, b, state_and_contact
 pub const POINT_CONTACTS: Layout<PointContact> = layout!(PointContact { b"pont": [contact, manifold] });
 pub const MANIFOLD_CONTACTS: Layout<ManifoldContact> = layout!(ManifoldContact { b"mani": [contact, manifold] });
 
+/// The tag and record size of each section that has a record for each slot of a body, a collider or a joint, but for
+/// the generations.
+pub fn sections_per(per: Per) -> Vec<(Tag, usize)> {
+    let mut sections = scene_sections(per);
+    match per {
+        Per::Body => sections.push((GIVEN_MASSES, 1)),
+        Per::Collider => sections.extend(FAT_AABBS.sizes().chain([(DENSITIES, 1)])),
+        Per::Joint => sections.push((JOINTS_GIVEN, 1)),
+        _ => {}
+    }
+    sections
+}
+
 /// Every section of the rigid bodies that is not a cache, and perhaps some that are.
 pub fn tags() -> Vec<Tag> {
     let slots = [BODY_SLOTS, COLLIDER_SLOTS, JOINT_SLOTS].into_iter().flatten();
     let lists = [SETTINGS, GIVEN_MASSES, DENSITIES, COLLIDER_ORDER, JOINTS_GIVEN];
     let geometry = [GEOMETRY_END, HULLS, HULL_VERTICES, HULL_FACES, HULL_TRIANGLES, MESHES, MESH_TRIANGLES];
-    slots.chain(lists).chain(geometry).chain(TOUCHING.tags()).chain(scene_tags()).collect()
+    let scene = Per::ALL.into_iter().flat_map(scene_sections).map(|(tag, _)| tag);
+    slots.chain(lists).chain(geometry).chain(TOUCHING.tags()).chain(scene).collect()
 }

@@ -7,6 +7,7 @@ mod geometry;
 mod layouts;
 mod persistent;
 mod saved;
+mod sparse;
 mod version_1;
 
 use std::fmt;
@@ -44,6 +45,7 @@ impl Snapshot {
         let mut sections = Sections::default();
         persistent::write(&mut sections, &self.0);
         caches::write(&mut sections, &self.0);
+        sparse::pack(&mut sections, &self.0);
         envelope::to_bytes(sections.0.iter().chain(&self.0.kind_sections.0))
     }
 
@@ -55,6 +57,7 @@ impl Snapshot {
         let mut sections = if version == 1 { version_1::migrate(reader)? } else { reader.sections()? };
         let has_caches = caches::are_current(&sections);
         sections.0.retain(|tag, _| has_caches || !tag.is_cache());
+        sparse::unpack(&mut sections)?;
 
         let mut saved = persistent::read(&sections)?;
         if has_caches {

@@ -22,9 +22,10 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
         steps: [clock.steps as u32, (clock.steps >> 32) as u32],
     };
     sections.put_words(layouts::SETTINGS, &[settings]);
-    sections.put_slots(layouts::BODY_SLOTS, &registry.bodies);
-    sections.put_slots(layouts::COLLIDER_SLOTS, &registry.colliders);
-    sections.put_slots(layouts::JOINT_SLOTS, &joints.slots);
+    let lengths = scene.lengths();
+    sections.put_slots(layouts::BODY_SLOTS, &registry.bodies, lengths[Per::Body]);
+    sections.put_slots(layouts::COLLIDER_SLOTS, &registry.colliders, lengths[Per::Collider]);
+    sections.put_slots(layouts::JOINT_SLOTS, &joints.slots, lengths[Per::Joint]);
     layouts::put_scene(sections, scene);
 
     let masses: Vec<f32> = registry.masses.iter().map(|mass| mass.unwrap_or(0.0)).collect();
@@ -41,13 +42,13 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
 /// Reads the persistent sections. The result has no contacts, and nothing of the other kinds.
 pub fn read(sections: &Sections) -> Result<Saved> {
     let (config, clock) = read_settings(sections)?;
-    let bodies = sections.get_slots(layouts::BODY_SLOTS, limits::SLOTS)?;
-    let colliders = sections.get_slots(layouts::COLLIDER_SLOTS, limits::SLOTS)?;
-    let joints = sections.get_slots(layouts::JOINT_SLOTS, limits::SLOTS)?;
+    let (bodies, body_rows) = sections.get_slots(layouts::BODY_SLOTS, limits::SLOTS)?;
+    let (colliders, collider_rows) = sections.get_slots(layouts::COLLIDER_SLOTS, limits::SLOTS)?;
+    let (joints, joint_rows) = sections.get_slots(layouts::JOINT_SLOTS, limits::SLOTS)?;
     let mut scene = Scene::default();
-    for (per, slots) in [(Per::Body, &bodies), (Per::Collider, &colliders), (Per::Joint, &joints)] {
-        layouts::require_slots(sections, per, slots.total())?;
-        scene.resize(per, slots.total() as usize);
+    for (per, rows) in [(Per::Body, body_rows), (Per::Collider, collider_rows), (Per::Joint, joint_rows)] {
+        layouts::require_slots(sections, per, rows)?;
+        scene.resize(per, rows as usize);
     }
     layouts::fill_scene(sections, &mut scene)?;
     for (table, words) in scene.columns() {

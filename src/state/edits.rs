@@ -28,6 +28,11 @@ pub enum BodyChange {
     Position(Vec3),
     Rotation(Quat),
     LinearVelocity(Vec3),
+    /// `kept` is 1 on each axis that keeps its velocity, where `velocity` is zero, and 0 on the others.
+    LinearVelocityAlong {
+        velocity: Vec3,
+        kept: Vec3,
+    },
     AngularVelocity(Vec3),
     Force {
         force: Vec3,
@@ -67,6 +72,9 @@ impl BodyChange {
             Self::Position(position) => (EditAction::Position, vector(position), none),
             Self::Rotation(rotation) => (EditAction::Rotation, rotation.to_array(), none),
             Self::LinearVelocity(velocity) => (EditAction::LinearVelocity, vector(velocity), none),
+            Self::LinearVelocityAlong { velocity, kept } => {
+                (EditAction::LinearVelocity, vector(velocity), vector(kept))
+            }
             Self::AngularVelocity(velocity) => (EditAction::AngularVelocity, vector(velocity), none),
             Self::Force { force, torque } => (EditAction::Force, vector(force), vector(torque)),
             Self::ForceAt { force, point } => (EditAction::ForceAt, vector(force), vector(point)),

@@ -1,6 +1,6 @@
 //! Reading and resetting the rigid bodies' tables on the host.
 
-use crate::physics::{self, BodyType, Scene, Status, WorldCollider};
+use crate::physics::{self, BodyType, ContactCache, JointType, Lengths, Per, Scene, ShapeType, Status, WorldCollider};
 use crate::simd::Scalar;
 use crate::{BodyId, ColliderId};
 
@@ -43,6 +43,37 @@ impl Scene {
         let frames = &self.joint_frames[slot];
         let [a, b] = [frames.body_a, frames.body_b].map(|body| &self.poses[body as usize]);
         physics::entry_colour::<Scalar>(&self.joint_settings[slot], &self.joint_states[slot], a, b)
+    }
+
+    /// By slot, whether the records of a body, a collider or a joint bear on a later step. Those of one that was
+    /// removed do until the next step, which ends its pairs and wakes its island.
+    pub fn slots_in_use(&self, per: Per, contacts: &ContactCache) -> Vec<bool> {
+        let proxies = contacts.fat_aabbs.iter().enumerate().filter(|(_, aabb)| !aabb.kind().is_empty());
+        match per {
+            Per::Body => {
+                let mut used: Vec<bool> = self.poses.iter().map(|pose| pose.body_type() != BodyType::None).collect();
+                let sleepers = self.islands.iter().enumerate().filter(|(_, island)| **island != 0);
+                sleepers.for_each(|(slot, _)| used[slot] = true);
+                proxies.for_each(|(_, aabb)| used[aabb.body as usize] = true);
+                used
+            }
+            Per::Collider => {
+                let mut used: Vec<bool> =
+                    self.colliders.iter().map(|each| each.shape_type() != ShapeType::None).collect();
+                proxies.for_each(|(slot, _)| used[slot] = true);
+                used
+            }
+            _ => self.joint_settings.iter().map(|settings| settings.kind() != JointType::None).collect(),
+        }
+    }
+
+    /// `lengths`, raised to hold every slot that is in use.
+    pub fn lengths_in_use(&self, contacts: &ContactCache, mut lengths: Lengths) -> Lengths {
+        for per in [Per::Body, Per::Collider, Per::Joint] {
+            let last = self.slots_in_use(per, contacts).iter().rposition(|used| *used);
+            lengths.raise(per, last.map_or(0, |slot| slot as u32 + 1));
+        }
+        lengths
     }
 
     pub fn mark_all_dirty(&mut self) {

@@ -38,6 +38,10 @@ impl fmt::Display for Tag {
     }
 }
 
+/// The sections of an allocator of slots: their generations; the free ones; and, if it has given any up, how many it
+/// has and its floor.
+pub type SlotTags = [Tag; 3];
+
 #[derive(Clone)]
 pub struct Section {
     /// At least one.
@@ -77,6 +81,11 @@ impl<T: Pod> Layout<T> {
     pub fn tags(&self) -> impl Iterator<Item = Tag> + use<T> {
         self.sections.iter().map(|(tag, _)| *tag)
     }
+
+    /// Each section's tag, and the words in its record.
+    pub fn sizes(&self) -> impl Iterator<Item = (Tag, usize)> + use<T> {
+        self.sections.iter().map(|(tag, fields)| (*tag, fields.iter().map(Range::len).sum()))
+    }
 }
 
 /// A section that is missing has no records, and leaves its fields zero.
@@ -100,9 +109,15 @@ impl Sections {
         }
     }
 
-    /// Adds each slot's generation, and the free slots.
-    pub fn put_slots(&mut self, tags: [Tag; 2], slots: &Slots) {
-        tags.into_iter().zip(slots.parts()).for_each(|(tag, part)| self.put_words(tag, part));
+    /// Adds an allocator whose tables have this many rows. Those past its slots get the generation zero.
+    pub fn put_slots(&mut self, [generations, free, end]: SlotTags, slots: &Slots, rows: u32) {
+        let mut padded = slots.generations().to_vec();
+        padded.resize(rows as usize, 0);
+        self.insert(generations, 1, padded);
+        self.insert(free, 1, slots.free().collect());
+        if slots.floor() != 0 {
+            self.put_words(end, &[[slots.total(), slots.floor()]]);
+        }
     }
 
     fn insert(&mut self, tag: Tag, record_words: usize, words: Vec<u32>) {
@@ -122,6 +137,12 @@ impl Sections {
         Ok(self.words(tag, record_words)?.len() / record_words)
     }
 
+    /// The number of records in a layout's first section.
+    pub fn rows<T>(&self, layout: &Layout<T>) -> Result<usize> {
+        let (tag, fields) = layout.sections[0];
+        self.count(tag, fields.iter().map(Range::len).sum())
+    }
+
     /// The reverse of `put_words`.
     pub fn get_words<T: Pod>(&self, tag: Tag) -> Result<Vec<T>> {
         Ok(bytemuck::cast_slice(self.words(tag, size_of::<T>() / 4)?).to_vec())
@@ -137,8 +158,7 @@ impl Sections {
 
     /// The reverse of `put`, for as many records as the layout's first section has.
     pub fn get<T: Pod>(&self, layout: &Layout<T>) -> Result<Vec<T>> {
-        let (tag, fields) = layout.sections[0];
-        let mut records = vec![T::zeroed(); self.count(tag, fields.iter().map(Range::len).sum())?];
+        let mut records = vec![T::zeroed(); self.rows(layout)?];
         self.fill(layout, &mut records)?;
         Ok(records)
     }
@@ -162,10 +182,19 @@ impl Sections {
         Ok(())
     }
 
-    /// The reverse of `put_slots`, for at most `most` slots.
-    pub fn get_slots(&self, [generations, free]: [Tag; 2], most: u32) -> Result<Slots> {
-        let slots = Slots::from_parts(self.get_words(generations)?, self.get_words(free)?);
-        present(slots.filter(|slots| slots.total() <= most), "its lists of free slots are wrong")
+    /// The reverse of `put_slots`, for at most `most` rows. Returns their number too.
+    pub fn get_slots(&self, [generations, free, end]: SlotTags, most: u32) -> Result<(Slots, u32)> {
+        const FAULT: &str = "its lists of free slots are wrong";
+        let mut generations: Vec<u32> = self.get_words(generations)?;
+        let rows = generations.len();
+        let [total, floor]: [u32; 2] = self.get_column(end, 1)?[0];
+        if floor != 0 {
+            let padding = generations.get(total as usize..).filter(|_| total > 0);
+            require(padding.is_some_and(|padding| padding.iter().all(|generation| *generation == 0)), FAULT)?;
+            generations.truncate(total as usize);
+        }
+        let slots = Slots::from_parts(generations, self.get_words(free)?, floor).filter(|_| rows <= most as usize);
+        Ok((present(slots, FAULT)?, rows as u32))
     }
 }
 

@@ -112,7 +112,8 @@ impl<'a> BodyRef<'a> {
     }
 
     /// How many steps the world had taken when this pose and velocity were read. After a blocking
-    /// step that is all of them; between recorded frames it tells how old they are.
+    /// step that is all of them; between recorded frames it tells how old they are. A part that an edit has set
+    /// since that step shows the edit instead, and every other part is the simulation's own at that step.
     pub fn step(&self) -> u64 {
         self.world.engine.step_of(self.id.slot)
     }
@@ -181,6 +182,16 @@ impl BodyMut<'_> {
         self.change(BodyChange::LinearVelocity(
             self.kind().allow_velocity("linear velocity", limits::linear_velocity(velocity)?)?,
         ))
+    }
+
+    /// Sets the velocity of the body's centre of mass along the translation axes among `axes`, in m/s. The other axes
+    /// keep what the simulation has by then, and go on being read back. Between recorded frames, use this to steer a
+    /// body that must still fall: setting a velocity that was read would put back its old parts.
+    pub fn set_linear_velocity_along(&mut self, axes: Axes, velocity: Vec3) -> Result<()> {
+        let kept = Vec3::from(physics::without_axes::<Scalar>([1.0; 3], axes.0));
+        let velocity = limits::linear_velocity(velocity * (Vec3::ONE - kept))?;
+        let velocity = self.kind().allow_velocity("linear velocity", velocity)?;
+        self.change(BodyChange::LinearVelocityAlong { velocity, kept })
     }
 
     /// Sets the body's angular velocity about the world's axes, in rad/s. For a fixed body, any but zero is

@@ -133,6 +133,9 @@ impl Frame {
 
     /// Steps that have been asked for and that this frame's draws will not show. Later frames take
     /// them. There are some after a discarded frame, an overflow, or a move to the CPU.
+    ///
+    /// An overflow is known only once its frame has completed, so it shows here from the next frame recorded.
+    /// [`Readback::steps_owed`] has it for the frames that it held up.
     pub fn steps_owed(&self) -> u32 {
         self.steps_owed
     }
@@ -144,6 +147,9 @@ impl Frame {
 pub struct Readback {
     /// How many steps the world had taken in what the frame drew and read.
     pub step: u64,
+    /// The steps asked for up to this frame that it did not show. Unlike [`Frame::steps_owed`], this counts those
+    /// that an overflow cancelled on the device.
+    pub steps_owed: u32,
     /// The world's statistics, if they were [asked for](FrameRequest::read_stats). The count of all bodies is that
     /// at the time of recording.
     pub stats: Option<Stats>,

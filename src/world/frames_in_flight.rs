@@ -31,6 +31,8 @@ pub struct InFlight {
     pub recorded: Recorded,
     /// The readback, which is final if the frame ran on the CPU. Otherwise only its counts of bodies are.
     pub readback: Readback,
+    /// The steps asked for up to this frame's last, refused ones included.
+    pub steps_asked: u64,
 }
 
 /// What a frame is recorded from, beside the engine.
@@ -94,6 +96,11 @@ impl Rendering {
         self.reused_slots.clear();
     }
 
+    /// Makes the next frame fit the draw buffers to a world that has shrunk.
+    pub fn release_memory(&mut self) {
+        self.targets.release_memory();
+    }
+
     /// Drops the device and its frames in flight, and returns how many steps were lost.
     pub fn abandon_device(&mut self, engine: &mut Engine) -> u64 {
         self.in_flight.clear();
@@ -140,7 +147,9 @@ impl Rendering {
         let for_host = !engine.confirm_device(demand.size);
         engine.claim_forces(config.forces.then_some(claim.number), || targets.take_forces(recorder, for_host))?;
 
-        let max_steps = request.steps + self.config.catch_up_steps;
+        // After an overflow, only the frame that learns of it can say that steps are owed, and its own may well
+        // overflow another table. So it leaves catching up to the next.
+        let max_steps = request.steps + if engine.is_halted() { 0 } else { self.config.catch_up_steps };
         let slots: Vec<u32> = request.bodies.iter().map(|id| id.slot).collect();
         let read = ReadRequest {
             extent: None,

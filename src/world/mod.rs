@@ -10,6 +10,7 @@ mod particles;
 mod queries;
 mod rendering;
 mod reports;
+mod shrinking;
 mod snapshots;
 mod timestep;
 
@@ -27,7 +28,7 @@ pub use timestep::{FixedTimestep, Ticks};
 use crate::common::limits;
 use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, FallbackReason, ReadRequest, WorldSize};
 use crate::geometry::Geometries;
-use crate::physics::{Per, table};
+use crate::physics::table;
 use crate::rigid::{Body, Count, Joints, Registry, WorldConfig};
 use crate::state::BodyChange;
 use crate::vulkan::ResourcePool;
@@ -110,6 +111,7 @@ impl World {
         self.rendering.allow_in_flight("step", 0)?;
         let request = self.config.step_request(dt, self.registry.colliders.live());
         let size = self.demand().size;
+        let first_step = self.engine.journal().steps_asked();
         let batch = (BODY_STEPS_PER_SUBMISSION / (size.bodies + size.kinds.work).max(1)).min(STEPS_PER_SUBMISSION);
         for taken in (0..count).step_by(batch as usize) {
             let demand = self.choose_residency();
@@ -123,20 +125,16 @@ impl World {
                 }
             })?;
         }
-        Ok(())
+        self.shrink_after_steps(first_step)
     }
 
     fn demand(&self) -> Demand {
         let mut size = WorldSize { bodies: self.registry.bodies.live(), ..WorldSize::default() };
         let mut counts = self.registry.counts;
-        counts.lengths[Per::Body] = self.registry.bodies.total();
-        counts.lengths[Per::Collider] = self.registry.colliders.total();
-        counts.lengths[Per::Joint] = self.joints.slots.total();
-        counts.lengths[Per::Quadword] = self.geometries.quadwords();
+        counts.lengths = self.engine.lengths();
         counts.largest_mesh = self.geometries.largest_mesh;
         counts.contacts_per_collider = self.gpu.as_ref().map_or(0, GpuPhysics::contacts_per_collider);
         for kind in self.engine.kinds().iter() {
-            kind.count_records(&mut counts.lengths);
             size.kinds.memory += kind.size().memory;
             size.kinds.work += kind.size().work;
         }
@@ -176,7 +174,12 @@ impl World {
         self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
         self.registry.count(id.slot, kind, self.engine.scene(), Count::Out);
         self.engine.edit_body(id.slot, BodyChange::Remove, kind == BodyKind::Fixed);
+        let slots_before = self.registry.bodies.total();
         self.registry.bodies.release(id.slot);
+        let slots = self.registry.bodies.total();
+        if slots < slots_before {
+            self.engine.kinds_mut().iter_mut().for_each(|kind| kind.forget_bodies_from(slots));
+        }
         self.rendering.note_changed_colliders();
         Ok(())
     }
@@ -237,7 +240,7 @@ impl World {
     }
 
     /// Makes room for this many bodies and contacts in all, so that buffers need not grow on the
-    /// way there. It changes no result.
+    /// way there. That room stays when the world shrinks. It changes no result.
     pub fn reserve(&mut self, bodies: u32, contacts: u32) -> Result<()> {
         limits::count("the number of bodies to reserve", bodies.into(), 0..=limits::SLOTS)?;
         limits::count("the number of contacts to reserve", contacts.into(), 0..=limits::PAIRS)?;

@@ -65,10 +65,10 @@ impl World {
     }
 
     /// The first collider that a convex shape touches as it moves along a ray without turning. The shape
-    /// starts as if on a body at the ray's origin with this rotation; its own groups do not count.
+    /// starts as if on a body at the ray's origin with this rotation; its own groups do not count. To cast
+    /// from the ground, see [`Ray::ignore_touching`].
     pub fn cast_shape(&self, shape: &Collider, rotation: Quat, path: Ray) -> Result<Option<Hit>> {
-        let path = path.checked(&self.registry)?;
-        self.query_context().cast_shape(shape, rotation, &path)
+        self.query_context().cast_shape(shape, rotation, &path.checked(&self.registry)?, path.ignores_touching)
     }
 
     /// Every collider that a convex shape with this pose touches, in the order of their ids.

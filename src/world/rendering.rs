@@ -47,6 +47,7 @@ impl World {
         let rays = self.checked_rays(&request.rays)?;
         self.require_device()?;
         self.rendering.allow_in_flight("record_frame", self.rendering.config.frames_in_flight as usize - 1)?;
+        self.shrink_before_frame();
         let demand = self.choose_residency();
         let colliders = self.registry.colliders.live();
         let Self {
@@ -95,8 +96,9 @@ impl World {
 
         let steps_owed = engine.steps_owed() as u32;
         let frame = Frame { world: rendering.world, number: claim.number, buffers, descriptor_set, steps_owed };
+        let steps_asked = engine.journal().steps_asked() + engine.journal().steps_refused();
         let readback = self.readback_so_far(request.stats);
-        self.rendering.in_flight.push_back(InFlight { claim, recorded, readback });
+        self.rendering.in_flight.push_back(InFlight { claim, recorded, readback, steps_asked });
         Ok(frame)
     }
 
@@ -114,7 +116,11 @@ impl World {
             Source::Host(scene, _) => state::statistics(scene),
             Source::Device(_) => self.rendering.last_statistics.unwrap_or_else(bytemuck::Zeroable::zeroed),
         };
-        Readback { step: self.engine.journal().clock().steps, stats: with_stats.then(|| self.stats_from(statistics())) }
+        Readback {
+            step: self.engine.journal().clock().steps,
+            steps_owed: self.engine.steps_owed() as u32,
+            stats: with_stats.then(|| self.stats_from(statistics())),
+        }
     }
 
     /// Completes a frame that has run, and with it any earlier frames. It waits for nothing. Bodies that the frame
@@ -140,7 +146,10 @@ impl World {
         refused.map_or(Ok(readback), |error| Err(error.into()))
     }
 
-    fn complete_one(&mut self, InFlight { claim, recorded, readback }: InFlight) -> (Readback, Option<TooManyPairs>) {
+    fn complete_one(
+        &mut self,
+        InFlight { claim, recorded, readback, steps_asked }: InFlight,
+    ) -> (Readback, Option<TooManyPairs>) {
         self.rendering.completed = claim.number;
         if let Some(resources) = &mut self.resources {
             resources.complete(recorded, self.engine.usage_mut());
@@ -154,7 +163,8 @@ impl World {
             .stats
             .zip(result.statistics)
             .map(|(counts, statistics)| Stats { contacts, ..counts.with_motion(statistics) });
-        (Readback { step, stats }, result.refused)
+        let steps_owed = steps_asked.saturating_sub(step + self.engine.journal().steps_refused()) as u32;
+        (Readback { step, steps_owed, stats }, result.refused)
     }
 
     /// Discards a frame that will never be submitted, and with it any later frames. Their steps and edits are not

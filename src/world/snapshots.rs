@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::engine::Restart;
 use crate::geometry::Geometries;
-use crate::physics::{KindTables, Quadword};
+use crate::physics::{HostTables, KindTables, Quadword};
 use crate::snapshot::{Saved, Snapshot};
 use crate::state::State;
 use crate::state::sections::Sections;
@@ -19,14 +19,25 @@ impl World {
         let (scene, kind_tables) = self.engine.tables_of(&fetched);
         let mut kind_sections = Sections::default();
         self.engine.kinds().iter().for_each(|kind| kind.save(kind_tables, &mut kind_sections));
+        let mut scene = scene.clone();
+        let mut contacts = fetched.contacts;
+        let mut registry = self.registry.clone();
+        let mut joints = self.joints.clone();
+        // The tables may not have shrunk yet.
+        let lengths = scene.lengths_in_use(&contacts, self.needed_lengths());
+        scene.shrink(&lengths);
+        contacts.fat_aabbs.truncate(scene.colliders.len());
+        registry.shrink(&lengths);
+        registry.forget_peaks();
+        joints.shrink(&lengths);
         Ok(Snapshot(Arc::new(Saved {
             config: self.config.clone(),
             clock: self.engine.journal().clock(),
-            scene: scene.clone(),
-            contacts: fetched.contacts,
-            registry: self.registry.clone(),
+            scene,
+            contacts,
+            registry,
             geometries: self.geometries.clone(),
-            joints: self.joints.clone(),
+            joints,
             touching: self.engine.touching_pairs(),
             kinds: self.engine.kinds().clone(),
             kind_sections,

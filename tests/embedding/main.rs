@@ -1,5 +1,6 @@
 //! The engine inside a renderer that has its own device.
 
+mod bookkeeping;
 mod contract;
 mod drawing;
 mod gameplay;

@@ -78,3 +78,24 @@ fn particles_come_to_rest_alike() {
         });
     }
 }
+
+#[test]
+fn tiny_and_extreme_values_step_alike() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let mut faults = Vec::new();
+        for seed in 0..300 {
+            let [mut flushing, mut plain] = [true, false].map(|flushes| {
+                let mut world = World::cpu(config()).unwrap();
+                crate::extremes::play_extremes(&mut world, seed, |world, dt| {
+                    set_flushing(flushes);
+                    let result = world.step(dt);
+                    set_flushing(false);
+                    result.unwrap();
+                });
+                world
+            });
+            faults.extend(flushing.first_difference(&mut plain).unwrap().map(|found| format!("seed {seed}: {found}")));
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    });
+}

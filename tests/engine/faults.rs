@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use scenes::DT;
-use testkit::harness::remove_all_bodies;
+use testkit::harness::{ball, remove_all_bodies};
 use testkit::{device, random_world};
 use vulkan_physics::testing::{Call, DEVICE_LOST, set_fault_hook};
-use vulkan_physics::{Backend, Error, Event, FallbackReason, GpuConfig, Ray, Result, World, WorldConfig};
+use vulkan_physics::{
+    Backend, Error, Event, FallbackReason, GpuConfig, ParticleSystem, Ray, Result, World, WorldConfig,
+};
 
 const ROUNDS: u64 = 3;
 
@@ -64,6 +66,29 @@ fn each_allocation_may_fail_and_nothing_is_lost() {
         // The last downloads come after the last step.
         world.step(DT).unwrap();
         assert_eq!(world.fallback_reason(), Some(FallbackReason::OutOfMemory), "allocation {victim}");
+    }
+}
+
+#[test]
+fn allocations_may_fail_while_a_world_shrinks_and_nothing_is_lost() {
+    let shrink = |mut world: World, fails: &dyn Fn()| {
+        world.add_body(ball([0.0; 3].into())).unwrap();
+        let system = world.add_particle_system(ParticleSystem::new(40_000)).unwrap();
+        world.step(DT).unwrap();
+        world.remove_particle_system(system).unwrap();
+        fails();
+        (0..3).for_each(|_| world.step(DT).unwrap());
+        set_fault_hook(None);
+        world.state_hash().unwrap()
+    };
+    let expected = shrink(World::cpu(WorldConfig::default()).unwrap(), &|| ());
+    // The first allocations are for the download, and the rest for the new buffers.
+    for victim in [1, 2, 3, 4, 6, 10, 20, 40] {
+        let allocates = |call| matches!(call, Call::AllocateOnDevice | Call::AllocateForHost);
+        let fails =
+            || _ = inject_faults(Error::OutOfMemory("a test".into()), allocates, move |number| number == victim);
+        let world = World::with_gpu(WorldConfig::default(), device::gpu()).unwrap();
+        assert_eq!(shrink(world, &fails), expected, "allocation {victim}");
     }
 }
 

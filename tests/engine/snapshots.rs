@@ -6,15 +6,14 @@ use vulkan_physics::{
     WorldConfig,
 };
 
-use scenes::Random;
 use scenes::Scene;
 use testkit::harness::*;
 use testkit::random_world;
 
 /// A snapshot of `sampler`, as the first release wrote it. It must never be written again.
-const VERSION_1: &[u8] = include_bytes!("../data/version_1.snapshot");
+pub const VERSION_1: &[u8] = include_bytes!("../data/version_1.snapshot");
 
-fn busy(sim: &mut Sim, bodies: u32) {
+pub fn busy(sim: &mut Sim, bodies: u32) {
     sim.add(Body::fixed().position(Vec3::Y * -4.0).collider(Collider::cuboid(Vec3::new(50.0, 0.5, 50.0))));
     sim.add(cube(Vec3::new(20.0, -3.0, 0.0)));
     sim.run(60);
@@ -31,7 +30,7 @@ fn play(sim: &mut Sim, seed: u64) {
 }
 
 /// A world with one of everything.
-fn sampler() -> Sim {
+pub fn sampler() -> Sim {
     let mut sim = Sim::cpu(WorldConfig::default().gravity(Vec3::Y * -5.0).substeps(3));
     let ground = sim.add(
         Body::fixed()
@@ -66,7 +65,7 @@ fn sampler() -> Sim {
     sim
 }
 
-fn reseal(bytes: &mut [u8]) {
+pub fn reseal(bytes: &mut [u8]) {
     let (rest, checksum) = bytes.split_last_chunk_mut().unwrap();
     *checksum = crc32fast::hash(rest).to_le_bytes();
 }
@@ -227,61 +226,4 @@ fn bytes_that_are_cut_altered_or_newer_are_refused() {
         assert!(is_bad(&[bytes, &[0]].concat()));
         assert!(Snapshot::from_bytes(&newer).unwrap_err().to_string().contains("format version 200"));
     }
-}
-
-/// `SNAPSHOT_FUZZ_ROUNDS` makes it run longer.
-#[test]
-fn forged_bytes_are_refused_or_give_a_world_that_works() {
-    let rounds = std::env::var("SNAPSHOT_FUZZ_ROUNDS").map_or(6000, |rounds| rounds.parse().unwrap());
-    let mut source = Sim::cpu(WorldConfig::default());
-    busy(&mut source, 10);
-    let sources = [VERSION_1.to_vec(), source.snapshot().unwrap().to_bytes()];
-    let mut random = Random(6);
-    let mut accepted = 0;
-    let mut cpu = Sim::cpu(config());
-    let mut gpu = Sim::gpu(config());
-    for round in 0..rounds {
-        let mut bytes = sources[round % 2].clone();
-        let words = bytes[20..].as_chunks_mut::<4>().0;
-        for _ in 0..1 + random.word() % 2 {
-            let [at, other] = [(); 2].map(|()| random.word() as usize % words.len());
-            let old = u32::from_le_bytes(words[at]);
-            let word = random.word() as u32;
-            let forged = [
-                word,
-                word % 20,
-                old ^ 1 << (word % 32),
-                old.wrapping_add(1),
-                old.wrapping_sub(1),
-                u32::MAX,
-                3e38f32.to_bits(),
-                u32::from_le_bytes(words[other]),
-            ];
-            words[at] = forged[random.word() as usize % 8].to_le_bytes();
-        }
-        reseal(&mut bytes);
-        let Ok(snapshot) = Snapshot::from_bytes(&bytes) else { continue };
-        accepted += 1;
-        for world in [&mut cpu, &mut gpu].into_iter().take(if accepted % 40 == 0 { 2 } else { 1 }) {
-            let works = std::panic::AssertUnwindSafe(|| {
-                world.restore(&snapshot)?;
-                world.step_many(DT, 2)?;
-                world.cast_ray(Ray::new(Vec3::Y * 5.0, Vec3::NEG_Y))?;
-                world.contacts()?;
-                world
-                    .bodies()
-                    .map(|body| body.id())
-                    .step_by(2)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .try_for_each(|id| world.remove_body(id))?;
-                world.add_body(ball(Vec3::ZERO))?;
-                world.step(DT)?;
-                world.state_hash()
-            });
-            let outcome = std::panic::catch_unwind(works).unwrap_or_else(|_| panic!("round {round}"));
-            assert!(matches!(outcome, Ok(_) | Err(Error::TooManyPairs { .. })), "round {round}: {outcome:?}");
-        }
-    }
-    assert!(accepted > rounds / 10 && accepted < rounds * 9 / 10, "{accepted}");
 }

@@ -71,7 +71,8 @@ fn description(table: &Table, declarations: &Declarations) -> String {
 }
 
 fn host_struct(name: &str, tables: &[&Table]) -> Result<String> {
-    let [mut fields, mut list, mut shared, mut unique, mut resize, mut reserve] = [const { String::new() }; 6];
+    let [mut fields, mut list, mut shared, mut unique, mut resize, mut reserve, mut shrink] =
+        [const { String::new() }; 7];
     for table in tables {
         let (field, per) = (&table.name, table.per.to_upper_camel_case());
         writeln!(fields, "    pub {field}: Vec<{}>,", table.rust_record())?;
@@ -80,6 +81,7 @@ fn host_struct(name: &str, tables: &[&Table]) -> Result<String> {
             reserve,
             "if per == Per::{per} {{ self.{field}.try_reserve(length.saturating_sub(self.{field}.len()))?; }}"
         )?;
+        writeln!(shrink, "self.{field}.truncate(lengths[Per::{per}] as usize); self.{field}.shrink_to_fit();")?;
         if table.lifetime != "HOST" {
             write!(list, "{}, ", variant(table))?;
             writeln!(shared, "{} => Some(&self.{field}),", variant(table))?;
@@ -95,6 +97,7 @@ impl HostTables for {name} {{
     #[inline] fn column_mut(&mut self, table: Table) -> Option<&mut dyn Column> {{ match table {{\n{unique}_ => None }} }}
     fn resize(&mut self, per: Per, length: usize) {{\n{resize}}}
     fn try_reserve(&mut self, per: Per, length: usize) -> Result<(), TryReserveError> {{\n{reserve}Ok(()) }}
+    fn shrink(&mut self, lengths: &Lengths) {{\n{shrink}}}
 }}
 "
     ))

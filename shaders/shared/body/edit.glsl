@@ -15,7 +15,7 @@ const EditAction EDIT_REMOVE = 3u;
 const EditAction EDIT_BODY_TYPE = 4u;
 const EditAction EDIT_POSITION = 5u; // position
 const EditAction EDIT_ROTATION = 6u; // rotation
-const EditAction EDIT_LINEAR_VELOCITY = 7u; // velocity
+const EditAction EDIT_LINEAR_VELOCITY = 7u; // velocity, 1 on each axis that keeps its own instead
 const EditAction EDIT_ANGULAR_VELOCITY = 8u; // velocity
 const EditAction EDIT_FORCE = 9u; // force, torque
 const EditAction EDIT_FORCE_AT = 10u; // force, point
@@ -111,7 +111,7 @@ void apply_edit(inout EditedBody body, BodyEdit edit) {
         body.pose.status |= STATUS_TELEPORTED;
     } else if (action == EDIT_LINEAR_VELOCITY) {
         drop_target(body);
-        body.velocity.linear = first.xyz;
+        body.velocity.linear = first.xyz + body.velocity.linear * second.xyz;
     } else if (action == EDIT_ANGULAR_VELOCITY) {
         drop_target(body);
         body.velocity.angular = first.xyz;

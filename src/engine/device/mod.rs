@@ -46,6 +46,8 @@ pub struct DeviceResidency {
     halts: u64,
     /// Whether the device is halted, and nothing recorded since lets it go on.
     is_halted: bool,
+    /// Whether the state is wanted on the host, to shrink there.
+    is_recalled: bool,
     stale: StaleTrees,
     /// The most that any step has needed.
     needed: ContactCounts,
@@ -80,7 +82,16 @@ impl DeviceResidency {
         let report = Report { kept: needed, touching: state.contacts.touching() as u32, ..Zeroable::zeroed() };
         let stay = Stay::Arriving(Arc::new(state));
         let position = Position { stay, storage: Storage::default(), cursor: journal.first(), has_new_trees: true };
-        Self { position, halts: 0, is_halted: false, stale: StaleTrees::Both, needed, needed_events: 0, report }
+        Self {
+            position,
+            halts: 0,
+            is_halted: false,
+            is_recalled: false,
+            stale: StaleTrees::Both,
+            needed,
+            needed_events: 0,
+            report,
+        }
     }
 
     /// The state, if it never reached the device.
@@ -96,6 +107,19 @@ impl DeviceResidency {
 
     pub fn is_leaving(&self) -> bool {
         matches!(self.position.stay, Stay::Leaving)
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.is_halted
+    }
+
+    /// Whether the state is on the device, and the next recording is to download it for shrinking.
+    pub fn is_recalled(&self) -> bool {
+        self.is_recalled && matches!(self.position.stay, Stay::Resident)
+    }
+
+    pub fn set_recalled(&mut self, is_recalled: bool) {
+        self.is_recalled = is_recalled;
     }
 
     pub fn report(&self) -> &Report {

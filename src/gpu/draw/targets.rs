@@ -72,6 +72,7 @@ impl DrawTargets {
         self.fit(recorder, Table::DrawCommands, Shape::ALL.len() as u64 * COMMAND_BYTES)?;
         self.fit_records(recorder, Table::RayHits, rays, 0)?;
         let forces = if config.forces { self.room(Table::DrawnBodies) } else { 1 };
+        self.buffers.retain(|table, buffer| *table != Table::Wrenches || buffer.size == table.bytes(forces));
         self.fit(recorder, Table::Wrenches, Table::Wrenches.bytes(forces))?;
         outputs.iter().try_for_each(|(table, records)| self.fit_records(recorder, *table, *records, 0))?;
         SHARED_SET.into_iter().try_for_each(|table| self.fit(recorder, table, 4))?;
@@ -79,10 +80,14 @@ impl DrawTargets {
         let is_new = |table: Table| before.get(&table).is_none_or(|old| old.handle != self.get(table).handle);
         if is_new(Table::Wrenches) {
             let old = before.get(&Table::Wrenches);
+            let new = self.get(Table::Wrenches);
+            let kept = old.map_or(0, |old| old.size.min(new.size));
             if let Some(old) = old {
-                recorder.copy(old, self.get(Table::Wrenches), old.size);
+                recorder.copy(old, new, kept);
             }
-            recorder.zero_from(self.get(Table::Wrenches), old.map_or(0, |old| old.size));
+            if kept < new.size {
+                recorder.zero_from(new, kept);
+            }
         }
         if is_new(Table::DrawnBodies) {
             recorder.zero_from(self.get(Table::DrawnBodies), 0);
@@ -124,13 +129,18 @@ impl DrawTargets {
         !self.buffers.is_empty()
     }
 
+    /// Lets go of every buffer but that of the forces, whose contents the next `cover` carries over.
+    pub fn release_memory(&mut self) {
+        self.buffers.retain(|table, _| *table == Table::Wrenches);
+    }
+
     pub fn forget_instances(&mut self) {
         self.instances_are_current = false;
     }
 
     /// Zeroes the forces written for the bodies that held these slots before.
     pub fn clear_forces(&self, recorder: &mut Recorder, slots: impl Iterator<Item = u32>) {
-        let mut slots: Vec<u32> = slots.filter(|_| self.has_forces).collect();
+        let mut slots: Vec<u32> = slots.filter(|slot| self.has_forces && *slot < self.room(Table::Wrenches)).collect();
         slots.sort_unstable();
         slots.dedup();
         let bytes = |run: &[u32]| Table::Wrenches.bytes(run[0])..Table::Wrenches.bytes(run[0] + run.len() as u32);

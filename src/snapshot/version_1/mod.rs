@@ -70,7 +70,7 @@ impl Migration<'_> {
     }
 
     fn bodies_and_colliders(&mut self) -> Result<()> {
-        self.copy(&current::BODY_SLOTS)?;
+        self.copy(&current::BODY_SLOTS[..2])?;
         self.convert(&layouts::POSE)?;
         self.convert(&layouts::VELOCITY)?;
         self.convert(&layouts::PROPERTIES)?;
@@ -78,7 +78,7 @@ impl Migration<'_> {
         self.convert(&layouts::IDENTITY)?;
         self.copy(&[current::GIVEN_MASSES])?;
 
-        self.copy(&current::COLLIDER_SLOTS)?;
+        self.copy(&current::COLLIDER_SLOTS[..2])?;
         self.convert(&layouts::COLLIDER)?;
         self.convert(&layouts::COLLIDER_FILTER)?;
         self.copy(&[current::DENSITIES, current::COLLIDER_ORDER])
@@ -128,7 +128,7 @@ impl Migration<'_> {
     }
 
     fn joints(&mut self) -> Result<()> {
-        self.copy(&current::JOINT_SLOTS)?;
+        self.copy(&current::JOINT_SLOTS[..2])?;
         self.convert(&layouts::JOINT_FRAMES)?;
         self.convert(&layouts::JOINT_SETTINGS)?;
         self.convert(&layouts::JOINT_EXTRAS)

@@ -48,6 +48,11 @@ impl Arguments {
         if self.one_in(3) { Quat::IDENTITY } else { self.random.rotation() * self.number(1.0, 1.0) }
     }
 
+    pub fn axes(&mut self) -> Axes {
+        let all = [Axes::TRANSLATION_X, Axes::TRANSLATION_Y, Axes::TRANSLATION_Z, Axes::ROTATION_Y];
+        all.into_iter().fold(Axes::NONE, |axes, axis| if self.one_in(2) { axes | axis } else { axes })
+    }
+
     pub fn groups(&mut self) -> (u32, u32) {
         if self.one_in(5) { (self.below(4) as u32, self.below(4) as u32) } else { (u32::MAX, u32::MAX) }
     }
@@ -181,6 +186,7 @@ impl Arguments {
     }
 
     pub fn ray(&mut self, world: &World) -> Ray {
-        Ray::new(self.vector(4.0), self.vector(1.0)).max_distance(self.number(0.0, 20.0)).filter(self.filter(world))
+        let ray = Ray::new(self.vector(4.0), self.vector(1.0)).max_distance(self.number(0.0, 20.0));
+        ray.filter(self.filter(world)).ignore_touching(self.one_in(2))
     }
 }

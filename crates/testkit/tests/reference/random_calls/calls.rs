@@ -108,6 +108,7 @@ fn change_body(world: &mut World, args: &mut Arguments) -> Answer {
         body.set_position(vector),
         body.set_rotation(args.rotation()),
         body.set_linear_velocity(vector),
+        body.set_linear_velocity_along(args.axes(), vector),
         body.set_angular_velocity(vector),
         body.set_kind(KINDS[args.below(3) as usize]),
         body.apply_force(vector * 1e3),
