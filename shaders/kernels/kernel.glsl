@@ -1,6 +1,6 @@
 // The start of every kernel.
 //
-// A kernel that takes arguments first defines ARGUMENTS as their declarations, on one line: up to 16 of `uint`,
+// A kernel that takes arguments first defines ARGUMENTS as their declarations, on one line: up to 12 of `uint`,
 // `float`, `bool` or an enum. With its specialization constants, they are the fields of its Rust struct.
 #include "shared.glsl"
 

@@ -44,28 +44,96 @@ const float SHARP_EDGE = 0.7;
 // At a hidden (internal) edge, the depth along the face normal may be this many times the true depth. More would mean a
 // shape that is beside or behind the triangle.
 const float HIDDEN_DEPTH = 4.0;
+// The same for a shape that comes from behind: its centre must be within a third of its radius of the face.
+const float BACKFACE_DEPTH = 2.0;
+// Share of the depth along the best face axis of two overlapping boxes that an edge axis must save. An edge gives one
+// point, about which they would only pivot, and never part.
+const float EDGE_AXIS_SAVING = 0.5;
+// A curved surface whose radius is this many times that of the other shape meets it in a flat facet, not in a point.
+const float VAST_RADIUS = 4.0;
+// Share of the other shape's size by which that facet's rim stands off the true surface.
+const float FACET_SAG = 0.002;
+// Cosine. Contacts whose normals are closer than this, a fifth of a degree, are with one plane.
+const float SAME_PLANE = 0.999995;
+// A point that a hull keeps from its last manifold counts as higher by this share of how far it has slid.
+const float KEPT_POINT_SLOPE = 0.25;
+// Share of the smaller shape's size that it must be from every other point, to be worth a place.
+const float KEPT_POINT_SPACING = 0.05;
+// Tangent by which a normal is tilted to find one end of its feature: well above a normal's error.
+const float FEATURE_TILT = 0.05;
+
+// Seconds. A step that is longer than usual gets more substeps than were asked for, so that it is no softer.
+const float USUAL_STEP = 1.0 / 60.0;
+// Seconds. A longer step is taken in stretches, each of which finds its own contacts. Steps at 45 Hz stay whole.
+const float MAX_STRETCH = 1.0 / 44.0;
+// Seconds in which constraints stiffen by a factor of e squared once substeps have become shorter; see `Step`.
+const float STIFFENING_TIME = 0.25;
+// The reference substep is at least the usual one over this. Stiffer joints would only amplify rounding.
+const float MAX_STIFFENING = 16.0;
+// Stored impulses grow by at most this factor with the reference substep, since they may be those of a blow.
+const float MAX_WARM_START_GROWTH = 2.0;
 
 // Cycles a substep. Joints are soft constraints: stiff, damped springs.
 const float JOINT_CYCLES_PER_SUBSTEP = 0.3;
 const float JOINT_DAMPING_RATIO = 2.0;
+// Share of its greatest moment that a slender link between two joints has about its length, at most; see
+// `least_moment`.
+const float LENT_INERTIA = 0.025;
+// Squared radians a substep, below which the swing across a distance joint is left undamped; see `damp_whip`.
+const float WHIP_STIFFNESS = 0.1;
 // Metres or radians a second at which a joint that has been pulled apart closes, at most.
 const float MAX_JOINT_CORRECTION = 100.0;
 
 // Hertz. Contacts are soft constraints: stiff, heavily damped springs; twice this frequency against immovable bodies.
 const float CONTACT_HERTZ = 30.0;
-// Cycles a substep. A spring faster than this is unstable.
+// Cycles a substep. A spring faster than this is unstable, so a contact's or a joint's acts as if it had this many.
 const float MAX_CYCLES_PER_SUBSTEP = 0.125;
 const float CONTACT_DAMPING_RATIO = 10.0;
 // Metres a second. Overlapping bodies part no faster, so that they are not flung out.
 const float MAX_PUSH_SPEED = 3.0;
-// Metres a second. Slower impacts get no restitution, so that bouncing ends.
-const float RESTITUTION_THRESHOLD = 1.0;
+
+// Metres a second. Slower impacts do not bounce, so that bouncing ends.
+const float MIN_BOUNCE_SPEED = 0.05;
+// Seconds. Nor do those whose speed gravity would give in this time. On Earth that is a
+// drop of 5 cm, while pool balls still bounce off each other at a crawl.
+const float MIN_BOUNCE_TIME = 0.1;
+// Metres, or this share of a small body's size. A bouncy contact that stays deeper is being crushed.
+const float MAX_BOUNCE_DEPTH = 0.01;
+const float BOUNCE_DEPTH_SHARE = 0.25;
+// Metres a second. A faster landing on several level surfaces is resolved as one impact, with this restitution.
+const float LANDING_SPEED = 4.0;
+const float LANDING_RESTITUTION = 1e-6;
+// Metres a second squared. A bouncy contact whose load gives its bodies more than this passes a blow on at once.
+const float SUPPORT_ACCELERATION = 4.0;
+// Metres. Points that are this near when the first one hits are part of the same impact.
+const float SIMULTANEOUS_GAP = 0.002;
+// Iterations over a substep's impacts, and the share of each one's progress that the next carries on with. They bring a
+// flat landing on any number of triangles to within 5% of its true speed.
+const uint IMPACT_ITERATIONS = 20u;
+const float IMPACT_MOMENTUM = 0.55;
+// Further iterations for their friction, and for holding bodies back from the next.
+const uint IMPACT_FRICTION_ITERATIONS = 2u;
+const uint IMPACT_HOLD_ITERATIONS = 2u;
 
 // Iterations over a manifold's points in each solver pass. With one, the first point takes more than its share and sets
 // towers swaying.
 const int MANIFOLD_ITERATIONS = 2;
-// Iterations over a manifold's points for restitution, where any imbalance sends a box that lands flat away spinning.
-const int RESTITUTION_ITERATIONS = 8;
+// Metres a second. A pass that changes a point's velocity by more is a blow, and solves the manifold's points in full.
+const float BLOW_SPEED = 2.0;
+const int BLOW_ITERATIONS = 8;
+// Share by which each point's inverse effective mass is raised for a direct solve: far above rounding, and too small to
+// leave a speed that shows.
+const float POINT_REGULARISATION = 1e-4;
+// Radians a step. Anchors are moved ahead on a body that turns faster; below this a rider drifts by under a ten
+// thousandth of its radius in a second.
+const float MIN_RIDING_TURN = 1e-3;
+
+// Share of the greater by which two moments of inertia may differ and count as equal in the choice of a SolverFrame. It
+// bounds the error in an impulse's work, and lets the hull of a wheel pass for round.
+const float SAME_MOMENT = 0.03;
+// A body is slender if the moment about its length is below this share of the others: a rod of five times its
+// thickness.
+const float SLENDER_MOMENT_RATIO = 0.08;
 
 // Seconds between the steps that look for islands to put to sleep.
 const float SLEEP_CHECK_INTERVAL = 0.12;
@@ -84,8 +152,10 @@ const float CORE_SHARE = 0.5;
 // Metres of a step's travel that a fat AABB covers at most, so that fast colliders do not pair with everything.
 const float MAX_AABB_TRAVEL = 20.0;
 // Metres, or a quarter of the core radius if that is less. A fast pair that would overlap less deeply has only grazed,
-// as at a seam in a floor, and gets no time of impact.
+// as at a seam in a floor, and gets no time of impact. A lower step in a floor is only a seam.
 const float GRAZE_DEPTH = 0.002;
+// Metres. After the solver, a sweep lets two solids sink this much further into each other, if they are thick enough.
+const float SWEEP_SLOP = 0.005;
 // Share of the smaller shape's size, up to a metre. A search for a time of impact ends within this separation.
 const float TOI_TOLERANCE = 1e-4;
 // Radians of rotation over which one separating axis is trusted to keep two shapes apart.
@@ -134,6 +204,8 @@ const float HUGE = 1e30;
 const float MAX_COORDINATE = 1e6; // metres
 const float MAX_SPEED = 1e4; // metres a second
 const float MAX_SPIN = 1e3; // radians a second
+const float MAX_SUBSTEP_SPIN = 1e5; // radians a second, within a step
+const float MAX_SUMMED_SPIN = 1e9; // radians a second, in fixed point; a needle's twist must not be cut by component
 const float MAX_LOAD = 1e18; // newtons, newton metres or newton seconds
 
 // Marks an index that points at nothing.

@@ -86,7 +86,8 @@ pub enum Error {
         kind: BodyKind,
     },
     /// A step found too many colliders close together. That step was not taken, nor the rest of a
-    /// blocking call's; earlier steps and all edits stand. Frames recorded afterwards try again.
+    /// blocking call's; earlier steps, the earlier stretches of a long one, and all edits stand. Frames
+    /// recorded afterwards try again.
     #[error("a step found more than {limit} pairs of nearby colliders; spread the bodies out or raise max_pairs")]
     #[non_exhaustive]
     TooManyPairs {

@@ -73,6 +73,7 @@ struct Backend<L: Lanes> {
 struct PhaseResults {
     events: Vec<RawEvent>,
     any_asleep: bool,
+    any_landing: bool,
     overloaded_joints: Vec<usize>,
 }
 
@@ -130,11 +131,31 @@ impl<L: Lanes> Backend<L> {
                     pages.activate(broad_phase.activities());
                 }
             }
-            Phase::Colour => solver.colour(pages, scene, step),
+            Phase::BurySeams => {
+                results.any_landing = broad_phase.may_have_seams()
+                    && narrow_phase::bury_seams(pages, &broad_phase.colliders(scene, geometry), step);
+            }
+            Phase::Colour => {
+                solver.colour(pages, scene, step);
+                solver.weigh_links(scene);
+            }
             Phase::IntegrateVelocities { substep } => solver.queue_velocities(substep),
             Phase::Prepare => solver.queue_prepare(),
             Phase::Solve(pass) => solver.queue_pass(pass),
-            Phase::IntegratePositions => solver.queue_positions(),
+            Phase::Impacts => {
+                if results.any_landing || broad_phase.has_seen_restitution() {
+                    solver.queue_hits();
+                    self.run_solver(input, since);
+                    self.solver.resolve_impacts(&input.tick.step);
+                }
+            }
+            Phase::IntegratePositions => {
+                solver.queue_positions();
+                if solver.has_impacts() {
+                    self.run_solver(input, since);
+                    self.solver.complete_impacts();
+                }
+            }
             Phase::StoreImpulses => solver.queue_store(),
             Phase::FinishBodies => self.finish_bodies(input, results, since),
             Phase::BreakJoints => events::break_joints(&results.overloaded_joints, scene, step, &mut results.events),
@@ -162,7 +183,10 @@ impl<L: Lanes> Backend<L> {
         self.run_solver(input, since);
         results.overloaded_joints = self.solver.overloaded_joints(input.scene);
         if input.tick.step.flags().contains(StepFlags::CONTINUOUS) {
-            continuous::stop_tunnellers(input.scene, input.geometry, &mut self.broad_phase, self.pages.threaded);
+            let StepInput { scene, geometry, tick, .. } = input;
+            let is_supported = |body: u32| self.solver.supports(body as usize);
+            let threaded = self.pages.threaded;
+            continuous::stop_tunnellers(scene, geometry, &tick.step, &mut self.broad_phase, &is_supported, threaded);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Continuous collision after the solver: stops bodies that would tunnel through a collider that stands still.
+//! Continuous collision after the solver: sweeps what it has moved fast. See `shaders/shared/collision/sweep.glsl`.
 
 use rayon::prelude::*;
 
@@ -6,13 +6,19 @@ use super::broad_phase::{BroadPhase, Colliders};
 use super::hooks::ColliderSearch;
 use super::pages::COLLIDERS_PER_PAGE;
 use super::threads::least_per_task;
-use crate::physics::{self, Activity, Collider, Quadword, Scene, Trajectory, WorldCollider};
+use crate::physics::{self, Activity, Collider, NONE, Quadword, Scene, Step, Trajectory, WorldCollider};
 use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, load_run, vectorized};
 
+/// A body, and the fractions of its translation and of its rotation that it keeps.
+type Stop = (u32, [f32; 2]);
+
+/// `is_supported` says whether a body has a contact or a joint.
 pub fn stop_tunnellers<L: Lanes>(
     scene: &mut Scene,
     geometry: &[Quadword],
+    step: &Step,
     broad_phase: &mut BroadPhase<L>,
+    is_supported: &(dyn Fn(u32) -> bool + Sync),
     threaded: bool,
 ) {
     broad_phase.prepare(threaded);
@@ -27,11 +33,10 @@ pub fn stop_tunnellers<L: Lanes>(
             for (first, run) in (page * COLLIDERS_PER_PAGE..).step_by(L::WIDTH).zip(activities.chunks(L::WIDTH)) {
                 if any_awake(run) {
                     let collider = load_run::<L, Collider>(&scene.colliders[first..]);
-                    let start = load_run::<L, WorldCollider>(&colliders.world[first..]);
-                    let pose = gather::<L, _>(&scene.poses, &collider.body);
-                    let lanes = physics::has_moved_fast(
-                        &start,
-                        physics::center_of(&collider, &pose),
+                    let lanes = physics::may_need_sweep(
+                        &load_run::<L, WorldCollider>(&colliders.world[first..]),
+                        &collider,
+                        &gather::<L, _>(&scene.poses, &collider.body),
                         load_run::<L, Trajectory>(&colliders.trajectories[first..]).core_radius,
                     );
                     fast_slots.extend(
@@ -40,15 +45,16 @@ pub fn stop_tunnellers<L: Lanes>(
                 }
             }
         });
-        fast_slots.into_iter().filter_map(|slot| stopping_fractions(scene, &colliders, broad_phase, slot))
+        fast_slots.into_iter().filter_map(|slot| sweep(scene, &colliders, broad_phase, is_supported, slot)).flatten()
     };
-    let mut stops: Vec<(u32, [f32; 2])> =
-        pages.filter(|(_, activities)| any_awake(activities)).flat_map_iter(of_page).collect();
+    let mut stops: Vec<Stop> = pages.filter(|(_, activities)| any_awake(activities)).flat_map_iter(of_page).collect();
+    stops.retain(|(_, fractions)| physics::is_stopped::<Scalar>(*fractions));
     stops.sort_unstable_by_key(|(body, _)| *body);
     for of_body in stops.chunk_by(|a, b| a.0 == b.0) {
         let body = of_body[0].0 as usize;
         let fractions = [0, 1].map(|part| of_body.iter().map(|(_, fractions)| fractions[part]).fold(1.0, f32::min));
         physics::stop_body(
+            step,
             &scene.previous_poses[body],
             &mut scene.poses[body],
             &mut scene.velocities[body],
@@ -58,46 +64,65 @@ pub fn stop_tunnellers<L: Lanes>(
     }
 }
 
-/// If a collider's centre would tunnel, returns its body and the fractions of translation and rotation to keep.
-fn stopping_fractions(
+/// If a collider needs a sweep and that hits something, where its body and the one that it hits first must stop.
+fn sweep(
     scene: &Scene,
-    colliders: &Colliders,
-    trees: &impl ColliderSearch,
+    found: &Colliders,
+    trees: &dyn ColliderSearch,
+    is_supported: &dyn Fn(u32) -> bool,
     slot: u32,
-) -> Option<(u32, [f32; 2])> {
-    let start = &colliders.world[slot as usize];
-    let filter = &scene.collider_filters[slot as usize];
-    let pose = &scene.poses[start.body as usize];
-    let end = physics::center_of(&scene.colliders[slot as usize], pose);
-    if !physics::may_tunnel(start, end, filter, pose) {
+) -> Option<[Stop; 2]> {
+    let Scene { body_properties, collider_filters, colliders, poses, previous_poses, .. } = scene;
+    let Scene { joint_frames, joint_settings, joint_states, .. } = scene;
+    let Colliders { fat_aabbs: next_fat_aabbs, trajectories, geometry, world: world_colliders, .. } = *found;
+    let body_of = |slot: u32| colliders[slot as usize].body;
+
+    let tables = physics::ColliderSweepTables {
+        body_properties,
+        collider_filters,
+        colliders,
+        poses,
+        previous_poses,
+        world_colliders,
+    };
+    let own = physics::collider_sweep(&tables, slot);
+    let (foreseen, filter) = (&trajectories[slot as usize], &collider_filters[slot as usize]);
+    if !physics::needs_sweep::<Scalar>(&own, foreseen, filter, is_supported(body_of(slot))) {
         return None;
     }
-    let Scene { body_properties, collider_filters, joint_frames, joint_settings, joint_states, .. } = scene;
-    let Colliders { fat_aabbs: next_fat_aabbs, trajectories, geometry, .. } = *colliders;
-    let tables = physics::BlocksTunnellingTables {
+    let filters = physics::MayStopTables {
         body_properties,
         collider_filters,
         joint_frames,
         joint_settings,
         joint_states,
         next_fat_aabbs,
-        trajectories,
     };
-    let path = physics::path_of(start, end, filter);
-    let mut hit = physics::no_hit(&path);
-    trees.search_along(&physics::ray_aabb::<Scalar>(path.origin, path.direction, path.reach), &mut |other| {
-        if physics::blocks_tunnelling(&tables, &path, other, scene.has_joints()) {
-            physics::cast_ray_at_collider(
-                geometry,
-                &mut hit,
-                &path,
-                other,
-                &colliders.world[other as usize],
-                true,
-                &mut { u32::MAX },
-            );
+    let tables = physics::SweepAgainstTables {
+        body_properties,
+        collider_filters,
+        colliders,
+        geometry,
+        poses,
+        previous_poses,
+        world_colliders,
+    };
+    let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };
+    let mut hit = physics::no_sweep_hit::<Scalar>();
+    trees.search_along(&physics::sweep_aabb(&own), &mut |other| {
+        if physics::may_stop(&filters, slot, other, scene.has_joints()) && physics::closes_on(&motions, &own, other) {
+            physics::sweep_against(&tables, &mut hit, slot, &own, other);
         }
     });
-    let fractions = physics::stopping_fractions(start, &path, &hit, filter.core_radius);
-    (fractions[0] < 1.0).then_some((start.body, fractions))
+    let tables = physics::StruckFractionsTables {
+        body_properties,
+        collider_filters,
+        colliders,
+        poses,
+        previous_poses,
+        world_colliders,
+    };
+    (hit.collider != NONE).then(|| {
+        [(body_of(slot), hit.fractions), (body_of(hit.collider), physics::struck_fractions(&tables, &hit, &own))]
+    })
 }

@@ -5,9 +5,12 @@ use std::mem::offset_of;
 use bytemuck::Zeroable;
 
 use crate::physics::{
-    self, BodyDelta, Load, Pose, Properties, SolverBody, Status, Step, SubstepForces, Velocity, Wrench,
+    self, BodyDelta, Gyration, Load, Pose, Properties, SolverBody, SolverFrame, Status, Step, SubstepForces, Velocity,
+    Wrench,
 };
-use crate::simd::{Disjoint, LaneRefs, Lanes, first_lanes, load_run, store_run, vectorized};
+use crate::simd::{
+    Disjoint, LaneRefs, Lanes, extract, first_lanes, insert, load_run, store_run, vectorized, words_from,
+};
 
 pub const BODIES_PER_BLOCK: usize = 256;
 pub const VELOCITY: usize = offset_of!(SolverBody, velocity);
@@ -15,11 +18,14 @@ pub const VELOCITY: usize = offset_of!(SolverBody, velocity);
 pub struct Bodies<'a> {
     pub poses: Disjoint<'a, Pose>,
     pub previous_poses: Disjoint<'a, Pose>,
+    pub long_step_poses: Disjoint<'a, Pose>,
     pub velocities: Disjoint<'a, Velocity>,
     pub dirty: Disjoint<'a, bool>,
     pub properties: &'a [Properties],
     pub loads: &'a [Load],
     pub wrenches: &'a [Wrench],
+    /// Each awake body's `least_moment`, or nothing in a world without joints.
+    pub least_moments: &'a [f32],
     pub solver: Disjoint<'a, SolverBody>,
     pub travels: Disjoint<'a, Velocity>,
 }
@@ -49,6 +55,12 @@ struct Group<L: Lanes> {
     forces: SubstepForces<L>,
     unconstrained: Velocity<L>,
     delta: BodyDelta<L>,
+    frame: SolverFrame<L>,
+}
+
+#[inline(always)]
+fn has_gyration<L: Lanes>(delta: &BodyDelta<L>) -> bool {
+    L::any(L::not(L::equal_words(delta.gyration, L::splat_word(Gyration::None.word()))))
 }
 
 pub struct BodyBlock<L: Lanes> {
@@ -83,7 +95,9 @@ impl<L: Lanes> BodyBlock<L> {
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let load = bodies.load(first, &pose);
-                let inverse_masses = physics::inverse_masses_of(&pose, &properties);
+                let least =
+                    words_from::<L>(|lane| bodies.least_moments.get(first + lane).map_or(0, |least| least.to_bits()));
+                let inverse_masses = physics::inverse_masses_of(&pose, &properties, L::from_bits(least));
                 let forces =
                     physics::substep_forces_of(step, &pose, &properties, &inverse_masses, &load, &bodies.wrench(first));
                 let delta = physics::no_delta(&pose, &properties);
@@ -91,7 +105,12 @@ impl<L: Lanes> BodyBlock<L> {
                 let velocity = physics::entry_velocity(step, &pose, &velocity, &properties, &load);
                 let velocity = physics::unconstrained_velocity(step, &velocity, &forces, &delta, &properties);
                 store_run::<L, _>(&bodies.solver[first..], &SolverBody { velocity, inverse_masses });
-                self.groups.push(Group { first_slot: first, forces, unconstrained: velocity, delta });
+                let frame = if has_gyration(&delta) {
+                    physics::solver_frame_of(&pose, &properties)
+                } else {
+                    Zeroable::zeroed()
+                };
+                self.groups.push(Group { first_slot: first, forces, unconstrained: velocity, delta, frame });
             }
         });
     }
@@ -101,8 +120,7 @@ impl<L: Lanes> BodyBlock<L> {
             for (first, group) in self.groups() {
                 let solver_bodies = LaneRefs::<L, SolverBody, _>::run(&bodies.solver[first..]);
                 let mut velocity = solver_bodies.load_part::<Velocity>(VELOCITY);
-                let gyroscopic = L::any(L::less_words(L::splat_word(0), group.delta.gyroscopic));
-                let properties = if gyroscopic {
+                let properties = if has_gyration(&group.delta) {
                     load_run::<L, Properties>(&bodies.properties[first..])
                 } else {
                     Zeroable::zeroed()
@@ -114,6 +132,7 @@ impl<L: Lanes> BodyBlock<L> {
                     &group.forces,
                     &group.delta,
                     &properties,
+                    group.frame.swing,
                 );
                 solver_bodies.store_part::<Velocity>(
                     VELOCITY,
@@ -124,28 +143,82 @@ impl<L: Lanes> BodyBlock<L> {
         });
     }
 
+    /// Lends the unconstrained velocities to the impacts, in `travels`, which is free until the bodies move.
+    pub fn lend_unconstrained(&mut self, bodies: &Bodies) {
+        vectorized!(L, {
+            for (first, group) in self.groups() {
+                store_run::<L, _>(&bodies.travels[first..], &group.unconstrained);
+            }
+        });
+    }
+
+    /// The group of a body, if the step integrates it.
+    fn group_of(&mut self, slot: usize) -> Option<&mut Group<L>> {
+        let index = self.groups.binary_search_by_key(&(slot - slot % L::WIDTH), |group| group.first_slot).ok()?;
+        Some(&mut self.groups[index])
+    }
+
+    /// What gravity and loads add to a body's linear velocity in each substep.
+    pub fn linear_kick(&mut self, slot: usize) -> [f32; 3] {
+        let kick_in = |group: &mut Group<L>| extract::<L, SubstepForces>(&group.forces, slot % L::WIDTH).linear_kick;
+        self.group_of(slot).map_or([0.0; 3], kick_in)
+    }
+
+    /// Changes a body's velocity in a way that no warm start repeats.
+    pub fn strike(&mut self, slot: usize, body: &mut SolverBody, change: &Velocity) {
+        body.velocity = physics::changed_by(&body.velocity, change);
+        if let Some(Group { unconstrained, .. }) = self.group_of(slot) {
+            let lane = slot % L::WIDTH;
+            insert::<L, _>(
+                unconstrained,
+                lane,
+                &physics::changed_by(&extract::<L, Velocity>(unconstrained, lane), change),
+            );
+        }
+    }
+
     pub fn integrate_positions(&mut self, bodies: &Bodies, step: &Step<L>) {
         vectorized!(L, {
             for (first, group) in self.groups() {
-                let velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
+                let solver_bodies = LaneRefs::<L, SolverBody, _>::run(&bodies.solver[first..]);
+                let mut velocity = solver_bodies.load_part::<Velocity>(VELOCITY);
+                if has_gyration(&group.delta) {
+                    physics::nutate_reactions(
+                        step,
+                        &mut velocity,
+                        &mut group.unconstrained,
+                        &group.delta,
+                        &group.frame,
+                    );
+                    solver_bodies.store_part::<Velocity>(
+                        VELOCITY,
+                        first_lanes::<L>(bodies.solver.len() - first),
+                        &velocity,
+                    );
+                }
                 store_run::<L, _>(
                     &bodies.travels[first..],
-                    &physics::integrate_position(step, &velocity, &mut group.delta),
+                    &physics::integrate_position(step, &velocity, &mut group.delta, &mut group.frame),
                 );
             }
         });
     }
 
-    pub fn finish(&mut self, bodies: &Bodies) {
+    pub fn finish(&mut self, bodies: &Bodies, step: &Step<L>) {
         vectorized!(L, {
             for (first, group) in self.groups() {
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let mut next = pose;
                 let mut velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
-                physics::finish_body(&mut next, &mut velocity, &properties, &bodies.load(first, &pose), &group.delta);
+                let load = bodies.load(first, &pose);
+                physics::finish_body(step, &mut next, &mut velocity, &properties, &load, &group.delta, &group.frame);
+                let began_long_step = L::bits(physics::has_begun_long_step(&pose, &next));
                 let awake_or_edited = L::bits(physics::is_awake_or_edited(&pose));
                 for (lane, slot) in (first..bodies.poses.len()).take(L::WIDTH).enumerate() {
+                    if began_long_step >> lane & 1 != 0 {
+                        bodies.long_step_poses[slot].set(bodies.poses[slot].get());
+                    }
                     bodies.previous_poses[slot].set(bodies.poses[slot].get());
                     bodies.dirty[slot].set(awake_or_edited >> lane & 1 != 0);
                 }

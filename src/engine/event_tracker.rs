@@ -116,17 +116,19 @@ impl EventTracker {
         self.doubted = Some(steps + 1);
     }
 
-    /// Takes all the notices of the steps since the last call, after which `steps` have been taken.
+    /// Takes all the notices since the last call, after which `steps` have been taken, and perhaps part of another.
     pub fn enter(&mut self, mut events: Vec<RawEvent>, steps: u64) {
-        let step_of = |event: &RawEvent| steps - u64::from((steps as u32).wrapping_sub(event.number).wrapping_sub(1));
+        let step_of = |event: &RawEvent| steps + 1 - u64::from((steps as u32).wrapping_sub(event.number));
         let rank = |kind| if kind == EventType::SensorEntered { EventType::ContactBegan } else { kind };
         events.sort_unstable_by_key(|event| {
-            (step_of(event), rank(event.kind()), key(&event.a, &event.b), event.triangle)
+            (step_of(event), event.stretch, rank(event.kind()), key(&event.a, &event.b), event.triangle)
         });
         if let Some(step) = self.doubted.filter(|step| *step <= steps && events.first().map(step_of) != Some(*step)) {
             self.enter_step(&[], step);
         }
-        events.chunk_by(|a, b| a.number == b.number).for_each(|events| self.enter_step(events, step_of(&events[0])));
+        events
+            .chunk_by(|a, b| (a.number, a.stretch) == (b.number, b.stretch))
+            .for_each(|events| self.enter_step(events, step_of(&events[0])));
     }
 
     fn enter_step(&mut self, events: &[RawEvent], step: u64) {

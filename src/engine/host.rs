@@ -125,6 +125,10 @@ impl HostResidency {
                             continue;
                         }
                     }
+                    if clock.stretches > 0 {
+                        journal.confirm_stretches(clock.stretches);
+                        continue;
+                    }
                     result.steps += 1;
                 }
             }

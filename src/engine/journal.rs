@@ -158,7 +158,7 @@ impl Journal {
     pub fn confirm(&mut self, end: u64) {
         for entry in self.entries.drain(..end.saturating_sub(self.first) as usize) {
             match entry {
-                Entry::Step(step) => _ = self.clock.advance(&step.request),
+                Entry::Step(step) => self.clock.finish(&step.request),
                 Entry::Geometry(start, prepared) => {
                     let place = start as usize..start as usize + prepared.quadwords.len();
                     self.geometry.resize(self.geometry.len().max(place.end), [0; 4]);
@@ -171,6 +171,13 @@ impl Journal {
         self.is_open &= !self.entries.is_empty();
     }
 
+    /// Notes that this many stretches of the first entry, a step, have run. They must not be all.
+    pub fn confirm_stretches(&mut self, stretches: u32) {
+        if let Some(Entry::Step(step)) = self.entries.front() {
+            (self.clock.stretches..stretches).for_each(|_| _ = self.clock.advance(&step.request));
+        }
+    }
+
     /// Drops the first entry, a step that found too many pairs, and the next ones that would find the same.
     pub fn refuse(&mut self) {
         let terms = |entry: &Entry| match entry {
@@ -178,6 +185,7 @@ impl Journal {
             _ => None,
         };
         let refused = self.front().and_then(terms);
+        self.clock.stretches = 0;
         while self.entries.pop_front_if(|entry| refused.is_some() && terms(entry) == refused).is_some() {
             self.first += 1;
             self.refused += 1;
@@ -187,6 +195,7 @@ impl Journal {
     /// Renumbers the remaining entries, so nothing recorded before may be confirmed afterwards.
     pub fn drop_steps(&mut self) {
         self.entries.retain(|entry| !matches!(entry, Entry::Step(_)));
+        self.clock.stretches = 0;
     }
 
     /// Forgets every entry, and starts again from another state. Entries and batches keep on being numbered.

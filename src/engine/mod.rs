@@ -198,7 +198,7 @@ impl Engine {
     /// How many contacts touched in the last step known to have run.
     pub fn touching(&self) -> usize {
         match &self.residency {
-            Residency::Device(device) => device.report().touching as usize,
+            Residency::Device(device) => device.report().touching_contacts(),
             Residency::Host(host) => host.cpu.touching(),
         }
     }

@@ -15,7 +15,7 @@ pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, nee
         _ => colliders.saturating_mul(counts.contacts_per_collider).max(counts.reserved_contacts).max(1),
     };
     let round = counts.spheres.min(counts.moving_colliders);
-    let faceted = if counts.has_other_shapes { counts.moving_colliders } else { counts.moving_cuboids };
+    let faceted = if counts.has_convex_pairs { counts.moving_colliders } else { counts.moving_cuboids };
     let mut room = Lengths::default();
     for per in Per::ALL {
         room[per] = match per {
@@ -33,6 +33,10 @@ pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, nee
     // These follow from the others.
     room[Per::Constraint] =
         room[Per::PointContact].saturating_add(room[Per::Manifold]).saturating_add(room[Per::Joint]);
+    let room_if = |is_used: bool, length: u32| if is_used { length } else { 0 };
+    room[Per::SeamCollider] = room_if(counts.may_have_seams(), room[Per::Collider]);
+    room[Per::ImpactBody] = room_if(counts.may_have_impacts(), room[Per::Body]);
+    room[Per::ImpactConstraint] = room_if(counts.may_have_impacts(), room[Per::Constraint]);
     room[Per::MovingCell] = tree::pyramid_cells(room[Per::MovingCollider]);
     room[Per::FixedCell] = tree::pyramid_cells(room[Per::FixedCollider]);
     room[Per::SortItem] = room[Per::SortItem].max(room[Per::MovingCollider]).max(room[Per::FixedCollider]);

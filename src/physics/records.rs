@@ -1,7 +1,7 @@
 //! Typed accessors for the packed words of records.
 
 use super::generated::{
-    self as shared, Aabb, BodyType, Collider, Contact, JointState, Pair, PairState, Pose, ShapeType, Status,
+    self as shared, Aabb, BodyType, Collider, Contact, JointState, Pair, PairState, Pose, Report, ShapeType, Status,
     WorldCollider,
 };
 use crate::simd::Scalar;
@@ -79,5 +79,15 @@ impl Contact {
 impl JointState {
     pub fn is_broken(&self) -> bool {
         self.broken != 0
+    }
+}
+
+impl Report {
+    pub fn touching_contacts(&self) -> usize {
+        (self.touching & !shared::MANY_IMPACTS) as usize
+    }
+
+    pub fn had_many_impacts(&self) -> bool {
+        self.touching & shared::MANY_IMPACTS != 0
     }
 }

@@ -58,7 +58,7 @@ impl<'a> QueryContext<'a> {
         let mut best = physics::no_hit(ray);
         let mut triangle = None;
         self.search(ray, &SweptAabb4::new(ray.origin.into(), Vec3::ZERO, ray.direction.into()), |item, limit| {
-            physics::cast_ray_at_collider(item.quadwords(), &mut best, ray, item.slot, &item.collider, false, &mut {
+            physics::cast_ray_at_collider(item.quadwords(), &mut best, ray, item.slot, &item.collider, &mut {
                 u32::MAX
             });
             if best.collider == item.slot {

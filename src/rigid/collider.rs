@@ -156,8 +156,8 @@ impl Collider {
         Self { friction, ..self }
     }
 
-    /// The coefficient of restitution, from 0 (no bounce) to 1. A pair takes the larger of its two, and impacts
-    /// slower than 1 m/s do not bounce. Default: 0.
+    /// The coefficient of restitution, from 0 (no bounce) to 1. A pair takes the larger of its two, and an impact
+    /// does not bounce if it is slower than 5 cm/s, plus what gravity along its normal gives in 0.1 s. Default: 0.
     pub fn restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
     }

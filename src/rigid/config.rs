@@ -38,7 +38,8 @@ impl WorldConfig {
     }
 
     /// How many solver substeps each step takes, from 1 to 64. More hold up taller stacks and
-    /// greater mass ratios, and the solver's time grows with them. Default: 4.
+    /// greater mass ratios, and the solver's time grows with them. A step longer than 1/60 s gets more in
+    /// proportion. Default: 4.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
     }

@@ -161,17 +161,17 @@ impl Joint {
     }
 
     /// A spring that pulls the angle, travel or length back to its [rest](Self::rest), at this frequency whatever
-    /// the masses.
+    /// the masses. One above an eighth of the rate of substeps, 30 Hz by default, acts as if it were at that.
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
         Self { spring: Some((hertz, damping_ratio)), ..self }
     }
 
-    /// Breaks the joint for good once a step ends with its force above this, in newtons. Default: never.
+    /// Breaks the joint for good once its mean force over a step is above this, in newtons. Default: never.
     pub fn break_force(self, force: f32) -> Self {
         Self { break_force: Some(force), ..self }
     }
 
-    /// Breaks the joint for good once a step ends with its torque above this, in newton metres. Default: never.
+    /// Breaks the joint for good once its mean torque over a step is above this, in newton metres. Default: never.
     pub fn break_torque(self, torque: f32) -> Self {
         Self { break_torque: Some(torque), ..self }
     }

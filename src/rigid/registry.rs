@@ -1,7 +1,10 @@
 //! Which slots are in use, which colliders belong to which body, and how many there are of each sort.
 
+use bytemuck::Zeroable;
+
 use crate::common::Slots;
-use crate::physics::{self, ColliderFlags, Lengths, NONE, Per, Scene, ShapeType};
+use crate::physics::{self, ColliderFlags, Lengths, NONE, Per, Scene, ShapeType, WorldCollider};
+use crate::simd::Scalar;
 use crate::state::WorldCounts;
 use crate::{BodyId, BodyKind, ColliderId, Result};
 
@@ -18,10 +21,14 @@ pub struct Registry {
     pub counts: WorldCounts,
     moving: u32,
     fixed: u32,
+    immovable: u32,
     spheres: u32,
     moving_cuboids: u32,
     sensors: u32,
     reporters: u32,
+    /// The greatest radius that a sphere has had, and the half extents of the smallest cuboid.
+    largest_sphere: f32,
+    smallest_cuboid: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Copy)]
@@ -112,6 +119,7 @@ impl Registry {
     pub fn forget_peaks(&mut self) {
         let counts = &mut self.counts;
         (counts.moving_colliders, counts.fixed_colliders) = (self.moving, self.fixed);
+        counts.immovable_colliders = self.immovable;
         (counts.spheres, counts.moving_cuboids) = (self.spheres, self.moving_cuboids);
     }
 
@@ -139,6 +147,24 @@ impl Registry {
         }
     }
 
+    fn note_shape(&mut self, collider: &physics::Collider) {
+        let size = physics::squared_length::<Scalar>;
+        match collider.shape_type() {
+            ShapeType::Sphere => self.largest_sphere = self.largest_sphere.max(collider.radius),
+            ShapeType::Cuboid => {
+                let smaller = self.smallest_cuboid.filter(|smallest| size(*smallest) < size(collider.half_extents));
+                self.smallest_cuboid = smaller.or(Some(collider.half_extents));
+            }
+            _ => self.counts.has_convex_pairs = true,
+        }
+        self.counts.has_convex_pairs |= self.smallest_cuboid.is_some_and(|half_extents| {
+            physics::is_vast_radius::<Scalar>(
+                self.largest_sphere,
+                &WorldCollider { half_extents, ..Zeroable::zeroed() },
+            )
+        });
+    }
+
     pub fn count_collider(
         &mut self,
         kind: BodyKind,
@@ -148,12 +174,13 @@ impl Registry {
     ) {
         let moves = kind != BodyKind::Fixed;
         self.counts.has_restitution |= collider.restitution > 0.0;
-        self.counts.has_other_shapes |= collider.shape_type() > ShapeType::Cuboid;
+        self.note_shape(collider);
         for (now, most, counts) in [
             (&mut self.moving, &mut self.counts.moving_colliders, moves),
             (&mut self.sensors, &mut self.counts.sensors, filter.flags().contains(ColliderFlags::SENSOR)),
             (&mut self.reporters, &mut self.counts.reporters, filter.flags().contains(ColliderFlags::REPORTS)),
             (&mut self.fixed, &mut self.counts.fixed_colliders, !moves),
+            (&mut self.immovable, &mut self.counts.immovable_colliders, kind != BodyKind::Dynamic),
             (&mut self.spheres, &mut self.counts.spheres, collider.shape_type() == ShapeType::Sphere),
             (
                 &mut self.moving_cuboids,

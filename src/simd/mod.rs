@@ -57,6 +57,13 @@ impl SimdWidth {
     }
 }
 
+/// Marks the branch that calls it as seldom taken, and has it load anew what it needs.
+#[cold]
+#[inline(always)]
+pub fn cold() {
+    std::hint::black_box(());
+}
+
 pub trait WithLanes {
     type Output;
     fn run<L: Lanes>(self) -> Self::Output;

@@ -220,6 +220,11 @@ pub fn lane_floats<L: Lanes>(floats: &L::F) -> &[f32] {
 }
 
 #[inline(always)]
+pub fn lane_floats_mut<L: Lanes>(floats: &mut L::F) -> &mut [f32] {
+    bytemuck::cast_slice_mut(std::slice::from_mut(floats))
+}
+
+#[inline(always)]
 pub fn words_from<L: Lanes>(mut word: impl FnMut(usize) -> u32) -> L::U {
     let mut words = L::U::zeroed();
     for (lane, each) in bytemuck::cast_slice_mut(std::slice::from_mut(&mut words)).iter_mut().enumerate() {

@@ -17,7 +17,7 @@ use crate::state::sections::{Sections, are_finite, are_within, is_blank, require
 pub fn write(sections: &mut Sections, Saved { clock, contacts, .. }: &Saved) {
     sections.put_words(layouts::CACHE_VERSION_TAG, &[CACHE_VERSION]);
     let [x, y, z] = clock.last_gravity;
-    sections.put_words(layouts::CLOCK, &[[x, y, z, clock.last_substep, clock.since_sleep_check]]);
+    sections.put_words(layouts::CLOCK, &[[x, y, z, clock.reference_substep, clock.since_sleep_check]]);
     sections.put(&layouts::FAT_AABBS, &contacts.fat_aabbs);
     sections.put(&layouts::PAIRS, &contacts.apart().collect::<Vec<_>>());
     sections.put(&layouts::POINT_CONTACTS, &contacts.points().collect::<Vec<_>>());
@@ -37,9 +37,9 @@ pub fn go_without(saved: &mut Saved) {
 
 pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
     let times: [f32; 5] = sections.get_column(layouts::CLOCK, 1)?[0];
-    let [x, y, z, last_substep, since_sleep_check] = times;
+    let [x, y, z, reference_substep, since_sleep_check] = times;
     saved.clock.last_gravity = [x, y, z];
-    saved.clock.last_substep = last_substep;
+    saved.clock.reference_substep = reference_substep;
     saved.clock.since_sleep_check = since_sleep_check;
 
     let fat_aabbs = sections.get(&layouts::FAT_AABBS)?;
@@ -47,7 +47,7 @@ pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
     let points = sections.get(&layouts::POINT_CONTACTS)?;
     let manifolds = sections.get(&layouts::MANIFOLD_CONTACTS)?;
     let is_finite = are_within(&times, 1e6)
-        && (last_substep == 0.0 || last_substep > 1e-9)
+        && (reference_substep == 0.0 || reference_substep > 1e-9)
         && are_finite(&fat_aabbs)
         && are_finite(&points)
         && are_finite(&manifolds);

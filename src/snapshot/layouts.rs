@@ -51,6 +51,7 @@ scene_tables! {
         b"BTGT": [target.position, target.rotation],
     } unsaved: [wrench.unused_0, wrench.unused_1, target.status]);
     previous_poses: layout!(Pose { b"prev": [position, rotation, status] });
+    long_step_poses: layout!(Pose { b"long": [position, rotation, status] });
     sleep_timers: layout!(SleepTimer { b"slpt": [position, rotation, time] });
     islands: ISLANDS;
 
@@ -81,6 +82,9 @@ pub fn require_slots(sections: &Sections, per: Per, slots: u32) -> Result<()> {
         &format!("its section {tag} lacks a record for each slot"),
     )
 }
+
+/// Left out unless the last step was a long one.
+pub const LONG_STEP_POSES: Tag = Tag(*b"long");
 
 pub const ISLANDS: Layout<u32> =
     Layout { sections: &[(Tag(*b"isle"), &[Range { start: 0, end: 1 }])], record: std::marker::PhantomData };
@@ -165,7 +169,7 @@ pub const MESH_TRIANGLES: Tag = Tag(*b"MTRI");
 /// To be raised with any change to the records of a cache's section, or to their meaning.
 pub const CACHE_VERSION: u32 = 1;
 pub const CACHE_VERSION_TAG: Tag = Tag(*b"vers");
-/// One record: the last gravity, the last substep, and the seconds since islands were looked for.
+/// One record: the last gravity, the reference substep, and the seconds since islands were looked for.
 pub const CLOCK: Tag = Tag(*b"clck");
 pub const FAT_AABBS: Layout<Aabb> = layout!(Aabb { b"aabb": [body, kind, low, high] });
 /// The pairs that have no contact.

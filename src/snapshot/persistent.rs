@@ -27,6 +27,9 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
     sections.put_slots(layouts::COLLIDER_SLOTS, &registry.colliders, lengths[Per::Collider]);
     sections.put_slots(layouts::JOINT_SLOTS, &joints.slots, lengths[Per::Joint]);
     layouts::put_scene(sections, scene);
+    if !scene.took_long_step() {
+        sections.0.remove(&layouts::LONG_STEP_POSES);
+    }
 
     let masses: Vec<f32> = registry.masses.iter().map(|mass| mass.unwrap_or(0.0)).collect();
     let order: Vec<u32> = (0..registry.bodies.total()).flat_map(|body| registry.colliders_of(body)).collect();

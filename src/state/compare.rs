@@ -184,7 +184,7 @@ fn stage_of(table: Table) -> Option<Stage> {
 /// The body that a record belongs to, or `None` if the record affects no later step.
 fn body_of(scene: &Scene, contacts: &ContactCache, table: Table, index: usize) -> Option<u32> {
     let (counts, body) = match (table, table.info().per) {
-        (Table::PreviousPoses, _) => (false, 0),
+        (Table::PreviousPoses | Table::LongStepPoses, _) => (false, 0),
         (Table::SleepTimers, _) => (scene.poses[index].status().contains(Status::SLEEP_TIMER_VALID), index as u32),
         (Table::Islands, _) => (scene.islands[index] != 0, index as u32),
         (Table::FatAabbs, _) => (!contacts.fat_aabbs[index].kind().is_empty(), contacts.fat_aabbs[index].body),

@@ -10,18 +10,32 @@ pub struct WorldCounts {
     pub lengths: Lengths,
     pub moving_colliders: u32,
     pub fixed_colliders: u32,
+    /// The fixed and the kinematic.
+    pub immovable_colliders: u32,
     pub spheres: u32,
     pub moving_cuboids: u32,
     pub sensors: u32,
     /// The colliders that ask for contact events.
     pub reporters: u32,
     pub has_restitution: bool,
-    /// Whether any collider has been neither a sphere nor a cuboid.
-    pub has_other_shapes: bool,
+    /// Whether any pair may need GJK: a collider has been neither a sphere nor a cuboid, or a sphere vast beside a cuboid.
+    pub has_convex_pairs: bool,
     /// In triangles.
     pub largest_mesh: u32,
     /// See `GpuConfig::contacts_per_collider`.
     pub contacts_per_collider: u32,
     pub reserved_bodies: u32,
     pub reserved_contacts: u32,
+}
+
+impl WorldCounts {
+    /// Whether anything can bounce, or land on several surfaces.
+    pub fn may_have_impacts(&self) -> bool {
+        self.has_restitution || self.may_have_seams()
+    }
+
+    /// Whether a collider can touch two immovable surfaces at once.
+    pub fn may_have_seams(&self) -> bool {
+        self.immovable_colliders > 1 || self.largest_mesh > 0
+    }
 }

@@ -10,7 +10,7 @@ mod schedule;
 pub mod sections;
 mod statistics;
 
-pub use clock::{Clock, StepRequest, Tick};
+pub use clock::{Clock, MAX_STRETCHES, StepRequest, Tick};
 pub use compare::Difference;
 pub use counts::WorldCounts;
 pub use edits::{BodyChange, EditBatch, RecordWrites, WriteStarts};

@@ -23,6 +23,11 @@ impl Scene {
         ColliderId { slot, generation: self.colliders[slot as usize].generation }
     }
 
+    /// Whether the last step was taken in stretches, so that `long_step_poses` means something.
+    pub fn took_long_step(&self) -> bool {
+        self.previous_poses.iter().any(|pose| pose.status().contains(Status::MID_STEP))
+    }
+
     pub fn has_joints(&self) -> bool {
         !self.joint_frames.is_empty()
     }

@@ -17,6 +17,8 @@ pub enum Phase {
     NarrowPhase,
     /// Wakes the islands that something has disturbed.
     Wake,
+    /// Marks the contacts with faces that other immovable colliders bury.
+    BurySeams,
     /// Gives each constraint a colour.
     Colour,
     /// Applies gravity, forces and damping for one substep, counted from zero.
@@ -25,7 +27,9 @@ pub enum Phase {
     Prepare,
     /// One iteration over all constraints.
     Solve(SolverPass),
-    /// Moves the bodies through one substep.
+    /// Resolves the bounces that happen in one substep.
+    Impacts,
+    /// Moves the bodies through one substep, and completes its impacts.
     IntegratePositions,
     /// Makes this step's pairs and contacts, with their impulses, the state.
     StoreImpulses,
@@ -46,8 +50,8 @@ impl Phase {
     pub fn stage(self) -> Stage {
         match self {
             Self::BroadPhase => Stage::BroadPhase,
-            Self::NarrowPhase => Stage::NarrowPhase,
-            Self::Colour | Self::Prepare | Self::Solve(_) | Self::StoreImpulses => Stage::Resolve,
+            Self::NarrowPhase | Self::BurySeams => Stage::NarrowPhase,
+            Self::Colour | Self::Prepare | Self::Solve(_) | Self::Impacts | Self::StoreImpulses => Stage::Resolve,
             _ => Stage::Integrate,
         }
     }
@@ -56,20 +60,21 @@ impl Phase {
 impl Tick {
     /// This step's phases, in order.
     pub fn phases(&self) -> Vec<Phase> {
-        let mut phases = vec![Phase::Begin, Phase::BroadPhase, Phase::NarrowPhase, Phase::Wake, Phase::Colour];
+        let mut phases = vec![Phase::Begin, Phase::BroadPhase, Phase::NarrowPhase, Phase::Wake];
+        phases.extend([Phase::BurySeams, Phase::Colour]);
         for substep in 0..self.substeps {
             phases.push(Phase::IntegrateVelocities { substep });
             if substep == 0 {
                 phases.extend([Phase::Prepare, Phase::Solve(SolverPass::WarmStart)]);
             }
             phases.extend([
+                Phase::Impacts,
                 Phase::Solve(SolverPass::Biased),
                 Phase::IntegratePositions,
                 Phase::Solve(SolverPass::Relax),
             ]);
         }
-        phases.extend([Phase::Solve(SolverPass::Restitution), Phase::StoreImpulses]);
-        phases.extend([Phase::FinishBodies, Phase::BreakJoints]);
+        phases.extend([Phase::StoreImpulses, Phase::FinishBodies, Phase::BreakJoints]);
         phases.extend(self.sleep_span.map(|span| Phase::Sleep { span }));
         phases.extend([Phase::ReportTouches, Phase::End]);
         phases

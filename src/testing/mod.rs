@@ -9,10 +9,12 @@ pub mod spatial;
 pub use broad_phase::{BroadPhase, Proxy, SPECULATIVE_DISTANCE, step_broad_phase};
 pub use control_flow::ControlFlow;
 
-use crate::Error;
+use glam::{Quat, Vec3};
+
 use crate::physics::Table;
 use crate::vulkan::faults;
 pub use crate::vulkan::faults::Call;
+use crate::{BodyId, Error, World};
 
 /// Has `hook` decide whether each of this thread's Vulkan calls fails. `None` lets them all through.
 pub fn set_fault_hook(hook: Option<faults::Plan>) {
@@ -25,4 +27,10 @@ pub const DEVICE_LOST: Error = Error::DeviceLost { steps_lost: 0 };
 /// The size in bytes of a record of the table that the GLSL declares under this name.
 pub fn record_size(name: &str) -> Option<u64> {
     Table::ALL.into_iter().find(|table| table.info().name == name).map(|table| table.bytes(1))
+}
+
+/// A body's principal moments of inertia, and their axes in the body's frame.
+pub fn inertia(world: &World, body: BodyId) -> (Vec3, Quat) {
+    let properties = &world.engine.scene().body_properties[body.slot as usize];
+    (properties.inertia.into(), Quat::from_array(properties.inertia_frame))
 }

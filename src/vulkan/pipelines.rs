@@ -11,9 +11,9 @@ use super::requirements::GROUP_SIZE;
 use crate::Result;
 use crate::common::lock;
 
-/// The push constants that Vulkan guarantees, in two halves: those common to a run of calls, and a call's own.
+/// The push constants that Vulkan guarantees, in two parts: those common to a run of calls, and a call's own.
 pub const PUSH_WORDS: usize = 32;
-pub const ARGUMENT_WORDS: usize = PUSH_WORDS / 2;
+pub const ARGUMENT_WORDS: usize = 12;
 /// The number of specialization constants of a kernel. The first is its workgroup size.
 const CONSTANTS: usize = 8;
 

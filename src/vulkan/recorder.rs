@@ -61,7 +61,7 @@ impl<'a> Recorder<'a> {
         self.bound[source] = Some(buffer.clone());
     }
 
-    /// Sets the first half of the push constants, for the dispatches that follow.
+    /// Sets the first part of the push constants, for the dispatches that follow.
     pub fn set_common_constants(&mut self, words: [u32; PUSH_WORDS - ARGUMENT_WORDS]) {
         self.push[..words.len()].copy_from_slice(&words);
     }

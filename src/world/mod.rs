@@ -99,6 +99,8 @@ impl World {
     /// Takes one step of `dt` seconds and waits for it; bodies are current afterwards. `dt` is from a microsecond
     /// to a second, or zero, which changes nothing. Fails with [`Error::FramesInFlight`] while a recorded frame is
     /// in flight.
+    ///
+    /// `dt` may change at any step. One over 1/44 s is taken in stretches, and costs as much as that many steps.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         self.step_many(dt, 1)
     }
@@ -113,6 +115,7 @@ impl World {
         let size = self.demand().size;
         let first_step = self.engine.journal().steps_asked();
         let batch = (BODY_STEPS_PER_SUBMISSION / (size.bodies + size.kinds.work).max(1)).min(STEPS_PER_SUBMISSION);
+        let batch = batch.div_ceil(request.stretches());
         for taken in (0..count).step_by(batch as usize) {
             let demand = self.choose_residency();
             self.engine.send_kind_edits();

@@ -177,7 +177,7 @@ impl World {
         let gravity = self.config.gravity.to_array().map(|part| part.to_bits().into());
         let mut bookkeeping = vec![
             ("steps", clock.steps),
-            ("last substep", clock.last_substep.to_bits().into()),
+            ("reference substep", clock.reference_substep.to_bits().into()),
             ("substeps", self.config.substeps.into()),
             ("sleeping", self.config.sleeping.into()),
             ("continuous", self.config.continuous.into()),

@@ -42,6 +42,19 @@ fn draws_follow_the_world_through_growth_overflow_fallback_and_a_discarded_frame
     rig.end();
 }
 
+#[test]
+fn long_steps_are_drawn_from_where_they_began() {
+    let mut rig = Rig::new(GpuConfig::default().contacts_per_collider(30));
+    rig.edit(|world| random_world::fill(world, 1, 30, 3.0));
+    rig.force = Some(20.0);
+    for (dt, backend) in [(0.1, Backend::Gpu), (0.01, Backend::Gpu), (0.1, Backend::Cpu)] {
+        rig.dt = dt;
+        rig.world.set_gpu_enabled(backend == Backend::Gpu).unwrap();
+        rig.run(10, backend);
+    }
+    rig.end();
+}
+
 /// Records random frames, and calls `before_frame` before each. Both backends must come to be used.
 fn run_at_random(rig: &mut Rig, seed: u64, mut before_frame: impl FnMut(&mut Rig, &mut Random)) {
     let mut random = Random(seed);

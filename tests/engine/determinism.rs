@@ -29,6 +29,11 @@ fn playground_is_the_same_everywhere() {
 }
 
 #[test]
+fn arcade_is_the_same_everywhere() {
+    assert_same_with(GameScene::config, 60, |world| GameScene::Arcade.build(56, world).unwrap());
+}
+
+#[test]
 fn particles_are_the_same_everywhere() {
     assert_same_everywhere(12, |world| {
         random_world::fill(world, 1, 100, 4.0);

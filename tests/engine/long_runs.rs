@@ -12,7 +12,9 @@ fn every_scene_is_the_same_everywhere() {
         let overflows = matrix::assert_same_everywhere(300, |world| _ = scene.layout(1000).add_to(world).unwrap());
         assert!(overflows > 0, "{scene}");
     }
-    matrix::assert_same_with(GameScene::config, 300, |world| GameScene::Playground.build(1000, world).unwrap());
+    for scene in [GameScene::Playground, GameScene::Arcade] {
+        matrix::assert_same_with(GameScene::config, 300, |world| scene.build(1000, world).unwrap());
+    }
     for scene in ParticleScene::value_variants() {
         matrix::assert_same_everywhere(300, |world| scene.build(10_000, world).unwrap());
     }

@@ -1,6 +1,7 @@
 //! The engine on both backends. These tests are one program, so that they share devices and pipelines.
 
 mod bodies;
+mod bounces;
 mod broad_phase;
 mod budgets;
 mod continuous;
@@ -9,6 +10,7 @@ mod control_flow;
 mod denormals;
 mod determinism;
 mod emitters;
+mod energy;
 mod errors;
 mod events;
 mod extremes;
@@ -19,6 +21,7 @@ mod joints;
 mod long_runs;
 mod mechanics;
 mod particles;
+mod passive;
 mod queries;
 mod shape_casts;
 mod shapes;
@@ -27,4 +30,6 @@ mod sleeping;
 mod snapshots;
 mod spatial;
 mod stacks;
+mod step_lengths;
+mod surfaces;
 mod traffic;

@@ -6,7 +6,7 @@ use vulkan_physics::{Stage, World, testing};
 
 #[test]
 fn counted_sizes_are_those_of_the_buffers() {
-    let tiny = ["pairs", "point_normal_impulses", "point_frictions"];
+    let tiny = ["pairs", "point_normal_impulses", "point_frictions", "manifold_radii"];
     let small = [
         "poses",
         "velocities",
@@ -21,7 +21,6 @@ fn counted_sizes_are_those_of_the_buffers() {
         "point_axes",
         "point_arms",
         "manifold_couplings",
-        "manifold_extras",
     ];
     let large = [
         "body_properties",

@@ -147,6 +147,7 @@ pub fn rust_name(glsl: &str) -> &str {
         "float" => "f32",
         "uvec2" => "[u32; 2]",
         "uvec4" => "[u32; 4]",
+        "vec4" => "[f32; 4]",
         other => other,
     }
 }

@@ -12,7 +12,7 @@ use crate::spirv::{self, Index, id};
 use crate::{Modules, Sources, sources};
 
 /// What is left of 128 bytes of push constants after the step's.
-const MAX_ARGUMENTS: usize = 16;
+const MAX_ARGUMENTS: usize = 12;
 
 struct Field<'a> {
     name: String,

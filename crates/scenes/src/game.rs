@@ -1,16 +1,18 @@
-//! A scene with what game code needs: sleepers, bullets, sensors and events.
+//! Scenes with what games hold: sleepers, bullets, sensors and events; bounces, seams and slender things.
 
 use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider, Joint, World, WorldConfig};
 
-use crate::{Random, SceneSet};
+use crate::{Random, SceneSet, arcade};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
 pub enum GameScene {
     /// Stacks that fall asleep, and bullets that come from afar to wake them
     Playground,
+    /// Cradles, rods, ropes and coins that bounce and slide on a tiled floor
+    Arcade,
 }
 
 const BODIES_PER_LANE: u32 = 7;
@@ -19,59 +21,66 @@ fn lane_origin(lane: u32) -> Vec3 {
     Vec3::new((lane % 4) as f32 * 6.0, 0.0, (lane / 4) as f32 * 4.0)
 }
 
-impl SceneSet for GameScene {
-    fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()> {
-        let mut random = Random(7);
-        let ground = world.add_body(
-            Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(200.0, 0.5, 5000.0))),
-        )?;
-        for origin in (0..count.div_ceil(BODIES_PER_LANE)).map(lane_origin) {
-            let shapes = [
-                Collider::cuboid(Vec3::splat(0.5)),
-                Collider::cylinder(0.5, 0.45),
-                Collider::cuboid(Vec3::new(0.4, 0.5, 0.4)),
-            ];
-            for (level, shape) in (0..).zip(shapes) {
-                world.add_body(
-                    Body::dynamic().position(origin + Vec3::Y * (0.5 + level as f32)).collider(shape.events(true)),
-                )?;
-            }
-            let lamp = origin + Vec3::new(1.2, 2.0, 0.0);
-            let bulb = world.add_body(Body::dynamic().position(lamp).collider(Collider::capsule(0.2, 0.2)))?;
-            world.add_joint(Joint::ball(ground, bulb, lamp + Vec3::Y).break_force(2000.0))?;
-            world.add_body(
-                Body::fixed()
-                    .position(origin + Vec3::new(2.5, 1.0, 0.0))
-                    .collider(Collider::cuboid(Vec3::new(0.01, 1.0, 1.5))),
-            )?;
-            world.add_body(
-                Body::fixed()
-                    .position(origin + Vec3::Y * 4.0)
-                    .collider(Collider::cuboid(Vec3::new(2.0, 0.05, 1.5)).sensor(true)),
-            )?;
+fn lanes(count: u32) -> impl Iterator<Item = Vec3> {
+    (0..count.div_ceil(BODIES_PER_LANE)).map(lane_origin)
+}
 
-            let velocity =
-                Vec3::new(random.between(-40.0, 40.0), -random.between(60.0, 200.0), random.between(-9.0, 9.0));
-            let start = origin + Vec3::Y * 2.5 + random.vector(0.6) - velocity * random.between(1.2, 4.0);
-            let bullet = if random.word().is_multiple_of(2) {
-                Collider::sphere(0.1)
-            } else {
-                Collider::cuboid(Vec3::splat(0.1))
-            };
+fn playground(count: u32, world: &mut World) -> vulkan_physics::Result<()> {
+    let mut random = Random(7);
+    let ground = world.add_body(
+        Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(200.0, 0.5, 5000.0))),
+    )?;
+    for origin in lanes(count) {
+        let shapes = [
+            Collider::cuboid(Vec3::splat(0.5)),
+            Collider::cylinder(0.5, 0.45),
+            Collider::cuboid(Vec3::new(0.4, 0.5, 0.4)),
+        ];
+        for (level, shape) in (0..).zip(shapes) {
             world.add_body(
-                Body::dynamic()
-                    .position(start)
-                    .linear_velocity(velocity)
-                    .gravity_scale(0.0)
-                    .mass(20.0)
-                    .collider(bullet.restitution(0.3)),
+                Body::dynamic().position(origin + Vec3::Y * (0.5 + level as f32)).collider(shape.events(true)),
             )?;
         }
-        Ok(())
+        let lamp = origin + Vec3::new(1.2, 2.0, 0.0);
+        let bulb = world.add_body(Body::dynamic().position(lamp).collider(Collider::capsule(0.2, 0.2)))?;
+        world.add_joint(Joint::ball(ground, bulb, lamp + Vec3::Y).break_force(2000.0))?;
+        world.add_body(
+            Body::fixed()
+                .position(origin + Vec3::new(2.5, 1.0, 0.0))
+                .collider(Collider::cuboid(Vec3::new(0.01, 1.0, 1.5))),
+        )?;
+        world.add_body(
+            Body::fixed()
+                .position(origin + Vec3::Y * 4.0)
+                .collider(Collider::cuboid(Vec3::new(2.0, 0.05, 1.5)).sensor(true)),
+        )?;
+
+        let velocity = Vec3::new(random.between(-40.0, 40.0), -random.between(60.0, 200.0), random.between(-9.0, 9.0));
+        let start = origin + Vec3::Y * 2.5 + random.vector(0.6) - velocity * random.between(1.2, 4.0);
+        let bullet =
+            if random.word().is_multiple_of(2) { Collider::sphere(0.1) } else { Collider::cuboid(Vec3::splat(0.1)) };
+        world.add_body(
+            Body::dynamic()
+                .position(start)
+                .linear_velocity(velocity)
+                .gravity_scale(0.0)
+                .mass(20.0)
+                .collider(bullet.restitution(0.3)),
+        )?;
+    }
+    Ok(())
+}
+
+impl SceneSet for GameScene {
+    fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()> {
+        match self {
+            Self::Playground => playground(count, world),
+            Self::Arcade => arcade::build(lanes(count), world),
+        }
     }
 
     fn landmarks(self, count: u32) -> Vec<Vec3> {
-        (0..count.div_ceil(BODIES_PER_LANE)).map(lane_origin).collect()
+        lanes(count).collect()
     }
 
     fn default_count(self) -> u32 {

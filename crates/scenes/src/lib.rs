@@ -1,5 +1,6 @@
 //! The scenes of the examples, the cross-check, the tests and the benchmarks.
 
+mod arcade;
 mod game;
 mod layout;
 pub mod levels;
@@ -11,6 +12,7 @@ use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{World, WorldConfig};
 
+pub use arcade::coin;
 pub use game::GameScene;
 pub use layout::{BodyDef, JointDef, JointType, Layout, ShapeDef};
 pub use particles::ParticleScene;

@@ -5,4 +5,5 @@ pub mod device;
 pub mod embedding;
 pub mod harness;
 pub mod matrix;
+pub mod props;
 pub mod random_world;

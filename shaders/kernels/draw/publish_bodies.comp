@@ -11,7 +11,12 @@ void main() {
     PhysicsBody drawn;
     if (slot < push.bodies && body_type_of(poses[slot]) != BODY_NONE) {
         Pose pose = poses[slot];
-        Pose previous = has_bits(pose.status, STATUS_TELEPORTED) ? pose : previous_poses[slot];
+        Pose previous = previous_poses[slot];
+        if (has_bits(pose.status, STATUS_TELEPORTED)) {
+            previous = pose;
+        } else if (has_bits(previous.status, STATUS_MID_STEP)) {
+            previous = long_step_poses[slot];
+        }
         Velocity velocity = velocities[slot];
         Identity identity = identities[slot];
         drawn = PhysicsBody(

@@ -1,6 +1,6 @@
 // Turns the counts so far into the next indirect dispatches, and cancels a step that does not fit its buffers.
 //
-// `point` says how far the step has got. `place` is the step's place in its frame, counted from one, or zero for rays.
+// `point` says how far the step has got. `place` is the step's place in its frame, or zero for rays.
 // `stale` names the BVHs to build even if no fat AABB has changed. A long mesh query gets `mesh_groups` workgroups.
 #define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups;
 #include "kernels/kernel.glsl"
@@ -23,6 +23,9 @@ void begin_step() {
     control.convex_pairs = 0u;
     control.uncoloured = 0u;
     control.overflow_bodies = 0u;
+    control.landings = 0u;
+    control.impact_bodies = 0u;
+    control.impact_constraints = 0u;
     for (uint bin = 0u; bin < BINS; bin++) {
         control.bin_sizes[bin] = 0u;
     }
@@ -121,6 +124,8 @@ void main() {
         dispatches[DISPATCH_LONG_MESH_QUERIES] = uvec4(push.mesh_groups, queries, 1u, 0u);
     } else if (point == PLAN_COLOURS) {
         plan_colours();
+    } else if (point == PLAN_IMPACTS) {
+        plan_items(DISPATCH_IMPACTS, max(control.impact_bodies, control.impact_constraints));
     } else if (!fits()) {
         control.report.halted_at = push.place;
         cancel_dispatches();

@@ -32,7 +32,8 @@ void main() {
         body_colours[slot].taken = NONE;
         travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
     }
-    InverseMasses inverse_masses = inverse_masses_of(pose, properties);
+    float least = is_awake_dynamic(pose) ? least_moment(slot) : 0.0;
+    InverseMasses inverse_masses = inverse_masses_of(pose, properties, least);
     SubstepForces forces = substep_forces_of(push.tick, pose, properties, inverse_masses, load, extra);
     BodyDelta delta = no_delta(pose, properties);
     Velocity velocity = entry_velocity(push.tick, pose, velocities[slot], properties, load);
@@ -42,4 +43,7 @@ void main() {
     unconstrained_velocities[slot] = velocity;
     substep_forces[slot] = forces;
     body_deltas[slot] = delta;
+    if (delta.gyration == GYRATION_SWINGING) {
+        solver_frames[slot] = solver_frame_of(pose, properties);
+    }
 }

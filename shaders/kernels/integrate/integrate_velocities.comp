@@ -11,10 +11,12 @@ void main() {
     Velocity coasting = unconstrained_velocities[slot];
     BodyDelta delta = body_deltas[slot];
     Properties properties;
-    if (delta.gyroscopic != 0u) {
+    if (delta.gyration != GYRATION_NONE) {
         properties = body_properties[slot];
     }
-    integrate_velocity(push.tick, velocity, coasting, substep_forces[slot], delta, properties);
+    SubstepForces forces = substep_forces[slot];
+    vec4 swing = has_world_kick(forces, delta, properties) ? solver_frames[slot].swing : no_rotation();
+    integrate_velocity(push.tick, velocity, coasting, forces, delta, properties, swing);
     set_solver_velocity(slot, velocity);
     unconstrained_velocities[slot] = coasting;
 }

@@ -28,6 +28,15 @@ void set_solver_velocity(uint slot, Velocity velocity) {
     solver_motions[slot].angular = velocity.angular;
 }
 
+// A body's SolverFrame, or zeros if it needs none.
+SolverFrame stored_frame(uint slot, BodyDelta delta) {
+    SolverFrame frame;
+    if (delta.gyration == GYRATION_SWINGING) {
+        frame = solver_frames[slot];
+    }
+    return frame;
+}
+
 bool needs_integrating(uint slot) {
     return slot < sizes.body_slots && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u);
 }

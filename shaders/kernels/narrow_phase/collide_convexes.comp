@@ -12,7 +12,13 @@ void main() {
         index = undecided_pairs[sizes.pair_capacity - 1u - item_index()];
         pair = next_pairs[index];
         toi = toi_at(index, pair);
-        collision = collide_convex(collider_at_toi(pair.a, toi), collider_at_toi(pair.b, toi), pair.axis);
+        Approach approach = approach_of(pair, has_contact(pair) && toi == NO_TOI);
+        WorldCollider a = collider_at_toi(pair.a, toi);
+        WorldCollider b = collider_at_toi(pair.b, toi);
+        collision = collide_convex(a, b, pair.axis, approach);
+        if (approach.had_contact != 0u) {
+            keep_points(collision, old_manifold(pair), a, b);
+        }
     }
     store_collision(present, index, pair, toi, collision);
 }

@@ -44,7 +44,7 @@ void main() {
         manifold_frames[at] = constraint.frame;
         manifold_anchors[at] = constraint.anchors;
         manifold_couplings[at] = constraint.couplings;
-        manifold_extras[at] = constraint.extras;
+        manifold_radii[at] = constraint.radii;
         manifold_solver_states[at] = constraint.state;
     } else {
         PointConstraint constraint = prepare_point(

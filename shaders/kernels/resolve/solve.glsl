@@ -1,15 +1,9 @@
 // One pass of the solver over one constraint. Each pass writes back only what it changes.
 
 #include "kernels/resolve/overflow.glsl"
+#include "kernels/resolve/types.glsl"
 
-// A bit for each ConstraintType that the world can have. The code for manifolds or joints is left out without theirs.
-layout(constant_id = 1) const uint TYPES = 0u;
 layout(constant_id = 2) const SolverPass PASS = PASS_BIASED;
-
-bool has_type(ConstraintType type) { return has_bits(TYPES, 1u << type); }
-uint bin_size(ConstraintType type, uint colour) {
-    return has_type(type) ? control.bin_sizes[bin_of(type, colour)] : 0u;
-}
 
 uint colour_size(uint colour) {
     uint size = 0u;
@@ -27,30 +21,34 @@ void solve_point_at(uint at, inout SolverBody a, inout SolverBody b) {
         return;
     } else if (PASS == PASS_BIASED) {
         solve_point_biased(push.tick, constraint, a, b);
-    } else if (PASS == PASS_RELAX) {
+    } else {
         relax_point(push.tick, constraint, a, b, travels[constraint.axis.body_a], travels[constraint.axis.body_b]);
         point_frictions[at] = constraint.friction;
-    } else {
-        apply_point_restitution(constraint, a, b);
+        if (rides(travels[constraint.axis.body_b], b.inverse_masses)) {
+            point_arms[at].b = constraint.arms.b;
+        }
     }
     point_normal_impulses[at] = constraint.normal;
 }
 
-void solve_manifold_at(uint at, inout SolverBody a, inout SolverBody b) {
+void solve_manifold_at(uint at, bool is_overflow, inout SolverBody a, inout SolverBody b) {
     ManifoldConstraint constraint = ManifoldConstraint(
-        manifold_frames[at], manifold_anchors[at], manifold_couplings[at], manifold_extras[at],
+        manifold_frames[at], manifold_anchors[at], manifold_couplings[at], manifold_radii[at],
         manifold_solver_states[at]);
     if (PASS == PASS_WARM_START) {
         warm_start_manifold(constraint, a, b);
     } else if (PASS == PASS_BIASED) {
-        solve_manifold_biased(push.tick, constraint, a, b);
+        bool is_blow = solve_manifold_biased(push.tick, constraint, a, b);
+        finish_blow(push.tick, is_blow && !is_overflow, false, constraint, a, b);
         manifold_solver_states[at].impulses = constraint.state.impulses;
-    } else if (PASS == PASS_RELAX) {
-        relax_manifold(push.tick, constraint, a, b, travels[constraint.frame.body_a], travels[constraint.frame.body_b]);
-        manifold_solver_states[at] = constraint.state;
     } else {
-        apply_manifold_restitution(constraint, a, b);
-        manifold_solver_states[at].total_impulse = constraint.state.total_impulse;
+        bool is_blow = relax_manifold(
+            push.tick, constraint, a, b, travels[constraint.frame.body_a], travels[constraint.frame.body_b]);
+        finish_blow(push.tick, is_blow && !is_overflow, true, constraint, a, b);
+        manifold_solver_states[at] = constraint.state;
+        if (rides(travels[constraint.frame.body_b], b.inverse_masses)) {
+            manifold_frames[at].arm_b = constraint.frame.arm_b;
+        }
     }
 }
 
@@ -60,13 +58,16 @@ void solve_joint_at(uint at, inout SolverBody a, inout SolverBody b) {
         warm_start_joint(constraint, a, b);
     } else if (PASS == PASS_BIASED) {
         solve_joint_biased(push.tick, constraint, a, b);
-    } else if (PASS == PASS_RELAX) {
-        relax_joint(push.tick, constraint, a, b, travels[constraint.body_a], travels[constraint.body_b]);
-        joint_constraints[at].rotation_a = constraint.rotation_a;
-        joint_constraints[at].rotation_b = constraint.rotation_b;
+    } else {
+        relax_joint(push.tick, constraint, a, b, travels[constraint.a.body], travels[constraint.b.body]);
+        joint_constraints[at].a.rotation = constraint.a.rotation;
+        joint_constraints[at].a.swing = constraint.a.swing;
+        joint_constraints[at].b.rotation = constraint.b.rotation;
+        joint_constraints[at].b.swing = constraint.b.swing;
+        joint_constraints[at].load = constraint.load;
         joint_constraints[at].between = constraint.between;
     }
-    if (PASS == PASS_BIASED || PASS == PASS_RELAX) {
+    if (PASS != PASS_WARM_START) {
         joint_constraints[at].given = constraint.given;
         joint_constraints[at].impulses = constraint.impulses;
     }
@@ -103,25 +104,16 @@ void solve_constraint(uint colour, uint index) {
         }
     }
     uint at = control.bin_starts[bin_of(type, colour)] + index;
-    bool is_joint = has_type(CONSTRAINT_JOINT) && type == CONSTRAINT_JOINT;
-    bool is_manifold = has_type(CONSTRAINT_MANIFOLD) && type == CONSTRAINT_MANIFOLD;
-    uvec2 slots = uvec2(0u);
-    if (is_joint) {
-        slots = uvec2(joint_constraints[at].body_a, joint_constraints[at].body_b);
-    } else if (is_manifold) {
-        slots = uvec2(manifold_frames[at].body_a, manifold_frames[at].body_b);
-    } else {
-        slots = uvec2(point_axes[at].body_a, point_axes[at].body_b);
-    }
+    uvec2 slots = constraint_bodies(type, at);
     bool is_overflow = colour == OVERFLOW_COLOUR;
     SolverBody a = load_body(slots.x, is_overflow);
     SolverBody b = load_body(slots.y, is_overflow);
     Velocity before_a = a.velocity;
     Velocity before_b = b.velocity;
-    if (is_joint) {
+    if (is_joint(type)) {
         solve_joint_at(at, a, b);
-    } else if (is_manifold) {
-        solve_manifold_at(at, a, b);
+    } else if (is_manifold(type)) {
+        solve_manifold_at(at, is_overflow, a, b);
     } else {
         solve_point_at(at, a, b);
     }

@@ -12,28 +12,24 @@ void main() {
         Contact contact = own_contact();
         if (has_manifold()) {
             ManifoldOrigin origin = next_manifold_origins[index];
-            ManifoldImpulses impulses;
+            ManifoldImpulses impulses = next_manifold_headers[index].impulses;
             if (at != NONE) {
                 ManifoldSolverState state = manifold_solver_states[at];
-                origin.separation = least_separation(state, point_count(origin));
-                contact.impulse = storable_impulse(state.total_impulse);
-                impulses = stored_manifold_impulses(state);
-            } else {
-                impulses = next_manifold_headers[index].impulses;
+                origin.separation = least_separation(state.separations, point_count(origin));
+                contact = solved_contact(push.tick, contact, state.total_impulse);
+                impulses = stored_manifold_impulses(push.tick, state.impulses, impulses);
             }
             touches = is_touching(contact, origin.separation);
             manifold_headers[index] = ManifoldHeader(contact, impulses);
             manifold_origins[index] = origin;
             manifold_points[index] = next_manifold_points[index];
         } else {
-            PointManifold manifold;
+            PointManifold manifold = next_point_manifolds[index];
             if (at != NONE) {
                 PointConstraint constraint = PointConstraint(
                     point_axes[at], point_arms[at], point_normal_impulses[at], point_frictions[at]);
-                manifold = stored_point(constraint);
-                contact.impulse = storable_impulse(constraint.normal.total_impulse);
-            } else {
-                manifold = next_point_manifolds[index];
+                manifold = stored_point(push.tick, constraint, manifold);
+                contact = solved_contact(push.tick, contact, constraint.normal.total_impulse);
             }
             touches = is_touching(contact, manifold.separation);
             point_contacts[index] = contact;

@@ -13,11 +13,11 @@ void main() {
         return;
     }
     JointConstraint constraint = joint_constraints[joint_places[slot]];
-    JointState state = stored_joint(push.tick, constraint, joint_colours[slot]);
+    JointState state = stored_joint(push.tick, constraint, joint_states[slot], joint_colours[slot]);
     joint_states[slot] = state;
     if (state.broken != 0u) {
         emit_event(raw_event(push.tick, EVENT_JOINT_BROKE, slot, constraint.settings.generation));
-        uint body = body_colours[constraint.body_b].taken != NONE ? constraint.body_b : constraint.body_a;
+        uint body = body_colours[constraint.b.body].taken != NONE ? constraint.b.body : constraint.a.body;
         atomicOr(poses[body].status, STATUS_FRESH);
     }
 }

@@ -32,6 +32,8 @@ const Status STATUS_ASLEEP = 256u;
 const Status STATUS_SLEEP_TIMER_VALID = 512u;
 // The body left the world's limits. It is asleep too, touches nothing, and wakes only when teleported.
 const Status STATUS_ASIDE = 1024u;
+// The pose is from between two stretches of a long step.
+const Status STATUS_MID_STEP = 2048u;
 const Status STATUS_PERSISTENT = STATUS_BODY_TYPE | STATUS_ASLEEP | STATUS_SLEEP_TIMER_VALID | STATUS_ASIDE;
 
 // World axes that a body cannot move along or turn about.
@@ -156,10 +158,11 @@ void lock_rotation_axis(inout InverseMasses inverse_masses, vec3 axis) {
 
 vec3 reciprocal3(vec3 v) { return vec3(reciprocal(v.x), reciprocal(v.y), reciprocal(v.z)); }
 
-InverseMasses inverse_masses_of(Pose pose, Properties properties) {
+// No moment of inertia is taken to be below `least_moment`.
+InverseMasses inverse_masses_of(Pose pose, Properties properties, float least_moment) {
     InverseMasses inverse_masses = InverseMasses(vec3(0.0), 0.0, vec3(0.0), 0u);
     if (is_awake_dynamic(pose)) {
-        vec3 inverse = reciprocal3(properties.inertia);
+        vec3 inverse = reciprocal3(exact_max3(properties.inertia, vec3(least_moment)));
         Axes axes = axes_of(compose(pose.rotation, properties.inertia_frame));
         // Taken relative to the first moment, so that equal moments give an exact diagonal.
         vec3 y = axes.y * (inverse.y - inverse.x);

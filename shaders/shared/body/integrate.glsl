@@ -1,6 +1,7 @@
 // Integration of bodies' velocities and positions over the substeps of a step.
 
 #include "shared/body/body.glsl"
+#include "shared/body/gyration.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
@@ -20,12 +21,11 @@ struct SubstepForces {
     float angular_decay;
 };
 
-// A body's translation so far in this step, and its current rotation. Summing the translation apart from the position
-// keeps its low bits.
+// A body's translation so far in this step, and its current rotation in the solver's frame. Summing the translation
+// apart from the position keeps its low bits.
 struct BodyDelta {
     vec3 shift;
-    // Not zero if the gyroscopic term applies: the principal moments differ, and no rotation is locked.
-    uint gyroscopic;
+    Gyration gyration;
     vec4 rotation;
 };
 
@@ -57,7 +57,7 @@ bool is_pushed_by(Pose pose, Wrench wrench) {
         && max_component(abs(sanitized_load(wrench.force)) + abs(sanitized_load(wrench.torque))) > 0.0;
 }
 
-// The velocity with which a body enters a step. For a body with a target, that which reaches it in one step.
+// The velocity with which a body enters a step. For a body with a target, that which reaches it with the step.
 Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties properties, Load load) {
     Velocity velocity = stored;
     if (has_bits(pose.status, STATUS_REACHED_TARGET)) {
@@ -65,7 +65,7 @@ Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties proper
     }
     if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose)) {
         vec3 shift = center_of_mass(load.target, properties) - center_of_mass(pose, properties);
-        float inverse_dt = reciprocal(tick.dt);
+        float inverse_dt = reciprocal(tick.time_left);
         vec3 turn = rotation_vector_between(pose.rotation, load.target.rotation);
         velocity = sanitized_velocity(velocity_of(shift * inverse_dt, turn * inverse_dt));
     }
@@ -96,40 +96,7 @@ SubstepForces substep_forces_of(
 
 // A body's BodyDelta at the start of a step.
 BodyDelta no_delta(Pose pose, Properties properties) {
-    bool moments_differ = max_component(properties.inertia) > min_component(properties.inertia);
-    bool can_rotate = is_awake_dynamic(pose) && (properties.locks & LOCK_ROTATION) == 0u;
-    return BodyDelta(vec3(0.0), moments_differ && can_rotate ? 1u : 0u, pose.rotation);
-}
-
-// The angular velocity after one substep of the gyroscopic term, by the implicit midpoint rule. Implicit Euler would
-// drain a tumbling body's angular momentum, and explicit Euler would feed its energy.
-//
-// In the principal frame, Euler's equations without torque are dw.x/dt = k.x w.y w.z with k.x = (I.y - I.z) / I.x, and
-// so on cyclically. The rule takes the right side at the midpoint m = (w + w') / 2 of a step h:
-//     m = w + (h / 2) k m.yzx m.zxy,    w' = 2 m - w.
-// It conserves every quadratic invariant, so both the energy and the magnitude of the angular momentum. Four
-// fixed-point iterations find m. No moment exceeds the sum of the other two, so |k| <= 1, and they converge while a
-// step rotates by a radian or less.
-vec3 integrate_gyroscopic(vec3 angular, vec4 rotation, Properties properties, float substep) {
-    vec4 frame = compose(rotation, properties.inertia_frame);
-    vec3 local = unrotate(frame, angular);
-    float angle_squared = dot3(local, local) * substep * substep;
-    // The step h: lengthened since the rule falls short of each angle, and cut back beyond a radian to converge.
-    float h = substep * half_tangent_ratio(angle_squared) * exact_inverse_sqrt(exact_max(angle_squared, 1.0));
-    vec3 moments = properties.inertia * reciprocal(max_component(properties.inertia));
-    vec3 coupling = (moments.yzx - moments.zxy) * reciprocal3(moments) * (0.5 * h);
-    vec3 midpoint = local;
-    for (int i = 0; i < 4; i++) {
-        midpoint = local + coupling * midpoint.yzx * midpoint.zxy;
-    }
-    vec3 next = midpoint + midpoint - local;
-    // An iteration that has not converged must not add energy.
-    float energy_before = dot3(moments, local * local);
-    float energy_after = dot3(moments, next * next);
-    if (energy_after > exact_max(energy_before * 1.000001, TINY)) {
-        next *= exact_sqrt(energy_before * reciprocal(energy_after));
-    }
-    return angular + rotate(frame, next - local);
+    return BodyDelta(vec3(0.0), gyration_of(pose, properties), pose.rotation);
 }
 
 // The velocity after one substep of everything but constraints: the gyroscopic term, damping, gravity and loads.
@@ -137,52 +104,90 @@ Velocity unconstrained_velocity(
     Step tick, Velocity velocity, SubstepForces forces, BodyDelta delta, Properties properties
 ) {
     vec3 angular = velocity.angular;
-    if (delta.gyroscopic != 0u) {
-        angular = integrate_gyroscopic(clamped3(angular, MAX_SPIN), delta.rotation, properties, tick.substep);
+    if (delta.gyration != GYRATION_NONE) {
+        angular = limited_spin(angular, vec3(0.0), MAX_SUBSTEP_SPIN);
+        angular = integrate_gyroscopic(angular, delta.rotation, delta.gyration, properties, tick.substep);
     }
     return velocity_of(
         velocity.linear * forces.linear_decay + forces.linear_kick,
         angular * forces.angular_decay + forces.angular_kick);
 }
 
+// Whether a body's angular kick is kept in world axes, as the torque is, while its frame swings. That is right for a
+// compact body. A slender one's is mostly a twist, and must stay with its length.
+bool has_world_kick(SubstepForces forces, BodyDelta delta, Properties properties) {
+    return delta.gyration == GYRATION_SWINGING && max_component(abs(forces.angular_kick)) > 0.0
+        && min_component(properties.inertia) > SLENDER_MOMENT_RATIO * max_component(properties.inertia);
+}
+
 // Starts any substep but the first. `unconstrained` is the velocity before constraints acted.
 //
-// Anchors and inertia are fixed for the step, so applying every contact's impulse again would change the velocity by
-// just what contacts changed it in the last substep. Adding that difference is the warm start, with no pass over the
-// contacts.
+// Anchors and inertia are fixed in the solver's frame, so applying every contact's impulse again would change the
+// velocity by just what contacts changed it in the last substep. Adding that difference is the warm start, with no pass
+// over the contacts.
 void integrate_velocity(
     Step tick, inout Velocity velocity, inout Velocity unconstrained, SubstepForces forces, BodyDelta delta,
-    Properties properties
+    Properties properties, vec4 swing
 ) {
+    SubstepForces in_frame = forces;
+    if (rarely(has_world_kick(forces, delta, properties))) {
+        in_frame.angular_kick = unrotate(swing, forces.angular_kick);
+    }
     vec3 linear = velocity.linear - unconstrained.linear;
     vec3 angular = velocity.angular - unconstrained.angular;
-    unconstrained = unconstrained_velocity(tick, velocity, forces, delta, properties);
+    unconstrained = unconstrained_velocity(tick, velocity, in_frame, delta, properties);
     velocity = velocity_of(unconstrained.linear + linear, unconstrained.angular + angular);
 }
 
+// Lets what constraints have added to a top's spin in this substep nutate for half of it, since they have acted all
+// through it. Otherwise a gyroscope would sink as it precesses.
+void nutate_reactions(
+    Step tick, inout Velocity velocity, inout Velocity unconstrained, BodyDelta delta, SolverFrame frame
+) {
+    if (delta.gyration == GYRATION_SWINGING) {
+        float twist = clamped(dot3(velocity.angular, frame.axis), -MAX_SUBSTEP_SPIN, MAX_SUBSTEP_SPIN);
+        vec3 change =
+            half_nutation(
+                velocity.angular - unconstrained.angular, frame.axis, twist, frame.moment_ratio, tick.substep);
+        velocity.angular += change;
+        unconstrained.angular += change;
+    }
+}
+
 // Moves a body by one substep. Returns its translation and rotation vector in that substep, from which contacts
-// update their separation.
-Velocity integrate_position(Step tick, Velocity velocity, inout BodyDelta delta) {
+// update their separation. `frame` matters only to a body with GYRATION_SWINGING.
+Velocity integrate_position(Step tick, Velocity velocity, inout BodyDelta delta, inout SolverFrame frame) {
+    float max_spin = delta.gyration == GYRATION_SWINGING ? MAX_SUBSTEP_SPIN : MAX_SPIN;
     Velocity travel = velocity_of(
-        clamped3(velocity.linear, MAX_SPEED) * tick.substep, clamped3(velocity.angular, MAX_SPIN) * tick.substep);
+        clamped3(velocity.linear, MAX_SPEED) * tick.substep, clamped3(velocity.angular, max_spin) * tick.substep);
     delta.shift += travel.linear;
-    delta.rotation = turned(delta.rotation, travel.angular);
+    turn_in_frame(frame.swing, delta.rotation, delta.gyration, frame.axis, travel.angular);
     return travel;
 }
 
 // Ends a body's step. One that has left the world, or whose numbers have overflowed, is set aside
 // where the step found it.
-void finish_body(inout Pose pose, inout Velocity velocity, Properties properties, Load load, BodyDelta delta) {
+void finish_body(
+    Step tick, inout Pose pose, inout Velocity velocity, Properties properties, Load load, BodyDelta delta,
+    SolverFrame frame
+) {
+    vec4 rotation = delta.rotation;
+    if (delta.gyration == GYRATION_SWINGING) {
+        rotation = compose(frame.swing, rotation);
+        rotation *= 1.5 - 0.5 * dot4(rotation, rotation);
+        velocity.angular = rotate(frame.swing, limited_spin(velocity.angular, frame.axis, MAX_SPIN));
+    }
     // The body rotates about its centre of mass, which moves its origin.
-    vec3 origin_shift = rotate(pose.rotation, properties.local_center)
-        - rotate(delta.rotation, properties.local_center);
+    vec3 origin_shift = rotate(pose.rotation, properties.local_center) - rotate(rotation, properties.local_center);
     vec3 position = pose.position + (delta.shift + origin_shift);
     bool is_valid = max_component(abs(position)) <= MAX_COORDINATE
-        && is_finite(position + velocity.linear + velocity.angular + delta.rotation.xyz);
+        && is_finite(position + velocity.linear + velocity.angular + rotation.xyz);
     Pose next = Pose(
-        flush_to_zero3(position, TINY), pose.status & STATUS_PERSISTENT, flush_to_zero4(delta.rotation, TINY));
+        flush_to_zero3(position, TINY), pose.status & STATUS_PERSISTENT, flush_to_zero4(rotation, TINY));
     velocity = sanitized_velocity(velocity);
-    if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose)) {
+    bool goes_on = has_bits(tick.flags, STEP_GOES_ON) && is_awake(pose);
+    next.status |= goes_on ? STATUS_MID_STEP | (pose.status & (STATUS_LOADED | STATUS_TARGETED)) : 0u;
+    if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose) && !goes_on) {
         next = Pose(load.target.position, next.status | STATUS_REACHED_TARGET, load.target.rotation);
     } else if (!is_valid) {
         Status status = body_type_of(pose) | STATUS_ASLEEP | STATUS_ASIDE | STATUS_RAN_AWAY | STATUS_FRESH;
@@ -191,3 +196,6 @@ void finish_body(inout Pose pose, inout Velocity velocity, Properties properties
     }
     pose = next;
 }
+
+// Whether a body that went from `start` to `end` has taken the first stretch of a long step.
+bool has_begun_long_step(Pose start, Pose end) { return has_bits(end.status & ~start.status, STATUS_MID_STEP); }

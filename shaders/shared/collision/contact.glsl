@@ -5,6 +5,7 @@
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/collider.glsl"
+#include "shared/step/step.glsl"
 
 // No two contacts of one colour share a dynamic body, so a colour is solved in parallel.
 const uint COLOURS = 16u;
@@ -22,7 +23,7 @@ struct Contact {
     uint body_a;
     uint body_b;
     float friction;
-    // See `restitution_of`, `toi_of` and CONTACT_BEGUN.
+    // See `restitution_of`, `toi_of`, and the bits below.
     uint bits;
     uint colour;
     // The normal impulse, summed over the whole of the last step.
@@ -33,6 +34,10 @@ const uint RESTITUTION_BITS = 0xFFFu;
 const float RESTITUTION_UNITS = 4000.0;
 // An event has reported that the contact touches.
 const uint CONTACT_BEGUN = 0x1000u;
+// The contact is at a seam, and is not solved. No contact is stored with this.
+const uint CONTACT_BURIED = 0x2000u;
+// Its collider lands hard on more than this one surface; see `is_landing`. No contact is stored with this either.
+const uint CONTACT_LANDING = 0x4000u;
 const uint TOI_SHIFT = 16u;
 const float TOI_UNITS = 65536.0;
 
@@ -42,10 +47,27 @@ const uint NEAR_MISS = 0x10000u;
 
 float restitution_of(Contact contact) { return float(contact.bits & RESTITUTION_BITS) * (1.0 / RESTITUTION_UNITS); }
 
+// The restitution that the solver goes by. A landing's is never zero, so that it is resolved among the impacts.
+float solved_restitution(Contact contact) {
+    return exact_max(restitution_of(contact), has_bits(contact.bits, CONTACT_LANDING) ? LANDING_RESTITUTION : 0.0);
+}
+
 bool has_begun(Contact contact) { return has_bits(contact.bits, CONTACT_BEGUN); }
 
 // Notes that an event has reported the contact's beginning, or of its end.
 void toggle_begun(inout Contact contact) { contact.bits ^= CONTACT_BEGUN; }
+
+// An impulse as it may be stored: within MAX_LOAD, and with nothing tiny.
+float storable_impulse(float impulse) { return clamped(flush_to_zero(impulse, TINY_IMPULSE), -MAX_LOAD, MAX_LOAD); }
+vec3 storable_impulse3(vec3 impulse) { return clamped3(flush_to_zero3(impulse, TINY_IMPULSE), MAX_LOAD); }
+
+// A contact as it is stored, once the solver has given it this much normal impulse in a stretch.
+Contact solved_contact(Step tick, Contact unsolved, float impulse) {
+    Contact contact = unsolved;
+    contact.bits &= ~(CONTACT_BURIED | CONTACT_LANDING);
+    contact.impulse = storable_impulse(impulse + (tick.stretch == 0u ? 0.0 : contact.impulse));
+    return contact;
+}
 
 float toi_fraction(uint toi) { return float(toi) * (1.0 / TOI_UNITS); }
 
@@ -119,7 +141,7 @@ Velocity share_of_change(Velocity before, Velocity after, uint shares) {
     float scale = reciprocal(float(shares));
     return velocity_of(
         clamped3(flush_to_zero3(after.linear - before.linear, TINY), 4.0 * MAX_SPEED) * scale,
-        clamped3(flush_to_zero3(after.angular - before.angular, TINY), 4.0 * MAX_SPEED) * scale);
+        clamped3(flush_to_zero3(after.angular - before.angular, TINY), MAX_SUMMED_SPIN) * scale);
 }
 
 Velocity changed_by(Velocity velocity, Velocity change) {

@@ -12,6 +12,16 @@
 #include "shared/shape/convex.glsl"
 #include "shared/shape/mesh.glsl"
 
+// How a pair comes to the narrow phase.
+struct Approach {
+    // Its `point_margin`.
+    float margin;
+    // The most that rotation moves one surface against the other in this step.
+    float swing;
+    // Not zero if it had a contact in the last step, and needs no time of impact.
+    uint had_contact;
+};
+
 // The part of `incident` that lies over `reference`, both in a frame whose z axis is the contact normal, by Sutherland
 // and Hodgman's clipping against each side in turn. Each z becomes the height of the reference plane above the point.
 // `slope` is that plane's normal, scaled to a z of 1.
@@ -71,11 +81,44 @@ Feature widened_edge(Feature edge, float half_width) {
         unit_or_zero(cross3(along, aside)));
 }
 
+// Adds to the last four candidates those vertices of a hull that lie over the reference face, lower than `limit`, and
+// farthest out each way. One face is too little to stand for a flat hull of many: it would rock on that, and sink in
+// with the rest. `hull` is in the reference's frame, and `up` leads from the reference toward it.
+void add_outliers(inout Candidates found, Convex hull, Feature reference, vec3 slope, float up, float limit) {
+    uint first = geometry_of(hull.shape) + 1u;
+    float inward = sign_of(signed_area(reference.at[0], reference.at[1], reference.at[2]));
+    vec3 local_slope = onto_axes(hull.axes, slope);
+    float center_height = dot3(slope, reference.at[0] - hull.center);
+    vec4 farthest = vec4(-HUGE);
+    for (int i = 0; i < 4; i++) {
+        farthest[i] = found.at[CANDIDATES - 4 + i].z < HUGE ? HUGE : -HUGE;
+    }
+    for (uint quadword = first; quadword < first + geometry[first - 1u].x; quadword++) {
+        vec3 vertex = geometry_vector(quadword).xyz;
+        float height = center_height - dot3(local_slope, vertex);
+        if (height * up < limit) {
+            vec3 point = hull.center + from_axes(hull.axes, vertex);
+            bool is_over = true;
+            for (uint side = 0u; side < reference.count && is_over; side++) {
+                is_over =
+                    signed_area(reference.at[side], reference.at[(side + 1u) % reference.count], point) * inward >= 0.0;
+            }
+            vec4 outward = vec4(point.xy, -point.xy);
+            for (int i = 0; i < 4; i++) {
+                if (is_over && outward[i] > farthest[i]) {
+                    farthest[i] = outward[i];
+                    found.at[CANDIDATES - 4 + i] = vec3(point.xy, height);
+                }
+            }
+        }
+    }
+}
+
 // The contact points where two support features overlap, and their number. The feature that faces the normal better is
 // the reference, and a triangle always is. No point's separation is less than `min_separation`.
 uint feature_points(
     Convex a, Convex b, Feature feature_a, Feature feature_b, vec3 normal, float min_separation, float size,
-    out ManifoldPoints points
+    Approach approach, out ManifoldPoints points
 ) {
     vec3 tangent = perpendicular(normal);
     Axes frame = Axes(tangent, cross3(normal, tangent), normal);
@@ -92,12 +135,20 @@ uint feature_points(
     Feature incident = feature_in_frame(frame, a_is_reference ? feature_b : feature_a);
     Candidates found = clip_feature(incident, reference, slope, 0.1 * FEATURE_BIAS * size);
     float toward_reference = a_is_reference ? -1.0 : 1.0;
+    Convex hull = a_is_reference ? b : a;
+    if (shape_of(hull.shape) == SHAPE_HULL) {
+        hull.center = onto_axes(frame, hull.center);
+        hull.axes = Axes(onto_axes(frame, hull.axes.x), onto_axes(frame, hull.axes.y), onto_axes(frame, hull.axes.z));
+        float fall = approach.had_contact != 0u ? 2.0 * approach.swing : approach.margin;
+        float limit = exact_max(min_separation, 0.0) + a.radius + b.radius + FEATURE_BIAS * size + fall;
+        add_outliers(found, hull, reference, slope, toward_reference, limit);
+    }
     for (int i = 0; i < CANDIDATES; i++) {
         vec3 point = found.at[i];
         float separation = exact_max(point.z * toward_reference - (a.radius + b.radius), min_separation);
         found.at[i] = candidate(vec3(point.xy, separation), point.z < HUGE);
     }
-    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, SAME_POINT * size);
+    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, SAME_POINT * size, approach.margin);
     for (int i = 0; i < 4; i++) {
         vec3 corner = corners.at[i];
         float surface = dot3(slope, reference.at[0] - vec3(corner.xy, 0.0))
@@ -114,6 +165,30 @@ Convex trimmed_cuboid(Convex b, float reach) {
     vec3 low = exact_max3(b.center - b.half_extents, -limit);
     vec3 high = exact_min3(b.center + b.half_extents, limit);
     return Convex(0.5 * (low + high), b.axes, 0.5 * (high - low), 0.0, b.shape);
+}
+
+// The flat facet that stands for a vast curved surface b around its point nearest to a.
+//
+// On a ball of radius R, a face that tilts by a small angle touches R times that angle further on, which no contact
+// point that is fixed for a step can follow: a crate would rock for ever. Real surfaces flatten, and so does this one,
+// out to where it would sag by d, which is sqrt(2 R d) away. Along a tube it is flat to the tube's ends.
+Feature facet(Convex b, Separation found, float radius, float size) {
+    vec3 middle = found.witness + found.normal * (found.gap - b.radius);
+    float reach = exact_min(exact_sqrt(2.0 * radius * FACET_SAG * size), 4.0 * size);
+    vec3 along = perpendicular(found.normal);
+    vec2 ends = vec2(-reach, reach);
+    if (b.half_extents.y > 0.0 && abs(found.normal.y) < FEATURE_TILT) {
+        along = unit_or_zero(flattened(b.axes.y, found.normal));
+        float to_center = b.center.y - middle.y;
+        ends = vec2(
+            clamped(to_center - b.half_extents.y, -4.0 * size, 0.0),
+            clamped(to_center + b.half_extents.y, 0.0, 4.0 * size));
+    }
+    vec3 aside = cross3(found.normal, along) * reach;
+    vec3 first = middle + along * ends.x;
+    vec3 last = middle + along * ends.y;
+    vec3 none = vec3(0.0);
+    return Feature(vec3[6](first - aside, last - aside, last + aside, first + aside, none, none), 4u, -found.normal);
 }
 
 // Whether the mesh's surface around a triangle really has the normal `outward` anywhere. If not, that normal comes from
@@ -157,11 +232,11 @@ bool lies_over(Axes corners, vec3 front, vec3 point) {
 
 // The manifold of two colliders, with no points if they are more than the contact margin apart. `triangle` is b's,
 // counted from one, if b is a mesh.
-ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint triangle) {
+ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint triangle, Approach approach) {
     RelativePose pose = relative_pose(collider_a, collider_b);
     Convex a = Convex(
         vec3(0.0), axes_of(pose.rotation), collider_a.half_extents, collider_a.radius, collider_a.shape);
-    Axes unrotated = axes_of(vec4(0.0, 0.0, 0.0, 1.0));
+    Axes unrotated = axes_of(no_rotation());
     Convex b = Convex(-pose.position, unrotated, collider_b.half_extents, collider_b.radius, collider_b.shape);
     float size = max_component(a.half_extents) + a.radius;
     float radii = a.radius + b.radius;
@@ -174,6 +249,7 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     Separation along_face = Separation(vec3(0.0), 0.0, vec3(0.0));
     bool is_triangle = triangle != 0u;
     bool face_decides = false;
+    bool in_front = false;
     if (is_triangle) {
         face = triangle_of(b.shape, triangle - 1u);
         along_face.normal = -triangle_normal(face.corners);
@@ -181,7 +257,7 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         b.axes = face.corners;
         along_face.witness = support(a, along_face.normal);
         along_face.gap = dot3(along_face.normal, face.corners.x - along_face.witness);
-        bool in_front = dot3(along_face.normal, face.corners.x) > 0.0;
+        in_front = dot3(along_face.normal, face.corners.x) > 0.0;
         // What has sunk in beside a sharp edge may have a shorter way out than through the face.
         bool is_smooth = along_face.gap >= 0.0 || min_component(face.convexities) > SHARP_EDGE;
         face_decides = along_face.gap - radii >= SPECULATIVE_DISTANCE
@@ -207,7 +283,12 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
 
     // Through a hidden edge or the back, only what lies over the face is pushed, and to the front.
     bool hidden = is_triangle && !face_decides && !is_exposed(face, -along_face.normal, -found.normal, size);
-    float deepest_hidden = HIDDEN_DEPTH * exact_min(found.gap - radii, 0.0) - 2.0 * SPECULATIVE_DISTANCE;
+    // What was pressed through from the front is pushed back. What rests on the back of a thin shell is not pulled in.
+    bool from_behind =
+        approach.had_contact == 0u && (!in_front || dot3(found.normal, along_face.normal) < -STEEP_FEATURE);
+    float true_depth = exact_min(found.gap - radii, 0.0);
+    float deepest_hidden =
+        from_behind ? BACKFACE_DEPTH * true_depth : HIDDEN_DEPTH * true_depth - 2.0 * SPECULATIVE_DISTANCE;
     found = hidden ? along_face : found;
     Feature feature_a = support_feature(a, found.normal);
     Feature feature_b = support_feature(b, -found.normal);
@@ -223,8 +304,13 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     }
 
     float separation = found.gap - radii;
+    float curvature_radius = b.shape == SHAPE_CYLINDER && feature_b.count == 2u ? b.half_extents.x : b.radius;
+    if (is_vast_radius(curvature_radius, collider_a)) {
+        feature_b = facet(b, found, curvature_radius, size);
+        b.radius = 0.0;
+    }
     uint count = feature_a.count > 1u || hidden
-        ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, points)
+        ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, approach, points)
         : 0u;
     if (hidden) {
         count = points.at[0].separation > deepest_hidden ? count : 0u;

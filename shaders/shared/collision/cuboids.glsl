@@ -119,7 +119,7 @@ ManifoldPoint edge_point(Box a, Box b, EdgeAxis edges) {
 
 // Clips the nearest face of `incident` to the face of `reference` whose outward normal is its z axis, and
 // returns the number of contact points.
-uint face_points(Box reference, Box incident, vec3 half_a, float bias, out ManifoldPoints points) {
+uint face_points(Box reference, Box incident, vec3 half_a, float bias, float margin, out ManifoldPoints points) {
     Axes frame = reference.axes;
     Box nearest = with_best_axis_as_z(incident, abs(onto_axes(incident.axes, frame.z)));
     vec3 to_face = nearest.axes.z * (-sign_of(dot3(nearest.axes.z, frame.z)) * nearest.half_extents.z);
@@ -134,7 +134,7 @@ uint face_points(Box reference, Box incident, vec3 half_a, float bias, out Manif
     vec2 reach = reference.half_extents.xy + vec2(0.1 * bias);
     Candidates found = clip_face(face, middle.xy - reach, middle.xy + reach);
     Corners corners = reduce_manifold(
-        found, 0.25 * bias * reciprocal(max_component(half_a)), SAME_POINT * min_component(half_a));
+        found, 0.25 * bias * reciprocal(max_component(half_a)), SAME_POINT * min_component(half_a), margin);
     for (int i = 0; i < 4; i++) {
         vec3 corner = corners.at[i];
         points.at[i] = ManifoldPoint(from_axes(frame, vec3(corner.xy, level + 0.5 * corner.z)), corner.z);
@@ -142,8 +142,9 @@ uint face_points(Box reference, Box incident, vec3 half_a, float bias, out Manif
     return corners.count;
 }
 
-// The manifold of two cuboids, with no points if they are more than the contact margin apart.
-ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b) {
+// The manifold of two cuboids, with no points if they are more than the contact margin apart. `margin` is their
+// `point_margin`.
+ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b, float margin) {
     Box a = Box(vec3(0.0), axes_of(pose.rotation), half_a);
     Box b = Box(-pose.position, Axes(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0)), half_b);
     Axes abs_axes = Axes(abs(a.axes.x), abs(a.axes.y), abs(a.axes.z));
@@ -171,8 +172,8 @@ ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b) {
     ManifoldPoints points;
     uint count = 0u;
     bool near = exact_max(best.gap, edges.axis.gap) < SPECULATIVE_DISTANCE;
-    if (near && edges.axis.gap <= best.gap + bias) {
-        count = face_points(reference, incident, half_a, bias, points);
+    if (near && edges.axis.gap <= best.gap + bias - EDGE_AXIS_SAVING * exact_min(best.gap, 0.0)) {
+        count = face_points(reference, incident, half_a, bias, margin, points);
     }
     if (count == 0u && edges.axis.gap > best.gap) {
         best = edges.axis;

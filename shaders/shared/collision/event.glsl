@@ -45,7 +45,8 @@ struct RawEvent {
     uint number;
     // Not zero if b is the sensor.
     uint b_senses;
-    uint unused;
+    // Which stretch of a long step it came in.
+    uint stretch;
 };
 
 // An event about one slot, with all else zero.
@@ -54,6 +55,7 @@ RawEvent raw_event(Step tick, EventType kind, uint slot, uint generation) {
     event.a = ColliderKey(slot, generation, 0u, 0u);
     event.kind = kind;
     event.number = tick.number;
+    event.stretch = tick.stretch;
     return event;
 }
 
@@ -85,12 +87,12 @@ RawEvent contact_began(
     vec3 point = collider_at(collider_a, trajectory_a, toi_of(contact)).position + offset;
     return RawEvent(
         a, b, flush_to_zero3(point, TINY), contact.impulse, flush_to_zero3(normal, TINY), triangle,
-        EVENT_CONTACT_BEGAN, tick.number, 0u, 0u);
+        EVENT_CONTACT_BEGAN, tick.number, 0u, tick.stretch);
 }
 
 RawEvent sensor_entered(Step tick, ColliderKey a, ColliderKey b, ColliderFilter filter_b) {
     uint b_senses = filter_b.flags & COLLIDER_SENSOR;
-    return RawEvent(a, b, vec3(0.0), 0.0, vec3(0.0), NONE, EVENT_SENSOR_ENTERED, tick.number, b_senses, 0u);
+    return RawEvent(a, b, vec3(0.0), 0.0, vec3(0.0), NONE, EVENT_SENSOR_ENTERED, tick.number, b_senses, tick.stretch);
 }
 
 // From a's centre to the centre of a manifold, in world space.
@@ -132,7 +134,7 @@ bool is_sensed(
         sensed = time_of_impact(
             pass == 0 ? end_a : start_a, pass == 0 ? still : trajectory_a,
             pass == 0 ? end_b : start_b, pass == 0 ? still : trajectory_b,
-            triangle, 0.0).outcome == TOI_HIT;
+            triangle, 0.0, false).outcome == TOI_HIT;
     }
     return sensed;
 }

@@ -17,7 +17,7 @@ struct Rectangle {
     vec3 half_side_v;
 };
 
-// A candidate that is no corner, or is too far above the face, has a height of HUGE.
+// A candidate that is no corner has a height of HUGE.
 struct Candidates {
     vec3 at[CANDIDATES];
 };
@@ -27,10 +27,8 @@ struct Corners {
     uint count;
 };
 
-// `point`, with a height of HUGE unless it exists and is within the contact margin.
-vec3 candidate(vec3 point, bool exists) {
-    return vec3(point.xy, exists && point.z < SPECULATIVE_DISTANCE ? point.z : HUGE);
-}
+// `point`, with a height of HUGE unless it exists.
+vec3 candidate(vec3 point, bool exists) { return vec3(point.xy, exists ? point.z : HUGE); }
 
 // Liang and Barsky's clipping of the edge start + t along, for t from 0 to 1. Between each pair of the reference face's
 // sides lies an interval of t, and the clipped edge is their intersection. An end that is not cut off is left out,
@@ -88,8 +86,15 @@ void keep_best(inout vec3 best, inout float best_score, vec3 point, float score)
 }
 
 // Manifold reduction: keeps the deepest point, the one farthest from it, and the two that add the most area. `lean`
-// favours an outer corner among equally deep points; points within `tolerance` of the others are left out.
-Corners reduce_manifold(Candidates found, float lean, float tolerance) {
+// favours an outer corner among equally deep points; points within `tolerance` of the others are left out, as are
+// those higher than `margin`. There are none unless one is within the contact margin.
+Corners reduce_manifold(Candidates found, float lean, float tolerance, float margin) {
+    float lowest = HUGE;
+    for (int i = 0; i < CANDIDATES; i++) {
+        found.at[i] = candidate(found.at[i], found.at[i].z < margin);
+        lowest = exact_min(lowest, found.at[i].z);
+    }
+
     vec3 first = vec3(0.0);
     float depth = -HUGE;
     for (int i = 0; i < CANDIDATES; i++) {
@@ -124,6 +129,6 @@ Corners reduce_manifold(Candidates found, float lean, float tolerance) {
     uint count = added > least_area ? 4u : 3u;
     count = area > least_area ? count : 2u;
     count = span_squared > tolerance * tolerance ? count : 1u;
-    count = depth > -HUGE ? count : 0u;
+    count = lowest < SPECULATIVE_DISTANCE ? count : 0u;
     return Corners(vec3[4](first, second, third, fourth), count);
 }

@@ -129,6 +129,20 @@ vec4 manifold_separations(ManifoldOrigin origin, ManifoldPoints points, Relative
     return separations;
 }
 
+float least_separation(vec4 separations, uint count) {
+    float least = HUGE;
+    for (int i = 0; i < 4; i++) {
+        least = uint(i) < count ? exact_min(least, separations[i]) : least;
+    }
+    return flush_to_zero(least, TINY);
+}
+
+// How far from the other surface a manifold's points may be, beside one that is within the contact margin. A fast pair
+// keeps them all, since the far end of a rod can swing in from anywhere once the near one is struck.
+float point_margin(Activity activity) {
+    return has_bits(activity, ACTIVITY_FAST) ? MAX_AABB_TRAVEL : SPECULATIVE_DISTANCE;
+}
+
 // The warm start of a rebuilt manifold: hands each old point's impulse to the nearest new point. Unlike matching by
 // feature, this loses nothing when exactly aligned boxes trade corners for edge crossings.
 ManifoldImpulses inherited_impulses(Manifold old, ManifoldOrigin origin, ManifoldPoints points) {

@@ -24,7 +24,7 @@
 
 // What a search for a time of impact found.
 #define ToiOutcome ENUM
-// No separating axis that was tried closed.
+// No separating axis that was tried closed, or the search gave up.
 const ToiOutcome TOI_CLEAR = 0u;
 // The shapes close in on each other, and pass.
 const ToiOutcome TOI_MISSED = 1u;
@@ -38,6 +38,8 @@ struct TimeOfImpact {
     // The point of impact on b's surface, from where a's centre then is.
     vec3 offset;
     ToiOutcome outcome;
+    // How far they would close along the normal over the whole of the trajectories, at the rate of the impact.
+    float closing;
 };
 
 // Both shapes, with the origin at a's centre.
@@ -48,7 +50,7 @@ struct ConvexPair {
 
 // Collider b in its own frame. A cuboid or a triangle is cut down to what lies within `reach` of `near`.
 Convex convex_of(WorldCollider b, uint triangle, vec3 near, float reach) {
-    Convex convex = Convex(vec3(0.0), axes_of(vec4(0.0, 0.0, 0.0, 1.0)), b.half_extents, b.radius, b.shape);
+    Convex convex = Convex(vec3(0.0), axes_of(no_rotation()), b.half_extents, b.radius, b.shape);
     if (triangle != 0u) {
         Axes corners = triangle_of(b.shape, triangle - 1u).corners;
         corners = trimmed_triangle(Axes(corners.x - near, corners.y - near, corners.z - near), reach);
@@ -77,12 +79,26 @@ ConvexPair convex_pair_at(WorldCollider a, RelativePose pose, Convex b) {
 // The radius of a sphere about a collider's centre that contains it.
 float outer_radius(WorldCollider collider) { return length3(collider.half_extents) + collider.radius; }
 
-// When two colliders first overlap by `depth`, or time zero if they touch from the start. `triangle` is b's, counted
-// from one, or zero.
+// The separation of two cores along an axis in b's frame, at some time.
+float separation_at(
+    WorldCollider a, Trajectory trajectory_a, WorldCollider b, Trajectory trajectory_b, Convex local_b, vec3 axis,
+    float time
+) {
+    RelativePose pose = relative_pose(collider_at(a, trajectory_a, time), collider_at(b, trajectory_b, time));
+    ConvexPair then = convex_pair_at(a, pose, local_b);
+    return dot3(axis, support(then.b, -axis) - support(then.a, axis));
+}
+
+// When two colliders first overlap by `allowed_depth`, or time zero if they touch from the start. `triangle` is b's,
+// counted from one, or zero.
+//
+// With `is_solved`, the trajectories are what the solver made of them. The depth is then beyond any overlap at the
+// start, and counts only if it lasts to the end: the even motion that is assumed may dip where the real one did not.
 TimeOfImpact time_of_impact(
     WorldCollider start_a, Trajectory trajectory_a, WorldCollider start_b, Trajectory trajectory_b, uint triangle,
-    float depth
+    float allowed_depth, bool is_solved
 ) {
+    float depth = allowed_depth;
     // From a's centre, so that nothing is lost to the distance from the world's origin.
     WorldCollider a = start_a;
     WorldCollider b = start_b;
@@ -98,9 +114,11 @@ TimeOfImpact time_of_impact(
     float radii = a.radius + b.radius;
     float total_angle = (trajectory_a.swing > 0.0 ? length3(trajectory_a.turn) : 0.0)
         + (trajectory_b.swing > 0.0 ? length3(trajectory_b.turn) : 0.0);
-    float max_interval = TOI_MAX_ROTATION * reciprocal(exact_max(total_angle, 0.5 * TOI_MAX_ROTATION));
+    // However fast they turn, half of the iterations must reach the end.
+    float intervals = clamped(total_angle * (1.0 / TOI_MAX_ROTATION), 0.5, 0.5 * float(TOI_ITERATIONS));
+    float max_interval = reciprocal(intervals);
 
-    TimeOfImpact impact = TimeOfImpact(vec3(0.0), 0.0, vec3(0.0), TOI_CLEAR);
+    TimeOfImpact impact = TimeOfImpact(vec3(0.0), 0.0, vec3(0.0), TOI_CLEAR, 0.0);
     vec3 axis = unit_or_zero(local_b.center - relative_pose(a, b).position);
     axis = squared_length(axis) > 0.5 ? axis : vec3(0.0, 1.0, 0.0);
     for (int iteration = 0; iteration < TOI_ITERATIONS && impact.time < 1.0 && impact.outcome != TOI_HIT; iteration++) {
@@ -111,18 +129,18 @@ TimeOfImpact time_of_impact(
         axis = found.normal;
         impact.normal = rotate(pose.frame, axis);
         impact.offset = rotate(pose.frame, found.witness + axis * (found.gap - b.radius));
+        depth += is_solved && iteration == 0 ? exact_max(radii - found.gap, 0.0) : 0.0;
 
         // The root's bracket, as (t, s(t)). Refinement 0 tests the end of the interval. The others narrow the bracket
         // by regula falsi, with a bisection every third time so that it cannot stall. Time advances to the lower end.
         vec2 lower = vec2(impact.time, found.gap - radii + depth);
         vec2 upper = vec2(exact_min(impact.time + max_interval, 1.0), 0.0);
         float time = upper.x;
-        bool is_hit = iteration == 0 && found.gap <= radii;
+        bool is_hit = iteration == 0 && found.gap <= radii && !is_solved;
         bool done = is_hit;
         for (int refinement = 0; refinement < TOI_ROOT_ITERATIONS && !done; refinement++) {
-            RelativePose later = relative_pose(collider_at(a, trajectory_a, time), collider_at(b, trajectory_b, time));
-            ConvexPair then = convex_pair_at(a, later, local_b);
-            float separation = dot3(axis, support(then.b, -axis) - support(then.a, axis)) - radii + depth;
+            float separation = separation_at(a, trajectory_a, b, trajectory_b, local_b, axis, time) - radii + depth;
+            impact.closing = (lower.y - separation) * reciprocal(time - lower.x);
             bool closes = refinement != 0 || separation < exact_min(lower.y, 0.0);
             // On the last iteration, anything within the contact margin counts as an impact.
             is_hit = refinement == 0 && closes
@@ -139,6 +157,11 @@ TimeOfImpact time_of_impact(
         }
         impact.time = is_hit ? impact.time : lower.x;
         impact.outcome = is_hit ? TOI_HIT : impact.outcome;
+    }
+    impact.outcome = impact.outcome == TOI_MISSED && impact.time < 1.0 ? TOI_CLEAR : impact.outcome;
+    if (is_solved && impact.outcome == TOI_HIT) {
+        bool lasts = separation_at(a, trajectory_a, b, trajectory_b, local_b, axis, 1.0) - radii + depth < 0.0;
+        impact.outcome = lasts ? TOI_HIT : TOI_MISSED;
     }
     return impact;
 }

@@ -5,6 +5,7 @@
 #include "shared/declare.glsl"
 #include "shared/device/tree.glsl"
 #include "shared/solver/colours.glsl"
+#include "shared/solver/impact.glsl"
 
 // The broad phase's trees.
 #define ColliderTree ENUM
@@ -28,9 +29,10 @@ const PlanPoint PLAN_PAIRS = 5u;
 const PlanPoint PLAN_FULL_TESTS = 6u;
 const PlanPoint PLAN_COMMIT = 7u;
 const PlanPoint PLAN_COLOURS = 8u;
+const PlanPoint PLAN_IMPACTS = 9u;
 // Before and after the trees are built for rays.
-const PlanPoint PLAN_BEGIN_QUERY_TREES = 9u;
-const PlanPoint PLAN_END_QUERY_TREES = 10u;
+const PlanPoint PLAN_BEGIN_QUERY_TREES = 10u;
+const PlanPoint PLAN_END_QUERY_TREES = 11u;
 
 // Entries of `dispatches`, named for what their invocations take. All are empty while the device is halted.
 #define Dispatch ENUM
@@ -50,14 +52,25 @@ const Dispatch DISPATCH_CONTACTS = 12u;
 const Dispatch DISPATCH_CONSTRAINTS = 13u;
 const Dispatch DISPATCH_OVERFLOW_BODIES = 14u;
 const Dispatch DISPATCH_FUSED = 15u;
+const Dispatch DISPATCH_IMPACTS = 16u;
 // These two have an entry for each ColliderTree.
-const Dispatch DISPATCH_QUERIES = 16u;
+const Dispatch DISPATCH_QUERIES = 17u;
 const Dispatch DISPATCH_LONG_QUERIES = DISPATCH_QUERIES + 2u;
 // An entry for each colour, the overflow colour included.
 const Dispatch DISPATCH_COLOURS = DISPATCH_LONG_QUERIES + 2u;
 // DISPATCHES_PER_TREE entries for each ColliderTree.
 const Dispatch DISPATCH_TREES = DISPATCH_COLOURS + COLOURS + 1u;
 const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
+
+// The passes over a substep's impacts, between any two of which all invocations must meet. Each iteration takes two
+// from IMPACT_PASS_ITERATIONS on: over the constraints, and over their bodies.
+const uint IMPACT_PASS_FIND = 0u;
+const uint IMPACT_PASS_LIST = 1u;
+const uint IMPACT_PASS_GOALS = 2u;
+const uint IMPACT_PASS_ITERATIONS = 3u;
+// This one comes between two iterations.
+const uint IMPACT_PASS_HOLDS = IMPACT_PASS_ITERATIONS + 2u * FIRST_HOLD_ITERATION;
+const uint IMPACT_PASSES = IMPACT_PASS_ITERATIONS + 2u * ALL_IMPACT_ITERATIONS + 1u;
 
 // The same throughout a recorded frame. Kernels read it from a uniform buffer.
 struct Sizes {
@@ -71,14 +84,20 @@ struct Sizes {
     uint event_capacity;
 };
 
+// Up to this many constraints in a substep's impacts, one workgroup is done with them before a dispatch for each pass
+// could start. The bit says that a substep of the latest step had more.
+const uint FEW_IMPACTS = 512u;
+const uint MANY_IMPACTS = 0x80000000u;
+
 // What the host reads after every frame.
 struct Report {
-    // Not zero once a step has cancelled itself: its place in its frame, counted from one.
+    // Not zero once a step has cancelled itself: its place in its frame.
     uint halted_at;
     // As of the last step that ran.
     ContactCounts kept;
     // Of the latest step, as far as it got.
     ContactCounts wanted;
+    // The contacts that touch, with MANY_IMPACTS.
     uint touching;
     // Raw events: those written since the frame began, those of them from before the latest step, and the
     // room that the latest step asked for.
@@ -107,6 +126,11 @@ struct Control {
     uint convex_pairs;
     uint uncoloured;
     uint overflow_bodies;
+    // Not zero if any contact is a landing.
+    uint landings;
+    // What takes part in this substep's impacts.
+    uint impact_bodies;
+    uint impact_constraints;
     uint bin_sizes[BINS];
     uint bin_starts[BINS];
     uint bin_cursors[BINS];

@@ -6,9 +6,11 @@
 #include "shared/collision/contact.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/collision/pair.glsl"
+#include "shared/collision/seams.glsl"
 #include "shared/collision/spheres.glsl"
 #include "shared/declare.glsl"
 #include "shared/device/tree.glsl"
+#include "shared/solver/impact.glsl"
 #include "shared/solver/joint_constraint.glsl"
 #include "shared/solver/manifold_constraint.glsl"
 #include "shared/solver/point_constraint.glsl"
@@ -43,6 +45,14 @@ TABLE(PointManifold, next_point_manifolds, PER_POINT_CONTACT, SCRATCH)
 TABLE(ManifoldHeader, next_manifold_headers, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldOrigin, next_manifold_origins, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldPoints, next_manifold_points, PER_MANIFOLD, SCRATCH)
+
+// For each collider and direction, its surest contact with an immovable one: its place among all contacts, plus one.
+// Only a world that may have seams has room for these.
+struct SeamPlanes {
+    uint contacts[PLANE_DIRECTIONS];
+};
+
+TABLE(SeamPlanes, seam_planes, PER_SEAM_COLLIDER, SCRATCH)
 
 struct BodyColours {
     // The colours of its constraints, or NONE if it is not dynamic, or turns out to stay asleep.
@@ -88,6 +98,8 @@ TABLE(Velocity, unconstrained_velocities, PER_BODY, SCRATCH)
 TABLE(Velocity, travels, PER_BODY, SCRATCH)
 TABLE(SubstepForces, substep_forces, PER_BODY, SCRATCH)
 TABLE(BodyDelta, body_deltas, PER_BODY, SCRATCH)
+// Only for the bodies with GYRATION_SWINGING.
+TABLE(SolverFrame, solver_frames, PER_BODY, SCRATCH)
 
 // The solver's constraints, by colour, and where each contact and joint has its own.
 TABLE(uint, constraint_places, PER_CONSTRAINT, SCRATCH)
@@ -99,9 +111,19 @@ TABLE(PointFriction, point_frictions, PER_POINT_CONTACT, SCRATCH)
 TABLE(ManifoldFrame, manifold_frames, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldAnchors, manifold_anchors, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldCouplings, manifold_couplings, PER_MANIFOLD, SCRATCH)
-TABLE(ManifoldExtras, manifold_extras, PER_MANIFOLD, SCRATCH)
+TABLE(vec4, manifold_radii, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldSolverState, manifold_solver_states, PER_MANIFOLD, SCRATCH)
 TABLE(JointConstraint, joint_constraints, PER_JOINT, SCRATCH)
+
+// A substep's impacts. Only a world that may have any has room for these. Counts are zero between substeps.
+coherent TABLE(ImpactCounts, impact_counts, PER_IMPACT_BODY, ZEROED)
+coherent TABLE(ImpactVelocities, impact_velocities, PER_IMPACT_BODY, SCRATCH)
+// The bodies and the constraints that take part, in any order.
+coherent TABLE(uint, impact_bodies, PER_IMPACT_BODY, SCRATCH)
+coherent TABLE(ImpactGoal, impact_goals, PER_IMPACT_CONSTRAINT, SCRATCH)
+// For each goal, its impulses so far, and their leads; see `with_momentum`.
+TABLE(ImpactImpulses, impact_impulses, PER_IMPACT_CONSTRAINT, SCRATCH)
+TABLE(ImpactImpulses, impact_leads, PER_IMPACT_CONSTRAINT, SCRATCH)
 
 // The bits of the floats from `stopping_fractions`, which sort as the floats do.
 TABLE(uvec2, stopping_times, PER_BODY, SCRATCH)

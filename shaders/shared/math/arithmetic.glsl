@@ -129,3 +129,6 @@ float from_fixed_point(uint high_word, uint low_word) {
     float magnitude = float(high & 0xFFFFFFu) + fraction;
     return negative ? -magnitude : magnitude;
 }
+
+// Its argument. As the whole condition of an `if`, it has the CPU keep that arm out of the way of the rest.
+bool rarely(bool condition) { return condition; }

@@ -10,6 +10,7 @@ struct Axes {
     vec3 z;
 };
 
+vec4 no_rotation() { return vec4(0.0, 0.0, 0.0, 1.0); }
 vec4 conjugate(vec4 q) { return vec4(-q.xyz, q.w); }
 
 // The rotation `b`, then `a`.
@@ -56,6 +57,12 @@ vec4 turned(vec4 q, vec3 rotation_vector) {
         q *= exact_inverse_sqrt(dot4(q, q));
     }
     return q;
+}
+
+// The rotation of a rotation vector, accurate to twice the angle that `turned` is.
+vec4 rotation_by(vec3 rotation_vector) {
+    vec4 halfway = turned(no_rotation(), 0.5 * rotation_vector);
+    return compose(halfway, halfway);
 }
 
 // The rotation vector that leads from `start` to `end` the short way.

@@ -150,7 +150,7 @@ Particle newborn(Emitter emitter, EmitterState emitter_state, uint index) {
     particle.radius = random_within(stream, emitter.radii);
     particle.life = random_within(stream, emitter.lifetimes);
     particle.mass = emitter.mass;
-    particle.rotation = turned(vec4(0.0, 0.0, 0.0, 1.0), random_direction(stream, UP, -1.0) * 2.0);
+    particle.rotation = turned(no_rotation(), random_direction(stream, UP, -1.0) * 2.0);
     particle.rotation = turned(particle.rotation, random_direction(stream, UP, -1.0) * 2.0);
     return particle;
 }

@@ -45,7 +45,7 @@ void flutter(inout Particle flake, ParticleSystem system, ParticleEnvironment dr
     // Tumbling lift is normal to the flow and does no work, so it is applied as a rotation, of at most a radian.
     vec3 tumble = flattened(flake.spin, normal);
     vec3 turn = shortened(tumble * (FLAKE_TUMBLE_LIFT * air * flake.radius), 1.0);
-    vec4 lift_turn = turned(vec4(0.0, 0.0, 0.0, 1.0), turn);
+    vec4 lift_turn = turned(no_rotation(), turn);
     flake.velocity = wind + rotate(lift_turn, flow);
 
     vec3 spin_change = lever * (change * reciprocal(flake.radius));

@@ -95,6 +95,8 @@ struct Trajectory {
 #define Activity FLAGS
 const Activity ACTIVITY_AWAKE = 1u;
 const Activity ACTIVITY_FAST = 2u;
+// Its body is dynamic, whether awake or not.
+const Activity ACTIVITY_DYNAMIC = 4u;
 
 // What a step did to a collider's fat AABB. A pair's change is the union of its two.
 #define AabbChange FLAGS
@@ -132,8 +134,21 @@ Trajectory trajectory_along(WorldCollider collider, float core_radius, vec3 trav
         flush_to_zero(max_component(swing), TINY));
 }
 
+// An angular velocity without the twist of a capsule or a cylinder about its own axis, which moves no surface. A path
+// with it would take a fast wheel or log round and round, and miss how its axis swings.
+vec3 visible_spin(WorldCollider collider, vec3 angular) {
+    if (collider.shape == SHAPE_CAPSULE || collider.shape == SHAPE_CYLINDER) {
+        vec3 axis = rotate(collider.rotation, vec3(0.0, 1.0, 0.0));
+        float tolerance = SAME_POINT * (collider.half_extents.x + collider.radius);
+        bool is_on_axis = squared_length(flattened(collider.arm, axis)) < tolerance * tolerance;
+        angular = is_on_axis ? flattened(angular, axis) : angular;
+    }
+    return angular;
+}
+
 Trajectory trajectory_of(Step tick, WorldCollider collider, float core_radius, Velocity velocity) {
-    return trajectory_along(collider, core_radius, velocity.linear * tick.dt, velocity.angular * tick.dt);
+    vec3 turn = visible_spin(collider, velocity.angular) * tick.dt;
+    return trajectory_along(collider, core_radius, velocity.linear * tick.dt, turn);
 }
 
 // Whether a step's motion could get past a speculative contact: |travel| + swing exceeds both the core radius and the
@@ -143,15 +158,19 @@ bool is_fast_motion(vec3 travel, float swing, float core_radius) {
     return allowance < 0.0 || squared_length(travel) > allowance * allowance;
 }
 
+// The depth of an overlap that is only a graze.
+float graze_depth(float core_radius) { return exact_min(GRAZE_DEPTH, 0.25 * core_radius); }
+
 Activity activity_of(Step tick, Pose pose, Trajectory trajectory) {
     bool is_fast = has_bits(tick.flags, STEP_CONTINUOUS)
         && is_fast_motion(trajectory.travel, trajectory.swing, trajectory.core_radius);
-    return (is_awake_or_edited(pose) ? ACTIVITY_AWAKE : 0u) | (is_fast ? ACTIVITY_FAST : 0u);
+    return (is_awake_or_edited(pose) ? ACTIVITY_AWAKE : 0u) | (is_fast ? ACTIVITY_FAST : 0u)
+        | (body_type_of(pose) == BODY_DYNAMIC ? ACTIVITY_DYNAMIC : 0u);
 }
 
 // A collider after its body's centre of mass has moved by `travel`, and the body has rotated about it by `turn`.
 WorldCollider advanced(WorldCollider collider, vec3 travel, vec3 turn) {
-    vec4 rotation = turned(vec4(0.0, 0.0, 0.0, 1.0), turn);
+    vec4 rotation = rotation_by(turn);
     WorldCollider moved = collider;
     moved.arm = rotate(rotation, collider.arm);
     moved.position += travel + (moved.arm - collider.arm);
@@ -225,14 +244,22 @@ bool is_pair(Aabb a, Aabb b) {
     return (can_push || can_sense) && a.body != b.body && aabbs_overlap(a.low, a.high, b.low, b.high);
 }
 
+// Whether a surface with this radius of curvature is nearly flat beside a collider.
+bool is_vast_radius(float radius, WorldCollider collider) {
+    float reach = radius * (1.0 / VAST_RADIUS) - collider.radius;
+    return reach > 0.0 && reach * reach > squared_length(collider.half_extents);
+}
+
 // Whether collider `a` comes first in its pair: a sphere first and a mesh last, then the smaller, then
-// the lower slot. Contact points are kept near the first, where they have the most precision.
+// the lower slot. Contact points are kept near the first, where they have the most precision. A vast sphere gives up
+// its place, so that a flat face meets it in a manifold.
 bool comes_first(WorldCollider a, uint slot_a, WorldCollider b, uint slot_b) {
     float size_a = squared_length(a.half_extents + vec3(a.radius));
     float size_b = squared_length(b.half_extents + vec3(b.radius));
     bool first = size_a < size_b || (size_a == size_b && slot_a < slot_b);
     if (is_sphere(a) != is_sphere(b)) {
-        first = is_sphere(a);
+        bool is_vast = is_sphere(a) ? is_vast_radius(a.radius, b) : is_vast_radius(b.radius, a);
+        first = is_sphere(a) != is_vast;
     }
     return (first && shape_of(a.shape) != SHAPE_MESH) || shape_of(b.shape) == SHAPE_MESH;
 }

@@ -159,10 +159,8 @@ bool is_nearer(float distance, uint slot, RayHit best) {
 }
 
 // Casts a ray at one collider. Keeps the nearest hit, and among equals that with the lowest slot. A ray that starts
-// inside hits at once. A `one_way` ray instead leaves such a shape freely, and passes through the backs of triangles.
-void cast_ray_at_collider(
-    inout RayHit best, Ray ray, uint slot, WorldCollider collider, bool one_way, inout uint budget
-) {
+// inside hits at once.
+void cast_ray_at_collider(inout RayHit best, Ray ray, uint slot, WorldCollider collider, inout uint budget) {
     bool is_oriented = !is_sphere(collider);
     vec3 origin = ray.origin - collider.position;
     vec3 direction = ray.direction;
@@ -175,7 +173,7 @@ void cast_ray_at_collider(
             ? convex_chord(collider, origin, direction, budget)
             : round_chord(origin, direction, collider.radius);
         float distance = exact_max(flush_to_zero(chord.entry, TINY), 0.0);
-        if (is_crossed(chord) && is_nearer(distance, slot, best) && (distance > 0.0 || !one_way)) {
+        if (is_crossed(chord) && is_nearer(distance, slot, best)) {
             vec3 normal = is_oriented ? rotate(collider.rotation, chord.normal) : chord.normal;
             best = RayHit(distance > 0.0 ? normal : -ray.direction, distance, slot, 0u, 0u, 0u);
         }
@@ -188,7 +186,7 @@ void cast_ray_at_collider(
     for (uint index = 0u; find_triangle(swept, collider.shape, index, count, budget); index++) {
         vec4 found = ray_triangle(triangle_of(collider.shape, index).corners, origin, ray_frame);
         float side = -sign_of(dot3(found.xyz, direction));
-        if (is_nearer(found.w, slot, best) && (side > 0.0 || !one_way)) {
+        if (is_nearer(found.w, slot, best)) {
             best = RayHit(rotate(collider.rotation, found.xyz * side), found.w, slot, index + 1u, 0u, 0u);
             swept = ray_aabb(origin, direction, best.distance);
         }

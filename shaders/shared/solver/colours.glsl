@@ -18,8 +18,6 @@ const SolverPass PASS_WARM_START = 0u;
 const SolverPass PASS_BIASED = 1u;
 // Solves rigidly once the bodies have moved, which takes back the bias's velocity, and applies friction.
 const SolverPass PASS_RELAX = 2u;
-// Makes contacts bounce, after the last substep.
-const SolverPass PASS_RESTITUTION = 3u;
 
 // A bin holds the constraints of one type and one colour, the overflow colour included.
 const uint BINS = CONSTRAINT_TYPES * (COLOURS + 1u);

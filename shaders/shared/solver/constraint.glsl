@@ -80,13 +80,11 @@ void apply_at(vec3 impulse, vec3 torque, vec3 arm_a, vec3 arm_b, inout SolverBod
 }
 
 // A contact's softness in the biased solve.
-Softness bias_softness(Step tick, float bounce_speed, InverseMasses a, InverseMasses b) {
+Softness bias_softness(Step tick, InverseMasses a, InverseMasses b) {
     Softness softness = tick.against_immovable;
     if (exact_min(a.inverse_mass, b.inverse_mass) > 0.0) {
         softness = tick.between_dynamic;
     }
-    // Restitution clears the overlap by itself; a bias as well would add energy.
-    softness.bias_rate = bounce_speed > RESTITUTION_THRESHOLD ? 0.0 : softness.bias_rate;
     return softness;
 }
 
@@ -124,11 +122,54 @@ void solve_friction(
     impulse = next;
 }
 
-// The normal velocity that restitution must give a point once it has hit, or zero. `a` and `b` have moved unconstrained
-// for one substep, which makes up for velocities lagging positions by half a substep each way.
-float restitution_velocity(Jacobian along, float restitution, Velocity a, Velocity b) {
-    float approach_speed = -normal_velocity(along, a, b);
-    return approach_speed > RESTITUTION_THRESHOLD ? restitution * approach_speed : 0.0;
+// The speed that a point must close at to bounce. A bounce that gravity would end at once is not made.
+float bounce_threshold(Step tick, vec3 normal) {
+    return MIN_BOUNCE_SPEED + MIN_BOUNCE_TIME * abs(dot3(normal, tick.gravity));
+}
+
+// Whether a point of a bouncy contact is being crushed, and so must carry its load instead of bouncing: it is deep, and
+// not just because it has arrived at this speed. `load` is its contact's impulse in the substep before.
+bool is_crushed(Step tick, vec3 arm, float load, float speed, float separation) {
+    float arrival = load > 0.0 ? 0.0 : 2.0 * speed * tick.substep;
+    return separation < -(exact_min(MAX_BOUNCE_DEPTH, BOUNCE_DEPTH_SHARE * length3(arm)) + arrival);
+}
+
+// Whether such a point waits for the next substep's impacts. It then gives back what its contact's `impulse` has beyond
+// its `load`, which has only kept the bodies apart, and would otherwise have taken the blow without a bounce.
+bool waits(
+    Step tick, vec3 normal, vec3 arm, float impulse, float load, float velocity, float separation, InverseMasses a,
+    InverseMasses b
+) {
+    float speed = exact_max(impulse - load, 0.0) * (a.inverse_mass + b.inverse_mass) - velocity;
+    return speed > bounce_threshold(tick, normal) && !is_crushed(tick, arm, load, speed, separation);
+}
+
+// What to add to b's arm, so that a rider a keeps its place on it. `between` leads from b's centre of mass to a's, as
+// it was before b turned by `stale_angle` about the normal.
+//
+// A fixed arm moves the rider along a tangent, and so outward. The arm of the middle of the step moves it along the
+// chord. One that `rides` is half a substep behind instead, since the warm start carries the rider's turn on by a whole
+// one. About the normal the arm is turned by as much as a really goes round b, which is not at all for a crate that
+// skids on a fast disc. Across the normal, by as much as both tilt together: a ship's deck, but no roller.
+vec3 riding_lead(Step tick, vec3 normal, vec3 between, float stale_angle, SolverBody a, SolverBody b) {
+    vec3 spin = b.velocity.angular;
+    vec3 around = cross3(normal, between);
+    vec3 lead = around * stale_angle;
+    if (squared_length(spin) * (tick.dt * tick.dt) > MIN_RIDING_TURN * MIN_RIDING_TURN) {
+        vec3 carried = around * dot3(spin, normal);
+        float orbiting = dot3(carried, a.velocity.linear - b.velocity.linear) * reciprocal(squared_length(carried));
+        vec3 tilt = b.inverse_masses.inverse_mass > 0.0 ? vec3(0.0) : flattened(spin, normal);
+        float tilting = dot3(tilt, a.velocity.angular) * reciprocal(squared_length(tilt));
+        lead += (carried * clamped(orbiting, 0.0, 1.0) + cross3(tilt, between) * clamped(tilting, 0.0, 1.0))
+            * (0.5 * (b.inverse_masses.inverse_mass > 0.0 ? tick.dt : -tick.substep));
+    }
+    return lead;
+}
+
+// Whether b is immovable and turns, so that its arm follows a's travel in each substep. Friction would otherwise have
+// to turn the rider's velocity for a whole step at once, and would slip well below its limit.
+bool rides(Velocity travel_b, InverseMasses b) {
+    return b.inverse_mass == 0.0 && squared_length(travel_b.angular) > TINY;
 }
 
 // A collider after it has moved for some seconds. A contact with a time of impact is prepared as its colliders will
@@ -137,11 +178,7 @@ float restitution_velocity(Jacobian along, float restitution, Velocity a, Veloci
 WorldCollider collider_after(WorldCollider start, Velocity velocity, float seconds) {
     WorldCollider collider = start;
     if (seconds > 0.0) {
-        collider = advanced(start, velocity.linear * seconds, velocity.angular * seconds);
+        collider = advanced(start, velocity.linear * seconds, visible_spin(start, velocity.angular) * seconds);
     }
     return collider;
 }
-
-// An impulse as it may be stored: within MAX_LOAD, and with nothing tiny.
-float storable_impulse(float impulse) { return clamped(flush_to_zero(impulse, TINY_IMPULSE), -MAX_LOAD, MAX_LOAD); }
-vec3 storable_impulse3(vec3 impulse) { return clamped3(flush_to_zero3(impulse, TINY_IMPULSE), MAX_LOAD); }

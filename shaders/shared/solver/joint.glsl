@@ -73,11 +73,12 @@ struct JointImpulses {
     float spring;
     float lower;
     float upper;
-    float unused;
+    // No impulse: the last angle about the axis, which says on which side of half a turn a limit was met.
+    float angle;
 };
 
 struct JointState {
-    // The force and torque on b in the last step, in world space and about b's anchor.
+    // The mean force and torque on b over the last step, in world space and about b's anchor.
     vec3 force;
     uint colour;
     vec3 torque;
@@ -125,6 +126,6 @@ bool keeps_apart(JointFrames frames, JointSettings settings, JointState state, u
 // The twist about X in the swing-twist decomposition of `relative`, in radians within half a turn of `middle`.
 float twist_of(vec4 relative, float middle) {
     vec4 twist = vec4(relative.x, 0.0, 0.0, relative.w);
-    float angle = rotation_vector_between(vec4(0.0, 0.0, 0.0, 1.0), twist * exact_inverse_sqrt(dot4(twist, twist))).x;
+    float angle = rotation_vector_between(no_rotation(), twist * exact_inverse_sqrt(dot4(twist, twist))).x;
     return abs(angle - middle) > 3.1415927 ? angle - sign_of(angle - middle) * 6.2831853 : angle;
 }

@@ -6,6 +6,7 @@
 // `add_reactions`.
 
 #include "shared/body/body.glsl"
+#include "shared/body/gyration.glsl"
 #include "shared/body/integrate.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
@@ -25,22 +26,36 @@ struct BodyImpulses {
     float unused_2;
 };
 
+// A joint's frame on one of its bodies.
+struct JointSide {
+    // Its rotation in the body's SolverFrame, and that frame's swing and axis.
+    vec4 rotation;
+    vec4 swing;
+    vec3 axis;
+    Gyration gyration;
+    // From the body's centre of mass to the anchor, in the axes of the joint's frame.
+    vec3 arm;
+    uint body;
+};
+
 struct JointConstraint {
-    // Each frame's rotation in world space.
-    vec4 rotation_a;
-    vec4 rotation_b;
-    // From each body's centre of mass to its anchor, in the axes of its frame.
-    vec3 arm_a;
-    uint body_a;
-    vec3 arm_b;
-    uint body_b;
+    JointSide a;
+    JointSide b;
     // From a's centre of mass to b's.
     vec3 between;
-    float unused;
+    // The share of the stored impulses that outlasts this step.
+    float impulse_carry;
     // All that the joint has applied to the bodies in this substep, which warm starts the next.
     BodyImpulses given;
+    // Its impulse on b, and its angular impulse about b's anchor, so far in this step and in world space.
+    Wrench load;
     JointSettings settings;
     JointImpulses impulses;
+    // The most that the spring's stiffness goes by: the free axis's effective mass without any `least_moment`.
+    float spring_mass;
+    float unused_0;
+    float unused_1;
+    float unused_2;
 };
 
 // Up to three rows that are solved at once, with the LDL^T factors of their inverse effective mass. A row that is not
@@ -65,14 +80,38 @@ struct JointAxes {
     float free_mass;
     // The free coordinate, in metres or radians.
     float measure;
+    // What its reactions add to that. Springs and limits must count it, or they would push along one row for an error
+    // along another, and flutter.
+    float reaction_error;
     Jacobian cone;
     float cone_mass;
-    // Radians between the two frames' X axes.
+    // Radians between the two frames' X axes, with what the cone's reactions add.
     float swing;
+    // From b's centre of mass to its anchor, in world space.
+    vec3 arm_b;
 };
 
-// The row for relative rotation about an axis.
-Jacobian about(vec3 axis) { return Jacobian(vec3(0.0), axis, axis); }
+// A joint as it is seen from one body's SolverFrame: the axes of its frame on a, and the arm to where it acts.
+struct JointView {
+    Axes axes;
+    vec3 arm;
+};
+
+// The row along a world direction, which is `in_a` and `in_b` to the two views.
+Jacobian row_along(vec3 direction, vec3 in_a, vec3 in_b, JointView a, JointView b) {
+    return Jacobian(direction, cross3(a.arm, in_a), cross3(b.arm, in_b));
+}
+
+// The rows along and about a vector that is given in the joint's frame on a, whose world axes are `frame`.
+Jacobian along_local(vec3 local, Axes frame, JointView a, JointView b) {
+    return row_along(from_axes(frame, local), from_axes(a.axes, local), from_axes(b.axes, local), a, b);
+}
+
+Jacobian about_local(vec3 local, JointView a, JointView b) {
+    return Jacobian(vec3(0.0), from_axes(a.axes, local), from_axes(b.axes, local));
+}
+
+Jacobian no_row() { return Jacobian(vec3(0.0), vec3(0.0), vec3(0.0)); }
 
 bool locks_rotation(uint kind) { return kind != JOINT_BALL && kind != JOINT_DISTANCE; }
 
@@ -143,61 +182,83 @@ float add_reactions(Block block, inout Jacobian along, InverseMasses a, InverseM
     return -dot3(reactions, block.error);
 }
 
+// The angle within half a turn of which a joint's is taken to be. Between limits that is where it last was, so that one
+// at half a turn is not passed unseen. A spring without limits pulls the short way round.
+float expected_angle(JointSettings settings, JointImpulses impulses) {
+    bool is_limited = has_bits(settings.flags, JOINT_LIMITED);
+    return is_limited ? clamped(impulses.angle, settings.lower, settings.upper) : settings.rest;
+}
+
 // Builds a joint's rows, with their position errors and effective masses.
 JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMasses b) {
     uint kind = constraint.settings.kind;
-    Axes frame = axes_of(constraint.rotation_a);
-    Axes frame_b = axes_of(constraint.rotation_b);
-    vec3 arm_a = from_axes(frame, constraint.arm_a);
-    vec3 arm_b = from_axes(frame_b, constraint.arm_b);
-    vec3 gap = constraint.between + (arm_b - arm_a);
-    vec4 relative = compose(conjugate(constraint.rotation_a), constraint.rotation_b);
+    vec4 rotation_a = compose(constraint.a.swing, constraint.a.rotation);
+    vec4 a_in_b = compose(conjugate(constraint.b.swing), rotation_a);
+    vec4 relative = compose(conjugate(a_in_b), constraint.b.rotation);
+    Axes frame = axes_of(rotation_a);
+    JointView view_a = JointView(axes_of(constraint.a.rotation), vec3(0.0));
+    JointView view_b = JointView(axes_of(a_in_b), rotate(constraint.b.rotation, constraint.b.arm));
+    // All in the joint's frame on a.
+    vec3 arm_b = onto_axes(view_b.axes, view_b.arm);
+    vec3 gap = onto_axes(frame, constraint.between) + (arm_b - constraint.a.arm);
+    vec3 axis_b = axes_of(relative).x;
+    // Where a's frame carries the rows round with it, they act on both bodies at b's anchor, wherever that has got to.
+    // Forces at two points would be a couple, which can spin a weld ever faster.
+    view_a.arm =
+        from_axes(view_a.axes, constraint.a.arm + (kind == JOINT_SLIDER || kind == JOINT_FIXED ? gap : vec3(0.0)));
 
     JointAxes axes;
+    axes.arm_b = from_axes(frame, arm_b);
     if (kind == JOINT_DISTANCE) {
         axes.measure = length3(gap);
-        axes.free = jacobian_at(axes.measure > TINY ? unit_or_zero(gap) : frame.x, arm_a, arm_b);
+        vec3 direction = axes.measure > TINY ? unit_or_zero(gap) : vec3(1.0, 0.0, 0.0);
+        axes.free = along_local(direction, frame, view_a, view_b);
+        // Two rows across it, for `damp_whip`. They have no masses, and so hold nothing.
+        vec3 across = perpendicular(direction);
+        axes.linear.along[0] = along_local(across, frame, view_a, view_b);
+        axes.linear.along[1] = along_local(cross3(direction, across), frame, view_a, view_b);
     } else {
-        // A slider acts on both bodies at b's anchor, wherever that has slid to.
-        arm_a += kind == JOINT_SLIDER ? gap : vec3(0.0);
-        axes.linear.along[0] = jacobian_at(frame.x, arm_a, arm_b);
-        axes.linear.along[1] = jacobian_at(frame.y, arm_a, arm_b);
-        axes.linear.along[2] = jacobian_at(frame.z, arm_a, arm_b);
-        axes.linear.error = onto_axes(frame, gap);
+        axes.linear.along[0] = row_along(frame.x, view_a.axes.x, view_b.axes.x, view_a, view_b);
+        axes.linear.along[1] = row_along(frame.y, view_a.axes.y, view_b.axes.y, view_a, view_b);
+        axes.linear.along[2] = row_along(frame.z, view_a.axes.z, view_b.axes.z, view_a, view_b);
+        axes.linear.error = gap;
         if (kind == JOINT_SLIDER) {
             axes.free = axes.linear.along[0];
             axes.measure = axes.linear.error.x;
-            axes.linear.along[0] = about(vec3(0.0));
+            axes.linear.along[0] = no_row();
         }
         factor_block(axes.linear, false, a, b);
     }
 
-    vec3 bend = cross3(frame.x, frame_b.x);
+    vec3 bend = vec3(0.0, -axis_b.z, axis_b.y);
     if (locks_rotation(kind)) {
-        axes.angular.along[0] = about(kind == JOINT_HINGE ? vec3(0.0) : frame.x);
-        axes.angular.along[1] = about(frame.y);
-        axes.angular.along[2] = about(frame.z);
+        if (kind != JOINT_HINGE) {
+            axes.angular.along[0] = Jacobian(vec3(0.0), view_a.axes.x, view_b.axes.x);
+        }
+        axes.angular.along[1] = Jacobian(vec3(0.0), view_a.axes.y, view_b.axes.y);
+        axes.angular.along[2] = Jacobian(vec3(0.0), view_a.axes.z, view_b.axes.z);
         // To first order, both errors are the rotation vector from a's frame to b's, in a's axes. A hinge's leaves out
         // the twist.
-        axes.angular.error =
-            kind == JOINT_HINGE ? onto_axes(frame, bend) : relative.xyz * (2.0 * sign_of(relative.w));
-        for (int i = 0; i < 3; i++) {
-            axes.angular.error[i] += add_reactions(axes.linear, axes.angular.along[i], a, b);
-        }
+        axes.angular.error = kind == JOINT_HINGE ? bend : relative.xyz * (2.0 * sign_of(relative.w));
+        // Written out, since a loop would keep all the rows in memory on the CPU.
+        axes.angular.error.x += add_reactions(axes.linear, axes.angular.along[0], a, b);
+        axes.angular.error.y += add_reactions(axes.linear, axes.angular.along[1], a, b);
+        axes.angular.error.z += add_reactions(axes.linear, axes.angular.along[2], a, b);
         factor_block(axes.angular, true, a, b);
     }
     if (has_bits(constraint.settings.flags, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
         if (kind <= JOINT_HINGE) {
             // The twist changes at the relative angular velocity along (xa + xb) / (1 + xa . xb), for the frames' X
             // axes. The divisor is bounded, since it vanishes at a swing of half a turn.
-            axes.free = about((frame.x + frame_b.x) * reciprocal(exact_max(1.0 + dot3(frame.x, frame_b.x), 0.2)));
-            axes.measure = twist_of(relative, 0.5 * (constraint.settings.lower + constraint.settings.upper));
+            vec3 axis = vec3(1.0 + axis_b.x, axis_b.yz) * reciprocal(exact_max(1.0 + axis_b.x, 0.2));
+            axes.free = about_local(axis, view_a, view_b);
+            axes.measure = twist_of(relative, expected_angle(constraint.settings, constraint.impulses));
         }
         if (kind != JOINT_DISTANCE) {
-            add_reactions(axes.linear, axes.free, a, b);
+            axes.reaction_error = add_reactions(axes.linear, axes.free, a, b);
         }
         if (locks_rotation(kind)) {
-            add_reactions(axes.angular, axes.free, a, b);
+            axes.reaction_error += add_reactions(axes.angular, axes.free, a, b);
         }
         float k = inverse_effective_mass(axes.free, axes.free, a, b);
         axes.free_mass = mass_above(k, least_inverse_mass(kind <= JOINT_HINGE, a, b));
@@ -207,9 +268,9 @@ JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMass
         vec4 swing = vec4(
             exact_sqrt(relative.y * relative.y + relative.z * relative.z), 0.0, 0.0,
             exact_sqrt(relative.x * relative.x + relative.w * relative.w));
-        axes.swing = rotation_vector_between(vec4(0.0, 0.0, 0.0, 1.0), swing).x;
-        axes.cone = about(unit_or_zero(bend));
-        add_reactions(axes.linear, axes.cone, a, b);
+        axes.swing = rotation_vector_between(no_rotation(), swing).x;
+        axes.cone = about_local(unit_or_zero(bend), view_a, view_b);
+        axes.swing += add_reactions(axes.linear, axes.cone, a, b);
         axes.cone_mass = mass_above(inverse_effective_mass(axes.cone, axes.cone, a, b), least_inverse_mass(true, a, b));
     }
     return axes;
@@ -237,32 +298,43 @@ void apply_body_impulses(BodyImpulses impulses, inout SolverBody a, inout Solver
     apply_along(Jacobian(impulses.linear, impulses.angular_a, impulses.angular_b), 1.0, a, b);
 }
 
+// Counts impulses toward the force and torque that a joint reports.
+void add_to_load(inout JointConstraint constraint, JointAxes axes, BodyImpulses impulses) {
+    constraint.load.force += impulses.linear;
+    constraint.load.torque += rotate(constraint.b.swing, impulses.angular_b) - cross3(axes.arm_b, impulses.linear);
+}
+
+JointSide joint_side(uint body, vec3 anchor, vec4 frame, Pose pose, Properties properties) {
+    return JointSide(
+        compose(pose.rotation, frame), no_rotation(), solver_frame_of(pose, properties).axis,
+        gyration_of(pose, properties), unrotate(frame, anchor - properties.local_center), body);
+}
+
 // Builds a joint's constraint. Stored impulses are dropped after a teleport, and for any setting that is not in use.
 JointConstraint prepare_joint(
     Step tick, JointFrames frames, JointSettings settings, JointState state, Pose a, Properties of_a, Pose b,
     Properties of_b
 ) {
     JointConstraint constraint;
-    constraint.rotation_a = compose(a.rotation, frames.rotation_a);
-    constraint.rotation_b = compose(b.rotation, frames.rotation_b);
-    constraint.arm_a = unrotate(frames.rotation_a, frames.anchor_a - of_a.local_center);
-    constraint.arm_b = unrotate(frames.rotation_b, frames.anchor_b - of_b.local_center);
-    constraint.body_a = frames.body_a;
-    constraint.body_b = frames.body_b;
+    constraint.a = joint_side(frames.body_a, frames.anchor_a, frames.rotation_a, a, of_a);
+    constraint.b = joint_side(frames.body_b, frames.anchor_b, frames.rotation_b, b, of_b);
     constraint.between =
         (b.position - a.position) + (rotate(b.rotation, of_b.local_center) - rotate(a.rotation, of_a.local_center));
     constraint.settings = settings;
 
-    float scale = has_bits(a.status | b.status, STATUS_TELEPORTED) ? 0.0 : tick.warm_start_scale;
+    bool is_teleported = has_bits(a.status | b.status, STATUS_TELEPORTED);
+    float scale = is_teleported ? 0.0 : tick.warm_start_scale;
+    constraint.impulse_carry = is_teleported ? 0.0 : tick.impulse_carry;
     JointImpulses old = state.impulses;
     float limit_scale = has_bits(settings.flags, JOINT_LIMITED) ? scale : 0.0;
     constraint.impulses = JointImpulses(
         old.linear * scale, has_bits(settings.flags, JOINT_CONED) ? old.cone * scale : 0.0, old.angular * scale,
         has_bits(settings.flags, JOINT_MOTORED) ? old.motor * scale : 0.0,
         has_bits(settings.flags, JOINT_SPRUNG) ? old.spring * scale : 0.0, old.lower * limit_scale,
-        old.upper * limit_scale, 0.0);
-    JointAxes axes = axes_of_joint(constraint, inverse_masses_of(a, of_a), inverse_masses_of(b, of_b));
+        old.upper * limit_scale, is_teleported ? 0.5 * (settings.lower + settings.upper) : old.angle);
+    JointAxes axes = axes_of_joint(constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
     constraint.given = body_impulses_of(axes, constraint.impulses);
+    constraint.spring_mass = axes.free_mass;
     return constraint;
 }
 
@@ -270,15 +342,20 @@ void warm_start_joint(JointConstraint constraint, inout SolverBody a, inout Solv
     apply_body_impulses(constraint.given, a, b);
 }
 
+vec3 block_velocities(Block block, Velocity a, Velocity b) {
+    vec3 velocity = vec3(0.0);
+    for (int i = 0; i < 3; i++) {
+        velocity[i] = normal_velocity(block.along[i], a, b);
+    }
+    return velocity;
+}
+
 // Solves a block as a soft constraint: the change that `spring_softness` derives, with K^-1 for the mass.
 void hold(
     Block block, Softness softness, inout vec3 impulses, inout BodyImpulses given, inout SolverBody a,
     inout SolverBody b
 ) {
-    vec3 velocity = vec3(0.0);
-    for (int i = 0; i < 3; i++) {
-        velocity[i] = normal_velocity(block.along[i], a.velocity, b.velocity);
-    }
+    vec3 velocity = block_velocities(block, a.velocity, b.velocity);
     vec3 bias = clamped3(block.error * softness.bias_rate, MAX_JOINT_CORRECTION);
     vec3 velocity_change = (velocity + bias) * -softness.mass_scale;
     vec3 change = block_impulses(block, velocity_change) - impulses * softness.impulse_scale;
@@ -300,10 +377,29 @@ float solve_limit(Step tick, Softness softness, float mass, float separation, fl
     return change;
 }
 
+// The change to a spring's accumulated impulse P. With the phase x = w h of a substep, and the damping ratio z, the
+// substep's impulse is P' = -m (x w error + s v'), where s = 2 z x, and v' = v + (P' - P) / m is the velocity after it.
+//
+// The error is that at the start of the substep: symplectic Euler, which keeps a swing's amplitude. Taking it at the
+// end would add x^2 to s, and damp even a slow spring. A share of that is added only near the greatest frequency, where
+// a chain of springs needs it.
+float spring_change(Step tick, JointConstraint constraint, JointAxes axes, float velocity) {
+    JointSettings settings = constraint.settings;
+    float frequency = 6.2831853 * exact_min(settings.hertz, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
+    float phase = flush_to_zero(frequency * tick.substep, TINY);
+    float nearness = flush_to_zero(phase * (1.0 / (6.2831853 * MAX_CYCLES_PER_SUBSTEP)), 1e-3);
+    float damping =
+        phase * (2.0 * flush_to_zero(settings.damping_ratio, TINY) + phase * nearness * nearness * nearness);
+    float mass = exact_min(constraint.spring_mass, axes.free_mass);
+    float pull =
+        mass * (phase * frequency * ((axes.measure - settings.rest) + axes.reaction_error) + damping * velocity);
+    return -(pull + constraint.impulses.spring) * reciprocal(1.0 + damping * mass * reciprocal(axes.free_mass));
+}
+
 // Solves the spring, the motor and then the limits, which thereby get the last word. They share one row, so each sees
 // the velocity v + change / m that those before it have left, and the bodies are updated once.
 //
-// The spring is a soft constraint on the distance from its rest coordinate, in the relax pass too, since its force is
+// The spring is solved in the biased pass alone, and the relax pass leaves its impulse, since its force is
 // real. The motor asks for the impulse m (target - v), and its accumulated impulse stays within its greatest effort
 // times the substep. The upper limit is the lower one with the row's sign reversed.
 void solve_free_axis(
@@ -315,10 +411,8 @@ void solve_free_axis(
     float k = reciprocal(mass);
     float velocity = normal_velocity(axes.free, a.velocity, b.velocity);
     float change = 0.0;
-    if (has_bits(settings.flags, JOINT_SPRUNG)) {
-        Softness spring = spring_softness(settings.hertz, settings.damping_ratio, tick.substep);
-        float bias = spring.bias_rate * (axes.measure - settings.rest);
-        change = -mass * spring.mass_scale * (velocity + bias) - spring.impulse_scale * constraint.impulses.spring;
+    if (has_bits(settings.flags, JOINT_SPRUNG) && softness.bias_rate > 0.0) {
+        change = spring_change(tick, constraint, axes, velocity);
         constraint.impulses.spring += change;
     }
     if (has_bits(settings.flags, JOINT_MOTORED)) {
@@ -330,10 +424,10 @@ void solve_free_axis(
     }
     if (has_bits(settings.flags, JOINT_LIMITED)) {
         change += solve_limit(
-            tick, softness, mass, axes.measure - settings.lower, velocity + change * k,
+            tick, softness, mass, (axes.measure - settings.lower) + axes.reaction_error, velocity + change * k,
             constraint.impulses.lower);
         change -= solve_limit(
-            tick, softness, mass, settings.upper - axes.measure, -(velocity + change * k),
+            tick, softness, mass, (settings.upper - axes.measure) - axes.reaction_error, -(velocity + change * k),
             constraint.impulses.upper);
     }
     apply_along(axes.free, change, a, b);
@@ -373,8 +467,26 @@ void solve_joint_biased(Step tick, inout JointConstraint constraint, inout Solve
         due.angular_b - constraint.given.angular_b);
     apply_along(difference, 1.0, a, b);
     constraint.given = due;
-    float hertz = JOINT_CYCLES_PER_SUBSTEP * tick.inverse_substep;
+    float hertz = JOINT_CYCLES_PER_SUBSTEP * tick.inverse_reference;
     solve_joint(tick, spring_softness(hertz, JOINT_DAMPING_RATIO, tick.substep), axes, constraint, a, b);
+}
+
+// A distance joint of length l that pulls with the impulse P is also a spring across itself, whose phase in a substep h
+// is the root of s = P h / (l m). That is integrated explicitly and late, so a short, taut link would whip ever harder.
+// Implicit Euler would take the share s / (1 + s) of the velocity across it. So does this, but fading out below
+// WHIP_STIFFNESS, so that a pendulum loses nothing.
+void damp_whip(
+    Step tick, Jacobian across, float span, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b
+) {
+    JointImpulses impulses = constraint.impulses;
+    float pull = abs((impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
+    float k = inverse_effective_mass(across, across, a.inverse_masses, b.inverse_masses);
+    float s = exact_min(flush_to_zero(pull * k * tick.substep * reciprocal(span + TINY), TINY), 1e6);
+    float share = s * s * reciprocal((s + WHIP_STIFFNESS) * (1.0 + s));
+    float mass = effective_mass(k, a.inverse_masses, b.inverse_masses);
+    float change = storable_impulse(-share * mass * normal_velocity(across, a.velocity, b.velocity));
+    apply_along(across, change, a, b);
+    add_along(constraint.given, across, change);
 }
 
 // Moves the frames by the bodies' travel in this substep, then solves rigidly.
@@ -382,25 +494,37 @@ void relax_joint(
     Step tick, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b, Velocity travel_a,
     Velocity travel_b
 ) {
-    constraint.rotation_a = turned(constraint.rotation_a, travel_a.angular);
-    constraint.rotation_b = turned(constraint.rotation_b, travel_b.angular);
+    turn_in_frame(
+        constraint.a.swing, constraint.a.rotation, constraint.a.gyration, constraint.a.axis, travel_a.angular);
+    turn_in_frame(
+        constraint.b.swing, constraint.b.rotation, constraint.b.gyration, constraint.b.axis, travel_b.angular);
     constraint.between += travel_b.linear - travel_a.linear;
-    solve_joint(tick, rigid(), axes_of_joint(constraint, a.inverse_masses, b.inverse_masses), constraint, a, b);
+    JointAxes axes = axes_of_joint(constraint, a.inverse_masses, b.inverse_masses);
+    if (constraint.settings.kind == JOINT_DISTANCE) {
+        damp_whip(tick, axes.linear.along[0], axes.measure, constraint, a, b);
+        damp_whip(tick, axes.linear.along[1], axes.measure, constraint, a, b);
+    }
+    solve_joint(tick, rigid(), axes, constraint, a, b);
+    constraint.impulses.angle = constraint.settings.kind <= JOINT_HINGE ? axes.measure : 0.0;
+    add_to_load(constraint, axes, constraint.given);
 }
 
-// The state that the next step starts from: the stored impulses, the last substep's force and torque, and whether those
-// have broken the joint.
-JointState stored_joint(Step tick, JointConstraint constraint, uint colour) {
-    vec3 arm_b = rotate(constraint.rotation_b, constraint.arm_b);
-    vec3 torque = constraint.given.angular_b - cross3(arm_b, constraint.given.linear);
-    JointImpulses impulses = constraint.impulses;
+// The state that the next step starts from: the stored impulses, the step's mean force and torque, and whether those
+// have broken the joint. A step that is shorter than the reference moves them only by its share; see `Step`.
+JointState stored_joint(Step tick, JointConstraint constraint, JointState old, uint colour) {
+    float share = exact_min(tick.substep * tick.inverse_reference, 1.0);
+    float rate = share * reciprocal(tick.dt);
+    JointImpulses now = constraint.impulses;
+    JointImpulses then = old.impulses;
+    float carry = constraint.impulse_carry;
     JointState state = JointState(
-        storable_impulse3(constraint.given.linear * tick.inverse_substep), colour,
-        storable_impulse3(torque * tick.inverse_substep), 0u,
+        storable_impulse3(constraint.load.force * rate + old.force * (1.0 - share)), colour,
+        storable_impulse3(constraint.load.torque * rate + old.torque * (1.0 - share)), 0u,
         JointImpulses(
-            storable_impulse3(impulses.linear), storable_impulse(impulses.cone), storable_impulse3(impulses.angular),
-            storable_impulse(impulses.motor), storable_impulse(impulses.spring), storable_impulse(impulses.lower),
-            storable_impulse(impulses.upper), 0.0));
+            storable_impulse3(now.linear + then.linear * carry), storable_impulse(now.cone + then.cone * carry),
+            storable_impulse3(now.angular + then.angular * carry), storable_impulse(now.motor + then.motor * carry),
+            storable_impulse(now.spring + then.spring * carry), storable_impulse(now.lower + then.lower * carry),
+            storable_impulse(now.upper + then.upper * carry), flush_to_zero(now.angle, TINY)));
     bool breaks = length3(state.force) > constraint.settings.break_force
         || length3(state.torque) > constraint.settings.break_torque;
     state.broken = breaks ? 1u : 0u;

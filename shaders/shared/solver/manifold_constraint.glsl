@@ -10,6 +10,7 @@
 #include "shared/math/rotation.glsl"
 #include "shared/shape/collider.glsl"
 #include "shared/solver/constraint.glsl"
+#include "shared/solver/coupled_points.glsl"
 #include "shared/step/step.glsl"
 
 struct ManifoldFrame {
@@ -22,8 +23,7 @@ struct ManifoldFrame {
     float friction;
     float tangent_mass;
     float twist_mass;
-    // The greatest of the points' restitution velocities.
-    float bounce_velocity;
+    float restitution;
     uint count;
 };
 
@@ -38,39 +38,23 @@ struct ManifoldAnchors {
     ManifoldAnchor at[4];
 };
 
-// The off-diagonal entries of the points' inverse effective mass: the normal velocity that a unit impulse at one point
-// causes at another.
-struct ManifoldCouplings {
-    // The first point with each of the others.
-    vec3 with_first;
-    float unused_0;
-    // Third with fourth, second with fourth, second with third.
-    vec3 among_others;
-    float unused_1;
-};
-
-struct ManifoldExtras {
-    // Each point's distance from the centre in the tangent plane, which is its lever against twisting.
-    vec4 radii;
-    // The normal velocity that restitution must reach at each point, or zero.
-    vec4 bounce_velocities;
-};
-
 struct ManifoldSolverState {
     ManifoldImpulses impulses;
     vec4 separations;
-    // The normal impulses summed over the points, the step's substeps and its restitution.
+    // The normal impulses summed over the points, the step's substeps and its impacts.
     float total_impulse;
+    // The sum of the points' impulses as the substep found them.
+    float load;
     float unused_0;
     float unused_1;
-    float unused_2;
 };
 
 struct ManifoldConstraint {
     ManifoldFrame frame;
     ManifoldAnchors anchors;
     ManifoldCouplings couplings;
-    ManifoldExtras extras;
+    // Each point's distance from the centre in the tangent plane, which is its lever against twisting.
+    vec4 radii;
     ManifoldSolverState state;
 };
 
@@ -80,8 +64,45 @@ Jacobian anchor_jacobian(ManifoldFrame frame, ManifoldAnchor anchor) {
         cross3(frame.arm_b, frame.normal) + anchor.lever);
 }
 
-// Builds a manifold's constraint. The bodies' velocities are the coasting ones, and matter only to a contact with
-// restitution or a time of impact.
+ManifoldCouplings couplings_of(ManifoldFrame frame, ManifoldAnchors anchors, InverseMasses a, InverseMasses b) {
+    Jacobian rows[4];
+    for (int i = 0; i < 4; i++) {
+        rows[i] = anchor_jacobian(frame, anchors.at[i]);
+    }
+    ManifoldCouplings couplings;
+    for (int i = 0; i < 3; i++) {
+        couplings.with_first[i] = inverse_effective_mass(rows[i + 1], rows[0], a, b);
+    }
+    couplings.among_others = vec3(
+        inverse_effective_mass(rows[2], rows[3], a, b), inverse_effective_mass(rows[1], rows[3], a, b),
+        inverse_effective_mass(rows[1], rows[2], a, b));
+    return couplings;
+}
+
+// From each body's centre of mass to a manifold's centre, which is `local_center` in the manifold's frame, `axes`.
+//
+// A recycled manifold keeps its anchors where they were found, with two exceptions. Those of a capsule go with its
+// core, since an arm that lags drives it round and round. And the line between the bodies turns with b; see
+// `riding_lead`.
+void find_arms(
+    Step tick, ManifoldOrigin origin, RelativePose pose, Axes axes, vec3 local_center, WorldCollider collider_a,
+    WorldCollider collider_b, SolverBody a, SolverBody b, out vec3 arm_a, out vec3 arm_b
+) {
+    vec3 position = origin.position;
+    if (collider_a.radius > 0.0) {
+        vec3 core = local_center - origin.normal * collider_a.radius;
+        local_center += rotate(pose.rotation, unrotate(origin.rotation, core)) - core;
+        position = pose.position;
+    }
+    vec3 center = from_axes(axes, local_center);
+    arm_a = collider_a.arm + center;
+    arm_b = collider_b.arm + (from_axes(axes, position) + center);
+    vec4 since = compose(conjugate(origin.frame), pose.frame);
+    float stale_angle = b.inverse_masses.inverse_mass > 0.0 ? 2.0 * dot3(since.xyz, origin.normal) : 0.0;
+    arm_b += riding_lead(tick, from_axes(axes, origin.normal), arm_b - arm_a, stale_angle, a, b);
+}
+
+// Builds a manifold's constraint. The bodies' velocities are the coasting ones.
 ManifoldConstraint prepare_manifold(
     Step tick, Contact contact, Manifold manifold, WorldCollider start_a, WorldCollider start_b,
     SolverBody a, SolverBody b
@@ -90,55 +111,47 @@ ManifoldConstraint prepare_manifold(
     WorldCollider collider_a = collider_after(start_a, a.velocity, toi_seconds);
     WorldCollider collider_b = collider_after(start_b, b.velocity, toi_seconds);
     uint count = point_count(manifold.origin);
-    Axes axes = axes_of(manifold.origin.frame);
+    RelativePose pose = relative_pose(collider_a, collider_b);
+    // Nothing leans on what is immovable, so a manifold on it can turn with it.
+    Axes axes = axes_of(b.inverse_masses.inverse_mass > 0.0 ? manifold.origin.frame : pose.frame);
     vec3 normal = from_axes(axes, manifold.origin.normal);
-    vec4 separations = manifold_separations(manifold.origin, manifold.points, relative_pose(collider_a, collider_b));
+    vec4 separations = manifold_separations(manifold.origin, manifold.points, pose);
     vec3 local_center = manifold_center(manifold, separations);
-    vec3 center = from_axes(axes, local_center);
-    vec3 arm_a = collider_a.arm + center;
-    vec3 arm_b = collider_b.arm + (from_axes(axes, manifold.origin.position) + center);
+    vec3 arm_a = vec3(0.0);
+    vec3 arm_b = vec3(0.0);
+    find_arms(tick, manifold.origin, pose, axes, local_center, collider_a, collider_b, a, b, arm_a, arm_b);
     float inverse_twist_mass =
         dot3(normal, angular_response(a.inverse_masses, normal) + angular_response(b.inverse_masses, normal));
+    bool is_solved = !has_bits(contact.bits, CONTACT_BURIED);
+    float warm_start_scale = is_solved ? tick.warm_start_scale : 0.0;
 
     ManifoldConstraint constraint;
     constraint.frame = ManifoldFrame(
         normal, contact.body_a, arm_a, contact.body_b, arm_b, contact.friction,
-        tangent_mass(normal, arm_a, arm_b, a.inverse_masses, b.inverse_masses), reciprocal(inverse_twist_mass), 0.0,
-        count);
+        tangent_mass(normal, arm_a, arm_b, a.inverse_masses, b.inverse_masses), reciprocal(inverse_twist_mass),
+        solved_restitution(contact), count);
     constraint.state = ManifoldSolverState(
         ManifoldImpulses(
-            vec4(0.0), flattened(manifold.impulses.friction, normal) * tick.warm_start_scale,
-            manifold.impulses.twist * tick.warm_start_scale),
+            vec4(0.0), flattened(manifold.impulses.friction, normal) * warm_start_scale,
+            manifold.impulses.twist * warm_start_scale),
         separations, 0.0, 0.0, 0.0, 0.0);
-    Jacobian rows[4];
     for (int i = 0; i < 4; i++) {
         vec3 offset = from_axes(axes, manifold.points.at[i].position - local_center);
         ManifoldAnchor anchor = ManifoldAnchor(cross3(offset, normal), 0.0);
         Jacobian along = anchor_jacobian(constraint.frame, anchor);
-        rows[i] = along;
         float k = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
         float mass = effective_mass(k, a.inverse_masses, b.inverse_masses);
-        anchor.normal_mass = uint(i) < count ? mass : 0.0;
-        bool has_mass = anchor.normal_mass > 0.0;
+        anchor.normal_mass = uint(i) < count && is_solved ? mass : 0.0;
         constraint.anchors.at[i] = anchor;
         if (toi_seconds > 0.0) {
             constraint.state.separations[i] -= normal_velocity(along, a.velocity, b.velocity) * toi_seconds;
         }
-        constraint.extras.radii[i] = length3(anchor.lever);
-        constraint.extras.bounce_velocities[i] =
-            has_mass ? restitution_velocity(along, restitution_of(contact), a.velocity, b.velocity) : 0.0;
-        constraint.frame.bounce_velocity =
-            exact_max(constraint.frame.bounce_velocity, constraint.extras.bounce_velocities[i]);
-        constraint.state.impulses.normal[i] = has_mass ? manifold.impulses.normal[i] * tick.warm_start_scale : 0.0;
+        constraint.radii[i] = length3(anchor.lever);
+        constraint.state.impulses.normal[i] =
+            anchor.normal_mass > 0.0 ? manifold.impulses.normal[i] * warm_start_scale : 0.0;
     }
-    for (int i = 0; i < 3; i++) {
-        constraint.couplings.with_first[i] = inverse_effective_mass(
-            rows[i + 1], rows[0], a.inverse_masses, b.inverse_masses);
-    }
-    constraint.couplings.among_others = vec3(
-        inverse_effective_mass(rows[2], rows[3], a.inverse_masses, b.inverse_masses),
-        inverse_effective_mass(rows[1], rows[3], a.inverse_masses, b.inverse_masses),
-        inverse_effective_mass(rows[1], rows[2], a.inverse_masses, b.inverse_masses));
+    constraint.state.load = sum_of(constraint.state.impulses.normal);
+    constraint.couplings = couplings_of(constraint.frame, constraint.anchors, a.inverse_masses, b.inverse_masses);
     return constraint;
 }
 
@@ -149,10 +162,10 @@ vec3 anchor_torque(ManifoldAnchors anchors, vec4 impulses) {
 }
 
 // Applies an impulse along the normal at each point.
-void apply_anchors(ManifoldConstraint constraint, vec4 impulses, inout SolverBody a, inout SolverBody b) {
-    vec3 impulse = constraint.frame.normal * sum_of(impulses);
-    apply_at(
-        impulse, anchor_torque(constraint.anchors, impulses), constraint.frame.arm_a, constraint.frame.arm_b, a, b);
+void apply_anchors(
+    ManifoldFrame frame, ManifoldAnchors anchors, vec4 impulses, inout SolverBody a, inout SolverBody b
+) {
+    apply_at(frame.normal * sum_of(impulses), anchor_torque(anchors, impulses), frame.arm_a, frame.arm_b, a, b);
 }
 
 void warm_start_manifold(ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
@@ -163,66 +176,82 @@ void warm_start_manifold(ManifoldConstraint constraint, inout SolverBody a, inou
 }
 
 // The normal velocity at each point: that at the centre, plus what the relative spin adds.
-vec4 normal_velocities(ManifoldConstraint constraint, Velocity a, Velocity b) {
+vec4 normal_velocities(ManifoldFrame frame, ManifoldAnchors points, Velocity a, Velocity b) {
     vec3 spin = b.angular - a.angular;
-    ManifoldAnchor anchors[4] = constraint.anchors.at;
-    Jacobian at_center = jacobian_at(constraint.frame.normal, constraint.frame.arm_a, constraint.frame.arm_b);
+    ManifoldAnchor anchors[4] = points.at;
+    Jacobian at_center = jacobian_at(frame.normal, frame.arm_a, frame.arm_b);
     return vec4(normal_velocity(at_center, a, b)) + vec4(
         dot3(anchors[0].lever, spin), dot3(anchors[1].lever, spin), dot3(anchors[2].lever, spin),
         dot3(anchors[3].lever, spin));
 }
 
-// The changes to the four normal impulses, by projected Gauss-Seidel among the points alone, which costs far less than
-// going through the bodies for each.
-//
-// `uncoupled` is each point's change if it were the only one. A change dP_j at another point adds K_ij dP_j to the
-// normal velocity at point i, where K is the couplings, and each unit of that velocity lowers the change at i by its
-// gain. An iteration therefore sets, for each point in turn,
-//
-//   dP_i = max(uncoupled_i - gain_i (sum of K_ij dP_j over j != i), least_i).
-vec4 solve_coupled_points(ManifoldCouplings couplings, vec4 uncoupled, vec4 gains, vec4 least, int iterations) {
-    vec3 first = couplings.with_first;
-    vec3 others = couplings.among_others;
-    vec4 changes = vec4(0.0);
-    for (int iteration = 0; iteration < iterations; iteration++) {
-        changes.x = exact_max(uncoupled.x - gains.x * dot3(first, changes.yzw), least.x);
-        changes.y = exact_max(uncoupled.y - gains.y * dot3(vec3(others.zy, first.x), changes.zwx), least.y);
-        changes.z = exact_max(uncoupled.z - gains.z * dot3(vec3(others.x, first.y, others.z), changes.wxy), least.z);
-        changes.w = exact_max(uncoupled.w - gains.w * dot3(vec3(first.z, others.yx), changes.xyz), least.w);
-    }
-    return changes;
+vec4 normal_masses(ManifoldAnchors anchors) {
+    return vec4(
+        anchors.at[0].normal_mass, anchors.at[1].normal_mass, anchors.at[2].normal_mass, anchors.at[3].normal_mass);
 }
 
-// Solves the points' normal impulses, whose accumulated values stay at or above zero.
-void solve_anchors(
-    Step tick, Softness softness, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b
+// The points' problem, as the bodies move now. A point whose entry in `masses` is zero is left alone.
+CoupledPoints coupled_points(
+    Step tick, Softness softness, vec4 masses, ManifoldConstraint constraint, SolverBody a, SolverBody b
 ) {
-    vec4 point_velocities = normal_velocities(constraint, a.velocity, b.velocity);
+    vec4 point_velocities = normal_velocities(constraint.frame, constraint.anchors, a.velocity, b.velocity);
     vec4 impulses = constraint.state.impulses.normal;
-    vec4 uncoupled = vec4(0.0);
-    vec4 gains = vec4(0.0);
+    CoupledPoints points = CoupledPoints(constraint.couplings, vec4(0.0), vec4(0.0), -impulses);
     for (int i = 0; i < 4; i++) {
-        vec2 correction = normal_correction(
-            tick, softness, constraint.anchors.at[i].normal_mass, constraint.state.separations[i], point_velocities[i],
-            impulses[i]);
-        uncoupled[i] = correction.x;
-        gains[i] = correction.y;
+        vec2 correction =
+            normal_correction(
+                tick, softness, masses[i], constraint.state.separations[i], point_velocities[i], impulses[i]);
+        points.uncoupled[i] = correction.x;
+        points.gains[i] = correction.y;
     }
-    vec4 changes = solve_coupled_points(constraint.couplings, uncoupled, gains, -impulses, MANIFOLD_ITERATIONS);
-    apply_anchors(constraint, changes, a, b);
-    constraint.state.impulses.normal = impulses + changes;
+    return points;
 }
 
-void solve_manifold_biased(Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
-    solve_anchors(
-        tick, bias_softness(tick, constraint.frame.bounce_velocity, a.inverse_masses, b.inverse_masses),
-        constraint, a, b);
+void add_impulses(vec4 changes, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
+    apply_anchors(constraint.frame, constraint.anchors, changes, a, b);
+    constraint.state.impulses.normal += changes;
+}
+
+// Solves the points' normal impulses, whose accumulated values stay at or above zero, and says whether that was a blow.
+bool solve_anchors(
+    Step tick, Softness softness, vec4 masses, inout ManifoldConstraint constraint, inout SolverBody a,
+    inout SolverBody b
+) {
+    vec4 changes =
+        iterate_points(coupled_points(tick, softness, masses, constraint, a, b), vec4(0.0), MANIFOLD_ITERATIONS);
+    add_impulses(changes, constraint, a, b);
+    return sum_of(abs(changes)) > BLOW_SPEED * masses.x && masses.x > 0.0;
+}
+
+// This and `relax_manifold` say whether `finish_blow` must follow.
+bool solve_manifold_biased(Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
+    Softness softness = bias_softness(tick, a.inverse_masses, b.inverse_masses);
+    return solve_anchors(tick, softness, normal_masses(constraint.anchors), constraint, a, b);
+}
+
+// Has the points that wait for a bounce give back their impulses, and returns the masses of the others.
+vec4 release_waiting(Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
+    vec4 point_velocities = normal_velocities(constraint.frame, constraint.anchors, a.velocity, b.velocity);
+    vec4 impulses = constraint.state.impulses.normal;
+    float excess = exact_max(sum_of(impulses) - constraint.state.load, 0.0);
+    float share = exact_min(excess * reciprocal(sum_of(impulses)), 1.0);
+    vec4 masses = normal_masses(constraint.anchors);
+    vec4 changes = vec4(0.0);
+    for (int i = 0; i < 4; i++) {
+        bool is_waiting = waits(
+            tick, constraint.frame.normal, constraint.frame.arm_a, sum_of(impulses), constraint.state.load,
+            point_velocities[i], constraint.state.separations[i], a.inverse_masses, b.inverse_masses);
+        changes[i] = is_waiting ? -impulses[i] * share : 0.0;
+        masses[i] = is_waiting ? 0.0 : masses[i];
+    }
+    add_impulses(changes, constraint, a, b);
+    return masses;
 }
 
 // Friction about the normal. Each point can resist with its Coulomb limit times its distance from the centre.
 void solve_twist(inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
     vec3 normal = constraint.frame.normal;
-    float limit = constraint.frame.friction * dot4(constraint.state.impulses.normal, constraint.extras.radii);
+    float limit = constraint.frame.friction * dot4(constraint.state.impulses.normal, constraint.radii);
     float spin = dot3(normal, b.velocity.angular - a.velocity.angular);
     float next = clamped(constraint.state.impulses.twist - constraint.frame.twist_mass * spin, -limit, limit);
     vec3 torque = normal * (next - constraint.state.impulses.twist);
@@ -231,14 +260,10 @@ void solve_twist(inout ManifoldConstraint constraint, inout SolverBody a, inout 
     constraint.state.impulses.twist = next;
 }
 
-// Updates the separations by the bodies' travel in this substep, then solves the normals rigidly, then friction.
-void relax_manifold(
-    Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b,
-    Velocity travel_a, Velocity travel_b
-) {
-    constraint.state.separations += normal_velocities(constraint, travel_a, travel_b);
-    solve_anchors(tick, rigid(), constraint, a, b);
+// Counts the substep's normal impulse, and solves the friction that it allows.
+void solve_manifold_friction(inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
     float normal_impulse = sum_of(constraint.state.impulses.normal);
+    constraint.state.load = normal_impulse;
     constraint.state.total_impulse += normal_impulse;
     solve_twist(constraint, a, b);
     solve_friction(
@@ -246,37 +271,61 @@ void relax_manifold(
         constraint.frame.friction * normal_impulse, constraint.state.impulses.friction, a, b);
 }
 
-// Raises the points' normal velocities to those of restitution, if the contact has pushed in this step.
-void apply_manifold_restitution(inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
-    if (constraint.frame.bounce_velocity > 0.0 && constraint.state.total_impulse > TINY_IMPULSE) {
-        vec4 gains = vec4(0.0);
-        for (int i = 0; i < 4; i++) {
-            // A point that is still speculative has nothing to bounce off.
-            bool bounces =
-                constraint.extras.bounce_velocities[i] > 0.0
-                && constraint.state.separations[i] < 0.1 * SPECULATIVE_DISTANCE;
-            gains[i] = bounces ? constraint.anchors.at[i].normal_mass : 0.0;
-        }
-        vec4 uncoupled =
-            gains * (constraint.extras.bounce_velocities - normal_velocities(constraint, a.velocity, b.velocity));
-        vec4 impulses = solve_coupled_points(constraint.couplings, uncoupled, gains, vec4(0.0), RESTITUTION_ITERATIONS);
-        apply_anchors(constraint, impulses, a, b);
-        constraint.state.total_impulse += sum_of(impulses);
+// Updates the separations by the bodies' travel in this substep, then solves the normals rigidly, then friction.
+bool relax_manifold(
+    Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b,
+    Velocity travel_a, Velocity travel_b
+) {
+    constraint.state.separations += normal_velocities(constraint.frame, constraint.anchors, travel_a, travel_b);
+    if (rarely(rides(travel_b, b.inverse_masses))) {
+        constraint.frame.arm_b += travel_a.linear - travel_b.linear;
+    }
+    vec4 masses = normal_masses(constraint.anchors);
+    bool is_whole = true;
+    if (rarely(constraint.frame.restitution > 0.0)) {
+        masses = release_waiting(tick, constraint, a, b);
+        is_whole = sum_of(normal_masses(constraint.anchors) - masses) == 0.0;
+    }
+    bool is_blow = solve_anchors(tick, rigid(), masses, constraint, a, b);
+    solve_manifold_friction(constraint, a, b);
+    return is_blow && is_whole;
+}
+
+// Solves in full the points of a manifold, if a pass has found it to take a blow. The overflow colour goes without.
+void finish_blow(
+    Step tick, bool is_blow, bool is_relaxing, inout ManifoldConstraint constraint, inout SolverBody a,
+    inout SolverBody b
+) {
+    Softness softness = rigid();
+    if (!is_relaxing) {
+        softness = bias_softness(tick, a.inverse_masses, b.inverse_masses);
+    }
+    if (is_blow && is_relaxing) {
+        // That friction answered to uneven points.
+        ManifoldImpulses given = constraint.state.impulses;
+        ManifoldFrame frame = constraint.frame;
+        apply_at(-given.friction, frame.normal * -given.twist, frame.arm_a, frame.arm_b, a, b);
+        constraint.state.impulses = ManifoldImpulses(given.normal, vec3(0.0), 0.0);
+    }
+    vec4 masses = normal_masses(constraint.anchors);
+    if (is_blow) {
+        add_impulses(solve_blow(coupled_points(tick, softness, masses, constraint, a, b)), constraint, a, b);
+    }
+    if (is_blow && is_relaxing) {
+        constraint.state.total_impulse -= constraint.state.load;
+        solve_manifold_friction(constraint, a, b);
     }
 }
 
-// The stored impulses that warm start the next step.
-ManifoldImpulses stored_manifold_impulses(ManifoldSolverState state) {
-    ManifoldImpulses impulses = state.impulses;
+// The stored impulses that warm start the next step. `old` is those that this step started from.
+ManifoldImpulses stored_manifold_impulses(Step tick, ManifoldImpulses impulses, ManifoldImpulses old) {
+    ManifoldImpulses kept = impulses;
+    if (rarely(tick.impulse_carry > 0.0)) {
+        kept = ManifoldImpulses(
+            kept.normal + old.normal * tick.impulse_carry, kept.friction + old.friction * tick.impulse_carry,
+            kept.twist + old.twist * tick.impulse_carry);
+    }
     return ManifoldImpulses(
-        vec4(storable_impulse3(impulses.normal.xyz), storable_impulse(impulses.normal.w)),
-        storable_impulse3(impulses.friction), storable_impulse(impulses.twist));
-}
-
-float least_separation(ManifoldSolverState state, uint count) {
-    float least = HUGE;
-    for (int i = 0; i < 4; i++) {
-        least = uint(i) < count ? exact_min(least, state.separations[i]) : least;
-    }
-    return flush_to_zero(least, TINY);
+        vec4(storable_impulse3(kept.normal.xyz), storable_impulse(kept.normal.w)), storable_impulse3(kept.friction),
+        storable_impulse(kept.twist));
 }

@@ -24,16 +24,16 @@ struct PointArms {
     vec3 a;
     float tangent_mass;
     vec3 b;
-    // The normal velocity that restitution must reach, or zero.
-    float bounce_velocity;
+    float restitution;
 };
 
 struct PointNormalImpulse {
     float impulse;
     float separation;
-    // The normal impulse summed over the step's substeps and its restitution.
+    // The normal impulse summed over the step's substeps and its impacts.
     float total_impulse;
-    float unused;
+    // `impulse` as the substep found it.
+    float load;
 };
 
 struct PointFriction {
@@ -52,8 +52,7 @@ Jacobian point_jacobian(PointConstraint constraint) {
     return jacobian_at(constraint.axis.normal, constraint.arms.a, constraint.arms.b);
 }
 
-// Builds a one-point contact's constraint. The bodies' velocities are the coasting ones, and matter only to a contact
-// with restitution or a time of impact.
+// Builds a one-point contact's constraint. The bodies' velocities are the coasting ones.
 PointConstraint prepare_point(
     Step tick, Contact contact, PointManifold manifold, WorldCollider start_a, WorldCollider start_b,
     SolverBody a, SolverBody b
@@ -62,23 +61,29 @@ PointConstraint prepare_point(
     WorldCollider collider_a = collider_after(start_a, a.velocity, toi_seconds);
     WorldCollider collider_b = collider_after(start_b, b.velocity, toi_seconds);
     vec3 normal = manifold.normal;
+    vec3 to_a = collider_b.arm + (collider_a.position - collider_b.position);
+    // A lone ball rolls instead of riding.
+    if (rarely(a.inverse_masses.locks != 0u || squared_length(collider_a.arm) > TINY)) {
+        to_a += riding_lead(tick, normal, to_a - collider_a.arm, 0.0, a, b);
+    }
     vec3 offset = sphere_contact_offset(collider_a, manifold);
     vec3 arm_a = collider_a.arm + offset;
-    vec3 arm_b = collider_b.arm + ((collider_a.position - collider_b.position) + offset);
+    vec3 arm_b = to_a + offset;
     Jacobian along = jacobian_at(normal, arm_a, arm_b);
     float k = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
-    float mass = effective_mass(k, a.inverse_masses, b.inverse_masses);
+    float mass = has_bits(contact.bits, CONTACT_BURIED) ? 0.0 : effective_mass(k, a.inverse_masses, b.inverse_masses);
     float separation = manifold.separation;
     if (toi_seconds > 0.0) {
         separation -= normal_velocity(along, a.velocity, b.velocity) * toi_seconds;
     }
     float warm_start_scale = mass > 0.0 ? tick.warm_start_scale : 0.0;
+    float impulse = manifold.normal_impulse * warm_start_scale;
     return PointConstraint(
         PointAxis(normal, mass, contact.body_a, contact.body_b, contact.friction, 0u),
         PointArms(
             arm_a, tangent_mass(normal, arm_a, arm_b, a.inverse_masses, b.inverse_masses), arm_b,
-            restitution_velocity(along, restitution_of(contact), a.velocity, b.velocity)),
-        PointNormalImpulse(manifold.normal_impulse * warm_start_scale, separation, 0.0, 0.0),
+            solved_restitution(contact)),
+        PointNormalImpulse(impulse, separation, 0.0, impulse),
         PointFriction(flattened(manifold.friction_impulse, normal) * warm_start_scale, 0.0));
 }
 
@@ -89,12 +94,12 @@ void warm_start_point(PointConstraint constraint, inout SolverBody a, inout Solv
 
 // One iteration on the normal impulse, whose accumulated value stays at or above zero.
 void solve_normal(
-    Step tick, Softness softness, inout PointConstraint constraint, inout SolverBody a, inout SolverBody b
+    Step tick, Softness softness, float mass, inout PointConstraint constraint, inout SolverBody a, inout SolverBody b
 ) {
     Jacobian along = point_jacobian(constraint);
     float velocity = normal_velocity(along, a.velocity, b.velocity);
     vec2 correction = normal_correction(
-        tick, softness, constraint.axis.normal_mass, constraint.normal.separation, velocity, constraint.normal.impulse);
+        tick, softness, mass, constraint.normal.separation, velocity, constraint.normal.impulse);
     float change = exact_max(correction.x, -constraint.normal.impulse);
     apply_along(along, change, a, b);
     constraint.normal.impulse += change;
@@ -102,8 +107,7 @@ void solve_normal(
 
 void solve_point_biased(Step tick, inout PointConstraint constraint, inout SolverBody a, inout SolverBody b) {
     solve_normal(
-        tick, bias_softness(tick, constraint.arms.bounce_velocity, a.inverse_masses, b.inverse_masses),
-        constraint, a, b);
+        tick, bias_softness(tick, a.inverse_masses, b.inverse_masses), constraint.axis.normal_mass, constraint, a, b);
 }
 
 // Updates the separation by the bodies' travel in this substep, then solves the normal rigidly, then friction.
@@ -112,27 +116,34 @@ void relax_point(
     Velocity travel_a, Velocity travel_b
 ) {
     constraint.normal.separation += normal_velocity(point_jacobian(constraint), travel_a, travel_b);
-    solve_normal(tick, rigid(), constraint, a, b);
+    if (rarely(rides(travel_b, b.inverse_masses))) {
+        constraint.arms.b += travel_a.linear - travel_b.linear;
+    }
+    float mass = constraint.axis.normal_mass;
+    if (rarely(constraint.arms.restitution > 0.0)) {
+        Jacobian along = point_jacobian(constraint);
+        float excess = exact_max(constraint.normal.impulse - constraint.normal.load, 0.0);
+        if (waits(
+                tick, constraint.axis.normal, constraint.arms.a, constraint.normal.impulse, constraint.normal.load,
+                normal_velocity(along, a.velocity, b.velocity), constraint.normal.separation, a.inverse_masses,
+                b.inverse_masses)) {
+            apply_along(along, -excess, a, b);
+            constraint.normal.impulse -= excess;
+            mass = 0.0;
+        }
+    }
+    solve_normal(tick, rigid(), mass, constraint, a, b);
+    constraint.normal.load = constraint.normal.impulse;
     constraint.normal.total_impulse += constraint.normal.impulse;
     solve_friction(
         constraint.axis.normal, constraint.arms.a, constraint.arms.b, constraint.arms.tangent_mass,
         constraint.axis.friction * constraint.normal.impulse, constraint.friction.impulse, a, b);
 }
 
-// Raises the normal velocity to that of restitution, if the contact has pushed in this step.
-void apply_point_restitution(inout PointConstraint constraint, inout SolverBody a, inout SolverBody b) {
-    Jacobian along = point_jacobian(constraint);
-    float velocity = normal_velocity(along, a.velocity, b.velocity);
-    float unclamped = constraint.axis.normal_mass * (constraint.arms.bounce_velocity - velocity);
-    bool bounces = constraint.arms.bounce_velocity > 0.0 && constraint.normal.total_impulse > TINY_IMPULSE;
-    float impulse = bounces ? exact_max(unclamped, 0.0) : 0.0;
-    apply_along(along, impulse, a, b);
-    constraint.normal.total_impulse += impulse;
-}
-
-// The manifold, with its stored impulses, that the next step starts from.
-PointManifold stored_point(PointConstraint constraint) {
+// The manifold, with its stored impulses, that the next step starts from. `old` is the one that this step started from.
+PointManifold stored_point(Step tick, PointConstraint constraint, PointManifold old) {
     return PointManifold(
         constraint.axis.normal, flush_to_zero(constraint.normal.separation, TINY),
-        storable_impulse3(constraint.friction.impulse), storable_impulse(constraint.normal.impulse));
+        storable_impulse3(constraint.friction.impulse + old.friction_impulse * tick.impulse_carry),
+        storable_impulse(constraint.normal.impulse + old.normal_impulse * tick.impulse_carry));
 }

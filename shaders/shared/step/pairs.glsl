@@ -3,11 +3,11 @@
 #include "shared/body/body.glsl"
 #include "shared/collision/contact.glsl"
 #include "shared/collision/continuous.glsl"
+#include "shared/collision/convexes.glsl"
 #include "shared/collision/pair.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/collider.glsl"
 #include "shared/shape/mesh.glsl"
-#include "shared/shape/ray.glsl"
 #include "shared/solver/joint.glsl"
 #include "shared/tables/contacts.glsl"
 #include "shared/tables/scene.glsl"
@@ -109,6 +109,12 @@ bool is_fast_pair(Pair pair) {
     return has_bits(activities[pair.a] | activities[pair.b], ACTIVITY_FAST) && !is_sensing(pair);
 }
 
+float pair_margin(Pair pair) { return point_margin(activities[pair.a] | activities[pair.b]); }
+
+Approach approach_of(Pair pair, bool had_contact) {
+    return Approach(pair_margin(pair), trajectories[pair.a].swing + trajectories[pair.b].swing, had_contact ? 1u : 0u);
+}
+
 // A fast pair's time of impact in TOI_UNITS, or NO_TOI or NEAR_MISS.
 uint pair_toi(Pair pair) {
     return toi_between(
@@ -122,11 +128,4 @@ WorldCollider collider_at_toi(uint slot, uint toi) {
         collider = collider_at(collider, trajectories[slot], toi_fraction(toi));
     }
     return collider;
-}
-
-// Whether a collider may stop a body that the solver has sent along `path`.
-bool blocks_tunnelling(Ray path, uint slot, bool has_joints) {
-    Aabb aabb = next_fat_aabbs[slot];
-    return ray_accepts(path, aabb.body, collider_filters[slot]) && stands_still(aabb, trajectories[slot])
-        && !(has_joints && are_kept_apart(uvec2(path.excluded, aabb.body)));
 }

@@ -17,21 +17,35 @@ const StepFlags STEP_SLEEPING = 1u;
 const StepFlags STEP_CONTINUOUS = 2u;
 // Every island wakes, because gravity has changed.
 const StepFlags STEP_WAKES_ALL = 4u;
+// A long step is taken in stretches, and this is not its last: loads and targets go on.
+const StepFlags STEP_GOES_ON = 8u;
 
+// One step, or one stretch of a long one.
+//
+// Stiffness and stored impulses go by a reference substep H, which follows the real one h up at once, and down slowly.
+// A single short step would otherwise snap every joint taut, and leave impulses that the next step multiplies by H / h.
+// So a step stores P' + P (1 - h / H), where P is what it found and P' what its last substep applied: it moves the
+// stored force only by the impulse that it really added.
 struct Step {
     vec3 gravity;
     float dt;
     float substep;
     float inverse_substep;
-    // This step's substep length over the last step's, by which stored impulses are scaled.
+    // What stored impulses are multiplied by to warm start a substep, and to be kept beside this step's.
     float warm_start_scale;
-    // The low bits of the number of steps taken before this one.
-    uint number;
+    float impulse_carry;
     // The softness of contacts between two dynamic bodies, and of all other contacts.
     Softness between_dynamic;
     Softness against_immovable;
     StepFlags flags;
     uint max_pairs;
+    // 1 / H.
+    float inverse_reference;
+    // Seconds from the start of this stretch to the end of its step.
+    float time_left;
+    // The low bits of the number of steps taken before this one, and the stretches of this one that have been.
+    uint number;
+    uint stretch;
 };
 
 // A damped spring as a soft constraint (Erin Catto, "Soft Constraints: Reinventing the Spring", GDC 2011).
@@ -55,9 +69,9 @@ Softness spring_softness(float hertz, float damping_ratio, float substep) {
     return Softness(frequency * reciprocal(damping), stiffness * impulse_scale, impulse_scale);
 }
 
-// Fills in the contact softness of a step whose substep length is set.
+// Fills in the contact softness of a step whose substep and reference are set.
 void tune_contacts(inout Step tick) {
-    float hertz = exact_min(CONTACT_HERTZ, MAX_CYCLES_PER_SUBSTEP * tick.inverse_substep);
+    float hertz = exact_min(CONTACT_HERTZ, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
     tick.between_dynamic = spring_softness(hertz, CONTACT_DAMPING_RATIO, tick.substep);
     tick.against_immovable = spring_softness(2.0 * hertz, CONTACT_DAMPING_RATIO, tick.substep);
 }

@@ -39,7 +39,10 @@ RawEvent contact_event(Step tick, Contact contact, vec3 offset, vec3 normal, uin
 }
 
 RawEvent point_event(Step tick, PointContact point) {
-    vec3 offset = sphere_contact_offset(world_colliders[point.contact.collider_a], point.manifold);
+    // By now the sphere may have bounced far away.
+    PointManifold touch = point.manifold;
+    touch.separation = exact_min(touch.separation, 0.0);
+    vec3 offset = sphere_contact_offset(world_colliders[point.contact.collider_a], touch);
     return contact_event(tick, point.contact, offset, point.manifold.normal, NONE);
 }
 

@@ -13,8 +13,10 @@ TABLE(Properties, body_properties, PER_BODY, SAVED)
 TABLE(Load, loads, PER_BODY, SAVED)
 TABLE(Velocity, velocities, PER_BODY, SAVED)
 TABLE(Pose, poses, PER_BODY, SAVED)
-// Where the last step found each body.
+// Where the last step, or its last stretch, found each body.
 TABLE(Pose, previous_poses, PER_BODY, CACHED)
+// If that pose has STATUS_MID_STEP, where the whole step found the body. It is only drawn.
+TABLE(Pose, long_step_poses, PER_BODY, CACHED)
 TABLE(SleepTimer, sleep_timers, PER_BODY, CACHED)
 // For a sleeper, the slot of its island's root, plus one.
 TABLE(uint, islands, PER_BODY, CACHED)

@@ -28,6 +28,11 @@ impl Colliders<'_> {
         (self.activities[pair.a as usize] | self.activities[pair.b as usize]).contains(Activity::AWAKE)
     }
 
+    pub fn approach(&self, pair: &Pair, had_contact: bool) -> physics::Approach {
+        let Self { activities, trajectories, .. } = *self;
+        physics::approach_of(&physics::ApproachOfTables { activities, trajectories }, pair, had_contact)
+    }
+
     pub fn time_of_impact(&self, pair: &Pair) -> u32 {
         let Self { geometry, trajectories, world: world_colliders, .. } = *self;
         physics::pair_toi(&physics::PairToiTables { geometry, trajectories, world_colliders }, pair)

@@ -59,6 +59,7 @@ impl<L: Lanes> BroadPhase<L> {
                             continue;
                         }
                         let collider = load_run::<L, Collider>(&scene.colliders[first..]);
+                        task.has_restitution |= L::any(L::less(L::splat(0.0), collider.restitution));
                         let mut filter = ColliderFilter::<L>::zeroed();
                         for (lane, each) in scene.collider_filters[first..first + run.len()].iter().enumerate() {
                             insert::<L, _>(&mut filter, lane, each);
@@ -90,6 +91,12 @@ impl<L: Lanes> BroadPhase<L> {
                             L::equal_words(change, L::splat_word(AabbChange::empty().word())),
                         ));
                         let present = !L::bits(L::equal_words(collider.shape, L::splat_word(ShapeType::None.word())));
+                        let dynamic =
+                            L::bits(physics::has_bits::<L>(activity, L::splat_word(Activity::DYNAMIC.word())));
+                        for lane in each_lane(present & !dynamic & first_lanes::<L>(run.len())) {
+                            let is_mesh = scene.colliders[first + lane].shape_type() == ShapeType::Mesh;
+                            task.immovables |= if is_mesh { u128::MAX } else { 1 << (offset + lane) };
+                        }
                         for (lane, at) in run.clone().enumerate() {
                             // A collider that was just removed still has pairs to end. The two arrays of fat AABBs
                             // agree only after a pass that changes nothing, so a changed collider stays dirty.

@@ -30,6 +30,10 @@ struct Task {
     activity: Activity,
     /// The flags that any of the page's colliders has ever had.
     flags: ColliderFlags,
+    /// Whether any of them has ever had restitution.
+    has_restitution: bool,
+    /// A bit for each that has ever been immovable, and all bits if one has been a mesh.
+    immovables: u128,
 }
 
 pub struct BroadPhase<L: Lanes> {
@@ -94,6 +98,15 @@ impl<L: Lanes> BroadPhase<L> {
     /// Whether any collider has ever had one of these flags.
     pub fn has_seen(&self, flags: ColliderFlags) -> bool {
         self.tasks.iter().any(|task| task.flags.intersects(flags))
+    }
+
+    pub fn has_seen_restitution(&self) -> bool {
+        self.tasks.iter().any(|task| task.has_restitution)
+    }
+
+    /// Whether a collider can touch two immovable surfaces at once.
+    pub fn may_have_seams(&self) -> bool {
+        self.tasks.iter().map(|task| task.immovables.count_ones()).sum::<u32>() > 1
     }
 
     /// Marks as awake the colliders of bodies that have just woken.

@@ -12,8 +12,11 @@ pub fn update(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, li
         let ManifoldContact { contact, manifold } = &mut list.contacts[index as usize];
         let pair =
             Pair::apart(contact.collider_a, contact.collider_b, physics::manifold_triangle::<Scalar>(&manifold.origin));
-        match collide(&pair, colliders) {
-            Some(ManifoldCollision { origin, points, .. }) => {
+        match collide(&pair, colliders, true) {
+            Some(mut found) => {
+                let [a, b] = [pair.a, pair.b].map(|slot| &colliders.world[slot as usize]);
+                physics::keep_points(&mut found, manifold, a, b);
+                let ManifoldCollision { origin, points, .. } = found;
                 *manifold =
                     Manifold { origin, points, impulses: physics::inherited_impulses(manifold, &origin, &points) };
             }
@@ -25,7 +28,7 @@ pub fn update(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, li
     }
     for index in lists.convex_apart.drain(..) {
         let pair = list.apart[index as usize];
-        if let Some(ManifoldCollision { origin, points, .. }) = collide(&pair, colliders) {
+        if let Some(ManifoldCollision { origin, points, .. }) = collide(&pair, colliders, false) {
             let manifold = Manifold { origin, points, impulses: Zeroable::zeroed() };
             list.begin(ManifoldContact { contact: first_contact(&pair, colliders), manifold });
             lists.ended_apart.push(index);
@@ -33,9 +36,9 @@ pub fn update(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, li
     }
 }
 
-fn collide(pair: &physics::Pair, colliders: &Colliders) -> Option<ManifoldCollision> {
+fn collide(pair: &Pair, colliders: &Colliders, had_contact: bool) -> Option<ManifoldCollision> {
     let (a, b) = (&colliders.world[pair.a as usize], &colliders.world[pair.b as usize]);
     let found = (!physics::is_whole_mesh::<Scalar>(b, pair.axis))
-        .then(|| physics::collide_convex(colliders.geometry, a, b, pair.axis));
+        .then(|| physics::collide_convex(colliders.geometry, a, b, pair.axis, &colliders.approach(pair, had_contact)));
     found.filter(|found| physics::point_count::<Scalar>(&found.origin) > 0)
 }

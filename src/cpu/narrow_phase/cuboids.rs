@@ -69,8 +69,11 @@ fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Collide
 #[inline(never)]
 fn collide<L: Lanes>(colliders: &Colliders, a: &L::U, b: &L::U, found: &mut ManifoldCollision<L>) -> u32 {
     vectorized!(L, {
+        let activity_of = |slots: &L::U, lane: usize| colliders.activities[lane_words::<L>(slots)[lane] as usize];
+        let margin =
+            physics::point_margin::<L>(words_from::<L>(|lane| (activity_of(a, lane) | activity_of(b, lane)).word()));
         let (a, b) = (gather::<L, _>(colliders.world, a), gather::<L, _>(colliders.world, b));
-        *found = physics::collide_boxes(&physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
+        *found = physics::collide_boxes(&physics::relative_pose(&a, &b), a.half_extents, b.half_extents, margin);
         L::bits(L::less_words(L::splat_word(0), physics::point_count(&found.origin)))
     })
 }

@@ -3,11 +3,13 @@
 mod convexes;
 mod cuboids;
 mod fast;
+mod seams;
 mod spheres;
 
 use std::cell::RefCell;
 
 use rayon::prelude::*;
+pub use seams::bury_seams;
 
 use super::broad_phase::Colliders;
 use super::least_per_task;

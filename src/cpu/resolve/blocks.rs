@@ -6,11 +6,12 @@ use std::sync::Mutex;
 
 use super::colouring::Address;
 use super::constraints::Constraint;
+use super::impacts::Struck;
 use super::shared::{Shared, Two, split};
 use crate::common::lock;
 use crate::cpu::integrate::VELOCITY;
 use crate::physics::{self, OVERFLOW_COLOUR, SolverBody, SolverPass, Velocity};
-use crate::simd::{Disjoint, LaneRefs, Lanes, first_lanes, prefetch, prefetch_at, vectorized};
+use crate::simd::{Disjoint, LaneRefs, Lanes, each_lane, first_lanes, lane_words, prefetch, prefetch_at, vectorized};
 
 /// The number of colours, the overflow colour included.
 pub const BINS: usize = OVERFLOW_COLOUR as usize + 1;
@@ -33,7 +34,10 @@ pub struct Block<L: Lanes, F: Constraint> {
     /// For a block of the overflow colour, the index of its first constraint among all of that colour.
     overflow_start: Option<usize>,
     prepared: Vec<F::Prepared<L>>,
+    /// Whether any of the constraints has restitution.
     bounces: bool,
+    /// The bodies of those that are bouncy hits in this substep.
+    pub hit_bodies: Vec<u32>,
 }
 
 impl<L: Lanes, F: Constraint> Blocks<L, F> {
@@ -83,6 +87,7 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
                         overflow_start: None,
                         prepared: Vec::new(),
                         bounces: false,
+                        hit_bodies: Vec::new(),
                     }));
                 }
                 let mut block = lock(&self.blocks[used]);
@@ -138,8 +143,7 @@ fn prefetch_bodies<L: Lanes, F: Constraint>(
 }
 
 impl<L: Lanes, F: Constraint> Block<L, F> {
-    /// Prepares the block's constraints, and returns whether any needs restitution.
-    pub fn prepare(&mut self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) -> bool {
+    pub fn prepare(&mut self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) {
         self.prepared.clear();
         self.prepared.reserve_exact(self.addresses.len().div_ceil(L::WIDTH).next_power_of_two());
         self.bounces = false;
@@ -153,11 +157,52 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 }
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
                 let constraint = F::prepare(shared, &stored, addresses, self.overflow_start.is_some());
-                self.bounces |= L::any(L::less(L::splat(0.0), F::bounce_velocity(&constraint)));
+                self.bounces |= F::impact_contact(&constraint).is_some_and(
+                    #[inline(always)]
+                    |contact| L::any(L::less(L::splat(0.0), contact.frame.restitution)),
+                );
                 self.prepared.push(constraint);
             }
         });
-        self.bounces
+    }
+
+    /// Fills `hit_bodies`. The bodies' unconstrained velocities must have been lent.
+    pub fn find_hits(&mut self, shared: &Shared<L>) {
+        self.hit_bodies.clear();
+        if !self.bounces {
+            return;
+        }
+        vectorized!(L, {
+            for constraint in &self.prepared {
+                let Some(contact) = F::impact_contact(constraint) else { return };
+                let slots = F::bodies(constraint);
+                let mut bodies = shared.solver_bodies(slots, false);
+                for side in 0..2 {
+                    bodies[side].velocity = LaneRefs::<L, Velocity, _>::at(&shared.bodies.travels, slots[side]).load();
+                }
+                let hits = L::bits(physics::is_bouncy_hit(&shared.step, &contact, &bodies[0], &bodies[1]));
+                for side in 0..2 {
+                    let lanes = each_lane(hits & dynamic_lanes(&bodies[side]));
+                    self.hit_bodies.extend(lanes.map(|lane| lane_words::<L>(slots[side])[lane]));
+                }
+            }
+        });
+    }
+
+    /// Offers each constraint that has a body for which `is_hit` holds, with its place in the block and its bodies.
+    pub fn offer_struck(&self, is_hit: &[bool], offer: &mut dyn FnMut(usize, Two<u32>, Struck)) {
+        for (first, constraint) in (0..).step_by(L::WIDTH).zip(&self.prepared) {
+            let [a, b] = F::bodies(constraint).map(lane_words::<L>);
+            for lane in 0..L::WIDTH.min(self.addresses.len() - first) {
+                if is_hit[a[lane] as usize] | is_hit[b[lane] as usize] {
+                    offer(first + lane, [a[lane], b[lane]], F::for_impact(constraint, lane));
+                }
+            }
+        }
+    }
+
+    pub fn note_impact(&mut self, place: usize, struck: &Struck) {
+        F::note_impact(&mut self.prepared[place / L::WIDTH], place % L::WIDTH, struck);
     }
 
     pub fn solve(&mut self, shared: &Shared<L>, pass: SolverPass) {
@@ -173,7 +218,10 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         }
         let step = &shared.step;
         match pass {
-            SolverPass::WarmStart => solve_with!(|constraint, bodies| F::warm_start(constraint, bodies)),
+            SolverPass::WarmStart => solve_with!(|constraint, bodies| {
+                F::warm_start(constraint, bodies);
+                L::splat_mask(false)
+            }),
             SolverPass::Biased => solve_with!(|constraint, bodies| F::solve_biased(step, constraint, bodies)),
             SolverPass::Relax => solve_with!(|constraint, bodies| {
                 let [a, b] = F::bodies(constraint);
@@ -182,12 +230,8 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                     LaneRefs::<L, Velocity, _>::at(travels, a).load(),
                     LaneRefs::<L, Velocity, _>::at(travels, b).load(),
                 ];
-                F::relax(step, constraint, bodies, &travels);
+                F::relax(step, constraint, bodies, &travels)
             }),
-            SolverPass::Restitution if self.bounces || self.overflow_start.is_some() => {
-                solve_with!(|constraint, bodies| F::apply_restitution(constraint, bodies))
-            }
-            SolverPass::Restitution => {}
         }
     }
 
@@ -196,7 +240,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         &mut self,
         shared: &Shared<L>,
         pass: SolverPass,
-        solve: impl Fn(&mut F::Prepared<L>, &mut Two<SolverBody<L>>),
+        solve: impl Fn(&mut F::Prepared<L>, &mut Two<SolverBody<L>>) -> L::M,
     ) {
         let count = self.addresses.len();
         let overflow_start = self.overflow_start;
@@ -218,7 +262,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 if overflow_start.is_some() {
                     split(&mut bodies, &[shared.shares(a), shared.shares(b)]);
                 }
-                solve(constraint, &mut bodies);
+                let blows = solve(constraint, &mut bodies);
                 if let Some(start) = overflow_start {
                     let entries = &shared.overflow.entries[start + first..start + count];
                     store_changes(
@@ -231,6 +275,9 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 } else {
                     body_refs[0].store_part::<Velocity>(VELOCITY, written[0], &bodies[0].velocity);
                     body_refs[1].store_part::<Velocity>(VELOCITY, written[1], &bodies[1].velocity);
+                    if L::any(blows) {
+                        finish_blows::<L, F>(shared, pass, constraint, blows, written);
+                    }
                 }
             }
         });
@@ -275,6 +322,29 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
 #[inline(always)]
 fn dynamic_lanes<L: Lanes>(body: &SolverBody<L>) -> u32 {
     L::bits(L::less(L::splat(0.0), body.inverse_masses.inverse_mass))
+}
+
+/// This loads the bodies anew, which costs the common case nothing.
+#[cold]
+#[inline(never)]
+fn finish_blows<L: Lanes, F: Constraint>(
+    shared: &Shared<L>,
+    pass: SolverPass,
+    constraint: &mut F::Prepared<L>,
+    blows: L::M,
+    written: Two<u32>,
+) {
+    vectorized!(L, {
+        let mut bodies = shared.solver_bodies(F::bodies(constraint), false);
+        F::finish_blow(&shared.step, blows, pass, constraint, &mut bodies);
+        for (side, slots) in F::bodies(constraint).into_iter().enumerate() {
+            LaneRefs::<L, SolverBody, _>::at(&shared.bodies.solver, slots).store_part::<Velocity>(
+                VELOCITY,
+                written[side],
+                &bodies[side].velocity,
+            );
+        }
+    });
 }
 
 #[inline(never)]

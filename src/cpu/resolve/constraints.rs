@@ -6,12 +6,13 @@ use std::mem::offset_of;
 use bytemuck::Pod;
 
 use super::colouring::Address;
+use super::impacts::Struck;
 use super::shared::{Shared, Two};
 use crate::physics::{
-    self, Contact, JointConstraint, JointState, ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin,
-    PointConstraint, PointContact, Pose, SolverBody, Step, Velocity,
+    self, Contact, ImpactContact, JointConstraint, JointState, ManifoldConstraint, ManifoldContact, ManifoldImpulses,
+    ManifoldOrigin, PointConstraint, PointContact, Pose, SolverBody, SolverPass, Step, Velocity,
 };
-use crate::simd::{LaneRefs, Lanes, Record, Wide, gather, words_from};
+use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, insert, lane_floats_mut, words_from};
 
 pub trait Constraint: Record {
     type Prepared<L: Lanes>: Pod + Send + Sync;
@@ -27,16 +28,34 @@ pub trait Constraint: Record {
         overflow: bool,
     ) -> Self::Prepared<L>;
     fn bodies<L: Lanes>(prepared: &Self::Prepared<L>) -> Two<&L::U>;
-    fn bounce_velocity<L: Lanes>(prepared: &Self::Prepared<L>) -> L::F;
+    /// The constraint as an impact sees it, unless it is a joint.
+    fn impact_contact<L: Lanes>(prepared: &Self::Prepared<L>) -> Option<ImpactContact<L>>;
+    /// One lane's constraint, for the impacts.
+    fn for_impact<L: Lanes>(prepared: &Self::Prepared<L>, lane: usize) -> Struck;
+    /// Adds what the impacts did to one lane's account of the step.
+    fn note_impact<L: Lanes>(prepared: &mut Self::Prepared<L>, lane: usize, struck: &Struck);
     fn warm_start<L: Lanes>(prepared: &Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
-    fn solve_biased<L: Lanes>(step: &Step<L>, prepared: &mut Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
+    /// This and `relax` return the lanes for which `finish_blow` must follow.
+    fn solve_biased<L: Lanes>(
+        step: &Step<L>,
+        prepared: &mut Self::Prepared<L>,
+        bodies: &mut Two<SolverBody<L>>,
+    ) -> L::M;
     fn relax<L: Lanes>(
         step: &Step<L>,
         prepared: &mut Self::Prepared<L>,
         bodies: &mut Two<SolverBody<L>>,
         travels: &Two<Velocity<L>>,
-    );
-    fn apply_restitution<L: Lanes>(prepared: &mut Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
+    ) -> L::M;
+    #[inline(always)]
+    fn finish_blow<L: Lanes>(
+        _: &Step<L>,
+        _: L::M,
+        _: SolverPass,
+        _: &mut Self::Prepared<L>,
+        _: &mut Two<SolverBody<L>>,
+    ) {
+    }
     /// Stores the solver's results in the given lanes, and returns the lanes that touch.
     fn store_impulses<L: Lanes>(
         step: &Step<L>,
@@ -48,7 +67,7 @@ pub trait Constraint: Record {
 
 /// The methods that differ between the contact types only in the shared function that they call.
 macro_rules! passes {
-    ($prepare:ident, $warm_start:ident, $biased:ident, $relax:ident, $restitution:ident) => {
+    ($prepare:ident, $warm_start:ident) => {
         #[inline(always)]
         fn header(&self) -> Option<Contact> {
             Some(self.contact)
@@ -74,26 +93,6 @@ macro_rules! passes {
         fn warm_start<L: Lanes>(prepared: &Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
             physics::$warm_start(prepared, a, b);
         }
-
-        #[inline(always)]
-        fn solve_biased<L: Lanes>(step: &Step<L>, prepared: &mut Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
-            physics::$biased(step, prepared, a, b);
-        }
-
-        #[inline(always)]
-        fn relax<L: Lanes>(
-            step: &Step<L>,
-            prepared: &mut Self::Prepared<L>,
-            [a, b]: &mut Two<SolverBody<L>>,
-            travels: &Two<Velocity<L>>,
-        ) {
-            physics::$relax(step, prepared, a, b, &travels[0], &travels[1]);
-        }
-
-        #[inline(always)]
-        fn apply_restitution<L: Lanes>(prepared: &mut Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
-            physics::$restitution(prepared, a, b);
-        }
     };
 }
 
@@ -101,7 +100,28 @@ impl Constraint for PointContact {
     type Prepared<L: Lanes> = PointConstraint<L>;
     const COST: usize = 1;
 
-    passes!(prepare_point, warm_start_point, solve_point_biased, relax_point, apply_point_restitution);
+    passes!(prepare_point, warm_start_point);
+
+    #[inline(always)]
+    fn solve_biased<L: Lanes>(
+        step: &Step<L>,
+        prepared: &mut PointConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+    ) -> L::M {
+        physics::solve_point_biased(step, prepared, a, b);
+        L::splat_mask(false)
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(
+        step: &Step<L>,
+        prepared: &mut PointConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+        travels: &Two<Velocity<L>>,
+    ) -> L::M {
+        physics::relax_point(step, prepared, a, b, &travels[0], &travels[1]);
+        L::splat_mask(false)
+    }
 
     #[inline(always)]
     fn bodies<L: Lanes>(prepared: &PointConstraint<L>) -> Two<&L::U> {
@@ -109,20 +129,29 @@ impl Constraint for PointContact {
     }
 
     #[inline(always)]
-    fn bounce_velocity<L: Lanes>(prepared: &PointConstraint<L>) -> L::F {
-        prepared.arms.bounce_velocity
+    fn impact_contact<L: Lanes>(prepared: &PointConstraint<L>) -> Option<ImpactContact<L>> {
+        Some(physics::point_impact_contact(&prepared.axis, &prepared.arms, &prepared.normal))
+    }
+
+    fn for_impact<L: Lanes>(prepared: &PointConstraint<L>, lane: usize) -> Struck {
+        let PointConstraint { axis, arms, normal, .. } = extract::<L, PointConstraint>(prepared, lane);
+        Struck::contact(physics::point_impact_contact(&axis, &arms, &normal))
+    }
+
+    fn note_impact<L: Lanes>(prepared: &mut PointConstraint<L>, lane: usize, struck: &Struck) {
+        lane_floats_mut::<L>(&mut prepared.normal.total_impulse)[lane] += struck.normal_impulse();
     }
 
     #[inline(always)]
     fn store_impulses<L: Lanes>(
-        _: &Step<L>,
+        step: &Step<L>,
         prepared: &PointConstraint<L>,
         stored: &LaneRefs<L, Self, Cell<Self>>,
         lanes: u32,
     ) -> L::M {
-        let contact =
-            Contact { impulse: physics::storable_impulse::<L>(prepared.normal.total_impulse), ..stored.load().contact };
-        let manifold = physics::stored_point(prepared);
+        let old = stored.load();
+        let contact = physics::solved_contact(step, &old.contact, prepared.normal.total_impulse);
+        let manifold = physics::stored_point(step, prepared, &old.manifold);
         stored.store(lanes, &PointContact { contact, manifold });
         physics::is_touching(&contact, manifold.separation)
     }
@@ -132,7 +161,37 @@ impl Constraint for ManifoldContact {
     type Prepared<L: Lanes> = ManifoldConstraint<L>;
     const COST: usize = 2;
 
-    passes!(prepare_manifold, warm_start_manifold, solve_manifold_biased, relax_manifold, apply_manifold_restitution);
+    passes!(prepare_manifold, warm_start_manifold);
+
+    #[inline(always)]
+    fn solve_biased<L: Lanes>(
+        step: &Step<L>,
+        prepared: &mut ManifoldConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+    ) -> L::M {
+        physics::solve_manifold_biased(step, prepared, a, b)
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(
+        step: &Step<L>,
+        prepared: &mut ManifoldConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+        travels: &Two<Velocity<L>>,
+    ) -> L::M {
+        physics::relax_manifold(step, prepared, a, b, &travels[0], &travels[1])
+    }
+
+    #[inline(always)]
+    fn finish_blow<L: Lanes>(
+        step: &Step<L>,
+        lanes: L::M,
+        pass: SolverPass,
+        prepared: &mut ManifoldConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+    ) {
+        physics::finish_blow(step, lanes, L::splat_mask(pass == SolverPass::Relax), prepared, a, b);
+    }
 
     #[inline(always)]
     fn bodies<L: Lanes>(prepared: &ManifoldConstraint<L>) -> Two<&L::U> {
@@ -140,21 +199,30 @@ impl Constraint for ManifoldContact {
     }
 
     #[inline(always)]
-    fn bounce_velocity<L: Lanes>(prepared: &ManifoldConstraint<L>) -> L::F {
-        prepared.frame.bounce_velocity
+    fn impact_contact<L: Lanes>(prepared: &ManifoldConstraint<L>) -> Option<ImpactContact<L>> {
+        Some(physics::manifold_impact_contact(&prepared.frame, &prepared.anchors, &prepared.state))
+    }
+
+    fn for_impact<L: Lanes>(prepared: &ManifoldConstraint<L>, lane: usize) -> Struck {
+        let ManifoldConstraint { frame, anchors, state, .. } = extract::<L, ManifoldConstraint>(prepared, lane);
+        Struck::contact(physics::manifold_impact_contact(&frame, &anchors, &state))
+    }
+
+    fn note_impact<L: Lanes>(prepared: &mut ManifoldConstraint<L>, lane: usize, struck: &Struck) {
+        lane_floats_mut::<L>(&mut prepared.state.total_impulse)[lane] += struck.normal_impulse();
     }
 
     #[inline(always)]
     fn store_impulses<L: Lanes>(
-        _: &Step<L>,
+        step: &Step<L>,
         prepared: &ManifoldConstraint<L>,
         stored: &LaneRefs<L, Self, Cell<Self>>,
         lanes: u32,
     ) -> L::M {
         let old = stored.load();
-        let contact = Contact { impulse: physics::storable_impulse::<L>(prepared.state.total_impulse), ..old.contact };
+        let contact = physics::solved_contact(step, &old.contact, prepared.state.total_impulse);
         let origin = ManifoldOrigin {
-            separation: physics::least_separation(&prepared.state, prepared.frame.count),
+            separation: physics::least_separation::<L>(prepared.state.separations, prepared.frame.count),
             ..old.manifold.origin
         };
         stored.store_part::<Contact>(offset_of!(ManifoldContact, contact), lanes, &contact);
@@ -162,7 +230,7 @@ impl Constraint for ManifoldContact {
         stored.store_part::<ManifoldImpulses>(
             offset_of!(ManifoldContact, manifold.impulses),
             lanes,
-            &physics::stored_manifold_impulses(&prepared.state),
+            &physics::stored_manifold_impulses(step, &prepared.state.impulses, &old.manifold.impulses),
         );
         physics::is_touching(&contact, origin.separation)
     }
@@ -198,12 +266,22 @@ impl Constraint for JointState {
 
     #[inline(always)]
     fn bodies<L: Lanes>(prepared: &JointConstraint<L>) -> Two<&L::U> {
-        [&prepared.body_a, &prepared.body_b]
+        [&prepared.a.body, &prepared.b.body]
     }
 
     #[inline(always)]
-    fn bounce_velocity<L: Lanes>(_: &JointConstraint<L>) -> L::F {
-        L::splat(0.0)
+    fn impact_contact<L: Lanes>(_: &JointConstraint<L>) -> Option<ImpactContact<L>> {
+        None
+    }
+
+    fn for_impact<L: Lanes>(prepared: &JointConstraint<L>, lane: usize) -> Struck {
+        Struck::Joint(Box::new(extract::<L, JointConstraint>(prepared, lane)))
+    }
+
+    fn note_impact<L: Lanes>(prepared: &mut JointConstraint<L>, lane: usize, struck: &Struck) {
+        if let Struck::Joint(joint) = struck {
+            insert::<L, _>(&mut prepared.load, lane, &joint.load);
+        }
     }
 
     #[inline(always)]
@@ -212,8 +290,13 @@ impl Constraint for JointState {
     }
 
     #[inline(always)]
-    fn solve_biased<L: Lanes>(step: &Step<L>, prepared: &mut JointConstraint<L>, [a, b]: &mut Two<SolverBody<L>>) {
+    fn solve_biased<L: Lanes>(
+        step: &Step<L>,
+        prepared: &mut JointConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+    ) -> L::M {
         physics::solve_joint_biased(step, prepared, a, b);
+        L::splat_mask(false)
     }
 
     #[inline(always)]
@@ -222,11 +305,10 @@ impl Constraint for JointState {
         prepared: &mut JointConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
         travels: &Two<Velocity<L>>,
-    ) {
+    ) -> L::M {
         physics::relax_joint(step, prepared, a, b, &travels[0], &travels[1]);
+        L::splat_mask(false)
     }
-
-    fn apply_restitution<L: Lanes>(_: &mut JointConstraint<L>, _: &mut Two<SolverBody<L>>) {}
 
     #[inline(always)]
     fn store_impulses<L: Lanes>(
@@ -235,7 +317,8 @@ impl Constraint for JointState {
         stored: &LaneRefs<L, Self, Cell<Self>>,
         lanes: u32,
     ) -> L::M {
-        stored.store(lanes, &physics::stored_joint(step, prepared, stored.load().colour));
+        let old = stored.load();
+        stored.store(lanes, &physics::stored_joint(step, prepared, &old, old.colour));
         L::splat_mask(false)
     }
 }

@@ -3,25 +3,30 @@
 mod blocks;
 mod colouring;
 mod constraints;
+mod impacts;
 mod overflow;
 mod shared;
+mod struck;
+mod velocity_sum;
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use blocks::Blocks;
 use colouring::Colouring;
+use impacts::Impacts;
 use overflow::Overflow;
 use shared::Shared;
 
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
 use super::pages::Pages;
 use super::scheduler::StageScheduler;
+use super::sleep::each_set;
 use crate::Stage;
 use crate::common::lock;
 use crate::physics::{
-    COLOURS, ConstraintType, ContactCache, JointState, ManifoldContact, OVERFLOW_COLOUR, PointContact, Scene,
+    self, COLOURS, ConstraintType, ContactCache, JointState, ManifoldContact, OVERFLOW_COLOUR, PointContact, Scene,
     SolverBody, SolverPass, Step, Velocity, WorldCollider, Wrench,
 };
 use crate::simd::{Disjoint, Lanes, splat};
@@ -33,6 +38,7 @@ const PREFETCH_SLOTS: usize = 4096;
 enum BodyWork {
     Begin,
     Velocities,
+    LendUnconstrained,
     Positions,
     Finish,
 }
@@ -40,6 +46,7 @@ enum BodyWork {
 #[derive(Clone, Copy)]
 enum ConstraintWork {
     Prepare,
+    FindHits,
     Solve(SolverPass),
     Store,
 }
@@ -49,7 +56,7 @@ enum Work {
     Bodies(BodyWork),
     /// A stage over constraints, whose tasks index `Solver::tasks`.
     Constraints(ConstraintWork),
-    MergeOverflow(SolverPass),
+    MergeOverflow,
 }
 
 /// One block of constraints.
@@ -72,10 +79,13 @@ pub struct Solver<L: Lanes> {
     body_blocks: Vec<Mutex<BodyBlock<L>>>,
     bodies: Aligned<SolverBody>,
     travels: Aligned<Velocity>,
+    least_moments: Vec<f32>,
     stages: Vec<(Work, Range<usize>)>,
     scheduler: StageScheduler,
     workers: usize,
-    results: Results,
+    impacts: Impacts,
+    /// How many contacts touched when impulses were last stored.
+    touching: AtomicUsize,
 }
 
 impl<L: Lanes> Solver<L> {
@@ -92,15 +102,17 @@ impl<L: Lanes> Solver<L> {
             body_blocks: Vec::new(),
             bodies: Aligned(Vec::new()),
             travels: Aligned(Vec::new()),
+            least_moments: Vec::new(),
             stages: Vec::new(),
             scheduler: StageScheduler::default(),
             workers: 0,
-            results: Results { touching: cache.touching().into(), bounces: false.into() },
+            impacts: Impacts::default(),
+            touching: cache.touching().into(),
         }
     }
 
     pub fn touching(&self) -> usize {
-        self.results.touching.load(Relaxed)
+        self.touching.load(Relaxed)
     }
 
     pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step) {
@@ -146,19 +158,31 @@ impl<L: Lanes> Solver<L> {
         self.overflow.arrange(points.chain(manifolds).chain(joints), &scene.poses, &mut self.overflow_changes);
     }
 
+    /// Finds the least moment of each awake body that has joints.
+    pub fn weigh_links(&mut self, scene: &Scene) {
+        if !scene.has_joints() {
+            return;
+        }
+        let Scene { body_properties, joint_frames, joint_settings, joint_states, poses, .. } = scene;
+        let tables = physics::LeastMomentTables { body_properties, joint_frames, joint_settings, joint_states, poses };
+        self.least_moments.resize(scene.poses.len(), 0.0);
+        for slot in each_set(&scene.dirty_bodies).filter(|slot| physics::is_awake_dynamic(&scene.poses[*slot])) {
+            self.least_moments[slot] = physics::least_moment(&tables, slot as u32);
+        }
+    }
+
     pub fn queue_velocities(&mut self, substep: u32) {
         self.queue_bodies(if substep == 0 { BodyWork::Begin } else { BodyWork::Velocities });
     }
 
     pub fn queue_prepare(&mut self) {
-        *self.results.bounces.get_mut() = false;
         self.queue(Work::Constraints(ConstraintWork::Prepare), 0..self.tasks.len());
     }
 
     pub fn queue_pass(&mut self, pass: SolverPass) {
         let solve = Work::Constraints(ConstraintWork::Solve(pass));
         self.queue(solve, self.colour_tasks[OVERFLOW_COLOUR as usize].clone());
-        self.queue(Work::MergeOverflow(pass), 0..self.overflow.tasks());
+        self.queue(Work::MergeOverflow, 0..self.overflow.tasks());
         (0..COLOURS).for_each(|colour| self.queue(solve, self.colour_tasks[colour as usize].clone()));
     }
 
@@ -167,7 +191,7 @@ impl<L: Lanes> Solver<L> {
     }
 
     pub fn queue_store(&mut self) {
-        *self.results.touching.get_mut() = 0;
+        *self.touching.get_mut() = 0;
         self.queue(Work::Constraints(ConstraintWork::Store), 0..self.tasks.len());
     }
 
@@ -202,11 +226,13 @@ impl<L: Lanes> Solver<L> {
         let bodies = Bodies {
             poses: Disjoint::new(&mut scene.poses),
             previous_poses: Disjoint::new(&mut scene.previous_poses),
+            long_step_poses: Disjoint::new(&mut scene.long_step_poses),
             velocities: Disjoint::new(&mut scene.velocities),
             dirty: Disjoint::new(&mut scene.dirty_bodies),
             properties: &scene.body_properties,
             loads: &scene.loads,
             wrenches,
+            least_moments: &self.least_moments,
             solver: Disjoint::new(self.bodies.resized(slots)),
             travels: Disjoint::new(self.travels.resized(slots)),
         };
@@ -229,24 +255,21 @@ impl<L: Lanes> Solver<L> {
 
         let joints = [Disjoint::new(&mut scene.joint_states)];
 
-        let results = &self.results;
+        let touching = &self.touching;
         let run_task = |work: &Work, task: usize| match *work {
-            Work::Constraints(ConstraintWork::Solve(SolverPass::Restitution))
-            | Work::MergeOverflow(SolverPass::Restitution)
-                if !results.bounces.load(Relaxed) => {}
             Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[task]), &shared),
             Work::Constraints(work) => match self.tasks[task] {
                 Task { constraint: ConstraintType::Point, block } => {
-                    run_constraints(work, &self.points, block, &points, &shared, results)
+                    run_constraints(work, &self.points, block, &points, &shared, touching)
                 }
                 Task { constraint: ConstraintType::Joint, block } => {
-                    run_constraints(work, &self.joints, block, &joints, &shared, results)
+                    run_constraints(work, &self.joints, block, &joints, &shared, touching)
                 }
                 Task { constraint: ConstraintType::Manifold, block } => {
-                    run_constraints(work, &self.manifolds, block, &manifolds, &shared, results)
+                    run_constraints(work, &self.manifolds, block, &manifolds, &shared, touching)
                 }
             },
-            Work::MergeOverflow(_) => shared.overflow.merge(task, &shared.overflow_changes, &shared.bodies.solver),
+            Work::MergeOverflow => shared.overflow.merge(task, &shared.overflow_changes, &shared.bodies.solver),
         };
         let mut on_stage_end =
             |work: &Work| lap(if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve });
@@ -275,18 +298,13 @@ impl<L: Lanes> Solver<L> {
     }
 }
 
-/// The results that a step's tasks accumulate.
-struct Results {
-    bounces: AtomicBool,
-    touching: AtomicUsize,
-}
-
 fn run_bodies<L: Lanes>(work: BodyWork, block: &mut BodyBlock<L>, shared: &Shared<L>) {
     match work {
         BodyWork::Begin => block.begin(&shared.bodies, &shared.step),
         BodyWork::Velocities => block.integrate_velocities(&shared.bodies, &shared.step),
+        BodyWork::LendUnconstrained => block.lend_unconstrained(&shared.bodies),
         BodyWork::Positions => block.integrate_positions(&shared.bodies, &shared.step),
-        BodyWork::Finish => block.finish(&shared.bodies),
+        BodyWork::Finish => block.finish(&shared.bodies, &shared.step),
     }
 }
 
@@ -296,18 +314,15 @@ fn run_constraints<L: Lanes, F: constraints::Constraint>(
     block: usize,
     contacts: &[Disjoint<F>],
     shared: &Shared<L>,
-    results: &Results,
+    touching: &AtomicUsize,
 ) {
     let mut block = lock(&blocks.blocks[block]);
     match work {
-        ConstraintWork::Prepare => {
-            if block.prepare(shared, &blocks.addresses, contacts) {
-                results.bounces.store(true, Relaxed);
-            }
-        }
+        ConstraintWork::Prepare => block.prepare(shared, &blocks.addresses, contacts),
+        ConstraintWork::FindHits => block.find_hits(shared),
         ConstraintWork::Solve(pass) => block.solve(shared, pass),
         ConstraintWork::Store => {
-            _ = results.touching.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
+            _ = touching.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
         }
     }
 }
@@ -317,12 +332,21 @@ fn run_constraints<L: Lanes, F: constraints::Constraint>(
 struct Aligned<T>(Vec<T>);
 
 impl<T: bytemuck::Pod> Aligned<T> {
+    /// The records beyond those in use, which leave room to move their start.
+    const SPARE: usize = 64usize.div_ceil(size_of::<T>());
+
     fn resized(&mut self, length: usize) -> &mut [T] {
         let before = self.0.as_ptr();
-        self.0.resize(length + 64usize.div_ceil(size_of::<T>()), T::zeroed());
+        self.0.resize(length + Self::SPARE, T::zeroed());
         if self.0.as_ptr() != before {
             self.0.fill(T::zeroed());
         }
+        self.records()
+    }
+
+    /// The records, once `resized` has been called.
+    fn records(&mut self) -> &mut [T] {
+        let length = self.0.len() - Self::SPARE;
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.0);
         let start = bytes.as_ptr().addr().wrapping_neg() % 64;
         bytemuck::cast_slice_mut(&mut bytes[start..][..length * size_of::<T>()])

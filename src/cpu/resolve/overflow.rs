@@ -6,8 +6,9 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::colouring::is_dynamic;
+use super::velocity_sum::VelocitySum;
 use crate::physics::{self, Contact, Pose, SolverBody, Velocity};
-use crate::simd::{Disjoint, Scalar};
+use crate::simd::Disjoint;
 
 pub const BODIES_PER_TASK: usize = 128;
 
@@ -57,18 +58,10 @@ impl Overflow {
     /// Adds the summed changes to one task's bodies. Each body is listed once, which keeps the tasks' writes apart.
     pub fn merge(&self, task: usize, changes: &Disjoint<Velocity>, solver: &Disjoint<SolverBody>) {
         for (slot, entries) in self.bodies[task * BODIES_PER_TASK..].iter().take(BODIES_PER_TASK) {
-            let mut sums = [[0i64; 3]; 2];
-            for change in changes[entries.clone()].iter().map(|change| change.get()) {
-                for (sum, value) in
-                    sums.as_flattened_mut().iter_mut().zip([change.linear, change.angular].as_flattened())
-                {
-                    *sum = sum.wrapping_add((value * 4_294_967_296.0) as i64);
-                }
-            }
-            let [linear, angular] =
-                sums.map(|sums| sums.map(|sum| physics::from_fixed_point::<Scalar>((sum >> 32) as u32, sum as u32)));
+            let mut sum = VelocitySum::default();
+            changes[entries.clone()].iter().for_each(|change| sum.add(&change.get()));
             let mut body = solver[*slot as usize].get();
-            body.velocity = physics::changed_by(&body.velocity, &physics::velocity_of(linear, angular));
+            body.velocity = physics::changed_by(&body.velocity, &sum.take());
             solver[*slot as usize].set(body);
         }
     }

@@ -12,11 +12,29 @@ pub use recording::Work;
 use super::journal::Journal;
 use crate::gpu::Storage;
 use crate::physics::{ContactCounts, RawEvent, Report, StaleTrees};
-use crate::state::{State, TooManyPairs};
+use crate::state::{MAX_STRETCHES, State, TooManyPairs};
 use crate::vulkan::SharedBuffer;
 
 /// Beyond this, a batch of steps is split rather than given more room for its raw events.
 const ROOMY_EVENTS: u32 = 1 << 20;
+
+/// Where in its frame a stretch of a step comes, by which it says that it was cancelled.
+struct Place {
+    /// Counted from the frame's first journal entry.
+    entry: u64,
+    stretch: u32,
+}
+
+impl Place {
+    /// Never zero.
+    fn word(self) -> u32 {
+        self.entry as u32 * MAX_STRETCHES + self.stretch + 1
+    }
+
+    fn from_word(word: u32) -> Self {
+        Self { entry: u64::from((word - 1) / MAX_STRETCHES), stretch: (word - 1) % MAX_STRETCHES }
+    }
+}
 
 /// How far the state has come on its way through the device.
 #[derive(Clone)]
@@ -151,7 +169,9 @@ impl DeviceResidency {
         if report.halted_at == 0 {
             journal.confirm(end);
         } else {
-            journal.confirm(before.cursor + u64::from(report.halted_at) - 1);
+            let place = Place::from_word(report.halted_at);
+            journal.confirm(before.cursor + place.entry);
+            journal.confirm_stretches(place.stretch);
             outcome.refused = self.note_halt(journal);
             outcome.overflowed = outcome.refused.is_none();
         }

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use super::readback::{Extent, ReadRequest, Readback};
-use super::{DeviceResidency, Pending, ROOMY_EVENTS, Stay};
+use super::{DeviceResidency, Pending, Place, ROOMY_EVENTS, Stay};
 use crate::Result;
 use crate::engine::journal::{Entry, Journal};
 use crate::gpu::draw::KeptForces;
@@ -136,7 +136,7 @@ impl DeviceResidency {
         let mut steps = 0;
         for (number, entry) in work.journal.numbered() {
             match entry {
-                Entry::Step(step) if number < first => _ = clock.advance(&step.request),
+                Entry::Step(step) if number < first => clock.finish(&step.request),
                 _ if number < first => {}
                 Entry::Geometry(start, prepared) => {
                     let write = (Table::Geometry, *start, prepared.quadwords.as_flattened());
@@ -153,17 +153,20 @@ impl DeviceResidency {
                 }
                 Entry::Step(_) if steps == work.max_steps => break,
                 Entry::Step(step) => {
-                    let stepper = Stepper {
-                        recorder,
-                        storage,
-                        counts: work.counts,
-                        tick: clock.advance(&step.request),
-                        place: (number - first) as u32 + 1,
-                        stale: std::mem::replace(&mut self.stale, StaleTrees::Neither),
-                        fused,
-                        forces: work.journal.forces_of(step).map(KeptForces::on_device),
-                    };
-                    record_step(stepper, kinds)?;
+                    for tick in clock.ticks(&step.request) {
+                        let stepper = Stepper {
+                            recorder,
+                            storage,
+                            counts: work.counts,
+                            tick,
+                            place: Place { entry: number - first, stretch: tick.step.stretch }.word(),
+                            stale: std::mem::replace(&mut self.stale, StaleTrees::Neither),
+                            fused,
+                            expects_many_impacts: self.report.had_many_impacts(),
+                            forces: work.journal.forces_of(step).map(KeptForces::on_device),
+                        };
+                        record_step(stepper, kinds)?;
+                    }
                     steps += 1;
                 }
             }

@@ -214,7 +214,9 @@ impl DrawTargets {
 /// Binds staging copies of the host's tables in place of the device's.
 fn stage_scene(recorder: &mut Recorder, scene: &Scene, with_colliders: bool) -> Result<()> {
     let colliders = if with_colliders { &scene.colliders[..] } else { &[] };
+    let long_step_poses = if scene.took_long_step() { &scene.long_step_poses[..] } else { &[] };
     for (table, buffer) in [
+        (Table::LongStepPoses, recorder.stage(long_step_poses)?),
         (Table::Poses, recorder.stage(&scene.poses)?),
         (Table::PreviousPoses, recorder.stage(&scene.previous_poses)?),
         (Table::Velocities, recorder.stage(&scene.velocities)?),

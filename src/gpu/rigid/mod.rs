@@ -1,6 +1,7 @@
 //! The rigid bodies' phases, as lists of dispatches.
 
 mod broad_phase;
+mod impacts;
 mod narrow_phase;
 mod queries;
 mod resolve;
@@ -10,7 +11,7 @@ pub use queries::{RayBatch, cast_rays};
 pub use stepper::Stepper;
 
 use super::kernels;
-use crate::physics::{Dispatch, PlanPoint, SolverPass, StepFlags, Table};
+use crate::physics::{Dispatch, PlanPoint, StepFlags, Table};
 use crate::state::Phase;
 use crate::{Result, Stage};
 
@@ -25,17 +26,19 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
             stepper.dispatch(kernels::BeginBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::Bodies)
         }
         Phase::IntegrateVelocities { substep: 0 } => Ok(()),
+        Phase::BurySeams => narrow_phase::bury_seams(stepper),
         Phase::Colour => resolve::colour(stepper),
         Phase::IntegrateVelocities { .. } => stepper.dispatch(kernels::IntegrateVelocities, Dispatch::Bodies),
         Phase::Prepare => resolve::prepare(stepper),
-        Phase::Solve(SolverPass::Restitution) if !stepper.counts.has_restitution => Ok(()),
+        Phase::Impacts => impacts::resolve(stepper),
         Phase::Solve(pass) => resolve::solve(stepper, pass),
-        Phase::IntegratePositions => stepper.dispatch(kernels::IntegratePositions, Dispatch::Bodies),
+        Phase::IntegratePositions => stepper
+            .dispatch(kernels::IntegratePositions { has_impacts: stepper.counts.may_have_impacts() }, Dispatch::Bodies),
         Phase::StoreImpulses => store_contacts_and_pairs(stepper),
         Phase::FinishBodies => finish_bodies(stepper),
         // A joint's impulses are stored here too, since it must stay whole until the bodies are finished.
         Phase::BreakJoints => stepper.for_each_joint(kernels::StoreJoints),
-        Phase::Sleep { .. } => put_islands_to_sleep(stepper),
+        Phase::Sleep { span } => put_islands_to_sleep(stepper, span),
         Phase::ReportTouches => report_touches(stepper),
         Phase::End => Ok(()),
     }
@@ -55,13 +58,16 @@ fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {
 }
 
 fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
+    stepper.dispatch(kernels::FinishBodies, Dispatch::Bodies)?;
     if stepper.steps_with(StepFlags::CONTINUOUS) {
-        stepper.dispatch(kernels::StopTunnellers, Dispatch::Colliders)?;
+        stepper.dispatch(kernels::SweepColliders, Dispatch::Colliders)?;
+        stepper.dispatch(kernels::StopBodies, Dispatch::Bodies)?;
     }
-    stepper.dispatch(kernels::FinishBodies { sleep_span: stepper.tick.sleep_span.unwrap_or(0.0) }, Dispatch::Bodies)
+    Ok(())
 }
 
-fn put_islands_to_sleep(stepper: &mut Stepper) -> Result<()> {
+fn put_islands_to_sleep(stepper: &mut Stepper, span: f32) -> Result<()> {
+    stepper.dispatch(kernels::UpdateSleepTimers { span }, Dispatch::Bodies)?;
     stepper.dispatch(kernels::LinkIslands, Dispatch::Constraints)?;
     stepper.dispatch(kernels::FallAsleep, Dispatch::Bodies)
 }

@@ -3,7 +3,7 @@
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::kernels;
-use crate::physics::{Dispatch, PlanPoint, StepFlags};
+use crate::physics::{Dispatch, PlanPoint, StepFlags, Table};
 
 pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     let counts = stepper.counts;
@@ -17,7 +17,7 @@ pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     if counts.moving_cuboids > 0 {
         stepper.dispatch(kernels::CollideCuboids, Dispatch::CuboidPairs)?;
     }
-    if stepper.has_manifolds() && counts.has_other_shapes {
+    if stepper.has_manifolds() && counts.has_convex_pairs {
         stepper.dispatch(kernels::CollideConvexes, Dispatch::ConvexPairs)?;
     }
     let any_reports = counts.reporters > 0;
@@ -26,4 +26,13 @@ pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     }
     stepper.for_each_joint(kernels::EnlistJoints)?;
     stepper.plan(PlanPoint::Commit)
+}
+
+pub fn bury_seams(stepper: &mut Stepper) -> Result<()> {
+    if !stepper.counts.may_have_seams() {
+        return Ok(());
+    }
+    stepper.recorder.zero_from(stepper.storage.get(Table::SeamPlanes), 0);
+    stepper.dispatch(kernels::FindPlanes, Dispatch::Contacts)?;
+    stepper.dispatch(kernels::BurySeams, Dispatch::Contacts)
 }

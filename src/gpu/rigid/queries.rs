@@ -39,7 +39,17 @@ pub fn cast_rays(
     let tick = Tick { step: Zeroable::zeroed(), substeps: 0, sleep_span: None };
     recorder.set_common_constants(bytemuck::must_cast(tick.step));
     let counts = &WorldCounts::default();
-    let mut stepper = Stepper { recorder, storage, counts, tick, place: 0, stale, fused: false, forces: None };
+    let mut stepper = Stepper {
+        recorder,
+        storage,
+        counts,
+        tick,
+        place: 0,
+        stale,
+        fused: false,
+        expects_many_impacts: false,
+        forces: None,
+    };
     stepper.plan(PlanPoint::BeginQueryTrees)?;
     broad_phase::build_trees(&mut stepper)?;
     stepper.plan(PlanPoint::EndQueryTrees)?;

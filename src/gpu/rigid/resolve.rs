@@ -41,7 +41,7 @@ pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {
 }
 
 /// A bit for each type of constraint that the world can have.
-fn constraint_types(stepper: &Stepper) -> u32 {
+pub fn constraint_types(stepper: &Stepper) -> u32 {
     let may_occur = |constraint: &ConstraintType| match constraint {
         ConstraintType::Point => true,
         ConstraintType::Manifold => stepper.has_manifolds(),

@@ -12,11 +12,13 @@ pub struct Stepper<'a, 'b> {
     pub storage: &'a Storage,
     pub counts: &'a WorldCounts,
     pub tick: Tick,
-    /// The step's place in its frame, counted from one, by which it says that it was cancelled. Zero for rays.
+    /// The step's place in its frame, by which it says that it was cancelled. Zero for rays.
     pub place: u32,
     pub stale: StaleTrees,
     /// Whether to solve all colours in one workgroup.
     pub fused: bool,
+    /// Whether the last step known to have run had too many impacts for one workgroup.
+    pub expects_many_impacts: bool,
     /// The renderer's forces, and the number of slots that they cover.
     pub forces: Option<(&'a SharedBuffer, u32)>,
 }

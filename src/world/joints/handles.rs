@@ -52,13 +52,13 @@ impl JointRef<'_> {
         self.measures().1
     }
 
-    /// The joint's force on body `b` at the end of the last step, in newtons and world space, motor and spring
+    /// The joint's mean force on body `b` over the last step, in newtons and world space, motor and spring
     /// included.
     pub fn force(&self) -> Vec3 {
         self.state().force.into()
     }
 
-    /// The joint's torque on body `b` about its anchor at the end of the last step, in newton metres and world
+    /// The joint's mean torque on body `b` about its anchor over the last step, in newton metres and world
     /// space, motor and spring included.
     pub fn torque(&self) -> Vec3 {
         self.state().torque.into()

@@ -4,7 +4,7 @@
 //! whole records of up to 32 bytes and in 32-byte parts of larger ones. Nothing is taken to stay in
 //! a cache from one dispatch to the next. Every collider is taken to have moved, and every body to
 //! be a sphere or a cube. Work on contacts that are new in this step is left out, and so is
-//! that on fast bodies, sleeping and events.
+//! that on fast bodies, bounces, seams, sleeping and events.
 
 use vulkan_physics::{Profile, Stage};
 
@@ -37,18 +37,18 @@ fn rates(stage: Stage) -> [u64; 4] {
             let bodies = (1 + 2 * SUBSTEPS) * 4 * SMALL + SUBSTEPS * 2 * SMALL;
             let point_row = 2 * SMALL + 2 * TINY;
             let point_passes = point_row + SUBSTEPS * (point_row + (point_row + 2 * TINY));
-            let point_ends = SMALL + (2 * SMALL + point_row + WORD) + (2 * SMALL + 2 * TINY + WORD + 2 * SMALL);
+            let point_ends = SMALL + (2 * SMALL + point_row + WORD) + (3 * SMALL + 2 * TINY + WORD + 2 * SMALL);
             let manifold = 2 * SMALL + 2 * LARGE;
-            let manifold_row = 3 * LARGE + 2 * SMALL;
+            let manifold_row = 3 * LARGE + SMALL + TINY;
             let manifold_passes = (2 * LARGE + SMALL) + SUBSTEPS * (manifold_row + (manifold_row + LARGE));
-            let manifold_ends = SMALL + (manifold + manifold_row + WORD) + (SMALL + 3 * LARGE + WORD + manifold);
+            let manifold_ends = SMALL + (manifold + manifold_row + WORD) + (2 * SMALL + 3 * LARGE + WORD + manifold);
             [LARGE + SMALL, 0, bodies + point_passes + point_ends, bodies + manifold_passes + manifold_ends]
         }
         Stage::Integrate => {
             let begin = (2 * SMALL + LARGE) + 5 * SMALL;
             let finish = 4 * SMALL + 3 * SMALL;
             let ready = SMALL + 3 * WORD;
-            let stop = 2 * LARGE + 4 * SMALL + TINY + WORD;
+            let stop = 2 * LARGE + SMALL + TINY + 2 * WORD;
             [ready + stop + begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
         }
         _ => [0; 4],

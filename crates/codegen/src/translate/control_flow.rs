@@ -127,12 +127,22 @@ impl<'a> Emitter<'a> {
 
             self.line(format!("let {name} = {lanes};"));
             self.line(if long { format!("if L::any({name}) {{") } else { "{".into() });
+            if arm == id(branch, 1) && self.is_rare(id(branch, 0)) {
+                self.line("crate::simd::cold();");
+            }
             self.masks.push(Mask { name, outer_variables });
             self.jump(from, arm, Some(merge))?;
             self.masks.pop();
             self.line("}");
         }
         Ok(())
+    }
+
+    /// Whether a condition is a call of `rarely`.
+    fn is_rare(&self, condition: Word) -> bool {
+        let definition = self.index.definition(condition);
+        definition.class.opcode == Op::FunctionCall
+            && self.index.name(id(definition, 0)).split('(').next() == Some("rarely")
     }
 
     fn blocks_between(&self, start: Word, end: Word) -> HashSet<Word> {

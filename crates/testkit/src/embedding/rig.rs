@@ -33,6 +33,8 @@ pub struct Rig {
     history: History,
     /// One id for each particle system slot that has been used.
     systems: Vec<ParticleSystemId>,
+    /// The length of every step.
+    pub dt: f32,
     /// The strength that the force shader is to write.
     pub force: Option<f32>,
     /// The strength that the last submitted frame wrote.
@@ -71,6 +73,7 @@ impl Rig {
             reference: World::cpu(config).unwrap(),
             history: History::default(),
             systems: Vec::new(),
+            dt: DT,
             force: None,
             written_force: None,
             may_be_on_cpu: false,
@@ -111,7 +114,7 @@ impl Rig {
         let commands = self.frames.begin(&mut self.world).unwrap();
         // SAFETY: frames are submitted in order, and a discarded one is the latest.
         unsafe {
-            let frame = self.world.record_frame(commands, request(FrameRequest::new(DT, steps))).unwrap();
+            let frame = self.world.record_frame(commands, request(FrameRequest::new(self.dt, steps))).unwrap();
             self.assert_backend();
             let owed = frame.steps_owed();
             self.generations.insert(frame.buffers().generation);
@@ -157,7 +160,7 @@ impl Rig {
             }
         }
         self.history.record_start(&self.reference);
-        self.reference.step(DT).unwrap();
+        self.reference.step(self.dt).unwrap();
         self.record_reference();
     }
 

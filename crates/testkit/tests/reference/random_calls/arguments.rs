@@ -40,6 +40,11 @@ impl Arguments {
         if self.one_in(70) { ODD[self.below(14) as usize] } else { self.random.between(low, high) }
     }
 
+    /// Seconds: mostly about a frame's, and now and then anything from a microsecond to several stretches.
+    pub fn step_length(&mut self) -> f32 {
+        if self.one_in(8) { 10f32.powf(self.random.between(-6.0, -0.8)) } else { self.number(0.004, 0.03) }
+    }
+
     pub fn vector(&mut self, limit: f32) -> Vec3 {
         Vec3::from([(); 3].map(|()| self.number(-limit, limit)))
     }

@@ -88,7 +88,7 @@ impl Call {
             Action::Save => one_of!(args: save(world, saved)),
             Action::Restore => one_of!(args: saved.iter().try_for_each(|saved| world.restore(saved))),
             Action::StepMany => one_of!(args: world.step_many(0.05, args.below(25) as u32)),
-            Action::Step => one_of!(args: world.step(args.number(0.004, 0.03))),
+            Action::Step => one_of!(args: world.step(args.step_length())),
         }
     }
 }

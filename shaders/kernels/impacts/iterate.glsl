@@ -1,0 +1,88 @@
+// Stages 3 to 5 of a substep's impacts: the iterations over the constraints that have been gathered.
+#include "kernels/impacts/gather.glsl"
+
+// A listed constraint's body so far, at its mean velocity or at its true one.
+SolverBody body_so_far(uint slot, bool is_mean) {
+    SolverBody body = body_before(slot);
+    if (is_dynamic(slot)) {
+        body.velocity = is_mean ? impact_velocities[slot].mean : impact_velocities[slot].after;
+    }
+    return body;
+}
+
+// Adds to its bodies' sums what one iteration over a constraint does to them.
+void iterate_constraint(uint index, uint number) {
+    ImpactGoal goal = impact_goals[index];
+    uvec2 bodies = bodies_of(goal.constraint);
+    uvec2 shares = impact_shares(goal.role, impact_counts[bodies.x], impact_counts[bodies.y]);
+    float momentum = 0.0;
+    ImpactIteration iteration = impact_iteration(number, goal.role, shares, momentum);
+    if (iteration == ITERATE_NOTHING) {
+        return;
+    }
+    SolverBody before_a = body_so_far(bodies.x, goal.role == ROLE_HOLD);
+    SolverBody before_b = body_so_far(bodies.y, goal.role == ROLE_HOLD);
+    SolverBody a = SolverBody(before_a.velocity, split_masses(before_a.inverse_masses, shares.x));
+    SolverBody b = SolverBody(before_b.velocity, split_masses(before_b.inverse_masses, shares.y));
+    ImpactImpulses leads = impact_leads[index];
+    if (is_joint(tag_of(goal.constraint))) {
+        JointConstraint joint = joint_constraints[index_of(goal.constraint)];
+        iterate_joint_impact(momentum, joint, leads, a, b);
+        joint_constraints[index_of(goal.constraint)].load = joint.load;
+    } else {
+        ImpactImpulses impulses = impact_impulses[index];
+        iterate_contact_impact(iteration, momentum, impact_contact(goal.constraint), goal, impulses, leads, a, b);
+        impact_impulses[index] = impulses;
+    }
+    impact_leads[index] = leads;
+    if (shares.x != 0u) {
+        add_change(bodies.x, share_of_change(before_a.velocity, a.velocity, shares.x));
+    }
+    if (shares.y != 0u) {
+        add_change(bodies.y, share_of_change(before_b.velocity, b.velocity, shares.y));
+    }
+}
+
+// Ends an iteration for a listed body. After the last, the solver has the body at its mean velocity.
+void merge_changes(uint body, uint number) {
+    ImpactVelocities impact = impact_velocities[body];
+    Velocity before = unconstrained_velocities[body];
+    if (number < FIRST_HOLD_ITERATION) {
+        impact.after = changed_by(impact.after, take_change(body));
+        impact.mean = mean_velocity(before, impact.after, impact_counts[body]);
+    } else {
+        impact.mean = changed_by(impact.mean, take_change(body));
+    }
+    impact_velocities[body] = impact;
+    if (number + 1u == ALL_IMPACT_ITERATIONS) {
+        Velocity change = change_between(before, impact.mean);
+        set_solver_velocity(body, changed_by(solver_velocity(body), change));
+        unconstrained_velocities[body] = changed_by(before, change);
+    }
+}
+
+// Counts a contact's impulse toward the step's, and gives it its goal for stage 5.
+void set_holding_goal(uint index) {
+    uint constraint = impact_goals[index].constraint;
+    ImpactGoal goal = no_goal(constraint);
+    uvec2 bodies = bodies_of(constraint);
+    if (!is_joint(tag_of(constraint))) {
+        float impulse = sum_of(impact_impulses[index].first);
+        if (is_manifold(tag_of(constraint))) {
+            manifold_solver_states[index_of(constraint)].total_impulse += impulse;
+        } else {
+            point_normal_impulses[index_of(constraint)].total_impulse += impulse;
+        }
+        goal = holding_goal(
+            push.tick, constraint, impact_contact(constraint), body_so_far(bodies.x, true), body_so_far(bodies.y, true),
+            body_so_far(bodies.x, false).velocity, body_so_far(bodies.y, false).velocity);
+    }
+    store_goal(index, goal);
+    for (uint side = 0u; side < 2u; side++) {
+        uint body = bodies[side];
+        if (goal.role == ROLE_HOLD && is_dynamic(body)
+            && is_held(impact_counts[body], impact_counts[bodies[1u - side]])) {
+            atomicAdd(impact_counts[body].holds, 1u);
+        }
+    }
+}

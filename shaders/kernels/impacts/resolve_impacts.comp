@@ -1,0 +1,68 @@
+// The passes from `first_pass` to before `end_pass` over a substep's impacts; see `shared/solver/impact.glsl`. A
+// dispatch of more than one pass must be a single workgroup. Without `has_restitution`, only landings can be impacts.
+#define ARGUMENTS uint first_pass; uint end_pass; bool has_restitution;
+#include "kernels/kernel.glsl"
+#include "kernels/common/velocity_sums.glsl"
+#include "kernels/integrate/solver_body.glsl"
+#include "kernels/resolve/types.glsl"
+#include "kernels/impacts/iterate.glsl"
+
+shared uint pass_size;
+shared uint group_hits;
+
+// For a pass of an iteration, twice the iteration's number, plus one if the pass is over the bodies.
+uint half_iteration(uint pass) { return pass - IMPACT_PASS_ITERATIONS - uint(pass > IMPACT_PASS_HOLDS); }
+bool is_iteration(uint pass) { return pass >= IMPACT_PASS_ITERATIONS && pass != IMPACT_PASS_HOLDS; }
+
+uint size_of_pass(uint pass) {
+    if (pass == IMPACT_PASS_FIND && group_index() == 0u) {
+        atomicExchange(control.impact_bodies, 0u);
+        atomicExchange(control.impact_constraints, 0u);
+    } else if (pass == IMPACT_PASS_GOALS && group_index() == 0u) {
+        atomicOr(control.report.touching, atomicOr(control.impact_constraints, 0u) > FEW_IMPACTS ? MANY_IMPACTS : 0u);
+    }
+    if (pass <= IMPACT_PASS_LIST) {
+        uint all = type_size(CONSTRAINT_POINT) + type_size(CONSTRAINT_MANIFOLD) + type_size(CONSTRAINT_JOINT);
+        return push.has_restitution || control.landings != 0u ? all : 0u;
+    } else if (is_iteration(pass) && half_iteration(pass) % 2u == 1u) {
+        return atomicOr(control.impact_bodies, 0u);
+    }
+    return atomicOr(control.impact_constraints, 0u);
+}
+
+void run_pass(uint pass, uint index) {
+    if (pass == IMPACT_PASS_FIND) {
+        if (find_hit(nth_constraint(index))) {
+            atomicOr(group_hits, 1u);
+        }
+    } else if (pass == IMPACT_PASS_LIST) {
+        list_constraint(nth_constraint(index));
+    } else if (pass == IMPACT_PASS_GOALS) {
+        set_goal(index);
+    } else if (pass == IMPACT_PASS_HOLDS) {
+        set_holding_goal(index);
+    } else if (half_iteration(pass) % 2u == 0u) {
+        iterate_constraint(index, half_iteration(pass) / 2u);
+    } else {
+        merge_changes(impact_bodies[index], half_iteration(pass) / 2u);
+    }
+}
+
+void main() {
+    uint invocations = gl_NumWorkGroups.x * gl_NumWorkGroups.y * GROUP_SIZE;
+    bool goes_on = true;
+    for (uint pass = push.first_pass; pass < push.end_pass && goes_on; pass++) {
+        barrier();
+        if (gl_LocalInvocationID.x == 0u) {
+            pass_size = size_of_pass(pass);
+            group_hits = 0u;
+        }
+        barrier();
+        for (uint index = item_index(); index < pass_size; index += invocations) {
+            run_pass(pass, index);
+        }
+        groupMemoryBarrier();
+        barrier();
+        goes_on = pass == IMPACT_PASS_FIND ? group_hits != 0u : pass_size != 0u;
+    }
+}

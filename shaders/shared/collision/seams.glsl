@@ -1,0 +1,150 @@
+// Seams between immovable colliders that are flush with each other.
+//
+// A level is built of pieces, and where two meet, each has faces and edges that the other buries. A body that slides
+// over one piece has sunk into it a little, and would be stopped by the side of the next, or thrown by its edge. No
+// test of that pair alone can tell this from a step.
+//
+// But each contact with an immovable collider is a plane that the moving collider stays above. If the feature that
+// another contact pushes with lies wholly beneath that plane, it cannot be in the way, and that contact is left out for
+// the step. So that the cost is linear, only a collider's best plane in each of six directions is tried: enough for a
+// floor, a ceiling and walls at once.
+
+#include "shared/collision/contact.glsl"
+#include "shared/collision/manifold.glsl"
+#include "shared/collision/spheres.glsl"
+#include "shared/collision/time_of_impact.glsl"
+#include "shared/constants.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/shape/convex.glsl"
+#include "shared/shape/mesh.glsl"
+#include "shared/step/step.glsl"
+#include "shared/tables/step.glsl"
+
+const uint PLANE_DIRECTIONS = 6u;
+
+// A contact between an awake dynamic collider, the mover, and an immovable one.
+struct Surface {
+    // From the immovable collider toward the mover.
+    vec3 outward;
+    float separation;
+    uint mover;
+    uint immovable;
+    // Counted from one, or zero.
+    uint triangle;
+    // Zero if the contact pushed in the last step, and otherwise one more than its time of impact.
+    uint lateness;
+};
+
+// A mover's surest surface in each direction. One that it lacks has a `mover` of NONE.
+struct Planes {
+    Surface at[PLANE_DIRECTIONS];
+};
+
+// A contact's mover, or NONE if it is no Surface.
+uint mover_of(Contact contact, Activity a, Activity b) {
+    uint mover = has_bits(a, ACTIVITY_DYNAMIC) ? contact.collider_a : contact.collider_b;
+    return has_bits(a ^ b, ACTIVITY_DYNAMIC) ? mover : NONE;
+}
+
+// `normal` leads from a to b.
+Surface surface_of(Contact contact, uint mover, vec3 normal, float separation, uint triangle) {
+    bool a_moves = mover == contact.collider_a;
+    return Surface(
+        flush_to_zero3(a_moves ? -normal : normal, TINY), flush_to_zero(separation, TINY), mover,
+        a_moves ? contact.collider_b : contact.collider_a, triangle,
+        contact.impulse > 0.0 ? 0u : 1u + (contact.bits >> TOI_SHIFT));
+}
+
+Surface point_surface(Contact contact, uint mover, PointManifold manifold) {
+    return surface_of(contact, mover, manifold.normal, manifold.separation, 0u);
+}
+
+Surface manifold_surface(Contact contact, uint mover, ManifoldOrigin origin, ManifoldPoints points) {
+    RelativePose pose = RelativePose(origin.position, origin.rotation, origin.frame);
+    if (toi_of(contact) == 0.0) {
+        pose = relative_pose(world_colliders[contact.collider_a], world_colliders[contact.collider_b]);
+    }
+    vec3 normal = rotate(mover == contact.collider_a ? pose.frame : origin.frame, origin.normal);
+    float separation = least_separation(manifold_separations(origin, points, pose), point_count(origin));
+    return surface_of(contact, mover, normal, separation, manifold_triangle(origin));
+}
+
+// Whether a collider can have a buried feature here. A triangle that its mesh goes on from smoothly has none.
+bool may_be_buried(uint immovable, uint triangle) {
+    return triangle == 0u
+        || min_component(triangle_of(world_colliders[immovable].shape, triangle - 1u).convexities) <= SHARP_EDGE;
+}
+
+uint plane_direction(Surface surface) {
+    vec3 size = abs(surface.outward);
+    uint axis = size.y >= exact_max(size.x, size.z) ? 1u : size.x >= size.z ? 0u : 2u;
+    return 2u * axis + (surface.outward[axis] < 0.0 ? 1u : 0u);
+}
+
+// A total order on one mover's surfaces, by how sure they are to be real: those that push, the earlier, the deeper.
+bool is_surer(Surface one, Surface other) {
+    if (one.lateness != other.lateness) {
+        return one.lateness < other.lateness;
+    }
+    if (one.separation != other.separation) {
+        return one.separation < other.separation;
+    }
+    return one.immovable != other.immovable ? one.immovable < other.immovable : one.triangle < other.triangle;
+}
+
+// The point of a surface's collider that lies farthest in a direction, of those near the mover, and from its centre.
+vec3 farthest_point(Surface surface, vec3 direction) {
+    WorldCollider mover = world_colliders[surface.mover];
+    WorldCollider immovable = world_colliders[surface.immovable];
+    vec3 center = unrotate(immovable.rotation, mover.position - immovable.position);
+    float reach = outer_radius(mover) + length3(trajectories[surface.mover].travel) + SPECULATIVE_DISTANCE;
+    vec3 point =
+        support(convex_of(immovable, surface.triangle, center, reach), unrotate(immovable.rotation, direction));
+    return rotate(immovable.rotation, point - center) + direction * immovable.radius;
+}
+
+// Whether the feature that `surface` pushes with lies beneath the plane of the surer `plane`, now and after this step.
+//
+// The feature's top is the collider's farthest point along its normal, tilted a little toward the plane's. For the side
+// of a tile that is its upper edge, and for a ramp that comes up through the floor it is far above.
+//
+// Planes that are nearly parallel may both be real, as on a ridge, so one buries the other only while that is idle.
+bool is_buried(Surface surface, Surface plane) {
+    float cosine = dot3(surface.outward, plane.outward);
+    float graze = graze_depth(trajectories[surface.mover].core_radius);
+    bool is_idle = surface.lateness > 1u || (surface.lateness == 1u && surface.separation > plane.separation - graze);
+    if (abs(cosine) > SAME_PLANE || !is_surer(plane, surface) || (cosine > SHARP_EDGE && !is_idle)) {
+        return false;
+    }
+    vec3 tilted =
+        unit_or_zero(surface.outward + unit_or_zero(flattened(plane.outward, surface.outward)) * FEATURE_TILT);
+    vec3 rise = trajectories[surface.immovable].travel - trajectories[plane.immovable].travel;
+    float height = dot3(plane.outward, farthest_point(surface, tilted) - farthest_point(plane, plane.outward));
+    return height + exact_max(dot3(plane.outward, rise), 0.0) <= graze;
+}
+
+// Whether one of a mover's best planes buries a surface, and is not buried itself.
+bool is_at_seam(Surface surface, Planes planes) {
+    bool is_hidden = false;
+    for (uint i = 0u; i < PLANE_DIRECTIONS && !is_hidden; i++) {
+        is_hidden = planes.at[i].mover != NONE && is_buried(surface, planes.at[i]);
+        for (uint j = 0u; j < PLANE_DIRECTIONS && is_hidden; j++) {
+            is_hidden = planes.at[j].mover == NONE || !is_buried(planes.at[i], planes.at[j]);
+        }
+    }
+    return is_hidden;
+}
+
+// Whether a mover is fast enough for any of its surfaces to be landings.
+bool may_land(Step tick, Trajectory trajectory) {
+    return squared_length(trajectory.travel) > (LANDING_SPEED * tick.dt) * (LANDING_SPEED * tick.dt);
+}
+
+// Whether a mover lands hard on a surface and on the surer `plane`, which is level with it. The solver would take them
+// one after the other, and friction at the first would throw the body aside.
+bool is_landing(Step tick, Surface surface, Surface plane) {
+    return is_surer(plane, surface) && dot3(surface.outward, plane.outward) > SAME_FACE
+        && -dot3(plane.outward, trajectories[surface.mover].travel) > LANDING_SPEED * tick.dt;
+}

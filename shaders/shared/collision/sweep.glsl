@@ -1,0 +1,174 @@
+// The second part of continuous collision. No time of impact can foresee what the solver then does, so a collider that
+// it has moved fast is swept again, along the travel and turn that it really took. If that ends deep in another
+// collider, or beyond it, both bodies are put back to where the overlap began. They keep their velocities, for the next
+// step's contact to deal with.
+
+#include "shared/body/body.glsl"
+#include "shared/body/gyration.glsl"
+#include "shared/collision/time_of_impact.glsl"
+#include "shared/constants.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/shape/convex.glsl"
+#include "shared/shape/mesh.glsl"
+#include "shared/step/step.glsl"
+
+// A collider's motion through a step that has been solved.
+struct Sweep {
+    WorldCollider start;
+    Trajectory trajectory;
+};
+
+// The rotation vector of the path on which a body is taken to have reached `end`. A slender body may twist many times
+// in a step, so its path is only the swing of its length.
+vec3 swept_turn(Pose start, Pose end, Properties properties) {
+    vec3 axis = symmetry_axis(properties.inertia);
+    vec4 from = start.rotation;
+    if (squared_length(axis) > 0.5 && moment_ratio(properties.inertia, axis) < SLENDER_MOMENT_RATIO) {
+        axis = rotate(properties.inertia_frame, axis);
+        vec3 before = rotate(start.rotation, axis);
+        vec3 after = rotate(end.rotation, axis);
+        vec4 arc = vec4(cross3(before, after), 1.0 + dot3(before, after));
+        from = arc.w > 1e-3 ? compose(conjugate(arc * exact_inverse_sqrt(dot4(arc, arc))), end.rotation) : from;
+    }
+    return flush_to_zero3(rotation_vector_between(from, end.rotation), TINY);
+}
+
+// A body's pose after these fractions of its step's translation and of its rotation.
+Pose pose_along(Pose start, Pose end, Properties properties, vec3 turn, vec2 fractions) {
+    vec3 center = center_of_mass(start, properties);
+    center += (center_of_mass(end, properties) - center) * fractions.x;
+    vec4 rotation = compose(rotation_by(turn * (fractions.y - 1.0)), end.rotation);
+    rotation = flush_to_zero4(rotation * exact_inverse_sqrt(dot4(rotation, rotation)), TINY);
+    vec3 position = flush_to_zero3(center - rotate(rotation, properties.local_center), TINY);
+    return Pose(clamped3(position, MAX_COORDINATE), end.status, rotation);
+}
+
+Sweep sweep_of(Collider collider, float core_radius, Pose start, Pose end, Properties properties) {
+    vec3 turn = swept_turn(start, end, properties);
+    Pose from = squared_length(turn) > 0.0 ? pose_along(start, end, properties, turn, vec2(0.0)) : start;
+    WorldCollider placed = world_collider_of(collider, from, properties);
+    vec3 travel = center_of_mass(end, properties) - center_of_mass(start, properties);
+    return Sweep(placed, trajectory_along(placed, core_radius, travel, turn));
+}
+
+// Roughly how a collider has moved from `start`, now that its body is at `pose`: its centre's travel, and in `w` the
+// most that its turn has moved its surface. Two close unit quaternions differ by half their angle.
+vec4 rough_motion(WorldCollider start, Collider collider, Pose pose) {
+    vec4 change = compose(pose.rotation, collider.rotation) - start.rotation;
+    float swing = 2.0 * exact_sqrt(flush_to_zero(dot4(change, change), TINY) * squared_length(collider.half_extents));
+    return vec4(pose.position + rotate(pose.rotation, collider.offset) - start.position, swing);
+}
+
+// Whether a step's motion could carry a collider's centre past a surface that it touched. With less, the next step's
+// contact pushes it back the right way.
+bool may_pass(vec3 travel, float swing, float core_radius) {
+    return is_fast_motion(travel, swing, core_radius * (1.0 / CORE_SHARE));
+}
+
+// A quick test that a collider passes if it needs a sweep.
+bool may_need_sweep(WorldCollider start, Collider collider, Pose pose, float core_radius) {
+    vec4 motion = rough_motion(start, collider, pose);
+    return is_awake_dynamic(pose) && collider.shape != SHAPE_NONE && may_pass(motion.xyz, motion.w, core_radius);
+}
+
+// Whether a solid collider has moved fast, and not just along the path that was swept before the solver. A body is
+// `supported` if it has a contact or a joint.
+bool needs_sweep(Sweep sweep, Trajectory foreseen, ColliderFilter filtering, bool supported) {
+    Trajectory real = sweep.trajectory;
+    bool is_surprise = supported || max_component(abs(foreseen.travel)) > MAX_AABB_TRAVEL
+        || !is_fast_motion(foreseen.travel, foreseen.swing, real.core_radius)
+        || length3(real.travel - foreseen.travel) + length3(real.turn - foreseen.turn)
+            * length3(sweep.start.half_extents)
+            > real.core_radius;
+    return is_surprise && !has_bits(filtering.flags, COLLIDER_SENSOR) && shape_of(sweep.start.shape) != SHAPE_MESH
+        && may_pass(real.travel, real.swing, real.core_radius);
+}
+
+// The half extents of a collider's AABB in some axes, with all the room that its turn may take.
+vec3 swept_reach(Sweep sweep, vec4 frame) {
+    Axes axes = axes_of(compose(conjugate(frame), sweep.start.rotation));
+    vec3 extents = sweep.start.half_extents;
+    float turning = exact_min(length3(sweep.trajectory.turn), 2.0) * (length3(extents) + length3(sweep.start.arm));
+    return from_axes(Axes(abs(axes.x), abs(axes.y), abs(axes.z)), extents) + vec3(sweep.start.radius + turning);
+}
+
+// The AABB that finds what a sweep may hit.
+SweptAabb sweep_aabb(Sweep sweep) {
+    return swept_aabb(sweep.start.position, swept_reach(sweep, no_rotation()), sweep.trajectory.travel);
+}
+
+// The same in the frame of a mesh.
+SweptAabb sweep_aabb_in_mesh(Sweep sweep, Sweep mesh) {
+    vec4 frame = mesh.start.rotation;
+    vec3 from_center = sweep.start.position - mesh.start.position;
+    vec3 path = sweep.trajectory.travel - mesh.trajectory.travel;
+    float turning = exact_min(length3(mesh.trajectory.turn), 2.0)
+        * (length3(from_center + mesh.start.arm) + length3(path) + outer_radius(sweep.start));
+    return swept_aabb(unrotate(frame, from_center), swept_reach(sweep, frame) + vec3(turning), unrotate(frame, path));
+}
+
+// How much deeper two colliders may get in a step. It is under half of what would turn their contact normal round.
+float sweep_depth(float core_a, float core_b, bool is_mesh) {
+    return is_mesh ? core_a : exact_max(exact_min(core_a, core_b), exact_min(core_a + core_b, SWEEP_SLOP));
+}
+
+// Whether a collider starts in front of a triangle's plane, and ends well into it.
+bool crosses_plane(Sweep a, Sweep mesh, uint triangle, float depth) {
+    Axes corners = triangle_of(mesh.start.shape, triangle - 1u).corners;
+    vec3 front = triangle_normal(corners);
+    RelativePose end = relative_pose(
+        collider_at(a.start, a.trajectory, 1.0), collider_at(mesh.start, mesh.trajectory, 1.0));
+    Convex convex = Convex(end.position - corners.x, axes_of(end.rotation), a.start.half_extents, 0.0, a.start.shape);
+    return dot3(front, relative_pose(a.start, mesh.start).position - corners.x) > 0.0
+        && dot3(front, support(convex, -front)) - a.start.radius < -depth;
+}
+
+// The fraction of the step at which two sweeps must stop, or 1. `a` is the collider that `comes_first`.
+float stopping_time(Sweep a, Sweep b) {
+    bool is_mesh = shape_of(b.start.shape) == SHAPE_MESH;
+    float depth = sweep_depth(a.trajectory.core_radius, b.trajectory.core_radius, is_mesh);
+    if (!may_pass(a.trajectory.travel - b.trajectory.travel, a.trajectory.swing + b.trajectory.swing, depth)) {
+        return 1.0;
+    }
+    SweptAabb swept = sweep_aabb_in_mesh(a, b);
+    uint end = is_mesh ? triangle_count(b.start.shape) : 1u;
+    uint budget = NONE;
+    float time = 1.0;
+    for (uint index = 0u; is_mesh ? find_triangle(swept, b.start.shape, index, end, budget) : index < end; index++) {
+        uint triangle = is_mesh ? index + 1u : 0u;
+        if (!is_mesh || crosses_plane(a, b, triangle, depth)) {
+            TimeOfImpact impact = time_of_impact(a.start, a.trajectory, b.start, b.trajectory, triangle, depth, true);
+            time = impact.outcome == TOI_HIT ? exact_min(time, abs(flush_to_zero(impact.time, TINY))) : time;
+        }
+    }
+    return time;
+}
+
+// The fractions of its translation and of its rotation that a body keeps, if it must stop at `time` for another. It
+// goes on as far as the other goes its way, so that two bodies that fly along together do not both halt in the air.
+// Rotation does not move a ball at the body's centre of mass.
+vec2 stopping_fractions(Sweep own, Sweep other, float time) {
+    vec3 travel = own.trajectory.travel;
+    float together = clamped(dot3(travel, other.trajectory.travel) * reciprocal(squared_length(travel)), 0.0, 1.0);
+    float translation = exact_min(time + (1.0 - time) * together, 1.0);
+    return vec2(abs(flush_to_zero(translation, TINY)), own.trajectory.swing > 0.0 ? time : 1.0);
+}
+
+bool is_stopped(vec2 fractions) { return exact_min(fractions.x, fractions.y) < 1.0; }
+
+// Puts a body back to the fractions of its step that `stopping_fractions` gave. If that lifts it, it pays for the
+// height with its speed.
+void stop_body(Step tick, Pose start, inout Pose end, inout Velocity velocity, Properties properties, vec2 fractions) {
+    vec3 setback = (center_of_mass(end, properties) - center_of_mass(start, properties)) * (1.0 - fractions.x);
+    float owed = properties.mass * properties.gravity_scale * dot3(tick.gravity, setback);
+    float kept = exact_sqrt(1.0 - exact_max(owed, 0.0) * reciprocal(kinetic_energy(end, velocity, properties)));
+    vec4 reached = end.rotation;
+    end = pose_along(start, end, properties, swept_turn(start, end, properties), fractions);
+    // The spin goes back with the body, since in other axes it would have another energy.
+    vec3 angular = gyration_of(end, properties) == GYRATION_SWINGING
+        ? rotate(end.rotation, unrotate(reached, velocity.angular))
+        : velocity.angular;
+    velocity = sanitized_velocity(velocity_of(velocity.linear * kept, angular * kept));
+}

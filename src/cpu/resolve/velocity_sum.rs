@@ -1,0 +1,24 @@
+//! Sums of changes of velocity in the GPU's 32.32 fixed point, which makes their order irrelevant.
+
+use crate::physics::{self, Velocity};
+use crate::simd::Scalar;
+
+#[derive(Clone, Copy, Default)]
+pub struct VelocitySum([[i64; 3]; 2]);
+
+impl VelocitySum {
+    #[inline]
+    pub fn add(&mut self, change: &Velocity) {
+        for (sum, value) in self.0.as_flattened_mut().iter_mut().zip([change.linear, change.angular].as_flattened()) {
+            *sum = sum.wrapping_add((value * 4_294_967_296.0) as i64);
+        }
+    }
+
+    /// Returns all that was added, and leaves zero.
+    #[inline]
+    pub fn take(&mut self) -> Velocity {
+        let as_float = |sum: i64| physics::from_fixed_point::<Scalar>((sum >> 32) as u32, sum as u32);
+        let [linear, angular] = std::mem::take(&mut self.0).map(|sums| sums.map(as_float));
+        physics::velocity_of(linear, angular)
+    }
+}

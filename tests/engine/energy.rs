@@ -1,0 +1,198 @@
+//! Slender bodies, chains and springs, none of which may gain energy.
+
+use scenes::Random;
+use testkit::harness::*;
+use testkit::props::*;
+use vulkan_physics::glam::{Quat, Vec3};
+use vulkan_physics::{Body, Collider, Joint};
+
+#[test]
+fn dropped_arrows_gain_no_energy() {
+    let needle = Collider::convex_hull(&box_surface(Vec3::new(0.002, 0.35, 0.004)).0);
+    for shape in [rod(0.7, 0.008), block(0.005, 1.0, 0.005), Collider::cylinder(0.35, 0.002), needle] {
+        on_both(config(), |sim| {
+            let mut random = Random(1);
+            sim.add_ground();
+            let mut drop = |index: u32| {
+                let arrow = still(Vec3::new(4.0 * index as f32 - 48.0, 1.5, 0.0), shape.clone());
+                sim.add(arrow.rotation(random.rotation()).angular_velocity(random.vector(3.0)))
+            };
+            let arrows: Vec<_> = (0..24).map(&mut drop).collect();
+            let per_kilogram = |sim: &Sim, id| {
+                let body = sim.get(id);
+                let turning = spin_momentum(sim, id).dot(body.angular_velocity()) / body.mass();
+                0.5 * (body.linear_velocity().length_squared() + turning) + G * body.position().y
+            };
+            let first: Vec<f32> = arrows.iter().map(|id| per_kilogram(sim, *id)).collect();
+            let gain = |sim: &Sim| {
+                arrows.iter().zip(&first).map(|(id, first)| per_kilogram(sim, *id) / first).fold(0.0, f32::max)
+            };
+            assert_below(peak(sim, 180, gain), 1.01);
+            assert!(arrows.iter().all(|id| (0.0..0.005).contains(&sim.get(*id).position().y)));
+        });
+    }
+}
+
+#[test]
+fn ropes_of_thin_links_gain_no_energy() {
+    on_both(config(), |sim| {
+        let mut last = sim.add(Body::fixed());
+        for link in 0..10 {
+            let start = Vec3::X * 0.4 * link as f32;
+            let next = sim.add(still(start + Vec3::X * 0.22, rod(0.36, 0.02)).rotation(lying()).mass(1.0));
+            sim.add_joint(Joint::distance(last, next, start, start + Vec3::X * 0.04)).unwrap();
+            last = next;
+        }
+        sim.body_mut(last).unwrap().set_linear_velocity(Vec3::Z * 0.01).unwrap();
+        let fall = 10.0 * G * 2.0;
+        assert_below(peak(sim, 900, |sim| energy(sim, 0.0) as f32), 0.01 * fall);
+    });
+}
+
+#[test]
+fn springs_too_stiff_for_a_step_hold_still() {
+    on_both(config(), |sim| {
+        let mut tips = Vec::new();
+        for (row, hertz) in [100.0, 1e3, 1e6].into_iter().enumerate() {
+            let mut last = sim.add(Body::fixed());
+            for (link, mass) in [2.5, 1.5, 0.6].into_iter().enumerate() {
+                let start = Vec3::new(0.3 * link as f32, 0.0, row as f32);
+                let next = sim.add(still(start + Vec3::X * 0.15, rod(0.3, 0.08)).rotation(lying()).mass(mass));
+                sim.add_joint(Joint::hinge(last, next, start, Vec3::Z).spring(hertz, 1.0)).unwrap();
+                last = next;
+            }
+            tips.push(last);
+        }
+        sim.run(300);
+        assert_below(peak(sim, 60, |sim| sim.stats().max_speed), 0.01);
+        for tip in &tips {
+            assert_near(sim.get(*tip).position().y, sim.get(tips[0]).position().y, 1e-5);
+            assert_below(-sim.get(*tip).position().y, 0.05);
+        }
+    });
+}
+
+#[test]
+fn undamped_spring_keeps_its_amplitude() {
+    for hertz in [1.0, 2.0, 5.0] {
+        on_both(weightless(), |sim| {
+            let [base, bob] = [sim.add(Body::fixed()), sim.add(cube(Vec3::ZERO))];
+            sim.add_joint(Joint::slider(base, bob, Vec3::ZERO, Vec3::X).spring(hertz, 0.0)).unwrap();
+            sim.body_mut(bob).unwrap().set_position(Vec3::X).unwrap();
+            sim.run(90);
+            assert_near(peak(sim, 30, |sim| sim.get(bob).position().x.abs()), 0.97, 0.05);
+        });
+    }
+}
+
+#[test]
+fn limb_that_rolls_about_its_joint_slows() {
+    on_both(config(), |sim| {
+        let ground = sim.add_ground();
+        let limbs = [0.15, 0.3, 0.45].map(|height: f32| {
+            let anchor = Vec3::new(0.0, height, 20.0 * height);
+            let down = (height - 0.045) / 0.555;
+            let along = Vec3::new((1.0 - down * down).sqrt(), -down, 0.0);
+            let limb = still(anchor + along * 0.3, rod(0.6, 0.09)).rotation(Quat::from_rotation_arc(Vec3::Y, along));
+            let limb = sim.add(limb.angular_damping(0.5).angular_velocity(along * 0.05));
+            sim.add_joint(Joint::ball(ground, limb, anchor).collide_connected(true)).unwrap();
+            limb
+        });
+        sim.run(900);
+        for limb in limbs {
+            assert_below(sim.get(limb).angular_velocity().length(), 0.01);
+        }
+    });
+}
+
+#[test]
+fn fast_log_rolls_without_hopping() {
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::NEG_Y * 0.5, block(400.0, 1.0, 800.0)));
+        let shapes = [Collider::capsule(1.0, 0.1), Collider::cylinder(1.0, 0.1), Collider::cylinder(0.05, 0.1)];
+        let logs: Vec<_> = (0..)
+            .zip(shapes)
+            .map(|(lane, shape)| {
+                let log = moving(Vec3::new(20.0 * lane as f32, 0.1, 0.0), Vec3::Z * 30.0, shape).rotation(lying());
+                sim.add(log.angular_velocity(Vec3::new(300.0, 0.01, 0.01)))
+            })
+            .collect();
+        assert_below(peak(sim, 300, |sim| logs.iter().map(|id| sim.get(*id).position().y).fold(0.0, f32::max)), 0.11);
+        for log in logs {
+            assert_near(sim.get(log).linear_velocity().z, 30.0, 0.5);
+        }
+    });
+}
+
+#[test]
+fn gyroscope_precesses_at_its_rate() {
+    for spin in [100.0, 200.0] {
+        on_both(config(), |sim| {
+            let base = sim.add(Body::fixed());
+            let wheel = still(Vec3::X * 0.1, Collider::cylinder(0.01, 0.15)).rotation(lying());
+            let wheel = sim.add(wheel.angular_velocity(Vec3::X * spin));
+            sim.add_joint(Joint::ball(base, wheel, Vec3::ZERO)).unwrap();
+            sim.run(120);
+            let place = sim.get(wheel).position();
+            let rate = G * 0.1 / (0.5 * 0.15 * 0.15 * spin);
+            assert_near((-place.z).atan2(place.x) / 2.0, rate, 0.05 * rate);
+            assert_near(place.y, 0.0, 0.015);
+        });
+    }
+}
+
+#[test]
+fn pencil_rolls_down_a_slope_at_two_thirds_of_free_sliding() {
+    on_both(config(), |sim| {
+        let tilt = Quat::from_rotation_x(0.1);
+        sim.add(fixed(tilt * Vec3::NEG_Y * 0.5, block(10.0, 1.0, 10.0)).rotation(tilt));
+        let pencil = sim.add(still(tilt * Vec3::Y * 0.004, Collider::cylinder(0.1, 0.004)).rotation(lying()));
+        sim.run(60);
+        assert_near(sim.get(pencil).linear_velocity().length(), 2.0 / 3.0 * G * 0.1f32.sin(), 0.01);
+    });
+}
+
+#[test]
+fn spinning_bodies_in_flight_keep_their_energy_and_angular_momentum() {
+    let shapes = [rod(1.0, 0.005), block(0.01, 1.0, 0.05), Collider::cylinder(0.005, 0.5), block(0.3, 0.4, 0.5)];
+    on_both(weightless(), |sim| {
+        let mut random = Random(2);
+        let mut throw = |(index, shape): (usize, &Collider)| {
+            let body = still(Vec3::X * 3.0 * index as f32, shape.clone()).rotation(random.rotation());
+            sim.add(body.angular_velocity(random.vector(10.0)))
+        };
+        let ids: Vec<_> = shapes.iter().cycle().take(16).enumerate().map(&mut throw).collect();
+        let measure = |sim: &Sim, id| (spin_momentum(sim, id), sim.get(id).angular_velocity());
+        let first: Vec<_> = ids.iter().map(|id| measure(sim, *id)).collect();
+        sim.run(300);
+        for (id, (momentum, spin)) in ids.iter().zip(first) {
+            let now = measure(sim, *id);
+            assert_close(now.0, momentum, 0.05 * momentum.length());
+            assert_near(now.0.dot(now.1) / momentum.dot(spin), 1.0, 0.005);
+        }
+    });
+}
+
+#[test]
+fn tumbling_welds_and_sprung_needles_gain_no_energy() {
+    on_both(weightless(), |sim| {
+        let needle = |center: Vec3, along: Vec3| {
+            still(center, block(0.004, 0.3, 0.004))
+                .rotation(Quat::from_rotation_arc(Vec3::Y, along.normalize()))
+                .mass(5.0)
+        };
+        let spin = Vec3::new(30.0, 70.0, 10.0);
+        let arms = [Vec3::NEG_Y * 0.15, Vec3::new(0.05, 0.14, 0.0)];
+        let [a, b] = arms.map(|arm| sim.add(needle(arm, arm).linear_velocity(spin.cross(arm)).angular_velocity(spin)));
+        sim.add_joint(Joint::fixed(a, b)).unwrap();
+
+        let origin = Vec3::Z * 50.0;
+        let [base, link] = [sim.add(Body::fixed()), sim.add(needle(origin + Vec3::Y * 0.15, Vec3::Y))];
+        let head = sim.add(moving(origin + Vec3::Y * 0.45, Vec3::new(9.0, 0.0, 5.0), block(0.3, 0.3, 0.1)).mass(7.0));
+        sim.add_joint(Joint::hinge(base, link, origin, Vec3::new(1.0, 0.5, 0.2)).spring(70.0, 1.0)).unwrap();
+        sim.add_joint(Joint::hinge(link, head, origin + Vec3::Y * 0.3, Vec3::new(0.1, 0.6, 1.0)).spring(8e3, 1.0))
+            .unwrap();
+        let first = energy(sim, 0.0);
+        assert_below(peak(sim, 180, |sim| (energy(sim, 0.0) / first) as f32), 1.05);
+    });
+}

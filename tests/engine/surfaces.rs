@@ -1,0 +1,274 @@
+//! Seams, thin things and riding.
+
+use scenes::Random;
+use testkit::harness::*;
+use testkit::props::*;
+use vulkan_physics::glam::{Quat, Vec3};
+use vulkan_physics::{Axes, Body, BodyId, Collider, Joint, WorldConfig};
+
+/// Flush floor tiles whose tops are at y = 0: each with its side, and the height of its origin.
+fn tiles() -> [(Collider, f32, f32); 4] {
+    let (corners, triangles) = box_surface(Vec3::new(1.0, 0.25, 1.0));
+    [
+        (block(1.0, 1.0, 1.0), 1.0, -0.5),
+        (level_mesh(4.0, 2), 4.0, 0.0),
+        (Collider::mesh(&corners, &triangles), 2.0, -0.25),
+        (Collider::convex_hull(&corners), 2.0, -0.25),
+    ]
+}
+
+/// Paves from the origin along X and Z.
+fn pave(sim: &mut Sim, (tile, side, height): &(Collider, f32, f32), length: f32, width: f32) {
+    let middles = |extent: f32| (0..(extent / side).ceil() as u32).map(|index| (index as f32 + 0.5) * side);
+    for (x, z) in middles(length).flat_map(|x| middles(width).map(move |z| (x, z))) {
+        sim.add(fixed(Vec3::new(x, *height, z), tile.clone().friction(0.1)));
+    }
+}
+
+fn player(position: Vec3, shape: &Collider) -> Body {
+    still(position, shape.clone().friction(0.0)).mass(80.0).lock_axes(Axes::ROTATION)
+}
+
+/// Sets the bodies' level velocity before each step, and returns the greatest rise of any.
+fn drive(sim: &mut Sim, ids: &[BodyId], velocity: Vec3, steps: u32) -> f32 {
+    let heights: Vec<f32> = ids.iter().map(|id| sim.get(*id).position().y).collect();
+    let step = |_| {
+        for id in ids {
+            let falling = sim.get(*id).linear_velocity().y;
+            sim.body_mut(*id).unwrap().set_linear_velocity(velocity.with_y(falling)).unwrap();
+        }
+        peak(sim, 1, |sim| ids.iter().zip(&heights).map(|(id, y)| sim.get(*id).position().y - y).fold(0.0, f32::max))
+    };
+    (0..steps).map(step).fold(0.0, f32::max)
+}
+
+#[test]
+fn players_walk_over_seams() {
+    let shapes = [rod(1.8, 0.6), block(0.6, 1.8, 0.6), Collider::cylinder(0.9, 0.3), Collider::sphere(0.9)];
+    for tile in tiles() {
+        on_both(config(), |sim| {
+            pave(sim, &tile, 20.0, 20.0);
+            let add = |(lane, shape)| sim.add(player(Vec3::new(1.0, 0.9, 1.5 * (lane + 1) as f32), shape));
+            let ids: Vec<_> = shapes.iter().cycle().take(12).enumerate().map(add).collect();
+            let mut x = 1.0;
+            for (speed, steps) in [(1.5, 160), (5.0, 72), (10.0, 48)] {
+                assert_below(drive(sim, &ids, Vec3::X * speed, steps), 0.01);
+                x += speed * DT * steps as f32;
+                ids.iter().for_each(|id| assert_near(sim.get(*id).position().x, x, 0.02));
+            }
+        });
+    }
+}
+
+#[test]
+fn player_slides_along_a_tiled_wall_on_a_tiled_floor() {
+    for shape in [rod(1.8, 0.6), block(0.6, 1.8, 0.6)] {
+        on_both(config(), |sim| {
+            pave(sim, &tiles()[0], 12.0, 1.0);
+            for (x, y) in (0..12).flat_map(|x| [0.5, 1.5].map(|y| (x as f32 + 0.5, y))) {
+                sim.add(fixed(Vec3::new(x, y, -0.5), block(1.0, 1.0, 1.0)));
+            }
+            let id = sim.add(player(Vec3::new(0.5, 0.9, 0.3), &shape));
+            assert_below(drive(sim, &[id], Vec3::new(3.0, 0.0, -1.0), 200), 0.01);
+            assert_close(sim.get(id).position(), Vec3::new(10.5, 0.9, 0.3), 0.02);
+        });
+    }
+}
+
+#[test]
+fn crates_slide_over_seams_as_far_as_friction_lets_them() {
+    on_both(config(), |sim| {
+        pave(sim, &tiles()[0], 56.0, 10.0);
+        let cases = [2.0, 5.0, 10.0].into_iter().flat_map(|speed| [(speed, 0.0), (speed, 0.4)]);
+        let shove = |(lane, (speed, turn)): (usize, (f32, f32))| {
+            let start = Vec3::new(0.5, 0.25, 1.5 * (lane + 1) as f32);
+            let body = moving(start, Vec3::X * speed, block(0.5, 0.5, 0.5).friction(0.1));
+            (sim.add(body.rotation(Quat::from_rotation_y(turn))), speed * speed / (2.0 * 0.1 * G))
+        };
+        let crates: Vec<_> = cases.enumerate().map(shove).collect();
+        sim.step_many(DT, 630).unwrap();
+        for (id, distance) in crates {
+            assert_near(sim.get(id).position().x - 0.5, distance, 0.02 * distance);
+            assert!((sim.get(id).rotation() * Vec3::Y).y > 0.9999);
+        }
+    });
+}
+
+#[test]
+fn real_step_still_stops_a_crate_and_a_ramp_lifts_it() {
+    on_both(config(), |sim| {
+        pave(sim, &tiles()[0], 3.0, 8.0);
+        sim.add(fixed(Vec3::new(3.5, -0.49, 2.0), block(1.0, 1.0, 4.0)));
+        let slope = Quat::from_rotation_z(0.4);
+        sim.add(
+            fixed(Vec3::new(3.0, 0.0, 6.0) + slope * Vec3::new(9.0, -0.5, 0.0), block(20.0, 1.0, 4.0)).rotation(slope),
+        );
+        let shove = |(z, speed)| {
+            sim.add(player(Vec3::new(1.5, 0.25, z), &block(0.5, 0.5, 0.5)).linear_velocity(Vec3::X * speed))
+        };
+        let [slow, fast, climber] = [(1.0, 1.5), (3.0, 20.0), (6.0, 10.0)].map(shove);
+        let depth = |sim: &Sim| {
+            let edge = sim.get(climber).position() + Vec3::new(0.25 - 3.0, -0.25, 0.0);
+            -edge.dot(slope * Vec3::Y)
+        };
+        assert_below(peak(sim, 60, depth), 0.01);
+        assert!(sim.get(climber).position().y > 2.0);
+        [slow, fast].into_iter().for_each(|id| assert_near(sim.get(id).position().x, 2.75, 0.005));
+    });
+}
+
+#[test]
+fn tumbling_rods_neither_leave_a_room_nor_lodge_in_it() {
+    for walls in [Walls::Boxes, Walls::Triangles] {
+        on_both(config(), |sim| {
+            add_room(sim, 3.0, walls, |wall| wall);
+            let mut random = Random(4);
+            let throw = |index: usize| {
+                let shape = [rod(1.0, 0.04), block(0.04, 1.0, 0.04)][index / 2 % 2].clone();
+                let velocity = random.rotation() * Vec3::X * [30.0, 100.0][index % 2];
+                let body = moving(random.vector(2.0), velocity, shape.restitution(0.3).groups(2, 1));
+                sim.add(body.rotation(random.rotation()).angular_velocity(random.vector(30.0)))
+            };
+            let rods: Vec<_> = (0..80).map(throw).collect();
+            let depth = |sim: &Sim| {
+                let reach =
+                    |id: &BodyId| sim.get(*id).position().abs() + (sim.get(*id).rotation() * Vec3::Y * 0.48).abs();
+                rods.iter().map(|id| reach(id).max_element() + 0.02 - 3.0).fold(0.0, f32::max)
+            };
+            assert_below(peak(sim, 180, depth), 0.05);
+            assert_below(depth(sim), 0.01);
+        });
+    }
+}
+
+#[test]
+fn thin_things_rest_on_either_side_of_a_two_sided_floor() {
+    let corners = [Vec3::new(-5.0, 0.0, -5.0), Vec3::new(0.0, 0.0, 5.0), Vec3::new(5.0, 0.0, -5.0)];
+    for up in [1.0, -1.0] {
+        on_both(config().gravity(Vec3::NEG_Y * up * G), |sim| {
+            sim.add(fixed(Vec3::ZERO, Collider::mesh(&corners, &[[0, 1, 2], [0, 2, 1]])));
+            let shapes =
+                [Collider::sphere(0.01), block(0.3, 0.02, 0.3), Collider::capsule(0.1, 0.01).rotation(lying())];
+            let mut ids = Vec::new();
+            for (x, shape) in [-1.0, 0.0, 1.0].into_iter().zip(shapes) {
+                ids.extend(
+                    [0.01, 0.05, 1.0].map(|y| sim.add(still(Vec3::new(x, up * y, y.ln() * 0.5), shape.clone()))),
+                );
+            }
+            sim.run(90);
+            ids.into_iter().for_each(|id| assert_near(sim.get(id).position().y, up * 0.01, 0.0005));
+        });
+    }
+}
+
+#[test]
+fn slabs_that_start_deep_in_each_other_come_apart() {
+    on_both(config(), |sim| {
+        sim.add_ground();
+        let mut add_stack = |lane: u32| {
+            [0, 1, 2, 3].map(|level| {
+                let place = Vec3::new(lane as f32, 0.0625 + 0.125 * level as f32, 0.0);
+                let (shift, turn) =
+                    if level == 1 { (Vec3::new(0.03, -0.1, 0.03), 0.3 * lane as f32) } else { (Vec3::ZERO, 0.0) };
+                sim.add(still(place + shift, block(0.32, 0.125, 0.32)).rotation(Quat::from_rotation_y(turn)))
+            })
+        };
+        (0..4).for_each(|lane| _ = add_stack(lane));
+        sim.run(120);
+        sim.contacts().unwrap().iter().for_each(|contact| assert_below(contact.depth, 0.01));
+    });
+}
+
+#[test]
+fn riders_keep_their_places_on_what_turns() {
+    let cases = [(Body::kinematic(), Vec3::Y), (Body::dynamic(), Vec3::Y), (Body::kinematic(), Vec3::Z * 0.3)];
+    for (kind, spin) in cases {
+        on_both(config(), |sim| {
+            let base = sim.add(Body::fixed());
+            let table = sim.add(kind.clone().angular_velocity(spin).collider(Collider::cylinder(0.25, 4.0)));
+            sim.add_joint(Joint::hinge(base, table, Vec3::ZERO, spin).motor(spin.length(), 1e6)).unwrap();
+            let ride = |place: Vec3, shape| moving(place, spin.cross(place), shape).angular_velocity(spin);
+            let places = [Vec3::new(2.0, 0.5, 0.0), Vec3::new(-2.0, 0.5, 0.0), Vec3::new(0.0, 0.5, 2.0)];
+            let riders = [
+                ride(places[0], block(0.5, 0.5, 0.5)),
+                ride(places[1], Collider::cylinder(0.25, 0.4)),
+                ride(places[2], Collider::sphere(0.25)).lock_axes(Axes::ROTATION),
+            ];
+            let riders = riders.map(|rider| sim.add(rider));
+            let rocks = spin.z != 0.0;
+            for step in 0..600 {
+                if rocks {
+                    let now = spin * (step as f32 * DT * 2.0).cos();
+                    sim.body_mut(table).unwrap().set_angular_velocity(now).unwrap();
+                }
+                sim.run(1);
+            }
+            for (rider, place) in riders.into_iter().zip(places) {
+                assert_close(sim.get(table).rotation().inverse() * sim.get(rider).position(), place, 0.05);
+            }
+        });
+    }
+}
+
+#[test]
+fn crate_settles_on_a_great_curved_surface() {
+    let grounds = [500.0, 60.0, 8.0].map(|radius| (Collider::sphere(radius), radius));
+    let tubes =
+        [Collider::cylinder(50.0, 200.0), Collider::capsule(50.0, 200.0)].map(|tube| (tube.rotation(lying()), 200.0));
+    for (ground, radius) in grounds.into_iter().chain(tubes) {
+        on_both(WorldConfig::default(), |sim| {
+            sim.add(fixed(Vec3::NEG_Y * radius, ground.clone()));
+            let id = sim.add(cube(Vec3::new(0.02, 0.6, 0.03)));
+            let tilt = |sim: &Sim| (sim.get(id).rotation() * Vec3::Y).with_y(0.0).length();
+            assert_below(peak(sim, 120, tilt), 0.004 + 0.04 / radius);
+            assert!(sim.get(id).is_sleeping());
+            assert_near(sim.get(id).position().y, 0.5, 0.002);
+        });
+    }
+}
+
+#[test]
+fn piles_of_flat_hulls_fall_asleep() {
+    let mut random = Random(5);
+    let warped: Vec<Vec3> = (0..60).map(|_| random.vector(1.0) * Vec3::new(0.25, 0.03, 0.45)).collect();
+    for hull in [scenes::coin(0.4), Collider::convex_hull(&warped)] {
+        on_both(WorldConfig::default(), |sim| {
+            sim.add_ground();
+            let mut random = Random(6);
+            let mut drop = |level: u32| {
+                let place = random.vector(0.1).with_y(0.2 + 0.3 * level as f32);
+                let body = still(place, hull.clone()).rotation(Quat::from_rotation_y(random.between(0.0, 6.0)));
+                sim.add(body.angular_damping(0.5))
+            };
+            let ids: Vec<_> = (0..8).map(&mut drop).collect();
+            sim.step_many(DT, 300).unwrap();
+            assert!(ids.iter().all(|id| sim.get(*id).is_sleeping()));
+        });
+    }
+}
+
+#[test]
+fn capsules_are_not_pulled_into_a_thin_shell() {
+    const CELLS: u32 = 24;
+    // A ridged sheet, and its lining 2 mm below.
+    let height = |x: f32| 0.01 * (40.0 * x).cos();
+    let corner = |layer: u32, at: u32| {
+        let [x, z] = [at % (CELLS + 1), at / (CELLS + 1)].map(|index| 0.6 * (index as f32 / CELLS as f32 - 0.5));
+        Vec3::new(x, height(x) - 0.002 * layer as f32, z)
+    };
+    let count = (CELLS + 1) * (CELLS + 1);
+    let corners: Vec<Vec3> = (0..2 * count).map(|at| corner(at / count, at % count)).collect();
+    let cells = (0..CELLS * CELLS).map(|cell| cell + cell / CELLS);
+    let upper = cells.flat_map(|at| [[at, at + CELLS + 1, at + 1], [at + 1, at + CELLS + 1, at + CELLS + 2]]);
+    let triangles: Vec<_> = upper.flat_map(|[a, b, c]| [[a, b, c], [a + count, c + count, b + count]]).collect();
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::ZERO, Collider::mesh(&corners, &triangles)));
+        let mut random = Random(7);
+        let mut drop = || {
+            sim.add(still(random.vector(0.12).with_y(0.1), rod(0.08, 0.023).groups(2, 1)).rotation(random.rotation()))
+        };
+        let ids = [(); 6].map(|()| drop());
+        let depth = |sim: &Sim, id: &BodyId| height(sim.get(*id).position().x) + 0.0115 - sim.get(*id).position().y;
+        assert_below(peak(sim, 45, |sim| ids.iter().map(|id| depth(sim, id)).fold(0.0, f32::max)), 0.008);
+    });
+}
