@@ -14,6 +14,9 @@
 //! | `unstepped` | The contents of `bodies`, `joints` and `particles`, saved before any step |
 //!
 //! All but `empty` have freed slots and settings that are not the default.
+//!
+//! The release that wrote them added a substep's phase, in radians, to every spring's damping ratio. `joints.springs`
+//! holds its own readings of the sprung bodies and joints with that error taken off their ratios.
 
 mod readings;
 
@@ -48,13 +51,27 @@ fn lines_agree(expected: &str, found: &str, tolerance: f64) -> bool {
         && expected.split(' ').zip(found.split(' ')).all(words_agree)
 }
 
+/// The lines that a section of a file must read.
+fn expected_lines(name: &str, section: Section) -> Vec<String> {
+    let text = |extension| String::from_utf8(read_file(name, extension)).unwrap();
+    let all = text("expected");
+    let mut lines = all.lines();
+    lines.find(|line| *line == section.heading()).expect("every file has every section");
+    let mut lines: Vec<String> = lines.take_while(|line| !line.starts_with('[')).map(String::from).collect();
+    if name == "joints" && matches!(section, Section::Stepped) {
+        let mut rest = lines.iter_mut();
+        for corrected in text("springs").lines() {
+            let reads_the_same = |line: &&mut String| line.split(' ').take(3).eq(corrected.split(' ').take(3));
+            *rest.find(reads_the_same).expect("the readings are in the same order") = corrected.into();
+        }
+    }
+    lines
+}
+
 /// Checks one section of every file on both backends: from each format, and after saving it in the present one.
 fn check(section: Section) {
     for fixture in FIXTURES {
-        let text = String::from_utf8(read_file(fixture.name, "expected")).unwrap();
-        let mut lines = text.lines();
-        lines.find(|line| *line == section.heading()).expect("every file has every section");
-        let expected: Vec<&str> = lines.take_while(|line| !line.starts_with('[')).collect();
+        let expected = expected_lines(fixture.name, section);
         let original = Snapshot::from_bytes(&read_file(fixture.name, "snapshot")).unwrap();
         let version_2 = Snapshot::from_bytes(&read_file(fixture.name, "version_2")).unwrap();
 
