@@ -46,8 +46,8 @@ const float SHARP_EDGE = 0.7;
 const float HIDDEN_DEPTH = 4.0;
 // The same for a shape that comes from behind: its centre must be within a third of its radius of the face.
 const float BACKFACE_DEPTH = 2.0;
-// Share of the depth along the best face axis of two overlapping boxes that an edge axis must save. An edge gives one
-// point, about which they would only pivot, and never part.
+// Share of the depth along the best face axis that an edge axis must save, if two boxes go on overlapping. An edge
+// gives one point, about which they would only pivot, and never part.
 const float EDGE_AXIS_SAVING = 0.5;
 // A curved surface whose radius is this many times that of the other shape meets it in a flat facet, not in a point.
 const float VAST_RADIUS = 4.0;

@@ -98,7 +98,7 @@ fn sweep(
         joint_states,
         next_fat_aabbs,
     };
-    let tables = physics::SweepAgainstTables {
+    let shapes = physics::SweepTimeTables {
         body_properties,
         collider_filters,
         colliders,
@@ -107,11 +107,19 @@ fn sweep(
         previous_poses,
         world_colliders,
     };
+    let tables = physics::NoteSweepTimeTables {
+        body_properties,
+        collider_filters,
+        colliders,
+        poses,
+        previous_poses,
+        world_colliders,
+    };
     let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };
     let mut hit = physics::no_sweep_hit::<Scalar>();
     trees.search_along(&physics::sweep_aabb(&own), &mut |other| {
         if physics::may_stop(&filters, slot, other, scene.has_joints()) && physics::closes_on(&motions, &own, other) {
-            physics::sweep_against(&tables, &mut hit, slot, &own, other);
+            physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, slot, other));
         }
     });
     let tables = physics::StruckFractionsTables {

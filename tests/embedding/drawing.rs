@@ -45,6 +45,7 @@ fn draws_follow_the_world_through_growth_overflow_fallback_and_a_discarded_frame
 #[test]
 fn long_steps_are_drawn_from_where_they_began() {
     let mut rig = Rig::new(GpuConfig::default().contacts_per_collider(30));
+    rig.world.set_render_config(Probe::config().forces(true)).unwrap();
     rig.edit(|world| random_world::fill(world, 1, 30, 3.0));
     rig.force = Some(20.0);
     for (dt, backend) in [(0.1, Backend::Gpu), (0.01, Backend::Gpu), (0.1, Backend::Cpu)] {

@@ -1,8 +1,16 @@
 // Sweeps each collider that the solver has moved fast through both BVHs, and notes the fractions of their step at which
 // its body, and the first that it hits, must stop.
+//
+// One collider may find hundreds of others, and most find none. So a workgroup queues what its invocations find, and
+// they take one time of impact each.
 #include "kernels/kernel.glsl"
 #include "kernels/broad_phase/traversal.glsl"
 #include "kernels/resolve/supported.glsl"
+
+shared uint queued;
+// The swept collider, and the other.
+shared uvec2 queue[GROUP_SIZE];
+shared float times[GROUP_SIZE];
 
 void stop_at(uint collider, vec2 fractions) {
     uint body = colliders[collider].body;
@@ -10,35 +18,70 @@ void stop_at(uint collider, vec2 fractions) {
     atomicMin(stopping_times[body].y, floatBitsToUint(fractions.y));
 }
 
-void main() {
-    uint slot = item_index();
+bool is_swept(uint slot, out Sweep sweep) {
     if (slot >= sizes.collider_slots) {
-        return;
+        return false;
     }
     Collider collider = colliders[slot];
     ColliderFilter filtering = collider_filters[slot];
     if (!may_need_sweep(world_colliders[slot], collider, poses[collider.body], filtering.core_radius)) {
-        return;
+        return false;
     }
-    Sweep sweep = collider_sweep(slot);
-    if (!needs_sweep(sweep, trajectories[slot], filtering, is_supported(collider.body))) {
-        return;
-    }
+    sweep = collider_sweep(slot);
+    return needs_sweep(sweep, trajectories[slot], filtering, is_supported(collider.body));
+}
+
+// Goes on with a search of both BVHs from `link` in `tree`, until it ends or the queue is full. Returns how many
+// colliders it has queued.
+uint search(uint slot, Sweep sweep, inout ColliderTree tree, inout uint link) {
     SweptAabb swept = sweep_aabb(sweep);
-    SweepHit hit = no_sweep_hit();
-    for (ColliderTree tree = COLLIDERS_MOVING; tree <= COLLIDERS_FIXED; tree++) {
-        uint link = root_link(control.leaves[tree]);
-        while (link != NONE) {
-            // Each invocation first finds its next collider, so that a wave takes its times of impact together.
-            uint other = NONE;
-            while (link != NONE && other == NONE) {
-                other = descend(swept, tree, link);
-                if (other != NONE && !(may_stop(slot, other, sizes.joint_slots != 0u) && closes_on(sweep, other))) {
-                    other = NONE;
-                }
+    uint count = 0u;
+    while (link != NONE || tree == COLLIDERS_MOVING) {
+        if (link == NONE) {
+            tree = COLLIDERS_FIXED;
+            link = root_link(control.leaves[tree]);
+            continue;
+        }
+        uint next = link;
+        uint other = descend(swept, tree, next);
+        if (other != NONE && may_stop(slot, other, sizes.joint_slots != 0u) && closes_on(sweep, other)) {
+            uint place = atomicAdd(queued, 1u);
+            if (place >= GROUP_SIZE) {
+                break;
             }
-            if (other != NONE) {
-                sweep_against(hit, slot, sweep, other);
+            queue[place] = uvec2(slot, other);
+            count++;
+        }
+        link = next;
+    }
+    return count;
+}
+
+void main() {
+    uint slot = item_index();
+    uint own_place = gl_LocalInvocationID.x;
+    Sweep sweep;
+    bool is_own_swept = is_swept(slot, sweep);
+    ColliderTree tree = COLLIDERS_MOVING;
+    uint link = root_link(control.leaves[tree]);
+    SweepHit hit = no_sweep_hit();
+    bool goes_on = true;
+    while (goes_on) {
+        if (own_place == 0u) {
+            queued = 0u;
+        }
+        barrier();
+        uint unread = is_own_swept ? search(slot, sweep, tree, link) : 0u;
+        barrier();
+        goes_on = queued > GROUP_SIZE;
+        if (own_place < queued) {
+            times[own_place] = sweep_time(queue[own_place].x, queue[own_place].y);
+        }
+        barrier();
+        for (uint place = 0u; unread != 0u && place < GROUP_SIZE; place++) {
+            if (queue[place].x == slot) {
+                note_sweep_time(hit, sweep, queue[place].y, times[place]);
+                unread--;
             }
         }
     }

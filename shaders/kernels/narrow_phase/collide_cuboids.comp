@@ -14,7 +14,8 @@ void main() {
         toi = toi_at(index, pair);
         WorldCollider a = collider_at_toi(pair.a, toi);
         WorldCollider b = collider_at_toi(pair.b, toi);
-        collision = collide_boxes(relative_pose(a, b), a.half_extents, b.half_extents, pair_margin(pair));
+        uint had_contact = uint(has_contact(pair) && toi == NO_TOI);
+        collision = collide_boxes(relative_pose(a, b), a.half_extents, b.half_extents, pair_margin(pair), had_contact);
     }
     store_collision(present, index, pair, toi, collision);
 }

@@ -143,8 +143,8 @@ uint face_points(Box reference, Box incident, vec3 half_a, float bias, float mar
 }
 
 // The manifold of two cuboids, with no points if they are more than the contact margin apart. `margin` is their
-// `point_margin`.
-ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b, float margin) {
+// `point_margin`, and `had_contact` is as in `Approach`.
+ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b, float margin, uint had_contact) {
     Box a = Box(vec3(0.0), axes_of(pose.rotation), half_a);
     Box b = Box(-pose.position, Axes(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0)), half_b);
     Axes abs_axes = Axes(abs(a.axes.x), abs(a.axes.y), abs(a.axes.z));
@@ -172,7 +172,8 @@ ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b, flo
     ManifoldPoints points;
     uint count = 0u;
     bool near = exact_max(best.gap, edges.axis.gap) < SPECULATIVE_DISTANCE;
-    if (near && edges.axis.gap <= best.gap + bias - EDGE_AXIS_SAVING * exact_min(best.gap, 0.0)) {
+    float saving = had_contact != 0u ? EDGE_AXIS_SAVING * exact_max(-best.gap, 0.0) : 0.0;
+    if (near && edges.axis.gap <= best.gap + bias + saving) {
         count = face_points(reference, incident, half_a, bias, margin, points);
     }
     if (count == 0u && edges.axis.gap > best.gap) {

@@ -67,6 +67,14 @@ bool may_pass(vec3 travel, float swing, float core_radius) {
     return is_fast_motion(travel, swing, core_radius * (1.0 / CORE_SHARE));
 }
 
+// Whether the spheres about two colliders may meet, as a's centre goes along `path` relative to b's. A centre strays
+// from a straight line by at most twice its arm.
+bool comes_near(WorldCollider a, WorldCollider b, vec3 path) {
+    vec3 between = b.position - a.position;
+    vec3 nearest = between - path * clamped(dot3(between, path) * reciprocal(squared_length(path)), 0.0, 1.0);
+    return length3(nearest) <= outer_radius(a) + outer_radius(b) + 2.0 * (length3(a.arm) + length3(b.arm));
+}
+
 // A quick test that a collider passes if it needs a sweep.
 bool may_need_sweep(WorldCollider start, Collider collider, Pose pose, float core_radius) {
     vec4 motion = rough_motion(start, collider, pose);

@@ -35,22 +35,30 @@ struct SweepHit {
 
 SweepHit no_sweep_hit() { return SweepHit(1.0, NONE, vec2(1.0)); }
 
-// Whether a sweep could pass into a collider. Most that it finds are only moving along with it.
+// Whether a sweep could pass into a collider. Most that it finds are only moving along with it, or go by far off.
 bool closes_on(Sweep own, uint other_slot) {
     Collider collider = colliders[other_slot];
-    vec4 motion = rough_motion(world_colliders[other_slot], collider, poses[collider.body]);
-    float other_core = shape_of(collider.shape) == SHAPE_MESH ? HUGE : collider_filters[other_slot].core_radius;
-    float core_radius = exact_min(own.trajectory.core_radius, other_core);
-    return may_pass(own.trajectory.travel - motion.xyz, own.trajectory.swing + motion.w, core_radius);
+    WorldCollider other = world_colliders[other_slot];
+    vec4 motion = rough_motion(other, collider, poses[collider.body]);
+    bool is_mesh = shape_of(collider.shape) == SHAPE_MESH;
+    float other_core = is_mesh ? HUGE : collider_filters[other_slot].core_radius;
+    vec3 path = own.trajectory.travel - motion.xyz;
+    return may_pass(path, own.trajectory.swing + motion.w, exact_min(own.trajectory.core_radius, other_core))
+        && (is_mesh || comes_near(own.start, other, path));
 }
 
-// Sweeps a collider against another. The order in which the others come makes no difference.
-void sweep_against(inout SweepHit hit, uint slot, Sweep own, uint other_slot) {
+// The fraction of the step at which a collider must stop for another, or 1.
+float sweep_time(uint slot, uint other_slot) {
+    Sweep own = collider_sweep(slot);
     Sweep other = collider_sweep(other_slot);
     bool in_order = comes_first(own.start, slot, other.start, other_slot);
-    float time = stopping_time(in_order ? own : other, in_order ? other : own);
+    return stopping_time(in_order ? own : other, in_order ? other : own);
+}
+
+// Takes a `sweep_time` into account. The order in which they come makes no difference.
+void note_sweep_time(inout SweepHit hit, Sweep own, uint other_slot, float time) {
     if (time < 1.0) {
-        vec2 fractions = stopping_fractions(own, other, time);
+        vec2 fractions = stopping_fractions(own, collider_sweep(other_slot), time);
         hit.fractions = vec2(exact_min(hit.fractions.x, fractions.x), exact_min(hit.fractions.y, fractions.y));
         if (time < hit.time || (time == hit.time && other_slot < hit.collider)) {
             hit.time = time;

@@ -67,13 +67,20 @@ fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Collide
 
 /// Runs the SAT into `found`, and returns the lanes that have a manifold. Not inlined, since it is large.
 #[inline(never)]
-fn collide<L: Lanes>(colliders: &Colliders, a: &L::U, b: &L::U, found: &mut ManifoldCollision<L>) -> u32 {
+fn collide<L: Lanes>(
+    colliders: &Colliders,
+    a: &L::U,
+    b: &L::U,
+    had_contact: bool,
+    found: &mut ManifoldCollision<L>,
+) -> u32 {
     vectorized!(L, {
         let activity_of = |slots: &L::U, lane: usize| colliders.activities[lane_words::<L>(slots)[lane] as usize];
         let margin =
             physics::point_margin::<L>(words_from::<L>(|lane| (activity_of(a, lane) | activity_of(b, lane)).word()));
         let (a, b) = (gather::<L, _>(colliders.world, a), gather::<L, _>(colliders.world, b));
-        *found = physics::collide_boxes(&physics::relative_pose(&a, &b), a.half_extents, b.half_extents, margin);
+        let (pose, had_contact) = (physics::relative_pose(&a, &b), L::splat_word(had_contact.into()));
+        *found = physics::collide_boxes(&pose, a.half_extents, b.half_extents, margin, had_contact);
         L::bits(L::less_words(L::splat_word(0), physics::point_count(&found.origin)))
     })
 }
@@ -90,7 +97,7 @@ fn rebuild_manifolds<L: Lanes>(
             LaneRefs::<L, ManifoldContact, _>::new(|lane| &contacts[indices[lane.min(indices.len() - 1)] as usize]);
         let old = stored.load();
         let mut found = Zeroable::zeroed();
-        let near = collide::<L>(colliders, &old.contact.collider_a, &old.contact.collider_b, &mut found);
+        let near = collide::<L>(colliders, &old.contact.collider_a, &old.contact.collider_b, true, &mut found);
         let impulses = physics::inherited_impulses(&old.manifold, &found.origin, &found.points);
         let manifold = Manifold { origin: found.origin, points: found.points, impulses };
         stored.store_part::<Manifold>(
@@ -119,6 +126,7 @@ fn collide_apart<L: Lanes>(
         colliders,
         &words_from::<L>(|lane| pair(lane).a),
         &words_from::<L>(|lane| pair(lane).b),
+        false,
         &mut found,
     );
     for (lane, &index) in indices.iter().enumerate() {

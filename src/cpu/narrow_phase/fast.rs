@@ -65,9 +65,13 @@ pub fn collide(page: &mut Page, colliders: &Colliders, pair: Pair, toi: u32) {
     let approach = colliders.approach(&pair, false);
     let found = match toi {
         NEAR_MISS => return page.manifolds.apart.push(pair),
-        _ if physics::are_cuboids(&a, &b) => {
-            physics::collide_boxes(&physics::relative_pose(&a, &b), a.half_extents, b.half_extents, approach.margin)
-        }
+        _ if physics::are_cuboids(&a, &b) => physics::collide_boxes(
+            &physics::relative_pose(&a, &b),
+            a.half_extents,
+            b.half_extents,
+            approach.margin,
+            approach.had_contact,
+        ),
         _ => physics::collide_convex(colliders.geometry, &a, &b, pair.axis, &approach),
     };
     if physics::point_count::<Scalar>(&found.origin) == 0 {
