@@ -79,6 +79,8 @@ const float JOINT_DAMPING_RATIO = 2.0;
 // Share of its greatest moment that a slender link between two joints has about its length, at most; see
 // `least_moment`.
 const float LENT_INERTIA = 0.025;
+// The same for a body with one joint. Below it, rounding would spoil the factoring of that joint's rows.
+const float LEAST_LENT_INERTIA = 0.004;
 // Squared radians a substep, below which the swing across a distance joint is left undamped; see `damp_whip`.
 const float WHIP_STIFFNESS = 0.1;
 // Metres or radians a second at which a joint that has been pulled apart closes, at most.

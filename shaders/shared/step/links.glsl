@@ -3,7 +3,8 @@
 // Such a link cannot twist without its neighbours, but each joint is solved as if it could, and so passes on next to
 // none of a torque about its length. The joints then drift far apart, and pulling them back feeds energy in. So
 // impulses see the link with a little of its neighbours' inertia. Links that are less than about ten times as long as
-// thick, and any that a hinge lets spin about their length, are seen as they are.
+// thick, and any that a hinge lets spin about their length, are seen as they are. With only one such joint, a link
+// is lent far less, and only if it is some thirty times as long as thick.
 
 #include "shared/body/body.glsl"
 #include "shared/constants.glsl"
@@ -43,5 +44,5 @@ float least_moment(uint body) {
         greatest_two = vec2(exact_max(greatest_two.x, moment), clamped(moment, greatest_two.y, greatest_two.x));
         link = next_joint(joint_frames[link - 1u], joint_settings[link - 1u], body);
     }
-    return LENT_INERTIA * greatest_two.y;
+    return exact_max(LENT_INERTIA * greatest_two.y, LEAST_LENT_INERTIA * greatest_two.x);
 }
