@@ -5,7 +5,7 @@ use vulkan_physics::{Backend, Body, Collider, GpuConfig, Shape};
 
 use scenes::Random;
 use testkit::embedding::Probe;
-use testkit::embedding::{Fate, Rig};
+use testkit::embedding::{Fate, IN_FLIGHT, Rig};
 use testkit::random_world;
 
 #[test]
@@ -48,11 +48,14 @@ fn long_steps_are_drawn_from_where_they_began() {
     rig.world.set_render_config(Probe::config().forces(true)).unwrap();
     rig.edit(|world| random_world::fill(world, 1, 30, 3.0));
     rig.force = Some(20.0);
-    for (dt, backend) in [(0.1, Backend::Gpu), (0.01, Backend::Gpu), (0.1, Backend::Cpu)] {
+    for dt in [0.1, 0.01, 0.1] {
         rig.dt = dt;
-        rig.world.set_gpu_enabled(backend == Backend::Gpu).unwrap();
-        rig.run(10, backend);
+        rig.run(7, Backend::Gpu);
     }
+    // On the CPU, each step waits for its frame's forces to come back.
+    rig.world.set_gpu_enabled(false).unwrap();
+    let owed: Vec<u32> = (0..10).map(|_| rig.frame(1, |request| request, Fate::Submitted)).collect();
+    assert_eq!((rig.world.backend(), owed[9]), (Backend::Cpu, IN_FLIGHT as u32));
     rig.end();
 }
 
