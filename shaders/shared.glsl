@@ -60,6 +60,7 @@
 #include "shared/solver/impact.glsl"
 #include "shared/solver/joint.glsl"
 #include "shared/solver/joint_constraint.glsl"
+#include "shared/solver/joint_rows.glsl"
 #include "shared/solver/manifold_constraint.glsl"
 #include "shared/solver/point_constraint.glsl"
 #include "shared/step/islands.glsl"

@@ -12,7 +12,7 @@ void main() {
         index = undecided_pairs[sizes.pair_capacity - 1u - item_index()];
         pair = next_pairs[index];
         toi = toi_at(index, pair);
-        Approach approach = approach_of(pair, has_contact(pair) && toi == NO_TOI);
+        Approach approach = approach_of(pair, keeps_contact(pair, toi));
         WorldCollider a = collider_at_toi(pair.a, toi);
         WorldCollider b = collider_at_toi(pair.b, toi);
         collision = collide_convex(a, b, pair.axis, approach);

@@ -14,7 +14,7 @@ void main() {
         toi = toi_at(index, pair);
         WorldCollider a = collider_at_toi(pair.a, toi);
         WorldCollider b = collider_at_toi(pair.b, toi);
-        uint had_contact = uint(has_contact(pair) && toi == NO_TOI);
+        uint had_contact = uint(keeps_contact(pair, toi));
         collision = collide_boxes(relative_pose(a, b), a.half_extents, b.half_extents, pair_margin(pair), had_contact);
     }
     store_collision(present, index, pair, toi, collision);

@@ -11,7 +11,7 @@ void store_collision(bool present, uint index, Pair pair, uint toi, ManifoldColl
     uint manifold_index = 0u;
     APPEND(control.report.wanted.manifolds, uint(touching), manifold_index);
     if (touching) {
-        bool persists = has_contact(pair) && toi == NO_TOI;
+        bool persists = keeps_contact(pair, toi);
         ManifoldImpulses impulses;
         if (persists) {
             impulses = inherited_impulses(old_manifold(pair), collision.origin, collision.points);

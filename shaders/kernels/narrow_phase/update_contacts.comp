@@ -16,7 +16,7 @@ const uint OUTCOME_CONVEX = 4u;
 // Stores and enlists a one-point contact. `collision` is the normal and separation that a test of the pair gave, or
 // zero to keep its manifold as it is.
 void store_point(uint index, Pair pair, uint toi, vec4 collision) {
-    bool persists = has_contact(pair) && toi == NO_TOI;
+    bool persists = keeps_contact(pair, toi);
     Contact contact = persists ? carried_over(point_contacts[contact_of(pair)]) : first_contact(pair, toi);
     PointManifold manifold;
     if (persists) {

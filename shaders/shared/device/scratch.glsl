@@ -11,7 +11,7 @@
 #include "shared/declare.glsl"
 #include "shared/device/tree.glsl"
 #include "shared/solver/impact.glsl"
-#include "shared/solver/joint_constraint.glsl"
+#include "shared/solver/joint_rows.glsl"
 #include "shared/solver/manifold_constraint.glsl"
 #include "shared/solver/point_constraint.glsl"
 

@@ -11,7 +11,7 @@
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/solver/joint.glsl"
-#include "shared/solver/joint_constraint.glsl"
+#include "shared/solver/joint_rows.glsl"
 #include "shared/tables/scene.glsl"
 
 // The moment of which a joint lends a share to one of its bodies: the other's greatest, and at most the body's own.

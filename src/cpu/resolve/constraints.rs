@@ -96,32 +96,39 @@ macro_rules! passes {
     };
 }
 
+/// The solving passes of a type that never needs `finish_blow`.
+macro_rules! passes_without_blows {
+    ($solve_biased:ident, $relax:ident) => {
+        #[inline(always)]
+        fn solve_biased<L: Lanes>(
+            step: &Step<L>,
+            prepared: &mut Self::Prepared<L>,
+            [a, b]: &mut Two<SolverBody<L>>,
+        ) -> L::M {
+            physics::$solve_biased(step, prepared, a, b);
+            L::splat_mask(false)
+        }
+
+        #[inline(always)]
+        fn relax<L: Lanes>(
+            step: &Step<L>,
+            prepared: &mut Self::Prepared<L>,
+            [a, b]: &mut Two<SolverBody<L>>,
+            travels: &Two<Velocity<L>>,
+        ) -> L::M {
+            physics::$relax(step, prepared, a, b, &travels[0], &travels[1]);
+            L::splat_mask(false)
+        }
+    };
+}
+
 impl Constraint for PointContact {
     type Prepared<L: Lanes> = PointConstraint<L>;
     const COST: usize = 1;
 
     passes!(prepare_point, warm_start_point);
 
-    #[inline(always)]
-    fn solve_biased<L: Lanes>(
-        step: &Step<L>,
-        prepared: &mut PointConstraint<L>,
-        [a, b]: &mut Two<SolverBody<L>>,
-    ) -> L::M {
-        physics::solve_point_biased(step, prepared, a, b);
-        L::splat_mask(false)
-    }
-
-    #[inline(always)]
-    fn relax<L: Lanes>(
-        step: &Step<L>,
-        prepared: &mut PointConstraint<L>,
-        [a, b]: &mut Two<SolverBody<L>>,
-        travels: &Two<Velocity<L>>,
-    ) -> L::M {
-        physics::relax_point(step, prepared, a, b, &travels[0], &travels[1]);
-        L::splat_mask(false)
-    }
+    passes_without_blows!(solve_point_biased, relax_point);
 
     #[inline(always)]
     fn bodies<L: Lanes>(prepared: &PointConstraint<L>) -> Two<&L::U> {
@@ -289,26 +296,7 @@ impl Constraint for JointState {
         physics::warm_start_joint(prepared, a, b);
     }
 
-    #[inline(always)]
-    fn solve_biased<L: Lanes>(
-        step: &Step<L>,
-        prepared: &mut JointConstraint<L>,
-        [a, b]: &mut Two<SolverBody<L>>,
-    ) -> L::M {
-        physics::solve_joint_biased(step, prepared, a, b);
-        L::splat_mask(false)
-    }
-
-    #[inline(always)]
-    fn relax<L: Lanes>(
-        step: &Step<L>,
-        prepared: &mut JointConstraint<L>,
-        [a, b]: &mut Two<SolverBody<L>>,
-        travels: &Two<Velocity<L>>,
-    ) -> L::M {
-        physics::relax_joint(step, prepared, a, b, &travels[0], &travels[1]);
-        L::splat_mask(false)
-    }
+    passes_without_blows!(solve_joint_biased, relax_joint);
 
     #[inline(always)]
     fn store_impulses<L: Lanes>(
