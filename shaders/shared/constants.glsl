@@ -24,6 +24,8 @@ const float FEATURE_BIAS = 0.001;
 const float PARALLEL_EDGES = 1e-5;
 // Share of a box's least half extent within which two contact points count as one.
 const float SAME_POINT = 0.01;
+// For other shapes it is of their size, up to this many times their width, so that a needle stands on more than a line.
+const float MAX_POINT_ASPECT = 4.0;
 
 // Share of the smaller shape's size to which GJK and EPA find a separation.
 const float SEPARATION_TOLERANCE = 2e-5;
@@ -76,9 +78,12 @@ const float MAX_WARM_START_GROWTH = 2.0;
 // Cycles a substep. Joints are soft constraints: stiff, damped springs.
 const float JOINT_CYCLES_PER_SUBSTEP = 0.3;
 const float JOINT_DAMPING_RATIO = 2.0;
-// Share of its greatest moment that a slender link between two joints has about its length, at most; see
-// `least_moment`.
+// Share of its neighbours' moment that a slender link between two joints has about its length; see `least_moment`.
 const float LENT_INERTIA = 0.025;
+// Share of a neighbour's moment about the link's centre that counts. For equal rods end to end, that is a rod's own.
+const float LEVER_SHARE = 1.0 / 13.0;
+// A link whose least moment is above this share of its greatest is stout enough as it is.
+const float LINK_MOMENT_RATIO = 0.1;
 // The same for a body with one joint. Below it, rounding would spoil the factoring of that joint's rows.
 const float LEAST_LENT_INERTIA = 0.004;
 // Squared radians a substep, below which the swing across a distance joint is left undamped; see `damp_whip`.
@@ -158,6 +163,9 @@ const float MAX_AABB_TRAVEL = 20.0;
 const float GRAZE_DEPTH = 0.002;
 // Metres. After the solver, a sweep lets two solids sink this much further into each other, if they are thick enough.
 const float SWEEP_SLOP = 0.005;
+// Radians a step. A contact cannot follow a faster turn, so a body that a sweep stops keeps only this share of one.
+const float MAX_FOLLOWED_TURN = 1.0;
+const float STOPPED_SPIN_SHARE = 0.5;
 // Share of the smaller shape's size, up to a metre. A search for a time of impact ends within this separation.
 const float TOI_TOLERANCE = 1e-4;
 // Radians of rotation over which one separating axis is trusted to keep two shapes apart.

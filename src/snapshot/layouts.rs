@@ -67,7 +67,11 @@ scene_tables! {
         b"JIDS": [generation, next_of_a, next_of_b],
         b"JSET": [kind, flags, lower, upper, speed, max_effort, hertz, damping_ratio, rest, cone, break_force, break_torque],
     } unsaved: [unused]);
-    joint_states: layout!(JointState { b"JBRK": [broken], b"jimp": [colour, force, torque, impulses] });
+    joint_states: layout!(JointState {
+        b"JBRK": [broken],
+        b"jimp": [colour, force, torque, impulses],
+        b"jspr": [spring_inverse_mass],
+    } unsaved: [unused_0, unused_1, unused_2]);
 }
 
 /// Refuses a file that lacks the largest section for its slots, so that its size bounds the memory that it takes.

@@ -196,3 +196,46 @@ fn tumbling_welds_and_sprung_needles_gain_no_energy() {
         assert_below(peak(sim, 180, |sim| (energy(sim, 0.0) / first) as f32), 1.05);
     });
 }
+
+#[test]
+fn undamped_spring_on_a_lever_gains_no_energy() {
+    on_both(config(), |sim| {
+        let base = sim.add(Body::fixed());
+        for (row, hertz) in [1.5, 2.5, 4.0, 7.0].into_iter().enumerate() {
+            let top = Vec3::Z * 10.0 * row as f32;
+            let plank = still(top + Vec3::X * 0.52, block(1.0, 0.1, 0.3)).angular_velocity(Vec3::new(1.0, 2.0, 3.0));
+            let plank = sim.add(plank.mass(2.0));
+            sim.add_joint(Joint::distance(base, plank, top, top + Vec3::X * 0.02).spring(hertz, 0.0)).unwrap();
+        }
+        let first = energy(sim, -1.0);
+        assert_below(peak(sim, 600, |sim| (energy(sim, -1.0) / first) as f32), 1.03);
+    });
+}
+
+#[test]
+fn damped_spring_on_a_lever_sags_as_its_frequency_says() {
+    on_both(config().sleeping(false), |sim| {
+        let base = sim.add(Body::fixed());
+        let plank = sim.add(still(Vec3::X * 0.6, block(1.0, 0.1, 0.1)).angular_damping(4.0).linear_damping(4.0));
+        sim.add_joint(Joint::distance(base, plank, Vec3::ZERO, Vec3::X * 0.1).rest(0.3).spring(1.0, 0.7)).unwrap();
+        sim.run(600);
+        assert_near(sim.get(plank).position().y, -0.8 - G / std::f32::consts::TAU.powi(2), 0.005);
+    });
+}
+
+#[test]
+fn light_needle_carries_a_heavy_body_on_hinges() {
+    on_both(config(), |sim| {
+        let (mut random, base) = (Random(3), sim.add(Body::fixed()));
+        for row in 0..16 {
+            let top = Vec3::Z * 5.0 * row as f32;
+            let link = sim.add(still(top + Vec3::X * 0.12, rod(0.24, 0.003)).rotation(lying()).mass(0.4));
+            let head = sim.add(still(top + Vec3::X * 0.4, block(0.3, 0.3, 0.1)).rotation(random.rotation()).mass(8.0));
+            let [first, second] = [(); 2].map(|()| random.rotation() * Vec3::X);
+            sim.add_joint(Joint::hinge(base, link, top, first)).unwrap();
+            sim.add_joint(Joint::hinge(link, head, top + Vec3::X * 0.24, second)).unwrap();
+        }
+        let first = energy(sim, -0.4);
+        assert_below(peak(sim, 300, |sim| (energy(sim, -0.4) / first) as f32), 1.005);
+    });
+}

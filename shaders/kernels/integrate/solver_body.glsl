@@ -40,3 +40,12 @@ SolverFrame stored_frame(uint slot, BodyDelta delta) {
 bool needs_integrating(uint slot) {
     return slot < sizes.body_slots && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u);
 }
+
+// A body as a constraint sees it: only a share of it, in the overflow colour.
+SolverBody load_body(uint slot, bool is_overflow) {
+    SolverBody body = solver_body(slot);
+    if (is_overflow) {
+        body.inverse_masses = split_masses(body.inverse_masses, body_colours[slot].overflow_constraints);
+    }
+    return body;
+}

@@ -4,15 +4,6 @@
 #include "kernels/integrate/solver_body.glsl"
 #include "kernels/resolve/bins.glsl"
 
-// A body as a contact sees it: only a share of it, in the overflow colour.
-SolverBody body_for(Contact contact, uint slot) {
-    SolverBody body = solver_body(slot);
-    if (contact.colour == OVERFLOW_COLOUR) {
-        body.inverse_masses = split_masses(body.inverse_masses, body_colours[slot].overflow_constraints);
-    }
-    return body;
-}
-
 void main() {
     Contact contact;
     if (has_own_contact()) {
@@ -35,8 +26,8 @@ void main() {
     }
     WorldCollider collider_a = world_colliders[contact.collider_a];
     WorldCollider collider_b = world_colliders[contact.collider_b];
-    SolverBody a = body_for(contact, contact.body_a);
-    SolverBody b = body_for(contact, contact.body_b);
+    SolverBody a = load_body(contact.body_a, contact.colour == OVERFLOW_COLOUR);
+    SolverBody b = load_body(contact.body_b, contact.colour == OVERFLOW_COLOUR);
     if (has_manifold()) {
         Manifold manifold = Manifold(
             next_manifold_origins[index], next_manifold_points[index], next_manifold_headers[index].impulses);

@@ -1,5 +1,6 @@
 // Turns each joint that is neither idle nor dormant into a constraint, in the bin of its colour.
 #include "kernels/kernel.glsl"
+#include "kernels/integrate/solver_body.glsl"
 
 void main() {
     uint slot = item_index();
@@ -7,8 +8,10 @@ void main() {
         JointFrames frames = joint_frames[slot];
         uint at = atomicAdd(control.bin_cursors[bin_of(CONSTRAINT_JOINT, joint_colours[slot])], 1u);
         joint_places[slot] = at;
+        bool is_overflow = joint_colours[slot] == OVERFLOW_COLOUR;
         joint_constraints[at] = prepare_joint(
             push.tick, frames, joint_settings[slot], joint_states[slot], poses[frames.body_a],
-            body_properties[frames.body_a], poses[frames.body_b], body_properties[frames.body_b]);
+            body_properties[frames.body_a], load_body(frames.body_a, is_overflow).inverse_masses, poses[frames.body_b],
+            body_properties[frames.body_b], load_body(frames.body_b, is_overflow).inverse_masses);
     }
 }

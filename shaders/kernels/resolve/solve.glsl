@@ -73,15 +73,6 @@ void solve_joint_at(uint at, inout SolverBody a, inout SolverBody b) {
     }
 }
 
-// A body as a constraint sees it: only a share of it, in the overflow colour.
-SolverBody load_body(uint slot, bool is_overflow) {
-    SolverBody body = solver_body(slot);
-    if (is_overflow) {
-        body.inverse_masses = split_masses(body.inverse_masses, body_colours[slot].overflow_constraints);
-    }
-    return body;
-}
-
 // Writes back a dynamic body's velocity. The overflow colour's constraints have bodies in common, so they add to the
 // bodies' velocity sums instead.
 void store_body(uint slot, bool is_overflow, Velocity before, SolverBody body) {

@@ -72,9 +72,9 @@ Feature feature_in_frame(Axes frame, Feature feature) {
 }
 
 // An edge as a narrow face, so that another edge can be clipped to it.
-Feature widened_edge(Feature edge, float half_width) {
+Feature widened_edge(Feature edge, float reach) {
     vec3 along = edge.at[1] - edge.at[0];
-    vec3 aside = unit_or_zero(vec3(-along.y, along.x, 0.0)) * half_width;
+    vec3 aside = unit_or_zero(vec3(-along.y, along.x, 0.0)) * reach;
     vec3 none = vec3(0.0);
     return Feature(
         vec3[6](edge.at[0] - aside, edge.at[1] - aside, edge.at[1] + aside, edge.at[0] + aside, none, none), 4u,
@@ -114,19 +114,28 @@ void add_outliers(inout Candidates found, Convex hull, Feature reference, vec3 s
     }
 }
 
+// Half of a shape's middle dimension.
+float half_width(Convex shape) {
+    vec3 extents = shape.half_extents;
+    return clamped(extents.x, exact_min(extents.y, extents.z), exact_max(extents.y, extents.z)) + shape.radius;
+}
+
 // The contact points where two support features overlap, and their number. The feature that faces the normal better is
-// the reference, and a triangle always is. No point's separation is less than `min_separation`.
+// the reference, and a triangle always is. No point's separation is less than `min_separation`. `width` is the
+// lesser `half_width`.
 uint feature_points(
     Convex a, Convex b, Feature feature_a, Feature feature_b, vec3 normal, float min_separation, float size,
-    Approach approach, out ManifoldPoints points
+    float width, Approach approach, out ManifoldPoints points
 ) {
     vec3 tangent = perpendicular(normal);
     Axes frame = Axes(tangent, cross3(normal, tangent), normal);
     bool a_is_reference = dot3(feature_a.normal, normal) > FEATURE_BIAS - dot3(feature_b.normal, normal)
         && shape_of(b.shape) != SHAPE_MESH;
     Feature reference = feature_in_frame(frame, a_is_reference ? feature_a : feature_b);
+    float same_point = SAME_POINT * exact_min(size, MAX_POINT_ASPECT * width);
     if (reference.count == 2u) {
-        reference = widened_edge(reference, 0.2 * SAME_POINT * size);
+        same_point = SAME_POINT * size;
+        reference = widened_edge(reference, 0.2 * same_point);
     }
     if (abs(reference.normal.z) < STEEP_FEATURE) {
         return 0u;
@@ -148,7 +157,7 @@ uint feature_points(
         float separation = exact_max(point.z * toward_reference - (a.radius + b.radius), min_separation);
         found.at[i] = candidate(vec3(point.xy, separation), point.z < HUGE);
     }
-    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, SAME_POINT * size, approach.margin);
+    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, same_point, approach.margin);
     for (int i = 0; i < 4; i++) {
         vec3 corner = corners.at[i];
         float surface = dot3(slope, reference.at[0] - vec3(corner.xy, 0.0))
@@ -304,13 +313,14 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     }
 
     float separation = found.gap - radii;
+    float width = exact_min(half_width(a), half_width(b));
     float curvature_radius = b.shape == SHAPE_CYLINDER && feature_b.count == 2u ? b.half_extents.x : b.radius;
     if (is_vast_radius(curvature_radius, collider_a)) {
         feature_b = facet(b, found, curvature_radius, size);
         b.radius = 0.0;
     }
     uint count = feature_a.count > 1u || hidden
-        ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, approach, points)
+        ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, width, approach, points)
         : 0u;
     if (hidden) {
         count = points.at[0].separation > deepest_hidden ? count : 0u;

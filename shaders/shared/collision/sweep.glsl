@@ -167,7 +167,8 @@ vec2 stopping_fractions(Sweep own, Sweep other, float time) {
 bool is_stopped(vec2 fractions) { return exact_min(fractions.x, fractions.y) < 1.0; }
 
 // Puts a body back to the fractions of its step that `stopping_fractions` gave. If that lifts it, it pays for the
-// height with its speed.
+// height with its speed. A spin too fast for the next step's contact is slowed, since it would be stopped again and
+// again, each time a little deeper.
 void stop_body(Step tick, Pose start, inout Pose end, inout Velocity velocity, Properties properties, vec2 fractions) {
     vec3 setback = (center_of_mass(end, properties) - center_of_mass(start, properties)) * (1.0 - fractions.x);
     float owed = properties.mass * properties.gravity_scale * dot3(tick.gravity, setback);
@@ -178,5 +179,6 @@ void stop_body(Step tick, Pose start, inout Pose end, inout Velocity velocity, P
     vec3 angular = gyration_of(end, properties) == GYRATION_SWINGING
         ? rotate(end.rotation, unrotate(reached, velocity.angular))
         : velocity.angular;
+    angular *= fractions.y < 1.0 && length3(angular) * tick.dt > MAX_FOLLOWED_TURN ? STOPPED_SPIN_SHARE : 1.0;
     velocity = sanitized_velocity(velocity_of(velocity.linear * kept, angular * kept));
 }

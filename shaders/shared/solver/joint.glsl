@@ -84,6 +84,11 @@ struct JointState {
     vec3 torque;
     uint broken;
     JointImpulses impulses;
+    // The inverse of the mass that its spring's stiffness goes by, or zero if it has none yet.
+    float spring_inverse_mass;
+    float unused_0;
+    float unused_1;
+    float unused_2;
 };
 
 JointState new_joint_state() {

@@ -17,10 +17,23 @@ JointSide joint_side(uint body, vec3 anchor, vec4 frame, Pose pose, Properties p
         gyration_of(pose, properties), unrotate(frame, anchor - properties.local_center), body);
 }
 
+// The inverse of the mass m that gives a spring its stiffness m w^2, from the last step's and the free axis's present one.
+//
+// The effective mass along the axis changes as levers turn. A stiffness that followed it would pump a stretched spring
+// as a child pumps a swing. So it follows at the rate z w: the stored energy then grows by at most that share a second,
+// while the damping takes 2 z w of the swing's. An undamped spring keeps the stiffness that it began with.
+float followed_inverse_mass(Step tick, JointSettings settings, float last, float present) {
+    float rate = 6.2831853 * settings.hertz * flush_to_zero(settings.damping_ratio, TINY);
+    return last > 0.0 && last < HUGE ? last + (present - last) * exact_min(rate * tick.dt, 1.0) : present;
+}
+
 // Builds a joint's constraint. Stored impulses are dropped after a teleport, and for any setting that is not in use.
+//
+// The inverse masses must be those that the passes see. A row's reactions depend on them, so with any others the warm
+// start would be wrong by a share of the whole load, at every step.
 JointConstraint prepare_joint(
-    Step tick, JointFrames frames, JointSettings settings, JointState state, Pose a, Properties of_a, Pose b,
-    Properties of_b
+    Step tick, JointFrames frames, JointSettings settings, JointState state, Pose a, Properties of_a,
+    InverseMasses masses_a, Pose b, Properties of_b, InverseMasses masses_b
 ) {
     JointConstraint constraint;
     constraint.a = joint_side(frames.body_a, frames.anchor_a, frames.rotation_a, a, of_a);
@@ -39,9 +52,14 @@ JointConstraint prepare_joint(
         has_bits(settings.flags, JOINT_MOTORED) ? old.motor * scale : 0.0,
         has_bits(settings.flags, JOINT_SPRUNG) ? old.spring * scale : 0.0, old.lower * limit_scale,
         old.upper * limit_scale, is_teleported ? 0.5 * (settings.lower + settings.upper) : old.angle);
-    JointAxes axes = axes_of_joint(constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
-    constraint.given = body_impulses_of(axes, constraint.impulses);
-    constraint.spring_mass = axes.free_mass;
+    constraint.given = body_impulses_of(axes_of_joint(constraint, masses_a, masses_b), constraint.impulses);
+    if (has_bits(settings.flags, JOINT_SPRUNG)) {
+        JointAxes true_axes =
+            axes_of_joint(constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
+        bool is_edited = has_bits(a.status | b.status, STATUS_FRESH | STATUS_TELEPORTED);
+        constraint.spring_inverse_mass = followed_inverse_mass(
+            tick, settings, is_edited ? 0.0 : state.spring_inverse_mass, reciprocal(true_axes.free_mass));
+    }
     return constraint;
 }
 
@@ -90,17 +108,21 @@ float solve_limit(Step tick, Softness softness, float mass, float separation, fl
 // The error is that at the start of the substep: symplectic Euler, which keeps a swing's amplitude. Taking it at the
 // end would add x^2 to s, and damp even a slow spring. A share of that is added only near the greatest frequency, where
 // a chain of springs needs it.
+//
+// Here m is the row's present effective mass, and w the frequency at which the spring's stiffness swings that.
 float spring_change(Step tick, JointConstraint constraint, JointAxes axes, float velocity) {
     JointSettings settings = constraint.settings;
-    float frequency = 6.2831853 * exact_min(settings.hertz, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
+    float mass = axes.free_mass;
+    float max_hertz = MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference;
+    float hertz = exact_min(settings.hertz, max_hertz) * exact_inverse_sqrt(constraint.spring_inverse_mass * mass);
+    float frequency = 6.2831853 * exact_min(hertz, max_hertz);
     float phase = flush_to_zero(frequency * tick.substep, TINY);
     float nearness = flush_to_zero(phase * (1.0 / (6.2831853 * MAX_CYCLES_PER_SUBSTEP)), 1e-3);
     float damping =
         phase * (2.0 * flush_to_zero(settings.damping_ratio, TINY) + phase * nearness * nearness * nearness);
-    float mass = exact_min(constraint.spring_mass, axes.free_mass);
     float pull =
         mass * (phase * frequency * ((axes.measure - settings.rest) + axes.reaction_error) + damping * velocity);
-    return -(pull + constraint.impulses.spring) * reciprocal(1.0 + damping * mass * reciprocal(axes.free_mass));
+    return -(pull + constraint.impulses.spring) * reciprocal(1.0 + damping);
 }
 
 // Solves the spring, the motor and then the limits, which thereby get the last word. They share one row, so each sees
@@ -231,7 +253,8 @@ JointState stored_joint(Step tick, JointConstraint constraint, JointState old, u
             storable_impulse3(now.linear + then.linear * carry), storable_impulse(now.cone + then.cone * carry),
             storable_impulse3(now.angular + then.angular * carry), storable_impulse(now.motor + then.motor * carry),
             storable_impulse(now.spring + then.spring * carry), storable_impulse(now.lower + then.lower * carry),
-            storable_impulse(now.upper + then.upper * carry), flush_to_zero(now.angle, TINY)));
+            storable_impulse(now.upper + then.upper * carry), flush_to_zero(now.angle, TINY)),
+        constraint.spring_inverse_mass, 0.0, 0.0, 0.0);
     bool breaks = length3(state.force) > constraint.settings.break_force
         || length3(state.torque) > constraint.settings.break_torque;
     state.broken = breaks ? 1u : 0u;

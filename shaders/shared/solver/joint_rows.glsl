@@ -50,8 +50,7 @@ struct JointConstraint {
     Wrench load;
     JointSettings settings;
     JointImpulses impulses;
-    // The most that the spring's stiffness goes by: the free axis's effective mass without any `least_moment`.
-    float spring_mass;
+    float spring_inverse_mass;
     float unused_0;
     float unused_1;
     float unused_2;

@@ -257,7 +257,7 @@ impl Constraint for JointState {
         shared: &Shared<L>,
         state: &JointState<L>,
         addresses: &[Address],
-        _: bool,
+        overflow: bool,
     ) -> JointConstraint<L> {
         let slots = words_from::<L>(|lane| addresses[lane.min(addresses.len() - 1)].index);
         let frames = gather::<L, _>(shared.joint_frames, &slots);
@@ -268,7 +268,19 @@ impl Constraint for JointState {
         let properties_a = gather::<L, _>(properties, &frames.body_a);
         let b = LaneRefs::<L, Pose, _>::at(poses, &frames.body_b).load();
         let properties_b = gather::<L, _>(properties, &frames.body_b);
-        physics::prepare_joint(&shared.step, &frames, &settings, state, &a, &properties_a, &b, &properties_b)
+        let [solver_a, solver_b] = shared.solver_bodies([&frames.body_a, &frames.body_b], overflow);
+        physics::prepare_joint(
+            &shared.step,
+            &frames,
+            &settings,
+            state,
+            &a,
+            &properties_a,
+            &solver_a.inverse_masses,
+            &b,
+            &properties_b,
+            &solver_b.inverse_masses,
+        )
     }
 
     #[inline(always)]

@@ -66,6 +66,17 @@ fn passive_scenes_keep_the_laws_of_mechanics() {
 }
 
 #[test]
+fn rare_passive_scenes_keep_them_too() {
+    let undamped_springs = [28_882, 29_469, 37_666, 42_618];
+    let light_links = [31_502, 33_286, 44_342, 55_046, 59_121];
+    let spinning_needles = [32_298, 38_988, 52_663];
+    let hull_needles_on_triangles = [40_999, 41_235, 44_967, 67_197];
+    for seed in [&undamped_springs[..], &light_links, &spinning_needles, &hull_needles_on_triangles].concat() {
+        fault(seed, Sim::cpu).unwrap();
+    }
+}
+
+#[test]
 fn passive_scenes_are_the_same_on_the_gpu() {
     for seed in seeds(0..6) {
         assert_eq!(fault(seed, Sim::gpu), fault(seed, Sim::cpu), "seed {seed}");
