@@ -327,13 +327,16 @@ fn crowd_of_bounces_is_resolved_as_a_few_are() {
 
 #[test]
 fn heavy_crate_does_not_crush_through_bouncy_balls() {
-    on_both(config(), |sim| {
-        sim.add_ground();
-        for (x, z) in [(-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3)] {
-            sim.add(still(Vec3::new(x, 0.1, z), Collider::sphere(0.1).restitution(0.6)).mass(1.0));
-        }
-        let id = sim.add(cube(Vec3::Y * 1.0).mass(200.0));
-        assert_below(peak(sim, 90, |sim| 0.7 - sim.get(id).position().y), 0.06);
-        assert_near(sim.get(id).position().y, 0.7, 0.02);
-    });
+    // With no restitution it sinks 6.4 cm.
+    for (restitution, depth) in [(0.1, 0.075), (0.3, 0.075), (0.6, 0.06)] {
+        on_both(config(), |sim| {
+            sim.add_ground();
+            for (x, z) in [(-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3)] {
+                sim.add(still(Vec3::new(x, 0.1, z), Collider::sphere(0.1).restitution(restitution)).mass(1.0));
+            }
+            let id = sim.add(cube(Vec3::Y * 1.0).mass(200.0));
+            assert_below(peak(sim, 90, |sim| 0.7 - sim.get(id).position().y), depth);
+            assert_near(sim.get(id).position().y, 0.7, 0.02);
+        });
+    }
 }

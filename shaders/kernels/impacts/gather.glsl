@@ -55,13 +55,17 @@ void list_constraint(uint constraint) {
     }
     impact_goals[atomicAdd(control.impact_constraints, 1u)].constraint = constraint;
     uint earliness = 0u;
+    bool crushes = false;
     if (!is_joint(tag_of(constraint))) {
-        earliness = hit_earliness(push.tick, impact_contact(constraint), body_before(bodies.x), body_before(bodies.y));
+        ImpactContact contact = impact_contact(constraint);
+        earliness = hit_earliness(push.tick, contact, body_before(bodies.x), body_before(bodies.y));
+        crushes = is_crushing(push.tick, contact);
     }
     for (uint side = 0u; side < 2u; side++) {
         uint body = bodies[side];
         if (is_dynamic(body)) {
             atomicMax(impact_counts[body].earliest, earliness);
+            atomicOr(impact_counts[body].is_crushed, uint(crushes));
             if (atomicOr(impact_counts[body].is_listed, 1u) == 0u) {
                 impact_bodies[atomicAdd(control.impact_bodies, 1u)] = body;
                 impact_velocities[body].after = unconstrained_velocities[body];

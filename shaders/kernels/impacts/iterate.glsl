@@ -61,17 +61,21 @@ void merge_changes(uint body, uint number) {
     }
 }
 
-// Counts a contact's impulse toward the step's, and gives it its goal for stage 5.
+// Counts a contact's impulse toward the step's, stores its `restitution_left`, and gives it its goal for stage 5.
 void set_holding_goal(uint index) {
     uint constraint = impact_goals[index].constraint;
     ImpactGoal goal = no_goal(constraint);
     uvec2 bodies = bodies_of(constraint);
     if (!is_joint(tag_of(constraint))) {
         float impulse = sum_of(impact_impulses[index].first);
+        float restitution =
+            restitution_left(impact_contact(constraint), impact_counts[bodies.x], impact_counts[bodies.y]);
         if (is_manifold(tag_of(constraint))) {
             manifold_solver_states[index_of(constraint)].total_impulse += impulse;
+            manifold_frames[index_of(constraint)].restitution = restitution;
         } else {
             point_normal_impulses[index_of(constraint)].total_impulse += impulse;
+            point_arms[index_of(constraint)].restitution = restitution;
         }
         goal = holding_goal(
             push.tick, constraint, impact_contact(constraint), body_so_far(bodies.x, true), body_so_far(bodies.y, true),

@@ -50,7 +50,8 @@ struct ImpactCounts {
     uint hits;
     uint supports;
     uint holds;
-    uint unused;
+    // Not zero if one of its contacts `is_crushing`.
+    uint is_crushed;
 };
 
 // A body as an impact sees it. One that is not dynamic has no counts.
@@ -117,6 +118,21 @@ bool bears_load(Step tick, ImpactContact contact, int point) {
     return contact.load > 0.0 && is_crushed(tick, contact.frame.arm_a, contact.load, 0.0, contact.separations[point]);
 }
 
+bool is_crushing(Step tick, ImpactContact contact) {
+    bool crushes = false;
+    for (int i = 0; i < 4; i++) {
+        crushes = crushes || bears_load(tick, contact, i);
+    }
+    return crushes;
+}
+
+// The restitution that a contact has for the rest of the step. What is being crushed on one side must pass the load on
+// at the other, where it would only rattle, and so let the weight sink through it.
+float restitution_left(ImpactContact contact, ImpactCounts a, ImpactCounts b) {
+    bool overlaps = exact_min(min_component(contact.separations.xyz), contact.separations.w) < 0.0;
+    return overlaps && (a.is_crushed | b.is_crushed) != 0u ? 0.0 : contact.frame.restitution;
+}
+
 // When a contact's first point meets the surface in this substep, fast enough to bounce, or zero if none does. A pair
 // that is too slow for a time of impact may have met up to a step ago, and its mean velocity then makes up for that.
 uint hit_earliness(Step tick, ImpactContact contact, SolverBody a, SolverBody b) {
@@ -153,16 +169,14 @@ ImpactGoal contact_goal(Step tick, uint constraint, ImpactContact contact, Impac
     goal.earliness = first_earliness(a.counts, b.counts);
     float fraction = fraction_at(goal.earliness);
     vec4 speeds = -normal_velocities(contact.frame, contact.anchors, a.body.velocity, b.body.velocity);
-    float restitution = contact.frame.restitution;
+    float restitution = restitution_left(contact, a.counts, b.counts);
     float threshold = bounce_threshold(tick, contact.frame.normal);
-    bool is_hit = restitution > 0.0 && exact_max(max_component(speeds.xyz), speeds.w) > threshold;
+    bool is_hit =
+        restitution > 0.0 && exact_max(max_component(speeds.xyz), speeds.w) > threshold && !is_crushing(tick, contact);
     // What lies on the ground or under a weight is no cradle: a heavy body would only rattle it, and sink.
     float inverse_masses = a.body.inverse_masses.inverse_mass + b.body.inverse_masses.inverse_mass;
     bool supports = restitution == 0.0 || contact.load * inverse_masses > SUPPORT_ACCELERATION * tick.substep
         || exact_min(a.body.inverse_masses.inverse_mass, b.body.inverse_masses.inverse_mass) == 0.0;
-    for (int i = 0; i < 4; i++) {
-        is_hit = is_hit && !bears_load(tick, contact, i);
-    }
     float lag = dot3(contact.frame.normal, kick) * (1.0 - 2.0 * fraction);
     for (int i = 0; i < 4; i++) {
         bool touches = contact.separations[i] - speeds[i] * (fraction * tick.substep) <= SIMULTANEOUS_GAP;

@@ -17,7 +17,7 @@ JointSide joint_side(uint body, vec3 anchor, vec4 frame, Pose pose, Properties p
         gyration_of(pose, properties), unrotate(frame, anchor - properties.local_center), body);
 }
 
-// The inverse of the mass m that gives a spring its stiffness m w^2, from the last step's and the free axis's present one.
+// The inverse of the mass m that gives a spring its stiffness m w^2, from the last step's and the present one.
 //
 // The effective mass along the axis changes as levers turn. A stiffness that followed it would pump a stretched spring
 // as a child pumps a swing. So it follows at the rate z w: the stored energy then grows by at most that share a second,

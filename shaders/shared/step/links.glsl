@@ -16,7 +16,7 @@
 
 // The moment of which a joint's other body lends a share to this one, whose greatest is `own`.
 //
-// What must pass through the link is the torque that swings its neighbour, and so a neighbour that is heavy or on a long
+// What must pass through the link is the torque that swings its neighbour, so a neighbour that is heavy or on a long
 // lever counts for more than the link itself. An immovable one takes any torque.
 float neighbour_moment(JointFrames frames, uint other, float own) {
     if (body_type_of(poses[other]) != BODY_DYNAMIC) {

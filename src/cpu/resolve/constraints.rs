@@ -146,7 +146,10 @@ impl Constraint for PointContact {
     }
 
     fn note_impact<L: Lanes>(prepared: &mut PointConstraint<L>, lane: usize, struck: &Struck) {
-        lane_floats_mut::<L>(&mut prepared.normal.total_impulse)[lane] += struck.normal_impulse();
+        if let Struck::Contact(contact, impulse) = struck {
+            lane_floats_mut::<L>(&mut prepared.normal.total_impulse)[lane] += impulse;
+            lane_floats_mut::<L>(&mut prepared.arms.restitution)[lane] = contact.frame.restitution;
+        }
     }
 
     #[inline(always)]
@@ -216,7 +219,10 @@ impl Constraint for ManifoldContact {
     }
 
     fn note_impact<L: Lanes>(prepared: &mut ManifoldConstraint<L>, lane: usize, struck: &Struck) {
-        lane_floats_mut::<L>(&mut prepared.state.total_impulse)[lane] += struck.normal_impulse();
+        if let Struck::Contact(contact, impulse) = struck {
+            lane_floats_mut::<L>(&mut prepared.state.total_impulse)[lane] += impulse;
+            lane_floats_mut::<L>(&mut prepared.frame.restitution)[lane] = contact.frame.restitution;
+        }
     }
 
     #[inline(always)]

@@ -30,10 +30,6 @@ impl Struck {
     pub fn contact(contact: ImpactContact) -> Self {
         Self::Contact(contact, 0.0)
     }
-
-    pub fn normal_impulse(&self) -> f32 {
-        if let Self::Contact(_, impulse) = self { *impulse } else { 0.0 }
-    }
 }
 
 /// A body as the impacts find it.
@@ -136,7 +132,11 @@ impl Impacts {
             let Struck::Contact(contact, _) = struck else { continue };
             let [a, b] = bodies.map(|index| &self.bodies[index].before.body);
             let earliness = physics::hit_earliness::<Scalar>(step, contact, a, b);
-            count_on(&mut self.bodies, *bodies, |own, _| own.earliest = own.earliest.max(earliness));
+            let is_crushing = physics::is_crushing::<Scalar>(step, contact);
+            count_on(&mut self.bodies, *bodies, |own, _| {
+                own.earliest = own.earliest.max(earliness);
+                own.is_crushed |= u32::from(is_crushing);
+            });
         }
     }
 
@@ -163,6 +163,8 @@ impl Impacts {
             *goal = physics::no_goal(0);
             if let Struck::Contact(contact, impulse) = struck {
                 *impulse = physics::sum_of::<Scalar>(impulses.first);
+                let [of_a, of_b] = bodies.map(|index| &self.bodies[index].counts);
+                contact.frame.restitution = physics::restitution_left::<Scalar>(contact, of_a, of_b);
                 let [a, b] = bodies.map(|index| self.bodies[index].at(self.bodies[index].velocities.mean));
                 let [true_a, true_b] = bodies.map(|index| &self.bodies[index].velocities.after);
                 *goal = physics::holding_goal(step, 0, contact, &a, &b, true_a, true_b);
