@@ -324,6 +324,13 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         : 0u;
     if (hidden) {
         count = points.at[0].separation > deepest_hidden ? count : 0u;
+        if (count == 0u && true_depth < 0.0 && !from_behind) {
+            // In a corner, the deepest point for each wall may lie beyond the other. The line to it still pierces one.
+            float height = exact_max(dot3(found.normal, face.corners.x), 0.0);
+            vec3 pierced = along_face.witness * (height * reciprocal(dot3(found.normal, along_face.witness)));
+            points.at[0] = ManifoldPoint(pierced, exact_max(separation, HIDDEN_DEPTH * true_depth));
+            count = along_face.gap < 0.0 && lies_over(face.corners, -found.normal, pierced) ? 1u : 0u;
+        }
     } else if (count == 0u || points.at[0].separation > separation + FEATURE_BIAS * size) {
         // Clipping missed the deepest point, so the witness supplies it.
         count = min_word(count + 1u, 4u);

@@ -71,7 +71,9 @@ fn rare_passive_scenes_keep_them_too() {
     let light_links = [31_502, 33_286, 44_342, 55_046, 59_121];
     let spinning_needles = [32_298, 38_988, 52_663];
     let hull_needles_on_triangles = [40_999, 41_235, 44_967, 67_197];
-    for seed in [&undamped_springs[..], &light_links, &spinning_needles, &hull_needles_on_triangles].concat() {
+    let discs_in_corners = [206_148, 213_927, 237_299];
+    let kinds = [&undamped_springs[..], &light_links, &spinning_needles, &hull_needles_on_triangles, &discs_in_corners];
+    for seed in kinds.concat() {
         fault(seed, Sim::cpu).unwrap();
     }
 }
