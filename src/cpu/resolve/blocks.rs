@@ -173,14 +173,15 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
             return;
         }
         vectorized!(L, {
-            for constraint in &self.prepared {
+            for (first, constraint) in (0..).step_by(L::WIDTH).zip(&self.prepared) {
                 let Some(contact) = F::impact_contact(constraint) else { return };
                 let slots = F::bodies(constraint);
                 let mut bodies = shared.solver_bodies(slots, false);
                 for side in 0..2 {
                     bodies[side].velocity = LaneRefs::<L, Velocity, _>::at(&shared.bodies.travels, slots[side]).load();
                 }
-                let hits = L::bits(physics::is_bouncy_hit(&shared.step, &contact, &bodies[0], &bodies[1]));
+                let hits = L::bits(physics::is_bouncy_hit(&shared.step, &contact, &bodies[0], &bodies[1]))
+                    & first_lanes::<L>(self.addresses.len() - first);
                 for side in 0..2 {
                     let lanes = each_lane(hits & dynamic_lanes(&bodies[side]));
                     self.hit_bodies.extend(lanes.map(|lane| lane_words::<L>(slots[side])[lane]));
