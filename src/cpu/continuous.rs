@@ -77,15 +77,15 @@ fn sweep(
     let Colliders { fat_aabbs: next_fat_aabbs, trajectories, geometry, world: world_colliders, .. } = *found;
     let body_of = |slot: u32| colliders[slot as usize].body;
 
-    let tables = physics::ColliderSweepTables {
-        body_properties,
-        collider_filters,
-        colliders,
-        poses,
-        previous_poses,
-        world_colliders,
-    };
-    let own = physics::collider_sweep(&tables, slot);
+    // Each function has a type of its own for the tables that it reads, and most of these read the same ones.
+    macro_rules! sweep_tables {
+        ($name:ident $(, $more:ident)?) => {
+            physics::$name {
+                body_properties, collider_filters, colliders, poses, previous_poses, world_colliders, $($more)?
+            }
+        };
+    }
+    let own = physics::collider_sweep(&sweep_tables!(ColliderSweepTables), slot);
     let (foreseen, filter) = (&trajectories[slot as usize], &collider_filters[slot as usize]);
     if !physics::needs_sweep::<Scalar>(&own, foreseen, filter, is_supported(body_of(slot))) {
         return None;
@@ -98,23 +98,7 @@ fn sweep(
         joint_states,
         next_fat_aabbs,
     };
-    let shapes = physics::SweepTimeTables {
-        body_properties,
-        collider_filters,
-        colliders,
-        geometry,
-        poses,
-        previous_poses,
-        world_colliders,
-    };
-    let tables = physics::NoteSweepTimeTables {
-        body_properties,
-        collider_filters,
-        colliders,
-        poses,
-        previous_poses,
-        world_colliders,
-    };
+    let (shapes, tables) = (sweep_tables!(SweepTimeTables, geometry), sweep_tables!(NoteSweepTimeTables));
     let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };
     let mut hit = physics::no_sweep_hit::<Scalar>();
     trees.search_along(&physics::sweep_aabb(&own), &mut |other| {
@@ -122,14 +106,7 @@ fn sweep(
             physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, slot, other));
         }
     });
-    let tables = physics::StruckFractionsTables {
-        body_properties,
-        collider_filters,
-        colliders,
-        poses,
-        previous_poses,
-        world_colliders,
-    };
+    let tables = sweep_tables!(StruckFractionsTables);
     (hit.collider != NONE).then(|| {
         [(body_of(slot), hit.fractions), (body_of(hit.collider), physics::struck_fractions(&tables, &hit, &own))]
     })
