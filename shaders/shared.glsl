@@ -29,6 +29,7 @@
 #include "shared/collision/spheres.glsl"
 #include "shared/collision/sweep.glsl"
 #include "shared/collision/time_of_impact.glsl"
+#include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
 #include "shared/device/control.glsl"

@@ -272,3 +272,54 @@ fn capsules_are_not_pulled_into_a_thin_shell() {
         assert_below(peak(sim, 45, |sim| ids.iter().map(|id| depth(sim, id)).fold(0.0, f32::max)), 0.008);
     });
 }
+
+/// A ledge along X, with rock where y and z are both negative. Its triangles are long, and blunt at one end.
+fn ledge() -> Collider {
+    let outline = [(-1.0, 0.0), (1.0, 0.0), (-2.0, 0.5), (2.0, 0.5), (-2.0, 0.0)];
+    let face = |away: Vec3| outline.map(|(x, far)| Vec3::X * x + away * far);
+    let top = [[0, 1, 2], [1, 3, 2], [0, 2, 4]];
+    let triangles = top.map(|[a, b, c]| [[a, b, c], [a + 5, c + 5, b + 5]]).concat();
+    Collider::mesh(&[face(Vec3::NEG_Z), face(Vec3::NEG_Y)].concat(), &triangles)
+}
+
+#[test]
+fn dice_do_not_sink_through_the_edge_of_a_ledge() {
+    const HALF: f32 = 0.012;
+    let heading = Quat::from_rotation_y(0.5);
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::ZERO, ledge()).rotation(heading));
+        let mut random = Random(8);
+        let mut drop = || {
+            let place = random.vector(1.0) * Vec3::new(0.8, 0.7, HALF) + Vec3::Y * 0.8;
+            let shape = Collider::cuboid(Vec3::splat(HALF)).groups(2, 1);
+            sim.add(still(heading * place, shape).rotation(random.rotation()))
+        };
+        let ids = [(); 150].map(|()| drop());
+        let depth = |sim: &Sim, id: &BodyId| {
+            let place = heading.inverse() * sim.get(*id).position();
+            let is_level_with_rock = place.y > -0.4 && place.x.abs() < 0.9;
+            if is_level_with_rock { HALF - place.with_x(0.0).max(Vec3::ZERO).length() } else { 0.0 }
+        };
+        let deepest = |sim: &Sim| ids.iter().map(|id| depth(sim, id)).fold(0.0, f32::max);
+        // A blow may drive one in by the sweep's 5 mm, beyond the overlap that it had.
+        assert_below(peak(sim, 60, deepest), 0.006);
+        assert_below(deepest(sim), 0.001);
+    });
+}
+
+#[test]
+fn planks_bridge_two_ledges_on_short_bearings() {
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::NEG_Z * 0.5, ledge()));
+        sim.add(fixed(Vec3::Z * 0.5, ledge()).rotation(Quat::from_rotation_y(std::f32::consts::PI)));
+        let mut random = Random(9);
+        let mut lay = |lane: u32| {
+            let place = Vec3::new(0.13 * lane as f32 - 0.7, 0.04, 0.0);
+            let tilt = Quat::from_scaled_axis(random.vector(0.02));
+            (sim.add(still(place, block(0.1, 0.04, 1.05)).rotation(tilt)), place.with_y(0.02))
+        };
+        let planks: Vec<_> = (0..12).map(&mut lay).collect();
+        sim.run(60);
+        planks.into_iter().for_each(|(id, place)| assert_close(sim.get(id).position(), place, 0.003));
+    });
+}

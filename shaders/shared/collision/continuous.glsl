@@ -4,6 +4,7 @@
 #include "shared/collision/contact.glsl"
 #include "shared/collision/convexes.glsl"
 #include "shared/collision/time_of_impact.glsl"
+#include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/collider.glsl"

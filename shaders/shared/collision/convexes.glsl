@@ -5,6 +5,7 @@
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/gjk_epa.glsl"
 #include "shared/collision/manifold.glsl"
+#include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
@@ -200,45 +201,6 @@ Feature facet(Convex b, Separation found, float radius, float size) {
     return Feature(vec3[6](first - aside, last - aside, last + aside, first + aside, none, none), 4u, -found.normal);
 }
 
-// Whether the mesh's surface around a triangle really has the normal `outward` anywhere. If not, that normal comes from
-// a hidden (internal) edge or from the back, and would be felt as a bump: a ghost collision.
-//
-// Look along an edge. Let f be the triangle's normal `front`, and t the unit vector in its plane that points out across
-// the edge. The surface beyond falls away by an angle p, whose cosine is the edge's convexity, so its normal is
-// f cos p + t sin p. The edge's true normals are those that lean from f toward t by 0 to p. `outward` leans by an
-// angle q, with (cos q, sin q) in proportion to (rise, beyond) = (outward . f, outward . t). So the edge is hidden if
-// `outward` leans out at all, beyond > 0, and too far:
-//     beyond cos p - rise sin p > 0,    which has the sign of sin(q - p).
-// A flat or concave edge, with cos p = 1, allows no lean. An open edge, with cos p = -1, allows any.
-bool is_exposed(Triangle triangle, vec3 front, vec3 outward, float size) {
-    vec3 corners[3] = vec3[3](triangle.corners.x, triangle.corners.y, triangle.corners.z);
-    vec3 heights = onto_axes(triangle.corners, outward);
-    float rise = dot3(outward, front);
-    bool exposed = rise > -STEEP_FEATURE;
-    for (int i = 0; i < 3; i++) {
-        int next = (i + 1) % 3;
-        int opposite = (i + 2) % 3;
-        // An edge counts unless the contact is clearly at the corner opposite, or along another edge.
-        float tolerance = SAME_POINT * size * (1.0 - rise * rise);
-        bool touched = heights[opposite] <= exact_max(heights[i], heights[next]) - tolerance
-            || abs(heights[i] - heights[next]) < tolerance;
-        float beyond = dot3(outward, unit_or_zero(cross3(corners[next] - corners[i], front)));
-        float convexity = triangle.convexities[i];
-        exposed = exposed
-            && !(touched && beyond > EDGE_TOLERANCE
-                && beyond * convexity - rise * exact_sqrt(1.0 - convexity * convexity) > EDGE_TOLERANCE);
-    }
-    return exposed;
-}
-
-// Whether a point projects along `front` into a triangle.
-bool lies_over(Axes corners, vec3 front, vec3 point) {
-    return min_component(vec3(
-        dot3(front, cross3(corners.y - corners.x, point - corners.x)),
-        dot3(front, cross3(corners.z - corners.y, point - corners.y)),
-        dot3(front, cross3(corners.x - corners.z, point - corners.z)))) >= 0.0;
-}
-
 // The manifold of two colliders, with no points if they are more than the contact margin apart. `triangle` is b's,
 // counted from one, if b is a mesh.
 ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint triangle, Approach approach) {
@@ -276,12 +238,12 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     }
 
     Separation found = along_face;
+    float reach = 3.0 * (length3(a.half_extents) + a.radius) + 2.0 * SPECULATIVE_DISTANCE;
     if (!face_decides) {
         vec3 guess = is_triangle ? along_face.normal : unit_or_zero(b.center);
         Convex near = b;
         if (is_triangle) {
-            near.axes =
-                trimmed_triangle(b.axes, 3.0 * (length3(a.half_extents) + a.radius) + 2.0 * SPECULATIVE_DISTANCE);
+            near.axes = trimmed_triangle(b.axes, reach);
         }
         found = separation_of(
             a, near, squared_length(guess) > 0.5 ? guess : vec3(0.0, 1.0, 0.0), size, radii + SPECULATIVE_DISTANCE);
@@ -291,7 +253,15 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     }
 
     // Through a hidden edge or the back, only what lies over the face is pushed, and to the front.
-    bool hidden = is_triangle && !face_decides && !is_exposed(face, -along_face.normal, -found.normal, size);
+    bool hidden = false;
+    if (is_triangle && !face_decides) {
+        Exposure exposure = exposure_of(face, -along_face.normal, -found.normal, size, reach);
+        // A ledge's side must not push what has sunk a little into its top.
+        if (exposure == NORMAL_PAST_RIDGE && !lies_over(face.corners, -along_face.normal, vec3(0.0))) {
+            return no_contact;
+        }
+        hidden = exposure != NORMAL_EXPOSED;
+    }
     // What was pressed through from the front is pushed back. What rests on the back of a thin shell is not pulled in.
     bool from_behind =
         approach.had_contact == 0u && (!in_front || dot3(found.normal, along_face.normal) < -STEEP_FEATURE);

@@ -4,6 +4,7 @@
 #include "shared/collision/convexes.glsl"
 #include "shared/collision/gjk_epa.glsl"
 #include "shared/collision/spheres.glsl"
+#include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
