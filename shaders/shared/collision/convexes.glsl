@@ -234,11 +234,11 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         face_decides = along_face.gap - radii >= SPECULATIVE_DISTANCE
             || (in_front && is_smooth && lies_over(face.corners, -along_face.normal, along_face.witness));
     } else if (b.shape == SHAPE_CUBOID) {
-        b = trimmed_cuboid(b, length3(a.half_extents) + a.radius);
+        b = trimmed_cuboid(b, outer_radius(collider_a));
     }
 
     Separation found = along_face;
-    float reach = 3.0 * (length3(a.half_extents) + a.radius) + 2.0 * SPECULATIVE_DISTANCE;
+    float reach = 3.0 * outer_radius(collider_a) + 2.0 * SPECULATIVE_DISTANCE;
     if (!face_decides) {
         vec3 guess = is_triangle ? along_face.normal : unit_or_zero(b.center);
         Convex near = b;

@@ -76,9 +76,6 @@ ConvexPair convex_pair_at(WorldCollider a, RelativePose pose, Convex b) {
     return shapes;
 }
 
-// The radius of a sphere about a collider's centre that contains it.
-float outer_radius(WorldCollider collider) { return length3(collider.half_extents) + collider.radius; }
-
 // The separation of two cores along an axis in b's frame, at some time.
 float separation_at(
     WorldCollider a, Trajectory trajectory_a, WorldCollider b, Trajectory trajectory_b, Convex local_b, vec3 axis,

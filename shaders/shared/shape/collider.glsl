@@ -63,6 +63,9 @@ struct WorldCollider {
     uint shape;
 };
 
+// The radius of a sphere about a collider's centre that contains it.
+float outer_radius(WorldCollider collider) { return length3(collider.half_extents) + collider.radius; }
+
 // What the broad phase knows of a collider: its body's type, and whether it is a sensor.
 #define ProxyFlags FLAGS
 const ProxyFlags PROXY_BODY_TYPE = 3u;
