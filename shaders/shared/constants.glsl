@@ -26,11 +26,17 @@ const float PARALLEL_EDGES = 1e-5;
 const float SAME_POINT = 0.01;
 // For other shapes it is of their size, up to this many times their width, so that a needle stands on more than a line.
 const float MAX_POINT_ASPECT = 4.0;
+// Share of the smaller shape's size within which overlaps count as equally deep, when a manifold chooses its points.
+const float SAME_DEPTH = 0.01;
+// A point that is apart must add this many times as much to a manifold's span as one that overlaps, to take its place.
+const float OVERLAP_WEIGHT = 5.0;
 
 // Share of the smaller shape's size to which GJK and EPA find a separation.
 const float SEPARATION_TOLERANCE = 2e-5;
 // Share of the smaller shape's size. Below this distance GJK's normal is too uncertain, so EPA takes over.
 const float TOUCHING_CORES = 1e-3;
+// Projections from one shape onto the other, in a search for an axis that spares a pair GJK.
+const int PROJECTIONS = 2;
 // The most support points that GJK takes.
 const int GJK_ITERATIONS = 32;
 // Cosine. A face whose normal is this close to that of GJK or EPA may replace it with its own.
@@ -51,6 +57,8 @@ const float BACKFACE_DEPTH = 2.0;
 // Share of the depth along the best face axis that an edge axis must save, if two boxes go on overlapping. An edge
 // gives one point, about which they would only pivot, and never part.
 const float EDGE_AXIS_SAVING = 0.5;
+// Cosine. Two boxes whose edges cross with a normal this close to a face's, 11 degrees, meet in that face's points.
+const float FLAT_CROSSING = 0.98;
 // A curved surface whose radius is this many times that of the other shape meets it in a flat facet, not in a point.
 const float VAST_RADIUS = 4.0;
 // Share of the other shape's size by which that facet's rim stands off the true surface.
@@ -61,6 +69,10 @@ const float SAME_PLANE = 0.999995;
 const float KEPT_POINT_SLOPE = 0.25;
 // Share of the smaller shape's size that it must be from every other point, to be worth a place.
 const float KEPT_POINT_SPACING = 0.05;
+// The same for one that carries a load, whose lever would change with its place.
+const float LOADED_POINT_SPACING = 0.015;
+// Share of that size by which another point must be deeper than all that a hull is seated on, to displace one.
+const float SEAT_SLOP = 0.003;
 // Tangent by which a normal is tilted to find one end of its feature: well above a normal's error.
 const float FEATURE_TILT = 0.05;
 
@@ -88,6 +100,8 @@ const float LINK_MOMENT_RATIO = 0.1;
 const float LEAST_LENT_INERTIA = 0.004;
 // Squared radians a substep, below which the swing across a distance joint is left undamped; see `damp_whip`.
 const float WHIP_STIFFNESS = 0.1;
+// The same, below which a cone is spared the work: it would take a thousandth of the swing round it.
+const float LEAST_CONE_STIFFNESS = 0.01;
 // Metres or radians a second at which a joint that has been pulled apart closes, at most.
 const float MAX_JOINT_CORRECTION = 100.0;
 

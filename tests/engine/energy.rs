@@ -239,3 +239,70 @@ fn light_needle_carries_a_heavy_body_on_hinges() {
         assert_below(peak(sim, 300, |sim| (energy(sim, -0.4) / first) as f32), 1.005);
     });
 }
+
+#[test]
+fn chains_that_whirl_in_narrow_cones_gain_no_energy() {
+    for cone in [0.0, 0.002, 0.02] {
+        on_both(weightless(), |sim| {
+            let mut random = Random(3);
+            for row in 0..8 {
+                let place = Vec3::Z * 20.0 * row as f32;
+                let [a, b, c] = [(-0.8, 0.2, 1.5), (0.0, 0.58, 4.7), (0.8, 0.18, 8.5)].map(|(x, radius, mass)| {
+                    let body = still(place + Vec3::X * x, Collider::sphere(radius)).mass(mass);
+                    sim.add(body.angular_velocity(random.vector(3.0)))
+                });
+                sim.add_joint(Joint::hinge(a, b, place - Vec3::X * 0.6, random.rotation() * Vec3::X)).unwrap();
+                sim.add_joint(Joint::ball(b, c, place + Vec3::X * 0.6).cone_limit(cone)).unwrap();
+            }
+            let first = energy(sim, 0.0) as f32;
+            assert_below(peak(sim, 300, |sim| energy(sim, 0.0) as f32), first);
+        });
+    }
+}
+
+#[test]
+fn free_chain_keeps_its_angular_momentum_while_its_joints_give() {
+    on_both(weightless(), |sim| {
+        let a = sim.add(still(Vec3::NEG_Y * 0.5, block(0.2, 0.2, 0.02)).mass(0.8).linear_velocity(Vec3::X * 20.0));
+        let b = sim.add(still(Vec3::ZERO, rod(0.8, 0.1)).mass(0.7));
+        let c = sim.add(still(Vec3::Y * 0.8, block(0.2, 0.8, 0.2)).mass(8.0).angular_velocity(Vec3::splat(10.0)));
+        sim.add_joint(Joint::hinge(a, b, Vec3::NEG_Y * 0.4, Vec3::new(0.6, 0.0, 0.8))).unwrap();
+        sim.add_joint(Joint::ball(b, c, Vec3::Y * 0.4)).unwrap();
+        let first = momenta(sim)[1];
+        assert_below(peak(sim, 300, |sim| (momenta(sim)[1].distance(first) / first.length()) as f32), 0.05);
+    });
+}
+
+#[test]
+fn welded_bodies_of_unequal_mass_bounce_with_no_more_energy() {
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::NEG_Y * 0.5, elastic(block(400.0, 1.0, 400.0))));
+        let mut random = Random(4);
+        let mut drop = |index: u32| {
+            let place = Vec3::new(8.0 * (index % 8) as f32, random.between(1.0, 1.2), 8.0 * (index / 8) as f32);
+            let (rotation, spin) = (random.rotation(), random.vector(10.0));
+            let parts = [(0.65, Collider::cylinder(0.18, 0.15), 2.0), (0.0, block(0.1, 0.95, 0.1), 9.0)];
+            let [head, shaft] = parts.map(|(along, shape, mass)| {
+                let arm = rotation * Vec3::Y * along;
+                let body = moving(place + arm, Vec3::NEG_Y * 8.0 + spin.cross(arm), elastic(shape));
+                sim.add(body.rotation(rotation).angular_velocity(spin).mass(mass))
+            });
+            sim.add_joint(Joint::fixed(head, shaft)).unwrap();
+            [head, shaft]
+        };
+        let hammers: Vec<_> = (0..64).map(&mut drop).collect();
+        let energy_of = |sim: &Sim, parts: &[_; 2]| -> f32 {
+            let of_part = |id: &_| {
+                let body = sim.get(*id);
+                let per_kilogram = 0.5 * body.linear_velocity().length_squared() + G * body.position().y;
+                body.mass() * per_kilogram + 0.5 * spin_momentum(sim, *id).dot(body.angular_velocity())
+            };
+            parts.iter().map(of_part).sum()
+        };
+        let first: Vec<f32> = hammers.iter().map(|parts| energy_of(sim, parts)).collect();
+        let gain = |sim: &Sim| {
+            hammers.iter().zip(&first).map(|(parts, first)| energy_of(sim, parts) / first).fold(0.0, f32::max)
+        };
+        assert_below(peak(sim, 30, gain), 1.05);
+    });
+}

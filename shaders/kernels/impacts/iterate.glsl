@@ -27,7 +27,8 @@ void iterate_constraint(uint index, uint number) {
     ImpactImpulses leads = impact_leads[index];
     if (is_joint(tag_of(goal.constraint))) {
         JointConstraint joint = joint_constraints[index_of(goal.constraint)];
-        iterate_joint_impact(momentum, joint, leads, a, b);
+        iterate_joint_impact(
+            momentum, unconstrained_velocities[bodies.x], unconstrained_velocities[bodies.y], joint, leads, a, b);
         joint_constraints[index_of(goal.constraint)].load = joint.load;
     } else {
         ImpactImpulses impulses = impact_impulses[index];

@@ -317,23 +317,30 @@ void iterate_contact_impact(
 }
 
 // One iteration over a joint's locked rows, and its length if that is fixed. Limits, motors and springs give way.
+//
+// An impulse P along a row does the work P (v + v') / 2, for the row's velocities before and after. The solver may have
+// left some v, as just after another blow. Stopping it here would let a heavy body bounce at the speed of a light one
+// that is jointed to it. So the target is v' = -v, which does no work, and leaves the solver as much to stop as it had.
 void iterate_joint_impact(
-    float momentum, inout JointConstraint joint, inout ImpactImpulses leads, inout SolverBody a, inout SolverBody b
+    float momentum, Velocity before_a, Velocity before_b, inout JointConstraint joint, inout ImpactImpulses leads,
+    inout SolverBody a, inout SolverBody b
 ) {
+    Velocity sum_a = velocity_of(a.velocity.linear + before_a.linear, a.velocity.angular + before_a.angular);
+    Velocity sum_b = velocity_of(b.velocity.linear + before_b.linear, b.velocity.angular + before_b.angular);
     JointAxes axes = axes_of_joint(joint, a.inverse_masses, b.inverse_masses);
     JointSettings settings = joint.settings;
     bool is_rod = settings.kind == JOINT_DISTANCE && settings.lower == settings.upper
         && has_bits(settings.flags, JOINT_LIMITED);
     vec4 linear = vec4(
-        block_impulses(axes.linear, block_velocities(axes.linear, a.velocity, b.velocity)),
-        is_rod ? axes.free_mass * normal_velocity(axes.free, a.velocity, b.velocity) : 0.0);
-    vec3 angular = block_impulses(axes.angular, block_velocities(axes.angular, a.velocity, b.velocity));
+        block_impulses(axes.linear, block_velocities(axes.linear, sum_a, sum_b)),
+        is_rod ? axes.free_mass * normal_velocity(axes.free, sum_a, sum_b) : 0.0);
+    vec3 angular = block_impulses(axes.angular, block_velocities(axes.angular, sum_a, sum_b));
     // A needle's rows are solved only roughly. As for a contact, the answer is cut back to where its error is least.
     BodyImpulses whole =
         body_impulses_of(axes, JointImpulses(linear.xyz, 0.0, angular, linear.w, 0.0, 0.0, 0.0, 0.0));
     Jacobian along = Jacobian(whole.linear, whole.angular_a, whole.angular_b);
     float response = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
-    float scale = -clamped(normal_velocity(along, a.velocity, b.velocity) * reciprocal(response), 0.0, 1.0);
+    float scale = -clamped(normal_velocity(along, sum_a, sum_b) * reciprocal(response), 0.0, 1.0);
     vec4 first = with_momentum(flush_to_zero4(linear * scale, TINY_IMPULSE), momentum, leads.first);
     vec4 second = with_momentum(flush_to_zero4(vec4(angular * scale, 0.0), TINY_IMPULSE), momentum, leads.second);
 

@@ -203,12 +203,11 @@ void solve_joint_biased(Step tick, inout JointConstraint constraint, inout Solve
 // A distance joint of length l that pulls with the impulse P is also a spring across itself, whose phase in a substep h
 // is the root of s = P h / (l m). That is integrated explicitly and late, so a short, taut link would whip ever harder.
 // Implicit Euler would take the share s / (1 + s) of the velocity across it. So does this, but fading out below
-// WHIP_STIFFNESS, so that a pendulum loses nothing.
+// WHIP_STIFFNESS, so that a pendulum loses nothing. A narrow cone is the same, with its swing for the length.
 void damp_whip(
-    Step tick, Jacobian across, float span, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b
+    Step tick, Jacobian across, float span, float pull, inout JointConstraint constraint, inout SolverBody a,
+    inout SolverBody b
 ) {
-    JointImpulses impulses = constraint.impulses;
-    float pull = abs((impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
     float k = inverse_effective_mass(across, across, a.inverse_masses, b.inverse_masses);
     float s = exact_min(flush_to_zero(pull * k * tick.substep * reciprocal(span + TINY), TINY), 1e6);
     float share = s * s * reciprocal((s + WHIP_STIFFNESS) * (1.0 + s));
@@ -229,9 +228,16 @@ void relax_joint(
         constraint.b.swing, constraint.b.rotation, constraint.b.gyration, constraint.b.axis, travel_b.angular);
     constraint.between += travel_b.linear - travel_a.linear;
     JointAxes axes = axes_of_joint(constraint, a.inverse_masses, b.inverse_masses);
+    JointImpulses impulses = constraint.impulses;
     if (constraint.settings.kind == JOINT_DISTANCE) {
-        damp_whip(tick, axes.linear.along[0], axes.measure, constraint, a, b);
-        damp_whip(tick, axes.linear.along[1], axes.measure, constraint, a, b);
+        float pull = abs((impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
+        damp_whip(tick, axes.linear.along[0], axes.measure, pull, constraint, a, b);
+        damp_whip(tick, axes.linear.along[1], axes.measure, pull, constraint, a, b);
+    }
+    if (rarely(impulses.cone * tick.substep > LEAST_CONE_STIFFNESS * axes.cone_mass * abs(axes.swing) + TINY_IMPULSE)) {
+        Jacobian across = axes.round_cone;
+        add_reactions(axes.linear, across, a.inverse_masses, b.inverse_masses);
+        damp_whip(tick, across, abs(axes.swing), impulses.cone, constraint, a, b);
     }
     solve_joint(tick, rigid(), axes, constraint, a, b);
     constraint.impulses.angle = constraint.settings.kind <= JOINT_HINGE ? axes.measure : 0.0;

@@ -83,6 +83,8 @@ struct JointAxes {
     float reaction_error;
     Jacobian cone;
     float cone_mass;
+    // The row that leads round the cone, without reactions.
+    Jacobian round_cone;
     // Radians between the two frames' X axes, with what the cone's reactions add.
     float swing;
     // From b's centre of mass to its anchor, in world space.
@@ -200,10 +202,9 @@ JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMass
     vec3 arm_b = onto_axes(view_b.axes, view_b.arm);
     vec3 gap = onto_axes(frame, constraint.between) + (arm_b - constraint.a.arm);
     vec3 axis_b = axes_of(relative).x;
-    // Where a's frame carries the rows round with it, they act on both bodies at b's anchor, wherever that has got to.
-    // Forces at two points would be a couple, which can spin a weld ever faster.
-    view_a.arm =
-        from_axes(view_a.axes, constraint.a.arm + (kind == JOINT_SLIDER || kind == JOINT_FIXED ? gap : vec3(0.0)));
+    // The rows act on both bodies at b's anchor, wherever that has got to. Forces at two points would be a couple,
+    // which can spin a free chain ever faster. A distance joint's force is along the line between its two.
+    view_a.arm = from_axes(view_a.axes, constraint.a.arm + (kind == JOINT_DISTANCE ? vec3(0.0) : gap));
 
     JointAxes axes;
     axes.arm_b = from_axes(frame, arm_b);
@@ -267,7 +268,9 @@ JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMass
             exact_sqrt(relative.y * relative.y + relative.z * relative.z), 0.0, 0.0,
             exact_sqrt(relative.x * relative.x + relative.w * relative.w));
         axes.swing = rotation_vector_between(no_rotation(), swing).x;
-        axes.cone = about_local(unit_or_zero(bend), view_a, view_b);
+        vec3 swing_axis = unit_or_zero(bend);
+        axes.cone = about_local(swing_axis, view_a, view_b);
+        axes.round_cone = about_local(vec3(0.0, -swing_axis.z, swing_axis.y), view_a, view_b);
         axes.swing += add_reactions(axes.linear, axes.cone, a, b);
         axes.cone_mass = mass_above(inverse_effective_mass(axes.cone, axes.cone, a, b), least_inverse_mass(true, a, b));
     }

@@ -218,7 +218,10 @@ impl Constraint {
             Struck::Contact(contact, _) => {
                 physics::iterate_contact_impact(iteration, momentum, contact, goal, impulses, leads, &mut a, &mut b)
             }
-            Struck::Joint(joint) => physics::iterate_joint_impact(momentum, joint, leads, &mut a, &mut b),
+            Struck::Joint(joint) => {
+                let [first_a, first_b] = bodies.map(|body| &body.before.body.velocity);
+                physics::iterate_joint_impact(momentum, first_a, first_b, joint, leads, &mut a, &mut b)
+            }
         }
         for (side, after) in [a.velocity, b.velocity].iter().enumerate().filter(|(side, _)| shares[*side] != 0) {
             effects[side] = Some(physics::share_of_change(&before[side], after, shares[side]));

@@ -72,8 +72,11 @@ fn rare_passive_scenes_keep_them_too() {
     let spinning_needles = [32_298, 38_988, 52_663];
     let hull_needles_on_triangles = [40_999, 41_235, 44_967, 67_197];
     let discs_in_corners = [206_148, 213_927, 237_299];
-    let kinds = [&undamped_springs[..], &light_links, &spinning_needles, &hull_needles_on_triangles, &discs_in_corners];
-    for seed in kinds.concat() {
+    let narrow_cones = [513_196, 515_741];
+    let strained_joints = [514_953, 545_954, 548_807, 554_691, 581_412, 588_727];
+    let shapes = [&spinning_needles[..], &hull_needles_on_triangles, &discs_in_corners].concat();
+    let joints = [&undamped_springs[..], &light_links, &narrow_cones, &strained_joints].concat();
+    for seed in [shapes, joints].concat() {
         fault(seed, Sim::cpu).unwrap();
     }
 }
