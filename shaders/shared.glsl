@@ -19,6 +19,7 @@
 #include "shared/collision/continuous.glsl"
 #include "shared/collision/convexes.glsl"
 #include "shared/collision/cuboids.glsl"
+#include "shared/collision/early_out.glsl"
 #include "shared/collision/event.glsl"
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/gjk_epa.glsl"

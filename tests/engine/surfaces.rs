@@ -248,6 +248,35 @@ fn piles_of_flat_hulls_fall_asleep() {
 }
 
 #[test]
+fn tall_stacks_of_crossed_boards_fall_asleep() {
+    // A sheet that is gently bowed, so that it lies on another in more than four points.
+    let bow = |x: f32, y: f32, side: f32| Vec3::new(0.75 * x, 1.6 * y, side * (0.1 - 0.004 * (x * x + y * y)));
+    let grid = [-1.0, -0.4, 0.3, 1.0];
+    let bowed = grid.map(|x| grid.map(|y| [bow(x, y, 1.0), bow(x, y, -1.0)]));
+    for board in [block(1.5, 3.2, 0.2), Collider::convex_hull(bowed.as_flattened().as_flattened())] {
+        let stack = |sim: &mut Sim, seed: u64| {
+            sim.add_ground();
+            let mut random = Random(seed);
+            for level in 0..20 {
+                let place = random.vector(0.3).with_y(0.5 + 0.5 * level as f32);
+                let rotation = Quat::from_rotation_y(random.between(0.0, 6.0)) * Quat::from_rotation_x(1.5);
+                sim.add(still(place, board.clone()).rotation(rotation).angular_damping(0.5));
+            }
+        };
+        for seed in 0..30 {
+            let mut sim = Sim::cpu(WorldConfig::default());
+            stack(&mut sim, seed);
+            sim.run(1500);
+            assert_eq!(sim.stats().awake_bodies, 0, "seed {seed}");
+        }
+        on_both(WorldConfig::default(), |sim| {
+            stack(sim, 0);
+            sim.step_many(DT, 150).unwrap();
+        });
+    }
+}
+
+#[test]
 fn capsules_are_not_pulled_into_a_thin_shell() {
     const CELLS: u32 = 24;
     // A ridged sheet, and its lining 2 mm below.

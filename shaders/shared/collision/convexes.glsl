@@ -2,6 +2,7 @@
 // the two support features against each other gives the points. As for cuboids, all is in b's axes with the origin at
 // a's centre.
 
+#include "shared/collision/cuboids.glsl"
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/gjk_epa.glsl"
 #include "shared/collision/manifold.glsl"
@@ -158,7 +159,7 @@ uint feature_points(
         float separation = exact_max(point.z * toward_reference - (a.radius + b.radius), min_separation);
         found.at[i] = candidate(vec3(point.xy, separation), point.z < HUGE);
     }
-    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, same_point, approach.margin);
+    Corners corners = reduce_manifold(found, usual_lean(), SAME_DEPTH * size, same_point, approach.margin);
     for (int i = 0; i < 4; i++) {
         vec3 corner = corners.at[i];
         float surface = dot3(slope, reference.at[0] - vec3(corner.xy, 0.0))
@@ -201,9 +202,10 @@ Feature facet(Convex b, Separation found, float radius, float size) {
     return Feature(vec3[6](first - aside, last - aside, last + aside, first + aside, none, none), 4u, -found.normal);
 }
 
-// The manifold of two colliders, with no points if they are more than the contact margin apart. `triangle` is b's,
-// counted from one, if b is a mesh.
-ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint triangle, Approach approach) {
+// The manifold of two colliders, with no points if they are more than the contact margin apart. `axis` is their
+// pair's field of that name.
+ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint axis, Approach approach) {
+    uint triangle = shape_of(collider_b.shape) == SHAPE_MESH ? axis : 0u;
     RelativePose pose = relative_pose(collider_a, collider_b);
     Convex a = Convex(
         vec3(0.0), axes_of(pose.rotation), collider_a.half_extents, collider_a.radius, collider_a.shape);
@@ -249,6 +251,7 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
             a, near, squared_length(guess) > 0.5 ? guess : vec3(0.0, 1.0, 0.0), size, radii + SPECULATIVE_DISTANCE);
     }
     if (found.gap - radii >= SPECULATIVE_DISTANCE) {
+        no_contact.axis = is_triangle ? triangle : packed_direction(found.normal);
         return no_contact;
     }
 
@@ -292,8 +295,13 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     uint count = feature_a.count > 1u || hidden
         ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, width, approach, points)
         : 0u;
+    float lowest = HUGE;
+    for (uint i = 0u; i < count; i++) {
+        lowest = exact_min(lowest, points.at[i].separation);
+    }
+    float allowance = (FEATURE_BIAS + (count == 4u && lowest < 0.0 ? SAME_DEPTH : 0.0)) * size;
     if (hidden) {
-        count = points.at[0].separation > deepest_hidden ? count : 0u;
+        count = lowest > deepest_hidden ? count : 0u;
         if (count == 0u && true_depth < 0.0 && !from_behind) {
             // In a corner, the deepest point for each wall may lie beyond the other. The line to it still pierces one.
             float height = exact_max(dot3(found.normal, face.corners.x), 0.0);
@@ -301,7 +309,7 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
             points.at[0] = ManifoldPoint(pierced, exact_max(separation, HIDDEN_DEPTH * true_depth));
             count = along_face.gap < 0.0 && lies_over(face.corners, -found.normal, pierced) ? 1u : 0u;
         }
-    } else if (count == 0u || points.at[0].separation > separation + FEATURE_BIAS * size) {
+    } else if (lowest > separation + allowance) {
         // Clipping missed the deepest point, so the witness supplies it.
         count = min_word(count + 1u, 4u);
         vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);

@@ -7,7 +7,8 @@
 // separation is minus the penetration depth; if not, it is a lower bound on their distance.
 //
 // A face axis gives up to four points, by clipping the other box's incident face to that reference face. An edge axis
-// gives one point.
+// gives one point, unless it is nearly a face's normal. Two boards that lie across each other would rock on that one,
+// so they get that face's points, with the edges' normal.
 
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/manifold.glsl"
@@ -118,8 +119,10 @@ ManifoldPoint edge_point(Box a, Box b, EdgeAxis edges) {
 }
 
 // Clips the nearest face of `incident` to the face of `reference` whose outward normal is its z axis, and
-// returns the number of contact points.
-uint face_points(Box reference, Box incident, vec3 half_a, float bias, float margin, out ManifoldPoints points) {
+// returns the number of contact points. `cosine` is between that axis and the contact normal.
+uint face_points(
+    Box reference, Box incident, vec3 half_a, float bias, float margin, float cosine, out ManifoldPoints points
+) {
     Axes frame = reference.axes;
     Box nearest = with_best_axis_as_z(incident, abs(onto_axes(incident.axes, frame.z)));
     vec3 to_face = nearest.axes.z * (-sign_of(dot3(nearest.axes.z, frame.z)) * nearest.half_extents.z);
@@ -133,11 +136,13 @@ uint face_points(Box reference, Box incident, vec3 half_a, float bias, float mar
     // A little wider, so that rounding cannot cut off an edge that lies right on the border.
     vec2 reach = reference.half_extents.xy + vec2(0.1 * bias);
     Candidates found = clip_face(face, middle.xy - reach, middle.xy + reach);
-    Corners corners = reduce_manifold(
-        found, 0.25 * bias * reciprocal(max_component(half_a)), SAME_POINT * min_component(half_a), margin);
+    // The lean is fixed in b, so that it is the same whichever box is the reference.
+    float size = max_component(half_a);
+    vec2 lean = onto_axes(frame, vec3(1.0, 0.7, 0.45)).xy * (0.25 * bias * reciprocal(size));
+    Corners corners = reduce_manifold(found, lean, SAME_DEPTH * size, SAME_POINT * min_component(half_a), margin);
     for (int i = 0; i < 4; i++) {
         vec3 corner = corners.at[i];
-        points.at[i] = ManifoldPoint(from_axes(frame, vec3(corner.xy, level + 0.5 * corner.z)), corner.z);
+        points.at[i] = ManifoldPoint(from_axes(frame, vec3(corner.xy, level + 0.5 * corner.z)), corner.z * cosine);
     }
     return corners.count;
 }
@@ -155,32 +160,41 @@ ManifoldCollision collide_boxes(RelativePose pose, vec3 half_a, vec3 half_b, flo
 
     // The larger box's face is preferred, then the smaller's, then a pair of edges.
     float bias = FEATURE_BIAS * exact_min(min_component(half_a), 1.0);
+    bool a_is_reference = max_component(separations_a) > max_component(separations_b) + bias;
+    float face_gap = a_is_reference ? max_component(separations_a) : max_component(separations_b);
+    float saving = had_contact != 0u ? EDGE_AXIS_SAVING * exact_max(-face_gap, 0.0) : 0.0;
+    bool edges_win = edges.axis.gap > face_gap + bias + saving;
+    // How well each of the reference's axes would do as its face's normal.
+    vec3 scores = a_is_reference ? separations_a : separations_b;
+    if (edges_win) {
+        vec3 cosines_a = abs(onto_axes(a.axes, edges.axis.normal));
+        vec3 cosines_b = abs(edges.axis.normal);
+        a_is_reference = max_component(cosines_a) > max_component(cosines_b);
+        scores = a_is_reference ? cosines_a : cosines_b;
+    }
     Box reference = b;
     Box incident = a;
-    vec3 separations = separations_b;
-    float toward_b = -1.0;
-    if (max_component(separations_a) > max_component(separations_b) + bias) {
+    if (a_is_reference) {
         reference = a;
         incident = b;
-        separations = separations_a;
-        toward_b = 1.0;
     }
-    reference = with_best_axis_as_z(reference, separations);
-    reference.axes.z *= sign_of(dot3(reference.axes.z, incident.center - reference.center));
-    SeparatingAxis best = SeparatingAxis(reference.axes.z * toward_b, max_component(separations));
+    float toward_b = a_is_reference ? 1.0 : -1.0;
+    reference = with_best_axis_as_z(reference, scores);
+    vec3 outward = edges_win ? edges.axis.normal * toward_b : incident.center - reference.center;
+    reference.axes.z *= sign_of(dot3(reference.axes.z, outward));
 
     ManifoldPoints points;
     uint count = 0u;
-    bool near = exact_max(best.gap, edges.axis.gap) < SPECULATIVE_DISTANCE;
-    float saving = had_contact != 0u ? EDGE_AXIS_SAVING * exact_max(-best.gap, 0.0) : 0.0;
-    if (near && edges.axis.gap <= best.gap + bias + saving) {
-        count = face_points(reference, incident, half_a, bias, margin, points);
+    bool near = exact_max(face_gap, edges.axis.gap) < SPECULATIVE_DISTANCE;
+    float cosine = edges_win ? max_component(scores) : 1.0;
+    if (near && cosine > FLAT_CROSSING) {
+        count = face_points(reference, incident, half_a, bias, margin, cosine, points);
     }
-    if (count == 0u && edges.axis.gap > best.gap) {
-        best = edges.axis;
+    bool is_edge_point = count == 0u && edges.axis.gap > face_gap;
+    if (is_edge_point) {
         points.at[0] = edge_point(a, b, edges);
         count = near ? 1u : 0u;
     }
-
-    return manifold_collision(pose, best.normal, points, count, 0u, packed_direction(best.normal));
+    vec3 normal = edges_win || is_edge_point ? edges.axis.normal : reference.axes.z * toward_b;
+    return manifold_collision(pose, normal, points, count, 0u, packed_direction(normal));
 }

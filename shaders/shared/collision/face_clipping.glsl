@@ -85,50 +85,63 @@ void keep_best(inout vec3 best, inout float best_score, vec3 point, float score)
     }
 }
 
-// Manifold reduction: keeps the deepest point, the one farthest from it, and the two that add the most area. `lean`
-// favours an outer corner among equally deep points; points within `tolerance` of the others are left out, as are
-// those higher than `margin`. There are none unless one is within the contact margin.
-Corners reduce_manifold(Candidates found, float lean, float tolerance, float margin) {
+// Manifold reduction: keeps the deepest point, the one farthest from it, and the two that add the most area. Points
+// within `tolerance` of the others are left out, as are those higher than `margin`. There are none unless one is within
+// the contact margin.
+//
+// A point that is left out sinks in for free, so an exchange hands the bodies the energy of that overlap, and a stack
+// would sway for ever. To keep the choice the same while it sways, overlaps within `slop` of the deepest count as
+// equal, and `lean` picks an outer corner among them. Then a point that overlaps is preferred to one that is apart.
+Corners reduce_manifold(Candidates found, vec2 lean, float slop, float tolerance, float margin) {
     float lowest = HUGE;
+    float weights[CANDIDATES];
     for (int i = 0; i < CANDIDATES; i++) {
         found.at[i] = candidate(found.at[i], found.at[i].z < margin);
         lowest = exact_min(lowest, found.at[i].z);
+        weights[i] = found.at[i].z < 0.0 ? OVERLAP_WEIGHT : 1.0;
     }
 
+    float level = exact_min(lowest + slop, exact_max(lowest, 0.0));
     vec3 first = vec3(0.0);
-    float depth = -HUGE;
+    float best = -HUGE;
     for (int i = 0; i < CANDIDATES; i++) {
         vec3 point = found.at[i];
-        keep_best(first, depth, point, lean * (point.x + 0.7 * point.y) - point.z);
+        keep_best(first, best, point, (lean.x * point.x + lean.y * point.y) - exact_max(point.z, level));
     }
 
     vec3 second = first;
-    float span_squared = 0.0;
+    best = 0.0;
     for (int i = 0; i < CANDIDATES; i++) {
-        vec2 offset = found.at[i].xy - first.xy;
-        keep_best(second, span_squared, found.at[i], offset.x * offset.x + offset.y * offset.y);
+        vec2 offset = (found.at[i].xy - first.xy) * weights[i];
+        keep_best(second, best, found.at[i], offset.x * offset.x + offset.y * offset.y);
     }
 
     vec3 third = first;
-    float area = 0.0;
+    best = 0.0;
     for (int i = 0; i < CANDIDATES; i++) {
-        keep_best(third, area, found.at[i], abs(signed_area(first, second, found.at[i])));
+        keep_best(third, best, found.at[i], abs(signed_area(first, second, found.at[i])) * weights[i]);
     }
 
     vec3 fourth = first;
-    float added = 0.0;
-    float outward = -sign_of(signed_area(first, second, third));
+    best = 0.0;
+    float area = signed_area(first, second, third);
+    float outward = -sign_of(area);
     for (int i = 0; i < CANDIDATES; i++) {
         vec3 point = found.at[i];
         vec3 areas = vec3(
             signed_area(first, second, point), signed_area(second, third, point), signed_area(third, first, point));
-        keep_best(fourth, added, point, max_component(areas * outward));
+        keep_best(fourth, best, point, max_component(areas * outward) * weights[i]);
     }
 
+    vec2 span = second.xy - first.xy;
+    float span_squared = span.x * span.x + span.y * span.y;
     float least_area = tolerance * exact_sqrt(span_squared);
-    uint count = added > least_area ? 4u : 3u;
-    count = area > least_area ? count : 2u;
+    uint count = best > least_area * (fourth.z < 0.0 ? OVERLAP_WEIGHT : 1.0) ? 4u : 3u;
+    count = abs(area) > least_area ? count : 2u;
     count = span_squared > tolerance * tolerance ? count : 1u;
     count = lowest < SPECULATIVE_DISTANCE ? count : 0u;
     return Corners(vec3[4](first, second, third, fourth), count);
 }
+
+// The `lean` for a frame whose axes do not change with the reference face: too slight to outweigh FEATURE_BIAS.
+vec2 usual_lean() { return vec2(0.25, 0.175) * FEATURE_BIAS; }

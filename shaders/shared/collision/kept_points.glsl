@@ -3,6 +3,9 @@
 // A hull of many faces meets another in a point or two, at places that jump as it rocks. Under a load it would sink in
 // at one place while it is pushed out at the other, for ever. The old points still lie in both bodies, so they never
 // push more than the true contact would, and with them the manifold spans all that the hull rocks on.
+//
+// A hull is seated if four points carry its load. It keeps those even where more touch, since its faces change too
+// often for `reduce_manifold` alone to choose the same ones again.
 
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/manifold.glsl"
@@ -25,20 +28,35 @@ ManifoldPoint followed_point(ManifoldOrigin old, ManifoldPoint point, ManifoldOr
 struct PointPool {
     ManifoldPoint at[8];
     uint count;
+    // A bit for each that carried a load and still touches, their number, and the least of their separations.
+    uint loaded;
+    uint loaded_count;
+    float lowest_loaded;
 };
 
-// Whether a point is far enough from all in a pool to be worth a place.
-bool stands_apart(ManifoldPoint point, PointPool pool, float size) {
-    float spacing = KEPT_POINT_SPACING * size;
-    bool is_apart = true;
+// Adds an old point to a pool, unless one that is there already is near enough to stand for it.
+void add_old_point(inout PointPool pool, ManifoldPoint point, bool is_loaded, float size) {
+    float spacing = size * (is_loaded ? LOADED_POINT_SPACING : KEPT_POINT_SPACING);
+    float nearest = spacing * spacing;
+    uint place = pool.count;
     for (uint i = 0u; i < pool.count; i++) {
-        is_apart = is_apart && squared_length(point.position - pool.at[i].position) > spacing * spacing;
+        float squared = flush_to_zero(squared_length(point.position - pool.at[i].position), LEAST_DIVISOR);
+        place = squared < nearest ? i : place;
+        nearest = exact_min(nearest, squared);
     }
-    return is_apart;
+    if (place == pool.count) {
+        pool.at[place] = point;
+        pool.count += 1u;
+    }
+    if (is_loaded && !has_bits(pool.loaded, 1u << place)) {
+        pool.loaded |= 1u << place;
+        pool.loaded_count += 1u;
+        pool.lowest_loaded = exact_min(pool.lowest_loaded, pool.at[place].separation);
+    }
 }
 
-// Four of a pool of more: the widest of those that touch, and then the nearest of the rest.
-ManifoldPoints best_four(PointPool pool, vec3 normal, float touching, float size) {
+// Four of a pool of more: those on which the hull is seated, the widest of those that touch, and then the nearest.
+ManifoldPoints best_four(PointPool pool, vec3 normal, float least, float touching, float size) {
     vec3 tangent = perpendicular(normal);
     Axes frame = Axes(tangent, cross3(normal, tangent), normal);
     Candidates found;
@@ -46,20 +64,26 @@ ManifoldPoints best_four(PointPool pool, vec3 normal, float touching, float size
         ManifoldPoint point = pool.at[i % 8];
         found.at[i] = candidate(vec3(onto_axes(frame, point.position).xy, point.separation), uint(i) < pool.count);
     }
-    Corners corners = reduce_manifold(found, 0.25 * FEATURE_BIAS, SAME_POINT * size, touching);
+    Corners corners = reduce_manifold(found, usual_lean(), SAME_DEPTH * size, SAME_POINT * size, touching);
+    bool is_seated = pool.loaded_count == 4u && pool.lowest_loaded < least + SEAT_SLOP * size;
+    // The lowest ranks win. No separation is near those of the seat and the corners.
+    float ranks[8];
+    for (uint i = 0u; i < pool.count; i++) {
+        ranks[i] = found.at[i].z;
+        for (uint corner = 0u; corner < corners.count; corner++) {
+            bool is_corner = max_component(abs(found.at[i] - corners.at[corner])) == 0.0;
+            ranks[i] = is_corner ? -HUGE * float(4u - corner) : ranks[i];
+        }
+        ranks[i] = is_seated && has_bits(pool.loaded, 1u << i) ? -5.0 * HUGE : ranks[i];
+    }
     ManifoldPoints points;
     for (uint place = 0u; place < 4u; place++) {
         uint best = 0u;
-        float least = HUGE;
-        for (uint i = 0u; i < pool.count; i++) {
-            bool is_corner = place < corners.count && found.at[i].z < HUGE
-                && max_component(abs(found.at[i] - corners.at[place])) == 0.0;
-            float rank = is_corner ? -HUGE : found.at[i].z;
-            best = rank < least ? i : best;
-            least = exact_min(least, rank);
+        for (uint i = 1u; i < pool.count; i++) {
+            best = ranks[i] < ranks[best] ? i : best;
         }
         points.at[place] = pool.at[best];
-        found.at[best].z = HUGE;
+        ranks[best] = HUGE;
     }
     return points;
 }
@@ -72,22 +96,23 @@ void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, W
         return;
     }
     PointPool pool;
+    pool.lowest_loaded = HUGE;
     float least = HUGE;
     for (; pool.count < count; pool.count++) {
         pool.at[pool.count] = found.points.at[pool.count];
         least = exact_min(least, pool.at[pool.count].separation);
     }
+    float touching = exact_max(least, 0.0) + FEATURE_BIAS * size;
     for (uint i = 0u; i < point_count(old.origin); i++) {
         ManifoldPoint point = followed_point(old.origin, old.points.at[i], found.origin);
         point.separation = exact_max(point.separation, least);
-        if (point.separation < exact_max(least, 0.0) + SAME_POINT * size && stands_apart(point, pool, size)) {
-            pool.at[pool.count] = point;
-            pool.count += 1u;
+        if (point.separation < exact_max(least, 0.0) + SAME_POINT * size) {
+            add_old_point(pool, point, old.impulses.normal[i] > 0.0 && point.separation < touching, size);
         }
     }
     found.points = ManifoldPoints(ManifoldPoint[4](pool.at[0], pool.at[1], pool.at[2], pool.at[3]));
     if (pool.count > 4u) {
-        found.points = best_four(pool, found.origin.normal, exact_max(least, 0.0) + FEATURE_BIAS * size, size);
+        found.points = best_four(pool, found.origin.normal, least, touching, size);
     }
     found.origin.count_and_triangle += min_word(pool.count, 4u) - count;
 }

@@ -20,8 +20,8 @@ struct Pair {
     uint b;
     // The PairState, tagged onto the index of any contact.
     uint state_and_contact;
-    // For two cuboids with no contact, their cached separating axis, packed. With a mesh, the triangle, counted
-    // from one; the pair with none stands for the whole mesh.
+    // With a mesh, the triangle, counted from one; the pair with none stands for the whole mesh. For other shapes
+    // with no contact, their cached separating axis, packed, or zero.
     uint axis;
 };
 

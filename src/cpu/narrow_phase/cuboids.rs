@@ -58,7 +58,8 @@ fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Collide
             let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
             if others != 0 {
                 keys.drop_triangles(colliders, others & !new, &axes, first, &mut lists.ended_apart);
-                push_lanes(&mut lists.convex_apart, first, keys.alive & others);
+                let whole_meshes = L::bits(physics::is_whole_mesh(&b, axes));
+                push_lanes(&mut lists.convex_apart, first, keys.alive & others & !whole_meshes);
             }
             push_lanes(&mut lists.undecided_apart, first, keys.alive & !others & !L::bits(separated));
         }

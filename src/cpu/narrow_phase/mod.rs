@@ -57,7 +57,7 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step:
             spheres::update::<L>(&mut page.points, colliders, lists);
             lists.remove_ended(&mut page.points);
             cuboids::update::<L>(&mut page.manifolds, colliders, lists);
-            convexes::update(&mut page.manifolds, colliders, lists);
+            convexes::update::<L>(&mut page.manifolds, colliders, lists);
             lists.remove_ended(&mut page.manifolds);
         });
         fast_pairs.into_iter().flatten().for_each(|(pair, toi)| fast::collide(page, colliders, pair, toi));
