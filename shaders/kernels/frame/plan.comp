@@ -2,7 +2,8 @@
 //
 // `point` says how far the step has got. `place` is the step's place in its frame, or zero for rays.
 // `stale` names the BVHs to build even if no fat AABB has changed. A long mesh query gets `mesh_groups` workgroups.
-#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups;
+// Without `has_restitution`, only landings can be impacts.
+#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups; bool has_restitution;
 #include "kernels/kernel.glsl"
 
 void plan_items(Dispatch entry, uint items) { dispatches[entry] = dispatch_of_items(items); }
@@ -79,6 +80,13 @@ void plan_colours() {
     plan_items(DISPATCH_OVERFLOW_BODIES, control.overflow_bodies);
 }
 
+void plan_impact_search() {
+    uint constraints = control.report.kept.points + control.report.kept.manifolds + sizes.joint_slots;
+    uint searched = push.has_restitution || control.landings != 0u ? constraints : 0u;
+    plan_items(DISPATCH_IMPACT_SEARCH, searched);
+    plan_items(DISPATCH_FEW_IMPACTS, min(searched, 1u));
+}
+
 void cancel_dispatches() {
     for (uint entry = 0u; entry < DISPATCHES; entry++) {
         dispatches[entry] = uvec4(0u);
@@ -124,6 +132,7 @@ void main() {
         dispatches[DISPATCH_LONG_MESH_QUERIES] = uvec4(push.mesh_groups, queries, 1u, 0u);
     } else if (point == PLAN_COLOURS) {
         plan_colours();
+        plan_impact_search();
     } else if (point == PLAN_IMPACTS) {
         plan_items(DISPATCH_IMPACTS, max(control.impact_bodies, control.impact_constraints));
     } else if (!fits()) {

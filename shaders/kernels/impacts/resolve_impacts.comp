@@ -1,6 +1,6 @@
 // The passes from `first_pass` to before `end_pass` over a substep's impacts; see `shared/solver/impact.glsl`. A
-// dispatch of more than one pass must be a single workgroup. Without `has_restitution`, only landings can be impacts.
-#define ARGUMENTS uint first_pass; uint end_pass; bool has_restitution;
+// dispatch of more than one pass must be a single workgroup.
+#define ARGUMENTS uint first_pass; uint end_pass;
 #include "kernels/kernel.glsl"
 #include "kernels/common/velocity_sums.glsl"
 #include "kernels/integrate/solver_body.glsl"
@@ -22,8 +22,7 @@ uint size_of_pass(uint pass) {
         atomicOr(control.report.touching, atomicOr(control.impact_constraints, 0u) > FEW_IMPACTS ? MANY_IMPACTS : 0u);
     }
     if (pass <= IMPACT_PASS_LIST) {
-        uint all = type_size(CONSTRAINT_POINT) + type_size(CONSTRAINT_MANIFOLD) + type_size(CONSTRAINT_JOINT);
-        return push.has_restitution || control.landings != 0u ? all : 0u;
+        return type_size(CONSTRAINT_POINT) + type_size(CONSTRAINT_MANIFOLD) + type_size(CONSTRAINT_JOINT);
     } else if (is_iteration(pass) && half_iteration(pass) % 2u == 1u) {
         return atomicOr(control.impact_bodies, 0u);
     }

@@ -52,9 +52,12 @@ const Dispatch DISPATCH_CONTACTS = 12u;
 const Dispatch DISPATCH_CONSTRAINTS = 13u;
 const Dispatch DISPATCH_OVERFLOW_BODIES = 14u;
 const Dispatch DISPATCH_FUSED = 15u;
-const Dispatch DISPATCH_IMPACTS = 16u;
+// The search for impacts, and the one workgroup that takes a few. Both are empty in a step that can have none.
+const Dispatch DISPATCH_IMPACT_SEARCH = 16u;
+const Dispatch DISPATCH_FEW_IMPACTS = 17u;
+const Dispatch DISPATCH_IMPACTS = 18u;
 // These two have an entry for each ColliderTree.
-const Dispatch DISPATCH_QUERIES = 17u;
+const Dispatch DISPATCH_QUERIES = 19u;
 const Dispatch DISPATCH_LONG_QUERIES = DISPATCH_QUERIES + 2u;
 // An entry for each colour, the overflow colour included.
 const Dispatch DISPATCH_COLOURS = DISPATCH_LONG_QUERIES + 2u;

@@ -16,23 +16,21 @@ pub fn resolve(stepper: &mut Stepper) -> Result<()> {
     if !stepper.counts.may_have_impacts() {
         return Ok(());
     }
-    let has_restitution = stepper.counts.has_restitution;
     let types = constraint_types(stepper);
     let passes = |first_pass: u32, count: u32| ResolveImpacts {
         types,
-        has_restitution,
         first_pass,
         end_pass: IMPACT_PASSES.min(first_pass + count),
     };
     if stepper.storage.capacities[Per::Constraint] <= FUSED_CAPACITY {
-        return stepper.dispatch(passes(0, IMPACT_PASSES), Dispatch::Fused);
+        return stepper.dispatch(passes(0, IMPACT_PASSES), Dispatch::FewImpacts);
     }
-    (0..IMPACT_PASS_GOALS).try_for_each(|pass| stepper.dispatch(passes(pass, 1), Dispatch::Constraints))?;
+    (0..IMPACT_PASS_GOALS).try_for_each(|pass| stepper.dispatch(passes(pass, 1), Dispatch::ImpactSearch))?;
     let (count, size) = if stepper.expects_many_impacts {
         stepper.plan(PlanPoint::Impacts)?;
         (1, Dispatch::Impacts)
     } else {
-        (if stepper.recorder.device().software { SOFTWARE_PASSES } else { IMPACT_PASSES }, Dispatch::Fused)
+        (if stepper.recorder.device().software { SOFTWARE_PASSES } else { IMPACT_PASSES }, Dispatch::FewImpacts)
     };
     (IMPACT_PASS_GOALS..IMPACT_PASSES)
         .step_by(count as usize)

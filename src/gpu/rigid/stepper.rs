@@ -44,7 +44,8 @@ impl Stepper<'_, '_> {
     pub(super) fn plan(&mut self, point: PlanPoint) -> Result<()> {
         // Each invocation of a long search takes up to four subtrees of 256 triangles.
         let mesh_groups = self.counts.largest_mesh.div_ceil(1024 * physics::GROUP_SIZE);
-        let plan = kernels::Plan { point, place: self.place, stale: self.stale, mesh_groups };
+        let has_restitution = self.counts.has_restitution;
+        let plan = kernels::Plan { point, place: self.place, stale: self.stale, mesh_groups, has_restitution };
         self.recorder.dispatch(KernelCall::from(plan).writing_dispatches(), items(1))
     }
 
