@@ -57,11 +57,19 @@ macro_rules! eight {
 #[derive(Clone, Copy)]
 pub struct Avx2;
 
+/// For rows whose halves were already put in place as they were loaded, which costs no shuffle.
+#[inline(always)]
+fn unjoined(a: __m256, b: __m256) -> (__m256, __m256) {
+    (a, b)
+}
+
 intrinsics! {
     join_256(a: __m256, b: __m256) -> (__m256, __m256) =
         (_mm256_permute2f128_ps::<0x20>(a, b), _mm256_permute2f128_ps::<0x31>(a, b));
     transpose_256(rows: [__m256; 8]) -> [__m256; 8] =
         transpose!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps, join_256);
+    transpose_halves(rows: [__m256; 8]) -> [__m256; 8] =
+        transpose!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps, unjoined);
 }
 
 impl Lanes for Avx2 {
@@ -116,7 +124,12 @@ impl Lanes for Avx2 {
     #[inline(always)]
     unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [__m256i; 8] {
         // SAFETY: the caller vouches for eight words in each lane's row.
-        bytemuck::must_cast(transpose_256(unsafe { eight!(i => _mm256_loadu_ps(rows[i].add(offset).cast())) }))
+        bytemuck::must_cast(transpose_halves(unsafe {
+            eight!(i => {
+                let word = offset + 4 * (i / 4);
+                _mm256_loadu2_m128(rows[i % 4 + 4].add(word).cast(), rows[i % 4].add(word).cast())
+            })
+        }))
     }
 
     #[inline(always)]
