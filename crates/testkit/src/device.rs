@@ -2,6 +2,7 @@
 //! the validation layer.
 
 use std::io::Write;
+use std::sync::{Mutex, OnceLock};
 
 use vulkan_physics::{GpuConfig, GpuPhysics};
 
@@ -36,12 +37,25 @@ pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
 
 /// The device that the tests of one program share, so that each pipeline is compiled once.
 pub fn gpu() -> GpuPhysics {
-    static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
+    static GPU: OnceLock<GpuPhysics> = OnceLock::new();
     GPU.get_or_init(|| gpu_with(GpuConfig::default())).clone()
+}
+
+/// Lends a device to a test of mechanics, which takes thousands of steps whose commands other tests validate. So it has
+/// no validation layer unless `VALIDATE_ALL` is set, and since a queue runs one step at a time, no other test shares it.
+pub fn with_own_gpu(test: impl FnOnce(GpuPhysics)) {
+    static IDLE: Mutex<Vec<GpuPhysics>> = Mutex::new(Vec::new());
+    let idle = IDLE.lock().unwrap().pop();
+    let gpu = idle.unwrap_or_else(|| match std::env::var_os("VALIDATE_ALL") {
+        Some(_) => gpu_with(GpuConfig::default()),
+        None => GpuPhysics::headless(GpuConfig::default()).expect("tests need a Vulkan driver; run scripts/setup"),
+    });
+    test(gpu.clone());
+    IDLE.lock().unwrap().push(gpu);
 }
 
 /// A second shared device, whose buffers start with no room for contacts.
 pub fn cramped_gpu() -> GpuPhysics {
-    static GPU: std::sync::OnceLock<GpuPhysics> = std::sync::OnceLock::new();
+    static GPU: OnceLock<GpuPhysics> = OnceLock::new();
     GPU.get_or_init(|| gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true))).clone()
 }

@@ -114,10 +114,12 @@ impl DerefMut for Sim {
 /// Runs `test` on each backend, and requires both to end in the same state.
 pub fn on_both(config: WorldConfig, test: impl Fn(&mut Sim)) {
     let mut cpu = Sim::cpu(config.clone());
-    let mut gpu = Sim::gpu(config);
     test(&mut cpu);
-    test(&mut gpu);
-    assert_same(&mut gpu, &mut cpu);
+    device::with_own_gpu(|device| {
+        let mut gpu = Sim::new(World::with_gpu(config, device).unwrap(), Backend::Gpu);
+        test(&mut gpu);
+        assert_same(&mut gpu, &mut cpu);
+    });
 }
 
 #[track_caller]
