@@ -94,14 +94,16 @@ void keep_best(inout vec3 best, inout float best_score, vec3 point, float score)
 // equal, and `lean` picks an outer corner among them. Then a point that overlaps is preferred to one that is apart.
 Corners reduce_manifold(Candidates found, vec2 lean, float slop, float tolerance, float margin) {
     float lowest = HUGE;
+    uint present = 0u;
     float weights[CANDIDATES];
     for (int i = 0; i < CANDIDATES; i++) {
         found.at[i] = candidate(found.at[i], found.at[i].z < margin);
         lowest = exact_min(lowest, found.at[i].z);
+        present += found.at[i].z < HUGE ? 1u : 0u;
         weights[i] = found.at[i].z < 0.0 ? OVERLAP_WEIGHT : 1.0;
     }
 
-    float level = exact_min(lowest + slop, exact_max(lowest, 0.0));
+    float level = present > 4u ? exact_min(lowest + slop, exact_max(lowest, 0.0)) : lowest;
     vec3 first = vec3(0.0);
     float best = -HUGE;
     for (int i = 0; i < CANDIDATES; i++) {
