@@ -119,7 +119,8 @@ fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
         let senses = (of_a.kind() | of_b.kind()).contains(ProxyFlags::SENSOR);
         let triangles =
             geometries.of(&scene.colliders[pair.b as usize]).map_or(0, |prepared| prepared.triangle_count());
-        let is_free_axis = is_point.is_none() && !senses && !physics::is_whole_mesh(&b, 0);
+        let caches_axis = !senses && !physics::is_whole_mesh(&b, 0) && !physics::is_sphere_pair(&a, &b);
+        let is_free_axis = is_point.is_none() && caches_axis;
         physics::is_pair(of_a, of_b)
             && !physics::is_whole_mesh(&a, 0)
             && (pair.axis <= triangles || is_free_axis)
