@@ -4,7 +4,14 @@ use scenes::Random;
 use testkit::harness::*;
 use testkit::props::*;
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Body, Collider, Joint};
+use vulkan_physics::{Body, BodyId, Collider, Joint};
+
+/// A body's kinetic energy and that of its height, for each kilogram.
+fn per_kilogram(sim: &Sim, id: BodyId) -> f32 {
+    let body = sim.get(id);
+    let turning = spin_momentum(sim, id).dot(body.angular_velocity()) / body.mass();
+    0.5 * (body.linear_velocity().length_squared() + turning) + G * body.position().y
+}
 
 #[test]
 fn dropped_arrows_gain_no_energy() {
@@ -18,11 +25,6 @@ fn dropped_arrows_gain_no_energy() {
                 sim.add(arrow.rotation(random.rotation()).angular_velocity(random.vector(3.0)))
             };
             let arrows: Vec<_> = (0..24).map(&mut drop).collect();
-            let per_kilogram = |sim: &Sim, id| {
-                let body = sim.get(id);
-                let turning = spin_momentum(sim, id).dot(body.angular_velocity()) / body.mass();
-                0.5 * (body.linear_velocity().length_squared() + turning) + G * body.position().y
-            };
             let first: Vec<f32> = arrows.iter().map(|id| per_kilogram(sim, *id)).collect();
             let gain = |sim: &Sim| {
                 arrows.iter().zip(&first).map(|(id, first)| per_kilogram(sim, *id) / first).fold(0.0, f32::max)
@@ -292,12 +294,7 @@ fn welded_bodies_of_unequal_mass_bounce_with_no_more_energy() {
         };
         let hammers: Vec<_> = (0..64).map(&mut drop).collect();
         let energy_of = |sim: &Sim, parts: &[_; 2]| -> f32 {
-            let of_part = |id: &_| {
-                let body = sim.get(*id);
-                let per_kilogram = 0.5 * body.linear_velocity().length_squared() + G * body.position().y;
-                body.mass() * per_kilogram + 0.5 * spin_momentum(sim, *id).dot(body.angular_velocity())
-            };
-            parts.iter().map(of_part).sum()
+            parts.iter().map(|id| sim.get(*id).mass() * per_kilogram(sim, *id)).sum()
         };
         let first: Vec<f32> = hammers.iter().map(|parts| energy_of(sim, parts)).collect();
         let gain = |sim: &Sim| {

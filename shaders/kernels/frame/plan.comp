@@ -51,6 +51,8 @@ void plan_long_queries(ColliderTree tree) {
     dispatches[DISPATCH_LONG_QUERIES + tree] = uvec4(columns, rows, 1u, 0u);
 }
 
+uint kept_constraints() { return control.report.kept.points + control.report.kept.manifolds + sizes.joint_slots; }
+
 // Accepts the step's pairs and contacts. From here on the step changes the state, and cannot be cancelled.
 void commit() {
     ContactCounts counts = control.report.wanted;
@@ -58,9 +60,9 @@ void commit() {
     control.report.touching = 0u;
     plan_items(DISPATCH_UNCOLOURED, control.uncoloured);
     plan_items(DISPATCH_CONTACTS, counts.points + counts.manifolds);
-    plan_items(DISPATCH_CONSTRAINTS, counts.points + counts.manifolds + sizes.joint_slots);
+    plan_items(DISPATCH_CONSTRAINTS, kept_constraints());
     plan_items(DISPATCH_PAIRS_OR_COLLIDERS, max(counts.pairs, sizes.collider_slots));
-    plan_items(DISPATCH_FUSED, min(counts.points + counts.manifolds + sizes.joint_slots, 1u));
+    plan_items(DISPATCH_FUSED, min(kept_constraints(), 1u));
 }
 
 // Lays out each constraint type's bins in the order of their colours, and plans a dispatch for each colour.
@@ -81,8 +83,7 @@ void plan_colours() {
 }
 
 void plan_impact_search() {
-    uint constraints = control.report.kept.points + control.report.kept.manifolds + sizes.joint_slots;
-    uint searched = push.has_restitution || control.landings != 0u ? constraints : 0u;
+    uint searched = push.has_restitution || control.landings != 0u ? kept_constraints() : 0u;
     plan_items(DISPATCH_IMPACT_SEARCH, searched);
     plan_items(DISPATCH_FEW_IMPACTS, min(searched, 1u));
 }

@@ -325,8 +325,8 @@ void iterate_joint_impact(
     float momentum, Velocity before_a, Velocity before_b, inout JointConstraint joint, inout ImpactImpulses leads,
     inout SolverBody a, inout SolverBody b
 ) {
-    Velocity sum_a = velocity_of(a.velocity.linear + before_a.linear, a.velocity.angular + before_a.angular);
-    Velocity sum_b = velocity_of(b.velocity.linear + before_b.linear, b.velocity.angular + before_b.angular);
+    Velocity sum_a = changed_by(a.velocity, before_a);
+    Velocity sum_b = changed_by(b.velocity, before_b);
     JointAxes axes = axes_of_joint(joint, a.inverse_masses, b.inverse_masses);
     JointSettings settings = joint.settings;
     bool is_rod = settings.kind == JOINT_DISTANCE && settings.lower == settings.upper
