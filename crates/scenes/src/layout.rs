@@ -1,48 +1,43 @@
 //! A scene of rigid bodies as plain data, so that another engine can be given the very same one.
 
 use vulkan_physics::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use vulkan_physics::{Body, BodyId, Collider, Joint, World};
+use vulkan_physics::{Body, BodyId, Joint, World};
 
-use crate::levels;
+use crate::shapes::ShapeDef;
 
+/// A ball joint's limits in radians, about the line from the anchor to the second body.
 #[derive(Clone, Copy, Debug)]
-pub enum ShapeDef {
-    Sphere(f32),
-    Cuboid(Vec3),
-    Capsule {
-        half_height: f32,
-        radius: f32,
-    },
-    Cylinder {
-        half_height: f32,
-        radius: f32,
-    },
-    /// The convex hull of [`levels::rock`].
-    Rock(u8),
-    /// The triangles of [`levels::ground_mesh`].
-    Ground {
-        reach: u32,
-    },
+pub struct BallLimits {
+    pub cone: f32,
+    pub twist: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum JointType {
-    /// A ball joint, whose cone and twist are about the line from the anchor to the second body.
-    Ball {
-        cone: f32,
-        twist: f32,
-    },
-    Hinge {
-        axis: Vec3,
-        limits: Option<(f32, f32)>,
-        motor: Option<(f32, f32)>,
-    },
+    Ball { limits: Option<BallLimits> },
+    Hinge { axis: Vec3, limits: Option<(f32, f32)>, motor: Option<(f32, f32)> },
 }
 
-/// A joint between two of the dynamic bodies, or with no `a`, between the first fixed one and `b`.
+/// A joint's first body, by its index among the layout's bodies of that kind.
+#[derive(Clone, Copy, Debug)]
+pub enum Partner {
+    Fixed(usize),
+    Dynamic(usize),
+}
+
+impl Partner {
+    pub fn among<'a, T>(self, fixed: &'a [T], dynamic: &'a [T]) -> &'a T {
+        match self {
+            Self::Fixed(index) => &fixed[index],
+            Self::Dynamic(index) => &dynamic[index],
+        }
+    }
+}
+
+/// A joint, whose `b` is one of the dynamic bodies.
 #[derive(Clone, Copy, Debug)]
 pub struct JointDef {
-    pub a: Option<usize>,
+    pub a: Partner,
     pub b: usize,
     pub anchor: Vec3,
     pub kind: JointType,
@@ -51,9 +46,9 @@ pub struct JointDef {
 impl JointDef {
     fn describe(&self, a: BodyId, b: BodyId) -> Joint {
         match self.kind {
-            JointType::Ball { cone, twist } => {
-                Joint::ball(a, b, self.anchor).cone_limit(cone).twist_limits(-twist, twist)
-            }
+            JointType::Ball { limits } => limits.into_iter().fold(Joint::ball(a, b, self.anchor), |ball, limits| {
+                ball.cone_limit(limits.cone).twist_limits(-limits.twist, limits.twist)
+            }),
             JointType::Hinge { axis, limits, motor } => {
                 let hinge = limits
                     .into_iter()
@@ -64,41 +59,36 @@ impl JointDef {
     }
 }
 
-/// A body of one collider, with a density of 1000 and a friction of 0.5.
+/// A body with a density of 1000 and a friction of 0.5.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyDef {
     pub shape: ShapeDef,
     pub position: Vec3,
     pub rotation: Quat,
     pub velocity: Vec3,
+    pub spin: Vec3,
     pub mass: Option<f32>,
+    pub collides: bool,
 }
 
 impl BodyDef {
     pub(crate) fn new(shape: ShapeDef, position: Vec3) -> Self {
-        Self { shape, position, rotation: Quat::IDENTITY, velocity: Vec3::ZERO, mass: None }
+        let (velocity, spin) = (Vec3::ZERO, Vec3::ZERO);
+        Self { shape, position, rotation: Quat::IDENTITY, velocity, spin, mass: None, collides: true }
     }
 
     fn describe(&self, blank: Body) -> Body {
-        let collider = match self.shape {
-            ShapeDef::Sphere(radius) => Collider::sphere(radius),
-            ShapeDef::Cuboid(half_extents) => Collider::cuboid(half_extents),
-            ShapeDef::Capsule { half_height, radius } => Collider::capsule(half_height, radius),
-            ShapeDef::Cylinder { half_height, radius } => Collider::cylinder(half_height, radius),
-            ShapeDef::Rock(number) => Collider::convex_hull(&levels::rock(number)),
-            ShapeDef::Ground { reach } => {
-                let (vertices, triangles) = levels::ground_mesh(reach);
-                Collider::mesh(&vertices, &triangles)
-            }
-        };
-        let body =
-            blank.position(self.position).rotation(self.rotation).linear_velocity(self.velocity).collider(collider);
-        self.mass.into_iter().fold(body, Body::mass)
+        let body = blank.position(self.position).rotation(self.rotation);
+        let body = self.shape.parts().iter().fold(body, |body, part| {
+            body.collider(if self.collides { part.collider() } else { part.collider().groups(1, 0) })
+        });
+        self.mass.into_iter().fold(body.linear_velocity(self.velocity).angular_velocity(self.spin), Body::mass)
     }
 }
 
 pub struct Layout {
     pub fixed: Vec<BodyDef>,
+    pub kinematic: Vec<BodyDef>,
     pub dynamic: Vec<BodyDef>,
     pub joints: Vec<JointDef>,
     /// How far from the origin, along X and Z, the walls or the ground let a body be.
@@ -106,10 +96,25 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub(crate) fn new(fixed: Vec<BodyDef>, dynamic: Vec<BodyDef>, reach: Vec2) -> Self {
+        Self { fixed, kinematic: Vec::new(), dynamic, joints: Vec::new(), reach }
+    }
+
     pub(crate) fn on_ground(dynamic: Vec<BodyDef>, margin: f32) -> Self {
         let reach = dynamic.iter().fold(Vec2::ZERO, |reach, def| reach.max(def.position.xz().abs())) + margin;
         let ground = BodyDef::new(ShapeDef::Cuboid(Vec3::new(reach.x, 0.5, reach.y)), Vec3::NEG_Y * 0.5);
-        Self { fixed: vec![ground], dynamic, joints: Vec::new(), reach }
+        Self::new(vec![ground], dynamic, reach)
+    }
+
+    /// Bodies on the ground, between four walls that are `reach` from the origin.
+    pub(crate) fn in_pit(dynamic: Vec<BodyDef>, reach: f32, half_height: f32) -> Self {
+        let mut layout = Self { reach: Vec2::splat(reach), ..Self::on_ground(dynamic, 10.0) };
+        for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+            let half_extents = Vec3::select(outward.cmpne(Vec3::ZERO), Vec3::splat(0.5), Vec3::splat(reach + 1.0));
+            let wall = ShapeDef::Cuboid(half_extents.with_y(half_height));
+            layout.fixed.push(BodyDef::new(wall, (outward * (reach + 0.5)).with_y(half_height)));
+        }
+        layout
     }
 
     /// Adds the layout, and returns its dynamic bodies in order. Each one's user data is its height at the start, as
@@ -117,27 +122,31 @@ impl Layout {
     pub fn add_to(&self, world: &mut World) -> vulkan_physics::Result<Vec<BodyId>> {
         let fixed: Vec<BodyId> =
             self.fixed.iter().map(|def| world.add_body(def.describe(Body::fixed()))).collect::<Result<_, _>>()?;
+        for def in &self.kinematic {
+            world.add_body(def.describe(Body::kinematic()))?;
+        }
         let top = self.dynamic.iter().fold(1.0, |top, def| def.position.y.max(top));
         let height = |def: &BodyDef| (def.position.y / top * 65_535.0) as u64;
         let add = |def| world.add_body(BodyDef::describe(def, Body::dynamic().user_data(height(def))));
         let ids: Vec<BodyId> = self.dynamic.iter().map(add).collect::<Result<_, _>>()?;
         for joint in &self.joints {
-            world.add_joint(joint.describe(joint.a.map_or(fixed[0], |a| ids[a]), ids[joint.b]))?;
+            world.add_joint(joint.describe(*joint.a.among(&fixed, &ids), ids[joint.b]))?;
         }
         Ok(ids)
     }
 
-    /// The positions of the dynamic bodies that start with no velocity.
+    pub fn bodies_of(&self, joint: &JointDef) -> [&BodyDef; 2] {
+        [joint.a.among(&self.fixed, &self.dynamic), &self.dynamic[joint.b]]
+    }
+
+    /// The positions of the dynamic bodies that are not thrown in from afar.
     pub fn standing(&self) -> impl Iterator<Item = Vec3> {
-        self.dynamic.iter().filter(|def| def.velocity == Vec3::ZERO).map(|def| def.position)
+        let is_thrown = |def: &BodyDef| def.velocity != Vec3::ZERO && def.spin == Vec3::ZERO;
+        self.dynamic.iter().filter(move |def| !is_thrown(def)).map(|def| def.position)
     }
 
     pub fn has_escaped(&self, position: Vec3) -> bool {
-        let floor = match self.fixed[0].shape {
-            ShapeDef::Ground { reach } => levels::ground_height(position.x, position.z, reach as f32),
-            _ => 0.0,
-        };
-        !(position.y > floor && position.xz().abs().cmplt(self.reach).all())
+        !(position.y > self.fixed[0].shape.height(position.xz()) && position.xz().abs().cmplt(self.reach).all())
     }
 }
 

@@ -3,36 +3,8 @@
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 
 use crate::Random;
-use crate::layout::{BodyDef, JointDef, JointType, Layout, ShapeDef, grid};
-
-/// The points of one of a few rocks.
-pub fn rock(number: u8) -> Vec<Vec3> {
-    let mut random = Random(number.into());
-    (0..14).map(|_| random.vector(1.0).normalize() * Vec3::new(0.6, 0.45, 0.5)).collect()
-}
-
-/// Rolling hills, which rise to a rim at `reach`.
-pub fn ground_height(x: f32, z: f32, reach: f32) -> f32 {
-    let wave = |along: f32| {
-        let phase = 2.0 * (along - along.floor()) - 1.0;
-        4.0 * phase * (1.0 - phase.abs())
-    };
-    let rim = (x.abs().max(z.abs()) - (reach - 10.0)).max(0.0);
-    2.0 + 1.2 * wave(x / 23.0) * wave(z / 19.0) + 0.3 * wave(x / 7.0 + z / 11.0) + 0.12 * rim * rim
-}
-
-/// The vertices and triangles of the hills, in cells a metre wide.
-pub fn ground_mesh(reach: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    let side = 2 * reach + 1;
-    let vertex = |index: u32| {
-        let [x, z] = [index % side, index / side].map(|line| line as f32 - reach as f32);
-        Vec3::new(x, ground_height(x, z, reach as f32), z)
-    };
-    let cells = (0..side - 1).flat_map(|row| (0..side - 1).map(move |column| row * side + column));
-    let triangles =
-        cells.flat_map(|first| [[first, first + side, first + 1], [first + 1, first + side, first + side + 1]]);
-    ((0..side * side).map(vertex).collect(), triangles.collect())
-}
+use crate::layout::{BallLimits, BodyDef, JointDef, JointType, Layout, Partner, grid};
+use crate::shapes::ShapeDef;
 
 pub fn terrain(count: u32) -> Layout {
     const LAYERS: u32 = 4;
@@ -45,21 +17,21 @@ pub fn terrain(count: u32) -> Layout {
             1 => ShapeDef::Cuboid(Vec3::new(0.45, 0.35, 0.4)),
             2 => ShapeDef::Capsule { half_height: 0.35, radius: 0.3 },
             3 => ShapeDef::Cylinder { half_height: 0.4, radius: 0.4 },
-            _ => ShapeDef::Rock((random.word() % 4) as u8),
+            _ => ShapeDef::Rock { seed: (random.word() % 4) as u32, points: 14, radii: Vec3::new(0.6, 0.45, 0.5) },
         };
         let place = cell + random.vector(0.05).with_y(4.5 + 1.6 * (index / (side * side)) as f32);
         BodyDef { rotation: random.rotation(), ..BodyDef::new(shape, place) }
     };
-    let fixed = vec![BodyDef::new(ShapeDef::Ground { reach }, Vec3::ZERO)];
+    let fixed = vec![BodyDef::new(ShapeDef::Hills { reach }, Vec3::ZERO)];
     let dynamic = (0..count).zip(cells).map(def).collect();
-    Layout { fixed, dynamic, joints: Vec::new(), reach: Vec2::splat(reach as f32) }
+    Layout::new(fixed, dynamic, Vec2::splat(reach as f32))
 }
 
 pub const RAGDOLL_PARTS: u32 = 11;
 
 /// A ragdoll that stands on the origin: each part's ends and radius, the part that it hangs from, and that joint.
 fn skeleton() -> Vec<([Vec3; 2], f32, usize, JointType)> {
-    let ball = |cone, twist| JointType::Ball { cone, twist };
+    let ball = |cone, twist| JointType::Ball { limits: Some(BallLimits { cone, twist }) };
     let hinge = |axis| JointType::Hinge { axis, limits: Some((0.0, 2.3)), motor: None };
     let mut parts = vec![
         ([Vec3::Y * 0.85, Vec3::Y * 1.1], 0.12, 0, ball(0.0, 0.0)),
@@ -100,7 +72,7 @@ pub fn ragdolls(bodies: u32) -> Layout {
                 kind
             };
             if part > 0 {
-                joints.push(JointDef { a: Some(first + parent), b: first + part, anchor: start, kind });
+                joints.push(JointDef { a: Partner::Dynamic(first + parent), b: first + part, anchor: start, kind });
             }
         }
     }
@@ -126,14 +98,19 @@ pub fn bridges(bodies: u32) -> Layout {
             let end = joint(index + 1);
             let plank = BodyDef::new(ShapeDef::Cuboid(Vec3::new(0.38, 0.1, 1.8)), start.midpoint(end));
             joints.push(JointDef {
-                a: (index > 0).then(|| defs.len() - 1),
+                a: if index > 0 { Partner::Dynamic(defs.len() - 1) } else { Partner::Fixed(0) },
                 b: defs.len(),
                 anchor: start,
                 kind: hinge(None, None),
             });
             defs.push(BodyDef { rotation: Quat::from_rotation_arc(Vec3::X, (end - start).normalize()), ..plank });
         }
-        joints.push(JointDef { a: None, b: defs.len() - 1, anchor: joint(PLANKS), kind: hinge(None, None) });
+        joints.push(JointDef {
+            a: Partner::Fixed(0),
+            b: defs.len() - 1,
+            anchor: joint(PLANKS),
+            kind: hinge(None, None),
+        });
         piers.extend([-1.0, 1.0].map(|side| {
             BodyDef::new(ShapeDef::Cuboid(Vec3::new(4.0, DECK / 2.0, 2.2)), lane.with_x(12.1 * side).with_y(DECK / 2.0))
         }));
@@ -144,7 +121,7 @@ pub fn bridges(bodies: u32) -> Layout {
         for hub in [(-1.0, -0.9), (-1.0, 0.9), (1.0, -0.9), (1.0, 0.9)].map(|(x, z)| middle + Vec3::new(x, -0.3, z)) {
             let wheel = BodyDef::new(ShapeDef::Cylinder { half_height: 0.15, radius: 0.5 }, hub);
             joints.push(JointDef {
-                a: Some(chassis),
+                a: Partner::Dynamic(chassis),
                 b: defs.len(),
                 anchor: hub,
                 kind: hinge(None, Some((10.0, 600.0))),

@@ -1,12 +1,14 @@
 //! The scenes of the examples, the cross-check, the tests and the benchmarks.
 
 mod arcade;
+mod content;
 mod game;
 mod layout;
 pub mod levels;
 pub mod particles;
 mod random;
 mod rigid;
+mod shapes;
 
 use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
@@ -14,10 +16,11 @@ use vulkan_physics::{World, WorldConfig};
 
 pub use arcade::coin;
 pub use game::GameScene;
-pub use layout::{BodyDef, JointDef, JointType, Layout, ShapeDef};
+pub use layout::{BallLimits, BodyDef, JointDef, JointType, Layout, Partner};
 pub use particles::ParticleScene;
 pub use random::Random;
 pub use rigid::Scene;
+pub use shapes::{Part, ShapeDef};
 
 /// The length of every scene's step, in seconds.
 pub const DT: f32 = 1.0 / 60.0;

@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use vulkan_physics::World;
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 
-use crate::layout::{BodyDef, Layout, ShapeDef, grid};
-use crate::{Random, SceneSet, levels};
+use crate::layout::{BodyDef, Layout, grid};
+use crate::shapes::{ShapeDef, TRUNK_PRISMS};
+use crate::{Random, SceneSet, content, levels};
 
 const CUBE: ShapeDef = ShapeDef::Cuboid(Vec3::splat(0.5));
 
@@ -33,6 +34,22 @@ pub enum Scene {
     Ragdolls,
     /// A car that drives over hinged planks
     Bridge,
+    /// Balls, boxes, capsules and rocks, dropped on a mesh of waves
+    SmallLevel,
+    /// A few balls on a vast floor of fixed boxes
+    LargeWorld,
+    /// Trunks of 22 hulls each, which topple onto a mesh
+    Trees,
+    /// The same, with sixteen times the triangles
+    TreesFine,
+    /// Small cubes in a turning drum
+    Washer,
+    /// Ten layers of rocks, dropped into a pit
+    HullPile,
+    /// Ten layers of capsules, dropped into a pit
+    CapsulePile,
+    /// A hanging net of ball joints
+    JointGrid,
 }
 
 impl fmt::Display for Scene {
@@ -58,12 +75,21 @@ impl SceneSet for Scene {
             Self::SpherePile | Self::BoxPile | Self::MixedSizes | Self::Terrain => 10_000,
             Self::Ragdolls => 1_000 * levels::RAGDOLL_PARTS,
             Self::Bridge => 25,
+            Self::SmallLevel => 300,
+            Self::LargeWorld => 250_100,
+            Self::Trees | Self::TreesFine => 50 * TRUNK_PRISMS,
+            Self::Washer => 3_375,
+            Self::HullPile | Self::CapsulePile => 4_840,
+            Self::JointGrid => 10_000,
         }
     }
 
     fn default_steps(self) -> u32 {
         match self {
-            Self::Pyramid => 600,
+            Self::Pyramid | Self::SmallLevel => 600,
+            Self::Trees | Self::TreesFine => 500,
+            Self::Washer => 400,
+            Self::JointGrid => 100,
             Self::ManyPyramids => 200,
             _ => 300,
         }
@@ -72,6 +98,7 @@ impl SceneSet for Scene {
 
 impl Scene {
     /// Lays the scene out. A pile has exactly `bodies` small bodies, and the others come as near as whole buildings do.
+    /// Each prism of a tree counts as one.
     pub fn layout(self, bodies: u32) -> Layout {
         match self {
             Self::Towers => towers(bodies),
@@ -85,6 +112,14 @@ impl Scene {
             Self::Terrain => levels::terrain(bodies),
             Self::Ragdolls => levels::ragdolls(bodies),
             Self::Bridge => levels::bridges(bodies),
+            Self::SmallLevel => content::small_level(bodies),
+            Self::LargeWorld => content::large_world(bodies),
+            Self::Trees => content::trees(bodies, 1),
+            Self::TreesFine => content::trees(bodies, 4),
+            Self::Washer => content::washer(bodies),
+            Self::HullPile => content::hull_pile(bodies),
+            Self::CapsulePile => content::capsule_pile(bodies),
+            Self::JointGrid => content::joint_grid(bodies),
         }
     }
 }
@@ -108,17 +143,7 @@ fn pile(count: u32, pitch: f32, def: impl Fn(&mut Random, Vec3) -> BodyDef) -> L
         let jitter = random.vector(0.09).with_y(1.0 + (index / (side * side)) as f32 * pitch);
         def(&mut random, cell + jitter)
     };
-    let mut layout = Layout::on_ground((0..count).zip(cells).map(place).collect(), 10.0);
-
-    let reach = side as f32 * pitch / 2.0;
-    let half_height = LAYERS as f32 * pitch;
-    layout.reach = Vec2::splat(reach);
-    for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
-        let half_extents = Vec3::select(outward.cmpne(Vec3::ZERO), Vec3::splat(0.5), Vec3::splat(reach + 1.0));
-        let wall = ShapeDef::Cuboid(half_extents.with_y(half_height));
-        layout.fixed.push(BodyDef::new(wall, (outward * (reach + 0.5)).with_y(half_height)));
-    }
-    layout
+    Layout::in_pit((0..count).zip(cells).map(place).collect(), side as f32 * pitch / 2.0, LAYERS as f32 * pitch)
 }
 
 fn mixed_sizes(count: u32) -> Layout {

@@ -1,26 +1,22 @@
-//! Both engines on the same scenes. They take turns every few steps, so that whatever else the
+//! This engine and a peer on the same scenes. They take turns every few steps, so that whatever else the
 //! machine does falls on both alike.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use vulkan_physics::glam::{Quat, Vec3};
+use scenes::{Scene, SceneSet};
 
-use super::rapier;
-use super::worker::{Job, RAYS_PER_TURN};
-use scenes::{JointDef, Scene, SceneSet};
+use super::quality;
+use super::worker::{EngineName, Job, RAYS_PER_TURN, Worker};
 
-const SCENES: [Scene; 5] = [Scene::Pyramid, Scene::ManyPyramids, Scene::SpherePile, Scene::BoxPile, Scene::MixedSizes];
-/// Scenes that are raced too, but kept out of the mean.
-const LEVELS: [Scene; 2] = [Scene::Terrain, Scene::Ragdolls];
 const STEPS_PER_TURN: u32 = 10;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The build of this program that has neither Rapier nor CPU flags
+    /// The build of this program that has neither peers nor CPU flags
     #[arg(long)]
     ours: PathBuf,
-    /// One round of fewer steps
+    /// One round of fewer steps, of the scenes that count toward the means
     #[arg(long)]
     quick: bool,
     /// Only rays
@@ -29,54 +25,54 @@ pub struct Options {
     /// Only this scene
     #[arg(long)]
     scene: Option<Scene>,
+    /// Only this peer
+    #[arg(long)]
+    peer: Option<EngineName>,
+    /// How often to run each race [default: 3 against Rapier, and 1 against Box3D]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
 }
 
-fn is_stack(scene: Scene) -> bool {
-    matches!(scene, Scene::Pyramid | Scene::ManyPyramids)
+/// The races against one peer, each as a scene and its number of bodies.
+struct Series {
+    peer: EngineName,
+    rounds: u32,
+    in_mean: Vec<(Scene, u32)>,
+    others: Vec<(Scene, u32)>,
 }
 
-/// Describes the overlaps, drift and joint gaps after the last step, in millimetres.
-fn quality(job: Job, poses: &[(Vec3, Quat)]) -> Result<String> {
-    let mut layout = job.scene.layout(job.bodies);
-    let escaped = poses.iter().filter(|(position, _)| layout.has_escaped(*position)).count();
-    let carried = |body: usize, anchor| {
-        poses[body].0
-            + poses[body].1 * (layout.dynamic[body].rotation.inverse() * (anchor - layout.dynamic[body].position))
-    };
-    let gap = |joint: &JointDef| {
-        1000.0 * joint.a.map_or(joint.anchor, |a| carried(a, joint.anchor)).distance(carried(joint.b, joint.anchor))
-    };
-    let (sum, widest) =
-        layout.joints.iter().map(gap).fold((0.0, 0.0), |(sum, widest), gap| (sum + gap, gap.max(widest)));
-    let gaps = if layout.joints.is_empty() {
-        String::new()
-    } else {
-        format!("; joint gap {:.3} mean, {widest:.2} widest", sum / layout.joints.len() as f32)
-    };
-    let mut drift = 0.0;
-    for (def, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
-        drift = def.position.distance(*position).max(drift);
-        def.position = *position;
-        def.rotation = *rotation;
-    }
-    let depths = rapier::overlaps(&layout)?;
-    let mean = 1000.0 * depths.iter().sum::<f32>() / depths.len() as f32;
-    let high = 1000.0 * depths.get(depths.len() * 99 / 100).unwrap_or(&0.0);
-    let drift = if is_stack(job.scene) { format!("{:.1}", 1000.0 * drift) } else { "-".into() };
-    Ok(format!("overlap {mean:5.2} mean, {high:6.2} p99; drift {drift:>5}; {escaped} escaped{gaps}"))
+fn all_series() -> [Series; 2] {
+    use Scene::*;
+    let usual = |scenes: &[Scene]| scenes.iter().map(|scene| (*scene, scene.default_count())).collect::<Vec<_>>();
+    let mut content = usual(&[SmallLevel, LargeWorld, Trees, TreesFine, Washer, HullPile, CapsulePile, JointGrid]);
+    content.extend([SpherePile, BoxPile].map(|pile| (pile, HullPile.default_count())));
+    [
+        Series { peer: EngineName::Box3d, rounds: 1, in_mean: content, others: vec![(SmallLevel, 24)] },
+        Series {
+            peer: EngineName::Rapier,
+            rounds: 3,
+            in_mean: usual(&[Pyramid, ManyPyramids, SpherePile, BoxPile, MixedSizes]),
+            others: usual(&[Terrain, Ragdolls]),
+        },
+    ]
+}
+
+fn start(options: &Options, job: Job, engine: EngineName) -> Result<Worker> {
+    job.start(&if engine == EngineName::Ours { options.ours.clone() } else { std::env::current_exe()? }, engine)
 }
 
 /// Prints one scene's figures, and returns its speedup.
-fn race(options: &Options, job: Job) -> Result<f64> {
+fn race(options: &Options, series: &Series, job: Job) -> Result<f64> {
     let (rounds, steps) = match options.quick {
-        true => (1, job.scene.default_steps() / if is_stack(job.scene) { 4 } else { 2 }),
-        false => (3, job.scene.default_steps()),
+        true => (1, job.scene.default_steps() / if quality::is_stack(job.scene) { 4 } else { 2 }),
+        false => (series.rounds, job.scene.default_steps()),
     };
+    let (rounds, steps) = (options.rounds.unwrap_or(rounds), steps - steps % STEPS_PER_TURN);
     let mut turns = Vec::new();
     let mut results = Vec::new();
     for _ in 0..rounds {
-        let mut ours = job.start(&options.ours)?;
-        let mut theirs = job.start(&std::env::current_exe()?)?;
+        let mut ours = start(options, job, EngineName::Ours)?;
+        let mut theirs = start(options, job, series.peer)?;
         for _ in 0..steps / STEPS_PER_TURN {
             turns.push([ours.steps(STEPS_PER_TURN)?, theirs.steps(STEPS_PER_TURN)?]);
         }
@@ -94,8 +90,11 @@ fn race(options: &Options, job: Job) -> Result<f64> {
         "{} {}, {} thread(s), {steps} steps: {speedup:.2}x (quartiles {low:.2} to {high:.2})",
         job.scene, job.bodies, job.threads
     );
-    for ((name, time), (bytes, poses)) in ["ours", "rapier"].into_iter().zip(milliseconds).zip(results) {
-        println!("    {name:6} {time:7.3} ms a step, {bytes:5.0} bytes a body; in mm, {}", quality(job, &poses)?);
+    for ((name, time), (bytes, poses)) in [EngineName::Ours, series.peer].into_iter().zip(milliseconds).zip(results) {
+        println!(
+            "    {name:6} {time:7.3} ms a step, {bytes:5.0} bytes a body; in mm, {}",
+            quality::describe(job, steps, &poses)?
+        );
     }
     Ok(speedup)
 }
@@ -104,7 +103,7 @@ fn race(options: &Options, job: Job) -> Result<f64> {
 fn race_rays(options: &Options, scene: Scene) -> Result<()> {
     const TURNS: u32 = 8;
     let job = Job { scene, bodies: scene.default_count(), threads: 1 };
-    let mut workers = [job.start(&options.ours)?, job.start(&std::env::current_exe()?)?];
+    let mut workers = [start(options, job, EngineName::Ours)?, start(options, job, EngineName::Rapier)?];
     let mut totals = [[0.0; 2]; 2];
     for seed in 0..TURNS {
         for (worker, total) in workers.iter_mut().zip(&mut totals) {
@@ -121,7 +120,7 @@ fn race_rays(options: &Options, scene: Scene) -> Result<()> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    if options.rays || !(options.quick || options.scene.is_some()) {
+    if options.rays || !(options.quick || options.scene.is_some() || options.peer.is_some()) {
         [Scene::SpherePile, Scene::BoxPile, Scene::Terrain]
             .into_iter()
             .try_for_each(|scene| race_rays(options, scene))?;
@@ -129,14 +128,22 @@ pub fn run(options: &Options) -> Result<()> {
     if options.rays {
         return Ok(());
     }
-    let mut logarithms = Vec::new();
-    let wanted = |scene: &Scene| options.scene.map_or(!options.quick || SCENES.contains(scene), |only| only == *scene);
-    for scene in SCENES.into_iter().chain(LEVELS).filter(wanted) {
-        for threads in [1, 2] {
-            let speedup = race(options, Job { scene, bodies: scene.default_count(), threads })?;
-            logarithms.extend((options.scene.is_some() || SCENES.contains(&scene)).then(|| speedup.ln()));
+    let mut means = Vec::new();
+    for series in all_series().iter().filter(|series| options.peer.is_none_or(|only| only == series.peer)) {
+        let mut logarithms = Vec::new();
+        for entry @ &(scene, bodies) in series.in_mean.iter().chain(&series.others) {
+            let counts = series.in_mean.contains(entry);
+            if options.scene.map_or(counts || !options.quick, |only| only == scene) {
+                for threads in [1, 2] {
+                    let speedup = race(options, series, Job { scene, bodies, threads })?;
+                    logarithms.extend((counts || options.scene.is_some()).then(|| speedup.ln()));
+                }
+            }
+        }
+        if !logarithms.is_empty() {
+            means.push((series.peer, (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()));
         }
     }
-    println!("geomean speedup over rapier: {:.2}", (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp());
+    means.iter().for_each(|(peer, mean)| println!("geomean speedup over {peer}: {mean:.2}"));
     Ok(())
 }

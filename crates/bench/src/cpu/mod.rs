@@ -1,13 +1,17 @@
 //! The CPU benchmark.
 //!
-//! It is built twice: plainly, as a user builds the engine, and with Rapier and native CPU flags.
+//! It is built twice: plainly, as a user builds the engine, and with its peers, Box3D and Rapier, and native CPU flags.
 //! The second build drives workers of both, each in a process of its own.
 
-#[cfg(feature = "rapier")]
+#[cfg(feature = "peers")]
+mod box3d;
+#[cfg(feature = "peers")]
 mod compare;
 mod ours;
 mod particles;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "peers")]
+mod quality;
+#[cfg(feature = "peers")]
 mod rapier;
 mod scaling;
 mod sleeping;
@@ -15,11 +19,12 @@ mod worker;
 
 use anyhow::Result;
 use clap::Parser;
+use worker::EngineName;
 
 #[derive(Parser)]
 enum Command {
-    /// Runs both engines on the same scenes, in turns
-    #[cfg(feature = "rapier")]
+    /// Races this engine against its peers
+    #[cfg(feature = "peers")]
     Compare(compare::Options),
     /// Measures how our time and memory grow with the world
     Scaling,
@@ -27,20 +32,28 @@ enum Command {
     Particles,
     /// Measures a world that is nearly all asleep against the same one awake
     Sleeping,
-    /// Steps one scene as standard input says, with Rapier if this build has it
-    Work(worker::Job),
+    /// Steps one scene as standard input says
+    Work {
+        #[command(flatten)]
+        job: worker::Job,
+        #[arg(default_value = "ours")]
+        engine: EngineName,
+    },
 }
 
 pub fn run() -> Result<()> {
     match Command::parse() {
-        #[cfg(feature = "rapier")]
+        #[cfg(feature = "peers")]
         Command::Compare(options) => compare::run(&options),
         Command::Particles => particles::run(),
         Command::Sleeping => sleeping::run(),
         Command::Scaling => scaling::run(),
-        #[cfg(feature = "rapier")]
-        Command::Work(job) => job.serve::<rapier::Rapier>(),
-        #[cfg(not(feature = "rapier"))]
-        Command::Work(job) => job.serve::<ours::Ours>(),
+        Command::Work { job, engine } => match engine {
+            EngineName::Ours => job.serve::<ours::Ours>(),
+            #[cfg(feature = "peers")]
+            EngineName::Box3d => job.serve::<box3d::Box3d>(),
+            #[cfg(feature = "peers")]
+            EngineName::Rapier => job.serve::<rapier::Rapier>(),
+        },
     }
 }

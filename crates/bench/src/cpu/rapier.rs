@@ -1,15 +1,15 @@
-//! Rapier at its defaults, less sleeping. Its collision detection also judges both engines' overlaps.
+//! Rapier at its defaults, less sleeping. Its collision detection also judges every engine's overlaps.
 
 use anyhow::Result;
 use rapier3d::math::{Pose, Rotation, Vector};
 use rapier3d::prelude::{
-    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    SharedShape,
+    ColliderBuilder, GenericJointBuilder, InteractionGroups, JointAxesMask, JointAxis, PhysicsWorld, RigidBodyBuilder,
+    RigidBodyHandle,
 };
 use vulkan_physics::glam::{Quat, Vec3};
 
 use super::worker::{Engine, RAY_LENGTH};
-use scenes::{BodyDef, JointDef, JointType, Layout, ShapeDef, levels};
+use scenes::{BallLimits, BodyDef, JointDef, JointType, Layout, Part};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -24,9 +24,10 @@ fn pose(position: Vec3, rotation: Quat) -> Pose {
     Pose::from_parts(Vector::from(position.to_array()), Rotation::from_array(rotation.to_array()))
 }
 
-fn joint(joint_def: &JointDef, a: &BodyDef, b: &BodyDef) -> GenericJointBuilder {
+fn joint(joint_def: &JointDef, [a, b]: [&BodyDef; 2]) -> GenericJointBuilder {
     let (axis, joint) = match joint_def.kind {
-        JointType::Ball { cone, twist } => {
+        JointType::Ball { limits: None } => (Vec3::X, GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES)),
+        JointType::Ball { limits: Some(BallLimits { cone, twist }) } => {
             let ball =
                 GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES).limits(JointAxis::AngX, [-twist, twist]);
             (
@@ -46,39 +47,42 @@ fn joint(joint_def: &JointDef, a: &BodyDef, b: &BodyDef) -> GenericJointBuilder 
     joint.local_frame1(frame(a)).local_frame2(frame(b)).contacts_enabled(false)
 }
 
-fn insert(world: &mut PhysicsWorld, rocks: &[SharedShape], blank: RigidBodyBuilder, def: &BodyDef) -> RigidBodyHandle {
-    let collider = match def.shape {
-        ShapeDef::Sphere(radius) => ColliderBuilder::ball(radius),
-        ShapeDef::Cuboid(Vec3 { x, y, z }) => ColliderBuilder::cuboid(x, y, z),
-        ShapeDef::Capsule { half_height, radius } => ColliderBuilder::capsule_y(half_height, radius),
-        ShapeDef::Cylinder { half_height, radius } => ColliderBuilder::cylinder(half_height, radius),
-        ShapeDef::Rock(number) => ColliderBuilder::new(rocks[usize::from(number)].clone()),
-        ShapeDef::Ground { reach } => {
-            let (vertices, triangles) = levels::ground_mesh(reach);
+fn collider(part: Part) -> ColliderBuilder {
+    match part {
+        Part::Sphere(radius) => ColliderBuilder::ball(radius),
+        Part::Cuboid(Vec3 { x, y, z }) => ColliderBuilder::cuboid(x, y, z),
+        Part::Capsule { half_height, radius } => ColliderBuilder::capsule_y(half_height, radius),
+        Part::Cylinder { half_height, radius } => ColliderBuilder::cylinder(half_height, radius),
+        Part::Hull(points) => ColliderBuilder::convex_hull(&vectors(points)).expect("a hull has volume"),
+        Part::Mesh(vertices, triangles) => {
             ColliderBuilder::trimesh(vectors(vertices), triangles).expect("the ground is a valid mesh")
         }
-    };
-    let collider = def.mass.into_iter().fold(collider.density(1000.0).friction(0.5), ColliderBuilder::mass);
-    world
-        .insert(
-            blank.pose(pose(def.position, def.rotation)).linvel(Vector::from(def.velocity.to_array())).can_sleep(false),
-            collider,
-        )
-        .0
+    }
+}
+
+fn insert(world: &mut PhysicsWorld, blank: RigidBodyBuilder, def: &BodyDef) -> RigidBodyHandle {
+    let body = blank.pose(pose(def.position, def.rotation)).can_sleep(false);
+    let body = world.bodies.insert(body.linvel(def.velocity.to_array().into()).angvel(def.spin.to_array().into()));
+    let groups = if def.collides { InteractionGroups::all() } else { InteractionGroups::none() };
+    for part in def.shape.parts() {
+        let collider = collider(part).density(1000.0).friction(0.5).collision_groups(groups);
+        let collider = def.mass.into_iter().fold(collider, ColliderBuilder::mass);
+        world.colliders.insert_with_parent(collider, body, &mut world.bodies);
+    }
+    body
 }
 
 impl Engine for Rapier {
     fn new(layout: &Layout) -> Result<Self> {
         let mut world = PhysicsWorld::new();
-        let rocks: Vec<_> =
-            (0..4).filter_map(|number| SharedShape::convex_hull(&vectors(levels::rock(number)))).collect();
-        let fixed: Vec<_> =
-            layout.fixed.iter().map(|def| insert(&mut world, &rocks, RigidBodyBuilder::fixed(), def)).collect();
-        let bodies: Vec<_> =
-            layout.dynamic.iter().map(|def| insert(&mut world, &rocks, RigidBodyBuilder::dynamic(), def)).collect();
-        for joint_def in &layout.joints {
-            let (a, def) = joint_def.a.map_or((fixed[0], &layout.fixed[0]), |a| (bodies[a], &layout.dynamic[a]));
-            world.insert_impulse_joint(a, bodies[joint_def.b], joint(joint_def, def, &layout.dynamic[joint_def.b]));
+        let mut insert_all = |blank: RigidBodyBuilder, defs: &[BodyDef]| -> Vec<_> {
+            defs.iter().map(|def| insert(&mut world, blank.clone(), def)).collect()
+        };
+        let fixed = insert_all(RigidBodyBuilder::fixed(), &layout.fixed);
+        insert_all(RigidBodyBuilder::kinematic_velocity_based(), &layout.kinematic);
+        let bodies = insert_all(RigidBodyBuilder::dynamic(), &layout.dynamic);
+        for def in &layout.joints {
+            world.insert_impulse_joint(*def.a.among(&fixed, &bodies), bodies[def.b], joint(def, layout.bodies_of(def)));
         }
         Ok(Self { world, bodies })
     }

@@ -7,7 +7,7 @@ use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider};
 
 use super::ours::Ours;
-use super::worker::{Engine, Job};
+use super::worker::{Engine, EngineName, Job};
 use scenes::{Scene, SceneSet};
 
 pub fn run() -> Result<()> {
@@ -22,7 +22,8 @@ pub fn run() -> Result<()> {
 fn ten_times_the_bodies(scene: Scene, threads: usize) -> Result<()> {
     const STEPS_PER_TURN: u32 = 10;
     let program = std::env::current_exe()?;
-    let [small, large] = [10_000, 100_000].map(|bodies| Job { scene, bodies, threads }.start(&program));
+    let [small, large] =
+        [10_000, 100_000].map(|bodies| Job { scene, bodies, threads }.start(&program, EngineName::Ours));
     let mut small = small?;
     let mut large = large?;
     let mut seconds = [0.0; 2];

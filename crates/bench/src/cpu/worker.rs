@@ -2,6 +2,7 @@
 //! pipe to it. It gets a number of steps or a seed for rays, and answers with seconds; to no steps, with its
 //! results.
 
+use std::fmt;
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -23,6 +24,21 @@ pub trait Engine: Sized {
     fn poses(&self) -> Vec<(Vec3, Quat)>;
     /// Casts one ray after another, each for its distance and normal. Returns how many hit.
     fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum EngineName {
+    Ours,
+    #[cfg(feature = "peers")]
+    Box3d,
+    #[cfg(feature = "peers")]
+    Rapier,
+}
+
+impl fmt::Display for EngineName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -82,9 +98,10 @@ impl Job {
     }
 
     /// Starts a worker, and returns once it has built its scene.
-    pub fn start(self, program: &Path) -> Result<Worker> {
-        let arguments = ["work".into(), self.scene.to_string(), self.bodies.to_string(), self.threads.to_string()];
-        let mut child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    pub fn start(self, program: &Path, engine: EngineName) -> Result<Worker> {
+        let arguments = format!("work {} {} {} {engine}", self.scene, self.bodies, self.threads);
+        let mut child =
+            Command::new(program).args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
         let mut worker = Worker { child, input, output: BufReader::new(output).lines() };
         worker.answer()?;
@@ -110,7 +127,7 @@ impl Worker {
     }
 
     /// Has the worker cast a turn's rays. Returns the seconds that they took, and how many hit.
-    #[cfg(feature = "rapier")]
+    #[cfg(feature = "peers")]
     pub fn rays(&mut self, seed: u32) -> Result<[f64; 2]> {
         writeln!(self.input, "rays {seed}")?;
         Ok([self.answer()?, self.answer()?])

@@ -1,0 +1,55 @@
+//! How well an engine has solved a scene, judged from its last poses alone.
+
+use anyhow::Result;
+use scenes::{JointDef, Layout, Partner, Scene};
+use vulkan_physics::glam::{Quat, Vec3};
+
+use super::rapier;
+use super::worker::Job;
+
+pub fn is_stack(scene: Scene) -> bool {
+    matches!(scene, Scene::Pyramid | Scene::ManyPyramids)
+}
+
+/// Describes the overlaps, drift and joint gaps after so many steps, in millimetres.
+pub fn describe(job: Job, steps: u32, poses: &[(Vec3, Quat)]) -> Result<String> {
+    let mut layout = job.scene.layout(job.bodies);
+    let escaped = poses.iter().filter(|(position, _)| layout.has_escaped(*position)).count();
+    let mut findings = vec![format!("{escaped} escaped")];
+    if !layout.joints.is_empty() {
+        let gaps: Vec<f32> = layout.joints.iter().map(|joint| 1000.0 * gap(&layout, joint, poses)).collect();
+        let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
+        findings.push(format!("joint gap {mean:.3} mean, {:.2} widest", gaps.into_iter().fold(0.0, f32::max)));
+    }
+    let mut drift = 0.0;
+    for (def, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
+        drift = def.position.distance(*position).max(drift);
+        def.position = *position;
+        def.rotation = *rotation;
+    }
+    if is_stack(job.scene) {
+        findings.push(format!("drift {:.1}", 1000.0 * drift));
+    }
+    for def in &mut layout.kinematic {
+        def.rotation = Quat::from_scaled_axis(def.spin * scenes::DT * steps as f32) * def.rotation;
+    }
+    let depths = rapier::overlaps(&layout)?;
+    if let Some(high) = depths.get(depths.len() * 99 / 100) {
+        let mean = depths.iter().sum::<f32>() / depths.len() as f32;
+        findings.push(format!("{} overlaps, {:.2} mean, {:.2} p99", depths.len(), 1000.0 * mean, 1000.0 * high));
+    }
+    Ok(findings.join("; "))
+}
+
+/// The distance between a joint's two anchors.
+fn gap(layout: &Layout, joint: &JointDef, poses: &[(Vec3, Quat)]) -> f32 {
+    let carried = |body: usize| {
+        let (def, (position, rotation)) = (&layout.dynamic[body], poses[body]);
+        position + rotation * (def.rotation.inverse() * (joint.anchor - def.position))
+    };
+    match joint.a {
+        Partner::Fixed(_) => joint.anchor,
+        Partner::Dynamic(body) => carried(body),
+    }
+    .distance(carried(joint.b))
+}
