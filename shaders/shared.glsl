@@ -5,6 +5,10 @@
 // reads a table, or loops, returns early or indexes by lane, is translated for one lane only. Names cannot be
 // overloaded, and a parameter that is not `out` or `inout` is the caller's copy.
 //
+// IN_LANES gives such a function a masked translation too, which is told the lanes that are active. Its lanes may
+// leave a loop by its condition, return early if it has no outputs but its value, and read a table of `uvec4`. It runs
+// one lane at a time any function that it calls which does more.
+//
 // Each file includes what it uses. The build includes a file once, however often it is named.
 
 #include "shared/body/body.glsl"
@@ -20,14 +24,19 @@
 #include "shared/collision/convexes.glsl"
 #include "shared/collision/cuboids.glsl"
 #include "shared/collision/early_out.glsl"
+#include "shared/collision/epa.glsl"
 #include "shared/collision/event.glsl"
 #include "shared/collision/face_clipping.glsl"
-#include "shared/collision/gjk_epa.glsl"
+#include "shared/collision/feature_clipping.glsl"
+#include "shared/collision/gjk.glsl"
 #include "shared/collision/kept_points.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/collision/pair.glsl"
 #include "shared/collision/seams.glsl"
+#include "shared/collision/segments.glsl"
+#include "shared/collision/separation.glsl"
 #include "shared/collision/spheres.glsl"
+#include "shared/collision/supports.glsl"
 #include "shared/collision/sweep.glsl"
 #include "shared/collision/time_of_impact.glsl"
 #include "shared/collision/triangle_edges.glsl"
@@ -56,6 +65,7 @@
 #include "shared/shape/convex.glsl"
 #include "shared/shape/mesh.glsl"
 #include "shared/shape/ray.glsl"
+#include "shared/shape/triangle.glsl"
 #include "shared/solver/colours.glsl"
 #include "shared/solver/constraint.glsl"
 #include "shared/solver/coupled_points.glsl"

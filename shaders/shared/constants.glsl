@@ -35,6 +35,17 @@ const float OVERLAP_WEIGHT = 5.0;
 const float SEPARATION_TOLERANCE = 2e-5;
 // Share of the smaller shape's size. Below this distance GJK's normal is too uncertain, so EPA takes over.
 const float TOUCHING_CORES = 1e-3;
+// Share of that size. Shapes that rest on each other are lifted to this gap, where GJK can serve them, this many times.
+const float LIFTED_GAP = 5e-3;
+const int LIFTS = 2;
+// Cosines. What GJK then finds stands if its normal is this close to the lift: if it is a face's, and if not.
+const float LIFTED_FACE = 0.98;
+const float SETTLED_NORMAL = 0.9999;
+// Share of the thinner core's half thickness, up to which an overlap is lifted. A deeper one may have another way out.
+const float SHALLOW_OVERLAP = 0.25;
+// Metres beyond the contact margin, up to which GJK refines the gap of a pair that is apart. It is then left alone
+// until its colliders have moved that far.
+const float REFINED_CLEARANCE = 0.01;
 // Projections from one shape onto the other, in a search for an axis that spares a pair GJK.
 const int PROJECTIONS = 2;
 // The most support points that GJK takes.
@@ -73,6 +84,14 @@ const float KEPT_POINT_SPACING = 0.05;
 const float LOADED_POINT_SPACING = 0.015;
 // Share of that size by which another point must be deeper than all that a hull is seated on, to displace one.
 const float SEAT_SLOP = 0.003;
+// A collider that has no more contacts with triangles than this has them all solved.
+const uint FEW_TRIANGLES = 8u;
+// Metres, or this share of a small collider's radius. A trial motion moves its surface this far: about as far as the
+// solver may in a step that foresaw none of it.
+const float TRIAL_SHIFT = 0.005;
+const float TRIAL_SHIFT_SHARE = 0.1;
+// Share of its gap that a triangle whose nearest edge is hidden must move, before it is tested again.
+const float HIDDEN_CLEARANCE = 0.25;
 // Tangent by which a normal is tilted to find one end of its feature: well above a normal's error.
 const float FEATURE_TILT = 0.05;
 
@@ -177,6 +196,8 @@ const float MAX_AABB_TRAVEL = 20.0;
 const float GRAZE_DEPTH = 0.002;
 // Metres. After the solver, a sweep lets two solids sink this much further into each other, if they are thick enough.
 const float SWEEP_SLOP = 0.005;
+// Share of the depth that a sweep allows, to within which it measures overlaps. Round shapes would take EPA far longer.
+const float SWEEP_SLACK = 0.1;
 // Radians a step. A contact cannot follow a faster turn, so a body that a sweep stops keeps only this share of one.
 const float MAX_FOLLOWED_TURN = 1.0;
 const float STOPPED_SPIN_SHARE = 0.5;

@@ -33,5 +33,8 @@
 // The SAVED, CACHED and host tables from here to the end of the file are fields of this Rust struct.
 #define HOST_STRUCT(Name)
 
-// A table of a Rust type that only the host has. It is sized with the others, and is no part of the state.
-#define HOST_TABLE(Record, name, per)
+// A Rust collection that only the host has. It is reserved and shrunk with the tables, and is no part of the state.
+#define HOST_TABLE(Type, name, per)
+
+// Gives a function whose lanes diverge a second translation, `function_in_lanes`; see `shaders/shared.glsl`.
+#define IN_LANES(function)

@@ -6,7 +6,7 @@ use super::broad_phase::BroadPhase;
 use super::hooks::{ColliderSearch, StepContext, StepHooks};
 use super::pages::Pages;
 use super::resolve::Solver;
-use super::sleep::{self, Islands};
+use super::sleep::Islands;
 use super::{continuous, events, narrow_phase};
 use crate::common::StageTimes;
 use crate::physics::{ColliderFlags, ContactCache, ContactCounts, Quadword, RawEvent, Scene, StepFlags, Wrench};
@@ -14,7 +14,7 @@ use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Phase, Tick, TooManyPairs};
 
 /// With fewer bodies and pairs than this, waking another thread costs more than it saves.
-const WORK_FOR_THREADS: usize = 2000;
+const WORK_FOR_THREADS: usize = 3000;
 
 /// The state that one step borrows.
 pub struct StepInput<'a> {
@@ -112,7 +112,7 @@ impl<L: Lanes> Backend<L> {
         let StepInput { scene, tick: Tick { step, .. }, geometry, wrenches, .. } = input;
         match phase {
             Phase::Begin => {
-                results.any_asleep = sleep::any_asleep(scene);
+                results.any_asleep = islands.any_asleep();
                 events::report_set_aside(scene, step, &mut results.events);
             }
             Phase::BroadPhase => broad_phase.find_pairs(scene, geometry, step, pages)?,
@@ -126,14 +126,18 @@ impl<L: Lanes> Backend<L> {
                 events::report_ends(pages, step, &mut results.events);
             }
             Phase::Wake => {
-                if let Some(woken) = islands.wake(scene, pages, step, wrenches, results.any_asleep) {
-                    broad_phase.note_woken(woken);
-                    pages.activate(broad_phase.activities());
+                let joints = solver.dirty_joints(scene);
+                if let Some(woken) = islands.wake(scene, pages, step, wrenches, joints) {
+                    broad_phase.note_woken(woken, pages);
                 }
             }
             Phase::BurySeams => {
                 results.any_landing = broad_phase.may_have_seams()
                     && narrow_phase::bury_seams(pages, &broad_phase.colliders(scene, geometry), step);
+                if broad_phase.has_seen_mesh() {
+                    let colliders = broad_phase.colliders(scene, geometry);
+                    narrow_phase::elect_supports::<L>(pages, &colliders, &scene.collider_filters);
+                }
             }
             Phase::Colour => {
                 solver.colour(pages, scene, step);
@@ -173,7 +177,10 @@ impl<L: Lanes> Backend<L> {
                     );
                 }
             }
-            Phase::End => {}
+            Phase::End => {
+                pages.rest();
+                scene.dirty_bodies.prune();
+            }
         }
         Ok(())
     }
@@ -203,10 +210,9 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
     fn step(&mut self, input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs> {
         if std::mem::take(&mut self.is_new) {
             input.scene.mark_all_dirty();
+            self.islands = Islands::of(input.scene);
         }
-        // Summing bytes in short runs vectorizes.
-        let count_dirty = |run: &[bool]| usize::from(run.iter().map(|dirty| u8::from(*dirty)).sum::<u8>());
-        let work = input.scene.dirty_bodies.chunks(128).map(count_dirty).sum::<usize>() + self.pages.busy_pairs();
+        let work = input.scene.dirty_bodies.count() + self.pages.busy_pairs();
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
         if self.pages.threaded {
             // Enters the pool once, rather than once for each phase.
@@ -225,6 +231,6 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
     }
 
     fn touching(&self) -> usize {
-        self.solver.touching() + self.pages.touching_asleep()
+        self.solver.touching() + self.pages.unsolved_touching()
     }
 }

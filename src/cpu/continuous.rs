@@ -21,13 +21,15 @@ pub fn stop_tunnellers<L: Lanes>(
     is_supported: &(dyn Fn(u32) -> bool + Sync),
     threaded: bool,
 ) {
-    broad_phase.prepare(threaded);
+    broad_phase.prepare(&scene.collider_filters, threaded);
     let colliders = broad_phase.colliders(scene, geometry);
-    let pages = colliders.activities.par_chunks(COLLIDERS_PER_PAGE).enumerate().with_min_len(least_per_task(threaded));
+    let pages = broad_phase.awake_pages().par_iter().with_min_len(least_per_task(threaded));
     let any_awake = |activities: &[Activity]| {
         activities.iter().fold(Activity::empty(), |any, each| any | *each).contains(Activity::AWAKE)
     };
-    let of_page = |(page, activities): (usize, &[Activity])| {
+    let of_page = |&page: &usize| {
+        let activities = &colliders.activities[page * COLLIDERS_PER_PAGE..];
+        let activities = &activities[..activities.len().min(COLLIDERS_PER_PAGE)];
         let mut fast_slots = Vec::new();
         vectorized!(L, {
             for (first, run) in (page * COLLIDERS_PER_PAGE..).step_by(L::WIDTH).zip(activities.chunks(L::WIDTH)) {
@@ -47,7 +49,7 @@ pub fn stop_tunnellers<L: Lanes>(
         });
         fast_slots.into_iter().filter_map(|slot| sweep(scene, &colliders, broad_phase, is_supported, slot)).flatten()
     };
-    let mut stops: Vec<Stop> = pages.filter(|(_, activities)| any_awake(activities)).flat_map_iter(of_page).collect();
+    let mut stops: Vec<Stop> = pages.flat_map_iter(of_page).collect();
     stops.retain(|(_, fractions)| physics::is_stopped::<Scalar>(*fractions));
     stops.sort_unstable_by_key(|(body, _)| *body);
     for of_body in stops.chunk_by(|a, b| a.0 == b.0) {

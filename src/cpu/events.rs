@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::broad_phase::Colliders;
 use super::pages::Pages;
-use super::sleep::each_set;
 use super::stored::Stored;
 use super::threads::least_per_task;
 use crate::physics::{self, EventType, RawEvent, Scene, Status, Step};
@@ -13,7 +12,7 @@ use crate::simd::Scalar;
 
 /// Reports the bodies that were set aside. Must run before the step clears `Status::RAN_AWAY`.
 pub fn report_set_aside(scene: &Scene, step: &Step, events: &mut Vec<RawEvent>) {
-    for slot in each_set(&scene.dirty_bodies).filter(|slot| scene.poses[*slot].status().contains(Status::RAN_AWAY)) {
+    for slot in scene.dirty_bodies.iter().filter(|slot| scene.poses[*slot].status().contains(Status::RAN_AWAY)) {
         events.push(physics::raw_event(
             step,
             EventType::SetAside.word(),
@@ -25,7 +24,7 @@ pub fn report_set_aside(scene: &Scene, step: &Step, events: &mut Vec<RawEvent>) 
 
 /// Reports the touches whose pair or contact has ended. Must run before graph colouring drains those contacts.
 pub fn report_ends(pages: &mut Pages, step: &Step, events: &mut Vec<RawEvent>) {
-    pages.pages.iter_mut().for_each(|page| events.append(&mut page.events));
+    pages.busy.iter_mut().for_each(|page| events.append(&mut page.events));
     let begun = pages.ended_contacts().filter(|contact| physics::has_begun::<Scalar>(contact));
     events.extend(begun.map(|contact| physics::touch_ended(step, contact.collider_a, contact.collider_b)));
 }
@@ -61,7 +60,7 @@ pub fn report_touches(pages: &mut Pages, scene: &Scene, found: &Colliders, step:
     };
     let of_points = physics::PointEventTables { colliders, identities, trajectories, world_colliders };
     let of_manifolds = physics::ManifoldEventTables { colliders, geometry, identities, trajectories, world_colliders };
-    pages.pages.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
+    pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
         for pair in page.sensors.iter_mut().filter(|pair| found.is_awake(pair)) {
             let mut event = RawEvent::zeroed();
             let has_changed = physics::update_sensor(&of_sensors, step, pair, &mut event);
@@ -74,7 +73,7 @@ pub fn report_touches(pages: &mut Pages, scene: &Scene, found: &Colliders, step:
             physics::manifold_event(&of_manifolds, step, &each.contact, &each.manifold)
         });
     });
-    pages.pages.iter_mut().for_each(|page| events.append(&mut page.events));
+    pages.busy.iter_mut().for_each(|page| events.append(&mut page.events));
 }
 
 fn report_contacts<T: Stored>(

@@ -1,14 +1,14 @@
 //! How kinds other than rigid bodies, such as particles, take part in a step on the CPU.
 
 use crate::common::StageTimes;
-use crate::physics::{Quadword, Scene, Step, SweptAabb, WorldCollider};
+use crate::physics::{ColliderFilter, Quadword, Scene, Step, SweptAabb, WorldCollider};
 use crate::simd::SimdWidth;
 use crate::state::Phase;
 
 /// The broad phase's BVHs at any SIMD width.
 pub trait ColliderSearch: Sync {
     /// Brings the BVHs up to date. Must run before a step's first search.
-    fn prepare(&mut self, threaded: bool);
+    fn prepare(&mut self, filters: &[ColliderFilter], threaded: bool);
     /// Each collider in world space, at the start of the step.
     fn world_colliders(&self) -> &[WorldCollider];
     /// Calls `offer` with each collider whose fat AABB the swept AABB overlaps.

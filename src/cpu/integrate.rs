@@ -5,14 +5,14 @@ use std::mem::offset_of;
 use bytemuck::Zeroable;
 
 use crate::physics::{
-    self, BodyDelta, Gyration, Load, Pose, Properties, SolverBody, SolverFrame, Status, Step, SubstepForces, Velocity,
-    Wrench,
+    self, BodyDelta, Gyration, Load, Pose, Properties, RUN, RunBits, SolverBody, SolverFrame, Status, Step,
+    SubstepForces, Velocity, Wrench,
 };
 use crate::simd::{
     Disjoint, LaneRefs, Lanes, extract, first_lanes, insert, load_run, store_run, vectorized, words_from,
 };
 
-pub const BODIES_PER_BLOCK: usize = 256;
+pub const BODIES_PER_BLOCK: usize = RUN;
 pub const VELOCITY: usize = offset_of!(SolverBody, velocity);
 
 pub struct Bodies<'a> {
@@ -20,7 +20,8 @@ pub struct Bodies<'a> {
     pub previous_poses: Disjoint<'a, Pose>,
     pub long_step_poses: Disjoint<'a, Pose>,
     pub velocities: Disjoint<'a, Velocity>,
-    pub dirty: Disjoint<'a, bool>,
+    /// By block.
+    pub dirty: Disjoint<'a, RunBits>,
     pub properties: &'a [Properties],
     pub loads: &'a [Load],
     pub wrenches: &'a [Wrench],
@@ -70,7 +71,7 @@ pub struct BodyBlock<L: Lanes> {
 
 impl<L: Lanes> BodyBlock<L> {
     pub fn new(index: usize) -> Self {
-        Self { first_slot: index * BODIES_PER_BLOCK, groups: Vec::with_capacity(BODIES_PER_BLOCK / L::WIDTH) }
+        Self { first_slot: index * BODIES_PER_BLOCK, groups: Vec::new() }
     }
 
     /// Each group with its first slot.
@@ -82,14 +83,10 @@ impl<L: Lanes> BodyBlock<L> {
     pub fn begin(&mut self, bodies: &Bodies, step: &Step<L>) {
         self.groups.clear();
         let end = bodies.poses.len().min(self.first_slot + BODIES_PER_BLOCK);
-        let is_dirty =
-            |slots: std::ops::Range<usize>| bodies.dirty[slots].iter().fold(false, |any, each| any | each.get());
-        if !is_dirty(self.first_slot..end) {
-            return;
-        }
+        let dirty = bodies.dirty[self.first_slot / RUN].get();
         vectorized!(L, {
             for first in (self.first_slot..end).step_by(L::WIDTH) {
-                if !is_dirty(first..end.min(first + L::WIDTH)) {
+                if (dirty >> (first % RUN)) as u32 & first_lanes::<L>(L::WIDTH) == 0 {
                     continue;
                 }
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
@@ -205,6 +202,7 @@ impl<L: Lanes> BodyBlock<L> {
     }
 
     pub fn finish(&mut self, bodies: &Bodies, step: &Step<L>) {
+        let mut dirty = 0;
         vectorized!(L, {
             for (first, group) in self.groups() {
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
@@ -220,11 +218,15 @@ impl<L: Lanes> BodyBlock<L> {
                         bodies.long_step_poses[slot].set(bodies.poses[slot].get());
                     }
                     bodies.previous_poses[slot].set(bodies.poses[slot].get());
-                    bodies.dirty[slot].set(awake_or_edited >> lane & 1 != 0);
                 }
+                dirty |= RunBits::from(awake_or_edited & first_lanes::<L>(bodies.poses.len() - first)) << (first % RUN);
                 store_run::<L, _>(&bodies.poses[first..], &next);
                 store_run::<L, _>(&bodies.velocities[first..], &velocity);
             }
         });
+        bodies.dirty[self.first_slot / RUN].set(dirty);
+        if dirty == 0 {
+            self.groups = Vec::new();
+        }
     }
 }

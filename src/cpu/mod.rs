@@ -1,8 +1,11 @@
 //! The CPU backend. It runs in the rayon pool of whoever calls it.
 
 mod backend;
+mod bins;
 mod broad_phase;
+mod contact_list;
 mod continuous;
+mod dependents;
 mod events;
 mod hooks;
 mod integrate;

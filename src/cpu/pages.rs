@@ -1,108 +1,24 @@
 //! Where the CPU keeps pairs and contacts: in pages by their first collider, each of which one task
-//! can update in place.
+//! can update in place. A page whose pairs are all asleep rests, and no step looks at it.
+
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
-use super::sleeping_set::{SleepingSet, free_if_empty, has_awake};
+use super::contact_list::ContactList;
 use super::stored::Stored;
 use super::threads::least_per_task;
 use crate::physics::{
-    self, Aabb, Activity, Contact, ContactCache, ContactCounts, ManifoldContact, Pair, PairState, PointContact,
-    RawEvent,
+    self, Aabb, Activity, Contact, ContactCache, ContactCounts, ManifoldContact, NONE, Pair, PairState, PointContact,
+    RUN, RawEvent,
 };
 use crate::simd::Scalar;
 
-pub const COLLIDERS_PER_PAGE: usize = 128;
-
-/// A page's pairs of one contact type, in no order. Each is either apart or a contact.
-pub struct ContactList<T> {
-    pub apart: Vec<Pair>,
-    pub contacts: Vec<T>,
-    /// Each contact's colour, so that sorting by colour need not touch the contacts.
-    pub colours: Vec<u8>,
-    /// The contacts that ended in this step, whose colours are free again.
-    pub ended: Vec<Contact>,
-    /// Whether contacts were added or removed in this step.
-    pub changed: bool,
-    pub sleeping: SleepingSet<T>,
-}
-
-impl<T> Default for ContactList<T> {
-    fn default() -> Self {
-        Self {
-            apart: Vec::new(),
-            contacts: Vec::new(),
-            colours: Vec::new(),
-            ended: Vec::new(),
-            changed: false,
-            sleeping: SleepingSet::default(),
-        }
-    }
-}
-
-impl<T: Stored> ContactList<T> {
-    pub fn begin(&mut self, contact: T) {
-        // Doubling would leave a third of the largest arrays unused.
-        if self.contacts.len() == self.contacts.capacity() {
-            self.contacts.reserve_exact(self.contacts.len() / 4 + 16);
-        }
-        self.colours.push(contact.contact().colour as u8);
-        self.contacts.push(contact);
-        self.changed = true;
-    }
-
-    /// Removes a contact, and moves the last one into its place.
-    pub fn take(&mut self, index: usize) -> T {
-        self.colours.swap_remove(index);
-        self.changed = true;
-        self.contacts.swap_remove(index)
-    }
-
-    pub fn end(&mut self, index: usize) {
-        let ended = self.take(index);
-        self.ended.push(*ended.contact());
-    }
-
-    pub fn awake_pairs(&self) -> usize {
-        self.apart.len() + self.contacts.len()
-    }
-
-    /// Moves to the sleeping set the pairs that have no awake collider. Contacts keep their colours.
-    pub fn deactivate(&mut self, activities: &[Activity]) {
-        let before = self.awake_pairs();
-        self.sleeping.add_apart(self.apart.extract_if(.., |pair| !has_awake(activities, [pair.a, pair.b])));
-        for index in (0..self.contacts.len()).rev() {
-            let contact = self.contacts[index].contact();
-            if !has_awake(activities, [contact.collider_a, contact.collider_b]) {
-                let stored = self.take(index);
-                self.sleeping.add_contact(stored);
-            }
-        }
-        if self.awake_pairs() != before {
-            free_if_empty(&mut self.apart);
-            free_if_empty(&mut self.contacts);
-        }
-    }
-
-    fn activate(&mut self, activities: &[Activity]) {
-        self.sleeping.take_awake_apart(activities, &mut self.apart);
-        let mut end = self.sleeping.contacts().len();
-        while let Some(stored) = self.sleeping.take_awake_contact(activities, &mut end) {
-            self.begin(stored);
-        }
-    }
-
-    fn all_contacts(&self) -> impl Iterator<Item = &T> {
-        self.contacts.iter().chain(self.sleeping.contacts())
-    }
-
-    fn contact_count(&self) -> usize {
-        self.contacts.len() + self.sleeping.contacts().len()
-    }
-}
+pub const COLLIDERS_PER_PAGE: usize = RUN;
 
 #[derive(Default)]
 pub struct Page {
+    number: usize,
     pub points: ContactList<PointContact>,
     pub manifolds: ContactList<ManifoldContact>,
     /// Pairs that have not been put on a list yet.
@@ -110,19 +26,72 @@ pub struct Page {
     pub sensors: Vec<Pair>,
     /// Whether any contact may have a time of impact.
     pub has_times_of_impact: bool,
+    /// Whether any pair has ever had clearance.
+    pub has_clearances: bool,
     pub events: Vec<RawEvent>,
 }
 
+/// How much some pages hold.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    apart: usize,
+    points: usize,
+    manifolds: usize,
+    unsolved_touching: usize,
+}
+
+impl Totals {
+    fn combined(self, other: Self, combine: fn(usize, usize) -> usize) -> Self {
+        Self {
+            apart: combine(self.apart, other.apart),
+            points: combine(self.points, other.points),
+            manifolds: combine(self.manifolds, other.manifolds),
+            unsolved_touching: combine(self.unsolved_touching, other.unsolved_touching),
+        }
+    }
+}
+
 impl Page {
-    fn lists_of_apart(&self) -> [&[Pair]; 6] {
+    fn lists_of_apart(&self) -> [&[Pair]; 7] {
         let Self { points, manifolds, incoming, sensors, .. } = self;
-        [&points.apart, &manifolds.apart, points.sleeping.apart(), manifolds.sleeping.apart(), incoming, sensors]
+        let [asleep, more_asleep] = [points.sleeping.apart(), manifolds.sleeping.apart()];
+        [&points.apart, &manifolds.apart, &manifolds.distant, asleep, more_asleep, incoming, sensors]
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = Pair> {
+        let contacts =
+            self.points.all_contacts().map(Stored::pair).chain(self.manifolds.all_contacts().map(Stored::pair));
+        contacts.chain(self.lists_of_apart().into_iter().flatten().copied())
+    }
+
+    fn totals(&self) -> Totals {
+        Totals {
+            apart: self.lists_of_apart().iter().map(|pairs| pairs.len()).sum(),
+            points: self.points.contact_count(),
+            manifolds: self.manifolds.contact_count(),
+            unsolved_touching: self.points.unsolved_touching() + self.manifolds.unsolved_touching(),
+        }
+    }
+
+    pub fn awake_pairs(&self) -> usize {
+        self.points.awake_pairs() + self.manifolds.awake_pairs()
     }
 }
 
 #[derive(Default)]
 pub struct Pages {
-    pub pages: Vec<Page>,
+    /// The pages that a step must look at.
+    pub busy: Vec<Page>,
+    /// By page number, its index in `busy`, or `NONE`.
+    places: Vec<u32>,
+    /// By number, the other pages that have any pairs.
+    resting: HashMap<usize, Page>,
+    resting_totals: Totals,
+    /// By page number, the resting pages that may have pairs with its colliders.
+    partners: HashMap<usize, BTreeSet<usize>>,
+    /// Whether some page's index in `busy` has changed, until the solver has taken note.
+    pub have_moved: bool,
+    had_clearances: bool,
     /// Whether this step is large enough to use threads.
     pub threaded: bool,
 }
@@ -136,80 +105,127 @@ pub fn marked_new(pair: Pair) -> Pair {
 impl Pages {
     pub fn from_cache(cache: &ContactCache) -> Self {
         let mut pages = Self::default();
-        pages.cover(cache.fat_aabbs.len());
-        pages.pages.iter_mut().for_each(|page| page.has_times_of_impact = true);
         for pair in cache.apart() {
             let page = pages.of(pair.a);
+            page.has_clearances |= pair.clearance() != 0;
             if physics::is_sensing::<Scalar>(&pair) { &mut page.sensors } else { &mut page.incoming }.push(pair);
         }
         cache.points().for_each(|point| pages.of(point.contact.collider_a).points.begin(point));
         cache.manifolds().for_each(|each| pages.of(each.contact.collider_a).manifolds.begin(each));
+        pages.busy.iter_mut().for_each(|page| page.has_times_of_impact = true);
         pages
     }
 
+    fn all(&self) -> impl Iterator<Item = &Page> {
+        self.busy.iter().chain(self.resting.values())
+    }
+
     pub fn to_cache(&self, fat_aabbs: Vec<Aabb>) -> ContactCache {
-        let pages = || self.pages.iter();
-        let apart = pages().flat_map(Page::lists_of_apart).flatten().copied().collect();
-        let points = pages().flat_map(|page| page.points.all_contacts()).copied().collect();
-        let manifolds: Vec<_> = pages().flat_map(|page| page.manifolds.all_contacts()).copied().collect();
+        let mut pages: Vec<&Page> = self.all().collect();
+        pages.sort_unstable_by_key(|page| page.number);
+        let apart = pages.iter().flat_map(|page| page.lists_of_apart()).flatten().copied().collect();
+        let points = pages.iter().flat_map(|page| page.points.all_contacts()).copied().collect();
+        let manifolds: Vec<_> = pages.iter().flat_map(|page| page.manifolds.all_contacts()).copied().collect();
         ContactCache::new(fat_aabbs, apart, points, &manifolds)
     }
 
-    /// Takes out of the sleeping sets the pairs that have an awake collider.
-    pub fn activate(&mut self, activities: &[Activity]) {
-        self.pages.par_iter_mut().with_min_len(least_per_task(self.threaded)).for_each(|page| {
+    /// The page for pairs whose first collider is `collider`. It becomes busy.
+    #[inline]
+    pub fn of(&mut self, collider: u32) -> &mut Page {
+        let number = collider as usize / COLLIDERS_PER_PAGE;
+        if self.places.get(number).is_none_or(|place| *place == NONE) {
+            self.make_busy(number);
+        }
+        &mut self.busy[self.places[number] as usize]
+    }
+
+    fn make_busy(&mut self, number: usize) {
+        let page = self.resting.remove(&number).unwrap_or_else(|| Page { number, ..Page::default() });
+        self.resting_totals = self.resting_totals.combined(page.totals(), |all, own| all - own);
+        self.places.resize(self.places.len().max(number + 1), NONE);
+        self.places[number] = self.busy.len() as u32;
+        self.busy.push(page);
+    }
+
+    /// Takes out of the sleeping sets the pairs that have an awake collider. `roused` is the pages in which a collider
+    /// has become awake since the last call.
+    pub fn activate(&mut self, roused: &[usize], activities: &[Activity]) {
+        if roused.is_empty() {
+            return;
+        }
+        for &own in roused {
+            for number in self.partners.remove(&own).into_iter().flatten().chain([own]) {
+                if self.resting.contains_key(&number) {
+                    self.make_busy(number);
+                }
+            }
+        }
+        self.busy.par_iter_mut().with_min_len(least_per_task(self.threaded)).for_each(|page| {
             page.points.activate(activities);
             page.manifolds.activate(activities);
         });
     }
 
-    /// How many of the sleeping sets' contacts touch.
-    pub fn touching_asleep(&self) -> usize {
-        self.pages.iter().map(|page| page.points.sleeping.touching() + page.manifolds.sleeping.touching()).sum()
+    /// Ends a step: lets the pages rest that have nothing awake, and puts the others in order.
+    pub fn rest(&mut self) {
+        let can_rest = |page: &Page| page.awake_pairs() == 0 && page.sensors.is_empty();
+        if !self.busy.iter().any(can_rest) && self.busy.is_sorted_by_key(|page| page.number) {
+            return;
+        }
+        self.had_clearances = self.have_clearances();
+        for page in self.busy.extract_if(.., |page| can_rest(page)) {
+            self.places[page.number] = NONE;
+            let mut partners: Vec<usize> = page.pairs().map(|pair| pair.b as usize / COLLIDERS_PER_PAGE).collect();
+            if partners.is_empty() {
+                continue;
+            }
+            partners.sort_unstable();
+            partners.dedup();
+            partners.into_iter().for_each(|other| _ = self.partners.entry(other).or_default().insert(page.number));
+            self.resting_totals = self.resting_totals.combined(page.totals(), |all, own| all + own);
+            self.resting.insert(page.number, page);
+        }
+        self.busy.sort_by_cached_key(|page| page.number);
+        (0..).zip(&self.busy).for_each(|(place, page)| self.places[page.number] = place);
+        self.have_moved = true;
+    }
+
+    pub fn have_clearances(&self) -> bool {
+        self.had_clearances || self.busy.iter().any(|page| page.has_clearances)
+    }
+
+    fn totals(&self) -> Totals {
+        self.busy.iter().fold(self.resting_totals, |all, page| all.combined(page.totals(), |all, own| all + own))
+    }
+
+    /// How many of the contacts that are asleep or idle touch.
+    pub fn unsolved_touching(&self) -> usize {
+        self.totals().unsolved_touching
     }
 
     /// Roughly, the pairs that a step must work on.
     pub fn busy_pairs(&self) -> usize {
-        self.pages.iter().map(|page| page.points.awake_pairs() + page.manifolds.awake_pairs()).sum()
+        self.busy.iter().map(|page| page.awake_pairs() - page.manifolds.distant.len()).sum()
     }
 
     /// The contacts that ended in this step, until graph colouring drains them.
     pub fn ended_contacts(&self) -> impl Iterator<Item = &Contact> {
-        self.pages.iter().flat_map(|page| page.points.ended.iter().chain(&page.manifolds.ended))
+        self.busy.iter().flat_map(|page| page.points.ended.iter().chain(&page.manifolds.ended))
     }
 
     /// The contacts that are in no sleeping set.
     pub fn awake_contacts(&self) -> impl Iterator<Item = &Contact> {
-        self.pages.iter().flat_map(|page| {
+        self.busy.iter().flat_map(|page| {
             page.points.contacts.iter().map(Stored::contact).chain(page.manifolds.contacts.iter().map(Stored::contact))
         })
     }
 
-    /// Sets the number of pages to suit this many colliders.
-    pub fn cover(&mut self, colliders: usize) {
-        self.pages.resize_with(colliders.div_ceil(COLLIDERS_PER_PAGE), Page::default);
-    }
-
-    /// The page for pairs whose first collider is `collider`.
-    pub fn of(&mut self, collider: u32) -> &mut Page {
-        &mut self.pages[collider as usize / COLLIDERS_PER_PAGE]
-    }
-
     pub fn counts(&self) -> ContactCounts {
-        let mut counts = ContactCounts { pairs: 0, points: 0, manifolds: 0 };
-        for page in &self.pages {
-            counts.points += page.points.contact_count() as u32;
-            counts.manifolds += page.manifolds.contact_count() as u32;
-            counts.pairs += page.lists_of_apart().iter().map(|pairs| pairs.len() as u32).sum::<u32>();
-        }
-        ContactCounts { pairs: counts.pairs + counts.points + counts.manifolds, ..counts }
+        let Totals { apart, points, manifolds, .. } = self.totals();
+        ContactCounts { pairs: (apart + points + manifolds) as u32, points: points as u32, manifolds: manifolds as u32 }
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.pages.iter().flat_map(|page| {
-            let contacts =
-                page.points.all_contacts().map(Stored::pair).chain(page.manifolds.all_contacts().map(Stored::pair));
-            contacts.chain(page.lists_of_apart().into_iter().flatten().copied())
-        })
+        self.all().flat_map(Page::pairs)
     }
 }

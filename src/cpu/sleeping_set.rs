@@ -1,8 +1,7 @@
 //! The sleeping set: a contact list's pairs that have no awake collider. A step reads only their collider slots.
 
 use super::stored::Stored;
-use crate::physics::{self, Activity, Pair};
-use crate::simd::Scalar;
+use crate::physics::{Activity, Pair};
 
 pub struct SleepingSet<T> {
     apart: Vec<Pair>,
@@ -28,10 +27,6 @@ pub fn free_if_empty<T>(list: &mut Vec<T>) {
     }
 }
 
-fn touches(stored: &impl Stored) -> usize {
-    physics::is_touching::<Scalar>(stored.contact(), stored.separation()).into()
-}
-
 impl<T: Stored> SleepingSet<T> {
     pub fn apart(&self) -> &[Pair] {
         &self.apart
@@ -51,7 +46,7 @@ impl<T: Stored> SleepingSet<T> {
     }
 
     pub fn add_contact(&mut self, stored: T) {
-        self.touching += touches(&stored);
+        self.touching += usize::from(stored.touches());
         self.keys.push([stored.contact().collider_a, stored.contact().collider_b]);
         self.contacts.push(stored);
     }
@@ -70,7 +65,7 @@ impl<T: Stored> SleepingSet<T> {
         *end = self.keys[..*end].iter().rposition(|key| has_awake(activities, *key))?;
         self.keys.swap_remove(*end);
         let stored = self.contacts.swap_remove(*end);
-        self.touching -= touches(&stored);
+        self.touching -= usize::from(stored.touches());
         free_if_empty(&mut self.contacts);
         Some(stored)
     }

@@ -1,7 +1,8 @@
 //! What the two types of contact have in common.
 
-use crate::physics::{Contact, ManifoldContact, Pair, PointContact};
-use crate::simd::Record;
+use super::bins::{Bin, Form};
+use crate::physics::{self, Contact, ManifoldContact, Pair, PointContact};
+use crate::simd::{Record, Scalar};
 
 pub trait Stored: Record {
     fn contact(&self) -> &Contact;
@@ -10,6 +11,16 @@ pub trait Stored: Record {
     fn pair(&self) -> Pair;
     /// The separation at the end of the last step that solved the contact.
     fn separation(&self) -> f32;
+    fn form(&self) -> Form;
+
+    fn touches(&self) -> bool {
+        physics::is_touching::<Scalar>(self.contact(), self.separation())
+    }
+
+    #[inline(always)]
+    fn bin(&self) -> Bin {
+        Bin::new(self.contact().colour, self.form())
+    }
 }
 
 impl Stored for PointContact {
@@ -29,6 +40,11 @@ impl Stored for PointContact {
     fn separation(&self) -> f32 {
         self.manifold.separation
     }
+
+    #[inline(always)]
+    fn form(&self) -> Form {
+        Form::General
+    }
 }
 
 impl Stored for ManifoldContact {
@@ -47,5 +63,10 @@ impl Stored for ManifoldContact {
 
     fn separation(&self) -> f32 {
         self.manifold.origin.separation
+    }
+
+    #[inline(always)]
+    fn form(&self) -> Form {
+        if physics::point_count::<Scalar>(&self.manifold.origin) == 1 { Form::Simple } else { Form::General }
     }
 }

@@ -103,6 +103,7 @@ pub struct Tree<L: Lanes, Leaves> {
     touched: Vec<u32>,
     /// For each leaf node, roughly the logarithm of its size.
     sizes: Vec<u32>,
+    total_size: u64,
     leaves: Vec<Leaves>,
     /// The nodes' AABBs, from the level above the leaves to the root's children. A node's children are consecutive.
     levels: Vec<Vec<Aabb<L>>>,
@@ -125,6 +126,7 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
             sorted_size: 0.0,
             touched: Vec::new(),
             sizes: Vec::new(),
+            total_size: 0,
             leaves: Vec::new(),
             levels: Vec::new(),
             unions: Vec::new(),
@@ -172,9 +174,7 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
     }
 
     fn mean_size(&self) -> f64 {
-        self.sizes.iter().map(|size| u64::from(*size)).sum::<u64>() as f64
-            / f64::from(1 << 23)
-            / self.sizes.len().max(1) as f64
+        self.total_size as f64 / f64::from(1 << 23) / self.sizes.len().max(1) as f64
     }
 
     fn sort(&mut self, items: &(impl Items<L> + ?Sized), threaded: bool) {
@@ -196,7 +196,8 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
         let members = &self.members[node * FAN..self.members.len().min((node + 1) * FAN)];
         let leaves = &mut self.leaves[node * Self::GROUPS..][..Self::GROUPS];
         let mut whole = vectorized!(L, { items.fill(members, leaves) });
-        self.sizes[node] = log_size(&whole);
+        self.total_size += u64::from(log_size(&whole));
+        self.total_size -= u64::from(std::mem::replace(&mut self.sizes[node], log_size(&whole)));
         for level in &mut self.levels {
             insert::<L, _>(&mut level[node / L::WIDTH], node % L::WIDTH, &whole);
             node /= FAN;
@@ -225,6 +226,7 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
         });
         self.sizes.clear();
         self.sizes.extend(self.unions.iter().map(log_size));
+        self.total_size = self.sizes.iter().map(|size| u64::from(*size)).sum();
         self.refit_branches();
     }
 
@@ -288,12 +290,15 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
     }
 }
 
+/// The AABB about some others, with every bit that their other words have.
 #[inline(always)]
 pub fn union<'a>(parts: impl IntoIterator<Item = &'a Aabb>) -> Aabb {
     let mut whole = VOID;
     for part in parts {
         whole.low = physics::exact_min3::<Scalar>(whole.low, part.low);
         whole.high = physics::exact_max3::<Scalar>(whole.high, part.high);
+        whole.body |= part.body;
+        whole.kind |= part.kind;
     }
     whole
 }

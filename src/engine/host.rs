@@ -87,7 +87,9 @@ impl HostResidency {
         times: &mut StageTimes,
         mut report: impl FnMut(Vec<RawEvent>, u64),
     ) -> RunResult {
-        let scene = self.behind.as_deref_mut().unwrap_or(&mut mirror.scene);
+        let is_in_place = self.behind.is_none();
+        let (own_scene, bvh) = mirror.for_steps();
+        let scene = self.behind.as_deref_mut().unwrap_or(own_scene);
         let mut result = RunResult::default();
         while let Some(entry) = journal.front() {
             match entry {
@@ -104,6 +106,7 @@ impl HostResidency {
                         break;
                     }
                     let mut clock = journal.clock();
+                    bvh.note_bodies(&scene.dirty_bodies);
                     let input = StepInput {
                         scene,
                         tick: clock.advance(&step.request),
@@ -125,6 +128,7 @@ impl HostResidency {
                             continue;
                         }
                     }
+                    bvh.note_bodies(&scene.dirty_bodies);
                     if clock.stretches > 0 {
                         journal.confirm_stretches(clock.stretches);
                         continue;
@@ -140,7 +144,11 @@ impl HostResidency {
         } else if let Some(scene) = &self.behind {
             mirror.read_scene(scene, journal);
         }
-        mirror.note_all_read(journal);
+        if is_in_place {
+            mirror.note_stepped(journal)
+        } else {
+            mirror.note_all_read(journal)
+        }
         result
     }
 }

@@ -132,12 +132,22 @@ impl Mirror {
         }
     }
 
-    /// Every body is now from the last step known to have run.
+    /// The scene for steps to work on in place, and the BVH that they must tell of what they move.
+    pub fn for_steps(&mut self) -> (&mut Scene, &mut QueryBvh) {
+        (&mut self.scene, self.bvh.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Every body is now from the last step known to have run, and any may have moved.
     pub fn note_all_read(&mut self, journal: &Journal) {
-        let steps = journal.clock().steps;
-        if self.read_at != steps {
+        if self.read_at != journal.clock().steps {
             self.bvh_mut().note_all();
         }
+        self.note_stepped(journal);
+    }
+
+    /// The same, where the BVH has been told which.
+    pub fn note_stepped(&mut self, journal: &Journal) {
+        let steps = journal.clock().steps;
         self.before_impulses.clear();
         self.read_at = steps;
         self.read_apart.retain(|_, step| *step > steps);

@@ -43,18 +43,22 @@ fn touching_corners(quadwords: &[Quadword], own: u32, start: DVec3, end: DVec3) 
     let tolerance = 2.0 * SLIVER * start.distance(end) + 1e-6 * middle.abs().max_element();
     let aabb = physics::swept_aabb::<Scalar>(middle.as_vec3().to_array(), [tolerance as f32; 3], [0.0; 3]);
     let mut index = 0;
-    let mut budget = 4096;
+    let mut budget = 2048;
     let mut found = Vec::new();
     while physics::find_triangle(quadwords, &aabb, ShapeType::Mesh.word(), &mut index, quadwords[0][0], &mut budget) {
         let Axes { x, y, z } = physics::triangle_of(quadwords, ShapeType::Mesh.word(), index).corners;
         let corners = [x, y, z].map(|corner| glam::Vec3::from(corner).as_dvec3());
+        let twice_area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        index += 1;
+        if twice_area.dot(middle - corners[0]).abs() > 2.0 * tolerance * twice_area.length() {
+            continue;
+        }
         let [x, y, z] = corners.map(|corner| (corner - middle).as_vec3().to_array());
         let nearest =
             physics::from_axes::<Scalar>(&Axes { x, y, z }, physics::triangle_barycentrics(&Axes { x, y, z }));
-        if index != own && f64::from(physics::length3::<Scalar>(nearest)) <= tolerance {
+        if index != own + 1 && f64::from(physics::length3::<Scalar>(nearest)) <= tolerance {
             found.extend(corners);
         }
-        index += 1;
     }
     found
 }

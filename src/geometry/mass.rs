@@ -1,5 +1,7 @@
 //! A body's mass, centre of mass and principal moments, from its colliders.
 
+use std::ops::Add;
+
 use glam::{DMat3, DQuat, DVec3};
 
 /// One collider's mass distribution. `inertia` is its principal moments for unit mass, about the centroid `offset`
@@ -81,30 +83,80 @@ impl MassProperties {
     /// `mass`, if given, replaces the total and scales the inertia. With no solids, a body is taken
     /// for a ball of 1 kg and 1 m across.
     pub fn of(solids: &[Solid], mass: Option<f64>) -> Self {
-        if solids.is_empty() {
+        let [only] = solids else {
+            return Self::of_lump(solids.iter().fold(Lump::default(), |sum, solid| sum + Lump::from(*solid)), mass);
+        };
+        let mass = mass.unwrap_or(only.volume * only.density);
+        Self { mass, center: only.offset, inertia: only.inertia * mass, frame: only.rotation }
+    }
+
+    pub fn of_lump(lump: Lump, mass: Option<f64>) -> Self {
+        if lump.is_empty() {
             return Self::of(&[Solid::sphere(0.5)], mass.or(Some(1.0)));
         }
-        let natural_mass: f64 = solids.iter().map(|solid| solid.volume * solid.density).sum();
-        let weight = |solid: &Solid| if natural_mass > 0.0 { solid.volume * solid.density } else { solid.volume };
-        let total: f64 = solids.iter().map(weight).sum();
-        let mass = mass.unwrap_or(natural_mass);
-        if let [only] = solids {
-            return Self { mass, center: only.offset, inertia: only.inertia * mass, frame: only.rotation };
-        }
-
-        let center = solids.iter().map(|solid| solid.offset * (weight(solid) / total)).sum();
-        let tensor = solids.iter().map(|solid| tensor_about(solid, center) * (weight(solid) / total)).sum();
+        let Spread { center, tensor, .. } = if lump.by_mass.weight > 0.0 { lump.by_mass } else { lump.by_volume };
+        let mass = mass.unwrap_or(lump.by_mass.weight);
         let (inertia, frame) = principal_axes(tensor);
         Self { mass, center, inertia: inertia * mass, frame }
     }
 }
 
-/// A solid's inertia tensor about `center` for unit mass, by the parallel axis theorem.
-fn tensor_about(solid: &Solid, center: DVec3) -> DMat3 {
-    let axes = DMat3::from_quat(solid.rotation);
-    let arm = solid.offset - center;
-    axes * DMat3::from_diagonal(solid.inertia) * axes.transpose() + DMat3::IDENTITY * arm.length_squared()
-        - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
+/// How some weight is spread: its centre, and its inertia tensor about that for unit weight.
+#[derive(Clone, Copy, Default)]
+struct Spread {
+    weight: f64,
+    center: DVec3,
+    tensor: DMat3,
+}
+
+impl Add for Spread {
+    type Output = Self;
+
+    /// By the parallel axis theorem, shares s and 1 - s that are d apart add s (1 - s) (d² I - d dᵀ).
+    fn add(self, other: Self) -> Self {
+        if self.weight == 0.0 || other.weight == 0.0 {
+            return if self.weight == 0.0 { other } else { self };
+        }
+        let weight = self.weight + other.weight;
+        let (own, others) = (self.weight / weight, other.weight / weight);
+        let arm = other.center - self.center;
+        let apart = DMat3::IDENTITY * arm.length_squared() - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+        Self {
+            weight,
+            center: self.center * own + other.center * others,
+            tensor: self.tensor * own + other.tensor * others + apart * (own * others),
+        }
+    }
+}
+
+/// Any number of solids as one. If none has any density, a mass that is set outright is spread by volume.
+#[derive(Clone, Copy, Default)]
+pub struct Lump {
+    by_mass: Spread,
+    by_volume: Spread,
+}
+
+impl Lump {
+    pub fn is_empty(&self) -> bool {
+        self.by_volume.weight == 0.0
+    }
+}
+
+impl From<Solid> for Lump {
+    fn from(solid: Solid) -> Self {
+        let axes = DMat3::from_quat(solid.rotation);
+        let tensor = axes * DMat3::from_diagonal(solid.inertia) * axes.transpose();
+        let by_volume = Spread { weight: solid.volume, center: solid.offset, tensor };
+        Self { by_mass: Spread { weight: solid.volume * solid.density, ..by_volume }, by_volume }
+    }
+}
+
+impl Add for Lump {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { by_mass: self.by_mass + other.by_mass, by_volume: self.by_volume + other.by_volume }
+    }
 }
 
 /// The principal moments and axes, by Jacobi's eigenvalue method, whose sweeps converge quadratically.

@@ -4,6 +4,7 @@
 mod convexity;
 mod hull;
 mod mass;
+mod mass_tree;
 mod mesh;
 mod prepared;
 mod quickhull;
@@ -11,6 +12,7 @@ mod store;
 
 pub use hull::hull;
 pub use mass::{MassProperties, Solid};
+pub use mass_tree::MassTree;
 pub use mesh::{assemble as assemble_mesh, heightfield, mesh, split};
 pub use prepared::{Prepared, end_in_table};
 pub use store::Geometries;

@@ -23,7 +23,13 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(shape: ShapeType, quadwords: Vec<Quadword>, half_extents: Vec3) -> Self {
+    /// Fills in a hull's reach.
+    pub fn new(shape: ShapeType, mut quadwords: Vec<Quadword>, half_extents: Vec3) -> Self {
+        if shape == ShapeType::Hull {
+            let vertices = quadwords[1..][..quadwords[0][0] as usize].iter();
+            let distances = vertices.map(|vertex| Vec3::from_slice(&vertex.map(f32::from_bits)).as_dvec3().length());
+            quadwords[0][2] = (distances.fold(0.0, f64::max) as f32).next_up().max(physics::TINY).to_bits();
+        }
         let hash = quadwords.as_flattened().iter().fold(shape.word().into(), |hash, word| mix(hash, (*word).into()));
         Self {
             shape,

@@ -35,6 +35,7 @@ pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, nee
         room[Per::PointContact].saturating_add(room[Per::Manifold]).saturating_add(room[Per::Joint]);
     let room_if = |is_used: bool, length: u32| if is_used { length } else { 0 };
     room[Per::SeamCollider] = room_if(counts.may_have_seams(), room[Per::Collider]);
+    room[Per::MeshVoter] = room_if(counts.largest_mesh > 0, room[Per::Collider]);
     room[Per::ImpactBody] = room_if(counts.may_have_impacts(), room[Per::Body]);
     room[Per::ImpactConstraint] = room_if(counts.may_have_impacts(), room[Per::Constraint]);
     room[Per::MovingCell] = tree::pyramid_cells(room[Per::MovingCollider]);

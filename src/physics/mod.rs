@@ -1,8 +1,10 @@
 //! The Rust side of the shared GLSL: its records, enums, flags, tables and functions. See `shaders/shared.glsl`.
 
+mod dirty;
 mod records;
 mod tables;
 
+pub use dirty::{DirtySet, RUN, RunBits, each_bit};
 pub use generated::*;
 pub use records::Quadword;
 pub use tables::*;
@@ -12,7 +14,9 @@ pub use tables::*;
 mod generated {
     use bytemuck::Zeroable;
 
-    use crate::simd::{Lanes, Scalar, WordKind, record};
+    use crate::simd::{
+        Lanes, Scalar, WordKind, each_lane, gather_quadwords, lane_of, mask_of, record, set_lane, vectorized,
+    };
 
     include!(concat!(env!("OUT_DIR"), "/physics.rs"));
 }

@@ -64,9 +64,14 @@ impl Pair {
         PairState::from_word(shared::state_of::<Scalar>(self))
     }
 
-    /// The pair in another state. `contact` is the index of its contact, in the states that have one.
-    pub fn with_state(self, state: PairState, contact: u32) -> Self {
-        Self { state_and_contact: shared::tagged::<Scalar>(state.word(), contact), ..self }
+    /// The pair in another state. `index` is that of its contact, or its clearance.
+    pub fn with_state(self, state: PairState, index: u32) -> Self {
+        Self { state_and_contact: shared::tagged::<Scalar>(state.word(), index), ..self }
+    }
+
+    #[inline]
+    pub fn clearance(&self) -> u32 {
+        shared::clearance_of::<Scalar>(self)
     }
 }
 

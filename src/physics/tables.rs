@@ -15,6 +15,7 @@ mod generated {
     use bytemuck::Zeroable;
 
     use super::{Column, HostTables, Lengths, Lifetime, Page, TableInfo, TableOf};
+    use crate::physics::dirty::DirtySet;
     use crate::physics::generated::*;
     use crate::simd::Record;
 

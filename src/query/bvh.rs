@@ -1,184 +1,147 @@
-//! The query BVH, over the host mirror's colliders. It is refitted when they move, and sorted anew once it has
-//! grown loose. No answer depends on its shape.
+//! The query BVH, over the host mirror's colliders. No answer depends on its shape.
+//!
+//! It is a few trees whose sizes grow geometrically (Bentley and Saxe, "Decomposable Searching Problems", 1980). A
+//! collider that is new, or that moves while most of its tree stays still, goes into the smallest, and full trees are
+//! merged into the next. So what is fixed or asleep settles in large trees that no update walks.
 
-use std::sync::Arc;
-
-use bytemuck::Zeroable;
-use glam::{Mat3, Quat, Vec3};
-
-use super::search::{Bvh4Node, EMPTY_AABB, Tree, padded};
+use super::item::Item;
+use super::search::{Probe, Tree};
+use super::tier::Tier;
 use crate::geometry::Geometries;
-use crate::geometry::{self, Prepared};
-use crate::physics::{ColliderFilter, NONE, Quadword, Scene, ShapeType, Status, WorldCollider};
+use crate::physics::{DirtySet, Scene};
 use crate::rigid::Registry;
 
-/// How much the leaves' typical size may grow before the tree is sorted anew, in powers of two.
-const LOOSENESS: f64 = 0.3;
+/// How many colliders the first tree may have, and how many times more each next one.
+const FIRST_CAPACITY: usize = 16;
+const GROWTH: usize = 4;
+/// A tree is refitted as a whole if one in this many of its colliders has changed.
+const REFIT_RATIO: usize = 8;
 
-pub struct Item {
-    /// The collider in world space. Any geometry starts at quadword zero of `geometry`.
-    pub collider: WorldCollider,
-    pub filter: ColliderFilter,
-    pub slot: u32,
-    pub geometry: Option<Arc<Prepared>>,
-    generation: u32,
-}
-
-impl Item {
-    pub fn new(collider: WorldCollider, geometry: Option<Arc<Prepared>>) -> Self {
-        Self { collider, filter: Zeroable::zeroed(), slot: NONE, geometry, generation: 0 }
-    }
-
-    pub fn quadwords(&self) -> &[Quadword] {
-        self.geometry.as_ref().map_or(&[], |prepared| &prepared.quadwords)
-    }
-
-    pub fn mesh(&self) -> Option<&Prepared> {
-        self.geometry.as_deref().filter(|prepared| prepared.shape == ShapeType::Mesh)
-    }
-
-    pub fn corners(&self) -> [Vec3; 2] {
-        let center = Vec3::from(self.collider.position);
-        let reach = reach_of(&self.collider, Quat::IDENTITY);
-        padded([center - reach, center + reach])
-    }
-}
-
-/// The half extents of a collider's AABB, in the axes of `frame`.
-pub fn reach_of(collider: &WorldCollider, frame: Quat) -> Vec3 {
-    Mat3::from_quat(frame.conjugate() * Quat::from_array(collider.rotation)).abs() * Vec3::from(collider.half_extents)
-        + collider.radius
+#[derive(Clone, Copy)]
+struct Place {
+    tier: u8,
+    index: u32,
 }
 
 #[derive(Default)]
 pub struct QueryBvh {
-    /// The colliders, in leaf order. Removed ones stay, with an empty AABB, until the next sort.
-    pub items: Vec<Item>,
-    /// By collider slot, the index in `items`, or `NONE`.
-    places: Vec<u32>,
-    /// The nodes, from the level above the leaves to the root.
-    levels: Vec<Vec<Bvh4Node>>,
-    /// Items added or edited since the last sort.
-    misplaced: usize,
-    sorted_size: f64,
+    tiers: Vec<Tier>,
+    /// By collider slot.
+    places: Vec<Option<Place>>,
     /// What has changed since the last query, or `None` if everything may have.
     changes: Option<Changes>,
+    is_current: bool,
 }
 
 #[derive(Default)]
 struct Changes {
-    bodies: Vec<u32>,
-    colliders: Vec<u32>,
-}
-
-impl Tree for QueryBvh {
-    fn top(&self) -> u32 {
-        self.levels.len() as u32
-    }
-
-    #[inline(always)]
-    fn node(&self, level: u32, index: u32) -> Bvh4Node {
-        self.levels[level as usize - 1][index as usize]
-    }
+    bodies: DirtySet,
+    colliders: DirtySet,
 }
 
 impl QueryBvh {
     pub fn note_collider(&mut self, slot: u32) {
-        self.changes_with_room().into_iter().for_each(|changes| changes.colliders.push(slot));
+        self.note(|changes| changes.colliders.insert(slot as usize));
     }
 
     pub fn note_body(&mut self, slot: u32) {
-        self.changes_with_room().into_iter().for_each(|changes| changes.bodies.push(slot));
+        self.note(|changes| changes.bodies.insert(slot as usize));
+    }
+
+    pub fn note_bodies(&mut self, bodies: &DirtySet) {
+        self.note(|changes| changes.bodies.insert_all(bodies));
     }
 
     pub fn note_all(&mut self) {
-        self.changes = None;
+        (self.changes, self.is_current) = (None, false);
     }
 
-    fn changes_with_room(&mut self) -> Option<&mut Changes> {
-        self.changes.take_if(|changes| changes.bodies.len() + changes.colliders.len() > self.items.len() / 8);
-        self.changes.as_mut()
+    fn note(&mut self, add: impl FnOnce(&mut Changes)) {
+        self.is_current = false;
+        if let Some(changes) = &mut self.changes {
+            add(changes);
+        }
     }
 
     pub fn is_current(&self) -> bool {
-        self.changes.as_ref().is_some_and(|changes| changes.bodies.is_empty() && changes.colliders.is_empty())
+        self.is_current
+    }
+
+    /// Visits each collider within `limit`, which a visit may lower.
+    #[inline(always)]
+    pub fn search(&self, probe: &impl Probe, mut limit: f32, mut visit: impl FnMut(&Item, &mut f32)) {
+        for tier in self.tiers.iter().rev().filter(|tier| tier.live() > 0) {
+            limit = tier.search(probe, limit, |index, limit| visit(&tier.items()[index as usize], limit));
+        }
     }
 
     pub fn update(&mut self, scene: &Scene, registry: &Registry, geometries: &Geometries) {
-        self.places.resize(scene.colliders.len(), NONE);
-        let mut refits_all = true;
-        if let Some(Changes { bodies, colliders }) = self.changes.replace(Changes::default()) {
-            let slots = bodies.iter().flat_map(|body| registry.colliders_of(*body)).chain(colliders);
-            let places: Vec<usize> = slots.filter_map(|slot| self.place_of(slot, scene)).collect();
-            self.misplaced += places.len();
-            refits_all = self.items.len() > 4 * self.levels[0].len() || self.misplaced > self.items.len() / 8;
-            for place in places.into_iter().filter(|_| !refits_all) {
-                let mut corners = self.update_item(place, scene, geometries);
-                for (level, nodes) in self.levels.iter_mut().enumerate() {
-                    let child = place >> (2 * level);
-                    nodes[child / 4].set(child % 4, corners);
-                    corners = nodes[child / 4].union();
-                }
+        let slots = self.take_changed_slots(scene, registry);
+        self.places.resize(scene.colliders.len(), None);
+        let mut counts = vec![0; self.tiers.len()];
+        slots.iter().filter_map(|slot| self.places[*slot]).for_each(|place| counts[usize::from(place.tier)] += 1);
+        let refits: Vec<bool> =
+            self.tiers.iter().zip(counts).map(|(tier, count)| count * REFIT_RATIO > tier.items().len()).collect();
+
+        let mut arrivals = Vec::new();
+        for slot in slots {
+            let mut item = match self.places[slot].take_if(|place| !refits[usize::from(place.tier)]) {
+                Some(Place { tier, index }) => self.tiers[usize::from(tier)].evict(index as usize),
+                None if self.places[slot].is_some() => continue,
+                None => Item::for_slot(slot as u32),
+            };
+            item.update(scene, geometries);
+            arrivals.extend(item.is_present().then_some(item));
+        }
+        for (number, is_refitted) in refits.into_iter().enumerate() {
+            let tier = &mut self.tiers[number];
+            if is_refitted {
+                tier.refit(scene, geometries);
             }
-        } else {
-            (0..scene.colliders.len() as u32).for_each(|slot| _ = self.place_of(slot, scene));
+            if tier.is_worn() {
+                self.rebuild(number, number, Vec::new());
+            }
         }
-        if refits_all && self.refit(scene, geometries) > self.sorted_size + LOOSENESS {
-            self.sort();
-            self.sorted_size = self.refit(scene, geometries);
+        if !arrivals.is_empty() {
+            self.admit(arrivals);
+        }
+        self.is_current = true;
+    }
+
+    fn take_changed_slots(&mut self, scene: &Scene, registry: &Registry) -> Vec<usize> {
+        let Some(Changes { bodies, colliders }) = &mut self.changes else {
+            self.changes = Some(Changes::default());
+            return (0..scene.colliders.len()).collect();
+        };
+        let of_bodies = bodies.iter().flat_map(|body| registry.colliders_of(body as u32));
+        of_bodies.for_each(|slot| colliders.insert(slot as usize));
+        let slots = colliders.iter().collect();
+        bodies.clear();
+        colliders.clear();
+        slots
+    }
+
+    /// Puts items in the first tree that has room for them and for all the trees before it.
+    fn admit(&mut self, items: Vec<Item>) {
+        let mut count = items.len();
+        for number in 0.. {
+            self.tiers.resize_with(self.tiers.len().max(number + 1), Tier::default);
+            count += self.tiers[number].live();
+            if count <= FIRST_CAPACITY * GROWTH.pow(number as u32) {
+                return self.rebuild(0, number, items);
+            }
         }
     }
 
-    /// A collider's index in `items`. A new collider is appended.
-    fn place_of(&mut self, slot: u32, scene: &Scene) -> Option<usize> {
-        let place = &mut self.places[slot as usize];
-        if *place == NONE && scene.colliders[slot as usize].shape_type() != ShapeType::None {
-            *place = self.items.len() as u32;
-            self.items.push(Item { slot, ..Item::new(Zeroable::zeroed(), None) });
+    /// Builds the tree `last` anew, from these items and all that the trees from `first` to it have.
+    fn rebuild(&mut self, first: usize, last: usize, mut items: Vec<Item>) {
+        for item in self.tiers[first..=last].iter_mut().flat_map(|tier| std::mem::take(tier).into_items()) {
+            self.places[item.slot as usize] = None;
+            items.extend(item.is_present().then_some(item));
         }
-        (*place != NONE).then_some(*place as usize)
-    }
-
-    /// Updates an item from the scene, and returns its AABB.
-    fn update_item(&mut self, place: usize, scene: &Scene, geometries: &Geometries) -> [Vec3; 2] {
-        let item = &mut self.items[place];
-        let collider = &scene.colliders[item.slot as usize];
-        if std::mem::replace(&mut item.generation, collider.generation) != collider.generation {
-            item.geometry = geometries.shared(collider).cloned();
+        self.tiers[last] = Tier::of(items);
+        for (index, item) in (0..).zip(self.tiers[last].items()) {
+            self.places[item.slot as usize] = Some(Place { tier: last as u8, index });
         }
-        let is_aside = scene.poses[collider.body as usize].status().contains(Status::ASIDE);
-        let shape = if is_aside { ShapeType::None } else { collider.shape_type() };
-        item.collider = WorldCollider { shape: shape.word(), ..scene.world_collider(item.slot) };
-        item.filter = scene.collider_filters[item.slot as usize];
-        if shape == ShapeType::None { EMPTY_AABB } else { item.corners() }
-    }
-
-    /// Refits every node, and returns the mean logarithm of the lowest nodes' sizes, up to a constant.
-    fn refit(&mut self, scene: &Scene, geometries: &Geometries) -> f64 {
-        // Leave room for new colliders, so that few of them need more than a path refitted.
-        let mut nodes = vec![Bvh4Node::EMPTY; self.items.len() / 4 + self.items.len() / 32 + 1];
-        (0..self.items.len())
-            .for_each(|place| nodes[place / 4].set(place % 4, self.update_item(place, scene, geometries)));
-        let size = |node: &Bvh4Node| u64::from((node.union()[1] - node.union()[0]).element_sum().max(1e-3).to_bits());
-        let used = &nodes[..self.items.len().div_ceil(4)];
-        let mean = used.iter().map(size).sum::<u64>() as f64 / f64::from(1 << 23) / used.len().max(1) as f64;
-        self.levels = vec![nodes];
-        while let Some(below) = self.levels.last().filter(|below| below.len() > 1) {
-            let mut nodes = vec![Bvh4Node::EMPTY; below.len().div_ceil(4)];
-            below.iter().enumerate().for_each(|(child, node)| nodes[child / 4].set(child % 4, node.union()));
-            self.levels.push(nodes);
-        }
-        self.misplaced = 0;
-        mean
-    }
-
-    fn sort(&mut self) {
-        let present = (0..).zip(&self.items).filter(|(_, item)| item.collider.shape_type() != ShapeType::None);
-        let mut order: Vec<([f32; 3], u32)> = present.map(|(place, item)| (item.collider.position, place)).collect();
-        geometry::split(&mut order);
-        let mut old: Vec<Option<Item>> = self.items.drain(..).map(Some).collect();
-        self.items.extend(order.iter().filter_map(|(_, place)| old[*place as usize].take()));
-        self.places.fill(NONE);
-        (0..).zip(&self.items).for_each(|(place, item)| self.places[item.slot as usize] = place);
     }
 }

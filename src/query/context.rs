@@ -6,9 +6,10 @@ use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::bvh::{Item, QueryBvh};
+use super::bvh::QueryBvh;
 use super::description::{Hit, Overlap};
-use super::search::{Probe, SweptAabb4, Tree};
+use super::item::Item;
+use super::search::{Probe, SweptAabb4};
 use super::shapes::{self, Found};
 use super::touching::Touching;
 use crate::common::limits;
@@ -46,8 +47,7 @@ impl<'a> QueryContext<'a> {
     /// Visits each collider that the ray's filter sees and the probe reaches.
     #[inline(always)]
     fn search(&self, ray: &physics::Ray, probe: &impl Probe, mut visit: impl FnMut(&Item, &mut f32)) {
-        self.bvh.search(probe, ray.reach, |place, limit| {
-            let item = &self.bvh.items[place as usize];
+        self.bvh.search(probe, ray.reach, |item, limit| {
             if physics::ray_accepts(ray, item.collider.body, &item.filter) {
                 visit(item, limit);
             }

@@ -3,8 +3,10 @@
 mod bvh;
 mod context;
 mod description;
+mod item;
 mod search;
 mod shapes;
+mod tier;
 mod touching;
 
 pub use bvh::QueryBvh;

@@ -98,9 +98,9 @@ pub trait Tree {
     fn top(&self) -> u32;
     fn node(&self, level: u32, index: u32) -> Bvh4Node;
 
-    /// Visits each leaf within `limit`, which a visit may lower.
+    /// Visits each leaf within `limit`, which a visit may lower. Returns the limit as they leave it.
     #[inline(always)]
-    fn search(&self, probe: &impl Probe, mut limit: f32, mut visit: impl FnMut(u32, &mut f32)) {
+    fn search(&self, probe: &impl Probe, mut limit: f32, mut visit: impl FnMut(u32, &mut f32)) -> f32 {
         const LEVEL_BITS: u32 = 4;
         // The stack holds up to three siblings for each level.
         let (mut stack, mut count) = ([(0.0, 0); 48], 0);
@@ -128,7 +128,7 @@ pub trait Tree {
                 count -= 1;
                 nearest = Some(stack[count]).filter(|(distance, _)| *distance <= limit);
             }
-            let Some((_, next)) = nearest else { return };
+            let Some((_, next)) = nearest else { return limit };
             (level, index) = (next % (1 << LEVEL_BITS), next >> LEVEL_BITS);
         }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 
-use super::bvh::{Item, reach_of};
+use super::item::{Item, reach_of};
 use super::search::{Bvh4Node, Probe, SweptAabb4, Tree, padded};
 use crate::physics::Quadword;
 use crate::physics::{self, Ray, ToiOutcome, Trajectory, WorldCollider};

@@ -6,7 +6,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::bvh::Item;
+use super::item::Item;
 use super::search::{SweptAabb4, Tree};
 use super::shapes::{self, Found};
 use crate::physics::{Ray, WorldCollider};
@@ -52,7 +52,7 @@ impl<'a> Touching<'a> {
             let mut note = |triangle| surfaces.push(shapes::separation(self.own, target, triangle));
             match target.mesh() {
                 Some(mesh) => {
-                    mesh.search(&shapes::swept_aabb_for(&grown, self.path, target), 0.0, |index, _| note(index + 1))
+                    mesh.search(&shapes::swept_aabb_for(&grown, self.path, target), 0.0, |index, _| note(index + 1));
                 }
                 None => note(0),
             }

@@ -181,7 +181,7 @@ impl Body {
             inertia_frame: [0.0; 4],
         };
         let solids: Vec<Solid> = colliders.iter().filter_map(CheckedCollider::solid).collect();
-        let properties = weighed(massless, self.kind, &solids, self.mass)?;
+        let properties = weighed(massless, self.kind, self.mass, |mass| MassProperties::of(&solids, mass))?;
         Ok(CheckedBody {
             kind: self.kind,
             properties,
@@ -196,10 +196,15 @@ impl Body {
     }
 }
 
-/// `properties`, with the mass of these solids, or with `mass` spread as theirs is.
-pub fn weighed(properties: Properties, kind: BodyKind, solids: &[Solid], mass: Option<f32>) -> Result<Properties> {
+/// `properties`, with what `weigh` makes of any `mass` that was set outright.
+pub fn weighed(
+    properties: Properties,
+    kind: BodyKind,
+    mass: Option<f32>,
+    weigh: impl FnOnce(Option<f64>) -> MassProperties,
+) -> Result<Properties> {
     let mass = mass.map(|mass| limits::within("mass", mass, limits::MASS)).transpose()?;
-    let MassProperties { mass, center, inertia, frame } = MassProperties::of(solids, mass.map(f64::from));
+    let MassProperties { mass, center, inertia, frame } = weigh(mass.map(f64::from));
     kind.allow_mass(mass as f32)?;
     Ok(Properties {
         local_center: physics::flush_to_zero3::<Scalar>(center.as_vec3().to_array(), TINY),

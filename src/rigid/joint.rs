@@ -17,12 +17,40 @@ use crate::{BodyId, Error, JointKind, Result};
 pub struct Joints {
     pub slots: Slots,
     pub descriptions: Vec<Joint>,
+    /// For each joint, the one before it in the list of body a and in that of b.
+    previous: Vec<[Option<u32>; 2]>,
 }
 
 impl Joints {
+    /// Those of a scene whose lists are sound.
+    pub fn of_scene(scene: &Scene, slots: Slots, descriptions: Vec<Joint>) -> Self {
+        let mut joints = Self { slots: Slots::default(), descriptions, previous: Vec::new() };
+        for (slot, _) in slots.occupants() {
+            let frames = &scene.joint_frames[slot as usize];
+            for body in [frames.body_a, frames.body_b] {
+                joints.set_previous(scene, scene.joint_after(slot, body), body, Some(slot));
+            }
+        }
+        Self { slots, ..joints }
+    }
+
+    /// The joint before this one in a body's list.
+    pub fn previous(&self, scene: &Scene, slot: u32, body: u32) -> Option<u32> {
+        self.previous.get(slot as usize)?[usize::from(scene.joint_frames[slot as usize].body_a != body)]
+    }
+
+    /// Sets that for the joint that a link leads to: a slot plus one, or zero for none.
+    pub fn set_previous(&mut self, scene: &Scene, link: u32, body: u32, previous: Option<u32>) {
+        if let Some(slot) = (link as usize).checked_sub(1) {
+            self.previous.resize(self.previous.len().max(slot + 1), [None; 2]);
+            self.previous[slot][usize::from(scene.joint_frames[slot].body_a != body)] = previous;
+        }
+    }
+
     /// Follows a scene that has shrunk to these lengths.
     pub fn shrink(&mut self, lengths: &Lengths) {
         shrink(&mut self.descriptions, lengths[Per::Joint]);
+        shrink(&mut self.previous, lengths[Per::Joint]);
     }
 }
 

@@ -12,9 +12,10 @@ use crate::{BodyId, BodyKind, ColliderId, Result};
 pub struct Registry {
     pub bodies: Slots,
     pub colliders: Slots,
-    /// By body slot, its first and last collider. `next_collider` links the rest, by collider slot.
+    /// By body slot, its first and last collider. The other two link the rest, by collider slot.
     collider_lists: Vec<[u32; 2]>,
     next_collider: Vec<u32>,
+    previous_collider: Vec<u32>,
     /// By body slot, any mass that was set outright. `densities` goes by collider slot.
     pub masses: Vec<Option<f32>>,
     pub densities: Vec<f32>,
@@ -95,15 +96,16 @@ impl Registry {
     fn append(&mut self, body: u32, slot: u32) {
         put(&mut self.next_collider, slot, NONE);
         let [first, last] = &mut self.collider_lists[body as usize];
+        put(&mut self.previous_collider, slot, *last);
         *self.next_collider.get_mut(std::mem::replace(last, slot) as usize).unwrap_or(first) = slot;
     }
 
     pub fn unlink(&mut self, body: u32, slot: u32) {
-        let before = self.colliders_of(body).take_while(|each| *each != slot).last().unwrap_or(NONE);
+        let before = self.previous_collider[slot as usize];
         let [first, last] = &mut self.collider_lists[body as usize];
         let after = self.next_collider[slot as usize];
         *self.next_collider.get_mut(before as usize).unwrap_or(first) = after;
-        *last = if after == NONE { before } else { *last };
+        *self.previous_collider.get_mut(after as usize).unwrap_or(last) = before;
         self.colliders.release(slot);
     }
 
@@ -137,6 +139,7 @@ impl Registry {
         shrink(&mut self.collider_lists, lengths[Per::Body]);
         shrink(&mut self.masses, lengths[Per::Body]);
         shrink(&mut self.next_collider, lengths[Per::Collider]);
+        shrink(&mut self.previous_collider, lengths[Per::Collider]);
         shrink(&mut self.densities, lengths[Per::Collider]);
     }
 

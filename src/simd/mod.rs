@@ -2,17 +2,25 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(any(feature = "testing", not(target_arch = "x86_64")))]
+pub mod arrays;
 mod disjoint;
-mod portable;
 mod records;
+mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use bytemuck::Pod;
 
+#[cfg(not(target_arch = "x86_64"))]
+pub use arrays::Four;
 pub use disjoint::Disjoint;
-pub use portable::Scalar;
 pub use records::*;
+pub use scalar::Scalar;
+#[cfg(target_arch = "x86_64")]
+pub use sse2::Four;
 
 pub const MAX_WIDTH: usize = 16;
 
@@ -51,7 +59,7 @@ impl SimdWidth {
             Some(Self::Sixteen) => job.run::<x86::Avx512>(),
             #[cfg(target_arch = "x86_64")]
             Some(Self::Eight) => job.run::<x86::Avx2>(),
-            Some(Self::Four) => job.run::<portable::Four>(),
+            Some(Self::Four) => job.run::<Four>(),
             _ => job.run::<Scalar>(),
         }
     }
@@ -140,6 +148,26 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     /// As for `load_rows`, but writable.
     unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [Self::U; 8]);
 
+    /// Reads a quadword for each lane, and transposes them into four vectors.
+    ///
+    /// # Safety
+    /// The first `WIDTH` indices must lie in the table.
+    #[inline(always)]
+    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [Self::U; 4] {
+        let mut columns = [Self::splat_word(0); 4];
+        for (lane, index) in indices[..Self::WIDTH].iter().enumerate() {
+            // SAFETY: the caller vouches for the index.
+            set_lane::<Self, _, _>(&mut columns, lane, unsafe { table.get_unchecked(*index as usize) });
+        }
+        columns
+    }
+
+    /// A mask as it is, in a form that the compiler keeps whole across branches.
+    #[inline(always)]
+    fn held(mask: Self::M) -> Self::M {
+        mask
+    }
+
     #[inline(always)]
     fn to_bits(a: Self::F) -> Self::U {
         bytemuck::must_cast(a)
@@ -193,3 +221,15 @@ macro_rules! operations {
     )*};
 }
 use operations;
+
+/// The same, for expressions of intrinsics.
+#[cfg(target_arch = "x86_64")]
+macro_rules! intrinsics {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty = $body:expr;)*) => {
+        // SAFETY: see the top of the file that uses this.
+        operations! { $($name($($argument: $kind),*) -> $result = unsafe { $body };)* }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+use intrinsics;

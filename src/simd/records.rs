@@ -191,22 +191,53 @@ pub fn splat<L: Lanes, T: Record>(record: &T) -> Wide<T, L> {
     wide
 }
 
+/// One lane of `wide`, which is a `T` with `L::WIDTH` words in place of each.
 #[inline(always)]
-pub fn extract<L: Lanes, T: Record>(wide: &Wide<T, L>, lane: usize) -> T {
-    let mut record = T::zeroed();
+pub fn lane_of<L: Lanes, W: Pod, T: Pod>(wide: &W, lane: usize) -> T {
+    const { assert!(size_of::<W>() == size_of::<T>() * L::WIDTH) };
+    let mut value = T::zeroed();
     let all: &[u32] = bytemuck::cast_slice(std::slice::from_ref(wide));
-    for (index, word) in bytemuck::cast_slice_mut::<T, u32>(std::slice::from_mut(&mut record)).iter_mut().enumerate() {
+    for (index, word) in bytemuck::cast_slice_mut::<T, u32>(std::slice::from_mut(&mut value)).iter_mut().enumerate() {
         *word = all[index * L::WIDTH + lane % L::WIDTH];
     }
-    record
+    value
+}
+
+#[inline(always)]
+pub fn set_lane<L: Lanes, W: Pod, T: Pod>(wide: &mut W, lane: usize, value: &T) {
+    const { assert!(size_of::<W>() == size_of::<T>() * L::WIDTH) };
+    let all: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(wide));
+    for (index, word) in bytemuck::cast_slice::<T, u32>(std::slice::from_ref(value)).iter().enumerate() {
+        all[index * L::WIDTH + lane % L::WIDTH] = *word;
+    }
+}
+
+#[inline(always)]
+pub fn extract<L: Lanes, T: Record>(wide: &Wide<T, L>, lane: usize) -> T {
+    lane_of::<L, _, _>(wide, lane)
 }
 
 #[inline(always)]
 pub fn insert<L: Lanes, T: Record>(wide: &mut Wide<T, L>, lane: usize, record: &T) {
-    let all: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(wide));
-    for (index, word) in bytemuck::cast_slice::<T, u32>(std::slice::from_ref(record)).iter().enumerate() {
-        all[index * L::WIDTH + lane % L::WIDTH] = *word;
-    }
+    set_lane::<L, _, _>(wide, lane, record);
+}
+
+/// The quadword at each active lane's index. The other lanes get anything.
+#[inline(always)]
+pub fn gather_quadwords<L: Lanes>(table: &[[u32; 4]], active: L::M, indices: L::U) -> [L::U; 4] {
+    let table = if table.is_empty() { &[[0; 4]] } else { table };
+    let indices = L::to_bits(L::or_zero(active, L::from_bits(indices)));
+    let length = L::splat_word(u32::try_from(table.len()).unwrap_or(u32::MAX));
+    assert!(!L::any(L::not(L::less_words(indices, length))), "an index is out of range");
+    // SAFETY: every index was just checked.
+    unsafe { L::load_quadwords(table, lane_words::<L>(&indices)) }
+}
+
+/// The mask of the lanes whose bits are set.
+#[inline(always)]
+pub fn mask_of<L: Lanes>(lanes: u32) -> L::M {
+    let own_bits = words_from::<L>(|lane| 1 << lane);
+    L::equal_words(L::and_words(L::splat_word(lanes), own_bits), own_bits)
 }
 
 #[inline(always)]

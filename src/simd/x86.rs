@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Lanes, MAX_WIDTH, operations};
+use super::{Lanes, MAX_WIDTH, intrinsics, operations};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")
@@ -17,13 +17,6 @@ pub fn has_avx512() -> bool {
         && is_x86_feature_detected!("avx512dq")
         && is_x86_feature_detected!("avx512vl")
         && is_x86_feature_detected!("avx512bw")
-}
-
-macro_rules! intrinsics {
-    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty = $body:expr;)*) => {
-        // SAFETY: see the top of this file.
-        operations! { $($name($($argument: $kind),*) -> $result = unsafe { $body };)* }
-    };
 }
 
 /// Transposes 8 by 8 words in each 256 bits of eight vectors. `$join` puts together the low 128
@@ -39,6 +32,28 @@ macro_rules! transpose {
         let (c3, c7) = $join($shuffle::<0xEE>(t1, t3), $shuffle::<0xEE>(t5, t7));
         [c0, c1, c2, c3, c4, c5, c6, c7]
     }};
+}
+
+/// Transposes 4 by 4 words in each 128 bits of four vectors.
+macro_rules! transpose_quarters {
+    ($rows:expr, $low:ident, $high:ident, $shuffle:ident) => {{
+        let [r0, r1, r2, r3] = $rows;
+        let (t0, t1, t2, t3) = ($low(r0, r1), $high(r0, r1), $low(r2, r3), $high(r2, r3));
+        [$shuffle::<0x44>(t0, t2), $shuffle::<0xEE>(t0, t2), $shuffle::<0x44>(t1, t3), $shuffle::<0xEE>(t1, t3)]
+    }};
+}
+
+/// The quadwords at the indices of one lane and of the fourth after it.
+///
+/// # Safety
+/// Both must lie in the table.
+#[inline(always)]
+unsafe fn two_quadwords(table: &[[u32; 4]], indices: &[u32], lane: usize) -> __m256 {
+    let first = table.as_ptr();
+    // SAFETY: the caller vouches for the indices.
+    unsafe {
+        _mm256_loadu2_m128(first.add(indices[lane + 4] as usize).cast(), first.add(indices[lane] as usize).cast())
+    }
 }
 
 /// An array of `$value` for each of eight rows. A closure would not inherit the instruction set.
@@ -70,6 +85,16 @@ intrinsics! {
         transpose!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps, join_256);
     transpose_halves(rows: [__m256; 8]) -> [__m256; 8] =
         transpose!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps, unjoined);
+}
+
+/// Hides where a mask came from. LLVM would otherwise pack one that crosses a branch into 16 bits a lane, and unpack it
+/// at each use.
+#[target_feature(enable = "avx")]
+#[inline]
+fn opaque(mut mask: __m256) -> __m256 {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
 }
 
 impl Lanes for Avx2 {
@@ -118,6 +143,7 @@ impl Lanes for Avx2 {
         and(a: __m256, b: __m256) -> __m256 = _mm256_and_ps(a, b);
         or(a: __m256, b: __m256) -> __m256 = _mm256_or_ps(a, b);
         not(a: __m256) -> __m256 = _mm256_xor_ps(a, Self::splat_mask(true));
+        held(mask: __m256) -> __m256 = opaque(mask);
         bits(mask: __m256) -> u32 = _mm256_movemask_ps(mask) as u32;
     }
 
@@ -130,6 +156,15 @@ impl Lanes for Avx2 {
                 _mm256_loadu2_m128(rows[i % 4 + 4].add(word).cast(), rows[i % 4].add(word).cast())
             })
         }))
+    }
+
+    #[inline(always)]
+    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [__m256i; 4] {
+        // SAFETY: the caller vouches for the indices.
+        bytemuck::must_cast(unsafe {
+            let rows = eight!(i => two_quadwords(table, indices, i), 0 1 2 3);
+            transpose_quarters!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps)
+        })
     }
 
     #[inline(always)]
@@ -212,6 +247,18 @@ impl Lanes for Avx512 {
                 _mm256_loadu_ps(rows[i + 8].add(offset).cast()),
             ))
         }))
+    }
+
+    #[inline(always)]
+    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [__m512i; 4] {
+        // SAFETY: the caller vouches for the indices.
+        bytemuck::must_cast(unsafe {
+            let rows = eight!(i => _mm512_insertf32x8::<1>(
+                _mm512_castps256_ps512(two_quadwords(table, indices, i)),
+                two_quadwords(table, indices, i + 8),
+            ), 0 1 2 3);
+            transpose_quarters!(rows, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps)
+        })
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ use crate::physics::{
     self, Aabb, BodyType, COLOURS, ColliderFlags, Contact, ContactCache, OVERFLOW_COLOUR, Pair, PairState, Pose,
     ProxyFlags, Scene, ShapeType, Status,
 };
+use crate::simd::Scalar;
 use crate::state::sections::{Sections, are_finite, are_within, is_blank, require};
 
 /// Writes the caches. Those that are scene tables are written with the scene.
@@ -53,7 +54,9 @@ pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
         && are_finite(&manifolds);
     require(is_finite, "its caches hold something that is not a number")?;
     let states = [PairState::Apart, PairState::SensorClear, PairState::SensorOverlap].map(PairState::word);
-    require(apart.iter().all(|pair| states.contains(&pair.state_and_contact)), "a pair is not valid")?;
+    let most = physics::packed_clearance::<Scalar>(physics::HUGE);
+    let is_state = |pair: &Pair| states.contains(&pair.state_and_contact) || (1..=most).contains(&pair.clearance());
+    require(apart.iter().all(is_state), "a pair is not valid")?;
     saved.contacts = ContactCache::new(fat_aabbs, apart, points, &manifolds);
 
     let Saved { scene, contacts, .. } = &*saved;
@@ -124,6 +127,7 @@ fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
         physics::is_pair(of_a, of_b)
             && !physics::is_whole_mesh(&a, 0)
             && (pair.axis <= triangles || is_free_axis)
+            && (pair.clearance() == 0 || !physics::is_whole_mesh(&b, pair.axis))
             && senses == physics::is_sensing(&pair)
             && is_point.is_none_or(|is_point| {
                 is_point == physics::is_sphere_pair(&a, &b) && !physics::is_whole_mesh(&b, pair.axis)

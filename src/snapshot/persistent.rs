@@ -158,5 +158,5 @@ fn read_joints(sections: &Sections, scene: &Scene, slots: Slots, bodies: &Slots)
     };
     let descriptions = present((0..given.len()).map(describe).collect(), "a joint is not valid")?;
     require(checks::are_joints_linked(scene, &slots), "its lists of joints are wrong")?;
-    Ok(Joints { slots, descriptions })
+    Ok(Joints::of_scene(scene, slots, descriptions))
 }

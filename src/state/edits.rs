@@ -174,8 +174,9 @@ impl Scene {
     pub fn write_record(&mut self, table: Table, slot: u32, record: &[u32]) {
         self.write(table, slot, record);
         match table.info().per {
-            Per::Body => self.dirty_bodies[slot as usize] = true,
-            Per::Collider => self.dirty_colliders[slot as usize] = true,
+            Per::Body => self.dirty_bodies.insert(slot as usize),
+            Per::Collider => self.dirty_colliders.insert(slot as usize),
+            Per::Joint => self.dirty_joints.insert(slot as usize),
             _ => {}
         }
     }
@@ -198,6 +199,6 @@ impl Scene {
         self.velocities[slot] = velocity;
         self.body_properties[slot] = properties;
         self.loads[slot] = load;
-        self.dirty_bodies[slot] = true;
+        self.dirty_bodies.insert(slot);
     }
 }

@@ -1,6 +1,8 @@
 //! Reading and resetting the rigid bodies' tables on the host.
 
-use crate::physics::{self, BodyType, ContactCache, JointType, Lengths, Per, Scene, ShapeType, Status, WorldCollider};
+use crate::physics::{
+    self, BodyType, ContactCache, DirtySet, JointType, Lengths, Per, Scene, ShapeType, Status, WorldCollider,
+};
 use crate::simd::Scalar;
 use crate::{BodyId, ColliderId};
 
@@ -8,11 +10,6 @@ impl Scene {
     /// The link from one of a body's joints to its next: a slot plus one, or zero.
     pub fn joint_after(&self, slot: u32, body: u32) -> u32 {
         physics::next_joint::<Scalar>(&self.joint_frames[slot as usize], &self.joint_settings[slot as usize], body)
-    }
-
-    pub fn joints_of(&self, body: u32) -> impl Iterator<Item = u32> {
-        let first = self.body_properties[body as usize].first_joint.checked_sub(1);
-        std::iter::successors(first, move |slot| self.joint_after(*slot, body).checked_sub(1))
     }
 
     pub fn body_id(&self, slot: u32) -> BodyId {
@@ -82,8 +79,9 @@ impl Scene {
     }
 
     pub fn mark_all_dirty(&mut self) {
-        self.dirty_bodies = vec![true; self.poses.len()];
-        self.dirty_colliders = vec![true; self.colliders.len()];
+        self.dirty_bodies = DirtySet::all(self.poses.len());
+        self.dirty_colliders = DirtySet::all(self.colliders.len());
+        self.dirty_joints = DirtySet::all(self.joint_frames.len());
     }
 
     /// Readies the scene for a step that has no caches: every body wakes, and finds its pairs anew.

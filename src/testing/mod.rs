@@ -4,10 +4,12 @@
 
 mod broad_phase;
 mod control_flow;
+mod lanes;
 pub mod spatial;
 
 pub use broad_phase::{BroadPhase, Proxy, SPECULATIVE_DISTANCE, step_broad_phase};
 pub use control_flow::ControlFlow;
+pub use lanes::results_of_four_lanes;
 
 use glam::{Quat, Vec3};
 

@@ -7,10 +7,10 @@ use glam::Vec3;
 
 use super::World;
 use super::bodies::BodyMut;
+use super::weighing::MassChange;
 use crate::common::limits;
-use crate::geometry::Solid;
 use crate::physics::{self, ColliderFilter, ColliderFlags, Properties, ShapeType, table};
-use crate::rigid::{self, CheckedCollider, Collider, Count, solid_of};
+use crate::rigid::{CheckedCollider, Collider, Count};
 use crate::state::BodyChange;
 use crate::{BodyId, BodyKind, ColliderId, Error, Result, Shape};
 
@@ -156,19 +156,11 @@ impl ColliderMut<'_> {
     pub fn set_density(&mut self, density: f32) -> Result<()> {
         let world = &mut *self.world;
         let density = limits::within("density", density, limits::DENSITY)?;
-        let record = world.engine.scene().colliders[self.slot as usize];
-        let properties = world.weighed(
-            record.body,
-            Some(self.slot),
-            solid_of(
-                &record,
-                &world.engine.scene().collider_filters[self.slot as usize],
-                density,
-                world.geometries.of(&record),
-            ),
-        )?;
+        let body = world.engine.scene().colliders[self.slot as usize].body;
+        let properties = world.weighed(body, MassChange::Replace(self.slot, world.solid_at(self.slot, density)))?;
         world.registry.densities[self.slot as usize] = density;
-        world.describe(record.body, properties)
+        world.note_solid(body, self.slot);
+        world.describe(body, properties)
     }
 }
 
@@ -188,7 +180,7 @@ impl World {
     /// Takes a collider off its body, whose mass follows unless that was set outright.
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
         let body = self.collider(id)?.body().slot;
-        let properties = self.weighed(body, Some(id.slot), None)?;
+        let properties = self.weighed(body, MassChange::Replace(id.slot, None))?;
         self.detach(id.slot);
         self.describe(body, properties)
     }
@@ -205,37 +197,6 @@ impl World {
     /// Makes the next step find a body's pairs anew.
     pub(super) fn refresh(&mut self, body: u32) {
         self.engine.edit_body(body, BodyChange::Refresh, self.kind_of(body) == BodyKind::Fixed);
-    }
-
-    /// A body's properties as they would be without one collider and with another.
-    fn weighed(&self, body: u32, without: Option<u32>, with: Option<Solid>) -> Result<Properties> {
-        self.weighed_as(body, without, with, self.registry.masses[body as usize])
-    }
-
-    fn weighed_as(
-        &self,
-        body: u32,
-        without: Option<u32>,
-        with: Option<Solid>,
-        mass: Option<f32>,
-    ) -> Result<Properties> {
-        let solid = |slot: u32| {
-            let record = &self.engine.scene().colliders[slot as usize];
-            solid_of(
-                record,
-                &self.engine.scene().collider_filters[slot as usize],
-                self.registry.densities[slot as usize],
-                self.geometries.of(record),
-            )
-        };
-        let solids: Vec<Solid> = self
-            .registry
-            .colliders_of(body)
-            .filter(|slot| Some(*slot) != without)
-            .filter_map(solid)
-            .chain(with)
-            .collect();
-        rigid::weighed(self.engine.scene().body_properties[body as usize], self.kind_of(body), &solids, mass)
     }
 
     pub(super) fn allow_colliders(&self, colliders: &[CheckedCollider]) -> Result<()> {
@@ -261,6 +222,7 @@ impl World {
         let record = physics::Collider { body, shape, generation: id.generation, ..collider.record };
         self.write_collider(id.slot, record, collider.filter, kind == BodyKind::Fixed);
         self.registry.count_collider(kind, &record, &collider.filter, Count::In);
+        self.note_solid(body, id.slot);
         self.rendering.note_changed_colliders();
         id
     }
@@ -272,6 +234,7 @@ impl World {
         self.registry.unlink(record.body, slot);
         self.geometries.release(&record);
         self.write_collider(slot, Zeroable::zeroed(), Zeroable::zeroed(), kind == BodyKind::Fixed);
+        self.note_solid(record.body, slot);
         self.rendering.note_changed_colliders();
     }
 }
@@ -284,7 +247,7 @@ impl BodyMut<'_> {
         let collider = collider.checked()?;
         world.kind_of(body).allow_shape(&collider.record)?;
         world.allow_colliders(std::slice::from_ref(&collider))?;
-        let properties = world.weighed(body, None, collider.solid())?;
+        let properties = world.weighed(body, MassChange::Add(collider.solid()))?;
         let id = world.attach(body, collider);
         world.refresh(body);
         world.describe(body, properties).map(|()| id)
@@ -292,7 +255,7 @@ impl BodyMut<'_> {
 
     /// Sets the body's [mass](crate::Body::mass), in kilograms. The body keeps its velocity.
     pub fn set_mass(&mut self, mass: f32) -> Result<()> {
-        let properties = self.world.weighed_as(self.id.slot, None, None, Some(mass))?;
+        let properties = self.world.weighed(self.id.slot, MassChange::Set(mass))?;
         self.world.registry.masses[self.id.slot as usize] = Some(mass);
         self.world.describe(self.id.slot, properties)
     }

@@ -13,7 +13,9 @@ mod reports;
 mod shrinking;
 mod snapshots;
 mod timestep;
+mod weighing;
 
+use std::collections::HashMap;
 use std::fmt;
 
 pub use bodies::{BodyMut, BodyRef};
@@ -27,7 +29,7 @@ pub use timestep::{FixedTimestep, Ticks};
 
 use crate::common::limits;
 use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, FallbackReason, ReadRequest, WorldSize};
-use crate::geometry::Geometries;
+use crate::geometry::{Geometries, MassTree};
 use crate::physics::table;
 use crate::rigid::{Body, Count, Joints, Registry, WorldConfig};
 use crate::state::BodyChange;
@@ -48,6 +50,8 @@ pub struct World {
     registry: Registry,
     geometries: Geometries,
     joints: Joints,
+    /// By slot, for the bodies of many colliders that have been weighed.
+    mass_trees: HashMap<u32, MassTree>,
     pub(crate) engine: Engine,
     rendering: Rendering,
     gpu: Option<GpuPhysics>,
@@ -89,6 +93,7 @@ impl World {
             registry: Registry::default(),
             geometries: Geometries::default(),
             joints: Joints::default(),
+            mass_trees: HashMap::new(),
             engine,
             rendering: Rendering::new(),
             resources: gpu.as_ref().map(GpuPhysics::resource_pool),
@@ -174,6 +179,7 @@ impl World {
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let kind = self.body(id)?.kind();
         self.drop_joints_of(id.slot);
+        self.mass_trees.remove(&id.slot);
         self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
         self.registry.count(id.slot, kind, self.engine.scene(), Count::Out);
         self.engine.edit_body(id.slot, BodyChange::Remove, kind == BodyKind::Fixed);

@@ -23,7 +23,8 @@ pub struct Contact {
     pub collider_a: ColliderId,
     /// The collider of `b`.
     pub collider_b: ColliderId,
-    /// If one collider is a mesh, the number of its triangle. Each triangle that touches has a contact of its own.
+    /// If one collider is a mesh, the number of its triangle. Each contact is with one triangle. On a fine mesh only
+    /// those that may bear a load are listed, unless either collider asks for events.
     pub triangle: Option<u32>,
     /// The contact normal: a unit vector from `a` to `b`.
     pub normal: Vec3,

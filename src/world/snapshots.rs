@@ -64,6 +64,7 @@ impl World {
         counts.reporters = counts.reporters.max((!saved.touching.is_empty()).into());
         self.config = saved.config.clone().max_simd_width(self.config.max_simd_width);
         self.geometries = saved.geometries.clone();
+        self.mass_trees.clear();
         self.joints = saved.joints.clone();
         let state = State { scene: saved.scene.clone(), contacts: saved.contacts.clone(), kinds: kind_tables };
         self.engine.restart(Restart { state, kinds, clock: saved.clock, geometry, touching: &saved.touching });

@@ -16,6 +16,8 @@ struct Candidate {
     body_rotation: Quat,
     is_sensor: bool,
     is_mesh: bool,
+    /// Empty unless it is a hull.
+    vertices: Vec<Vec3>,
     memberships: u32,
     filter: u32,
 }
@@ -35,6 +37,11 @@ impl Candidate {
                     body_rotation: body.rotation(),
                     is_sensor: collider.is_sensor(),
                     is_mesh: collider.shape() == Shape::Mesh,
+                    vertices: if collider.shape() == Shape::ConvexHull {
+                        collider.triangles().concat()
+                    } else {
+                        Vec::new()
+                    },
                     memberships,
                     filter,
                 });
@@ -58,8 +65,9 @@ impl Candidate {
     /// The tight AABB, with nearly half the contact margin, worked out apart from the engine's code.
     fn tight_aabb(&self, proxy: &Proxy) -> [Vec3; 2] {
         let center = self.body_position + self.body_rotation * proxy.offset;
-        let axes = Mat3::from_quat(self.body_rotation * proxy.rotation).abs();
-        let reach = axes * proxy.half_extents + proxy.radius + 0.4 * SPECULATIVE_DISTANCE;
+        let axes = Mat3::from_quat(self.body_rotation * proxy.rotation);
+        let of_hull = self.vertices.iter().map(|vertex| (axes * *vertex).abs()).reduce(Vec3::max);
+        let reach = of_hull.unwrap_or(axes.abs() * proxy.half_extents) + proxy.radius + 0.4 * SPECULATIVE_DISTANCE;
         [center - reach, center + reach]
     }
 }

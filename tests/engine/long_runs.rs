@@ -10,7 +10,8 @@ use testkit::matrix;
 fn every_scene_is_the_same_everywhere() {
     for scene in Scene::value_variants() {
         let overflows = matrix::assert_same_everywhere(300, |world| _ = scene.layout(1000).add_to(world).unwrap());
-        assert!(overflows > 0, "{scene}");
+        // The grid has no pairs to overflow with.
+        assert!(overflows > 0 || *scene == Scene::JointGrid, "{scene}");
     }
     for scene in [GameScene::Playground, GameScene::Arcade] {
         matrix::assert_same_with(GameScene::config, 300, |world| scene.build(1000, world).unwrap());

@@ -25,6 +25,7 @@ mod passive;
 mod queries;
 mod shape_casts;
 mod shapes;
+mod shortcuts;
 mod shrinking;
 mod sleeping;
 mod snapshots;

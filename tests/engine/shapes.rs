@@ -216,7 +216,11 @@ fn box_rests_on_thousands_of_triangles_of_a_million() {
         sim.run(40);
         assert_close(sim.get(id).position(), Vec3::Y * 0.25, 0.01);
         let contacts = sim.contacts().unwrap();
-        assert!(contacts.len() >= 3200 && sim.profile().pairs < 5000, "{}", contacts.len());
+        assert!((4..=30).contains(&contacts.len()), "{}", contacts.len());
+        assert!((3200..5000).contains(&sim.profile().pairs));
+        let weight = sim.get(id).mass() * 9.81;
+        let carried = contacts.iter().map(|contact| contact.impulse).sum::<f32>() / DT;
+        assert!((carried / weight - 1.0).abs() < 0.02, "{carried} N against {weight} N");
         let cell = contacts[0].triangle.unwrap() / 2;
         assert_close(
             contacts[0].point,

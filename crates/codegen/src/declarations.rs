@@ -1,4 +1,4 @@
-//! What the GLSL declares beyond the language: enums, flags and tables. SPIR-V keeps no trace of these, so they
+//! What the GLSL declares beyond the language: enums, flags, tables and masked functions. SPIR-V keeps no trace of these, so they
 //! are read from the text, in the forms that `shaders/shared/declare.glsl` describes.
 
 use std::collections::BTreeMap;
@@ -45,6 +45,8 @@ pub struct Declarations {
     pub typed_fields: Vec<TypedField>,
     pub tables: Vec<Table>,
     pub host_tables: Vec<Table>,
+    /// The functions that Rust calls in their masked translation.
+    pub in_lanes: Vec<String>,
 }
 
 impl Declarations {
@@ -55,6 +57,10 @@ impl Declarations {
             let (name, sort) = match words(line)[..] {
                 ["#define", name, "ENUM"] => (name, Sort::Enum),
                 ["#define", name, "FLAGS"] => (name, Sort::Flags),
+                ["IN_LANES", function] => {
+                    all.in_lanes.push(function.into());
+                    continue;
+                }
                 _ => continue,
             };
             all.word_types.insert(name.into(), WordType { sort, members: Vec::new() });

@@ -75,6 +75,12 @@ fn host_struct(name: &str, tables: &[&Table]) -> Result<String> {
         [const { String::new() }; 7];
     for table in tables {
         let (field, per) = (&table.name, table.per.to_upper_camel_case());
+        if table.lifetime == "HOST" {
+            writeln!(fields, "    pub {field}: {},", table.record)?;
+            writeln!(reserve, "if per == Per::{per} {{ self.{field}.try_reserve(length)?; }}")?;
+            writeln!(shrink, "self.{field}.shrink(lengths[Per::{per}] as usize);")?;
+            continue;
+        }
         writeln!(fields, "    pub {field}: Vec<{}>,", table.rust_record())?;
         writeln!(resize, "if per == Per::{per} {{ self.{field}.resize(length, Zeroable::zeroed()); }}")?;
         writeln!(
@@ -82,11 +88,9 @@ fn host_struct(name: &str, tables: &[&Table]) -> Result<String> {
             "if per == Per::{per} {{ self.{field}.try_reserve(length.saturating_sub(self.{field}.len()))?; }}"
         )?;
         writeln!(shrink, "self.{field}.truncate(lengths[Per::{per}] as usize); self.{field}.shrink_to_fit();")?;
-        if table.lifetime != "HOST" {
-            write!(list, "{}, ", variant(table))?;
-            writeln!(shared, "{} => Some(&self.{field}),", variant(table))?;
-            writeln!(unique, "{} => Some(&mut self.{field}),", variant(table))?;
-        }
+        write!(list, "{}, ", variant(table))?;
+        writeln!(shared, "{} => Some(&self.{field}),", variant(table))?;
+        writeln!(unique, "{} => Some(&mut self.{field}),", variant(table))?;
     }
     Ok(format!(
         "#[derive(Clone, Default)]

@@ -1,4 +1,5 @@
 // Writes this step's pairs, the survivors and the new ones, to the places that `allot_pairs` gave their colliders.
+// A survivor loses as much clearance as its colliders have drifted.
 #include "kernels/kernel.glsl"
 
 void main() {
@@ -7,6 +8,9 @@ void main() {
     Pair pair = Pair(NONE, NONE, PAIR_APART, 0u);
     if (index < old_count) {
         pair = survives(pairs[index], sizes.geometry_quadwords != 0u) ? pairs[index] : pair;
+        if (clearance_of(pair) != 0u) {
+            pair = drifted(pair, drifts[pair.a] + drifts[pair.b]);
+        }
     } else if (index - old_count < control.new_pairs) {
         pair = new_pairs[index - old_count];
     }

@@ -1,4 +1,4 @@
-// Marks each contact that one of its collider's planes buries, and those of hard landings.
+// Marks each contact that one of its collider's planes buries, those of hard landings, and those that are idle.
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/surfaces.glsl"
 
@@ -10,10 +10,23 @@ void mark(uint place, uint bits) {
     }
 }
 
+void mark_if_idle(uint mover) {
+    Contact contact = contact_at(item_index());
+    Claims claims = own_claims();
+    if (is_idle(contact, claims, elections[mover])) {
+        mark(item_index(), CONTACT_IDLE);
+        bool reports = is_reported(collider_filters[contact.collider_a], collider_filters[contact.collider_b]);
+        next_manifold_origins[item_index() - control.report.kept.points].separation = idle_separation(claims, reports);
+    }
+}
+
 void main() {
     uint mover = own_mover();
     if (mover == NONE) {
         return;
+    }
+    if (is_own_candidate() && elections[mover].candidates > FEW_TRIANGLES) {
+        mark_if_idle(mover);
     }
     Surface surface = surface_at(item_index(), mover);
     bool is_buriable = may_be_buried(surface.immovable, surface.triangle);

@@ -1,4 +1,4 @@
-// Builds a new manifold, by GJK and EPA, for each listed pair that is not two cuboids. Cheap tests rule out most
+// Builds a new manifold for each listed pair that is not two cuboids. Cheap tests rule out most
 // of those that were apart. A workgroup packs the rest into its first invocations, so that its other waves can idle.
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/rebuilt.glsl"
@@ -6,6 +6,7 @@
 shared uint queued;
 shared uint queue[GROUP_SIZE];
 
+// Whether a cheap test shows a pair to be still apart. If so, it stores the clearance.
 bool stays_apart(uint index) {
     Pair pair = next_pairs[index];
     if (has_contact(pair) || toi_at(index, pair) != NO_TOI) {
@@ -13,8 +14,9 @@ bool stays_apart(uint index) {
     }
     WorldCollider a = world_colliders[pair.a];
     WorldCollider b = world_colliders[pair.b];
-    return projections_separate(a, b, relative_pose(a, b), pair_triangle(b.shape, pair.axis))
-        || last_axis_separates(a, b, pair.axis);
+    float gap = has_last_axis(b.shape, pair.axis) ? last_axis_gap(a, b, pair.axis) : rough_gap(a, b, pair.axis);
+    next_pairs[index].state_and_contact = tagged(PAIR_APART, packed_clearance(gap));
+    return gap >= SPECULATIVE_DISTANCE;
 }
 
 void main() {
@@ -38,11 +40,12 @@ void main() {
         index = queue[gl_LocalInvocationID.x];
         pair = next_pairs[index];
         toi = toi_at(index, pair);
-        Approach approach = approach_of(pair, keeps_contact(pair, toi));
+        vec3 last_normal = keeps_contact(pair, toi) ? manifold_origins[contact_of(pair)].normal : vec3(0.0);
+        Approach approach = approach_of(pair, last_normal);
         WorldCollider a = collider_at_toi(pair.a, toi);
         WorldCollider b = collider_at_toi(pair.b, toi);
         collision = collide_convex(a, b, pair.axis, approach);
-        if (approach.had_contact != 0u) {
+        if (keeps_contact(pair, toi)) {
             keep_points(collision, old_manifold(pair), a, b);
         }
     }

@@ -22,6 +22,6 @@ void store_collision(bool present, uint index, Pair pair, uint toi, ManifoldColl
         next_pairs[index] =
             Pair(pair.a, pair.b, tagged(PAIR_MANIFOLD, manifold_index), manifold_triangle(collision.origin));
     } else if (present) {
-        next_pairs[index] = Pair(pair.a, pair.b, PAIR_APART, collision.axis);
+        next_pairs[index] = Pair(pair.a, pair.b, tagged(PAIR_APART, collision.clearance), collision.axis);
     }
 }

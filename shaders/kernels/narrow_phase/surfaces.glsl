@@ -22,3 +22,17 @@ Surface surface_at(uint place, uint mover) {
     uint index = place - control.report.kept.points;
     return manifold_surface(contact_at(place), mover, next_manifold_origins[index], next_manifold_points[index]);
 }
+
+// Whether this invocation's contact, which has an awake mover, is a candidate in that collider's election.
+bool is_own_candidate() {
+    uint points = control.report.kept.points;
+    return item_index() >= points && is_candidate(next_manifold_origins[item_index() - points]);
+}
+
+Claims own_claims() {
+    uint index = item_index() - control.report.kept.points;
+    Contact contact = next_manifold_headers[index].contact;
+    return claims_of(
+        contact, next_manifold_origins[index], next_manifold_points[index], world_colliders[contact.collider_a],
+        trajectories[contact.collider_a], world_colliders[contact.collider_b], trajectories[contact.collider_b]);
+}

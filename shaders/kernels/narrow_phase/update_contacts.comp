@@ -37,7 +37,7 @@ uint outcome_of(Pair pair, uint toi, inout vec4 collision) {
     if (!has_bits(activities[pair.a] | activities[pair.b], ACTIVITY_AWAKE)) {
         return !has_contact(pair) ? OUTCOME_APART : state_of(pair) == PAIR_MANIFOLD ? OUTCOME_RECYCLED : OUTCOME_POINT;
     }
-    if (is_sensing(pair) || toi == NEAR_MISS) {
+    if (is_sensing(pair) || toi == NEAR_MISS || clearance_of(pair) != 0u) {
         return OUTCOME_APART;
     }
     WorldCollider a = collider_at_toi(pair.a, toi);

@@ -26,7 +26,7 @@ void main() {
     uint triangle = is_manifold ? manifold_triangle(next_manifold_origins[index_of(constraint)]) : 0u;
     bool both_dynamic = taken_a != NONE && taken_b != NONE;
     uint colour = proposed_colour(contact, triangle, taken, both_dynamic, push.tick.number, push.round);
-    colour = (taken_a & taken_b) == NONE ? OVERFLOW_COLOUR : colour;
+    colour = (taken_a & taken_b) == NONE || has_bits(contact.bits, CONTACT_IDLE) ? OVERFLOW_COLOUR : colour;
     uncoloured[index].y = colour;
     if (colour != OVERFLOW_COLOUR && taken_a != NONE) {
         bid(contact.body_a, colour);

@@ -8,8 +8,8 @@ void main() {
     if (has_own_contact()) {
         contact = own_contact();
     }
-    bool is_solved = has_own_contact() && !is_dormant(contact.body_a, contact.body_b);
-    if (contact.colour == OVERFLOW_COLOUR) {
+    bool is_solved = has_own_contact() && needs_constraint(contact);
+    if (contact.colour == OVERFLOW_COLOUR && !has_bits(contact.bits, CONTACT_IDLE)) {
         count_overflow(contact.body_a);
         count_overflow(contact.body_b);
     }

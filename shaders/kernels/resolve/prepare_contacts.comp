@@ -1,4 +1,4 @@
-// Turns each contact that is not dormant into a constraint, in the bin of its type and colour.
+// Turns each contact that is neither dormant nor idle into a constraint, in the bin of its type and colour.
 #define SPECIALIZES_MANIFOLDS
 #include "kernels/kernel.glsl"
 #include "kernels/integrate/solver_body.glsl"
@@ -9,7 +9,7 @@ void main() {
     if (has_own_contact()) {
         contact = own_contact();
     }
-    bool is_solved = has_own_contact() && !is_dormant(contact.body_a, contact.body_b);
+    bool is_solved = has_own_contact() && needs_constraint(contact);
     uint rank = rank_in_group(contact, is_solved);
     uint bin = gl_LocalInvocationID.x;
     if (bin < BINS && group_bins[bin] != 0u) {
@@ -31,7 +31,8 @@ void main() {
     if (has_manifold()) {
         Manifold manifold = Manifold(
             next_manifold_origins[index], next_manifold_points[index], next_manifold_headers[index].impulses);
-        ManifoldConstraint constraint = prepare_manifold(push.tick, contact, manifold, collider_a, collider_b, a, b);
+        ManifoldConstraint constraint =
+            prepare_manifold(push.tick, contact, manifold, collider_a, collider_b, a, b, 4);
         manifold_frames[at] = constraint.frame;
         manifold_anchors[at] = constraint.anchors;
         manifold_couplings[at] = constraint.couplings;

@@ -36,14 +36,14 @@ void solve_manifold_at(uint at, bool is_overflow, inout SolverBody a, inout Solv
         manifold_frames[at], manifold_anchors[at], manifold_couplings[at], manifold_radii[at],
         manifold_solver_states[at]);
     if (PASS == PASS_WARM_START) {
-        warm_start_manifold(constraint, a, b);
+        warm_start_manifold(constraint, a, b, 4);
     } else if (PASS == PASS_BIASED) {
-        bool is_blow = solve_manifold_biased(push.tick, constraint, a, b);
+        bool is_blow = solve_manifold_biased(push.tick, constraint, a, b, 4);
         finish_blow(push.tick, is_blow && !is_overflow, false, constraint, a, b);
         manifold_solver_states[at].impulses = constraint.state.impulses;
     } else {
         bool is_blow = relax_manifold(
-            push.tick, constraint, a, b, travels[constraint.frame.body_a], travels[constraint.frame.body_b]);
+            push.tick, constraint, a, b, travels[constraint.frame.body_a], travels[constraint.frame.body_b], 4);
         finish_blow(push.tick, is_blow && !is_overflow, true, constraint, a, b);
         manifold_solver_states[at] = constraint.state;
         if (rides(travels[constraint.frame.body_b], b.inverse_masses)) {

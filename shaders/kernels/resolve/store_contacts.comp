@@ -1,5 +1,5 @@
-// Stores this step's contacts, with the solver's impulses, as the state, and counts those that touch. A dormant contact
-// keeps its old impulses.
+// Stores this step's contacts, with the solver's impulses, as the state, and counts those that touch. A dormant or idle
+// contact keeps its old impulses.
 #include "kernels/kernel.glsl"
 #include "kernels/common/append.glsl"
 #include "kernels/resolve/own_contact.glsl"
@@ -18,6 +18,8 @@ void main() {
                 origin.separation = least_separation(state.separations, point_count(origin));
                 contact = solved_contact(push.tick, contact, state.total_impulse);
                 impulses = stored_manifold_impulses(push.tick, state.impulses, impulses);
+            } else if (has_bits(contact.bits, CONTACT_IDLE)) {
+                contact = idle_contact(contact);
             }
             touches = is_touching(contact, origin.separation);
             manifold_headers[index] = ManifoldHeader(contact, impulses);

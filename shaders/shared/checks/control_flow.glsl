@@ -80,3 +80,35 @@ uint flow_branching(uint seed) {
     }
     return value + 16u * history[uint(-iterations) & 3u] + uint(int(known_input(seed) * 100.0) + 100);
 }
+
+// Only one lane at a time can run this.
+bool flow_divide(inout FlowPair pair, bool is_halved) {
+    pair.count /= is_halved ? 2u : 3u;
+    return pair.count % 5u == 0u;
+}
+
+// Nested loops that end by lane, returns from within them, and a call that lanes make one by one.
+IN_LANES(flow_diverging)
+uint flow_diverging(uint seed) {
+    FlowPair pair = FlowPair(vec3(known_input(seed)), hash(seed));
+    if ((seed & 15u) == 3u) {
+        return seed;
+    }
+    uint sum = 0u;
+    for (int i = 0; i < 6 && pair.count > 5000000u; i++) {
+        for (uint bit = pair.count & 7u; bit > 2u; bit--) {
+            sum = hash(sum + bit + uint(i));
+            if ((sum & 31u) == 0u) {
+                return sum + pair.count;
+            }
+        }
+        if (pair.vector.x < 0.0 || (sum & 1u) == 0u) {
+            sum += flow_divide(pair, (sum & 2u) == 0u) ? 7u : 1u;
+        }
+    }
+    if (sum < 0x80000000u) {
+        return sum ^ pair.count;
+    } else {
+        return sum - pair.count;
+    }
+}

@@ -38,6 +38,8 @@ const uint CONTACT_BEGUN = 0x1000u;
 const uint CONTACT_BURIED = 0x2000u;
 // Its collider lands hard on more than this one surface; see `is_landing`. No contact is stored with this either.
 const uint CONTACT_LANDING = 0x4000u;
+// It is none of the supports that its collider has elected; see `is_idle`. Nor is any contact stored with this.
+const uint CONTACT_IDLE = 0x8000u;
 const uint TOI_SHIFT = 16u;
 const float TOI_UNITS = 65536.0;
 
@@ -66,6 +68,14 @@ Contact solved_contact(Step tick, Contact unsolved, float impulse) {
     Contact contact = unsolved;
     contact.bits &= ~(CONTACT_BURIED | CONTACT_LANDING);
     contact.impulse = storable_impulse(impulse + (tick.stretch == 0u ? 0.0 : contact.impulse));
+    return contact;
+}
+
+// An idle contact as it is stored, which gives up its colour.
+Contact idle_contact(Contact unsolved) {
+    Contact contact = unsolved;
+    contact.bits &= ~(CONTACT_BURIED | CONTACT_LANDING | CONTACT_IDLE);
+    contact.colour = OVERFLOW_COLOUR;
     return contact;
 }
 
@@ -103,21 +113,23 @@ uint count_colours(uint colours) {
     return (colours + (colours >> 8u)) & 0x1Fu;
 }
 
+uint free_colours(uint taken, bool both_dynamic) { return ~taken & (both_dynamic ? DYNAMIC_COLOURS : 0xFFFFu); }
+
 // The colour that a contact bids for in one round, or OVERFLOW_COLOUR if none is free. It keeps the colour
 // unless another contact of one of its bodies bids for the same. Early rounds choose among the
 // first few free colours, which keeps colours few and full; later ones spread out to avoid clashes.
 uint proposed_colour(
     Contact contact, uint triangle, uint taken, bool both_dynamic, uint step_number, uint round_number
 ) {
-    uint free_colours = ~taken & (both_dynamic ? DYNAMIC_COLOURS : 0xFFFFu);
+    uint free = free_colours(taken, both_dynamic);
     uint window = (both_dynamic ? 2u : 1u) << round_number;
-    uint choices = count_colours(free_colours);
+    uint choices = count_colours(free);
     choices = window < choices ? window : choices;
     uint salt = hash(contact.collider_b + hash(step_number * COLOURING_ROUNDS + round_number + hash(triangle)));
     uint skipped = ((hash(contact.collider_a ^ salt) & 0xFFFFu) * choices) >> 16u;
     for (uint i = 0u; i < COLOURS; i++) {
         uint colour = both_dynamic ? i : COLOURS - 1u - i;
-        if (has_bits(free_colours, 1u << colour)) {
+        if (has_bits(free, 1u << colour)) {
             if (skipped == 0u) {
                 return colour;
             }

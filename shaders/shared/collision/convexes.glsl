@@ -1,13 +1,17 @@
-// The manifold of any two convex shapes, or of one and a triangle of a mesh. GJK or EPA finds the normal, and clipping
-// the two support features against each other gives the points. As for cuboids, all is in b's axes with the origin at
-// a's centre.
+// The manifold of any two convex shapes, or of one and a triangle of a mesh. A closed form, GJK or EPA finds the
+// normal, and clipping the two support features against each other gives the points. As for cuboids, all is in b's axes
+// with the origin at a's centre.
 
 #include "shared/collision/cuboids.glsl"
 #include "shared/collision/face_clipping.glsl"
-#include "shared/collision/gjk_epa.glsl"
+#include "shared/collision/feature_clipping.glsl"
 #include "shared/collision/manifold.glsl"
+#include "shared/collision/pair.glsl"
+#include "shared/collision/segments.glsl"
+#include "shared/collision/separation.glsl"
 #include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
+#include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/shape/collider.glsl"
@@ -22,99 +26,9 @@ struct Approach {
     float swing;
     // Not zero if it had a contact in the last step, and needs no time of impact.
     uint had_contact;
+    // The normal of that contact, in b's frame.
+    vec3 last_normal;
 };
-
-// The part of `incident` that lies over `reference`, both in a frame whose z axis is the contact normal, by Sutherland
-// and Hodgman's clipping against each side in turn. Each z becomes the height of the reference plane above the point.
-// `slope` is that plane's normal, scaled to a z of 1.
-Candidates clip_feature(Feature incident, Feature reference, vec3 slope, float tolerance) {
-    Candidates points;
-    uint count = incident.count;
-    for (int i = 0; i < FEATURE_POINTS; i++) {
-        points.at[i] = incident.at[i];
-    }
-    float inward = sign_of(signed_area(reference.at[0], reference.at[1], reference.at[2]));
-    for (uint side = 0u; side < reference.count && count != 0u; side++) {
-        vec3 start = reference.at[side];
-        vec3 along = reference.at[(side + 1u) % reference.count] - start;
-        vec3 inside = unit_or_zero(vec3(-along.y, along.x, 0.0)) * inward;
-        Candidates before = points;
-        vec3 last = before.at[count - 1u];
-        uint kept = 0u;
-        for (uint i = 0u; i < count; i++) {
-            vec3 point = before.at[i];
-            float from = dot3(inside, last - start) + tolerance;
-            float to = dot3(inside, point - start) + tolerance;
-            if ((from < 0.0) != (to < 0.0) && kept < uint(CANDIDATES)) {
-                points.at[kept] = last + (point - last) * (abs(from) * reciprocal(abs(from - to)));
-                kept += 1u;
-            }
-            if (to >= 0.0 && kept < uint(CANDIDATES)) {
-                points.at[kept] = point;
-                kept += 1u;
-            }
-            last = point;
-        }
-        count = kept;
-    }
-    for (int i = 0; i < CANDIDATES; i++) {
-        vec3 point = points.at[i];
-        points.at[i].z = uint(i) < count ? dot3(slope, reference.at[0] - point) : HUGE;
-    }
-    return points;
-}
-
-Feature feature_in_frame(Axes frame, Feature feature) {
-    Feature local = feature;
-    for (int i = 0; i < FEATURE_POINTS; i++) {
-        local.at[i] = onto_axes(frame, feature.at[i]);
-    }
-    local.normal = onto_axes(frame, feature.normal);
-    return local;
-}
-
-// An edge as a narrow face, so that another edge can be clipped to it.
-Feature widened_edge(Feature edge, float reach) {
-    vec3 along = edge.at[1] - edge.at[0];
-    vec3 aside = unit_or_zero(vec3(-along.y, along.x, 0.0)) * reach;
-    vec3 none = vec3(0.0);
-    return Feature(
-        vec3[6](edge.at[0] - aside, edge.at[1] - aside, edge.at[1] + aside, edge.at[0] + aside, none, none), 4u,
-        unit_or_zero(cross3(along, aside)));
-}
-
-// Adds to the last four candidates those vertices of a hull that lie over the reference face, lower than `limit`, and
-// farthest out each way. One face is too little to stand for a flat hull of many: it would rock on that, and sink in
-// with the rest. `hull` is in the reference's frame, and `up` leads from the reference toward it.
-void add_outliers(inout Candidates found, Convex hull, Feature reference, vec3 slope, float up, float limit) {
-    uint first = geometry_of(hull.shape) + 1u;
-    float inward = sign_of(signed_area(reference.at[0], reference.at[1], reference.at[2]));
-    vec3 local_slope = onto_axes(hull.axes, slope);
-    float center_height = dot3(slope, reference.at[0] - hull.center);
-    vec4 farthest = vec4(-HUGE);
-    for (int i = 0; i < 4; i++) {
-        farthest[i] = found.at[CANDIDATES - 4 + i].z < HUGE ? HUGE : -HUGE;
-    }
-    for (uint quadword = first; quadword < first + geometry[first - 1u].x; quadword++) {
-        vec3 vertex = geometry_vector(quadword).xyz;
-        float height = center_height - dot3(local_slope, vertex);
-        if (height * up < limit) {
-            vec3 point = hull.center + from_axes(hull.axes, vertex);
-            bool is_over = true;
-            for (uint side = 0u; side < reference.count && is_over; side++) {
-                is_over =
-                    signed_area(reference.at[side], reference.at[(side + 1u) % reference.count], point) * inward >= 0.0;
-            }
-            vec4 outward = vec4(point.xy, -point.xy);
-            for (int i = 0; i < 4; i++) {
-                if (is_over && outward[i] > farthest[i]) {
-                    farthest[i] = outward[i];
-                    found.at[CANDIDATES - 4 + i] = vec3(point.xy, height);
-                }
-            }
-        }
-    }
-}
 
 // Half of a shape's middle dimension.
 float half_width(Convex shape) {
@@ -122,13 +36,19 @@ float half_width(Convex shape) {
     return clamped(extents.x, exact_min(extents.y, extents.z), exact_max(extents.y, extents.z)) + shape.radius;
 }
 
-// The contact points where two support features overlap, and their number. The feature that faces the normal better is
+struct FeaturePoints {
+    ManifoldPoints points;
+    uint count;
+};
+
+// The contact points where two support features overlap. The feature that faces the normal better is
 // the reference, and a triangle always is. No point's separation is less than `min_separation`. `width` is the
 // lesser `half_width`.
-uint feature_points(
+FeaturePoints feature_points(
     Convex a, Convex b, Feature feature_a, Feature feature_b, vec3 normal, float min_separation, float size,
-    float width, Approach approach, out ManifoldPoints points
+    float width, Approach approach
 ) {
+    FeaturePoints result;
     vec3 tangent = perpendicular(normal);
     Axes frame = Axes(tangent, cross3(normal, tangent), normal);
     bool a_is_reference = dot3(feature_a.normal, normal) > FEATURE_BIAS - dot3(feature_b.normal, normal)
@@ -140,11 +60,12 @@ uint feature_points(
         reference = widened_edge(reference, 0.2 * same_point);
     }
     if (abs(reference.normal.z) < STEEP_FEATURE) {
-        return 0u;
+        return result;
     }
     vec3 slope = reference.normal * signed_reciprocal(reference.normal.z);
     Feature incident = feature_in_frame(frame, a_is_reference ? feature_b : feature_a);
-    Candidates found = clip_feature(incident, reference, slope, 0.1 * FEATURE_BIAS * size);
+    Outline outline = outline_of(reference);
+    Candidates found = clip_feature(incident, reference, outline, slope, 0.1 * FEATURE_BIAS * size);
     float toward_reference = a_is_reference ? -1.0 : 1.0;
     Convex hull = a_is_reference ? b : a;
     if (shape_of(hull.shape) == SHAPE_HULL) {
@@ -152,7 +73,7 @@ uint feature_points(
         hull.axes = Axes(onto_axes(frame, hull.axes.x), onto_axes(frame, hull.axes.y), onto_axes(frame, hull.axes.z));
         float fall = approach.had_contact != 0u ? 2.0 * approach.swing : approach.margin;
         float limit = exact_max(min_separation, 0.0) + a.radius + b.radius + FEATURE_BIAS * size + fall;
-        add_outliers(found, hull, reference, slope, toward_reference, limit);
+        add_outliers(found, hull, outline, reference.at[0], slope, toward_reference, limit);
     }
     for (int i = 0; i < CANDIDATES; i++) {
         vec3 point = found.at[i];
@@ -165,9 +86,10 @@ uint feature_points(
         float surface = dot3(slope, reference.at[0] - vec3(corner.xy, 0.0))
             - toward_reference * (a_is_reference ? a.radius : b.radius);
         vec3 midway = vec3(corner.xy, surface - 0.5 * toward_reference * corner.z);
-        points.at[i] = ManifoldPoint(from_axes(frame, midway), corner.z);
+        result.points.at[i] = ManifoldPoint(from_axes(frame, midway), corner.z);
     }
-    return corners.count;
+    result.count = corners.count;
+    return result;
 }
 
 // A cuboid b, cut down to its part near a, whose small distances would be lost to rounding beside a large cuboid's.
@@ -202,8 +124,27 @@ Feature facet(Convex b, Separation found, float radius, float size) {
     return Feature(vec3[6](first - aside, last - aside, last + aside, first + aside, none, none), 4u, -found.normal);
 }
 
+// The separation of two cores. `guess` is a unit normal, or zero.
+Separation core_separation(Convex a, Convex b, vec3 guess, float size, Approach approach) {
+    Separation found;
+    if (has_closed_form(a.shape, b.shape)) {
+        found = closed_separation(a, b);
+    }
+    if (found.gap <= TOUCHING_CORES * size) {
+        float thinnest = min_component(
+            shape_of(b.shape) == SHAPE_MESH ? a.half_extents : exact_min3(a.half_extents, b.half_extents));
+        vec3 start = approach.had_contact != 0u ? approach.last_normal : guess;
+        Precision wanted = Precision(
+            size, a.radius + b.radius + SPECULATIVE_DISTANCE + REFINED_CLEARANCE,
+            approach.had_contact != 0u ? SHALLOW_OVERLAP * thinnest : 0.0, 0.0);
+        found = separation_from(a, b, squared_length(start) > 0.5 ? start : vec3(0.0, 1.0, 0.0), wanted);
+    }
+    return found;
+}
+
 // The manifold of two colliders, with no points if they are more than the contact margin apart. `axis` is their
 // pair's field of that name.
+IN_LANES(collide_convex)
 ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collider_b, uint axis, Approach approach) {
     uint triangle = shape_of(collider_b.shape) == SHAPE_MESH ? axis : 0u;
     RelativePose pose = relative_pose(collider_a, collider_b);
@@ -213,7 +154,6 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     Convex b = Convex(-pose.position, unrotated, collider_b.half_extents, collider_b.radius, collider_b.shape);
     float size = max_component(a.half_extents) + a.radius;
     float radii = a.radius + b.radius;
-    ManifoldPoints points;
     ManifoldCollision no_contact;
     no_contact.axis = triangle;
 
@@ -242,21 +182,21 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     Separation found = along_face;
     float reach = 3.0 * outer_radius(collider_a) + 2.0 * SPECULATIVE_DISTANCE;
     if (!face_decides) {
-        vec3 guess = is_triangle ? along_face.normal : unit_or_zero(b.center);
         Convex near = b;
         if (is_triangle) {
             near.axes = trimmed_triangle(b.axes, reach);
         }
-        found = separation_of(
-            a, near, squared_length(guess) > 0.5 ? guess : vec3(0.0, 1.0, 0.0), size, radii + SPECULATIVE_DISTANCE);
+        found = core_separation(a, near, is_triangle ? along_face.normal : unit_or_zero(b.center), size, approach);
     }
     if (found.gap - radii >= SPECULATIVE_DISTANCE) {
         no_contact.axis = is_triangle ? triangle : packed_direction(found.normal);
+        no_contact.clearance = packed_clearance(found.gap - radii);
         return no_contact;
     }
 
     // Through a hidden edge or the back, only what lies over the face is pushed, and to the front.
     bool hidden = false;
+    no_contact.clearance = packed_clearance(SPECULATIVE_DISTANCE + HIDDEN_CLEARANCE * (found.gap - radii));
     if (is_triangle && !face_decides) {
         Exposure exposure = exposure_of(face, -along_face.normal, -found.normal, size, reach);
         // A ledge's side must not push what has sunk a little into its top.
@@ -278,7 +218,8 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         // A face's own normal is exact, where that of GJK or EPA is only close.
         vec3 normal = side == 0 ? feature_a.normal : -feature_b.normal;
         if (dot3(normal, found.normal) > SAME_FACE) {
-            float face_separation = dot3(normal, support(b, -normal) - support(a, normal));
+            vec3 between = side == 0 ? support(b, -normal) - feature_a.at[0] : feature_b.at[0] - support(a, normal);
+            float face_separation = dot3(normal, between);
             found = face_separation > found.gap - FEATURE_BIAS * exact_min(size, 1.0)
                 ? Separation(normal, face_separation, found.witness)
                 : found;
@@ -292,13 +233,13 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         feature_b = facet(b, found, curvature_radius, size);
         b.radius = 0.0;
     }
-    uint count = feature_a.count > 1u || hidden
-        ? feature_points(a, b, feature_a, feature_b, found.normal, separation, size, width, approach, points)
-        : 0u;
-    float lowest = HUGE;
-    for (uint i = 0u; i < count; i++) {
-        lowest = exact_min(lowest, points.at[i].separation);
+    FeaturePoints clipped;
+    if (feature_a.count > 1u || hidden) {
+        clipped = feature_points(a, b, feature_a, feature_b, found.normal, separation, size, width, approach);
     }
+    ManifoldPoints points = clipped.points;
+    uint count = clipped.count;
+    float lowest = least_separation(point_separations(points), count);
     float allowance = (FEATURE_BIAS + (count == 4u && lowest < 0.0 ? SAME_DEPTH : 0.0)) * size;
     if (hidden) {
         count = lowest > deepest_hidden ? count : 0u;
@@ -313,7 +254,9 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         // Clipping missed the deepest point, so the witness supplies it.
         count = min_word(count + 1u, 4u);
         vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);
-        points.at[count - 1u] = ManifoldPoint(midway, separation);
+        for (int i = 0; i < 4; i++) {
+            points.at[i] = uint(i + 1) == count ? ManifoldPoint(midway, separation) : points.at[i];
+        }
     }
-    return manifold_collision(pose, found.normal, points, count, triangle, triangle);
+    return count == 0u ? no_contact : manifold_collision(pose, found.normal, points, count, triangle, triangle);
 }

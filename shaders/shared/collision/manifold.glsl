@@ -71,8 +71,9 @@ struct ManifoldHeader {
 struct ManifoldCollision {
     ManifoldOrigin origin;
     ManifoldPoints points;
-    // What the pair keeps as its `axis` if there are no points.
+    // What the pair keeps as its `axis` and its clearance if there are no points.
     uint axis;
+    uint clearance;
 };
 
 uint point_count(ManifoldOrigin origin) { return origin.count_and_triangle & 7u; }
@@ -129,6 +130,10 @@ vec4 manifold_separations(ManifoldOrigin origin, ManifoldPoints points, Relative
     return separations;
 }
 
+vec4 point_separations(ManifoldPoints points) {
+    return vec4(points.at[0].separation, points.at[1].separation, points.at[2].separation, points.at[3].separation);
+}
+
 float least_separation(vec4 separations, uint count) {
     float least = HUGE;
     for (int i = 0; i < 4; i++) {
@@ -179,5 +184,5 @@ vec3 manifold_center(Manifold manifold, vec4 separations) {
         sum += manifold.points.at[i].position * weight;
         total_weight += weight;
     }
-    return sum * reciprocal(total_weight);
+    return point_count(manifold.origin) == 1u ? manifold.points.at[0].position : sum * reciprocal(total_weight);
 }

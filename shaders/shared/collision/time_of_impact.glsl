@@ -12,8 +12,8 @@
 // Only the ends of an interval are tested. Without rotation s is linear, so that is exact. With rotation s could dip
 // and recover in between, so an interval spans at most TOI_MAX_ROTATION.
 
-#include "shared/collision/gjk_epa.glsl"
 #include "shared/collision/manifold.glsl"
+#include "shared/collision/separation.glsl"
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
@@ -115,6 +115,7 @@ TimeOfImpact time_of_impact(
     float intervals = clamped(total_angle * (1.0 / TOI_MAX_ROTATION), 0.5, 0.5 * float(TOI_ITERATIONS));
     float max_interval = reciprocal(intervals);
 
+    Precision wanted = Precision(size, HUGE, 0.0, is_solved ? SWEEP_SLACK * allowed_depth : 0.0);
     TimeOfImpact impact = TimeOfImpact(vec3(0.0), 0.0, vec3(0.0), TOI_CLEAR, 0.0);
     vec3 axis = unit_or_zero(local_b.center - relative_pose(a, b).position);
     axis = squared_length(axis) > 0.5 ? axis : vec3(0.0, 1.0, 0.0);
@@ -122,7 +123,7 @@ TimeOfImpact time_of_impact(
         RelativePose pose = relative_pose(
             collider_at(a, trajectory_a, impact.time), collider_at(b, trajectory_b, impact.time));
         ConvexPair now = convex_pair_at(a, pose, local_b);
-        Separation found = separation_of(now.a, now.b, axis, size, HUGE);
+        Separation found = separation_from(now.a, now.b, axis, wanted);
         axis = found.normal;
         impact.normal = rotate(pose.frame, axis);
         impact.offset = rotate(pose.frame, found.witness + axis * (found.gap - b.radius));

@@ -50,11 +50,3 @@ Exposure exposure_of(Triangle triangle, vec3 front, vec3 outward, float size, fl
     }
     return is_past_ridge ? NORMAL_PAST_RIDGE : is_hidden ? NORMAL_HIDDEN : NORMAL_EXPOSED;
 }
-
-// Whether a point projects along `front` into a triangle.
-bool lies_over(Axes corners, vec3 front, vec3 point) {
-    return min_component(vec3(
-        dot3(front, cross3(corners.y - corners.x, point - corners.x)),
-        dot3(front, cross3(corners.z - corners.y, point - corners.y)),
-        dot3(front, cross3(corners.x - corners.z, point - corners.z)))) >= 0.0;
-}

@@ -7,6 +7,7 @@
 #include "shared/collision/manifold.glsl"
 #include "shared/collision/pair.glsl"
 #include "shared/collision/seams.glsl"
+#include "shared/collision/supports.glsl"
 #include "shared/collision/spheres.glsl"
 #include "shared/declare.glsl"
 #include "shared/device/tree.glsl"
@@ -53,6 +54,8 @@ struct SeamPlanes {
 };
 
 TABLE(SeamPlanes, seam_planes, PER_SEAM_COLLIDER, SCRATCH)
+// Only a world with meshes has room for these.
+TABLE(Election, elections, PER_MESH_VOTER, SCRATCH)
 
 struct BodyColours {
     // The colours of its constraints, or NONE if it is not dynamic, or turns out to stay asleep.

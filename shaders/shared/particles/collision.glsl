@@ -2,7 +2,7 @@
 // at the start of the step to that at the end.
 
 #include "shared/collision/convexes.glsl"
-#include "shared/collision/gjk_epa.glsl"
+#include "shared/collision/separation.glsl"
 #include "shared/collision/spheres.glsl"
 #include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"

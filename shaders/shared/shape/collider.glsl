@@ -190,14 +190,16 @@ bool aabbs_overlap(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
     return max_component(exact_max3(low_a - high_b, low_b - high_a)) <= 0.0;
 }
 
-// Renews a fat AABB if the collider has left it or it is far too large, and says what changed.
+// Renews a fat AABB if the collider has left it or it is far too large, and says what changed. `reach` is its
+// `hull_reach`, which is often tighter than its box.
 AabbChange update_fat_aabb(
-    inout Aabb aabb, WorldCollider collider, Pose pose, Trajectory trajectory, ColliderFlags flags, Activity activity
+    inout Aabb aabb, WorldCollider collider, float reach, Pose pose, Trajectory trajectory, ColliderFlags flags,
+    Activity activity
 ) {
     Axes axes = axes_of(collider.rotation);
     vec3 extents = collider.half_extents;
-    vec3 half_size = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z
-        + vec3(collider.radius + 0.5 * SPECULATIVE_DISTANCE);
+    vec3 of_box = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z;
+    vec3 half_size = exact_min3(of_box, vec3(reach)) + vec3(collider.radius + 0.5 * SPECULATIVE_DISTANCE);
     float size = max_component(half_size);
 
     // The AABB covers the step's motion, so that continuous collision and particles find the collider.

@@ -1,14 +1,16 @@
 // Any convex shape, as a core and a radius around it, with its support function and support features. The core of a
 // sphere is a point, and that of a capsule a segment.
 //
-// A hull lies in `geometry` as a quadword with its numbers of vertices and faces, a quadword for each vertex, and two
-// for each face: its plane, and then its number of corners and their indices, a byte each.
+// A hull lies in `geometry` as a quadword with its numbers of vertices and faces and its reach, a quadword for each
+// vertex, and two for each face: its plane, and then its number of corners and their indices, a byte each.
 
 #include "shared/constants.glsl"
+#include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/shape/collider.glsl"
 #include "shared/shape/mesh.glsl"
+#include "shared/shape/triangle.glsl"
 
 const int FEATURE_POINTS = 6;
 
@@ -37,15 +39,27 @@ vec3 radial_direction(vec3 direction, float least_squared) {
     return squared > least_squared ? unit : vec3(1.0, 0.0, 0.0);
 }
 
-// The vertex of a hull that lies farthest along a direction, both in the hull's frame.
+// The distance from a hull's centre to its farthest vertex. For any other shape it is HUGE.
+IN_LANES(hull_reach)
+float hull_reach(uint shape) {
+    return shape_of(shape) == SHAPE_HULL ? uintBitsToFloat(geometry[geometry_of(shape)].z) : HUGE;
+}
+
+// The vertex of a hull that lies farthest along a direction, both in the hull's frame. Lanes lose less to their loop if
+// each round takes two.
 vec3 hull_support(uint shape, vec3 direction) {
     uint first = geometry_of(shape) + 1u;
-    uint end = first + geometry[first - 1u].x;
+    uint count = geometry[first - 1u].x;
     uint best = first;
     float farthest = -HUGE;
-    for (uint quadword = first; quadword < end; quadword++) {
-        float along = dot3(geometry_vector(quadword).xyz, direction);
-        best = along > farthest ? quadword : best;
+    for (int i = 0; uint(i) < count; i += 2) {
+        uint one = first + uint(i);
+        uint other = first + min_word(uint(i + 1), count - 1u);
+        float along_one = dot3(geometry_vector(one).xyz, direction);
+        float along_other = dot3(geometry_vector(other).xyz, direction);
+        uint better = along_other > along_one ? other : one;
+        float along = exact_max(along_one, along_other);
+        best = along > farthest ? better : best;
         farthest = exact_max(along, farthest);
     }
     return geometry_vector(best).xyz;
@@ -58,7 +72,8 @@ uint hull_face(uint shape, vec3 point, float offset_scale) {
     uint first = geometry_of(shape) + 1u + header.x;
     uint best = first;
     float farthest = -HUGE;
-    for (uint quadword = first; quadword < first + 2u * header.y; quadword += 2u) {
+    for (int i = 0; uint(i) < header.y; i++) {
+        uint quadword = first + uint(2 * i);
         vec4 plane = geometry_vector(quadword);
         float beyond = dot3(plane.xyz, point) - offset_scale * plane.w;
         best = beyond > farthest ? quadword : best;
@@ -82,8 +97,6 @@ vec3 support(Convex convex, vec3 direction) {
     }
     return convex.center + from_axes(convex.axes, point);
 }
-
-vec3 triangle_normal(Axes corners) { return unit_or_zero(cross3(corners.y - corners.x, corners.z - corners.x)); }
 
 Feature cuboid_feature(vec3 half_extents, vec3 direction) {
     vec3 size = abs(direction);

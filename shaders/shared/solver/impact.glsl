@@ -337,7 +337,7 @@ void iterate_joint_impact(
     vec3 angular = block_impulses(axes.angular, block_velocities(axes.angular, sum_a, sum_b));
     // A needle's rows are solved only roughly. As for a contact, the answer is cut back to where its error is least.
     BodyImpulses whole =
-        body_impulses_of(axes, JointImpulses(linear.xyz, 0.0, angular, linear.w, 0.0, 0.0, 0.0, 0.0));
+        body_impulses_of(settings, axes, JointImpulses(linear.xyz, 0.0, angular, linear.w, 0.0, 0.0, 0.0, 0.0));
     Jacobian along = Jacobian(whole.linear, whole.angular_a, whole.angular_b);
     float response = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
     float scale = -clamped(normal_velocity(along, sum_a, sum_b) * reciprocal(response), 0.0, 1.0);
@@ -345,7 +345,7 @@ void iterate_joint_impact(
     vec4 second = with_momentum(flush_to_zero4(vec4(angular * scale, 0.0), TINY_IMPULSE), momentum, leads.second);
 
     JointImpulses changes = JointImpulses(first.xyz, 0.0, second.xyz, first.w, 0.0, 0.0, 0.0, 0.0);
-    BodyImpulses given = body_impulses_of(axes, changes);
+    BodyImpulses given = body_impulses_of(settings, axes, changes);
     apply_body_impulses(given, a, b);
     add_to_load(joint, axes, given);
 }

@@ -52,7 +52,7 @@ JointConstraint prepare_joint(
         has_bits(settings.flags, JOINT_MOTORED) ? old.motor * scale : 0.0,
         has_bits(settings.flags, JOINT_SPRUNG) ? old.spring * scale : 0.0, old.lower * limit_scale,
         old.upper * limit_scale, is_teleported ? 0.5 * (settings.lower + settings.upper) : old.angle);
-    constraint.given = body_impulses_of(axes_of_joint(constraint, masses_a, masses_b), constraint.impulses);
+    constraint.given = body_impulses_of(settings, axes_of_joint(constraint, masses_a, masses_b), constraint.impulses);
     if (has_bits(settings.flags, JOINT_SPRUNG)) {
         JointAxes true_axes =
             axes_of_joint(constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
@@ -190,7 +190,7 @@ void solve_joint(
 void solve_joint_biased(Step tick, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b) {
     JointAxes axes = axes_of_joint(constraint, a.inverse_masses, b.inverse_masses);
     // The warm start applied the last substep's impulses along rows that have since turned. Apply the difference.
-    BodyImpulses due = body_impulses_of(axes, constraint.impulses);
+    BodyImpulses due = body_impulses_of(constraint.settings, axes, constraint.impulses);
     Jacobian difference = Jacobian(
         due.linear - constraint.given.linear, due.angular_a - constraint.given.angular_a,
         due.angular_b - constraint.given.angular_b);
@@ -234,7 +234,8 @@ void relax_joint(
         damp_whip(tick, axes.linear.along[0], axes.measure, pull, constraint, a, b);
         damp_whip(tick, axes.linear.along[1], axes.measure, pull, constraint, a, b);
     }
-    if (rarely(impulses.cone * tick.substep > LEAST_CONE_STIFFNESS * axes.cone_mass * abs(axes.swing) + TINY_IMPULSE)) {
+    bool whips = impulses.cone * tick.substep > LEAST_CONE_STIFFNESS * axes.cone_mass * abs(axes.swing) + TINY_IMPULSE;
+    if (rarely(has_bits(constraint.settings.flags, JOINT_CONED) && whips)) {
         Jacobian across = axes.round_cone;
         add_reactions(axes.linear, across, a.inverse_masses, b.inverse_masses);
         damp_whip(tick, across, abs(axes.swing), impulses.cone, constraint, a, b);

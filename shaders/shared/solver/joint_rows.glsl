@@ -115,6 +115,10 @@ Jacobian no_row() { return Jacobian(vec3(0.0), vec3(0.0), vec3(0.0)); }
 
 bool locks_rotation(uint kind) { return kind != JOINT_BALL && kind != JOINT_DISTANCE; }
 
+bool has_no_extra_rows(JointSettings settings) {
+    return !has_bits(settings.flags, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG | JOINT_CONED);
+}
+
 // The least inverse effective mass of a row that is more than rounding error, where axes are locked.
 float least_inverse_mass(bool is_angular, InverseMasses a, InverseMasses b) {
     return 1e-6 * (is_angular ? max_component(a.diagonal + b.diagonal) : a.inverse_mass + b.inverse_mass);
@@ -284,14 +288,20 @@ void add_along(inout BodyImpulses sum, Jacobian along, float impulse) {
 }
 
 // J^T P: what the accumulated impulses of all a joint's rows do to its bodies.
-BodyImpulses body_impulses_of(JointAxes axes, JointImpulses impulses) {
+BodyImpulses body_impulses_of(JointSettings settings, JointAxes axes, JointImpulses impulses) {
     BodyImpulses sum;
     for (int i = 0; i < 3; i++) {
         add_along(sum, axes.linear.along[i], impulses.linear[i]);
-        add_along(sum, axes.angular.along[i], impulses.angular[i]);
     }
-    add_along(sum, axes.free, (impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
-    add_along(sum, axes.cone, -impulses.cone);
+    if (locks_rotation(settings.kind)) {
+        for (int i = 0; i < 3; i++) {
+            add_along(sum, axes.angular.along[i], impulses.angular[i]);
+        }
+    }
+    if (!has_no_extra_rows(settings)) {
+        add_along(sum, axes.free, (impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
+        add_along(sum, axes.cone, -impulses.cone);
+    }
     return sum;
 }
 

@@ -1,5 +1,7 @@
 // The constraint of a manifold: a normal impulse at each of up to four anchors, and one friction impulse and one twist
-// impulse at their centre. A missing point has no mass, and so no effect.
+// impulse at their centre. A missing point lies at the centre and has no mass, and so no effect.
+//
+// `most_points` is 1 if the manifold is known to have one point, and else 4. It saves work, and changes no result.
 
 #include "shared/body/body.glsl"
 #include "shared/body/integrate.glsl"
@@ -105,7 +107,7 @@ void find_arms(
 // Builds a manifold's constraint. The bodies' velocities are the coasting ones.
 ManifoldConstraint prepare_manifold(
     Step tick, Contact contact, Manifold manifold, WorldCollider start_a, WorldCollider start_b,
-    SolverBody a, SolverBody b
+    SolverBody a, SolverBody b, int most_points
 ) {
     float toi_seconds = toi_of(contact) * tick.dt;
     WorldCollider collider_a = collider_after(start_a, a.velocity, toi_seconds);
@@ -116,7 +118,7 @@ ManifoldConstraint prepare_manifold(
     Axes axes = axes_of(b.inverse_masses.inverse_mass > 0.0 ? manifold.origin.frame : pose.frame);
     vec3 normal = from_axes(axes, manifold.origin.normal);
     vec4 separations = manifold_separations(manifold.origin, manifold.points, pose);
-    vec3 local_center = manifold_center(manifold, separations);
+    vec3 local_center = most_points > 1 ? manifold_center(manifold, separations) : manifold.points.at[0].position;
     vec3 arm_a = vec3(0.0);
     vec3 arm_b = vec3(0.0);
     find_arms(tick, manifold.origin, pose, axes, local_center, collider_a, collider_b, a, b, arm_a, arm_b);
@@ -133,10 +135,10 @@ ManifoldConstraint prepare_manifold(
     constraint.state = ManifoldSolverState(
         ManifoldImpulses(
             vec4(0.0), flattened(manifold.impulses.friction, normal) * warm_start_scale,
-            manifold.impulses.twist * warm_start_scale),
+            count > 1u ? manifold.impulses.twist * warm_start_scale : 0.0),
         separations, 0.0, 0.0, 0.0, 0.0);
-    for (int i = 0; i < 4; i++) {
-        vec3 offset = from_axes(axes, manifold.points.at[i].position - local_center);
+    for (int i = 0; i < most_points; i++) {
+        vec3 offset = from_axes(axes, uint(i) < count ? manifold.points.at[i].position - local_center : vec3(0.0));
         ManifoldAnchor anchor = ManifoldAnchor(cross3(offset, normal), 0.0);
         Jacobian along = anchor_jacobian(constraint.frame, anchor);
         float k = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
@@ -151,7 +153,9 @@ ManifoldConstraint prepare_manifold(
             anchor.normal_mass > 0.0 ? manifold.impulses.normal[i] * warm_start_scale : 0.0;
     }
     constraint.state.load = sum_of(constraint.state.impulses.normal);
-    constraint.couplings = couplings_of(constraint.frame, constraint.anchors, a.inverse_masses, b.inverse_masses);
+    if (most_points > 1) {
+        constraint.couplings = couplings_of(constraint.frame, constraint.anchors, a.inverse_masses, b.inverse_masses);
+    }
     return constraint;
 }
 
@@ -168,19 +172,27 @@ void apply_anchors(
     apply_at(frame.normal * sum_of(impulses), anchor_torque(anchors, impulses), frame.arm_a, frame.arm_b, a, b);
 }
 
-void warm_start_manifold(ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
+float total_of(vec4 impulses, int most_points) { return most_points > 1 ? sum_of(impulses) : impulses.x; }
+
+void warm_start_manifold(ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b, int most_points) {
     ManifoldImpulses impulses = constraint.state.impulses;
-    vec3 impulse = constraint.frame.normal * sum_of(impulses.normal) + impulses.friction;
-    vec3 torque = anchor_torque(constraint.anchors, impulses.normal) + constraint.frame.normal * impulses.twist;
+    vec3 impulse = constraint.frame.normal * total_of(impulses.normal, most_points) + impulses.friction;
+    vec3 torque = vec3(0.0);
+    if (most_points > 1) {
+        torque = anchor_torque(constraint.anchors, impulses.normal) + constraint.frame.normal * impulses.twist;
+    }
     apply_at(impulse, torque, constraint.frame.arm_a, constraint.frame.arm_b, a, b);
+}
+
+float central_velocity(ManifoldFrame frame, Velocity a, Velocity b) {
+    return normal_velocity(jacobian_at(frame.normal, frame.arm_a, frame.arm_b), a, b);
 }
 
 // The normal velocity at each point: that at the centre, plus what the relative spin adds.
 vec4 normal_velocities(ManifoldFrame frame, ManifoldAnchors points, Velocity a, Velocity b) {
     vec3 spin = b.angular - a.angular;
     ManifoldAnchor anchors[4] = points.at;
-    Jacobian at_center = jacobian_at(frame.normal, frame.arm_a, frame.arm_b);
-    return vec4(normal_velocity(at_center, a, b)) + vec4(
+    return vec4(central_velocity(frame, a, b)) + vec4(
         dot3(anchors[0].lever, spin), dot3(anchors[1].lever, spin), dot3(anchors[2].lever, spin),
         dot3(anchors[3].lever, spin));
 }
@@ -212,21 +224,41 @@ void add_impulses(vec4 changes, inout ManifoldConstraint constraint, inout Solve
     constraint.state.impulses.normal += changes;
 }
 
+// Solves a manifold's only point, which is its centre, as `iterate_points` would.
+void solve_only_point(
+    Step tick, Softness softness, float mass, inout ManifoldConstraint constraint, inout SolverBody a,
+    inout SolverBody b
+) {
+    ManifoldFrame frame = constraint.frame;
+    float impulse = constraint.state.impulses.normal.x;
+    float velocity = central_velocity(frame, a.velocity, b.velocity);
+    float separation = constraint.state.separations.x;
+    float change = exact_max(normal_correction(tick, softness, mass, separation, velocity, impulse).x, -impulse);
+    apply_at(frame.normal * change, vec3(0.0), frame.arm_a, frame.arm_b, a, b);
+    constraint.state.impulses.normal.x += change;
+}
+
 // Solves the points' normal impulses, whose accumulated values stay at or above zero, and says whether that was a blow.
 bool solve_anchors(
     Step tick, Softness softness, vec4 masses, inout ManifoldConstraint constraint, inout SolverBody a,
-    inout SolverBody b
+    inout SolverBody b, int most_points
 ) {
+    if (most_points == 1) {
+        solve_only_point(tick, softness, masses.x, constraint, a, b);
+        return false;
+    }
     vec4 changes =
         iterate_points(coupled_points(tick, softness, masses, constraint, a, b), vec4(0.0), MANIFOLD_ITERATIONS);
     add_impulses(changes, constraint, a, b);
-    return sum_of(abs(changes)) > BLOW_SPEED * masses.x && masses.x > 0.0;
+    return sum_of(abs(changes)) > BLOW_SPEED * masses.x && masses.x > 0.0 && constraint.frame.count > 1u;
 }
 
 // This and `relax_manifold` say whether `finish_blow` must follow.
-bool solve_manifold_biased(Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
+bool solve_manifold_biased(
+    Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b, int most_points
+) {
     Softness softness = bias_softness(tick, a.inverse_masses, b.inverse_masses);
-    return solve_anchors(tick, softness, normal_masses(constraint.anchors), constraint, a, b);
+    return solve_anchors(tick, softness, normal_masses(constraint.anchors), constraint, a, b, most_points);
 }
 
 // Has the points that wait for a bounce give back their impulses, and returns the masses of the others.
@@ -261,11 +293,15 @@ void solve_twist(inout ManifoldConstraint constraint, inout SolverBody a, inout 
 }
 
 // Counts the substep's normal impulse, and solves the friction that it allows.
-void solve_manifold_friction(inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b) {
-    float normal_impulse = sum_of(constraint.state.impulses.normal);
+void solve_manifold_friction(
+    inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b, int most_points
+) {
+    float normal_impulse = total_of(constraint.state.impulses.normal, most_points);
     constraint.state.load = normal_impulse;
     constraint.state.total_impulse += normal_impulse;
-    solve_twist(constraint, a, b);
+    if (most_points > 1) {
+        solve_twist(constraint, a, b);
+    }
     solve_friction(
         constraint.frame.normal, constraint.frame.arm_a, constraint.frame.arm_b, constraint.frame.tangent_mass,
         constraint.frame.friction * normal_impulse, constraint.state.impulses.friction, a, b);
@@ -274,9 +310,13 @@ void solve_manifold_friction(inout ManifoldConstraint constraint, inout SolverBo
 // Updates the separations by the bodies' travel in this substep, then solves the normals rigidly, then friction.
 bool relax_manifold(
     Step tick, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b,
-    Velocity travel_a, Velocity travel_b
+    Velocity travel_a, Velocity travel_b, int most_points
 ) {
-    constraint.state.separations += normal_velocities(constraint.frame, constraint.anchors, travel_a, travel_b);
+    if (most_points > 1) {
+        constraint.state.separations += normal_velocities(constraint.frame, constraint.anchors, travel_a, travel_b);
+    } else {
+        constraint.state.separations.x += central_velocity(constraint.frame, travel_a, travel_b);
+    }
     if (rarely(rides(travel_b, b.inverse_masses))) {
         constraint.frame.arm_b += travel_a.linear - travel_b.linear;
     }
@@ -286,8 +326,8 @@ bool relax_manifold(
         masses = release_waiting(tick, constraint, a, b);
         is_whole = sum_of(normal_masses(constraint.anchors) - masses) == 0.0;
     }
-    bool is_blow = solve_anchors(tick, rigid(), masses, constraint, a, b);
-    solve_manifold_friction(constraint, a, b);
+    bool is_blow = solve_anchors(tick, rigid(), masses, constraint, a, b, most_points);
+    solve_manifold_friction(constraint, a, b, most_points);
     return is_blow && is_whole;
 }
 
@@ -313,7 +353,7 @@ void finish_blow(
     }
     if (is_blow && is_relaxing) {
         constraint.state.total_impulse -= constraint.state.load;
-        solve_manifold_friction(constraint, a, b);
+        solve_manifold_friction(constraint, a, b, 4);
     }
 }
 

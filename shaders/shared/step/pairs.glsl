@@ -111,14 +111,18 @@ bool is_fast_pair(Pair pair) {
 
 float pair_margin(Pair pair) { return point_margin(activities[pair.a] | activities[pair.b]); }
 
-Approach approach_of(Pair pair, bool had_contact) {
-    return Approach(pair_margin(pair), trajectories[pair.a].swing + trajectories[pair.b].swing, had_contact ? 1u : 0u);
+// `last_normal` is that of the pair's manifold, or zero if it has none that goes on.
+Approach approach_of(Pair pair, vec3 last_normal) {
+    float swing = trajectories[pair.a].swing + trajectories[pair.b].swing;
+    return Approach(pair_margin(pair), swing, squared_length(last_normal) > 0.5 ? 1u : 0u, last_normal);
 }
 
 // A fast pair's time of impact in TOI_UNITS, or NO_TOI or NEAR_MISS.
 uint pair_toi(Pair pair) {
-    return toi_between(
-        world_colliders[pair.a], trajectories[pair.a], world_colliders[pair.b], trajectories[pair.b], pair.axis);
+    WorldCollider a = world_colliders[pair.a];
+    WorldCollider b = world_colliders[pair.b];
+    bool is_needed = needs_toi(a, trajectories[pair.a], b, trajectories[pair.b], pair.axis);
+    return is_needed ? toi_between(a, trajectories[pair.a], b, trajectories[pair.b], pair.axis) : NO_TOI;
 }
 
 // A collider as it stands at a pair's time of impact.

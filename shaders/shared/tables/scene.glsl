@@ -28,6 +28,7 @@ TABLE(JointFrames, joint_frames, PER_JOINT, SAVED)
 TABLE(JointSettings, joint_settings, PER_JOINT, SAVED)
 TABLE(JointState, joint_states, PER_JOINT, CACHED)
 
-// The bodies and colliders that the CPU's next step cannot skip. No result depends on these.
-HOST_TABLE(bool, dirty_bodies, PER_BODY)
-HOST_TABLE(bool, dirty_colliders, PER_COLLIDER)
+// The bodies, colliders and joints that the CPU's next step cannot skip. No result depends on these.
+HOST_TABLE(DirtySet, dirty_bodies, PER_BODY)
+HOST_TABLE(DirtySet, dirty_colliders, PER_COLLIDER)
+HOST_TABLE(DirtySet, dirty_joints, PER_JOINT)

@@ -3,15 +3,16 @@
 use bytemuck::Zeroable;
 
 use crate::cpu::tree::{Changed, FAN, Items, Query, Tree, VOID, union};
-use crate::physics::{self, Aabb, AabbChange, BodyType, ColliderTree, SweptAabb};
+use crate::physics::{self, Aabb, AabbChange, BodyType, ColliderFilter, ColliderTree, SweptAabb};
 use crate::simd::{LaneRefs, Lanes, splat, vectorized};
 
-/// Every collider's fat AABB, in the last step and in this one.
+/// Every collider's fat AABB, in the last step and in this one, and its groups.
 #[derive(Clone, Copy)]
 pub struct FatAabbs<'a> {
     pub before: &'a [Aabb],
     pub now: &'a [Aabb],
     pub changes: &'a [AabbChange],
+    pub filters: &'a [ColliderFilter],
 }
 
 impl FatAabbs<'_> {
@@ -38,15 +39,22 @@ impl<L: Lanes> AsRef<Aabb<L>> for Leaves<L> {
 }
 
 /// The query for one collider's new pairs, with that collider in every lane.
-impl<L: Lanes> Query<L, Self> for Leaves<L> {
+struct NewPairs<L: Lanes> {
+    own: Leaves<L>,
+    filter: ColliderFilter<L>,
+}
+
+impl<L: Lanes> Query<L, Leaves<L>> for NewPairs<L> {
     #[inline(always)]
     fn overlaps(&self, aabbs: &Aabb<L>) -> L::M {
-        physics::aabbs_overlap::<L>(self.now.low, self.now.high, aabbs.low, aabbs.high)
+        let groups = ColliderFilter { memberships: aabbs.body, partners: aabbs.kind, ..self.filter };
+        let overlaps = physics::aabbs_overlap::<L>(self.own.now.low, self.own.now.high, aabbs.low, aabbs.high);
+        L::and(overlaps, physics::groups_collide(&self.filter, &groups))
     }
 
     #[inline(always)]
-    fn wants(&self, leaves: &Self) -> L::M {
-        L::and(physics::is_pair(&self.now, &leaves.now), L::not(physics::is_pair(&self.before, &leaves.before)))
+    fn wants(&self, leaves: &Leaves<L>) -> L::M {
+        L::and(physics::is_pair(&self.own.now, &leaves.now), L::not(physics::is_pair(&self.own.before, &leaves.before)))
     }
 }
 
@@ -75,15 +83,19 @@ impl<L: Lanes> Items<L> for Members<'_> {
     fn fill(&self, members: &[u32], leaves: &mut [Leaves<L>]) -> Aabb {
         let mut now = [&VOID; FAN];
         let mut before = [&VOID; FAN];
+        let (mut memberships, mut partners) = (0, 0);
         for (child, slot) in members.iter().enumerate() {
             now[child] = Items::<L>::aabb(self, *slot).unwrap_or(&VOID);
             before[child] = self.aabbs.earlier(*slot as usize);
+            memberships |= self.aabbs.filters[*slot as usize].memberships;
+            partners |= self.aabbs.filters[*slot as usize].partners;
         }
         for (first, leaves) in (0..).step_by(L::WIDTH).zip(leaves) {
             leaves.now = LaneRefs::<L, Aabb, _>::new(|lane| now[first + lane]).load();
             leaves.before = LaneRefs::<L, Aabb, _>::new(|lane| before[first + lane]).load();
         }
-        union(now)
+        // A node has no body or kind, so those words hold all the groups beneath it.
+        Aabb { body: memberships, kind: partners, ..union(now) }
     }
 }
 
@@ -92,7 +104,7 @@ pub struct ColliderTrees<L: Lanes>([Tree<L, Leaves<L>>; 2]);
 
 impl<L: Lanes> ColliderTrees<L> {
     pub fn new(fat_aabbs: &[Aabb]) -> Self {
-        let aabbs = FatAabbs { before: &[], now: fat_aabbs, changes: &[] };
+        let aabbs = FatAabbs { before: &[], now: fat_aabbs, changes: &[], filters: &[] };
         Self(ColliderTree::ALL.map(|tree| Tree::new(&Members { tree, aabbs })))
     }
 
@@ -123,7 +135,8 @@ impl<L: Lanes> ColliderTrees<L> {
         // A fixed collider, unless it is a sensor, has nothing to find among the fixed.
         let searched = if now.kind == BodyType::Fixed.word() { &self.0[..1] } else { &self.0 };
         vectorized!(L, {
-            let query = Leaves { before: splat::<L, _>(aabbs.earlier(slot as usize)), now: splat::<L, _>(now) };
+            let own = Leaves { before: splat::<L, _>(aabbs.earlier(slot as usize)), now: splat::<L, _>(now) };
+            let query = NewPairs { own, filter: splat::<L, _>(&aabbs.filters[slot as usize]) };
             for tree in searched {
                 tree.search(&query, &mut offer);
             }

@@ -12,6 +12,7 @@ pub struct Colliders<'a> {
     pub aabb_changes: &'a [AabbChange],
     pub trajectories: &'a [Trajectory],
     pub activities: &'a [Activity],
+    pub drifts: &'a [u32],
     pub any_changed: bool,
     pub any_fast: bool,
 }
@@ -28,14 +29,9 @@ impl Colliders<'_> {
         (self.activities[pair.a as usize] | self.activities[pair.b as usize]).contains(Activity::AWAKE)
     }
 
-    pub fn approach(&self, pair: &Pair, had_contact: bool) -> physics::Approach {
+    pub fn approach(&self, pair: &Pair, last_normal: [f32; 3]) -> physics::Approach {
         let Self { activities, trajectories, .. } = *self;
-        physics::approach_of(&physics::ApproachOfTables { activities, trajectories }, pair, had_contact)
-    }
-
-    pub fn time_of_impact(&self, pair: &Pair) -> u32 {
-        let Self { geometry, trajectories, world: world_colliders, .. } = *self;
-        physics::pair_toi(&physics::PairToiTables { geometry, trajectories, world_colliders }, pair)
+        physics::approach_of(&physics::ApproachOfTables { activities, trajectories }, pair, last_normal)
     }
 
     pub fn at_time_of_impact(&self, slot: u32, toi: u32) -> WorldCollider {

@@ -11,29 +11,48 @@ use collider_trees::{ColliderTrees, FatAabbs};
 pub use colliders::Colliders;
 use rayon::prelude::*;
 
+use super::dependents::Dependents;
 use super::hooks::ColliderSearch;
-use super::pages::{Pages, marked_new};
+use super::pages::{COLLIDERS_PER_PAGE, Pages, marked_new};
 use super::threads::least_per_task;
 use crate::physics::{
-    self, Aabb, AabbChange, Activity, ColliderFlags, Pair, Quadword, Scene, Step, SweptAabb, Trajectory, WorldCollider,
+    self, Aabb, AabbChange, Activity, ColliderFilter, ColliderFlags, DirtySet, Pair, Quadword, RunBits, Scene, Step,
+    SweptAabb, Trajectory, WorldCollider,
 };
 use crate::simd::Lanes;
 use crate::state::TooManyPairs;
 
-/// One page's share of the work.
+/// The work on one page of colliders in this step.
 #[derive(Default)]
 struct Task {
+    page: usize,
     /// The colliders whose fat AABBs changed, including removed colliders.
     changed: Vec<u32>,
     found: Vec<Pair>,
-    /// The union of the page's colliders' activities in this step.
+    /// The union of the activities of the colliders that were updated.
     activity: Activity,
-    /// The flags that any of the page's colliders has ever had.
+    /// Which of them are immovable.
+    immovables: RunBits,
+    /// Whether any that may have pairs has become awake.
+    has_roused: bool,
+}
+
+impl Task {
+    fn restart(&mut self, page: usize) {
+        self.changed.clear();
+        self.found.clear();
+        (self.page, self.activity, self.immovables, self.has_roused) = (page, Activity::empty(), 0, false);
+    }
+}
+
+/// What any collider has ever been or had. A step skips the work for the rest.
+#[derive(Default)]
+struct Seen {
     flags: ColliderFlags,
-    /// Whether any of them has ever had restitution.
-    has_restitution: bool,
-    /// A bit for each that has ever been immovable, and all bits if one has been a mesh.
-    immovables: u128,
+    restitution: bool,
+    mesh: bool,
+    first_immovable: Option<usize>,
+    two_immovables: bool,
 }
 
 pub struct BroadPhase<L: Lanes> {
@@ -44,9 +63,15 @@ pub struct BroadPhase<L: Lanes> {
     aabb_changes: Vec<AabbChange>,
     trajectories: Vec<Trajectory>,
     activities: Vec<Activity>,
+    /// Found only once some pair has clearance.
+    drifts: Vec<u32>,
     /// Each collider's body.
     owners: Vec<u32>,
+    dependents: Dependents,
     tasks: Vec<Task>,
+    /// The pages that may have awake colliders, in order.
+    awake_pages: Vec<usize>,
+    seen: Seen,
     trees: ColliderTrees<L>,
 }
 
@@ -60,8 +85,12 @@ impl<L: Lanes> BroadPhase<L> {
             aabb_changes: Vec::new(),
             trajectories: Vec::new(),
             activities: Vec::new(),
+            drifts: Vec::new(),
             owners: Vec::new(),
+            dependents: Dependents::default(),
             tasks: Vec::new(),
+            awake_pages: Vec::new(),
+            seen: Seen::default(),
         }
     }
 
@@ -69,8 +98,8 @@ impl<L: Lanes> BroadPhase<L> {
         &self.fat_aabbs
     }
 
-    pub fn activities(&self) -> &[Activity] {
-        &self.activities
+    pub fn awake_pages(&self) -> &[usize] {
+        &self.awake_pages
     }
 
     pub fn colliders<'a>(&'a self, scene: &'a Scene, geometry: &'a [Quadword]) -> Colliders<'a> {
@@ -82,6 +111,7 @@ impl<L: Lanes> BroadPhase<L> {
             aabb_changes: &self.aabb_changes,
             trajectories: &self.trajectories,
             activities: &self.activities,
+            drifts: &self.drifts,
             any_changed: self.any_changed(),
             any_fast: self.any_is(Activity::FAST),
         }
@@ -97,23 +127,35 @@ impl<L: Lanes> BroadPhase<L> {
 
     /// Whether any collider has ever had one of these flags.
     pub fn has_seen(&self, flags: ColliderFlags) -> bool {
-        self.tasks.iter().any(|task| task.flags.intersects(flags))
+        self.seen.flags.intersects(flags)
     }
 
     pub fn has_seen_restitution(&self) -> bool {
-        self.tasks.iter().any(|task| task.has_restitution)
+        self.seen.restitution
     }
 
     /// Whether a collider can touch two immovable surfaces at once.
     pub fn may_have_seams(&self) -> bool {
-        self.tasks.iter().map(|task| task.immovables.count_ones()).sum::<u32>() > 1
+        self.seen.mesh || self.seen.two_immovables
     }
 
-    /// Marks as awake the colliders of bodies that have just woken.
-    pub fn note_woken(&mut self, woken: &[bool]) {
-        for (activity, body) in self.activities.iter_mut().zip(&self.owners) {
-            *activity |= Activity::AWAKE.when(woken[*body as usize]);
+    pub fn has_seen_mesh(&self) -> bool {
+        self.seen.mesh
+    }
+
+    /// Marks as awake the colliders of bodies that have just woken, and activates their pairs.
+    pub fn note_woken(&mut self, woken: &DirtySet, pages: &mut Pages) {
+        let mut roused = Vec::new();
+        self.dependents.add_runs(woken, &mut roused);
+        for first in roused.iter().map(|page| page * COLLIDERS_PER_PAGE) {
+            for (activity, body) in
+                self.activities[first..].iter_mut().zip(&self.owners[first..]).take(COLLIDERS_PER_PAGE)
+            {
+                *activity |= Activity::AWAKE.when(woken.contains(*body as usize));
+            }
         }
+        pages.activate(&roused, &self.activities);
+        self.dependents.add_runs(woken, &mut self.awake_pages);
     }
 
     /// Adds the new pairs to the pages' `incoming` lists. The narrow phase drops the pairs that have ended.
@@ -124,17 +166,20 @@ impl<L: Lanes> BroadPhase<L> {
         step: &Step,
         pages: &mut Pages,
     ) -> Result<(), TooManyPairs> {
-        pages.cover(scene.colliders.len());
-        self.update_fat_aabbs(scene, step, pages.threaded);
-        if self.any_is(Activity::AWAKE) {
-            pages.activate(&self.activities);
-        }
+        self.update_fat_aabbs(scene, geometry, step, pages);
+        self.tasks.iter().for_each(|task| self.seen.note_immovables(task));
+        let pages_where =
+            |holds: fn(&Task) -> bool| self.tasks.iter().filter(move |task| holds(task)).map(|task| task.page);
+        self.awake_pages = pages_where(|task| task.activity.contains(Activity::AWAKE)).collect();
+        pages.activate(&pages_where(|task| task.has_roused).collect::<Vec<_>>(), &self.activities);
         let limit = step.max_pairs as usize;
         let mut found = 0;
+        let mut with_triangles = Vec::new();
         if self.any_changed() {
             found = self.search(scene, limit, pages.threaded);
-            if !geometry.is_empty() {
-                found += self.search_meshes(scene, geometry, pages, limit);
+            if self.has_seen_mesh() {
+                with_triangles = self.search_meshes(scene, geometry, pages, limit);
+                found += with_triangles.iter().map(Vec::len).sum::<usize>();
             }
         }
         let colliders = Colliders { fat_aabbs: &self.next_fat_aabbs, ..self.colliders(scene, geometry) };
@@ -144,7 +189,7 @@ impl<L: Lanes> BroadPhase<L> {
         }
 
         std::mem::swap(&mut self.fat_aabbs, &mut self.next_fat_aabbs);
-        for pair in self.tasks.iter().flat_map(|task| &task.found) {
+        for pair in self.tasks.iter().flat_map(|task| &task.found).chain(with_triangles.iter().flatten()) {
             pages.of(pair.a).incoming.push(marked_new(*pair));
         }
         Ok(())
@@ -154,7 +199,12 @@ impl<L: Lanes> BroadPhase<L> {
     fn search(&mut self, scene: &Scene, limit: usize, threaded: bool) -> usize {
         const REPORT_EVERY: usize = 4096;
         let Self { tasks, trees, fat_aabbs, next_fat_aabbs, world_colliders, aabb_changes, .. } = self;
-        let aabbs = FatAabbs { before: fat_aabbs, now: next_fat_aabbs, changes: aabb_changes };
+        let aabbs = FatAabbs {
+            before: fat_aabbs,
+            now: next_fat_aabbs,
+            changes: aabb_changes,
+            filters: &scene.collider_filters,
+        };
         trees.update(aabbs, tasks.iter().flat_map(|task| &task.changed), threaded);
 
         let Scene { body_properties, collider_filters, joint_frames, joint_settings, joint_states, .. } = scene;
@@ -190,10 +240,11 @@ impl<L: Lanes> BroadPhase<L> {
 }
 
 impl<L: Lanes> ColliderSearch for BroadPhase<L> {
-    fn prepare(&mut self, threaded: bool) {
+    fn prepare(&mut self, filters: &[ColliderFilter], threaded: bool) {
         // After a handover, the trees are empty until a fat AABB changes.
         if !self.any_changed() {
-            let aabbs = FatAabbs { before: &self.fat_aabbs, now: &self.fat_aabbs, changes: &self.aabb_changes };
+            let aabbs =
+                FatAabbs { before: &self.fat_aabbs, now: &self.fat_aabbs, changes: &self.aabb_changes, filters };
             self.trees.update(aabbs, [].iter(), threaded);
         }
     }

@@ -10,9 +10,18 @@ use crate::cpu::threads::least_per_task;
 use crate::physics::{self, Pair, Quadword, Scene};
 use crate::simd::Lanes;
 
+/// Searches to a task.
+const SEARCHES: usize = 32;
+
 impl<L: Lanes> BroadPhase<L> {
-    /// Returns the number of new triangle pairs, or some number above `limit`.
-    pub(super) fn search_meshes(&mut self, scene: &Scene, geometry: &[Quadword], pages: &Pages, limit: usize) -> usize {
+    /// The new triangle pairs, or more than `limit` of them.
+    pub(super) fn search_meshes(
+        &self,
+        scene: &Scene,
+        geometry: &[Quadword],
+        pages: &Pages,
+        limit: usize,
+    ) -> Vec<Vec<Pair>> {
         let Self { tasks, fat_aabbs, next_fat_aabbs, world_colliders, aabb_changes, .. } = self;
         let Scene { colliders, previous_poses, .. } = scene;
         let seeking = physics::SeeksTrianglesTables { aabb_changes, next_fat_aabbs, world_colliders };
@@ -24,24 +33,29 @@ impl<L: Lanes> BroadPhase<L> {
             previous_poses,
             world_colliders,
         };
+        let least = least_per_task(pages.threaded);
+        let old = pages.busy.par_iter().with_min_len(least).flat_map_iter(|page| {
+            let pairs = page.manifolds.apart.iter().chain(&page.incoming).chain(&page.sensors);
+            pairs.filter(|pair| physics::seeks_triangles(&seeking, pair, false))
+        });
+        let mut seekers: Vec<&Pair> = old.collect();
+        let new = tasks.iter().flat_map(|task| &task.found);
+        seekers.extend(new.filter(|pair| physics::seeks_triangles(&seeking, pair, true)));
+
         let total = AtomicUsize::new(0);
-        tasks.par_iter_mut().zip(&pages.pages).with_min_len(least_per_task(pages.threaded)).for_each(|(task, page)| {
-            let old = page.manifolds.apart.iter().chain(&page.incoming).chain(&page.sensors);
-            let old = old.filter(|pair| physics::seeks_triangles(&seeking, pair, false));
-            let new: Vec<Pair> =
-                task.found.iter().filter(|pair| physics::seeks_triangles(&seeking, pair, true)).copied().collect();
-            for pair in old.chain(&new) {
-                let before = task.found.len();
+        let search = |seekers: &[&Pair]| {
+            let mut found = Vec::new();
+            for pair in seekers.iter().take_while(|_| total.load(Relaxed) <= limit) {
+                let before = found.len();
                 let mut search = physics::begin_triangle_search(&beginning, pair);
                 let end = physics::triangle_count(geometry, search.shape);
                 while physics::find_new_triangle(geometry, &mut search, end, &mut { u32::MAX }) {
-                    task.found.push(search.found);
+                    found.push(search.found);
                 }
-                if total.fetch_add(task.found.len() - before, Relaxed) > limit {
-                    return;
-                }
+                total.fetch_add(found.len() - before, Relaxed);
             }
-        });
-        total.into_inner()
+            found
+        };
+        seekers.par_chunks(SEARCHES).with_min_len(least).map(search).collect()
     }
 }

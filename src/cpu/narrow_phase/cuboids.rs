@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use bytemuck::Zeroable;
 
 use super::{Colliders, Keys, Lists, first_contact, push_lanes};
-use crate::cpu::pages::ContactList;
+use crate::cpu::contact_list::ContactList;
 use crate::physics::{self, Manifold, ManifoldCollision, ManifoldContact, Pair};
 use crate::simd::{
     LaneRefs, Lanes, cells, each_lane, extract, first_lanes, gather, lane_words, load_run, vectorized, words_from,
@@ -40,6 +40,7 @@ fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Collide
                     others,
                     &physics::manifold_triangle(&manifold.manifold.origin),
                     first,
+                    &mut lists.survivors,
                     &mut lists.ended_contacts,
                 );
                 push_lanes(&mut lists.convex_contacts, first, keys.alive & others & !L::bits(recycled));
@@ -57,7 +58,14 @@ fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Collide
                 physics::cached_axis_separates(axes, &physics::relative_pose(&a, &b), a.half_extents, b.half_extents);
             let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
             if others != 0 {
-                keys.drop_triangles(colliders, others & !new, &axes, first, &mut lists.ended_apart);
+                keys.drop_triangles(
+                    colliders,
+                    others & !new,
+                    &axes,
+                    first,
+                    &mut lists.survivors,
+                    &mut lists.ended_apart,
+                );
                 let whole_meshes = L::bits(physics::is_whole_mesh(&b, axes));
                 push_lanes(&mut lists.convex_apart, first, keys.alive & others & !whole_meshes);
             }
@@ -107,6 +115,7 @@ fn rebuild_manifolds<L: Lanes>(
             &manifold,
         );
 
+        indices.iter().for_each(|index| list.update_bin(*index as usize));
         for lane in each_lane(first_lanes::<L>(indices.len()) & !near) {
             let contact = list.contacts[indices[lane] as usize].contact;
             list.apart.push(Pair::apart(contact.collider_a, contact.collider_b, lane_words::<L>(&found.axis)[lane]));

@@ -1,14 +1,19 @@
-//! Pairs that move too fast for speculative contacts alone and need a time of impact, one at a time.
+//! Pairs that move too fast for speculative contacts alone and need a time of impact.
 
 use bytemuck::Zeroable;
 
-use super::{Colliders, contact_at_toi};
-use crate::cpu::pages::{ContactList, Page};
+use super::convexes::{self, Test, sort_by_shapes};
+use super::{Colliders, Survivors, contact_at_toi};
+use crate::cpu::contact_list::ContactList;
+use crate::cpu::pages::Page;
 use crate::cpu::stored::Stored;
 use crate::physics::{
-    self, Manifold, ManifoldContact, NEAR_MISS, NO_TOI, Pair, PairState, PointContact, PointManifold,
+    self, Approach, Manifold, ManifoldCollision, ManifoldContact, NEAR_MISS, NO_TOI, Pair, PairState, PointContact,
+    PointManifold, Trajectory, WorldCollider,
 };
-use crate::simd::Scalar;
+use crate::simd::{
+    Lanes, Scalar, each_lane, extract, first_lanes, gather, lane_words, mask_of, vectorized, words_from,
+};
 
 pub fn forget_times_of_impact(page: &mut Page) {
     if std::mem::take(&mut page.has_times_of_impact) {
@@ -19,64 +24,146 @@ pub fn forget_times_of_impact(page: &mut Page) {
     }
 }
 
+/// A pair that has no contact, with its time of impact or a near miss.
+pub type FastPair = (Pair, u32);
+
 /// Removes the pairs that have a time of impact or a near miss, ends their contacts, and returns them.
-pub fn take_fast_pairs(page: &mut Page, colliders: &Colliders) -> Vec<(Pair, u32)> {
+pub fn take_fast_pairs<L: Lanes>(page: &mut Page, colliders: &Colliders, survivors: &mut Survivors) -> Vec<FastPair> {
     let mut fast_pairs = Vec::new();
-    take_from_list(&mut page.points, colliders, &mut fast_pairs);
-    take_from_list(&mut page.manifolds, colliders, &mut fast_pairs);
+    take_from_list::<L, _>(&mut page.points, colliders, survivors, &mut fast_pairs);
+    take_from_list::<L, _>(&mut page.manifolds, colliders, survivors, &mut fast_pairs);
     fast_pairs
 }
 
-fn take_from_list<T: Stored>(list: &mut ContactList<T>, colliders: &Colliders, fast_pairs: &mut Vec<(Pair, u32)>) {
-    let mut take_if_fast = |pair: &Pair| {
-        let toi = toi_of(pair, colliders);
-        if toi != NO_TOI {
+fn take_from_list<L: Lanes, T: Stored>(
+    list: &mut ContactList<T>,
+    colliders: &Colliders,
+    survivors: &mut Survivors,
+    fast_pairs: &mut Vec<FastPair>,
+) {
+    let pairs = list.apart.iter().copied().chain(list.contacts.iter().map(Stored::pair));
+    let mut candidates: Vec<_> =
+        pairs.zip(0..).filter(|(pair, _)| physics::is_fast_pair(colliders.activities, pair)).collect();
+    if candidates.is_empty() {
+        return;
+    }
+    let apart = list.apart.len();
+    // First, since a pair that has ended may name geometry that is gone.
+    candidates.retain(|(pair, _)| pair.state() == PairState::New || survivors.has(colliders, pair));
+    candidates = needing_toi::<L>(&candidates, colliders);
+    sort_by_shapes(&mut candidates, colliders, |(pair, _)| *pair);
+    let mut taken = Vec::new();
+    for chunk in candidates.chunks(L::WIDTH) {
+        let times = times_of_impact::<L>(chunk, colliders);
+        for ((pair, place), &toi) in chunk.iter().zip(lane_words::<L>(&times)).filter(|(_, toi)| **toi != NO_TOI) {
             fast_pairs.push((Pair::apart(pair.a, pair.b, pair.axis), toi));
+            taken.push(*place);
         }
-        toi != NO_TOI
-    };
-    list.apart.retain(|pair| !take_if_fast(pair));
-    for index in (0..list.contacts.len()).rev() {
-        if take_if_fast(&list.contacts[index].pair()) {
-            list.end(index);
+    }
+    taken.sort_unstable();
+    for place in taken.into_iter().rev() {
+        match place.checked_sub(apart) {
+            Some(index) => list.end(index),
+            None => _ = list.apart.swap_remove(place),
         }
     }
 }
 
-fn toi_of(pair: &Pair, colliders: &Colliders) -> u32 {
-    let needs_toi =
-        physics::is_fast_pair(colliders.activities, pair) && (pair.state() == PairState::New || colliders.keep(pair));
-    if needs_toi { colliders.time_of_impact(pair) } else { NO_TOI }
+/// A pair, and its place among a list's pairs that are apart and then its contacts.
+type Candidate = (Pair, usize);
+
+/// The arguments of a search for a time of impact, for a pair in each lane.
+struct Motions<L: Lanes> {
+    colliders: [WorldCollider<L>; 2],
+    trajectories: [Trajectory<L>; 2],
+    axes: L::U,
 }
 
-/// Returns a fast pair to its contact list, with the contact that it has at its time of impact.
-pub fn collide(page: &mut Page, colliders: &Colliders, pair: Pair, toi: u32) {
+impl<L: Lanes> Motions<L> {
+    #[inline(always)]
+    fn of(chunk: &[Candidate], colliders: &Colliders) -> Self {
+        let pair = |lane: usize| &chunk[lane.min(chunk.len() - 1)].0;
+        let (a, b) = (words_from::<L>(|lane| pair(lane).a), words_from::<L>(|lane| pair(lane).b));
+        Self {
+            colliders: [gather::<L, _>(colliders.world, &a), gather::<L, _>(colliders.world, &b)],
+            trajectories: [gather::<L, _>(colliders.trajectories, &a), gather::<L, _>(colliders.trajectories, &b)],
+            axes: words_from::<L>(|lane| pair(lane).axis),
+        }
+    }
+}
+
+/// The candidates that may meet in this step.
+fn needing_toi<L: Lanes>(candidates: &[Candidate], colliders: &Colliders) -> Vec<Candidate> {
+    let mut needing = Vec::new();
+    vectorized!(L, {
+        for chunk in candidates.chunks(L::WIDTH) {
+            let Motions { colliders: [a, b], trajectories: [of_a, of_b], axes } = Motions::<L>::of(chunk, colliders);
+            let active = mask_of::<L>(first_lanes::<L>(chunk.len()));
+            let lanes = L::bits(physics::needs_toi_in_lanes(colliders.geometry, active, &a, &of_a, &b, &of_b, axes));
+            needing.extend(each_lane(lanes & L::bits(active)).map(|lane| chunk[lane]));
+        }
+    });
+    needing
+}
+
+#[inline(never)]
+fn times_of_impact<L: Lanes>(chunk: &[Candidate], colliders: &Colliders) -> L::U {
+    vectorized!(L, {
+        let Motions { colliders: [a, b], trajectories: [of_a, of_b], axes } = Motions::<L>::of(chunk, colliders);
+        let active = mask_of::<L>(first_lanes::<L>(chunk.len()));
+        physics::toi_between_in_lanes(colliders.geometry, active, &a, &of_a, &b, &of_b, axes)
+    })
+}
+
+/// Returns fast pairs to their contact lists, with the contacts that they have at their times of impact.
+pub fn collide<L: Lanes>(page: &mut Page, colliders: &Colliders, fast_pairs: Vec<FastPair>) {
+    let mut convex_tests = Vec::new();
+    for (pair, toi) in fast_pairs {
+        page.has_times_of_impact = true;
+        let [a, b] = [pair.a, pair.b].map(|slot| &colliders.world[slot as usize]);
+        if physics::is_sphere_pair::<Scalar>(a, b) {
+            collide_sphere(&mut page.points, colliders, (pair, toi));
+        } else if toi == NEAR_MISS {
+            page.manifolds.apart.push(pair);
+        } else if physics::are_cuboids(a, b) {
+            let [a, b] = [pair.a, pair.b].map(|slot| colliders.at_time_of_impact(slot, toi));
+            let Approach { margin, had_contact, .. } = colliders.approach(&pair, [0.0; 3]);
+            let pose = physics::relative_pose(&a, &b);
+            let found = physics::collide_boxes(&pose, a.half_extents, b.half_extents, margin, had_contact);
+            store_manifold(&mut page.manifolds, colliders, (pair, toi), &found);
+        } else {
+            convex_tests.push(Test { pair, toi, last_normal: [0.0; 3] });
+        }
+    }
+    for tests in convex_tests.chunks(L::WIDTH) {
+        let mut found = Zeroable::zeroed();
+        convexes::collide::<L>(tests.iter().copied(), colliders, &mut found);
+        for (lane, test) in tests.iter().enumerate() {
+            store_manifold(&mut page.manifolds, colliders, (test.pair, test.toi), &extract::<L, _>(&found, lane));
+        }
+        page.has_clearances = true;
+    }
+}
+
+fn collide_sphere(list: &mut ContactList<PointContact>, colliders: &Colliders, (pair, toi): FastPair) {
     let [a, b] = [pair.a, pair.b].map(|slot| colliders.at_time_of_impact(slot, toi));
-    let contact = contact_at_toi(&pair, colliders, toi);
-    page.has_times_of_impact = true;
-    if physics::is_sphere_pair::<Scalar>(&a, &b) {
-        let [x, y, z, separation] = physics::collide_sphere(&a, &b);
-        if toi == NEAR_MISS || separation >= physics::SPECULATIVE_DISTANCE {
-            return page.points.apart.push(pair);
-        }
-        let manifold = PointManifold { normal: [x, y, z], separation, ..Zeroable::zeroed() };
-        return page.points.begin(PointContact { contact, manifold });
+    let [x, y, z, separation] = physics::collide_sphere(&a, &b);
+    if toi == NEAR_MISS || separation >= physics::SPECULATIVE_DISTANCE {
+        return list.apart.push(pair);
     }
-    let approach = colliders.approach(&pair, false);
-    let found = match toi {
-        NEAR_MISS => return page.manifolds.apart.push(pair),
-        _ if physics::are_cuboids(&a, &b) => physics::collide_boxes(
-            &physics::relative_pose(&a, &b),
-            a.half_extents,
-            b.half_extents,
-            approach.margin,
-            approach.had_contact,
-        ),
-        _ => physics::collide_convex(colliders.geometry, &a, &b, pair.axis, &approach),
-    };
+    let manifold = PointManifold { normal: [x, y, z], separation, ..Zeroable::zeroed() };
+    list.begin(PointContact { contact: contact_at_toi(&pair, colliders, toi), manifold });
+}
+
+fn store_manifold(
+    list: &mut ContactList<ManifoldContact>,
+    colliders: &Colliders,
+    (pair, toi): FastPair,
+    found: &ManifoldCollision,
+) {
     if physics::point_count::<Scalar>(&found.origin) == 0 {
-        return page.manifolds.apart.push(Pair { axis: found.axis, ..pair });
+        return list.apart.push(convexes::left_apart(pair, found));
     }
     let manifold = Manifold { origin: found.origin, points: found.points, impulses: Zeroable::zeroed() };
-    page.manifolds.begin(ManifoldContact { contact, manifold });
+    list.begin(ManifoldContact { contact: contact_at_toi(&pair, colliders, toi), manifold });
 }

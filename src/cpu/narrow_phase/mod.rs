@@ -2,18 +2,24 @@
 
 mod convexes;
 mod cuboids;
+mod distant;
 mod fast;
 mod seams;
 mod spheres;
+mod supports;
+mod survivors;
 
 use std::cell::RefCell;
 
 use rayon::prelude::*;
 pub use seams::bury_seams;
+pub use supports::elect_supports;
+use survivors::Survivors;
 
 use super::broad_phase::Colliders;
+use super::contact_list::ContactList;
 use super::least_per_task;
-use super::pages::{ContactList, Page, Pages};
+use super::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{self, AabbChange, Contact, Pair, PairState, Step};
 use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, words_from};
@@ -28,6 +34,7 @@ struct Lists {
     /// The undecided contacts that are not between two cuboids.
     convex_contacts: Vec<u32>,
     convex_apart: Vec<u32>,
+    survivors: Survivors,
 }
 
 thread_local! {
@@ -35,7 +42,7 @@ thread_local! {
 }
 
 pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step: &Step, any_asleep: bool) {
-    pages.pages.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
+    pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
         fast::forget_times_of_impact(page);
         if colliders.any_changed {
             let ended = page
@@ -49,18 +56,25 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step:
             page.points.deactivate(colliders.activities);
             page.manifolds.deactivate(colliders.activities);
         }
-        if page.points.awake_pairs() + page.manifolds.awake_pairs() == 0 {
+        if page.awake_pairs() == 0 {
             return;
         }
-        let fast_pairs = colliders.any_fast.then(|| fast::take_fast_pairs(page, colliders));
         LISTS.with_borrow_mut(|lists| {
+            lists.survivors.forget();
+            if page.has_clearances {
+                distant::update(&mut page.manifolds, colliders, &mut lists.survivors);
+            }
+            let mut fast_pairs = Vec::new();
+            if colliders.any_fast {
+                fast_pairs = fast::take_fast_pairs::<L>(page, colliders, &mut lists.survivors);
+            }
             spheres::update::<L>(&mut page.points, colliders, lists);
             lists.remove_ended(&mut page.points);
             cuboids::update::<L>(&mut page.manifolds, colliders, lists);
-            convexes::update::<L>(&mut page.manifolds, colliders, lists);
+            page.has_clearances |= convexes::update::<L>(&mut page.manifolds, colliders, lists);
             lists.remove_ended(&mut page.manifolds);
+            fast::collide::<L>(page, colliders, fast_pairs);
         });
-        fast_pairs.into_iter().flatten().for_each(|(pair, toi)| fast::collide(page, colliders, pair, toi));
     });
 }
 
@@ -145,19 +159,15 @@ impl<L: Lanes> Keys<L> {
         lanes: u32,
         triangles: &L::U,
         first: usize,
+        survivors: &mut Survivors,
         ended: &mut Vec<u32>,
     ) {
+        if !colliders.any_changed {
+            return;
+        }
         for lane in each_lane(lanes & self.alive) {
-            let [a, b, triangle] = [&self.a, &self.b, triangles].map(|words| lane_words::<L>(words)[lane] as usize);
-            let moved = !(colliders.aabb_changes[a] | colliders.aabb_changes[b]).is_empty();
-            if moved
-                && !physics::keeps_triangle(
-                    colliders.geometry,
-                    &colliders.world[b],
-                    &colliders.fat_aabbs[a],
-                    triangle as u32,
-                )
-            {
+            let [a, b, triangle] = [&self.a, &self.b, triangles].map(|words| lane_words::<L>(words)[lane]);
+            if !survivors.has(colliders, &Pair::apart(a, b, triangle)) {
                 ended.push((first + lane) as u32);
                 self.alive &= !(1 << lane);
             }

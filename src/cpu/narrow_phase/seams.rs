@@ -36,13 +36,13 @@ pub fn bury_seams(pages: &mut Pages, colliders: &Colliders, step: &Step) -> bool
         places
     };
     let mut places: Vec<Place> =
-        pages.pages.par_iter().enumerate().with_min_len(least).flat_map_iter(places_in).collect();
+        pages.busy.par_iter().enumerate().with_min_len(least).flat_map_iter(places_in).collect();
     // Most movers come first in their pairs, so this finds little to do.
     places.sort_by_key(|place| place.mover);
     let movers: Vec<&[Place]> = places.chunk_by(|a, b| a.mover == b.mover).filter(|places| places.len() > 1).collect();
-    let marks_of = |places: &&[Place]| marks_among(places, &pages.pages, colliders, step);
+    let marks_of = |places: &&[Place]| marks_among(places, &pages.busy, colliders, step);
     let marks: Vec<(Place, u32)> = movers.par_iter().with_min_len(least).flat_map_iter(marks_of).collect();
-    marks.iter().for_each(|(place, bits)| contact_at(&mut pages.pages, *place).bits |= bits);
+    marks.iter().for_each(|(place, bits)| contact_at(&mut pages.busy, *place).bits |= bits);
     marks.iter().any(|(_, bits)| *bits == CONTACT_LANDING)
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{Colliders, Keys, Lists, first_contact, push_lanes};
-use crate::cpu::pages::ContactList;
+use crate::cpu::contact_list::ContactList;
 use crate::physics::{self, Pair, PointContact, PointManifold, SPECULATIVE_DISTANCE};
 use crate::simd::{Lanes, each_lane, gather, lane_floats, load_run, vectorized};
 

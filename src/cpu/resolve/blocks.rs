@@ -9,12 +9,13 @@ use super::constraints::Constraint;
 use super::impacts::Struck;
 use super::shared::{Shared, Two, split};
 use crate::common::lock;
+use crate::cpu::bins::{Bin, Form};
 use crate::cpu::integrate::VELOCITY;
 use crate::physics::{self, OVERFLOW_COLOUR, SolverBody, SolverPass, Velocity};
 use crate::simd::{Disjoint, LaneRefs, Lanes, each_lane, first_lanes, lane_words, prefetch, prefetch_at, vectorized};
 
 /// The number of colours, the overflow colour included.
-pub const BINS: usize = OVERFLOW_COLOUR as usize + 1;
+pub const ALL_COLOURS: usize = OVERFLOW_COLOUR as usize + 1;
 
 /// The prefetch distance for bodies, in constraints. Constraints are prefetched twice as far ahead.
 const PREFETCH_DISTANCE: usize = 16;
@@ -25,7 +26,7 @@ pub struct Blocks<L: Lanes, F: Constraint> {
     pub addresses: Vec<Address>,
     pub blocks: Vec<Mutex<Block<L, F>>>,
     /// The blocks of each colour.
-    pub colours: [Range<usize>; BINS],
+    pub colours: [Range<usize>; ALL_COLOURS],
     overflow: Range<usize>,
 }
 
@@ -33,6 +34,8 @@ pub struct Block<L: Lanes, F: Constraint> {
     addresses: Range<usize>,
     /// For a block of the overflow colour, the index of its first constraint among all of that colour.
     overflow_start: Option<usize>,
+    /// How many wide constraints at the start have only lanes of the simple form.
+    simple: usize,
     prepared: Vec<F::Prepared<L>>,
     /// Whether any of the constraints has restitution.
     bounces: bool,
@@ -45,59 +48,70 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
         Self { addresses: Vec::new(), blocks: Vec::new(), colours: Default::default(), overflow: 0..0 }
     }
 
-    /// Sorts the constraints into blocks with a counting sort. `pages` has each constraint's colour; colours above
-    /// `OVERFLOW_COLOUR` are left out. `overflow_start` is the number of overflow constraints of earlier types.
+    /// Sorts the constraints into blocks with a counting sort. `pages` has runs of constraints' bins, each
+    /// with its first address.
+    /// `overflow_start` is the number of overflow constraints of earlier types.
     pub fn arrange<'a>(
         &mut self,
-        pages: impl Iterator<Item = &'a [u8]> + Clone,
+        pages: impl Iterator<Item = (Address, &'a [Bin])> + Clone,
         workers: usize,
         overflow_start: usize,
     ) {
         // Counting in several tables lets runs of one colour overlap in the processor.
-        let mut counts = [[0; 32]; 4];
-        for colours in pages.clone() {
-            colours.iter().enumerate().for_each(|(index, colour)| counts[index % 4][usize::from(colour % 32)] += 1);
+        let mut counts = [[0u32; Bin::COUNT]; 4];
+        for (_, bins) in pages.clone() {
+            bins.iter().enumerate().for_each(|(index, bin)| counts[index % 4][bin.index()] += 1);
         }
-        let mut cursors = [0; 32];
-        let mut total = 0;
-        for (colour, cursor) in cursors.iter_mut().enumerate() {
-            *cursor = total;
-            total += counts.iter().map(|counts| counts[colour]).sum::<usize>();
+        let mut cursors = [0; Bin::COUNT];
+        let mut all = 0;
+        for (bin, cursor) in cursors.iter_mut().enumerate() {
+            *cursor = all;
+            all += counts.iter().map(|counts| counts[bin] as usize).sum::<usize>();
         }
         let starts = cursors;
-        self.addresses.resize(total, Address::default());
-        for (page, colours) in (0..).zip(pages) {
-            for (index, colour) in (0..).zip(colours) {
-                let cursor = &mut cursors[usize::from(colour % 32)];
+        let start = |colour: usize| starts[Bin::new(colour as u32, Form::Simple).index()];
+        self.addresses.resize(all, Address::default());
+        for (Address { page, index: first }, bins) in pages {
+            for (index, bin) in (first..).zip(bins) {
+                let cursor = &mut cursors[bin.index()];
                 self.addresses[*cursor] = Address { page, index };
                 *cursor += 1;
             }
         }
-        self.overflow = starts[OVERFLOW_COLOUR as usize]..cursors[OVERFLOW_COLOUR as usize];
+        let total = start(ALL_COLOURS);
+        self.overflow = start(OVERFLOW_COLOUR as usize)..total;
 
         // A few blocks of each colour for each worker.
         let size = (total / (32 * workers)).next_power_of_two().clamp(64 / F::COST, 2048 / F::COST);
         let mut used = 0;
-        for colour in 0..BINS {
+        for colour in 0..ALL_COLOURS {
             let first_block = used;
-            for first in (starts[colour]..cursors[colour]).step_by(size) {
+            for first in (start(colour)..start(colour + 1)).step_by(size) {
                 if used == self.blocks.len() {
                     self.blocks.push(Mutex::new(Block {
                         addresses: 0..0,
                         overflow_start: None,
+                        simple: 0,
                         prepared: Vec::new(),
                         bounces: false,
                         hit_bodies: Vec::new(),
                     }));
                 }
                 let mut block = lock(&self.blocks[used]);
-                block.addresses = first..cursors[colour].min(first + size);
+                block.addresses = first..start(colour + 1).min(first + size);
+                let simple = cursors[Bin::new(colour as u32, Form::Simple).index()].saturating_sub(first);
+                let count = block.addresses.len();
+                block.simple = if simple < count { simple / L::WIDTH } else { count.div_ceil(L::WIDTH) };
                 block.overflow_start =
-                    (colour == OVERFLOW_COLOUR as usize).then(|| overflow_start + first - starts[colour]);
+                    (colour == OVERFLOW_COLOUR as usize).then(|| overflow_start + first - start(colour));
                 used += 1;
             }
             self.colours[colour] = first_block..used;
         }
+    }
+
+    pub fn solved(&self) -> &[Address] {
+        &self.addresses[..self.overflow.end]
     }
 
     pub fn overflow(&self) -> &[Address] {
@@ -147,16 +161,33 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         self.prepared.clear();
         self.prepared.reserve_exact(self.addresses.len().div_ceil(L::WIDTH).next_power_of_two());
         self.bounces = false;
+        if F::HAS_SIMPLE_FORM {
+            self.prepare_run::<true>(shared, addresses, contacts);
+        }
+        self.prepare_run::<false>(shared, addresses, contacts);
+    }
+
+    /// The wide constraints that are all of the simple form, or the others.
+    fn run_of(&self, is_simple: bool) -> Range<usize> {
+        if is_simple { 0..self.simple } else { self.simple..self.addresses.len().div_ceil(L::WIDTH) }
+    }
+
+    fn prepare_run<const SIMPLE: bool>(&mut self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) {
+        let run = self.run_of(SIMPLE);
+        if run.is_empty() {
+            return;
+        }
         vectorized!(L, {
             let all = &addresses[self.addresses.clone()];
-            for (first, addresses) in (0..).step_by(L::WIDTH).zip(all.chunks(L::WIDTH)) {
+            for first in run.map(|index| index * L::WIDTH) {
+                let addresses = &all[first..all.len().min(first + L::WIDTH)];
                 if shared.prefetches {
                     prefetch_contacts::<L, F>(contacts, all, first + 2 * PREFETCH_DISTANCE);
                     prefetch(self.prepared.as_ptr().wrapping_add(self.prepared.len() + 2));
                     prefetch_bodies(shared, contacts, all, first + PREFETCH_DISTANCE);
                 }
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
-                let constraint = F::prepare(shared, &stored, addresses, self.overflow_start.is_some());
+                let constraint = F::prepare::<L, SIMPLE>(shared, &stored, addresses, self.overflow_start.is_some());
                 self.bounces |= F::impact_contact(&constraint).is_some_and(
                     #[inline(always)]
                     |contact| L::any(L::less(L::splat(0.0), contact.frame.restitution)),
@@ -207,11 +238,23 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
     }
 
     pub fn solve(&mut self, shared: &Shared<L>, pass: SolverPass) {
+        if F::HAS_SIMPLE_FORM {
+            self.solve_run::<true>(shared, pass);
+        }
+        self.solve_run::<false>(shared, pass);
+    }
+
+    fn solve_run<const SIMPLE: bool>(&mut self, shared: &Shared<L>, pass: SolverPass) {
+        let run = self.run_of(SIMPLE);
+        if run.is_empty() {
+            return;
+        }
         macro_rules! solve_with {
             (|$constraint:ident, $bodies:ident| $solve:expr) => {
                 self.for_each_constraint(
                     shared,
                     pass,
+                    run,
                     #[inline(always)]
                     |$constraint, $bodies| $solve,
                 )
@@ -220,10 +263,12 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         let step = &shared.step;
         match pass {
             SolverPass::WarmStart => solve_with!(|constraint, bodies| {
-                F::warm_start(constraint, bodies);
+                F::warm_start::<L, SIMPLE>(constraint, bodies);
                 L::splat_mask(false)
             }),
-            SolverPass::Biased => solve_with!(|constraint, bodies| F::solve_biased(step, constraint, bodies)),
+            SolverPass::Biased => {
+                solve_with!(|constraint, bodies| F::solve_biased::<L, SIMPLE>(step, constraint, bodies))
+            }
             SolverPass::Relax => solve_with!(|constraint, bodies| {
                 let [a, b] = F::bodies(constraint);
                 let travels = &shared.bodies.travels;
@@ -231,7 +276,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                     LaneRefs::<L, Velocity, _>::at(travels, a).load(),
                     LaneRefs::<L, Velocity, _>::at(travels, b).load(),
                 ];
-                F::relax(step, constraint, bodies, &travels)
+                F::relax::<L, SIMPLE>(step, constraint, bodies, &travels)
             }),
         }
     }
@@ -241,12 +286,13 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         &mut self,
         shared: &Shared<L>,
         pass: SolverPass,
+        run: Range<usize>,
         solve: impl Fn(&mut F::Prepared<L>, &mut Two<SolverBody<L>>) -> L::M,
     ) {
         let count = self.addresses.len();
         let overflow_start = self.overflow_start;
         vectorized!(L, {
-            for index in 0..self.prepared.len() {
+            for index in run {
                 if shared.prefetches {
                     self.prefetch_after(index, shared, pass);
                 }
@@ -287,7 +333,9 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
     #[inline(always)]
     fn prefetch_after(&self, index: usize, shared: &Shared<L>, pass: SolverPass) {
         let ahead = PREFETCH_DISTANCE / L::WIDTH;
-        prefetch(self.prepared.as_ptr().wrapping_add(index + 2 * ahead));
+        if let Some(constraint) = self.prepared.get(index + 2 * ahead) {
+            F::prefetch(constraint, index < self.simple, pass);
+        }
         for slots in self.prepared.get(index + ahead).into_iter().flat_map(F::bodies) {
             prefetch_at::<L, _>(&shared.bodies.solver, slots);
             if pass == SolverPass::Relax {

@@ -1,11 +1,14 @@
 //! Graph colouring of new contacts and joints, by the same rounds of bidding as on the GPU. A constraint bids for a
 //! colour that is free on its dynamic bodies, and wins it unless another bids for it on one of them.
 
-use crate::cpu::pages::{ContactList, Page, Pages};
+use crate::cpu::bins::{Bin, Form};
+use crate::cpu::contact_list::ContactList;
+use crate::cpu::dependents::Dependents;
+use crate::cpu::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{
-    self, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, OVERFLOW_COLOUR,
-    Pose, Scene,
+    self, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, DirtySet,
+    JointSettings, JointType, OVERFLOW_COLOUR, Pose, RUN, Scene,
 };
 use crate::simd::Scalar;
 
@@ -48,17 +51,28 @@ pub struct Colouring {
     inherited: Vec<Contact>,
     /// Each joint's bodies and colour, as entered in `bodies`.
     pub joints: Vec<Contact>,
-    /// Each joint's colour, or `UNSOLVED` if this step skips it.
-    pub joint_colours: Vec<u8>,
+    joint_bins: Vec<Bin>,
+    dependents: Dependents,
+    /// The runs of joints that this step must look at. None in the others is solved.
+    joint_runs: Vec<usize>,
 }
 
-/// The colour of a joint that is not solved: the highest that `Blocks::arrange` can count.
-const UNSOLVED: u8 = 31;
+fn slots_of(runs: &[usize], length: usize) -> impl Iterator<Item = usize> {
+    runs.iter().flat_map(move |run| run * RUN..length.min((run + 1) * RUN))
+}
 
-fn is_dormant(joint: &Contact, poses: &[Pose], dirty: &[bool]) -> bool {
+fn form_of(settings: &JointSettings) -> Form {
+    match settings.kind() {
+        JointType::Ball if physics::has_no_extra_rows::<Scalar>(settings) => Form::Simple,
+        JointType::Ball => Form::Swivel,
+        _ => Form::General,
+    }
+}
+
+fn is_dormant(joint: &Contact, poses: &[Pose], dirty: &DirtySet) -> bool {
     ![joint.body_a, joint.body_b]
         .iter()
-        .any(|body| dirty[*body as usize] && physics::is_awake_dynamic(&poses[*body as usize]))
+        .any(|body| dirty.contains(*body as usize) && physics::is_awake_dynamic(&poses[*body as usize]))
 }
 
 pub fn is_dynamic(poses: &[Pose], body: u32) -> bool {
@@ -72,11 +86,13 @@ impl Colouring {
             bidders: Vec::new(),
             inherited: cache.contacts().collect(),
             joints: Vec::new(),
-            joint_colours: Vec::new(),
+            joint_bins: Vec::new(),
+            dependents: Dependents::default(),
+            joint_runs: Vec::new(),
         }
     }
 
-    /// Returns whether any constraint was added, was removed or changed colour.
+    /// Returns whether any constraint was added, was removed or changed its bin.
     pub fn update(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
         let poses = &scene.poses;
         self.bodies.resize(poses.len(), BodyColours::default());
@@ -89,15 +105,40 @@ impl Colouring {
             self.bid(step_number, round);
             changed |= self.award(pages);
         }
-        for ((joint, state), sorted) in self.joints.iter().zip(&mut scene.joint_states).zip(&mut self.joint_colours) {
+        for contact in pages.busy.iter_mut().flat_map(|page| page.manifolds.idled.drain(..)) {
+            self.bodies[contact.body_a as usize].taken &= !bit(contact.colour);
+        }
+        for slot in slots_of(&self.joint_runs, self.joints.len()) {
+            let (joint, settings) = (&self.joints[slot], &scene.joint_settings[slot]);
             let is_solved = joint.colour != COLOUR_IDLE && !is_dormant(joint, &scene.poses, &scene.dirty_bodies);
-            let colour = if is_solved { joint.colour as u8 } else { UNSOLVED };
-            changed |= std::mem::replace(sorted, colour) != colour;
+            let bin = if is_solved { Bin::new(joint.colour, form_of(settings)) } else { Bin::UNSOLVED };
+            changed |= std::mem::replace(&mut self.joint_bins[slot], bin) != bin;
             if is_solved {
-                state.colour = joint.colour;
+                scene.joint_states[slot].colour = joint.colour;
             }
         }
         changed
+    }
+
+    /// Finds the runs of joints that have been edited, or that have a dirty body.
+    pub fn list_joints(&mut self, scene: &Scene) {
+        self.joints.resize(scene.joint_states.len(), Contact { colour: COLOUR_IDLE, ..bytemuck::Zeroable::zeroed() });
+        self.joint_bins.resize(scene.joint_states.len(), Bin::UNSOLVED);
+        self.joint_runs.clear();
+        self.joint_runs.extend(scene.dirty_joints.runs());
+        self.dependents.add_runs(&scene.dirty_bodies, &mut self.joint_runs);
+    }
+
+    pub fn listed_joints(&self) -> impl Iterator<Item = usize> {
+        slots_of(&self.joint_runs, self.joints.len())
+    }
+
+    /// The listed joints' bins, in runs that each have their first address.
+    pub fn joint_bins(&self) -> impl Iterator<Item = (Address, &[Bin])> + Clone {
+        self.joint_runs.iter().map(|run| {
+            let slots = run * RUN..self.joint_bins.len().min((run + 1) * RUN);
+            (Address { page: 0, index: slots.start as u32 }, &self.joint_bins[slots])
+        })
     }
 
     pub fn has_colours(&self, body: usize) -> bool {
@@ -106,11 +147,16 @@ impl Colouring {
 
     /// Frees the colours that joints have lost, then takes the colours that they enter with. Lists uncoloured joints.
     fn collect_joints(&mut self, scene: &mut Scene) -> bool {
+        self.list_joints(scene);
+        for slot in scene.dirty_joints.iter().filter(|slot| scene.joint_settings[*slot].kind() != JointType::None) {
+            self.dependents.note(slot, scene.joint_frames[slot].body_a);
+            self.dependents.note(slot, scene.joint_frames[slot].body_b);
+        }
+        scene.dirty_joints.clear();
         let poses = &scene.poses;
         let mut entering = Vec::new();
-        self.joints.resize(scene.joint_states.len(), Contact { colour: COLOUR_IDLE, ..bytemuck::Zeroable::zeroed() });
-        self.joint_colours.resize(scene.joint_states.len(), UNSOLVED);
-        for (slot, (old, state)) in self.joints.iter_mut().zip(&mut scene.joint_states).enumerate() {
+        for slot in slots_of(&self.joint_runs, self.joints.len()) {
+            let (old, state) = (&mut self.joints[slot], &mut scene.joint_states[slot]);
             let (frames, settings) = (&scene.joint_frames[slot], &scene.joint_settings[slot]);
             let [a, b] = [frames.body_a, frames.body_b].map(|body| &poses[body as usize]);
             let colour = physics::entry_colour::<Scalar>(settings, state, a, b);
@@ -152,14 +198,14 @@ impl Colouring {
         constraint: ConstraintType,
     ) -> bool {
         let mut changed = false;
-        for (page, list) in (0..).zip(pages.pages.iter_mut().map(list_of)) {
+        for (page, list) in (0..).zip(pages.busy.iter_mut().map(list_of)) {
             changed |= std::mem::take(&mut list.changed);
             for contact in list.ended.drain(..) {
                 self.bodies[contact.body_a as usize].taken &= !bit(contact.colour);
                 self.bodies[contact.body_b as usize].taken &= !bit(contact.colour);
             }
             let mut next = 0;
-            while let Some(index) = first_overflow(&list.colours, next) {
+            while let Some(index) = Bin::first_overflow(&list.bins, next) {
                 let stored = &list.contacts[index];
                 self.bidders.push(Bidder::new(
                     Address { page, index: index as u32 },
@@ -175,6 +221,9 @@ impl Colouring {
     }
 
     fn bid(&mut self, step_number: u32, round: u32) {
+        self.bidders.retain(|Bidder { bodies: [a, b], .. }| {
+            physics::free_colours::<Scalar>(self.bodies[*a].taken | self.bodies[*b].taken, a != b) != 0
+        });
         for Bidder { contact, triangle, bodies: [a, b], .. } in &mut self.bidders {
             let taken = self.bodies[*a].taken | self.bodies[*b].taken;
             contact.colour = physics::proposed_colour(contact, *triangle, taken, a != b, step_number, round);
@@ -201,21 +250,14 @@ impl Colouring {
             let Address { page, index } = bidder.address;
             match bidder.constraint {
                 _ if colour == OVERFLOW_COLOUR => {}
-                ConstraintType::Point => set_colour(&mut pages.pages[page as usize].points, index, colour),
-                ConstraintType::Manifold => set_colour(&mut pages.pages[page as usize].manifolds, index, colour),
+                ConstraintType::Point => set_colour(&mut pages.busy[page as usize].points, index, colour),
+                ConstraintType::Manifold => set_colour(&mut pages.busy[page as usize].manifolds, index, colour),
                 ConstraintType::Joint => self.joints[index as usize].colour = colour,
             }
             colour == OVERFLOW_COLOUR
         });
         self.bidders.len() != before
     }
-}
-
-fn first_overflow(colours: &[u8], from: usize) -> Option<usize> {
-    const STRIDE: usize = 32;
-    let has_one = |run: &[u8]| run.iter().fold(0, |all, colour| all | colour) & OVERFLOW_COLOUR as u8 != 0;
-    let run = from + STRIDE * colours[from..].chunks(STRIDE).position(has_one)?;
-    Some(run + colours[run..].iter().position(|colour| u32::from(*colour) == OVERFLOW_COLOUR)?)
 }
 
 /// A colour's bit in a mask; zero for `OVERFLOW_COLOUR` or `COLOUR_IDLE`.
@@ -225,5 +267,5 @@ fn bit(colour: u32) -> u32 {
 
 fn set_colour<T: Stored>(list: &mut ContactList<T>, index: u32, colour: u32) {
     list.contacts[index as usize].contact_mut().colour = colour;
-    list.colours[index as usize] = colour as u8;
+    list.bins[index as usize] = list.contacts[index as usize].bin();
 }

@@ -9,39 +9,47 @@ use super::colouring::Address;
 use super::impacts::Struck;
 use super::shared::{Shared, Two};
 use crate::physics::{
-    self, Contact, ImpactContact, JointConstraint, JointState, ManifoldConstraint, ManifoldContact, ManifoldImpulses,
-    ManifoldOrigin, PointConstraint, PointContact, Pose, SolverBody, SolverPass, Step, Velocity,
+    self, Contact, ImpactContact, JointConstraint, JointFlags, JointSettings, JointState, JointType,
+    ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin, PointConstraint, PointContact, Pose,
+    SolverBody, SolverPass, Step, Velocity,
 };
-use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, insert, lane_floats_mut, words_from};
+use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, insert, lane_floats_mut, prefetch, words_from};
 
 pub trait Constraint: Record {
     type Prepared<L: Lanes>: Pod + Send + Sync;
     /// The rough cost of solving one constraint, relative to a point contact.
     const COST: usize;
+    /// Whether any has `Form::Simple`. Lanes that all do get the methods with `SIMPLE`, whose bits are the same.
+    const HAS_SIMPLE_FORM: bool;
 
     /// The contact whose colliders and bodies `prepare` reads, if they are worth prefetching.
     fn header(&self) -> Option<Contact>;
-    fn prepare<L: Lanes>(
+    fn prepare<L: Lanes, const SIMPLE: bool>(
         shared: &Shared<L>,
         stored: &Wide<Self, L>,
         addresses: &[Address],
         overflow: bool,
     ) -> Self::Prepared<L>;
     fn bodies<L: Lanes>(prepared: &Self::Prepared<L>) -> Two<&L::U>;
+    /// Starts to bring into the cache what a pass will read.
+    #[inline(always)]
+    fn prefetch<L: Lanes>(prepared: &Self::Prepared<L>, _is_simple: bool, _: SolverPass) {
+        prefetch(prepared);
+    }
     /// The constraint as an impact sees it, unless it is a joint.
     fn impact_contact<L: Lanes>(prepared: &Self::Prepared<L>) -> Option<ImpactContact<L>>;
     /// One lane's constraint, for the impacts.
     fn for_impact<L: Lanes>(prepared: &Self::Prepared<L>, lane: usize) -> Struck;
     /// Adds what the impacts did to one lane's account of the step.
     fn note_impact<L: Lanes>(prepared: &mut Self::Prepared<L>, lane: usize, struck: &Struck);
-    fn warm_start<L: Lanes>(prepared: &Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
+    fn warm_start<L: Lanes, const SIMPLE: bool>(prepared: &Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
     /// This and `relax` return the lanes for which `finish_blow` must follow.
-    fn solve_biased<L: Lanes>(
+    fn solve_biased<L: Lanes, const SIMPLE: bool>(
         step: &Step<L>,
         prepared: &mut Self::Prepared<L>,
         bodies: &mut Two<SolverBody<L>>,
     ) -> L::M;
-    fn relax<L: Lanes>(
+    fn relax<L: Lanes, const SIMPLE: bool>(
         step: &Step<L>,
         prepared: &mut Self::Prepared<L>,
         bodies: &mut Two<SolverBody<L>>,
@@ -67,14 +75,14 @@ pub trait Constraint: Record {
 
 /// The methods that differ between the contact types only in the shared function that they call.
 macro_rules! passes {
-    ($prepare:ident, $warm_start:ident) => {
+    ($prepare:ident, $warm_start:ident $(, $points:ident)?) => {
         #[inline(always)]
         fn header(&self) -> Option<Contact> {
             Some(self.contact)
         }
 
         #[inline(always)]
-        fn prepare<L: Lanes>(
+        fn prepare<L: Lanes, const SIMPLE: bool>(
             shared: &Shared<L>,
             stored: &Wide<Self, L>,
             _: &[Address],
@@ -86,36 +94,38 @@ macro_rules! passes {
                 gather::<L, _>(shared.world_colliders, collider_b),
             ];
             let [a, b] = shared.solver_bodies([body_a, body_b], overflow);
-            physics::$prepare(&shared.step, &stored.contact, &stored.manifold, &colliders[0], &colliders[1], &a, &b)
+            physics::$prepare(&shared.step, &stored.contact, &stored.manifold, &colliders[0], &colliders[1], &a, &b $(, $points(SIMPLE))?)
         }
 
         #[inline(always)]
-        fn warm_start<L: Lanes>(prepared: &Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
-            physics::$warm_start(prepared, a, b);
+        fn warm_start<L: Lanes, const SIMPLE: bool>(prepared: &Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
+            physics::$warm_start(prepared, a, b $(, $points(SIMPLE))?);
         }
     };
 }
 
 /// The solving passes of a type that never needs `finish_blow`.
 macro_rules! passes_without_blows {
-    ($solve_biased:ident, $relax:ident) => {
+    ($solve_biased:ident, $relax:ident $(, $narrow:ident)?) => {
         #[inline(always)]
-        fn solve_biased<L: Lanes>(
+        fn solve_biased<L: Lanes, const SIMPLE: bool>(
             step: &Step<L>,
             prepared: &mut Self::Prepared<L>,
             [a, b]: &mut Two<SolverBody<L>>,
         ) -> L::M {
+            $($narrow::<L, SIMPLE>(&mut prepared.settings);)?
             physics::$solve_biased(step, prepared, a, b);
             L::splat_mask(false)
         }
 
         #[inline(always)]
-        fn relax<L: Lanes>(
+        fn relax<L: Lanes, const SIMPLE: bool>(
             step: &Step<L>,
             prepared: &mut Self::Prepared<L>,
             [a, b]: &mut Two<SolverBody<L>>,
             travels: &Two<Velocity<L>>,
         ) -> L::M {
+            $($narrow::<L, SIMPLE>(&mut prepared.settings);)?
             physics::$relax(step, prepared, a, b, &travels[0], &travels[1]);
             L::splat_mask(false)
         }
@@ -125,6 +135,7 @@ macro_rules! passes_without_blows {
 impl Constraint for PointContact {
     type Prepared<L: Lanes> = PointConstraint<L>;
     const COST: usize = 1;
+    const HAS_SIMPLE_FORM: bool = false;
 
     passes!(prepare_point, warm_start_point);
 
@@ -167,29 +178,34 @@ impl Constraint for PointContact {
     }
 }
 
+const fn most_points(is_simple: bool) -> i32 {
+    if is_simple { 1 } else { 4 }
+}
+
 impl Constraint for ManifoldContact {
     type Prepared<L: Lanes> = ManifoldConstraint<L>;
     const COST: usize = 2;
+    const HAS_SIMPLE_FORM: bool = true;
 
-    passes!(prepare_manifold, warm_start_manifold);
+    passes!(prepare_manifold, warm_start_manifold, most_points);
 
     #[inline(always)]
-    fn solve_biased<L: Lanes>(
+    fn solve_biased<L: Lanes, const SIMPLE: bool>(
         step: &Step<L>,
         prepared: &mut ManifoldConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
     ) -> L::M {
-        physics::solve_manifold_biased(step, prepared, a, b)
+        physics::solve_manifold_biased(step, prepared, a, b, most_points(SIMPLE))
     }
 
     #[inline(always)]
-    fn relax<L: Lanes>(
+    fn relax<L: Lanes, const SIMPLE: bool>(
         step: &Step<L>,
         prepared: &mut ManifoldConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
         travels: &Two<Velocity<L>>,
     ) -> L::M {
-        physics::relax_manifold(step, prepared, a, b, &travels[0], &travels[1])
+        physics::relax_manifold(step, prepared, a, b, &travels[0], &travels[1], most_points(SIMPLE))
     }
 
     #[inline(always)]
@@ -201,6 +217,18 @@ impl Constraint for ManifoldContact {
         [a, b]: &mut Two<SolverBody<L>>,
     ) {
         physics::finish_blow(step, lanes, L::splat_mask(pass == SolverPass::Relax), prepared, a, b);
+    }
+
+    #[inline(always)]
+    fn prefetch<L: Lanes>(prepared: &ManifoldConstraint<L>, is_simple: bool, _: SolverPass) {
+        if !is_simple {
+            return prefetch(prepared);
+        }
+        prefetch(&prepared.frame);
+        prefetch(&prepared.anchors.at[0].normal_mass);
+        prefetch(&prepared.state.impulses);
+        prefetch(&prepared.state.separations[0]);
+        prefetch(&prepared.state.total_impulse);
     }
 
     #[inline(always)]
@@ -249,17 +277,28 @@ impl Constraint for ManifoldContact {
     }
 }
 
+/// Makes constants of the simple form's kind and of the flags that the solver reads, so that the compiler drops
+/// the rows which it lacks.
+#[inline(always)]
+fn narrow_settings<L: Lanes, const SIMPLE: bool>(settings: &mut JointSettings<L>) {
+    if SIMPLE {
+        settings.kind = L::splat_word(JointType::Ball.word());
+        settings.flags = L::splat_word(JointFlags::empty().word());
+    }
+}
+
 /// A joint's `Address::index` is its slot.
 impl Constraint for JointState {
     type Prepared<L: Lanes> = JointConstraint<L>;
     const COST: usize = 4;
+    const HAS_SIMPLE_FORM: bool = true;
 
     fn header(&self) -> Option<Contact> {
         None
     }
 
     #[inline(always)]
-    fn prepare<L: Lanes>(
+    fn prepare<L: Lanes, const SIMPLE: bool>(
         shared: &Shared<L>,
         state: &JointState<L>,
         addresses: &[Address],
@@ -267,7 +306,8 @@ impl Constraint for JointState {
     ) -> JointConstraint<L> {
         let slots = words_from::<L>(|lane| addresses[lane.min(addresses.len() - 1)].index);
         let frames = gather::<L, _>(shared.joint_frames, &slots);
-        let settings = gather::<L, _>(shared.joint_settings, &slots);
+        let mut settings = gather::<L, _>(shared.joint_settings, &slots);
+        narrow_settings::<L, SIMPLE>(&mut settings);
         let poses = &shared.bodies.poses;
         let properties = shared.bodies.properties;
         let a = LaneRefs::<L, Pose, _>::at(poses, &frames.body_a).load();
@@ -287,6 +327,28 @@ impl Constraint for JointState {
             &properties_b,
             &solver_b.inverse_masses,
         )
+    }
+
+    #[inline(always)]
+    fn prefetch<L: Lanes>(prepared: &JointConstraint<L>, is_simple: bool, pass: SolverPass) {
+        prefetch(&prepared.given);
+        if pass == SolverPass::WarmStart {
+            prefetch(&prepared.a.body);
+            return prefetch(&prepared.b.body);
+        }
+        prefetch(&prepared.a);
+        prefetch(&prepared.b);
+        prefetch(&prepared.between);
+        if pass == SolverPass::Relax {
+            prefetch(&prepared.load);
+        }
+        if is_simple {
+            prefetch(&prepared.settings.kind);
+            prefetch(&prepared.impulses.linear);
+        } else {
+            prefetch(&prepared.settings);
+            prefetch(&prepared.impulses);
+        }
     }
 
     #[inline(always)]
@@ -310,11 +372,11 @@ impl Constraint for JointState {
     }
 
     #[inline(always)]
-    fn warm_start<L: Lanes>(prepared: &JointConstraint<L>, [a, b]: &mut Two<SolverBody<L>>) {
+    fn warm_start<L: Lanes, const SIMPLE: bool>(prepared: &JointConstraint<L>, [a, b]: &mut Two<SolverBody<L>>) {
         physics::warm_start_joint(prepared, a, b);
     }
 
-    passes_without_blows!(solve_joint_biased, relax_joint);
+    passes_without_blows!(solve_joint_biased, relax_joint, narrow_settings);
 
     #[inline(always)]
     fn store_impulses<L: Lanes>(

@@ -14,15 +14,15 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use blocks::Blocks;
-use colouring::Colouring;
+use colouring::{Address, Colouring};
+use constraints::Constraint;
 use impacts::Impacts;
 use overflow::Overflow;
 use shared::Shared;
 
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
-use super::pages::Pages;
+use super::pages::{Page, Pages};
 use super::scheduler::StageScheduler;
-use super::sleep::each_set;
 use crate::Stage;
 use crate::common::lock;
 use crate::physics::{
@@ -33,6 +33,11 @@ use crate::simd::{Disjoint, Lanes, splat};
 
 /// With more bodies than this, the solver waits on memory more than it computes, and so prefetches.
 const PREFETCH_SLOTS: usize = 4096;
+
+/// Point contacts. With less work than this, a stage is over before its barrier has paid.
+const SOLVER_WORK_FOR_THREADS: usize = 5000;
+/// The rough cost of a body and its joints, relative to a point contact.
+const BODY_COST: usize = 2;
 
 #[derive(Clone, Copy)]
 enum BodyWork {
@@ -73,10 +78,14 @@ pub struct Solver<L: Lanes> {
     joints: Blocks<L, JointState>,
     /// Every block, by colour.
     tasks: Vec<Task>,
-    colour_tasks: [Range<usize>; blocks::BINS],
+    colour_tasks: [Range<usize>; blocks::ALL_COLOURS],
     overflow: Overflow,
     overflow_changes: Vec<Velocity>,
     body_blocks: Vec<Mutex<BodyBlock<L>>>,
+    /// The blocks that have dirty bodies, which the stages over bodies index.
+    dirty_blocks: Vec<usize>,
+    /// By slot, whether a body is in a bouncy hit. All false between substeps.
+    is_hit: Vec<bool>,
     bodies: Aligned<SolverBody>,
     travels: Aligned<Velocity>,
     least_moments: Vec<f32>,
@@ -100,6 +109,8 @@ impl<L: Lanes> Solver<L> {
             overflow: Overflow::default(),
             overflow_changes: Vec::new(),
             body_blocks: Vec::new(),
+            dirty_blocks: Vec::new(),
+            is_hit: Vec::new(),
             bodies: Aligned(Vec::new()),
             travels: Aligned(Vec::new()),
             least_moments: Vec::new(),
@@ -118,20 +129,29 @@ impl<L: Lanes> Solver<L> {
     pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step) {
         let new_blocks = self.body_blocks.len()..scene.poses.len().div_ceil(BODIES_PER_BLOCK);
         self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
-        let workers = if pages.threaded { rayon::current_num_threads() } else { 1 };
-        let changed = self.colouring.update(pages, scene, step.number);
+        self.dirty_blocks.clear();
+        self.dirty_blocks.extend(scene.dirty_bodies.runs());
+        let contacts = |page: &Page| page.points.contacts.len() + ManifoldContact::COST * page.manifolds.contacts.len();
+        let work = pages.busy.iter().map(contacts).sum::<usize>() + BODY_COST * scene.dirty_bodies.count();
+        let workers = if pages.threaded && work >= SOLVER_WORK_FOR_THREADS { rayon::current_num_threads() } else { 1 };
+        let changed = self.colouring.update(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
         if std::mem::replace(&mut self.workers, workers) == workers && !changed {
             return;
         }
 
-        self.points.arrange(pages.pages.iter().map(|page| &page.points.colours[..]), workers, 0);
+        let first_addresses = (0..).map(|page| Address { page, index: 0 });
+        self.points.arrange(
+            first_addresses.clone().zip(pages.busy.iter().map(|page| &page.points.bins[..])),
+            workers,
+            0,
+        );
         self.manifolds.arrange(
-            pages.pages.iter().map(|page| &page.manifolds.colours[..]),
+            first_addresses.zip(pages.busy.iter().map(|page| &page.manifolds.bins[..])),
             workers,
             self.points.overflow().len(),
         );
         let overflow_constraints = self.points.overflow().len() + self.manifolds.overflow().len();
-        self.joints.arrange(std::iter::once(&self.colouring.joint_colours[..]), workers, overflow_constraints);
+        self.joints.arrange(self.colouring.joint_bins(), workers, overflow_constraints);
         self.tasks.clear();
         for (colour, tasks) in self.colour_tasks.iter_mut().enumerate() {
             let first = self.tasks.len();
@@ -146,7 +166,7 @@ impl<L: Lanes> Solver<L> {
             *tasks = first..self.tasks.len();
         }
 
-        let pages = &pages.pages;
+        let pages = &pages.busy;
         let points =
             self.points.overflow().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
         let manifolds = self
@@ -166,7 +186,7 @@ impl<L: Lanes> Solver<L> {
         let Scene { body_properties, joint_frames, joint_settings, joint_states, poses, .. } = scene;
         let tables = physics::LeastMomentTables { body_properties, joint_frames, joint_settings, joint_states, poses };
         self.least_moments.resize(scene.poses.len(), 0.0);
-        for slot in each_set(&scene.dirty_bodies).filter(|slot| physics::is_awake_dynamic(&scene.poses[*slot])) {
+        for slot in scene.dirty_bodies.iter().filter(|slot| physics::is_awake_dynamic(&scene.poses[*slot])) {
             self.least_moments[slot] = physics::least_moment(&tables, slot as u32);
         }
     }
@@ -200,7 +220,7 @@ impl<L: Lanes> Solver<L> {
     }
 
     fn queue_bodies(&mut self, work: BodyWork) {
-        self.queue(Work::Bodies(work), 0..self.body_blocks.len());
+        self.queue(Work::Bodies(work), 0..self.dirty_blocks.len());
     }
 
     fn queue(&mut self, work: Work, tasks: Range<usize>) {
@@ -209,7 +229,7 @@ impl<L: Lanes> Solver<L> {
         }
     }
 
-    /// Runs the stages that have been queued. `lap` is called after each, with the `Stage` to charge its time to.
+    /// Runs the stages that have been queued. `lap` is called with the `Stage` to charge for the time since it last was.
     pub fn run_queued(
         &mut self,
         pages: &mut Pages,
@@ -228,7 +248,7 @@ impl<L: Lanes> Solver<L> {
             previous_poses: Disjoint::new(&mut scene.previous_poses),
             long_step_poses: Disjoint::new(&mut scene.long_step_poses),
             velocities: Disjoint::new(&mut scene.velocities),
-            dirty: Disjoint::new(&mut scene.dirty_bodies),
+            dirty: Disjoint::new(scene.dirty_bodies.runs_mut()),
             properties: &scene.body_properties,
             loads: &scene.loads,
             wrenches,
@@ -245,10 +265,10 @@ impl<L: Lanes> Solver<L> {
             joint_settings: &scene.joint_settings,
             overflow: &self.overflow,
             overflow_changes,
-            prefetches: slots > PREFETCH_SLOTS,
+            prefetches: self.dirty_blocks.len() * BODIES_PER_BLOCK > PREFETCH_SLOTS,
         };
         let (points, manifolds): (Vec<_>, Vec<_>) = pages
-            .pages
+            .busy
             .iter_mut()
             .map(|page| (Disjoint::new(&mut page.points.contacts), Disjoint::new(&mut page.manifolds.contacts)))
             .unzip();
@@ -257,7 +277,7 @@ impl<L: Lanes> Solver<L> {
 
         let touching = &self.touching;
         let run_task = |work: &Work, task: usize| match *work {
-            Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[task]), &shared),
+            Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[self.dirty_blocks[task]]), &shared),
             Work::Constraints(work) => match self.tasks[task] {
                 Task { constraint: ConstraintType::Point, block } => {
                     run_constraints(work, &self.points, block, &points, &shared, touching)
@@ -271,20 +291,26 @@ impl<L: Lanes> Solver<L> {
             },
             Work::MergeOverflow => shared.overflow.merge(task, &shared.overflow_changes, &shared.bodies.solver),
         };
-        let mut on_stage_end =
-            |work: &Work| lap(if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve });
+        let charged = |work: &Work| if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve };
+        let mut following = self.stages[1..].iter().map(|(work, _)| charged(work));
+        let mut on_stage_end = |work: &Work| {
+            if following.next() != Some(charged(work)) {
+                lap(charged(work));
+            }
+        };
         self.scheduler.run(self.workers, &self.stages, &run_task, &mut on_stage_end);
         self.stages.clear();
     }
 
     /// The slots of the joints that this step solves.
     pub fn solved_joints(&self) -> impl Iterator<Item = usize> {
-        self.colouring
-            .joint_colours
-            .iter()
-            .enumerate()
-            .filter(|(_, colour)| u32::from(**colour) <= OVERFLOW_COLOUR)
-            .map(|(slot, _)| slot)
+        self.joints.solved().iter().map(|address| address.index as usize)
+    }
+
+    /// The slots of the joints that have been edited, or that may have a dirty body.
+    pub fn dirty_joints(&mut self, scene: &Scene) -> impl Iterator<Item = usize> + use<'_, L> {
+        self.colouring.list_joints(scene);
+        self.colouring.listed_joints()
     }
 
     /// Whether a dynamic body has a contact or a joint.
@@ -308,7 +334,7 @@ fn run_bodies<L: Lanes>(work: BodyWork, block: &mut BodyBlock<L>, shared: &Share
     }
 }
 
-fn run_constraints<L: Lanes, F: constraints::Constraint>(
+fn run_constraints<L: Lanes, F: Constraint>(
     work: ConstraintWork,
     blocks: &Blocks<L, F>,
     block: usize,

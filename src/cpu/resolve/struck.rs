@@ -45,8 +45,8 @@ impl<L: Lanes> Solver<L> {
             return;
         }
         let (bodies, unconstrained) = (self.bodies.records(), self.travels.records());
-        let mut is_hit = vec![false; bodies.len()];
-        hit_bodies.into_iter().for_each(|slot| is_hit[slot as usize] = true);
+        self.is_hit.resize(bodies.len(), false);
+        hit_bodies.iter().for_each(|slot| self.is_hit[*slot as usize] = true);
 
         let find = |slot: u32| {
             let slot = slot as usize;
@@ -55,8 +55,9 @@ impl<L: Lanes> Solver<L> {
         };
         for (index, task) in self.tasks.iter().enumerate() {
             let mut add = |place, slots, struck| self.impacts.add([index, place], slots, struck, &find);
-            with_block!(self, *task, |block| block.offer_struck(&is_hit, &mut add));
+            with_block!(self, *task, |block| block.offer_struck(&self.is_hit, &mut add));
         }
+        hit_bodies.iter().for_each(|slot| self.is_hit[*slot as usize] = false);
         self.impacts.resolve(step, self.workers > 1);
 
         for each in &self.impacts.constraints {

@@ -57,7 +57,7 @@ pub fn revive(tables: &mut KindTables, slot: usize, living: &[Living]) {
 pub fn step(tables: &mut KindTables, context: &mut StepContext) {
     let threaded = tables.particle_pages.len() >= PAGES_FOR_THREADS && rayon::current_num_threads() > 1;
     if tables.particle_systems.iter().any(|system| system.flags().contains(ParticleFlags::COLLIDE)) {
-        context.colliders.prepare(threaded);
+        context.colliders.prepare(&context.scene.collider_filters, threaded);
     }
     births::plan(tables, context.scene, context.step);
     context.simd_width.dispatch(PageTasks { tables, context, threaded });

@@ -49,6 +49,10 @@ impl World {
         let (slot, generation) = self.joints.slots.take();
         let [next_of_a, next_of_b] = [a.slot, b.slot].map(|body| self.set_first_joint(body, slot + 1));
         self.write_joint(slot, frames, JointSettings { next_of_a, next_of_b, generation, ..settings });
+        for (body, next) in [(a.slot, next_of_a), (b.slot, next_of_b)] {
+            self.joints.set_previous(self.engine.scene(), slot + 1, body, None);
+            self.joints.set_previous(self.engine.scene(), next, body, Some(slot));
+        }
         self.refresh_pairs_of(&joint);
         put(&mut self.joints.descriptions, slot, joint);
         Ok(JointId { slot, generation })
@@ -92,7 +96,9 @@ impl World {
         for body in joint.bodies.map(|id| id.slot) {
             let scene = self.engine.scene();
             let after = scene.joint_after(slot, body);
-            let Some(before) = scene.joints_of(body).take_while(|each| *each != slot).last() else {
+            let before = self.joints.previous(scene, slot, body);
+            self.joints.set_previous(scene, after, body, before);
+            let Some(before) = before else {
                 self.set_first_joint(body, after);
                 continue;
             };

@@ -70,9 +70,12 @@ fn race(options: &Options, series: &Series, job: Job) -> Result<f64> {
     let (rounds, steps) = (options.rounds.unwrap_or(rounds), steps - steps % STEPS_PER_TURN);
     let mut turns = Vec::new();
     let mut results = Vec::new();
+    let mut first_steps = [0.0; 2];
     for _ in 0..rounds {
         let mut ours = start(options, job, EngineName::Ours)?;
         let mut theirs = start(options, job, series.peer)?;
+        // An engine may leave some of the building of a scene to its first step, so that is timed apart.
+        first_steps = [ours.steps(1)?, theirs.steps(1)?];
         for _ in 0..steps / STEPS_PER_TURN {
             turns.push([ours.steps(STEPS_PER_TURN)?, theirs.steps(STEPS_PER_TURN)?]);
         }
@@ -90,10 +93,11 @@ fn race(options: &Options, series: &Series, job: Job) -> Result<f64> {
         "{} {}, {} thread(s), {steps} steps: {speedup:.2}x (quartiles {low:.2} to {high:.2})",
         job.scene, job.bodies, job.threads
     );
-    for ((name, time), (bytes, poses)) in [EngineName::Ours, series.peer].into_iter().zip(milliseconds).zip(results) {
+    for (side, (name, (bytes, poses))) in [EngineName::Ours, series.peer].into_iter().zip(results).enumerate() {
+        let (time, first) = (milliseconds[side], 1000.0 * first_steps[side]);
         println!(
-            "    {name:6} {time:7.3} ms a step, {bytes:5.0} bytes a body; in mm, {}",
-            quality::describe(job, steps, &poses)?
+            "    {name:6} {time:7.3} ms a step after a first of {first:.1}, {bytes:5.0} bytes a body; in mm, {}",
+            quality::describe(job, steps + 1, &poses)?
         );
     }
     Ok(speedup)

@@ -7,6 +7,7 @@
 mod box3d;
 #[cfg(feature = "peers")]
 mod compare;
+mod growth;
 mod ours;
 mod particles;
 #[cfg(feature = "peers")]
@@ -28,6 +29,8 @@ enum Command {
     Compare(compare::Options),
     /// Measures how our time and memory grow with the world
     Scaling,
+    /// Measures how the time of steps, queries and edits grows with their surroundings
+    Growth,
     /// Measures particles against plainer ways of moving them
     Particles,
     /// Measures a world that is nearly all asleep against the same one awake
@@ -45,6 +48,7 @@ pub fn run() -> Result<()> {
     match Command::parse() {
         #[cfg(feature = "peers")]
         Command::Compare(options) => compare::run(&options),
+        Command::Growth => growth::run(),
         Command::Particles => particles::run(),
         Command::Sleeping => sleeping::run(),
         Command::Scaling => scaling::run(),

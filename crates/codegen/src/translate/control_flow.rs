@@ -7,7 +7,7 @@ use rspirv::dr::{Block, Instruction};
 use rspirv::spirv::{Op, Word};
 
 use super::function::{Divergent, Emitter, Width};
-use crate::spirv::{id, ids};
+use crate::spirv::{Type, id, ids};
 
 /// An arm with more instructions than this, or with a call, is skipped when no lane takes it.
 const SHORT_ARM: usize = 24;
@@ -23,8 +23,10 @@ pub struct Loop {
     header: Word,
     merge: Word,
     continuation: Word,
-    /// How many masks were in force when the loop began.
+    /// How many masks are in force in its body.
     depth: usize,
+    /// Whether the last of them is its own, from which lanes drop as they finish.
+    is_masked: bool,
 }
 
 fn find(block: &Block, opcode: Op) -> Option<&Instruction> {
@@ -40,13 +42,60 @@ impl<'a> Emitter<'a> {
     pub fn walk(&mut self, label: Word, stop: Option<Word>) -> Result<()> {
         let block = self.block(label);
         let Some(merge) = find(block, Op::LoopMerge) else { return self.straight(label, stop) };
-        let this = Loop { header: label, merge: id(merge, 0), continuation: id(merge, 1), depth: self.masks.len() };
+        let (merge, continuation) = (id(merge, 0), id(merge, 1));
+        let is_masked = self.width == Width::Masked && !self.is_counted(label, merge);
+        if is_masked {
+            let blocks = self.blocks_between(label, merge);
+            let mut outer_variables = self.used_outside(&blocks);
+            // A counter that is only started outside the loop stays the same in all lanes.
+            let read_outside = self.ids_outside(&blocks, |each| each.class.opcode != Op::Store);
+            outer_variables
+                .retain(|each| read_outside.contains(each) || self.index.type_of(*each).ok() != Some(Type::Int));
+            self.line(format!("let mut mask_{label} = {};", self.mask()));
+            self.masks.push(Mask { name: format!("mask_{label}"), outer_variables });
+        }
+        let this = Loop { header: label, merge, continuation, depth: self.masks.len(), is_masked };
         self.line(format!("'l{label}: loop {{"));
         self.loops.push(this);
         self.straight(label, None)?;
         self.loops.pop();
+        self.masks.truncate(this.depth - usize::from(is_masked));
         self.line("}");
         self.walk(this.merge, stop)
+    }
+
+    /// Whether a loop's condition only compares `int`s, so that all lanes leave it together.
+    fn is_counted(&self, header: Word, merge: Word) -> bool {
+        let first = self.block(header).instructions.last().map(|branch| self.block(id(branch, 0)));
+        let exit = first.and_then(|block| find(block, Op::BranchConditional)).filter(|exit| id(exit, 2) == merge);
+        exit.is_some_and(|exit| {
+            let comparison = self.index.definition(id(exit, 0)).class.opcode;
+            matches!(comparison, Op::SLessThan | Op::SLessThanEqual | Op::SGreaterThan | Op::SGreaterThanEqual)
+        })
+    }
+
+    /// Has the running lanes of a masked function return.
+    fn leave(&mut self, value: Option<Word>) -> Result<()> {
+        let is_early = self.masks.len() > 1;
+        if is_early && self.has_outputs {
+            bail!(Divergent);
+        }
+        if let Some(value) = value {
+            if is_early || self.has_returned {
+                self.blend("result", &self.index.type_of(value)?, &self.mask(), &self.lanes(value)?)?;
+            } else {
+                self.line(format!("result = {};", self.lanes(value)?));
+            }
+        }
+        if is_early {
+            self.has_returned = true;
+            self.line(format!("let others = L::not({});", self.mask()));
+            let updates: String =
+                self.masks.iter().map(|mask| format!("{0} = L::and({0}, others);", mask.name)).collect();
+            self.line(updates);
+        }
+        self.line(if is_early { "if !L::any(active) { return result; }" } else { "return result;" });
+        Ok(())
     }
 
     fn straight(&mut self, label: Word, stop: Option<Word>) -> Result<()> {
@@ -56,6 +105,9 @@ impl<'a> Emitter<'a> {
             self.instruction(each)?;
         }
         match last.class.opcode {
+            Op::Return | Op::ReturnValue | Op::Unreachable if self.width == Width::Masked => {
+                self.leave(ids(last).next())?
+            }
             Op::Return | Op::ReturnValue if !self.masks.is_empty() => bail!(Divergent),
             Op::Return => self.line("return;"),
             Op::ReturnValue => self.line(format!("return {};", self.lanes(id(last, 0))?)),
@@ -106,26 +158,25 @@ impl<'a> Emitter<'a> {
             return Ok(());
         }
 
+        let own_loop = self.loops.last().filter(|inner| inner.is_masked && inner.depth == self.masks.len());
+        if let Some(&Loop { header, .. }) = own_loop.filter(|inner| merge.is_none() && inner.merge == id(branch, 2)) {
+            self.line(format!("mask_{header} = L::held(L::and(mask_{header}, {condition}));"));
+            self.line(format!("if !L::any(mask_{header}) {{ break 'l{header}; }}"));
+            return self.jump(from, id(branch, 1), stop);
+        }
+
         let merge = merge.ok_or(Divergent)?;
         for (arm, lanes) in [(id(branch, 1), condition.clone()), (id(branch, 2), format!("L::not({condition})"))] {
             let name = format!("mask_{arm}");
             let lanes = self.masks.last().map_or(lanes.clone(), |outer| format!("L::and({}, {lanes})", outer.name));
             let blocks = self.blocks_between(arm, merge);
-            let (inside, outside): (Vec<&Block>, Vec<&Block>) = self
-                .function
-                .blocks
-                .iter()
-                .partition(|block| block.label_id().is_some_and(|label| blocks.contains(&label)));
-            let work: Vec<Op> =
-                inside.iter().flat_map(|block| &block.instructions).map(|each| each.class.opcode).collect();
-            let long = work.contains(&Op::FunctionCall)
-                || work.iter().filter(|opcode| **opcode != Op::Line).count() > SHORT_ARM;
+            let inside = blocks.iter().flat_map(|label| &self.block(*label).instructions);
+            let work: Vec<Op> = inside.map(|each| each.class.opcode).filter(|opcode| *opcode != Op::Line).collect();
+            let long = work.len() > SHORT_ARM || work.contains(&Op::FunctionCall) || work.contains(&Op::ReturnValue);
+            let outer_variables = self.used_outside(&blocks);
 
-            let outer_code = outside.iter().flat_map(|block| &block.instructions);
-            let phis = outer_code.clone().filter(|each| each.class.opcode == Op::Phi).chain(&self.function.parameters);
-            let outer_variables = outer_code.flat_map(ids).chain(phis.filter_map(|each| each.result_id)).collect();
-
-            self.line(format!("let {name} = {lanes};"));
+            let lanes = if long && self.width == Width::Masked { format!("L::held({lanes})") } else { lanes };
+            self.line(format!("let mut {name} = {lanes};"));
             self.line(if long { format!("if L::any({name}) {{") } else { "{".into() });
             if arm == id(branch, 1) && self.is_rare(id(branch, 0)) {
                 self.line("crate::simd::cold();");
@@ -136,6 +187,18 @@ impl<'a> Emitter<'a> {
             self.line("}");
         }
         Ok(())
+    }
+
+    /// What the chosen instructions of all other blocks refer to.
+    fn ids_outside(&self, blocks: &HashSet<Word>, is_chosen: impl Fn(&Instruction) -> bool) -> HashSet<Word> {
+        let is_outside = |block: &&Block| block.label_id().is_none_or(|label| !blocks.contains(&label));
+        let code = self.function.blocks.iter().filter(is_outside).flat_map(|block| &block.instructions);
+        let phis = code.clone().filter(|each| each.class.opcode == Op::Phi).chain(&self.function.parameters);
+        code.filter(|each| is_chosen(each)).flat_map(ids).chain(phis.filter_map(|each| each.result_id)).collect()
+    }
+
+    fn used_outside(&self, blocks: &HashSet<Word>) -> HashSet<Word> {
+        self.ids_outside(blocks, |_| true)
     }
 
     /// Whether a condition is a call of `rarely`.

@@ -16,9 +16,17 @@ use crate::spirv::{Index, Type, body, ids, literal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Width {
+    /// Every lane runs it all, whether or not its result is wanted.
     Wide,
+    /// It is told which lanes are active, so they may loop, return and read quadwords each in their own way.
+    Masked,
     Scalar,
 }
+
+/// What the masked translation adds to a function's name. The plain name is its scalar translation.
+pub const MASKED_SUFFIX: &str = "_in_lanes";
+/// A masked function with more instructions than this is not forced inline.
+const SHORT_FUNCTION: usize = 80;
 
 /// The function does something that lanes cannot do together.
 #[derive(Debug)]
@@ -45,6 +53,10 @@ pub struct Emitter<'a> {
     pub uniform: HashSet<Word>,
     pub masks: Vec<Mask>,
     pub loops: Vec<Loop>,
+    /// Whether the function has `out` or `inout` parameters.
+    pub has_outputs: bool,
+    /// Whether some lanes may have put their value in `result` and gone.
+    pub has_returned: bool,
     pub location: String,
     rust: String,
 }
@@ -62,6 +74,8 @@ impl<'a> Emitter<'a> {
             uniform: HashSet::new(),
             masks: Vec::new(),
             loops: Vec::new(),
+            has_outputs: false,
+            has_returned: false,
             location: String::new(),
             rust: String::new(),
         }
@@ -69,6 +83,13 @@ impl<'a> Emitter<'a> {
 
     pub fn emit(mut self, passings: &[Passing], tables: &TablesRead) -> Result<String> {
         let mut parameters = Vec::from_iter(tables.parameter());
+        if self.width == Width::Masked {
+            parameters.push("mut active: L::M".into());
+            self.masks.push(Mask { name: "active".into(), outer_variables: HashSet::new() });
+            let kind = self.index.type_of(function_id(self.function))?;
+            self.line(format!("let mut result: {} = {};", rust_type(&kind), zero(&kind)));
+        }
+        self.has_outputs = passings.contains(&Passing::Mutable);
         for (parameter, passing) in self.function.parameters.iter().filter_map(|each| each.result_id).zip(passings) {
             let (name, kind) = (self.local_name(parameter), rust_type(&self.index.type_of(parameter)?));
             let (reference, place) = match passing {
@@ -98,6 +119,14 @@ impl<'a> Emitter<'a> {
             Width::Wide => {
                 format!("#[cfg_attr(optimized, inline(always))]\npub fn {name}<L: Lanes>{head} {{\n{}}}\n", self.rust)
             }
+            Width::Masked => {
+                let is_long = body(self.function).filter(|each| each.class.opcode != Op::Line).count() > SHORT_FUNCTION;
+                let wrapper = if is_long { "vectorized!(L, " } else { "(" };
+                format!(
+                    "#[cfg_attr(optimized, inline(always))]\npub fn {name}{MASKED_SUFFIX}<L: Lanes>{head} {{\n{wrapper}{{\n{}}})\n}}\n",
+                    self.rust
+                )
+            }
             Width::Scalar => {
                 // Inlining spares a caller the building of the struct.
                 let inline = if tables.needs_struct() { "#[inline]\n" } else { "" };
@@ -120,7 +149,12 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn require_scalar(&self) -> Result<()> {
-        if self.width == Width::Wide { Err(Divergent.into()) } else { Ok(()) }
+        if self.width == Width::Scalar { Ok(()) } else { Err(Divergent.into()) }
+    }
+
+    /// The lanes that are running, in a masked function.
+    pub fn mask(&self) -> String {
+        self.masks.last().expect("a masked function has a mask").name.clone()
     }
 
     pub fn is_uniform(&self, value: Word) -> bool {

@@ -1,8 +1,10 @@
 //! Translates shared GLSL to safe Rust, by way of its unoptimised SPIR-V.
 //!
 //! Structs and functions are generic over `Lanes`. A function whose control flow cannot be
-//! expressed with masks is emitted for `Scalar` alone. An unknown opcode fails the build.
+//! expressed with plain masks is emitted for `Scalar`, and also in a masked form if an `IN_LANES` function
+//! needs it. An unknown opcode fails the build.
 
+mod calls;
 mod control_flow;
 mod function;
 mod operations;
@@ -12,7 +14,7 @@ mod types;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rspirv::dr::{Function, Module};
 use rspirv::spirv::{Op, Word};
 
@@ -31,6 +33,7 @@ pub enum Passing {
 }
 
 pub struct Signature {
+    /// That of its widest translation.
     width: Width,
     tables: TablesRead,
     parameters: Vec<Passing>,
@@ -67,6 +70,12 @@ pub fn to_rust(module: &Module, declarations: &Declarations) -> Result<String> {
             _ => translator.function(function_id(function))?,
         }
     }
+    for name in &declarations.in_lanes {
+        let root = module.functions.iter().map(function_id).find(|each| index.name(*each) == name);
+        let root = root.with_context(|| format!("IN_LANES({name}) names no function"))?;
+        translator.masked_function(root, &mut HashSet::new())?;
+        ensure!(translator.signatures[&root].width == Width::Masked, "{name} cannot have a masked translation");
+    }
     Ok(translator.rust)
 }
 
@@ -74,7 +83,7 @@ fn function_id(function: &Function) -> Word {
     function.def_id().expect("a function has an id")
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
     /// A struct that also lies in a buffer is there twice, the second time with offsets.
     fn structs(&mut self) -> Result<()> {
         let mut seen = HashSet::new();
@@ -105,14 +114,36 @@ impl Translator<'_> {
         Ok(())
     }
 
+    fn definition(&self, target: Word) -> Result<&'a Function> {
+        self.index.module.functions.iter().find(|each| function_id(each) == target).context("no such function")
+    }
+
+    /// Gives a scalar function and those that it calls a masked translation, where they can have one.
+    fn masked_function(&mut self, target: Word, tried: &mut HashSet<Word>) -> Result<()> {
+        if self.signatures[&target].width != Width::Scalar || !tried.insert(target) {
+            return Ok(());
+        }
+        let function = self.definition(target)?;
+        for call in body(function).filter(|each| each.class.opcode == Op::FunctionCall) {
+            self.masked_function(id(call, 0), tried)?;
+        }
+        let Signature { parameters, tables, .. } = &self.signatures[&target];
+        match Emitter::new(self, function, Width::Masked).emit(parameters, tables) {
+            Ok(rust) => self.rust += &rust,
+            Err(error) if error.is::<Divergent>() => return Ok(()),
+            Err(error) => return Err(error),
+        }
+        self.signatures.entry(target).and_modify(|signature| signature.width = Width::Masked);
+        Ok(())
+    }
+
     /// Translates a function after those that it calls, whose signatures it needs.
     fn function(&mut self, target: Word) -> Result<()> {
         if self.signatures.contains_key(&target) {
             return Ok(());
         }
         let index = self.index;
-        let function =
-            index.module.functions.iter().find(|each| function_id(each) == target).context("no such function")?;
+        let function = self.definition(target)?;
         for call in body(function).filter(|each| each.class.opcode == Op::FunctionCall) {
             self.function(id(call, 0))?;
             let arguments = ids(call).skip(1).zip(&self.signatures[&id(call, 0)].parameters);

@@ -4,7 +4,6 @@ use anyhow::{Context, Result, bail};
 use rspirv::dr::Instruction;
 use rspirv::spirv::{Op, Word};
 
-use super::Passing;
 use super::function::{Emitter, Width};
 use crate::spirv::{ABS, Type, id, ids, literal};
 
@@ -166,6 +165,11 @@ impl Emitter<'_> {
         let base = id(instruction, 0);
         let (mut path, mut kind, skipped) = match (self.tables.get(&base), self.index.type_of(base)?) {
             // The first step leads from the buffer's block to its one member.
+            (Some(table), _) if self.width == Width::Masked && table.record == "uvec4" => {
+                let index = self.value(id(instruction, 2))?;
+                let record = Type::Sequence(Box::new(Type::Uint), 4);
+                (format!("gather_quadwords::<L>({}, {}, {index})", table.name, self.mask()), record, 3)
+            }
             (Some(table), Type::Struct(_, mut members)) => {
                 self.require_scalar()?;
                 (table.name.clone(), members.swap_remove(0).1, 2)
@@ -187,37 +191,6 @@ impl Emitter<'_> {
             };
         }
         Ok(path)
-    }
-
-    fn call(&mut self, result: Word, instruction: &Instruction) -> Result<()> {
-        let signature = &self.signatures[&id(instruction, 0)];
-        let mut arguments = Vec::from_iter(signature.tables.argument());
-        // Under a mask, the callee changes a copy, of which only the active lanes are kept.
-        let mut copied = Vec::new();
-        for (argument, passing) in ids(instruction).skip(1).zip(&signature.parameters) {
-            let place = self.places.get(&argument).cloned().map_or_else(|| self.lanes(argument), Ok)?;
-            arguments.push(match passing {
-                Passing::Value => place,
-                Passing::Shared => format!("&{place}"),
-                Passing::Mutable if self.mask_for(argument).is_none() => format!("&mut {place}"),
-                Passing::Mutable => {
-                    self.line(format!("let mut copy_{argument} = {place};"));
-                    copied.push(argument);
-                    format!("&mut copy_{argument}")
-                }
-            });
-        }
-        if signature.width == Width::Scalar {
-            self.require_scalar()?;
-        }
-        let name = self.index.name(id(instruction, 0));
-        if matches!(name, "exact_min" | "exact_max") {
-            self.line(format!("let v{result} = L::{name}({});", arguments.join(", ")));
-            return Ok(());
-        }
-        let lanes = if signature.width == Width::Wide { "::<L>" } else { "" };
-        self.line(format!("let v{result} = {name}{lanes}({});", arguments.join(", ")));
-        copied.into_iter().try_for_each(|argument| self.store(argument, &format!("copy_{argument}")))
     }
 
     fn componentwise(&mut self, result: Word, kind: &Type, instruction: &Instruction) -> Result<String> {

@@ -1,0 +1,135 @@
+//! One page's pairs and contacts of one type.
+
+use super::bins::Bin;
+use super::sleeping_set::{SleepingSet, free_if_empty, has_awake};
+use super::stored::Stored;
+use crate::physics::{self, Activity, Contact, OVERFLOW_COLOUR, Pair};
+
+/// A page's pairs of one contact type, in no order. Each is either apart or a contact.
+pub struct ContactList<T> {
+    pub apart: Vec<Pair>,
+    /// Pairs that are apart and have clearance left, which spares them every test.
+    pub distant: Vec<Pair>,
+    pub contacts: Vec<T>,
+    /// Each contact's bin, so that sorting them need not touch the contacts.
+    pub bins: Vec<Bin>,
+    /// The contacts that have just become idle, as they were. Graph colouring frees their colours once it is done.
+    pub idled: Vec<Contact>,
+    has_idle: bool,
+    idle_touching: usize,
+    /// The contacts that ended in this step, whose colours are free again.
+    pub ended: Vec<Contact>,
+    /// Whether contacts were added, removed or moved to another bin in this step.
+    pub changed: bool,
+    pub sleeping: SleepingSet<T>,
+}
+
+impl<T> Default for ContactList<T> {
+    fn default() -> Self {
+        Self {
+            apart: Vec::new(),
+            distant: Vec::new(),
+            contacts: Vec::new(),
+            bins: Vec::new(),
+            idled: Vec::new(),
+            has_idle: false,
+            idle_touching: 0,
+            ended: Vec::new(),
+            changed: false,
+            sleeping: SleepingSet::default(),
+        }
+    }
+}
+
+impl<T: Stored> ContactList<T> {
+    pub fn begin(&mut self, contact: T) {
+        // Doubling would leave a third of the largest arrays unused.
+        if self.contacts.len() == self.contacts.capacity() {
+            self.contacts.reserve_exact(self.contacts.len() / 4 + 16);
+        }
+        self.bins.push(contact.bin());
+        self.contacts.push(contact);
+        self.changed = true;
+    }
+
+    /// Removes a contact, and moves the last one into its place.
+    pub fn take(&mut self, index: usize) -> T {
+        self.bins.swap_remove(index);
+        self.changed = true;
+        self.contacts.swap_remove(index)
+    }
+
+    pub fn end(&mut self, index: usize) {
+        let ended = self.take(index);
+        self.ended.push(*ended.contact());
+    }
+
+    /// Call it when a contact's colour or number of points may have changed.
+    #[inline(always)]
+    pub fn update_bin(&mut self, index: usize) {
+        let bin = self.contacts[index].bin();
+        self.changed |= std::mem::replace(&mut self.bins[index], bin) != bin;
+    }
+
+    /// Keeps a contact from the solver until `recall_idle`.
+    pub fn set_idle(&mut self, index: usize) {
+        let contact = self.contacts[index].contact_mut();
+        self.idled.extend((contact.colour != OVERFLOW_COLOUR).then_some(*contact));
+        *contact = physics::idle_contact(contact);
+        self.idle_touching += usize::from(self.contacts[index].touches());
+        self.bins[index] = Bin::UNSOLVED;
+        (self.has_idle, self.changed) = (true, true);
+    }
+
+    pub fn recall_idle(&mut self) {
+        self.idle_touching = 0;
+        if std::mem::take(&mut self.has_idle) {
+            (0..self.contacts.len()).for_each(|index| self.update_bin(index));
+        }
+    }
+
+    /// How many of the contacts that are asleep or idle touch.
+    pub fn unsolved_touching(&self) -> usize {
+        self.sleeping.touching() + self.idle_touching
+    }
+
+    pub fn awake_pairs(&self) -> usize {
+        self.apart.len() + self.distant.len() + self.contacts.len()
+    }
+
+    /// Moves to the sleeping set the pairs that have no awake collider. Contacts keep their colours.
+    pub fn deactivate(&mut self, activities: &[Activity]) {
+        let before = self.awake_pairs();
+        for pairs in [&mut self.apart, &mut self.distant] {
+            self.sleeping.add_apart(pairs.extract_if(.., |pair| !has_awake(activities, [pair.a, pair.b])));
+        }
+        for index in (0..self.contacts.len()).rev() {
+            let contact = self.contacts[index].contact();
+            if !has_awake(activities, [contact.collider_a, contact.collider_b]) {
+                let stored = self.take(index);
+                self.sleeping.add_contact(stored);
+            }
+        }
+        if self.awake_pairs() != before {
+            free_if_empty(&mut self.apart);
+            free_if_empty(&mut self.distant);
+            free_if_empty(&mut self.contacts);
+        }
+    }
+
+    pub fn activate(&mut self, activities: &[Activity]) {
+        self.sleeping.take_awake_apart(activities, &mut self.apart);
+        let mut end = self.sleeping.contacts().len();
+        while let Some(stored) = self.sleeping.take_awake_contact(activities, &mut end) {
+            self.begin(stored);
+        }
+    }
+
+    pub fn all_contacts(&self) -> impl Iterator<Item = &T> {
+        self.contacts.iter().chain(self.sleeping.contacts())
+    }
+
+    pub fn contact_count(&self) -> usize {
+        self.contacts.len() + self.sleeping.contacts().len()
+    }
+}

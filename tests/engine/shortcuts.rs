@@ -1,0 +1,162 @@
+//! The work that a step, a query or an edit leaves out is never missed.
+
+use scenes::{DT, Random};
+use testkit::harness::*;
+use testkit::props::{G, block, fixed, level_mesh, moving, rod, still};
+use vulkan_physics::glam::{Quat, Vec3};
+use vulkan_physics::{Body, BodyId, Collider, Event, Joint, QueryFilter, World, WorldConfig, testing};
+
+fn rock(seed: u64, radius: f32) -> Collider {
+    let mut random = Random(seed);
+    Collider::convex_hull(&(0..20).map(|_| random.vector(1.0).normalize() * radius).collect::<Vec<_>>())
+}
+
+#[test]
+fn small_bodies_land_on_a_fine_mesh_as_firmly_as_on_a_coarse_one() {
+    // Each is within the contact margin of several hundred triangles.
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::ZERO, level_mesh(0.4, 160)));
+        let shapes = [Collider::sphere(0.012), rod(0.06, 0.024), block(0.024, 0.024, 0.024)];
+        let drop = |(index, shape): (i16, Collider)| {
+            let body = moving(Vec3::new(0.1 * f32::from(index), 0.05, 0.0), Vec3::NEG_Y, shape);
+            sim.add(body.rotation(testkit::props::lying()))
+        };
+        let ids: Vec<BodyId> = (-1..).zip(shapes).map(drop).collect();
+        for _ in 0..20 {
+            sim.run(1);
+            assert!(ids.iter().all(|id| sim.get(*id).position().y > 0.011));
+        }
+        ids.iter().for_each(|id| assert_near(sim.get(*id).position().y, 0.012, 3e-4));
+        assert!(sim.contacts().unwrap().len() < 60);
+    });
+}
+
+#[test]
+fn few_supports_slide_a_crate_to_a_halt_and_let_it_sleep() {
+    on_both(WorldConfig::default(), |sim| {
+        sim.add(fixed(Vec3::ZERO, level_mesh(4.0, 60)));
+        let id = sim.add(moving(Vec3::new(-1.0, 0.15, 0.0), Vec3::X * 3.0, block(0.5, 0.3, 0.5)));
+        sim.run(100);
+        assert_close(sim.get(id).position(), Vec3::new(-1.0 + 9.0 / (2.0 * 0.5 * G), 0.15, 0.0), 0.02);
+        assert!(sim.get(id).is_sleeping() && sim.get(id).rotation().angle_between(Quat::IDENTITY) < 0.02);
+    });
+}
+
+#[test]
+fn plate_under_the_middle_of_a_crate_reports_it_once() {
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::ZERO, level_mesh(2.0, 20)));
+        sim.add(fixed(Vec3::ZERO, level_mesh(0.2, 1).events(true)));
+        sim.add(cube(Vec3::Y * 0.55));
+        sim.run(60);
+        assert!(matches!(sim.drain_events()[..], [Event::ContactBegan { .. }]));
+    });
+}
+
+#[test]
+fn clearance_ends_however_the_gap_is_closed() {
+    type Closing = fn(&mut World, [BodyId; 2]) -> vulkan_physics::Result<()>;
+    let closings: [Closing; 3] = [
+        |world, [_, plank]| world.body_mut(plank)?.set_position(Vec3::new(0.0, 0.095, 0.0)),
+        |world, [_, plank]| world.body_mut(plank)?.set_rotation(Quat::from_rotation_z(0.035)),
+        |world, [floor, _]| world.body_mut(floor)?.set_position(Vec3::Y * 0.035),
+    ];
+    for floor in [level_mesh(8.0, 2), Collider::cylinder(0.5, 4.0).offset(Vec3::NEG_Y * 0.5)] {
+        on_both(weightless(), |sim| {
+            for close in closings {
+                let ids = [fixed(Vec3::ZERO, floor.clone()), still(Vec3::Y * 0.13, block(2.0, 0.2, 0.2))]
+                    .map(|body| sim.add(body));
+                sim.run(3);
+                assert_eq!(sim.stats().contacts, 0);
+                close(sim, ids).unwrap();
+                sim.run(1);
+                assert!(sim.stats().contacts > 0);
+                remove_all_bodies(sim);
+            }
+        });
+    }
+}
+
+#[test]
+fn sleepers_far_apart_in_the_tables_wake_each_other() {
+    on_both(WorldConfig::default(), |sim| {
+        let place = |index: u16| Vec3::new(f32::from(index % 20), 0.0, f32::from(index / 20)) * 2.0;
+        let mut layer = |height: f32, shape: Collider| -> Vec<BodyId> {
+            (0..140).map(|index| sim.add(still(place(index).with_y(height), shape.clone()))).collect()
+        };
+        let [low, high, hung] =
+            [(0.5, 1.0), (1.25, 0.5), (1.75, 0.4)].map(|(y, side)| layer(y, block(side, side, side)));
+        let floor = sim.add(fixed(Vec3::NEG_Y * 0.5, block(100.0, 1.0, 100.0)));
+        let welds: Vec<_> = high.iter().zip(&hung).map(|(a, b)| sim.add_joint(Joint::fixed(*a, *b)).unwrap()).collect();
+        let awake =
+            |sim: &Sim| [&low, &high, &hung].into_iter().flatten().filter(|id| !sim.get(**id).is_sleeping()).count();
+        sim.run(70);
+        assert_eq!(awake(sim), 0);
+
+        sim.body_mut(low[3]).unwrap().wake().unwrap();
+        sim.body_mut(hung[139]).unwrap().wake().unwrap();
+        sim.remove_body(low[135]).unwrap();
+        sim.remove_joint(welds[50]).unwrap();
+        let low = low.iter().filter(|id| **id != low[135]).copied().collect::<Vec<_>>();
+        let awake =
+            |sim: &Sim| [&low, &high, &hung].into_iter().flatten().filter(|id| !sim.get(**id).is_sleeping()).count();
+        sim.run(5);
+        assert_eq!(awake(sim), 11);
+        sim.remove_body(floor).unwrap();
+        sim.run(1);
+        assert_eq!(awake(sim), 419);
+    });
+}
+
+#[test]
+fn queries_after_many_small_changes_answer_as_in_a_fresh_world() {
+    let (mut world, mut fresh) = (Sim::cpu(WorldConfig::default()), Sim::cpu(config()));
+    let mut random = Random(1);
+    let mut ids = vec![world.add_ground()];
+    let probe = Collider::sphere(4.0);
+    let mut found = 0;
+    for round in 0..1500 {
+        let place = random.vector(20.0).abs();
+        let id = ids[random.word() as usize % ids.len()];
+        match random.word() % 10 {
+            0 if id != ids[0] => world.body_mut(id).unwrap().set_position(place).unwrap(),
+            1 if id != ids[0] => {
+                world.remove_body(id).unwrap();
+                ids.retain(|each| *each != id);
+            }
+            2 => world.step(DT).unwrap(),
+            3 => ids.push(world.add(moving(place, random.vector(9.0), rock(round, 0.4)))),
+            _ => ids.push(world.add(fixed(place, block(0.5, 0.5, 0.5)))),
+        }
+        let ask = |world: &World| world.overlaps(&probe, place, Quat::IDENTITY, QueryFilter::default()).unwrap();
+        let answer = ask(&world);
+        if round % 5 == 0 {
+            fresh.restore(&world.snapshot().unwrap()).unwrap();
+            assert_eq!(answer, ask(&fresh), "round {round}");
+            found += answer.len();
+        }
+    }
+    assert!(found > 2000, "{found}");
+}
+
+#[test]
+fn body_of_many_colliders_weighs_the_same_however_it_came_by_them() {
+    let mut random = Random(2);
+    let mut part = |seed| rock(seed, 0.5).offset(random.vector(9.0)).density(random.between(0.0, 900.0));
+    let parts: Vec<Collider> = (0..120).map(&mut part).collect();
+    let mut sim = Sim::cpu(config());
+    let at_once = sim.add(parts[20..].iter().cloned().fold(Body::dynamic(), Body::collider));
+    let in_turn = sim.add(Body::dynamic());
+    let added: Vec<_> =
+        parts.into_iter().map(|part| sim.body_mut(in_turn).unwrap().add_collider(part).unwrap()).collect();
+    let mut restored = Sim::cpu(config());
+    restored.restore(&sim.snapshot().unwrap()).unwrap();
+    for sim in [&mut sim, &mut restored] {
+        sim.collider_mut(added[7]).unwrap().set_density(5000.0).unwrap();
+        added[..20].iter().for_each(|id| sim.remove_collider(*id).unwrap());
+    }
+    assert_same(&mut sim, &mut restored);
+    assert_near(sim.get(in_turn).mass() / sim.get(at_once).mass(), 1.0, 1e-6);
+    assert_close(sim.get(in_turn).center_of_mass(), sim.get(at_once).center_of_mass(), 1e-5);
+    assert_close(testing::inertia(&sim, in_turn).0 / testing::inertia(&sim, at_once).0, Vec3::ONE, 1e-5);
+}
