@@ -125,9 +125,13 @@ Candidates clip_feature(Feature incident, Feature reference, Outline outline, ve
     return found;
 }
 
-// Puts a candidate in the last place that is free, if any is.
-void add_candidate(inout Candidates found, vec3 point) {
+// Puts a candidate in the last place that is free, if any is, unless one is within `tolerance` of it already. Copies
+// would make a few points pass for more than a manifold has room for.
+void add_candidate(inout Candidates found, vec3 point, float tolerance) {
     bool is_placed = false;
+    for (int i = 0; i < CANDIDATES; i++) {
+        is_placed = max_component(abs(found.at[i] - point)) < tolerance || is_placed;
+    }
     for (int i = CANDIDATES - 1; i >= 0 && !is_placed; i--) {
         is_placed = found.at[i].z >= HUGE;
         found.at[i] = is_placed ? point : found.at[i];
@@ -160,6 +164,6 @@ void add_outliers(inout Candidates found, Convex hull, Outline outline, vec3 bas
         }
     }
     for (int i = 0; i < 4 && farthest.x > -HUGE; i++) {
-        add_candidate(found, outliers[i]);
+        add_candidate(found, outliers[i], FEATURE_BIAS * max_component(hull.half_extents));
     }
 }

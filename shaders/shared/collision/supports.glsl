@@ -4,8 +4,9 @@
 // that find no colour split the body's mass between them. But only a contact that some small motion closes first can
 // matter. So each of a fixed set of trial motions elects the contact that it would bring deepest: the motion that is
 // foreseen, alone and with a small shift along each axis or a small tilt about each diagonal. For a face that lies flat
-// those are its corners. A contact that pushed in the last step is solved too, so that a load stays where it is. The
-// rest are idle for the step: they keep their manifolds, and have no colour and no constraint.
+// those are its corners. A contact that pushed in the last step is solved too, so that a load stays where it is. So is
+// every one within the travel of a fast collider, which a slope may turn in any direction. The rest are idle for the
+// step: they keep their manifolds, and have no colour and no constraint.
 
 #include "shared/collision/contact.glsl"
 #include "shared/collision/manifold.glsl"
@@ -21,6 +22,8 @@ struct Claims {
     uint at[TRIAL_MOTIONS];
     // Its least separation, now or after the foreseen motion, whichever is greater.
     float separation;
+    // Positive if the collider is fast, and the contact within its travel.
+    float exposure;
 };
 
 // Whether a contact takes part in its first collider's election.
@@ -62,7 +65,10 @@ Claims claims_of(
 
     uint tie_break = hash(manifold_triangle(origin) + (contact.collider_b << 20u)) >> 21u;
     Claims claims;
-    claims.separation = flush_to_zero(exact_max(foreseen, least_separation(now, point_count(origin))), TINY);
+    float least = least_separation(now, point_count(origin));
+    claims.separation = flush_to_zero(exact_max(foreseen, least), TINY);
+    float slow = exact_max(least, TRIAL_SHIFT_SHARE * outer_radius(a));
+    claims.exposure = flush_to_zero(dot3(travel, travel) - slow * slow, TINY);
     claims.at[0] = claim_of(foreseen, tie_break);
     for (int i = 0; i < 3; i++) {
         claims.at[1 + i] = claim_of(foreseen - shift * normal[i], tie_break);
@@ -82,7 +88,7 @@ struct Election {
 };
 
 bool is_idle(Contact contact, Claims claims, Election election) {
-    bool is_elected = false;
+    bool is_elected = claims.exposure > 0.0;
     for (int i = 0; i < TRIAL_MOTIONS; i++) {
         is_elected = is_elected || claims.at[i] == election.winners[i];
     }
