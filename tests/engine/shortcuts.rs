@@ -3,7 +3,7 @@
 use scenes::{DT, Random};
 use testkit::harness::*;
 use testkit::props::{G, block, fixed, level_mesh, moving, rod, still};
-use vulkan_physics::glam::{Quat, Vec3};
+use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, Event, Joint, QueryFilter, World, WorldConfig, testing};
 
 fn rock(seed: u64, radius: f32) -> Collider {
@@ -28,6 +28,26 @@ fn small_bodies_land_on_a_fine_mesh_as_firmly_as_on_a_coarse_one() {
         }
         ids.iter().for_each(|id| assert_near(sim.get(*id).position().y, 0.012, 3e-4));
         assert!(sim.contacts().unwrap().len() < 60);
+    });
+}
+
+#[test]
+fn fast_dice_that_one_side_of_a_fine_funnel_turns_aside_are_stopped_by_the_next() {
+    let heights: Vec<f32> =
+        (0..41 * 41_i16).map(|at| 0.01 * f32::from((at % 41 - 20).abs() + (at / 41 - 20).abs())).collect();
+    on_both(WorldConfig::default(), |sim| {
+        sim.add(fixed(Vec3::ZERO, Collider::heightfield(41, 41, &heights, Vec2::splat(0.2))));
+        let mut random = Random(1);
+        for _ in 0..4 {
+            let id = sim.add(moving(random.vector(0.02).with_y(0.14), Vec3::NEG_Y * 2.0, block(0.012, 0.012, 0.012)));
+            for _ in 0..8 {
+                sim.run(1);
+                let at = sim.get(id).position();
+                let above_the_side = (at.y - 2.0 * (at.x.abs() + at.z.abs())) / 3.0;
+                assert!(above_the_side > 0.004, "{at}");
+            }
+            sim.remove_body(id).unwrap();
+        }
     });
 }
 
