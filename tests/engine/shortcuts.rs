@@ -31,24 +31,34 @@ fn small_bodies_land_on_a_fine_mesh_as_firmly_as_on_a_coarse_one() {
     });
 }
 
-#[test]
-fn fast_dice_that_one_side_of_a_fine_funnel_turns_aside_are_stopped_by_the_next() {
-    let heights: Vec<f32> =
-        (0..41 * 41_i16).map(|at| 0.01 * f32::from((at % 41 - 20).abs() + (at / 41 - 20).abs())).collect();
+/// Throws a shape into a fine funnel a few times, and checks that its centre stays 4 mm above the sides.
+fn throw_into_funnel(slope: f32, shape: &Collider) {
+    let height = |at: i16| slope * 0.005 * f32::from((at % 41 - 20).abs() + (at / 41 - 20).abs());
+    let heights: Vec<f32> = (0..41 * 41).map(height).collect();
     on_both(WorldConfig::default(), |sim| {
         sim.add(fixed(Vec3::ZERO, Collider::heightfield(41, 41, &heights, Vec2::splat(0.2))));
         let mut random = Random(1);
         for _ in 0..4 {
-            let id = sim.add(moving(random.vector(0.02).with_y(0.14), Vec3::NEG_Y * 2.0, block(0.012, 0.012, 0.012)));
+            let from = random.vector(0.02).with_y(0.06 * slope + 0.02);
+            let id = sim.add(moving(from, Vec3::NEG_Y * 2.0, shape.clone()));
             for _ in 0..8 {
                 sim.run(1);
                 let at = sim.get(id).position();
-                let above_the_side = (at.y - 2.0 * (at.x.abs() + at.z.abs())) / 3.0;
-                assert!(above_the_side > 0.004, "{at}");
+                assert!(at.y - slope * (at.x.abs() + at.z.abs()) > 0.004 * (1.0 + 2.0 * slope * slope).sqrt(), "{at}");
             }
             sim.remove_body(id).unwrap();
         }
     });
+}
+
+#[test]
+fn fast_dice_that_one_side_of_a_funnel_turns_aside_are_stopped_by_the_next() {
+    throw_into_funnel(2.0, &block(0.012, 0.012, 0.012));
+}
+
+#[test]
+fn fast_balls_that_strike_the_edge_between_two_triangles_are_stopped() {
+    throw_into_funnel(1.0, &Collider::sphere(0.008));
 }
 
 #[test]

@@ -208,9 +208,13 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     // What was pressed through from the front is pushed back. What rests on the back of a thin shell is not pulled in.
     bool from_behind =
         approach.had_contact == 0u && (!in_front || dot3(found.normal, along_face.normal) < -STEEP_FEATURE);
-    float true_depth = exact_min(found.gap - radii, 0.0);
+    float true_separation = found.gap - radii;
+    float true_depth = exact_min(true_separation, 0.0);
     float deepest_hidden =
         from_behind ? BACKFACE_DEPTH * true_depth : HIDDEN_DEPTH * true_depth - 2.0 * SPECULATIVE_DISTANCE;
+    // Each triangle has a time of impact of its own, so a point that strikes an edge may be just outside both.
+    bool strikes_edge = approach.margin > SPECULATIVE_DISTANCE && approach.had_contact == 0u && !from_behind
+        && found.gap - along_face.gap < 0.25 * graze_depth(size);
     found = hidden ? along_face : found;
     Feature feature_a = support_feature(a, found.normal);
     Feature feature_b = support_feature(b, -found.normal);
@@ -243,6 +247,11 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     float allowance = (FEATURE_BIAS + (count == 4u && lowest < 0.0 ? SAME_DEPTH : 0.0)) * size;
     if (hidden) {
         count = lowest > deepest_hidden ? count : 0u;
+        if (count == 0u && strikes_edge && feature_a.count == 1u) {
+            vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);
+            points.at[0] = ManifoldPoint(midway, true_separation);
+            count = 1u;
+        }
         if (count == 0u && true_depth < 0.0 && !from_behind) {
             // In a corner, the deepest point for each wall may lie beyond the other. The line to it still pierces one.
             float height = exact_max(dot3(found.normal, face.corners.x), 0.0);
