@@ -71,7 +71,9 @@ FeaturePoints feature_points(
     if (shape_of(hull.shape) == SHAPE_HULL) {
         hull.center = onto_axes(frame, hull.center);
         hull.axes = Axes(onto_axes(frame, hull.axes.x), onto_axes(frame, hull.axes.y), onto_axes(frame, hull.axes.z));
-        float fall = approach.had_contact != 0u ? 2.0 * approach.swing : approach.margin;
+        // A vertex may come down in this step, or while the manifold is recycled.
+        float recycled = 0.5 * exact_min(RECYCLE_DISTANCE, RECYCLE_SHARE * size);
+        float fall = approach.had_contact != 0u ? 2.0 * approach.swing + recycled : approach.margin;
         float limit = exact_max(min_separation, 0.0) + a.radius + b.radius + FEATURE_BIAS * size + fall;
         add_outliers(found, hull, outline, reference.at[0], slope, toward_reference, limit);
     }
