@@ -49,14 +49,15 @@ fn touching_corners(quadwords: &[Quadword], own: u32, start: DVec3, end: DVec3) 
         let Axes { x, y, z } = physics::triangle_of(quadwords, ShapeType::Mesh.word(), index).corners;
         let corners = [x, y, z].map(|corner| glam::Vec3::from(corner).as_dvec3());
         let twice_area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        let is_own = index == own;
         index += 1;
-        if twice_area.dot(middle - corners[0]).abs() > 2.0 * tolerance * twice_area.length() {
+        if is_own || twice_area.dot(middle - corners[0]).abs() > 2.0 * tolerance * twice_area.length() {
             continue;
         }
         let [x, y, z] = corners.map(|corner| (corner - middle).as_vec3().to_array());
         let nearest =
             physics::from_axes::<Scalar>(&Axes { x, y, z }, physics::triangle_barycentrics(&Axes { x, y, z }));
-        if index != own + 1 && f64::from(physics::length3::<Scalar>(nearest)) <= tolerance {
+        if f64::from(physics::length3::<Scalar>(nearest)) <= tolerance {
             found.extend(corners);
         }
     }

@@ -30,11 +30,6 @@ impl Lanes for Four {
     type U = Words;
     type M = Words;
 
-    #[inline(never)]
-    fn with_instructions<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     operations! {
         splat(value: f32) -> Floats = [value; 4];
         add(a: Floats, b: Floats) -> Floats = each!(i => a[i] + b[i]);

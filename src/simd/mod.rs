@@ -99,7 +99,10 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     /// `WIDTH` booleans.
     type M: Copy;
 
-    fn with_instructions<R>(body: impl FnOnce() -> R) -> R;
+    #[inline(never)]
+    fn with_instructions<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
 
     fn splat(value: f32) -> Self::F;
     fn add(a: Self::F, b: Self::F) -> Self::F;

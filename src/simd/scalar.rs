@@ -11,11 +11,6 @@ impl Lanes for Scalar {
     type U = u32;
     type M = bool;
 
-    #[inline(never)]
-    fn with_instructions<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     operations! {
         splat(value: f32) -> f32 = value;
         add(a: f32, b: f32) -> f32 = a + b;

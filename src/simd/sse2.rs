@@ -31,11 +31,6 @@ impl Lanes for Four {
     type U = __m128i;
     type M = __m128;
 
-    #[inline(never)]
-    fn with_instructions<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     intrinsics! {
         splat(value: f32) -> __m128 = _mm_set1_ps(value);
         add(a: __m128, b: __m128) -> __m128 = _mm_add_ps(a, b);

@@ -118,8 +118,10 @@ fn sleepers_far_apart_in_the_tables_wake_each_other() {
             [(0.5, 1.0), (1.25, 0.5), (1.75, 0.4)].map(|(y, side)| layer(y, block(side, side, side)));
         let floor = sim.add(fixed(Vec3::NEG_Y * 0.5, block(100.0, 1.0, 100.0)));
         let welds: Vec<_> = high.iter().zip(&hung).map(|(a, b)| sim.add_joint(Joint::fixed(*a, *b)).unwrap()).collect();
-        let awake =
-            |sim: &Sim| [&low, &high, &hung].into_iter().flatten().filter(|id| !sim.get(**id).is_sleeping()).count();
+        let awake = |sim: &Sim| {
+            let bodies = [&low, &high, &hung].into_iter().flatten().filter_map(|id| sim.body(*id).ok());
+            bodies.filter(|body| !body.is_sleeping()).count()
+        };
         sim.run(70);
         assert_eq!(awake(sim), 0);
 
@@ -127,9 +129,6 @@ fn sleepers_far_apart_in_the_tables_wake_each_other() {
         sim.body_mut(hung[139]).unwrap().wake().unwrap();
         sim.remove_body(low[135]).unwrap();
         sim.remove_joint(welds[50]).unwrap();
-        let low = low.iter().filter(|id| **id != low[135]).copied().collect::<Vec<_>>();
-        let awake =
-            |sim: &Sim| [&low, &high, &hung].into_iter().flatten().filter(|id| !sim.get(**id).is_sleeping()).count();
         sim.run(5);
         assert_eq!(awake(sim), 11);
         sim.remove_body(floor).unwrap();
