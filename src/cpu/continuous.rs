@@ -6,7 +6,7 @@ use super::broad_phase::{BroadPhase, Colliders};
 use super::hooks::ColliderSearch;
 use super::pages::COLLIDERS_PER_PAGE;
 use super::threads::least_per_task;
-use crate::physics::{self, Activity, Collider, NONE, Quadword, Scene, Step, Trajectory, WorldCollider};
+use crate::physics::{self, Activity, Collider, NONE, Quadword, Scene, Step, SweepScope, Trajectory, WorldCollider};
 use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, load_run, vectorized};
 
 /// A body, and the fractions of its translation and of its rotation that it keeps.
@@ -47,7 +47,8 @@ pub fn stop_tunnellers<L: Lanes>(
                 }
             }
         });
-        fast_slots.into_iter().filter_map(|slot| sweep(scene, &colliders, broad_phase, is_supported, slot)).flatten()
+        let stops_of = |slot| sweep(scene, &colliders, broad_phase, is_supported, broad_phase.has_seen_mesh(), slot);
+        fast_slots.into_iter().filter_map(stops_of).flatten()
     };
     let mut stops: Vec<Stop> = pages.flat_map_iter(of_page).collect();
     stops.retain(|(_, fractions)| physics::is_stopped::<Scalar>(*fractions));
@@ -72,6 +73,7 @@ fn sweep(
     found: &Colliders,
     trees: &dyn ColliderSearch,
     is_supported: &dyn Fn(u32) -> bool,
+    has_meshes: bool,
     slot: u32,
 ) -> Option<[Stop; 2]> {
     let Scene { body_properties, collider_filters, colliders, poses, previous_poses, .. } = scene;
@@ -89,12 +91,14 @@ fn sweep(
     }
     let own = physics::collider_sweep(&sweep_tables!(ColliderSweepTables), slot);
     let (foreseen, filter) = (&trajectories[slot as usize], &collider_filters[slot as usize]);
-    if !physics::needs_sweep::<Scalar>(&own, foreseen, filter, is_supported(body_of(slot))) {
+    let scope = physics::sweep_scope::<Scalar>(&own, foreseen, filter, is_supported(body_of(slot)), has_meshes);
+    if scope == SweepScope::Nothing.word() {
         return None;
     }
     let filters = physics::MayStopTables {
         body_properties,
         collider_filters,
+        colliders,
         joint_frames,
         joint_settings,
         joint_states,
@@ -104,7 +108,7 @@ fn sweep(
     let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };
     let mut hit = physics::no_sweep_hit::<Scalar>();
     trees.search_along(&physics::sweep_aabb(&own), &mut |other| {
-        if physics::may_stop(&filters, slot, other, scene.has_joints()) && physics::closes_on(&motions, &own, other) {
+        if physics::may_stop(&filters, slot, other, scope, scene.has_joints()) && physics::closes_on(&motions, &own, other) {
             physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, slot, other));
         }
     });

@@ -62,6 +62,28 @@ fn fast_balls_that_strike_the_edge_between_two_triangles_are_stopped() {
 }
 
 #[test]
+fn fast_corners_that_get_a_contact_from_no_triangle_are_stopped() {
+    let heights: Vec<f32> = (0..41 * 41).map(|at: i16| 0.005 * f32::from(at % 41 + at / 41 - 40)).collect();
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::ZERO, Collider::heightfield(41, 41, &heights, Vec2::splat(0.2))));
+        // In these throws, a corner meets the slope just beside an edge.
+        let (die, drum) = (block(0.016, 0.016, 0.016), Collider::cylinder(0.008, 0.008));
+        for (shape, seed) in [(&die, 132), (&die, 796), (&drum, 19), (&drum, 58), (&drum, 93)] {
+            let mut random = Random(seed);
+            let at = random.vector(0.02);
+            let body = moving(at.with_y(at.x + at.z + 0.05), Vec3::NEG_Y * 8.0, shape.clone());
+            let id = sim.add(body.rotation(random.rotation()));
+            for _ in 0..2 {
+                sim.run(1);
+                let at = sim.get(id).position();
+                assert!(at.y - at.x - at.z > 0.005, "seed {seed}: {at}");
+            }
+            sim.remove_body(id).unwrap();
+        }
+    });
+}
+
+#[test]
 fn few_supports_slide_a_crate_to_a_halt_and_let_it_sleep() {
     on_both(WorldConfig::default(), |sim| {
         sim.add(fixed(Vec3::ZERO, level_mesh(4.0, 60)));

@@ -3,6 +3,7 @@
 //
 // One collider may find hundreds of others, and most find none. So a workgroup queues what its invocations find, and
 // they take one time of impact each.
+#define ARGUMENTS bool has_meshes;
 #include "kernels/kernel.glsl"
 #include "kernels/broad_phase/traversal.glsl"
 #include "kernels/resolve/supported.glsl"
@@ -18,22 +19,22 @@ void stop_at(uint collider, vec2 fractions) {
     atomicMin(stopping_times[body].y, floatBitsToUint(fractions.y));
 }
 
-bool is_swept(uint slot, out Sweep sweep) {
+SweepScope scope_of(uint slot, out Sweep sweep) {
     if (slot >= sizes.collider_slots) {
-        return false;
+        return SWEEP_NOTHING;
     }
     Collider collider = colliders[slot];
     ColliderFilter filtering = collider_filters[slot];
     if (!may_need_sweep(world_colliders[slot], collider, poses[collider.body], filtering.core_radius)) {
-        return false;
+        return SWEEP_NOTHING;
     }
     sweep = collider_sweep(slot);
-    return needs_sweep(sweep, trajectories[slot], filtering, is_supported(collider.body));
+    return sweep_scope(sweep, trajectories[slot], filtering, is_supported(collider.body), push.has_meshes);
 }
 
 // Goes on with a search of both BVHs from `link` in `tree`, until it ends or the queue is full. Returns how many
 // colliders it has queued.
-uint search(uint slot, Sweep sweep, inout ColliderTree tree, inout uint link) {
+uint search(uint slot, Sweep sweep, SweepScope scope, inout ColliderTree tree, inout uint link) {
     SweptAabb swept = sweep_aabb(sweep);
     uint count = 0u;
     while (link != NONE || tree == COLLIDERS_MOVING) {
@@ -44,7 +45,7 @@ uint search(uint slot, Sweep sweep, inout ColliderTree tree, inout uint link) {
         }
         uint next = link;
         uint other = descend(swept, tree, next);
-        if (other != NONE && may_stop(slot, other, sizes.joint_slots != 0u) && closes_on(sweep, other)) {
+        if (other != NONE && may_stop(slot, other, scope, sizes.joint_slots != 0u) && closes_on(sweep, other)) {
             uint place = atomicAdd(queued, 1u);
             if (place >= GROUP_SIZE) {
                 break;
@@ -61,7 +62,7 @@ void main() {
     uint slot = item_index();
     uint own_place = gl_LocalInvocationID.x;
     Sweep sweep;
-    bool is_own_swept = is_swept(slot, sweep);
+    SweepScope scope = scope_of(slot, sweep);
     ColliderTree tree = COLLIDERS_MOVING;
     uint link = root_link(control.leaves[tree]);
     SweepHit hit = no_sweep_hit();
@@ -71,7 +72,7 @@ void main() {
             queued = 0u;
         }
         barrier();
-        uint unread = is_own_swept ? search(slot, sweep, tree, link) : 0u;
+        uint unread = scope != SWEEP_NOTHING ? search(slot, sweep, scope, tree, link) : 0u;
         barrier();
         goes_on = queued > GROUP_SIZE;
         if (own_place < queued) {

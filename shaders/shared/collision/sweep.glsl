@@ -7,6 +7,7 @@
 #include "shared/body/gyration.glsl"
 #include "shared/collision/time_of_impact.glsl"
 #include "shared/constants.glsl"
+#include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/shape/collider.glsl"
@@ -81,17 +82,25 @@ bool may_need_sweep(WorldCollider start, Collider collider, Pose pose, float cor
     return is_awake_dynamic(pose) && collider.shape != SHAPE_NONE && may_pass(motion.xyz, motion.w, core_radius);
 }
 
-// Whether a solid collider has moved fast, and not just along the path that was swept before the solver. A body is
-// `supported` if it has a contact or a joint.
-bool needs_sweep(Sweep sweep, Trajectory foreseen, ColliderFilter filtering, bool supported) {
+// What a collider is swept against.
+#define SweepScope ENUM
+const SweepScope SWEEP_NOTHING = 0u;
+// It has kept to the path that was swept before the solver. That is proof against convex shapes, but each triangle has
+// its own time of impact, and a corner that strikes an edge may lie just outside every one when its turn comes.
+const SweepScope SWEEP_MESHES = 1u;
+const SweepScope SWEEP_EVERYTHING = 2u;
+
+// Only a solid collider that has moved fast is swept. A body is `supported` if it has a contact or a joint.
+SweepScope sweep_scope(Sweep sweep, Trajectory foreseen, ColliderFilter filtering, bool supported, bool has_meshes) {
     Trajectory real = sweep.trajectory;
     bool is_surprise = supported || max_component(abs(foreseen.travel)) > MAX_AABB_TRAVEL
         || !is_fast_motion(foreseen.travel, foreseen.swing, real.core_radius)
         || length3(real.travel - foreseen.travel) + length3(real.turn - foreseen.turn)
             * length3(sweep.start.half_extents)
             > real.core_radius;
-    return is_surprise && !has_bits(filtering.flags, COLLIDER_SENSOR) && shape_of(sweep.start.shape) != SHAPE_MESH
-        && may_pass(real.travel, real.swing, real.core_radius);
+    bool is_swept = (is_surprise || has_meshes) && !has_bits(filtering.flags, COLLIDER_SENSOR)
+        && shape_of(sweep.start.shape) != SHAPE_MESH && may_pass(real.travel, real.swing, real.core_radius);
+    return !is_swept ? SWEEP_NOTHING : is_surprise ? SWEEP_EVERYTHING : SWEEP_MESHES;
 }
 
 // The half extents of a collider's AABB in some axes, with all the room that its turn may take.

@@ -19,9 +19,10 @@ Sweep collider_sweep(uint slot) {
 }
 
 // Whether a collider that a sweep's AABB has found is one that it may stop at.
-bool may_stop(uint swept, uint other, bool has_joints) {
+bool may_stop(uint swept, uint other, SweepScope scope, bool has_joints) {
     Aabb aabb = next_fat_aabbs[other];
     return aabb.body != next_fat_aabbs[swept].body && !has_bits(aabb.kind, PROXY_SENSOR)
+        && (scope == SWEEP_EVERYTHING || shape_of(colliders[other].shape) == SHAPE_MESH)
         && may_collide(swept, other, has_joints);
 }
 
