@@ -5,6 +5,7 @@ mod ids;
 pub mod limits;
 mod profile;
 mod ranges;
+mod shared_vec;
 mod slots;
 mod types;
 
@@ -14,6 +15,7 @@ pub use error::{Error, Result};
 pub use ids::{BodyId, ColliderId, JointId, ParticleSystemId};
 pub use profile::{Profile, Stage, StageTimes};
 pub use ranges::Ranges;
+pub use shared_vec::SharedVec;
 pub use slots::Slots;
 pub use types::{Axes, BodyKind, JointKind, Shape};
 

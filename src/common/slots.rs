@@ -1,10 +1,12 @@
 //! The slots that ids name, and their generations.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::error::{Error, Result};
 use super::ids::BodyId;
 use super::mix;
+use super::shared_vec::SharedVec;
 
 /// This many slots are never given up. So there is always a slot zero, which blank records name.
 const KEPT_SLOTS: u32 = 256;
@@ -17,10 +19,10 @@ const WORN_GENERATION: u32 = 1 << 31;
 /// and those past the last in use are given up. This depends on the calls alone, and never on a backend's tables.
 #[derive(Clone, Default)]
 pub struct Slots {
-    generations: Vec<u32>,
+    generations: SharedVec<u32>,
     /// Free slots, the next to be used last. They go before those in `sorted`.
-    recent: Vec<u32>,
-    sorted: BTreeSet<u32>,
+    recent: SharedVec<u32, 64>,
+    sorted: Arc<BTreeSet<u32>>,
     /// The highest generation of any slot that was given up. New slots start above it, so old ids stay stale.
     floor: u32,
     live: u32,
@@ -35,16 +37,17 @@ impl Slots {
         let vacant = (0..).zip(&generations).filter(|(_, generation)| **generation != 0 && *generation % 2 == 0);
         let is_sound = vacant.map(|(slot, _)| slot).eq(sorted) && floor.is_multiple_of(2) && floor < WORN_GENERATION;
         let live = generations.iter().filter(|generation| *generation % 2 == 1).count() as u32;
-        is_sound.then_some(Self { generations, recent: free, sorted: BTreeSet::new(), floor, live })
+        let (generations, recent) = (generations.into_iter().collect(), free.into_iter().collect());
+        is_sound.then_some(Self { generations, recent, sorted: Arc::default(), floor, live })
     }
 
-    pub fn generations(&self) -> &[u32] {
-        &self.generations
+    pub fn generations(&self) -> impl Iterator<Item = u32> {
+        self.generations.iter().copied()
     }
 
     /// The free slots, the next to be used last.
     pub fn free(&self) -> impl Iterator<Item = u32> {
-        self.sorted.iter().rev().chain(&self.recent).copied()
+        self.sorted.iter().rev().chain(self.recent.iter()).copied()
     }
 
     /// The generation above which new slots start: zero unless slots have been given up.
@@ -77,7 +80,7 @@ impl Slots {
 
     /// Allocates a slot, and returns it with its generation.
     pub fn take(&mut self) -> (u32, u32) {
-        let slot = self.recent.pop().or_else(|| self.sorted.pop_first()).unwrap_or_else(|| {
+        let slot = self.recent.pop().or_else(|| Arc::make_mut(&mut self.sorted).pop_first()).unwrap_or_else(|| {
             self.generations.push(self.floor);
             self.total() - 1
         });
@@ -95,7 +98,7 @@ impl Slots {
             self.recent.push(slot);
         }
         if self.total() > KEPT_SLOTS && self.live <= self.total() / 4 {
-            self.sorted.extend(std::mem::take(&mut self.recent));
+            Arc::make_mut(&mut self.sorted).extend(std::iter::from_fn(|| self.recent.pop()));
             self.give_up_last_slots();
         }
     }
@@ -104,18 +107,15 @@ impl Slots {
         while let Some(&generation) = self.generations.last()
             && self.total() > KEPT_SLOTS
             && generation < WORN_GENERATION
-            && self.sorted.remove(&(self.total() - 1))
+            && Arc::make_mut(&mut self.sorted).remove(&(self.generations.len() as u32 - 1))
         {
             self.floor = self.floor.max(generation);
             self.generations.pop();
-        }
-        if self.generations.len() < self.generations.capacity() / 4 {
-            self.generations.shrink_to_fit();
         }
     }
 
     pub fn hash(&self) -> u64 {
         let start = u64::from(self.floor) << 32 | u64::from(self.total());
-        self.generations.iter().copied().chain(self.free()).fold(start, |hash, word| mix(hash, word.into()))
+        self.generations().chain(self.free()).fold(start, |hash, word| mix(hash, word.into()))
     }
 }

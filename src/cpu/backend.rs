@@ -6,12 +6,15 @@ use super::broad_phase::BroadPhase;
 use super::hooks::{ColliderSearch, StepContext, StepHooks};
 use super::pages::Pages;
 use super::resolve::Solver;
+use super::rollback::{Baseline, Parts, Rewound};
 use super::sleep::Islands;
 use super::{continuous, events, narrow_phase};
 use crate::common::StageTimes;
-use crate::physics::{ColliderFlags, ContactCache, ContactCounts, Quadword, RawEvent, Scene, StepFlags, Wrench};
+use crate::physics::{
+    ColliderFlags, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, StepFlags, Wrench,
+};
 use crate::simd::{Lanes, SimdWidth, WithLanes};
-use crate::state::{Phase, Tick, TooManyPairs};
+use crate::state::{Frozen, Phase, SORTS, Tick, TooManyPairs};
 
 /// With fewer bodies and pairs than this, waking another thread costs more than it saves.
 const WORK_FOR_THREADS: usize = 3000;
@@ -34,6 +37,10 @@ pub trait CpuPhysics: Send + Sync {
     fn counts(&self) -> ContactCounts;
     /// The number of contacts whose surfaces met in the last step.
     fn touching(&self) -> usize;
+    fn freeze(&mut self, scene: &Scene) -> Frozen;
+    fn can_rewind(&self, target: &Frozen, scene: &Scene) -> bool;
+    /// Makes the scene and the contacts those of `target`, which `can_rewind` must have allowed.
+    fn rewind(&mut self, target: &Frozen, scene: &mut Scene) -> Rewound;
 }
 
 pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysics> {
@@ -49,6 +56,7 @@ pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysic
                 solver: Solver::new(&contacts),
                 broad_phase: BroadPhase::new(contacts.fat_aabbs),
                 islands: Islands::default(),
+                baseline: None,
                 simd_width,
                 is_new: true,
             })
@@ -63,6 +71,8 @@ struct Backend<L: Lanes> {
     pages: Pages,
     solver: Solver<L>,
     islands: Islands,
+    /// The last snapshot or restore, if it was a recent one.
+    baseline: Option<Baseline>,
     simd_width: SimdWidth,
     /// Whether the backend has yet to run its first step.
     is_new: bool,
@@ -108,7 +118,7 @@ impl<L: Lanes> Backend<L> {
         results: &mut PhaseResults,
         since: &mut Instant,
     ) -> Result<(), TooManyPairs> {
-        let Self { broad_phase, pages, solver, islands, .. } = self;
+        let Self { broad_phase, pages, solver, islands, baseline, .. } = self;
         let StepInput { scene, tick: Tick { step, .. }, geometry, wrenches, .. } = input;
         match phase {
             Phase::Begin => {
@@ -141,6 +151,10 @@ impl<L: Lanes> Backend<L> {
             }
             Phase::Colour => {
                 solver.colour(pages, scene, step);
+                if let Some(baseline) = baseline {
+                    baseline.note_work(scene, pages);
+                    baseline.note_runs(broad_phase.changed_pages(), solver.colouring.joint_runs());
+                }
                 solver.weigh_links(scene);
             }
             Phase::IntegrateVelocities { substep } => solver.queue_velocities(substep),
@@ -197,6 +211,12 @@ impl<L: Lanes> Backend<L> {
         }
     }
 
+    fn for_rollback(&mut self, scene: &Scene) -> (&mut Baseline, Parts<'_, L>) {
+        let Self { baseline, broad_phase, pages, solver, islands, .. } = self;
+        let baseline = baseline.get_or_insert_with(|| Baseline::before(scene, pages));
+        (baseline, Parts { broad_phase, pages, colouring: &mut solver.colouring, islands })
+    }
+
     fn run_solver(&mut self, input: &mut StepInput, since: &mut Instant) {
         let StepInput { scene, tick, wrenches, times, .. } = input;
         let world_colliders = self.broad_phase.world_colliders();
@@ -211,6 +231,10 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
         if std::mem::take(&mut self.is_new) {
             input.scene.mark_all_dirty();
             self.islands = Islands::of(input.scene);
+        }
+        self.baseline.take_if(|baseline| !baseline.outlives_step());
+        if let Some(baseline) = &mut self.baseline {
+            baseline.note_work(input.scene, &self.pages);
         }
         let work = input.scene.dirty_bodies.count() + self.pages.busy_pairs();
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
@@ -232,5 +256,21 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
 
     fn touching(&self) -> usize {
         self.solver.touching() + self.pages.unsolved_touching()
+    }
+
+    fn freeze(&mut self, scene: &Scene) -> Frozen {
+        let (baseline, parts) = self.for_rollback(scene);
+        baseline.freeze(scene, parts)
+    }
+
+    fn can_rewind(&self, target: &Frozen, scene: &Scene) -> bool {
+        !self.is_new && SORTS.iter().all(|per| target.lengths[*per] <= scene.lengths()[*per])
+    }
+
+    fn rewind(&mut self, target: &Frozen, scene: &mut Scene) -> Rewound {
+        let (baseline, parts) = self.for_rollback(scene);
+        let rewound = baseline.rewind(target, scene, parts);
+        self.solver.set_touching(self.pages.awake_touching());
+        rewound
     }
 }

@@ -52,6 +52,27 @@ impl<T: Stored> ContactList<T> {
         self.changed = true;
     }
 
+    /// Drops every pair, and takes these contacts.
+    pub fn refill(&mut self, contacts: &[T]) {
+        self.apart.clear();
+        self.distant.clear();
+        contacts.clone_into(&mut self.contacts);
+        self.bins.clear();
+        self.bins.extend(contacts.iter().map(Stored::bin));
+        (self.sleeping, self.has_idle, self.idle_touching, self.changed) = (SleepingSet::default(), false, 0, true);
+    }
+
+    /// Every contact, in the order of their pairs.
+    pub fn sorted_contacts(&self) -> Vec<T> {
+        let mut keyed: Vec<_> = self.all_contacts().map(|stored| (stored.pair().key(), stored)).collect();
+        keyed.sort_unstable_by_key(|(key, _)| *key);
+        keyed.into_iter().map(|(_, stored)| *stored).collect()
+    }
+
+    pub fn awake_touching(&self) -> usize {
+        self.contacts.iter().filter(|stored| stored.touches()).count()
+    }
+
     /// Removes a contact, and moves the last one into its place.
     pub fn take(&mut self, index: usize) -> T {
         self.bins.swap_remove(index);

@@ -108,7 +108,9 @@ fn sweep(
     let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };
     let mut hit = physics::no_sweep_hit::<Scalar>();
     trees.search_along(&physics::sweep_aabb(&own), &mut |other| {
-        if physics::may_stop(&filters, slot, other, scope, scene.has_joints()) && physics::closes_on(&motions, &own, other) {
+        if physics::may_stop(&filters, slot, other, scope, scene.has_joints())
+            && physics::closes_on(&motions, &own, other)
+        {
             physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, slot, other));
         }
     });

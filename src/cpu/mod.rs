@@ -12,6 +12,7 @@ mod integrate;
 mod narrow_phase;
 mod pages;
 mod resolve;
+mod rollback;
 mod scheduler;
 mod sleep;
 mod sleeping_set;

@@ -13,6 +13,7 @@ use crate::physics::{
     RUN, RawEvent,
 };
 use crate::simd::Scalar;
+use crate::state::PagePairs;
 
 pub const COLLIDERS_PER_PAGE: usize = RUN;
 
@@ -56,6 +57,18 @@ impl Page {
         let Self { points, manifolds, incoming, sensors, .. } = self;
         let [asleep, more_asleep] = [points.sleeping.apart(), manifolds.sleeping.apart()];
         [&points.apart, &manifolds.apart, &manifolds.distant, asleep, more_asleep, incoming, sensors]
+    }
+
+    /// Takes over a pair that has no contact, from another backend or a snapshot.
+    fn receive(&mut self, pair: Pair) {
+        self.has_clearances |= pair.clearance() != 0;
+        if physics::is_sensing::<Scalar>(&pair) { &mut self.sensors } else { &mut self.incoming }.push(pair);
+    }
+
+    fn sorted(&self) -> PagePairs {
+        let mut apart = self.lists_of_apart().concat();
+        apart.sort_unstable_by_key(Pair::key);
+        PagePairs { apart, points: self.points.sorted_contacts(), manifolds: self.manifolds.sorted_contacts() }
     }
 
     fn pairs(&self) -> impl Iterator<Item = Pair> {
@@ -105,11 +118,7 @@ pub fn marked_new(pair: Pair) -> Pair {
 impl Pages {
     pub fn from_cache(cache: &ContactCache) -> Self {
         let mut pages = Self::default();
-        for pair in cache.apart() {
-            let page = pages.of(pair.a);
-            page.has_clearances |= pair.clearance() != 0;
-            if physics::is_sensing::<Scalar>(&pair) { &mut page.sensors } else { &mut page.incoming }.push(pair);
-        }
+        cache.apart().for_each(|pair| pages.of(pair.a).receive(pair));
         cache.points().for_each(|point| pages.of(point.contact.collider_a).points.begin(point));
         cache.manifolds().for_each(|each| pages.of(each.contact.collider_a).manifolds.begin(each));
         pages.busy.iter_mut().for_each(|page| page.has_times_of_impact = true);
@@ -127,6 +136,53 @@ impl Pages {
         let points = pages.iter().flat_map(|page| page.points.all_contacts()).copied().collect();
         let manifolds: Vec<_> = pages.iter().flat_map(|page| page.manifolds.all_contacts()).copied().collect();
         ContactCache::new(fat_aabbs, apart, points, &manifolds)
+    }
+
+    fn get(&self, number: usize) -> Option<&Page> {
+        let place = self.places.get(number).filter(|place| **place != NONE);
+        place.map(|place| &self.busy[*place as usize]).or_else(|| self.resting.get(&number))
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        self.all().map(|page| page.number)
+    }
+
+    pub fn busy_numbers(&self) -> impl Iterator<Item = usize> {
+        self.busy.iter().map(|page| page.number)
+    }
+
+    /// A copy of a page's pairs, for a snapshot.
+    pub fn sorted(&self, number: usize) -> Option<PagePairs> {
+        self.get(number).map(Page::sorted)
+    }
+
+    pub fn contacts_of(&self, number: usize) -> impl Iterator<Item = &Contact> {
+        self.get(number).into_iter().flat_map(|page| {
+            page.points.all_contacts().map(Stored::contact).chain(page.manifolds.all_contacts().map(Stored::contact))
+        })
+    }
+
+    /// Gives a page these pairs in place of its own. It becomes busy, unless it rests with just those.
+    pub fn rewind(&mut self, number: usize, target: Option<&PagePairs>) {
+        let none = PagePairs::default();
+        let is_same = |page: &Page| page.sorted().has_bits_of(target.unwrap_or(&none));
+        if self.resting.get(&number).is_some_and(is_same) || (target.is_none() && self.get(number).is_none()) {
+            return;
+        }
+        let PagePairs { apart, points, manifolds } = target.unwrap_or(&none);
+        let page = self.of((number * COLLIDERS_PER_PAGE) as u32);
+        page.points.refill(points);
+        page.manifolds.refill(manifolds);
+        page.incoming.clear();
+        page.sensors.clear();
+        apart.iter().for_each(|pair| page.receive(*pair));
+        page.has_times_of_impact = true;
+        self.have_moved = true;
+    }
+
+    /// How many contacts touch, of those in no sleeping set. None of them may be idle.
+    pub fn awake_touching(&self) -> usize {
+        self.busy.iter().map(|page| page.points.awake_touching() + page.manifolds.awake_touching()).sum()
     }
 
     /// The page for pairs whose first collider is `collider`. It becomes busy.

@@ -20,12 +20,38 @@ pub struct Islands {
 impl Islands {
     pub fn of(scene: &Scene) -> Self {
         let mut islands = Self::default();
-        (0..scene.islands.len()).filter(|slot| scene.islands[*slot] != 0).for_each(|slot| islands.enlist(scene, slot));
+        islands.enlist_all(scene, &DirtySet::all(scene.islands.len()));
         islands
     }
 
     pub fn any_asleep(&self) -> bool {
         self.sleepers > 0
+    }
+
+    /// Forgets the islands of these bodies, and returns them with all who shared those.
+    pub fn dissolve(&mut self, scene: &Scene, bodies: &DirtySet) -> DirtySet {
+        let mut all = DirtySet::default();
+        for slot in bodies.iter() {
+            all.insert(slot);
+            if let Some(root) = scene.islands[slot].checked_sub(1) {
+                self.empty_island(root, |member| all.insert(member));
+            }
+        }
+        all
+    }
+
+    /// Lists the sleepers among these bodies, none of which may be listed yet.
+    pub fn enlist_all(&mut self, scene: &Scene, bodies: &DirtySet) {
+        bodies.iter().filter(|slot| scene.islands[*slot] != 0).for_each(|slot| self.enlist(scene, slot));
+    }
+
+    fn empty_island(&mut self, root: u32, mut on_member: impl FnMut(usize)) {
+        let mut member = std::mem::replace(&mut self.first_members[root as usize], NONE);
+        while member != NONE {
+            on_member(member as usize);
+            self.sleepers -= 1;
+            member = self.next_members[member as usize];
+        }
     }
 
     fn enlist(&mut self, scene: &Scene, slot: usize) {
@@ -60,18 +86,16 @@ impl Islands {
             dirty_bodies.insert(slot);
         };
         pushed.into_iter().for_each(&mut disturb);
-        self.woken.clear();
+        let mut woken = std::mem::take(&mut self.woken);
+        woken.clear();
         for &root in &roots {
-            let mut member = std::mem::replace(&mut self.first_members[root as usize], NONE);
-            while member != NONE {
-                let slot = member as usize;
+            self.empty_island(root, |slot| {
                 disturb(slot);
                 islands[slot] = 0;
-                self.woken.insert(slot);
-                self.sleepers -= 1;
-                member = self.next_members[slot];
-            }
+                woken.insert(slot);
+            });
         }
+        self.woken = woken;
         (!roots.is_empty()).then_some(&self.woken)
     }
 

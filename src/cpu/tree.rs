@@ -133,17 +133,18 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
         }
     }
 
-    pub fn update(
-        &mut self,
-        items: &(impl Items<L, Leaves = Leaves> + ?Sized),
-        changed: impl Iterator<Item = Changed>,
-        threaded: bool,
-    ) {
+    /// Drops repeats among the nodes to refit, which would pile up while no update comes.
+    pub fn tidy_notes(&mut self) {
+        self.touched.sort_unstable();
+        self.touched.dedup();
+    }
+
+    /// Makes members of the changed items that belong, and has the next update refit them all.
+    pub fn note(&mut self, items: &(impl Items<L> + ?Sized), changed: impl Iterator<Item = Changed>) {
         self.places.resize(items.count(), NONE);
-        let earlier = self.touched.len();
         for Changed { item, is_reset } in changed {
             let place = &mut self.places[item as usize];
-            if is_reset && items.aabb(item).is_some() {
+            if (is_reset || *place == NONE) && items.aabb(item).is_some() {
                 self.misplaced += 1;
                 if *place == NONE {
                     *place = self.members.len() as u32;
@@ -154,6 +155,16 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
                 self.touched.push(*place / FAN as u32);
             }
         }
+    }
+
+    pub fn update(
+        &mut self,
+        items: &(impl Items<L, Leaves = Leaves> + ?Sized),
+        changed: impl Iterator<Item = Changed>,
+        threaded: bool,
+    ) {
+        let earlier = self.touched.len();
+        self.note(items, changed);
         let nodes = self.members.len().div_ceil(FAN);
         if self.touched.is_empty() && nodes == self.sizes.len() {
             return;

@@ -65,6 +65,11 @@ impl HostResidency {
         self.behind.as_deref().unwrap_or(&mirror.scene)
     }
 
+    /// Whether the mirror is the state itself.
+    pub fn is_in_place(&self) -> bool {
+        self.behind.is_none()
+    }
+
     /// Call it before the mirror takes an edit that must wait in the journal.
     pub fn fall_behind(&mut self, mirror: &Mirror) {
         self.behind.get_or_insert_with(|| Box::new(mirror.scene.clone()));
@@ -87,7 +92,7 @@ impl HostResidency {
         times: &mut StageTimes,
         mut report: impl FnMut(Vec<RawEvent>, u64),
     ) -> RunResult {
-        let is_in_place = self.behind.is_none();
+        let is_in_place = self.is_in_place();
         let (own_scene, bvh) = mirror.for_steps();
         let scene = self.behind.as_deref_mut().unwrap_or(own_scene);
         let mut result = RunResult::default();

@@ -205,10 +205,10 @@ impl Journal {
         *self = Self { first: self.end(), next_kind_batch, clock, geometry, geometry_end, ..Self::default() };
     }
 
-    /// The geometry table, for a restart that needs the same. `None` if some of it is still among the entries.
-    pub fn take_geometry(&mut self) -> Option<Vec<Quadword>> {
+    /// The geometry table, for a restart. `None` if it is shorter than that, or some of it is still among the entries.
+    pub fn take_geometry(&mut self, length: usize) -> Option<Vec<Quadword>> {
         let is_waiting = self.entries.iter().any(|entry| matches!(entry, Entry::Geometry(..)));
-        (!is_waiting).then(|| std::mem::take(&mut self.geometry))
+        (!is_waiting && length <= self.geometry.len()).then(|| std::mem::take(&mut self.geometry))
     }
 
     pub fn forces(&self) -> &BTreeMap<FrameNumber, KeptForces> {

@@ -7,7 +7,8 @@ use std::sync::{PoisonError, RwLock};
 use super::journal::{Entry, Journal};
 use crate::gpu::Download;
 use crate::physics::{
-    BodyEdit, BodyMotion, EditAction, EventType, Per, Properties, RawEvent, Scene, Status, Table, Velocity, table,
+    BodyEdit, BodyMotion, DirtySet, EditAction, EventType, Per, Properties, RawEvent, Scene, Status, Table, Velocity,
+    table,
 };
 use crate::query::QueryBvh;
 
@@ -151,6 +152,13 @@ impl Mirror {
         self.before_impulses.clear();
         self.read_at = steps;
         self.read_apart.retain(|_, step| *step > steps);
+    }
+
+    /// A restore has changed these slots in place.
+    pub fn note_rewound(&mut self, bodies: &DirtySet, colliders: &DirtySet) {
+        self.read_apart.clear();
+        self.bvh_mut().note_bodies(bodies);
+        colliders.iter().for_each(|slot| self.bvh_mut().note_restored_collider(slot));
     }
 
     /// Frees what can be made again. The scene must be read anew.

@@ -14,6 +14,7 @@ mod journal;
 mod mirror;
 mod moves;
 mod policy;
+mod restoring;
 mod shrinking;
 
 pub use blocking::Fetched;
@@ -28,8 +29,8 @@ pub use host::RunLimits;
 pub use journal::FrameNumber;
 use journal::Journal;
 use mirror::Mirror;
-pub use moves::Restart;
 pub use policy::{Backend, BackendDecision, BackendPolicy, FallbackReason, WorldSize};
+pub use restoring::Restart;
 pub use shrinking::Needs;
 use shrinking::ShrinkPolicy;
 

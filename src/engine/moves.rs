@@ -1,25 +1,13 @@
 //! Moving the state between the host and a device, and going on without one.
 
 use super::device::DeviceResidency;
-use super::event_tracker::{EventTracker, TouchingPair};
 use super::host::{HostResidency, RunLimits};
 use super::mirror::Mirror;
 use super::policy::{BackendDecision, FallbackReason, WorldSize};
-use super::shrinking::ShrinkPolicy;
 use super::{Engine, Residency};
 use crate::Error;
-use crate::kinds::Kinds;
-use crate::physics::{ContactCache, KindTables, Quadword};
-use crate::state::{Clock, State, TooManyPairs};
-
-/// All that a world starts again from.
-pub struct Restart<'a> {
-    pub state: State,
-    pub kinds: Kinds,
-    pub clock: Clock,
-    pub geometry: Vec<Quadword>,
-    pub touching: &'a [TouchingPair],
-}
+use crate::physics::{ContactCache, KindTables};
+use crate::state::{State, TooManyPairs};
 
 impl Engine {
     /// Moves to the device if the next step belongs there.
@@ -117,20 +105,5 @@ impl Engine {
         }
         self.run_edits_on_host();
         steps_lost
-    }
-
-    /// Replaces the state, and drops all that was waiting.
-    pub fn restart(&mut self, Restart { state, kinds, clock, geometry, touching }: Restart) {
-        self.journal.restart(clock, geometry);
-        self.mirror = Mirror::default();
-        self.shrink_policy = ShrinkPolicy::default();
-        self.kinds = kinds;
-        self.events = EventTracker::new(touching, clock.steps);
-        self.move_to_host(state);
-    }
-
-    /// The geometry table, for a restart that needs the same, unless some of it is still waiting.
-    pub fn take_geometry(&mut self) -> Option<Vec<Quadword>> {
-        self.journal.take_geometry()
     }
 }

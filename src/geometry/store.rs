@@ -46,6 +46,14 @@ impl Geometries {
         placed
     }
 
+    /// Each geometry that `other` lacks at the same place, with that place and whether `other` has another there.
+    pub fn missing_from(&self, other: &Self) -> impl Iterator<Item = (u32, &Prepared, bool)> {
+        self.stored.iter().filter_map(|(place, (own, _))| {
+            let there = other.stored.get(place).map(|(prepared, _)| prepared.hash);
+            (there != Some(own.hash)).then_some((*place, &**own, there.is_some()))
+        })
+    }
+
     pub fn quadwords(&self) -> u32 {
         self.quadwords.end()
     }

@@ -49,7 +49,7 @@ impl DirtySet {
     }
 
     #[inline]
-    fn insert_run(&mut self, run: usize, bits: RunBits) {
+    pub fn insert_run(&mut self, run: usize, bits: RunBits) {
         if run >= self.runs.len() {
             self.runs.resize(run + 1, 0);
             self.occupied.resize(run / RUN + 1, 0);
@@ -106,5 +106,19 @@ impl DirtySet {
         kept.runs.iter_mut().enumerate().for_each(|(run, bits)| *bits &= self.run(run));
         kept.prune();
         *self = kept;
+    }
+}
+
+impl Extend<usize> for DirtySet {
+    fn extend<I: IntoIterator<Item = usize>>(&mut self, slots: I) {
+        slots.into_iter().for_each(|slot| self.insert(slot));
+    }
+}
+
+impl FromIterator<usize> for DirtySet {
+    fn from_iter<I: IntoIterator<Item = usize>>(slots: I) -> Self {
+        let mut set = Self::default();
+        set.extend(slots);
+        set
     }
 }

@@ -44,6 +44,14 @@ impl QueryBvh {
         self.note(|changes| changes.colliders.insert(slot as usize));
     }
 
+    /// A restore has changed this collider, whose generation may come round again with another geometry.
+    pub fn note_restored_collider(&mut self, slot: usize) {
+        if let Some(&Some(Place { tier, index })) = self.places.get(slot) {
+            self.tiers[usize::from(tier)].item_mut(index as usize).forget_geometry();
+        }
+        self.note_collider(slot as u32);
+    }
+
     pub fn note_body(&mut self, slot: u32) {
         self.note(|changes| changes.bodies.insert(slot as usize));
     }

@@ -28,6 +28,11 @@ impl Item {
         Self { slot, ..Self::new(Zeroable::zeroed(), None) }
     }
 
+    /// Has the next update look the geometry up, though the collider's generation may be the same.
+    pub fn forget_geometry(&mut self) {
+        (self.generation, self.geometry) = (0, None);
+    }
+
     pub fn update(&mut self, scene: &Scene, geometries: &Geometries) {
         let collider = &scene.colliders[self.slot as usize];
         if std::mem::replace(&mut self.generation, collider.generation) != collider.generation {

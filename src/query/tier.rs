@@ -44,6 +44,10 @@ impl Tier {
         Self { sorted_size: tier.size, ..tier }
     }
 
+    pub fn item_mut(&mut self, index: usize) -> &mut Item {
+        &mut self.items[index]
+    }
+
     pub fn items(&self) -> &[Item] {
         &self.items
     }

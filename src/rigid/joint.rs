@@ -5,9 +5,7 @@ use std::f32::consts::PI;
 use bytemuck::Zeroable;
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::registry::shrink;
-use crate::common::Slots;
-use crate::common::limits;
+use crate::common::{SharedVec, Slots, limits};
 use crate::physics::{self, HUGE, JointFlags, JointFrames, JointSettings, Lengths, Per, Scene};
 use crate::simd::Scalar;
 use crate::{BodyId, Error, JointKind, Result};
@@ -16,15 +14,15 @@ use crate::{BodyId, Error, JointKind, Result};
 #[derive(Clone, Default)]
 pub struct Joints {
     pub slots: Slots,
-    pub descriptions: Vec<Joint>,
+    pub descriptions: SharedVec<Joint, 64>,
     /// For each joint, the one before it in the list of body a and in that of b.
-    previous: Vec<[Option<u32>; 2]>,
+    previous: SharedVec<[Option<u32>; 2], 256>,
 }
 
 impl Joints {
     /// Those of a scene whose lists are sound.
     pub fn of_scene(scene: &Scene, slots: Slots, descriptions: Vec<Joint>) -> Self {
-        let mut joints = Self { slots: Slots::default(), descriptions, previous: Vec::new() };
+        let mut joints = Self { descriptions: descriptions.into_iter().collect(), ..Self::default() };
         for (slot, _) in slots.occupants() {
             let frames = &scene.joint_frames[slot as usize];
             for body in [frames.body_a, frames.body_b] {
@@ -42,15 +40,15 @@ impl Joints {
     /// Sets that for the joint that a link leads to: a slot plus one, or zero for none.
     pub fn set_previous(&mut self, scene: &Scene, link: u32, body: u32, previous: Option<u32>) {
         if let Some(slot) = (link as usize).checked_sub(1) {
-            self.previous.resize(self.previous.len().max(slot + 1), [None; 2]);
+            self.previous.grow(slot + 1, [None; 2]);
             self.previous[slot][usize::from(scene.joint_frames[slot].body_a != body)] = previous;
         }
     }
 
     /// Follows a scene that has shrunk to these lengths.
     pub fn shrink(&mut self, lengths: &Lengths) {
-        shrink(&mut self.descriptions, lengths[Per::Joint]);
-        shrink(&mut self.previous, lengths[Per::Joint]);
+        self.descriptions.truncate(lengths[Per::Joint] as usize);
+        self.previous.truncate(lengths[Per::Joint] as usize);
     }
 }
 

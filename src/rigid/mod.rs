@@ -10,4 +10,4 @@ pub use body::{Body, weighed};
 pub use collider::{CheckedCollider, Collider, solid_of};
 pub use config::WorldConfig;
 pub use joint::{Given, Joint, Joints};
-pub use registry::{Count, Registry, put};
+pub use registry::{Count, Registry};

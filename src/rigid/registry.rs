@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::common::Slots;
+use crate::common::{SharedVec, Slots};
 use crate::physics::{self, ColliderFlags, Lengths, NONE, Per, Scene, ShapeType, WorldCollider};
 use crate::simd::Scalar;
 use crate::state::WorldCounts;
@@ -13,12 +13,12 @@ pub struct Registry {
     pub bodies: Slots,
     pub colliders: Slots,
     /// By body slot, its first and last collider. The other two link the rest, by collider slot.
-    collider_lists: Vec<[u32; 2]>,
-    next_collider: Vec<u32>,
-    previous_collider: Vec<u32>,
+    collider_lists: SharedVec<[u32; 2]>,
+    next_collider: SharedVec<u32>,
+    previous_collider: SharedVec<u32>,
     /// By body slot, any mass that was set outright. `densities` goes by collider slot.
-    pub masses: Vec<Option<f32>>,
-    pub densities: Vec<f32>,
+    pub masses: SharedVec<Option<f32>>,
+    pub densities: SharedVec<f32>,
     pub counts: WorldCounts,
     moving: u32,
     fixed: u32,
@@ -38,18 +38,6 @@ pub enum Count {
     Out = -1,
 }
 
-/// Sets an element, growing the table if need be.
-pub fn put<T: Clone>(table: &mut Vec<T>, slot: u32, value: T) {
-    table.resize(table.len().max(slot as usize + 1), value.clone());
-    table[slot as usize] = value;
-}
-
-/// Drops the elements past this length, and frees the spare room.
-pub fn shrink<T>(table: &mut Vec<T>, length: u32) {
-    table.truncate(length as usize);
-    table.shrink_to_fit();
-}
-
 impl Registry {
     /// The registry of a saved scene. `order` has each living collider once, those of a body in their order.
     pub fn of_scene(
@@ -59,7 +47,8 @@ impl Registry {
         masses: Vec<Option<f32>>,
         densities: Vec<f32>,
     ) -> Self {
-        let collider_lists = vec![[NONE; 2]; scene.poses.len()];
+        let collider_lists = scene.poses.iter().map(|_| [NONE; 2]).collect();
+        let (masses, densities) = (masses.into_iter().collect(), densities.into_iter().collect());
         let mut registry = Self { bodies, colliders, collider_lists, masses, densities, ..Self::default() };
         for &slot in order {
             let collider = &scene.colliders[slot as usize];
@@ -80,23 +69,23 @@ impl Registry {
 
     pub fn add(&mut self, mass: Option<f32>) -> BodyId {
         let (slot, generation) = self.bodies.take();
-        put(&mut self.collider_lists, slot, [NONE; 2]);
-        put(&mut self.masses, slot, mass);
+        self.collider_lists.put(slot as usize, [NONE; 2]);
+        self.masses.put(slot as usize, mass);
         BodyId { slot, generation }
     }
 
     /// Adds a collider to the end of a body's list.
     pub fn link(&mut self, body: u32, density: f32) -> ColliderId {
         let (slot, generation) = self.colliders.take();
-        put(&mut self.densities, slot, density);
+        self.densities.put(slot as usize, density);
         self.append(body, slot);
         ColliderId { slot, generation }
     }
 
     fn append(&mut self, body: u32, slot: u32) {
-        put(&mut self.next_collider, slot, NONE);
+        self.next_collider.put(slot as usize, NONE);
         let [first, last] = &mut self.collider_lists[body as usize];
-        put(&mut self.previous_collider, slot, *last);
+        self.previous_collider.put(slot as usize, *last);
         *self.next_collider.get_mut(std::mem::replace(last, slot) as usize).unwrap_or(first) = slot;
     }
 
@@ -112,9 +101,8 @@ impl Registry {
     /// A body's collider slots, in the order in which they were added.
     pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> {
         let present = |slot: u32| (slot != NONE).then_some(slot);
-        std::iter::successors(present(self.collider_lists[body as usize][0]), move |slot| {
-            present(self.next_collider[*slot as usize])
-        })
+        let first = self.collider_lists.get(body as usize).and_then(|[first, _]| present(*first));
+        std::iter::successors(first, move |slot| present(self.next_collider[*slot as usize]))
     }
 
     /// Lowers the peak counts to the present ones. Those of sensors and reporters stay, since an event may be owed.
@@ -136,11 +124,11 @@ impl Registry {
 
     /// Follows a scene that has shrunk to these lengths.
     pub fn shrink(&mut self, lengths: &Lengths) {
-        shrink(&mut self.collider_lists, lengths[Per::Body]);
-        shrink(&mut self.masses, lengths[Per::Body]);
-        shrink(&mut self.next_collider, lengths[Per::Collider]);
-        shrink(&mut self.previous_collider, lengths[Per::Collider]);
-        shrink(&mut self.densities, lengths[Per::Collider]);
+        self.collider_lists.truncate(lengths[Per::Body] as usize);
+        self.masses.truncate(lengths[Per::Body] as usize);
+        self.next_collider.truncate(lengths[Per::Collider] as usize);
+        self.previous_collider.truncate(lengths[Per::Collider] as usize);
+        self.densities.truncate(lengths[Per::Collider] as usize);
     }
 
     /// Adds the colliders of a body of this kind to the counts, or subtracts them.

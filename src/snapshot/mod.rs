@@ -43,9 +43,11 @@ impl Snapshot {
     /// Serialises the snapshot into bytes that every later release can read, on any machine.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut sections = Sections::default();
-        persistent::write(&mut sections, &self.0);
-        caches::write(&mut sections, &self.0);
-        sparse::pack(&mut sections, &self.0);
+        let thawed = self.0.frozen.is_some().then(|| self.0.thawed());
+        let saved = thawed.as_ref().unwrap_or(&self.0);
+        persistent::write(&mut sections, saved);
+        caches::write(&mut sections, saved);
+        sparse::pack(&mut sections, saved);
         envelope::to_bytes(sections.0.iter().chain(&self.0.kind_sections.0))
     }
 

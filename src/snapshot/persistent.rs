@@ -35,7 +35,7 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
     let order: Vec<u32> = (0..registry.bodies.total()).flat_map(|body| registry.colliders_of(body)).collect();
     let given: Vec<u32> = joints.descriptions.iter().map(|joint| joint.given().bits()).collect();
     sections.put_words(layouts::GIVEN_MASSES, &masses);
-    sections.put_words(layouts::DENSITIES, &registry.densities);
+    sections.put_words(layouts::DENSITIES, &registry.densities.iter().copied().collect::<Vec<_>>());
     sections.put_words(layouts::COLLIDER_ORDER, &order);
     sections.put_words(layouts::JOINTS_GIVEN, &given);
     geometry::write(sections, &saved.geometries);
@@ -66,10 +66,11 @@ pub fn read(sections: &Sections) -> Result<Saved> {
     Ok(Saved {
         config,
         clock,
-        geometries: geometry::read(sections, &scene.colliders)?,
+        geometries: geometry::read(sections, &scene.colliders)?.into(),
         joints: read_joints(sections, &scene, joints, &registry.bodies)?,
         scene,
         contacts: ContactCache::default(),
+        frozen: None,
         registry,
         touching: sections.get(&layouts::TOUCHING)?,
         kinds: Kinds::default(),

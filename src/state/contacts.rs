@@ -32,13 +32,12 @@ impl ContactCache {
 
     /// The same pairs and contacts in an order that depends on neither backend.
     pub fn sorted(self) -> Self {
-        let key = |pair: &Pair| (pair.a, pair.b, pair.axis);
         let mut apart: Vec<Pair> = self.apart().collect();
-        apart.sort_unstable_by_key(key);
+        apart.sort_unstable_by_key(Pair::key);
         let mut manifolds: Vec<ManifoldContact> = self.manifolds().collect();
-        manifolds.sort_unstable_by_key(|each| key(&each.pair()));
+        manifolds.sort_unstable_by_key(|each| each.pair().key());
         let mut points: Vec<PointContact> = self.points().collect();
-        points.sort_unstable_by_key(|point| key(&point.pair()));
+        points.sort_unstable_by_key(|point| point.pair().key());
         Self::new(self.fat_aabbs, apart, points, &manifolds)
     }
 
@@ -81,6 +80,13 @@ impl ContactCache {
         let points = self.point_manifolds.iter().map(|manifold| manifold.separation);
         let separations = points.chain(self.manifold_origins.iter().map(|origin| origin.separation));
         self.contacts().zip(separations).filter(|(contact, gap)| physics::is_touching::<Scalar>(contact, *gap)).count()
+    }
+}
+
+impl Pair {
+    /// What pairs are sorted by. No two have the same.
+    pub fn key(&self) -> (u32, u32, u32) {
+        (self.a, self.b, self.axis)
     }
 }
 

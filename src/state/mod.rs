@@ -5,6 +5,7 @@ pub mod compare;
 mod contacts;
 mod counts;
 mod edits;
+mod frozen;
 mod scene;
 mod schedule;
 pub mod sections;
@@ -14,6 +15,7 @@ pub use clock::{Clock, MAX_STRETCHES, StepRequest, Tick};
 pub use compare::Difference;
 pub use counts::WorldCounts;
 pub use edits::{BodyChange, EditBatch, RecordWrites, WriteStarts};
+pub use frozen::{Frozen, PagePairs, Runs, SORTS, slots_of_run};
 pub use schedule::Phase;
 pub use statistics::{Stats, statistics};
 

@@ -111,7 +111,7 @@ impl Sections {
 
     /// Adds an allocator whose tables have this many rows. Those past its slots get the generation zero.
     pub fn put_slots(&mut self, [generations, free, end]: SlotTags, slots: &Slots, rows: u32) {
-        let mut padded = slots.generations().to_vec();
+        let mut padded: Vec<u32> = slots.generations().collect();
         padded.resize(rows as usize, 0);
         self.insert(generations, 1, padded);
         self.insert(free, 1, slots.free().collect());

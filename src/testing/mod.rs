@@ -13,10 +13,10 @@ pub use lanes::results_of_four_lanes;
 
 use glam::{Quat, Vec3};
 
-use crate::physics::Table;
+use crate::physics::{DirtySet, Table};
 use crate::vulkan::faults;
 pub use crate::vulkan::faults::Call;
-use crate::{BodyId, Error, World};
+use crate::{BodyId, Error, Snapshot, World};
 
 /// Has `hook` decide whether each of this thread's Vulkan calls fails. `None` lets them all through.
 pub fn set_fault_hook(hook: Option<faults::Plan>) {
@@ -35,4 +35,17 @@ pub fn record_size(name: &str) -> Option<u64> {
 pub fn inertia(world: &World, body: BodyId) -> (Vec3, Quat) {
     let properties = &world.engine.scene().body_properties[body.slot as usize];
     (properties.inertia.into(), Quat::from_array(properties.inertia_frame))
+}
+
+/// How many runs of records, of fat AABBs and of pairs two snapshots do not share, if the CPU made both.
+pub fn unshared_runs(one: &Snapshot, other: &Snapshot) -> Option<usize> {
+    let (one, other) = (one.0.frozen.as_ref()?, other.0.frozen.as_ref()?);
+    let mut runs: [DirtySet; 5] = Default::default();
+    let [fat_aabbs, pages, records @ ..] = &mut runs;
+    one.fat_aabbs.add_unshared(&other.fat_aabbs, fat_aabbs);
+    one.pages.add_unshared(&other.pages, pages);
+    for ((own, others), runs) in one.records.iter().zip(&other.records).zip(records) {
+        own.runs.add_unshared(&others.runs, runs);
+    }
+    Some(runs.iter().map(DirtySet::count).sum())
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use bytemuck::Zeroable;
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::World;
@@ -217,7 +219,8 @@ impl World {
         let kind = self.kind_of(body);
         let id = self.registry.link(body, collider.density);
         let shape = collider.geometry.map_or(collider.record.shape, |prepared| {
-            self.geometries.take(&prepared, |start| self.engine.write_geometry(start, prepared.clone()))
+            let geometries = Arc::make_mut(&mut self.geometries);
+            geometries.take(&prepared, |start| self.engine.write_geometry(start, prepared.clone()))
         });
         let record = physics::Collider { body, shape, generation: id.generation, ..collider.record };
         self.write_collider(id.slot, record, collider.filter, kind == BodyKind::Fixed);
@@ -232,7 +235,9 @@ impl World {
         let kind = self.kind_of(record.body);
         self.registry.count_collider(kind, &record, &self.engine.scene().collider_filters[slot as usize], Count::Out);
         self.registry.unlink(record.body, slot);
-        self.geometries.release(&record);
+        if record.geometry_start().is_some() {
+            Arc::make_mut(&mut self.geometries).release(&record);
+        }
         self.write_collider(slot, Zeroable::zeroed(), Zeroable::zeroed(), kind == BodyKind::Fixed);
         self.note_solid(record.body, slot);
         self.rendering.note_changed_colliders();

@@ -17,6 +17,7 @@ mod weighing;
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
 pub use bodies::{BodyMut, BodyRef};
 pub use colliders::{ColliderMut, ColliderRef};
@@ -48,7 +49,7 @@ const BODY_STEPS_PER_SUBMISSION: u32 = 1 << 26;
 pub struct World {
     config: WorldConfig,
     registry: Registry,
-    geometries: Geometries,
+    geometries: Arc<Geometries>,
     joints: Joints,
     /// By slot, for the bodies of many colliders that have been weighed.
     mass_trees: HashMap<u32, MassTree>,
@@ -91,7 +92,7 @@ impl World {
         Self {
             config,
             registry: Registry::default(),
-            geometries: Geometries::default(),
+            geometries: Arc::default(),
             joints: Joints::default(),
             mass_trees: HashMap::new(),
             engine,

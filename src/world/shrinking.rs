@@ -1,5 +1,7 @@
 //! Giving back memory once most of a world has been removed.
 
+use std::sync::Arc;
+
 use super::World;
 use crate::Result;
 use crate::engine::{Needs, ReadRequest};
@@ -49,7 +51,7 @@ impl World {
         self.registry.limit_peaks(most_colliders);
         self.registry.shrink(&lengths);
         self.joints.shrink(&lengths);
-        self.geometries.release_memory();
+        Arc::make_mut(&mut self.geometries).release_memory();
         self.rendering.release_memory();
         self.resources.iter_mut().for_each(|resources| resources.release_memory());
         if let Err(error) = self.engine.reserve_bodies(self.registry.counts.reserved_bodies) {

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::engine::Restart;
+use crate::engine::{Extent, Restart};
 use crate::geometry::Geometries;
-use crate::physics::{HostTables, KindTables, Quadword};
+use crate::physics::{KindTables, Quadword};
 use crate::snapshot::{Saved, Snapshot};
-use crate::state::State;
 use crate::state::sections::Sections;
 use crate::{Error, Result};
 
@@ -15,33 +14,33 @@ impl World {
     /// Saves all that affects later steps: bodies, joints, contacts, particles, waiting edits and the
     /// settings. On a GPU this waits for a download. No frame may be in flight.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        let fetched = self.fetch_sorted("snapshot")?;
+        // A state on the host is frozen where it lies, so it need only be brought up to date.
+        let extent = if self.engine.is_on_device() { Extent::Everything } else { Extent::Motions };
+        let mut fetched = self.fetch("snapshot", extent)?;
+        let frozen = self.engine.freeze();
+        let contacts = std::mem::take(&mut fetched.contacts);
         let (scene, kind_tables) = self.engine.tables_of(&fetched);
         let mut kind_sections = Sections::default();
         self.engine.kinds().iter().for_each(|kind| kind.save(kind_tables, &mut kind_sections));
-        let mut scene = scene.clone();
-        let mut contacts = fetched.contacts;
-        let mut registry = self.registry.clone();
-        let mut joints = self.joints.clone();
-        // The tables may not have shrunk yet.
-        let lengths = scene.lengths_in_use(&contacts, self.needed_lengths());
-        scene.shrink(&lengths);
-        contacts.fat_aabbs.truncate(scene.colliders.len());
-        registry.shrink(&lengths);
-        registry.forget_peaks();
-        joints.shrink(&lengths);
-        Ok(Snapshot(Arc::new(Saved {
+        let (scene, contacts) = if frozen.is_some() { Default::default() } else { (scene.clone(), contacts.sorted()) };
+        let mut saved = Saved {
             config: self.config.clone(),
             clock: self.engine.journal().clock(),
             scene,
             contacts,
-            registry,
+            frozen,
+            registry: self.registry.clone(),
             geometries: self.geometries.clone(),
-            joints,
+            joints: self.joints.clone(),
             touching: self.engine.touching_pairs(),
             kinds: self.engine.kinds().clone(),
             kind_sections,
-        })))
+        };
+        saved.registry.forget_peaks();
+        if saved.frozen.is_none() {
+            saved.trim();
+        }
+        Ok(Snapshot(Arc::new(saved)))
     }
 
     /// Makes this world what the snapshot's was, with its ids and its [settings](crate::WorldConfig). It keeps its own
@@ -56,7 +55,22 @@ impl World {
         let geometry = self.geometry_for(&saved.geometries)?;
 
         // Nothing fails from here on.
-        let old = std::mem::replace(&mut self.registry, saved.registry.clone()).counts;
+        let is_replaced = !Arc::ptr_eq(&saved.geometries, &self.geometries)
+            && saved.geometries.missing_from(&self.geometries).any(|(.., is_replaced)| is_replaced);
+        let restart = Restart { kind_tables, kinds, clock: saved.clock, geometry, touching: &saved.touching };
+        // What a query has cached of a geometry goes by its collider's record, which need not differ.
+        let (registry, joints) = match saved.frozen.as_ref().filter(|to| !is_replaced && self.engine.can_rewind(to)) {
+            Some(frozen) => {
+                self.engine.rewind(frozen, restart);
+                (saved.registry.clone(), saved.joints.clone())
+            }
+            None => {
+                let Saved { scene, contacts, registry, joints, .. } = saved.thawed();
+                self.engine.restart(scene, contacts, restart);
+                (registry, joints)
+            }
+        };
+        let old = std::mem::replace(&mut self.registry, registry).counts;
         let counts = &mut self.registry.counts;
         counts.reserved_bodies = old.reserved_bodies;
         counts.reserved_contacts = old.reserved_contacts;
@@ -65,27 +79,28 @@ impl World {
         self.config = saved.config.clone().max_simd_width(self.config.max_simd_width);
         self.geometries = saved.geometries.clone();
         self.mass_trees.clear();
-        self.joints = saved.joints.clone();
-        let state = State { scene: saved.scene.clone(), contacts: saved.contacts.clone(), kinds: kind_tables };
-        self.engine.restart(Restart { state, kinds, clock: saved.clock, geometry, touching: &saved.touching });
+        self.joints = joints;
         self.rendering.forget_targets();
         Ok(())
     }
 
-    /// The geometry table for `geometries`. If they are the world's own, as in a rollback, its table is reused.
-    fn geometry_for(&mut self, geometries: &Geometries) -> Result<Vec<Quadword>> {
-        let is_same =
-            (geometries.hash(), geometries.quadwords()) == (self.geometries.hash(), self.geometries.quadwords());
-        if is_same && let Some(own) = self.engine.take_geometry() {
-            return Ok(own);
-        }
-        let mut table = Vec::new();
+    /// The geometry table for `geometries`. If the world's own is long enough, as in a rollback, it is reused.
+    fn geometry_for(&mut self, geometries: &Arc<Geometries>) -> Result<Vec<Quadword>> {
         let length = geometries.quadwords() as usize;
-        table
-            .try_reserve_exact(length)
-            .map_err(|error| Error::OutOfMemory(format!("the snapshot's geometry: {error}")))?;
-        table.resize(length, [0; 4]);
-        for (start, prepared) in geometries.placed() {
+        let none = Geometries::default();
+        let (mut table, present) = match self.engine.take_geometry(length) {
+            Some(own) if Arc::ptr_eq(geometries, &self.geometries) => return Ok(own),
+            Some(own) => (own, &*self.geometries),
+            None => {
+                let mut table = Vec::new();
+                table
+                    .try_reserve_exact(length)
+                    .map_err(|error| Error::OutOfMemory(format!("the snapshot's geometry: {error}")))?;
+                table.resize(length, [0; 4]);
+                (table, &none)
+            }
+        };
+        for (start, prepared, _) in geometries.missing_from(present) {
             table[start as usize..][..prepared.quadwords.len()].copy_from_slice(&prepared.quadwords);
         }
         Ok(table)

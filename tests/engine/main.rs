@@ -23,6 +23,7 @@ mod mechanics;
 mod particles;
 mod passive;
 mod queries;
+mod rollback;
 mod shape_casts;
 mod shapes;
 mod shortcuts;

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::cpu::tree::{Changed, FAN, Items, Query, Tree, VOID, union};
-use crate::physics::{self, Aabb, AabbChange, BodyType, ColliderFilter, ColliderTree, SweptAabb};
+use crate::physics::{self, Aabb, AabbChange, BodyType, ColliderFilter, ColliderTree, DirtySet, SweptAabb};
 use crate::simd::{LaneRefs, Lanes, splat, vectorized};
 
 /// Every collider's fat AABB, in the last step and in this one, and its groups.
@@ -113,6 +113,16 @@ impl<L: Lanes> ColliderTrees<L> {
             changed.map(|&item| Changed { item, is_reset: aabbs.changes[item as usize].contains(AabbChange::RESET) });
         for tree in ColliderTree::ALL {
             self.0[tree as usize].update(&Members { tree, aabbs }, changed.clone(), threaded);
+        }
+    }
+
+    /// Has the next update take in these colliders' fat AABBs, which have changed between steps.
+    pub fn note_rewound(&mut self, fat_aabbs: &[Aabb], slots: &DirtySet) {
+        let aabbs = FatAabbs { before: &[], now: fat_aabbs, changes: &[], filters: &[] };
+        for tree in ColliderTree::ALL {
+            let changed = slots.iter().map(|slot| Changed { item: slot as u32, is_reset: false });
+            self.0[tree as usize].note(&Members { tree, aabbs }, changed);
+            self.0[tree as usize].tidy_notes();
         }
     }
 

@@ -70,7 +70,7 @@ impl<L: Lanes> BroadPhase<L> {
         scene.dirty_colliders.clear();
     }
 
-    fn cover(&mut self, slots: usize) {
+    pub(super) fn cover(&mut self, slots: usize) {
         self.fat_aabbs.resize(slots, Zeroable::zeroed());
         self.next_fat_aabbs.resize(slots, Zeroable::zeroed());
         self.world_colliders.resize(slots, Zeroable::zeroed());

@@ -20,7 +20,7 @@ use crate::physics::{
     SweptAabb, Trajectory, WorldCollider,
 };
 use crate::simd::Lanes;
-use crate::state::TooManyPairs;
+use crate::state::{Runs, TooManyPairs, slots_of_run};
 
 /// The work on one page of colliders in this step.
 #[derive(Default)]
@@ -96,6 +96,28 @@ impl<L: Lanes> BroadPhase<L> {
 
     pub fn fat_aabbs(&self) -> &[Aabb] {
         &self.fat_aabbs
+    }
+
+    /// The pages in which this step changes a fat AABB.
+    pub fn changed_pages(&self) -> impl Iterator<Item = usize> {
+        self.tasks.iter().filter(|task| !task.changed.is_empty()).map(|task| task.page)
+    }
+
+    /// Takes these runs of fat AABBs from `target`, in a scene of so many collider slots. Each collider whose own
+    /// differs becomes `dirty`, and the trees take note of all that are.
+    pub fn rewind(&mut self, target: &Runs<[Aabb]>, runs: &DirtySet, dirty: &mut DirtySet, slots: usize) {
+        self.cover(slots);
+        for run in runs.iter() {
+            let mut saved = target.get(run).unwrap_or_default().iter().copied();
+            for slot in slots_of_run(run, slots) {
+                let aabb = saved.next().unwrap_or_else(bytemuck::Zeroable::zeroed);
+                if bytemuck::bytes_of(&std::mem::replace(&mut self.fat_aabbs[slot], aabb)) != bytemuck::bytes_of(&aabb)
+                {
+                    dirty.insert(slot);
+                }
+            }
+        }
+        self.trees.note_rewound(&self.fat_aabbs, dirty);
     }
 
     pub fn awake_pages(&self) -> &[usize] {

@@ -7,10 +7,11 @@ use crate::cpu::dependents::Dependents;
 use crate::cpu::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{
-    self, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, DirtySet,
-    JointSettings, JointType, OVERFLOW_COLOUR, Pose, RUN, Scene,
+    self, Aabb, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, DirtySet,
+    JointSettings, JointType, OVERFLOW_COLOUR, Pose, Scene,
 };
 use crate::simd::Scalar;
+use crate::state::slots_of_run;
 
 /// Where a contact lies among the pages.
 #[derive(Clone, Copy, Default)]
@@ -58,7 +59,7 @@ pub struct Colouring {
 }
 
 fn slots_of(runs: &[usize], length: usize) -> impl Iterator<Item = usize> {
-    runs.iter().flat_map(move |run| run * RUN..length.min((run + 1) * RUN))
+    runs.iter().flat_map(move |run| slots_of_run(*run, length))
 }
 
 fn form_of(settings: &JointSettings) -> Form {
@@ -94,8 +95,8 @@ impl Colouring {
 
     /// Returns whether any constraint was added, was removed or changed its bin.
     pub fn update(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
+        self.cover(scene);
         let poses = &scene.poses;
-        self.bodies.resize(poses.len(), BodyColours::default());
         std::mem::take(&mut self.inherited).iter().for_each(|contact| self.take_colour(contact, poses));
         self.bidders.clear();
         let mut changed = self.collect(pages, |page| &mut page.points, poses, ConstraintType::Point)
@@ -120,10 +121,39 @@ impl Colouring {
         changed
     }
 
-    /// Finds the runs of joints that have been edited, or that have a dirty body.
-    pub fn list_joints(&mut self, scene: &Scene) {
+    /// Makes room for every body and joint of a scene.
+    pub fn cover(&mut self, scene: &Scene) {
+        self.bodies.resize(scene.poses.len(), BodyColours::default());
         self.joints.resize(scene.joint_states.len(), Contact { colour: COLOUR_IDLE, ..bytemuck::Zeroable::zeroed() });
         self.joint_bins.resize(scene.joint_states.len(), Bin::UNSOLVED);
+    }
+
+    pub fn free(&mut self, contact: &Contact) {
+        contact.bodies().into_iter().for_each(|body| self.bodies[body as usize].taken &= !bit(contact.colour));
+    }
+
+    /// Frees a joint's colour. The next step that lists it enters it again.
+    pub fn withdraw_joint(&mut self, slot: usize) {
+        let joint = self.joints[slot];
+        self.free(&joint);
+        self.joints[slot].colour = COLOUR_IDLE;
+    }
+
+    /// Takes a contact's colour on the bodies that were dynamic in the last step, whatever edits have made of them.
+    pub fn take_as_paired(&mut self, contact: &Contact, fat_aabbs: &[Aabb]) {
+        let aabbs = [contact.collider_a, contact.collider_b].map(|slot| &fat_aabbs[slot as usize]);
+        for aabb in aabbs.into_iter().filter(|aabb| aabb.body_type() == BodyType::Dynamic) {
+            self.bodies[aabb.body as usize].taken |= bit(contact.colour);
+        }
+    }
+
+    pub fn joint_runs(&self) -> &[usize] {
+        &self.joint_runs
+    }
+
+    /// Finds the runs of joints that have been edited, or that have a dirty body.
+    pub fn list_joints(&mut self, scene: &Scene) {
+        self.cover(scene);
         self.joint_runs.clear();
         self.joint_runs.extend(scene.dirty_joints.runs());
         self.dependents.add_runs(&scene.dirty_bodies, &mut self.joint_runs);
@@ -136,7 +166,7 @@ impl Colouring {
     /// The listed joints' bins, in runs that each have their first address.
     pub fn joint_bins(&self) -> impl Iterator<Item = (Address, &[Bin])> + Clone {
         self.joint_runs.iter().map(|run| {
-            let slots = run * RUN..self.joint_bins.len().min((run + 1) * RUN);
+            let slots = slots_of_run(*run, self.joint_bins.len());
             (Address { page: 0, index: slots.start as u32 }, &self.joint_bins[slots])
         })
     }
@@ -200,10 +230,7 @@ impl Colouring {
         let mut changed = false;
         for (page, list) in (0..).zip(pages.busy.iter_mut().map(list_of)) {
             changed |= std::mem::take(&mut list.changed);
-            for contact in list.ended.drain(..) {
-                self.bodies[contact.body_a as usize].taken &= !bit(contact.colour);
-                self.bodies[contact.body_b as usize].taken &= !bit(contact.colour);
-            }
+            list.ended.drain(..).for_each(|contact| self.free(&contact));
             let mut next = 0;
             while let Some(index) = Bin::first_overflow(&list.bins, next) {
                 let stored = &list.contacts[index];

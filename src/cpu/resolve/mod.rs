@@ -14,7 +14,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use blocks::Blocks;
-use colouring::{Address, Colouring};
+use colouring::Address;
+pub use colouring::Colouring;
 use constraints::Constraint;
 use impacts::Impacts;
 use overflow::Overflow;
@@ -72,7 +73,7 @@ struct Task {
 }
 
 pub struct Solver<L: Lanes> {
-    colouring: Colouring,
+    pub colouring: Colouring,
     points: Blocks<L, PointContact>,
     manifolds: Blocks<L, ManifoldContact>,
     joints: Blocks<L, JointState>,
@@ -124,6 +125,10 @@ impl<L: Lanes> Solver<L> {
 
     pub fn touching(&self) -> usize {
         self.touching.load(Relaxed)
+    }
+
+    pub fn set_touching(&mut self, contacts: usize) {
+        *self.touching.get_mut() = contacts;
     }
 
     pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step) {

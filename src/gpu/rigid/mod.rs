@@ -60,7 +60,8 @@ fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {
 fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
     stepper.dispatch(kernels::FinishBodies, Dispatch::Bodies)?;
     if stepper.steps_with(StepFlags::CONTINUOUS) {
-        stepper.dispatch(kernels::SweepColliders { has_meshes: stepper.counts.largest_mesh > 0 }, Dispatch::Colliders)?;
+        stepper
+            .dispatch(kernels::SweepColliders { has_meshes: stepper.counts.largest_mesh > 0 }, Dispatch::Colliders)?;
         stepper.dispatch(kernels::StopBodies, Dispatch::Bodies)?;
     }
     Ok(())

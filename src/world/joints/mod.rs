@@ -8,7 +8,7 @@ pub use handles::{JointMut, JointRef};
 use super::World;
 use crate::common::limits;
 use crate::physics::{self, JointFrames, JointSettings, Properties, Scene, table};
-use crate::rigid::{Joint, put};
+use crate::rigid::Joint;
 use crate::simd::Scalar;
 use crate::state::BodyChange;
 use crate::{BodyId, BodyKind, Error, JointId, JointKind, Result};
@@ -54,7 +54,7 @@ impl World {
             self.joints.set_previous(self.engine.scene(), next, body, Some(slot));
         }
         self.refresh_pairs_of(&joint);
-        put(&mut self.joints.descriptions, slot, joint);
+        self.joints.descriptions.put(slot as usize, joint);
         Ok(JointId { slot, generation })
     }
 

@@ -22,12 +22,14 @@ enum Still {
     Asleep,
 }
 
-const CASES: [Case; 14] = [
+const CASES: [Case; 16] = [
     Case { name: "steps among fixed boxes", size: 20_000, make: |size| steps(size, Still::Fixed, step) },
     Case { name: "steps among sleepers", size: 20_000, make: |size| steps(size, Still::Asleep, step) },
     Case { name: "queries among fixed boxes", size: 10_000, make: |size| steps(size, Still::Fixed, step_and_ask) },
     Case { name: "queries among sleepers", size: 10_000, make: |size| steps(size, Still::Asleep, step_and_ask) },
     Case { name: "rollbacks among fixed boxes", size: 5_000, make: |size| steps(size, Still::Fixed, roll_back) },
+    Case { name: "rollbacks among sleepers", size: 5_000, make: |size| steps(size, Still::Asleep, roll_back) },
+    Case { name: "rollbacks of a shot", size: 5_000, make: |size| steps(size, Still::Fixed, roll_back_shot) },
     Case { name: "triangles in a moving sensor", size: 3_000, make: sensor_over_terrain },
     Case { name: "colliders added to one body", size: 1_000, make: |size| afresh(size, add_colliders) },
     Case { name: "colliders removed from one body", size: 1_000, make: |size| afresh(size, remove_colliders) },
@@ -135,6 +137,14 @@ fn step_and_ask(world: &mut World) -> Result<()> {
 fn roll_back(world: &mut World) -> Result<()> {
     let snapshot = world.snapshot()?;
     world.step(DT)?;
+    Ok(world.restore(&snapshot)?)
+}
+
+fn roll_back_shot(world: &mut World) -> Result<()> {
+    let snapshot = world.snapshot()?;
+    let shot = Body::dynamic().position(Vec3::Y * 3.0).linear_velocity(Vec3::X * 50.0);
+    world.add_body(shot.collider(Collider::sphere(0.1)))?;
+    step_and_ask(world)?;
     Ok(world.restore(&snapshot)?)
 }
 

@@ -85,7 +85,7 @@ impl Call {
             Action::UseParticles => use_particles(world, args),
             Action::Query => query(world, args),
             Action::ChangeWorld => change_world(world, args),
-            Action::Save => one_of!(args: save(world, saved)),
+            Action::Save => one_of!(args: save(world, saved, args.one_in(2))),
             Action::Restore => one_of!(args: saved.iter().try_for_each(|saved| world.restore(saved))),
             Action::StepMany => one_of!(args: world.step_many(0.05, args.below(25) as u32)),
             Action::Step => one_of!(args: world.step(args.step_length())),
@@ -93,9 +93,13 @@ impl Call {
     }
 }
 
-fn save(world: &mut World, saved: &mut Option<Snapshot>) -> Result<()> {
-    let bytes = world.snapshot()?.to_bytes();
-    *saved = Some(Snapshot::from_bytes(&bytes).expect("a world's own snapshot can be read"));
+/// Keeps a snapshot as it was read from bytes, or as the CPU made it, which that can go back to in place.
+fn save(world: &mut World, saved: &mut Option<Snapshot>, as_bytes: bool) -> Result<()> {
+    let snapshot = world.snapshot()?;
+    let read = Snapshot::from_bytes(&snapshot.to_bytes()).expect("a world's own snapshot can be read");
+    if as_bytes || world.backend() == Backend::Cpu {
+        *saved = Some(if as_bytes { read } else { snapshot });
+    }
     Ok(())
 }
 
