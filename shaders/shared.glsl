@@ -34,6 +34,7 @@
 #include "shared/collision/pair.glsl"
 #include "shared/collision/seams.glsl"
 #include "shared/collision/segments.glsl"
+#include "shared/collision/sensors.glsl"
 #include "shared/collision/separation.glsl"
 #include "shared/collision/spheres.glsl"
 #include "shared/collision/supports.glsl"

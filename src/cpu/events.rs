@@ -49,21 +49,16 @@ pub fn break_joints(joints: &[usize], scene: &mut Scene, step: &Step, events: &m
 pub fn report_touches(pages: &mut Pages, scene: &Scene, found: &Colliders, step: &Step, events: &mut Vec<RawEvent>) {
     let Scene { body_properties, collider_filters, colliders, identities, poses, .. } = scene;
     let Colliders { geometry, trajectories, world: world_colliders, .. } = *found;
-    let of_sensors = physics::UpdateSensorTables {
-        body_properties,
-        collider_filters,
-        colliders,
-        geometry,
-        identities,
-        poses,
-        world_colliders,
-    };
+    let of_sensors =
+        physics::IsSensedTables { body_properties, collider_filters, colliders, geometry, poses, world_colliders };
+    let of_overlaps = physics::UpdateSensorTables { collider_filters, colliders, identities };
     let of_points = physics::PointEventTables { colliders, identities, trajectories, world_colliders };
     let of_manifolds = physics::ManifoldEventTables { colliders, geometry, identities, trajectories, world_colliders };
     pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
         for pair in page.sensors.iter_mut().filter(|pair| found.is_awake(pair)) {
             let mut event = RawEvent::zeroed();
-            let has_changed = physics::update_sensor(&of_sensors, step, pair, &mut event);
+            let overlaps = physics::is_sensed(&of_sensors, step, pair);
+            let has_changed = physics::update_sensor(&of_overlaps, step, overlaps, pair, &mut event);
             page.events.extend(has_changed.then_some(event));
         }
         report_contacts(&mut page.points.contacts, scene, &mut page.events, |point| {

@@ -2,8 +2,11 @@
 
 use std::collections::HashSet;
 
-use vulkan_physics::glam::{Vec2, Vec3};
-use vulkan_physics::{Backend, Body, BodyId, BodyKind, Collider, Event, Joint, Particle, ParticleSystem, WorldConfig};
+use scenes::Random;
+use vulkan_physics::glam::{Quat, Vec2, Vec3};
+use vulkan_physics::{
+    Backend, Body, BodyId, BodyKind, Collider, Event, Joint, Particle, ParticleSystem, QueryFilter, WorldConfig,
+};
 
 use testkit::harness::*;
 use testkit::random_world;
@@ -233,5 +236,80 @@ fn joint_hides_even_a_kinematic_body_from_a_sensor_while_it_lasts() {
         sim.remove_joint(joint).unwrap();
         sim.run(1);
         assert_eq!(names(sim), ["entered", "exited", "entered"]);
+    });
+}
+
+#[test]
+fn sensors_of_every_shape_overlap_rough_ground_just_when_a_query_does() {
+    let mut random = Random(7);
+    let heights: Vec<f32> = (0..61 * 61).map(|_| random.between(-0.1, 0.1)).collect();
+    let points: Vec<Vec3> = (0..12).map(|_| random.vector(1.0)).collect();
+    let shapes = [
+        Collider::sphere(1.0),
+        Collider::cuboid(Vec3::new(2.0, 0.1, 1.0)),
+        Collider::capsule(1.0, 0.5),
+        Collider::cylinder(0.2, 1.5),
+        Collider::convex_hull(&points),
+    ];
+    on_both(config(), |sim| {
+        let ground = Collider::heightfield(61, 61, &heights, Vec2::splat(9.0));
+        sim.add(Body::fixed().rotation(Quat::from_rotation_z(0.2)).collider(ground));
+        let ids = shapes.clone().map(|shape| sim.add(Body::kinematic().collider(shape.sensor(true))));
+        let (mut random, mut inside, mut changes) = (Random(8), HashSet::new(), 0);
+        for _ in 0..40 {
+            let poses = ids.map(|_| (random.vector(1.5), random.rotation()));
+            for (id, (position, rotation)) in ids.into_iter().zip(poses) {
+                sim.body_mut(id).unwrap().set_position(position).unwrap();
+                sim.body_mut(id).unwrap().set_rotation(rotation).unwrap();
+            }
+            sim.run(1);
+            for event in sim.drain_events() {
+                changes += 1;
+                assert!(match event {
+                    Event::SensorEntered { sensor, .. } => inside.insert(sensor),
+                    Event::SensorExited { sensor, .. } => inside.remove(&sensor),
+                    _ => false,
+                });
+            }
+            for ((id, shape), (position, rotation)) in ids.iter().zip(&shapes).zip(poses) {
+                let found = sim.overlaps(shape, position, rotation, QueryFilter::default()).unwrap();
+                assert_eq!(inside.contains(id), !found.is_empty());
+            }
+            assert!(sim.profile().pairs <= ids.len(), "a sensor needs no pair with a triangle");
+        }
+        assert!(changes > 40, "{changes}");
+    });
+}
+
+#[test]
+fn sensor_that_skims_a_slope_finds_one_spike_wherever_it_is() {
+    // The AABB of every triangle reaches into the sensor, so the search is a long one.
+    let slope = Quat::from_rotation_z(0.5f32.atan());
+    on_both(config(), |sim| {
+        for spike in [None, Some(45), Some(820), Some(1635)] {
+            let height = |at: i16| 0.1 * f32::from(at % 41 - 20) + if Some(at) == spike { 0.1 } else { 0.0 };
+            let heights: Vec<f32> = (0..41 * 41).map(height).collect();
+            sim.add(Body::fixed().collider(Collider::heightfield(41, 41, &heights, Vec2::splat(8.0))));
+            let slab = Collider::cuboid(Vec3::new(5.0, 0.5, 5.0)).sensor(true);
+            sim.add(Body::kinematic().position(slope * Vec3::Y * 0.52).rotation(slope).collider(slab));
+            sim.run(1);
+            assert_eq!(names(sim), vec!["entered"; spike.iter().count()]);
+            remove_all_bodies(sim);
+            sim.run(1);
+            assert_eq!(names(sim), vec!["exited"; spike.iter().count()]);
+        }
+    });
+}
+
+#[test]
+fn fast_sensor_that_passes_through_a_mesh_enters_and_exits() {
+    on_both(config(), |sim| {
+        sim.add(Body::fixed().collider(Collider::heightfield(41, 41, &[0.0; 1681], Vec2::splat(10.0))));
+        let probe = Body::kinematic().position(Vec3::Y * 1.5).linear_velocity(Vec3::new(20.0, -60.0, 0.0));
+        sim.add(probe.collider(Collider::sphere(0.1).sensor(true)));
+        for expected in [&[][..], &["entered"], &["exited"]] {
+            sim.run(1);
+            assert_eq!(names(sim), expected);
+        }
     });
 }

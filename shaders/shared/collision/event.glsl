@@ -4,14 +4,11 @@
 #include "shared/body/body.glsl"
 #include "shared/collision/contact.glsl"
 #include "shared/collision/manifold.glsl"
-#include "shared/collision/spheres.glsl"
-#include "shared/collision/time_of_impact.glsl"
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/shape/collider.glsl"
-#include "shared/shape/mesh.glsl"
 #include "shared/step/step.glsl"
 
 // What a raw event reports. Within a step, the host takes them in this order.
@@ -100,41 +97,4 @@ vec3 manifold_offset(Manifold manifold) {
     ManifoldPoint points[4] = manifold.points.at;
     vec4 separations = vec4(points[0].separation, points[1].separation, points[2].separation, points[3].separation);
     return rotate(manifold.origin.frame, manifold_center(manifold, separations));
-}
-
-// The trajectory that a collider really took in a step.
-Trajectory trajectory_between(WorldCollider start, WorldCollider end, float core_radius) {
-    vec3 travel = (end.position - end.arm) - (start.position - start.arm);
-    return trajectory_along(start, core_radius, travel, rotation_vector_between(start.rotation, end.rotation));
-}
-
-// Whether a sensor's pair overlaps after the step. One that passed right through counts, for that step.
-bool is_sensed(
-    Step tick, bool was_sensed, WorldCollider start_a, WorldCollider end_a, float core_radius, WorldCollider start_b,
-    WorldCollider end_b, uint triangle
-) {
-    if (is_whole_mesh(end_b, triangle)) {
-        return false;
-    }
-    if (end_b.shape < SHAPE_HULL) {
-        float clearance = nearest_surface(end_b, unrotate(end_b.rotation, end_a.position - end_b.position)).w;
-        if (clearance <= end_a.radius) {
-            return true;
-        }
-    }
-    Trajectory trajectory_a = trajectory_between(start_a, end_a, core_radius);
-    Trajectory trajectory_b = trajectory_between(start_b, end_b, 0.0);
-    bool is_fast = has_bits(tick.flags, STEP_CONTINUOUS)
-        && is_fast_motion(
-            trajectory_a.travel - trajectory_b.travel, trajectory_a.swing + trajectory_b.swing, core_radius);
-    bool sensed = false;
-    // Pass 0 tests the final poses for overlap, and pass 1 searches the step for a time of impact.
-    for (int pass = 0; pass < (is_fast && !was_sensed ? 2 : 1) && !sensed; pass++) {
-        Trajectory still;
-        sensed = time_of_impact(
-            pass == 0 ? end_a : start_a, pass == 0 ? still : trajectory_a,
-            pass == 0 ? end_b : start_b, pass == 0 ? still : trajectory_b,
-            triangle, 0.0, false).outcome == TOI_HIT;
-    }
-    return sensed;
 }

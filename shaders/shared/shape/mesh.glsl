@@ -81,12 +81,30 @@ uint triangle_number(uint shape, uint triangle) {
     return numbers[(triangle - 1u) % 4u];
 }
 
+uint top_level(uint shape) { return geometry[geometry_of(shape)].y; }
+
+// The AABB of a node of a mesh's BVH.
+struct MeshNode {
+    vec3 low;
+    vec3 high;
+};
+
+// The node of a level that starts with this triangle.
+MeshNode mesh_node(uint shape, uint level, uint index) {
+    if (level == 0u) {
+        Axes corners = triangle_of(shape, index).corners;
+        return MeshNode(
+            exact_min3(corners.x, exact_min3(corners.y, corners.z)),
+            exact_max3(corners.x, exact_max3(corners.y, corners.z)));
+    }
+    uint quadword = mesh_level_start(shape, level) + 2u * (index >> (2u * level));
+    return MeshNode(geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);
+}
+
 // Whether a swept AABB overlaps a triangle's AABB.
 bool overlaps_triangle_aabb(SweptAabb swept, uint shape, uint index) {
-    Axes corners = triangle_of(shape, index).corners;
-    vec3 low = exact_min3(corners.x, exact_min3(corners.y, corners.z));
-    vec3 high = exact_max3(corners.x, exact_max3(corners.y, corners.z));
-    return swept_aabb_overlaps(swept, low, high);
+    MeshNode node = mesh_node(shape, 0u, index);
+    return swept_aabb_overlaps(swept, node.low, node.high);
 }
 
 // The highest level at which a node starts with this triangle.
@@ -97,24 +115,24 @@ uint level_starting_at(uint index, uint top) {
     return index == 0u ? top : min_word(level, top);
 }
 
+// Goes from a node to its first child, or else past all that is beneath it.
+void leave_node(bool descends, uint top, inout uint level, inout uint index) {
+    index += descends ? 0u : 1u << (2u * level);
+    level = descends ? level - 1u : level_starting_at(index, top);
+}
+
 // Moves `index` on to the first triangle before `end` whose AABB the swept AABB overlaps, and says whether there is
 // one. The traversal needs no stack. Each node costs one of `budget`, and the search stops short if that runs out.
 bool find_triangle(SweptAabb swept, uint shape, inout uint index, uint end, inout uint budget) {
-    uint top = geometry[geometry_of(shape)].y;
+    uint top = top_level(shape);
     uint level = level_starting_at(index, top);
     bool found = false;
     while (!found && index < end && budget != 0u) {
         budget -= 1u;
-        bool overlaps = false;
-        if (level == 0u) {
-            overlaps = overlaps_triangle_aabb(swept, shape, index);
-            found = overlaps;
-        } else {
-            uint quadword = mesh_level_start(shape, level) + 2u * (index >> (2u * level));
-            overlaps = swept_aabb_overlaps(swept, geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);
-        }
-        index += overlaps ? 0u : 1u << (2u * level);
-        level = overlaps ? level - 1u : level_starting_at(index, top);
+        MeshNode node = mesh_node(shape, level, index);
+        bool overlaps = swept_aabb_overlaps(swept, node.low, node.high);
+        found = overlaps && level == 0u;
+        leave_node(overlaps, top, level, index);
     }
     return found;
 }

@@ -58,10 +58,10 @@ bool survives(Pair pair, bool has_geometry) {
         && (!has_geometry || keeps_triangle(world_colliders[pair.b], next_fat_aabbs[pair.a], pair.axis));
 }
 
-// Whether a pair stands for a whole mesh that may have triangles new to its other collider.
+// Whether a pair stands for a whole mesh that may have triangles new to its other collider. A sensor needs none.
 bool seeks_triangles(Pair pair, bool is_new) {
     AabbChange change = aabb_changes[pair.a] | aabb_changes[pair.b];
-    bool has_changed = pair.axis == 0u && (is_new || change != AABB_KEPT);
+    bool has_changed = pair.axis == 0u && !is_sensing(pair) && (is_new || change != AABB_KEPT);
     return has_changed && is_whole_mesh(world_colliders[pair.b], 0u)
         && (is_new || outlasts(change, next_fat_aabbs[pair.a], next_fat_aabbs[pair.b]));
 }
@@ -83,8 +83,7 @@ TriangleSearch begin_triangle_search(Pair pair) {
     Properties massless;
     Collider mesh = colliders[pair.b];
     WorldCollider previous = world_collider_of(mesh, previous_poses[mesh.body], massless);
-    Pair found = pair;
-    found.state_and_contact = is_sensing(pair) ? PAIR_SENSOR_CLEAR : PAIR_APART;
+    Pair found = Pair(pair.a, pair.b, PAIR_APART, pair.axis);
     return TriangleSearch(
         aabb_in_mesh_frame(world_colliders[pair.b], next_fat_aabbs[pair.a]),
         aabb_in_mesh_frame(previous, fat_aabbs[pair.a]),

@@ -4,6 +4,7 @@
 #include "shared/collision/event.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/collision/pair.glsl"
+#include "shared/collision/sensors.glsl"
 #include "shared/collision/spheres.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/rotation.glsl"
@@ -52,12 +53,31 @@ RawEvent manifold_event(Step tick, Contact contact, Manifold manifold) {
     return contact_event(tick, contact, manifold_offset(manifold), normal, triangle);
 }
 
-// Tests a sensor's pair. If its state changes, so that it owes an event, this returns true and sets `event`.
-bool update_sensor(Step tick, inout Pair pair, inout RawEvent event) {
+Sensing pair_sensing(Step tick, Pair pair) {
+    return sensing_of(
+        tick, state_of(pair) == PAIR_SENSOR_OVERLAP, world_colliders[pair.a], collider_now(pair.a),
+        collider_filters[pair.a].core_radius, world_colliders[pair.b], collider_now(pair.b));
+}
+
+// How many parts a sensor's pair searches. One with a single triangle, as a snapshot of version 1 has them, takes none:
+// it ends its overlap in the step in which that of the whole mesh begins, so no event comes of either.
+uint sensed_parts(Pair pair, Sensing sensing) { return pair.axis == 0u ? part_count(sensing) : 0u; }
+
+// Whether a sensor's pair overlaps, by one search to its end.
+bool is_sensed(Step tick, Pair pair) {
+    // Most that are deep inside a sensor need no more than this.
+    if (is_plainly_inside(collider_now(pair.a), collider_now(pair.b))) {
+        return true;
+    }
+    Sensing sensing = pair_sensing(tick, pair);
+    uint index = 0u;
+    return senses_any(sensing, sensed_region(sensing), index, sensed_parts(pair, sensing), NONE);
+}
+
+// Notes whether a sensor's pair overlaps. If that has changed, so that it owes an event, this returns true and sets
+// `event`.
+bool update_sensor(Step tick, bool overlaps, inout Pair pair, inout RawEvent event) {
     bool overlapped = state_of(pair) == PAIR_SENSOR_OVERLAP;
-    bool overlaps = is_sensed(
-        tick, overlapped, world_colliders[pair.a], collider_now(pair.a), collider_filters[pair.a].core_radius,
-        world_colliders[pair.b], collider_now(pair.b), pair.axis);
     pair.state_and_contact = overlaps ? PAIR_SENSOR_OVERLAP : PAIR_SENSOR_CLEAR;
     if (overlaps && !overlapped) {
         event = sensor_entered(tick, collider_key(pair.a), collider_key(pair.b), collider_filters[pair.b]);

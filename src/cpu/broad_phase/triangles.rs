@@ -35,7 +35,7 @@ impl<L: Lanes> BroadPhase<L> {
         };
         let least = least_per_task(pages.threaded);
         let old = pages.busy.par_iter().with_min_len(least).flat_map_iter(|page| {
-            let pairs = page.manifolds.apart.iter().chain(&page.incoming).chain(&page.sensors);
+            let pairs = page.manifolds.apart.iter().chain(&page.incoming);
             pairs.filter(|pair| physics::seeks_triangles(&seeking, pair, false))
         });
         let mut seekers: Vec<&Pair> = old.collect();
