@@ -17,7 +17,7 @@ use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Frozen, Phase, SORTS, Tick, TooManyPairs};
 
 /// With fewer bodies and pairs than this, waking another thread costs more than it saves.
-const WORK_FOR_THREADS: usize = 3000;
+const WORK_FOR_THREADS: usize = 700;
 
 /// The state that one step borrows.
 pub struct StepInput<'a> {

@@ -13,7 +13,8 @@
 //! | `touches_from_gpu` | Sleeping bodies, and open contacts and sensor overlaps, saved from the GPU backend |
 //! | `unstepped` | The contents of `bodies`, `joints` and `particles`, saved before any step |
 //!
-//! All but `empty` have freed slots and settings that are not the default.
+//! All but `empty` have freed slots and settings that are not the default. `sensor_on_mesh.snapshot`, of a sensor
+//! that rises out of a heightfield, stands alone.
 //!
 //! The release that wrote them added a substep's phase, in radians, to every spring's damping ratio. `joints.springs`
 //! holds its own readings of the sprung bodies and joints with that error taken off their ratios.
@@ -24,7 +25,7 @@ use std::path::Path;
 
 use readings::{FIXTURES, Section};
 use testkit::device::gpu;
-use vulkan_physics::{Backend, Snapshot, World, WorldConfig};
+use vulkan_physics::{Backend, Event, Snapshot, World, WorldConfig};
 
 fn open(snapshot: &Snapshot, backend: Backend) -> World {
     let config = WorldConfig::default();
@@ -122,4 +123,16 @@ fn each_open_touch_ends_once_and_none_begins_again() {
 #[test]
 fn sleep_and_contacts_come_back_from_the_caches() {
     check(Section::Cached);
+}
+
+/// The release that wrote the file kept a pair for each triangle in the sensor, and saw the sensor leave at step 30.
+#[test]
+fn sensor_that_overlaps_many_triangles_only_exits() {
+    let snapshot = Snapshot::from_bytes(&read_file("sensor_on_mesh", "snapshot")).unwrap();
+    for backend in [Backend::Cpu, Backend::Gpu] {
+        let mut world = open(&snapshot, backend);
+        world.step_many(1.0 / 60.0, 60).unwrap();
+        let events = world.drain_events();
+        assert!(matches!(events[..], [Event::SensorExited { step: 30, .. }]), "{events:?}");
+    }
 }

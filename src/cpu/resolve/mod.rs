@@ -35,8 +35,8 @@ use crate::simd::{Disjoint, Lanes, splat};
 /// With more bodies than this, the solver waits on memory more than it computes, and so prefetches.
 const PREFETCH_SLOTS: usize = 4096;
 
-/// Point contacts. With less work than this, a stage is over before its barrier has paid.
-const SOLVER_WORK_FOR_THREADS: usize = 5000;
+/// Point contacts. With less work than this for each worker, a stage is over before its barrier has paid.
+const WORK_PER_WORKER: usize = 500;
 /// The rough cost of a body and its joints, relative to a point contact.
 const BODY_COST: usize = 2;
 
@@ -138,7 +138,7 @@ impl<L: Lanes> Solver<L> {
         self.dirty_blocks.extend(scene.dirty_bodies.runs());
         let contacts = |page: &Page| page.points.contacts.len() + ManifoldContact::COST * page.manifolds.contacts.len();
         let work = pages.busy.iter().map(contacts).sum::<usize>() + BODY_COST * scene.dirty_bodies.count();
-        let workers = if pages.threaded && work >= SOLVER_WORK_FOR_THREADS { rayon::current_num_threads() } else { 1 };
+        let workers = if pages.threaded { (work / WORK_PER_WORKER).clamp(1, rayon::current_num_threads()) } else { 1 };
         let changed = self.colouring.update(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
         if std::mem::replace(&mut self.workers, workers) == workers && !changed {
             return;

@@ -25,7 +25,7 @@ pub enum Width {
 
 /// What the masked translation adds to a function's name. The plain name is its scalar translation.
 pub const MASKED_SUFFIX: &str = "_in_lanes";
-/// A masked function with more instructions than this is not forced inline.
+/// A masked or scalar function with more instructions than this is not marked for inlining.
 const SHORT_FUNCTION: usize = 80;
 
 /// The function does something that lanes cannot do together.
@@ -113,6 +113,7 @@ impl<'a> Emitter<'a> {
         let target = function_id(self.function);
         let head = format!("({}) -> {}", parameters.join(", "), rust_type(&self.index.type_of(target)?));
         let name = self.index.name(target);
+        let is_long = body(self.function).filter(|each| each.class.opcode != Op::Line).count() > SHORT_FUNCTION;
         // Wide code must be inlined to get its caller's instruction set. Unoptimised, that would
         // overflow the stack.
         Ok(match self.width {
@@ -120,7 +121,6 @@ impl<'a> Emitter<'a> {
                 format!("#[cfg_attr(optimized, inline(always))]\npub fn {name}<L: Lanes>{head} {{\n{}}}\n", self.rust)
             }
             Width::Masked => {
-                let is_long = body(self.function).filter(|each| each.class.opcode != Op::Line).count() > SHORT_FUNCTION;
                 let wrapper = if is_long { "vectorized!(L, " } else { "(" };
                 format!(
                     "#[cfg_attr(optimized, inline(always))]\npub fn {name}{MASKED_SUFFIX}<L: Lanes>{head} {{\n{wrapper}{{\n{}}})\n}}\n",
@@ -129,7 +129,7 @@ impl<'a> Emitter<'a> {
             }
             Width::Scalar => {
                 // Inlining spares a caller the building of the struct.
-                let inline = if tables.needs_struct() { "#[inline]\n" } else { "" };
+                let inline = if tables.needs_struct() || !is_long { "#[inline]\n" } else { "" };
                 format!(
                     "{inline}pub fn {name}{} {{\ntype L = Scalar;\n{}}}\n",
                     head.replace("<L as", "<Scalar as").replace("<L>", ""),
