@@ -74,7 +74,7 @@ struct Backend<L: Lanes> {
     /// The last snapshot or restore, if it was a recent one.
     baseline: Option<Baseline>,
     simd_width: SimdWidth,
-    /// Whether the backend has yet to run its first step.
+    /// Whether the backend has yet to complete its first step.
     is_new: bool,
 }
 
@@ -192,7 +192,7 @@ impl<L: Lanes> Backend<L> {
                 }
             }
             Phase::End => {
-                pages.rest();
+                pages.rest(broad_phase.colliders(scene, geometry).activities);
                 scene.dirty_bodies.prune();
             }
         }
@@ -228,7 +228,7 @@ impl<L: Lanes> Backend<L> {
 
 impl<L: Lanes> CpuPhysics for Backend<L> {
     fn step(&mut self, input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs> {
-        if std::mem::take(&mut self.is_new) {
+        if self.is_new {
             input.scene.mark_all_dirty();
             self.islands = Islands::of(input.scene);
         }
@@ -238,12 +238,11 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
         }
         let work = input.scene.dirty_bodies.count() + self.pages.busy_pairs();
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
-        if self.pages.threaded {
-            // Enters the pool once, rather than once for each phase.
-            rayon::scope(|_| self.run_phases(input))
-        } else {
-            self.run_phases(input)
-        }
+        // The scope enters the pool once, rather than once for each phase.
+        let events =
+            if self.pages.threaded { rayon::scope(|_| self.run_phases(input)) } else { self.run_phases(input) };
+        self.is_new &= events.is_err();
+        events
     }
 
     fn contacts(&self) -> ContactCache {

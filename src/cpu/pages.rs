@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use rayon::prelude::*;
 
 use super::contact_list::ContactList;
+use super::sleeping_set::has_awake;
 use super::stored::Stored;
 use super::threads::least_per_task;
 use crate::physics::{
@@ -223,8 +224,10 @@ impl Pages {
     }
 
     /// Ends a step: lets the pages rest that have nothing awake, and puts the others in order.
-    pub fn rest(&mut self) {
-        let can_rest = |page: &Page| page.awake_pairs() == 0 && page.sensors.is_empty();
+    pub fn rest(&mut self, activities: &[Activity]) {
+        let can_rest = |page: &Page| {
+            page.awake_pairs() == 0 && !page.sensors.iter().any(|pair| has_awake(activities, [pair.a, pair.b]))
+        };
         if !self.busy.iter().any(can_rest) && self.busy.is_sorted_by_key(|page| page.number) {
             return;
         }

@@ -12,13 +12,13 @@ use crate::physics::{DirtySet, HostTables, RUN, Scene};
 use crate::simd::Lanes;
 use crate::state::{Frozen, SORTS, slots_of_run};
 
-/// Steps without a snapshot or a restore, after which the last one is let go: it holds a copy of the whole world.
+/// Steps, or stretches of long ones, without a snapshot or a restore, after which the last one is let go: it holds a copy of the whole world.
 const REMEMBERED_STEPS: u32 = 256;
 
 /// The numbers of the runs that may have changed.
 #[derive(Default)]
 struct Touched {
-    /// In the order of `SORTS`.
+    /// Of bodies, colliders and joints.
     records: [DirtySet; 3],
     fat_aabbs: DirtySet,
     pages: DirtySet,
@@ -74,7 +74,7 @@ impl Baseline {
     /// Notes the runs in which a step changes fat AABBs, and those in which it looks at joints.
     pub fn note_runs(&mut self, fat_aabbs: impl Iterator<Item = usize>, joints: &[usize]) {
         self.touched.fat_aabbs.extend(fat_aabbs);
-        let [.., of_joints] = &mut self.touched.records;
+        let [_bodies, _colliders, of_joints] = &mut self.touched.records;
         of_joints.extend(joints.iter().copied());
     }
 
@@ -127,8 +127,7 @@ impl Baseline {
         broad_phase.rewind(&target.fat_aabbs, &touched.fat_aabbs, &mut scene.dirty_colliders, scene.colliders.len());
 
         // Every colour is freed before any is taken, since one may pass from a constraint to another.
-        colouring.cover(scene);
-        scene.dirty_joints.iter().for_each(|slot| colouring.withdraw_joint(slot));
+        colouring.withdraw_joints(scene);
         let aabbs = broad_phase.fat_aabbs();
         touched.pages.iter().flat_map(|number| pages.contacts_of(number)).for_each(|each| colouring.free(each));
         for number in touched.pages.iter() {

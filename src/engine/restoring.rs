@@ -32,6 +32,7 @@ impl Engine {
     /// Changes what differs from `target`, and drops all that was waiting.
     pub fn rewind(&mut self, target: &Frozen, restart: Restart) {
         let kind_tables = self.start_over(restart);
+        self.shrink_policy.note_rewind();
         let Residency::Host(host) = &mut self.residency else { return };
         host.kind_tables = kind_tables;
         let rewound = host.cpu.rewind(target, &mut self.mirror.scene);
@@ -43,12 +44,12 @@ impl Engine {
     pub fn restart(&mut self, scene: Scene, contacts: ContactCache, restart: Restart) {
         let kinds = self.start_over(restart);
         self.mirror = Mirror::default();
+        self.shrink_policy = ShrinkPolicy::default();
         self.move_to_host(State { scene, contacts, kinds });
     }
 
     fn start_over(&mut self, Restart { kinds, kind_tables, clock, geometry, touching }: Restart) -> KindTables {
         self.journal.restart(clock, geometry);
-        self.shrink_policy = ShrinkPolicy::default();
         self.kinds = kinds;
         self.events = EventTracker::new(touching, clock.steps);
         kind_tables

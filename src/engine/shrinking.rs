@@ -76,6 +76,11 @@ impl ShrinkPolicy {
         self.small_from.is_some_and(|from| steps >= from + self.wait(from))
     }
 
+    /// The count of steps has jumped, and the memory of the peak is still held.
+    pub fn note_rewind(&mut self) {
+        self.small_from = None;
+    }
+
     pub fn note_attempt(&mut self, step: u64) {
         let wait = self.wait(self.small_from.unwrap_or(step));
         *self = Self { last: Some(LastShrink { step, peak: self.peak, wait }), ..Self::default() };

@@ -46,12 +46,15 @@ impl Geometries {
         placed
     }
 
-    /// Each geometry that `other` lacks at the same place, with that place and whether `other` has another there.
-    pub fn missing_from(&self, other: &Self) -> impl Iterator<Item = (u32, &Prepared, bool)> {
-        self.stored.iter().filter_map(|(place, (own, _))| {
-            let there = other.stored.get(place).map(|(prepared, _)| prepared.hash);
-            (there != Some(own.hash)).then_some((*place, &**own, there.is_some()))
-        })
+    /// Each geometry that `other` lacks at the same place, with that place.
+    pub fn missing_from(&self, other: &Self) -> impl Iterator<Item = (u32, &Prepared)> {
+        let own = self.stored.iter().map(|(place, (prepared, _))| (*place, &**prepared));
+        own.filter(|(place, prepared)| other.places.get(&prepared.hash) != Some(place))
+    }
+
+    /// Whether the two have different geometries at any one place.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.missing_from(other).any(|(place, _)| other.stored.contains_key(&place))
     }
 
     pub fn quadwords(&self) -> u32 {

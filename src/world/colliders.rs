@@ -1,10 +1,9 @@
 //! Reading and changing a body's colliders, mass and damping.
 
 use std::fmt;
-
-use bytemuck::Zeroable;
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::World;

@@ -55,10 +55,10 @@ impl World {
         let geometry = self.geometry_for(&saved.geometries)?;
 
         // Nothing fails from here on.
-        let is_replaced = !Arc::ptr_eq(&saved.geometries, &self.geometries)
-            && saved.geometries.missing_from(&self.geometries).any(|(.., is_replaced)| is_replaced);
+        // Queries look a geometry up again only if its collider's record differs, and with a replaced one it need not.
+        let is_replaced =
+            !Arc::ptr_eq(&saved.geometries, &self.geometries) && saved.geometries.clashes_with(&self.geometries);
         let restart = Restart { kind_tables, kinds, clock: saved.clock, geometry, touching: &saved.touching };
-        // What a query has cached of a geometry goes by its collider's record, which need not differ.
         let (registry, joints) = match saved.frozen.as_ref().filter(|to| !is_replaced && self.engine.can_rewind(to)) {
             Some(frozen) => {
                 self.engine.rewind(frozen, restart);
@@ -100,7 +100,7 @@ impl World {
                 (table, &none)
             }
         };
-        for (start, prepared, _) in geometries.missing_from(present) {
+        for (start, prepared) in geometries.missing_from(present) {
             table[start as usize..][..prepared.quadwords.len()].copy_from_slice(&prepared.quadwords);
         }
         Ok(table)

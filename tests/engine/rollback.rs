@@ -4,14 +4,15 @@ use scenes::{DT, Random};
 use testkit::harness::*;
 use testkit::random_world;
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Body, Collider, Joint, QueryFilter, Ray, Snapshot, World, WorldConfig, testing};
+use vulkan_physics::{Body, BodyKind, Collider, Error, Joint, QueryFilter, Ray, Snapshot, World, WorldConfig, testing};
 
 const REACH: f32 = 12.0;
 
-/// A level of several runs of slots, at rest: fixed cubes, and sleeping pairs of which some are hinged.
+/// A level of several runs of slots, at rest: fixed cubes, and sleeping pairs, some hinged and some in a sensor.
 fn level(piles: u16) -> Sim {
     let mut sim = Sim::cpu(WorldConfig::default());
     sim.add_ground();
+    sim.add(Body::fixed().collider(Collider::cuboid(Vec3::new(9.0, 3.0, 90.0)).sensor(true)));
     for index in 0..piles {
         let place = Vec3::new(2.0 * f32::from(index % 14) - 13.0, 0.5, 2.0 * f32::from(index / 14) - 13.0);
         if index % 3 == 0 {
@@ -120,4 +121,68 @@ fn queries_see_the_hull_of_the_timeline_that_was_restored() {
         world.restore(&snapshot).unwrap();
         assert_near(height(&world), expected, 1e-4);
     }
+}
+
+/// Has a step refused, once it has sorted a crowd of new bodies into its trees.
+fn refuse_a_step(world: &mut World) {
+    (0..200).for_each(|_| _ = world.add_body(ball(Vec3::Y * 50.0)).unwrap());
+    world.set_max_pairs(1000).unwrap();
+    assert!(matches!(world.step(DT), Err(Error::TooManyPairs { .. })));
+}
+
+/// Checks that a world which has strayed from a snapshot goes on from it as a new one does.
+fn comes_back(sim: &mut Sim, stray: impl FnOnce(&mut Sim), go_on: impl Fn(&mut Sim)) {
+    let snapshot = sim.snapshot().unwrap();
+    stray(sim);
+    let mut fresh = Sim::cpu(WorldConfig::default());
+    for each in [&mut *sim, &mut fresh] {
+        each.restore(&snapshot).unwrap();
+        go_on(each);
+    }
+    assert_same(sim, &mut fresh);
+}
+
+#[test]
+fn refused_step_leaves_no_trace_after_a_restore() {
+    let drop_a_ball = |sim: &mut Sim| {
+        let id = sim.add(ball(Vec3::Y * 2.0));
+        sim.run(30);
+        assert!(sim.get(id).position().y > 1.4);
+    };
+    let mut sim = Sim::cpu(WorldConfig::default());
+    sim.add_ground();
+    let sleeper = sim.add(cube(Vec3::Y * 0.5));
+    sim.run(70);
+    let asleep = sim.snapshot().unwrap();
+    let stray = |sim: &mut Sim| {
+        sim.body_mut(sleeper).unwrap().set_kind(BodyKind::Fixed).unwrap();
+        refuse_a_step(sim);
+    };
+    comes_back(&mut sim, stray, drop_a_ball);
+
+    // The first step of a new backend is refused, while it holds the ball's contact.
+    let with_ball = Snapshot::from_bytes(&sim.snapshot().unwrap().to_bytes()).unwrap();
+    sim.restore(&asleep).unwrap();
+    let stray = |sim: &mut Sim| {
+        sim.restore(&with_ball).unwrap();
+        refuse_a_step(sim);
+    };
+    comes_back(&mut sim, stray, drop_a_ball);
+}
+
+#[test]
+fn joint_colour_goes_back_to_the_body_that_was_dynamic() {
+    let mut sim = Sim::cpu(weightless());
+    let [a, b] = [cube(Vec3::ZERO), Body::kinematic().collider(Collider::sphere(0.1))].map(|body| sim.add(body));
+    sim.add_joint(Joint::ball(a, b, Vec3::ZERO)).unwrap();
+    sim.run(2);
+    let swap_kinds = |sim: &mut Sim| {
+        sim.body_mut(b).unwrap().set_kind(BodyKind::Dynamic).unwrap();
+        sim.body_mut(a).unwrap().set_kind(BodyKind::Kinematic).unwrap();
+        sim.run(2);
+    };
+    comes_back(&mut sim, swap_kinds, |sim| {
+        sim.add(Body::fixed().position(Vec3::Y * 0.99).collider(Collider::sphere(0.5)));
+        sim.run(2);
+    });
 }

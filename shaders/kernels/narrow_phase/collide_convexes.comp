@@ -1,9 +1,13 @@
 // Builds a new manifold for each listed pair that is not two cuboids. Cheap tests rule out most
-// of those that were apart. A workgroup packs the rest into its first invocations, so that its other waves can idle.
+// of those that were apart. A workgroup packs the rest into its first invocations, so that its other waves can
+// idle, and sorts them by their shapes, so that a wave does like work.
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/rebuilt.glsl"
 
+const uint SHAPE_PAIRS = (SHAPE_MESH + 1u) * (SHAPE_MESH + 1u);
+
 shared uint queued;
+shared uint counts[SHAPE_PAIRS];
 shared uint queue[GROUP_SIZE];
 
 // Whether a cheap test shows a pair to be still apart. If so, it stores the clearance.
@@ -19,18 +23,40 @@ bool stays_apart(uint index) {
     return gap >= SPECULATIVE_DISTANCE;
 }
 
-void main() {
+// Counting-sorts into `queue` the workgroup's pairs that need a full test.
+void fill_queue() {
+    if (gl_LocalInvocationID.x < SHAPE_PAIRS) {
+        counts[gl_LocalInvocationID.x] = 0u;
+    }
     if (gl_LocalInvocationID.x == 0u) {
         queued = 0u;
     }
     barrier();
+    uint listed = NONE;
+    uint key = 0u;
+    uint place = 0u;
     if (item_index() < control.convex_pairs) {
-        uint listed = undecided_pairs[sizes.pair_capacity - 1u - item_index()];
-        if (!stays_apart(listed)) {
-            queue[atomicAdd(queued, 1u)] = listed;
-        }
+        listed = undecided_pairs[sizes.pair_capacity - 1u - item_index()];
+        listed = stays_apart(listed) ? NONE : listed;
+    }
+    if (listed != NONE) {
+        Pair pair = next_pairs[listed];
+        key = shape_of(world_colliders[pair.a].shape) * (SHAPE_MESH + 1u) + shape_of(world_colliders[pair.b].shape);
+        place = atomicAdd(counts[key], 1u);
+        atomicAdd(queued, 1u);
     }
     barrier();
+    for (uint earlier = 0u; earlier < key; earlier++) {
+        place += counts[earlier];
+    }
+    if (listed != NONE) {
+        queue[place] = listed;
+    }
+    barrier();
+}
+
+void main() {
+    fill_queue();
     bool present = gl_LocalInvocationID.x < queued;
     uint index = 0u;
     uint toi = NO_TOI;

@@ -24,7 +24,7 @@ struct Sensing {
     uint is_swept;
 };
 
-// The trajectory that a collider really took in a step.
+// The path that a collider really took in a step.
 Sweep sweep_between(WorldCollider start, WorldCollider end, float core_radius) {
     vec3 travel = (end.position - end.arm) - (start.position - start.arm);
     vec3 turn = rotation_vector_between(start.rotation, end.rotation);

@@ -59,7 +59,7 @@ Sensing pair_sensing(Step tick, Pair pair) {
         collider_filters[pair.a].core_radius, world_colliders[pair.b], collider_now(pair.b));
 }
 
-// How many parts a sensor's pair searches. One with a single triangle, as a snapshot of version 1 has them, takes none:
+// How many parts a sensor's pair searches. One with a single triangle, as an older snapshot has them, takes none:
 // it ends its overlap in the step in which that of the whole mesh begins, so no event comes of either.
 uint sensed_parts(Pair pair, Sensing sensing) { return pair.axis == 0u ? part_count(sensing) : 0u; }
 

@@ -117,6 +117,8 @@ impl<L: Lanes> BroadPhase<L> {
                 }
             }
         }
+        // A step that was refused has left these in the trees as they would have become.
+        dirty.extend(self.tasks.iter().flat_map(|task| &task.changed).map(|slot| *slot as usize));
         self.trees.note_rewound(&self.fat_aabbs, dirty);
     }
 

@@ -95,7 +95,7 @@ impl Colouring {
 
     /// Returns whether any constraint was added, was removed or changed its bin.
     pub fn update(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
-        self.cover(scene);
+        self.list_joints(scene);
         let poses = &scene.poses;
         std::mem::take(&mut self.inherited).iter().for_each(|contact| self.take_colour(contact, poses));
         self.bidders.clear();
@@ -122,7 +122,7 @@ impl Colouring {
     }
 
     /// Makes room for every body and joint of a scene.
-    pub fn cover(&mut self, scene: &Scene) {
+    fn cover(&mut self, scene: &Scene) {
         self.bodies.resize(scene.poses.len(), BodyColours::default());
         self.joints.resize(scene.joint_states.len(), Contact { colour: COLOUR_IDLE, ..bytemuck::Zeroable::zeroed() });
         self.joint_bins.resize(scene.joint_states.len(), Bin::UNSOLVED);
@@ -132,11 +132,14 @@ impl Colouring {
         contact.bodies().into_iter().for_each(|body| self.bodies[body as usize].taken &= !bit(contact.colour));
     }
 
-    /// Frees a joint's colour. The next step that lists it enters it again.
-    pub fn withdraw_joint(&mut self, slot: usize) {
-        let joint = self.joints[slot];
-        self.free(&joint);
-        self.joints[slot].colour = COLOUR_IDLE;
+    /// Frees the colours of the joints that the next step will list, and so enter again.
+    pub fn withdraw_joints(&mut self, scene: &Scene) {
+        self.list_joints(scene);
+        for slot in self.listed_joints().collect::<Vec<_>>() {
+            let joint = self.joints[slot];
+            self.free(&joint);
+            self.joints[slot].colour = COLOUR_IDLE;
+        }
     }
 
     /// Takes a contact's colour on the bodies that were dynamic in the last step, whatever edits have made of them.
@@ -177,7 +180,6 @@ impl Colouring {
 
     /// Frees the colours that joints have lost, then takes the colours that they enter with. Lists uncoloured joints.
     fn collect_joints(&mut self, scene: &mut Scene) -> bool {
-        self.list_joints(scene);
         for slot in scene.dirty_joints.iter().filter(|slot| scene.joint_settings[*slot].kind() != JointType::None) {
             self.dependents.note(slot, scene.joint_frames[slot].body_a);
             self.dependents.note(slot, scene.joint_frames[slot].body_b);
