@@ -194,6 +194,8 @@ const float MAX_AABB_TRAVEL = 20.0;
 // Metres, or a quarter of the core radius if that is less. A fast pair that would overlap less deeply has only grazed,
 // as at a seam in a floor, and gets no time of impact. A lower step in a floor is only a seam.
 const float GRAZE_DEPTH = 0.002;
+// Share of that depth by which a surface at a collider's rim counts as farther than one beneath its centre.
+const float OFFSIDE_SHARE = 0.25;
 // Metres. After the solver, a sweep lets two solids sink this much further into each other, if they are thick enough.
 const float SWEEP_SLOP = 0.005;
 // Share of the depth that a sweep allows, to within which it measures overlaps. Round shapes would take EPA far longer.

@@ -26,7 +26,8 @@ impl Engine {
 
     /// Whether `rewind` can take the place of `restart`.
     pub fn can_rewind(&self, target: &Frozen) -> bool {
-        matches!(&self.residency, Residency::Host(host) if host.is_in_place() && host.cpu.can_rewind(target, self.scene()))
+        let Residency::Host(host) = &self.residency else { return false };
+        host.is_in_place() && host.cpu.can_rewind(target, self.scene())
     }
 
     /// Changes what differs from `target`, and drops all that was waiting.

@@ -36,6 +36,16 @@ pub fn go_without(saved: &mut Saved) {
     saved.touching.iter_mut().for_each(|pair| pair.parts = 0);
 }
 
+/// Has the meshes that move find their pairs anew. Version 1 lacks those with triangles that are on their way.
+pub fn refresh_moving_meshes(scene: &mut Scene) {
+    for collider in scene.colliders.iter().filter(|collider| collider.shape_type() == ShapeType::Mesh) {
+        let pose = &mut scene.poses[collider.body as usize];
+        if physics::is_awake(pose) {
+            pose.mark(Status::FRESH);
+        }
+    }
+}
+
 pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
     let times: [f32; 5] = sections.get_column(layouts::CLOCK, 1)?[0];
     let [x, y, z, reference_substep, since_sleep_check] = times;

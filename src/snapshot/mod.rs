@@ -64,6 +64,9 @@ impl Snapshot {
         let mut saved = persistent::read(&sections)?;
         if has_caches {
             caches::read(&sections, &mut saved)?;
+            if version == 1 {
+                caches::refresh_moving_meshes(&mut saved.scene);
+            }
         } else {
             caches::go_without(&mut saved);
         }

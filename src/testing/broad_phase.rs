@@ -35,7 +35,9 @@ impl Proxy {
     pub fn triangles_near(&self, other: &Self, world: &World) -> Vec<u32> {
         let geometry = world.engine.journal().geometry();
         let triangles = 1..=physics::triangle_count(geometry, self.placed.shape);
-        triangles.filter(|triangle| physics::keeps_triangle(geometry, &self.placed, &other.aabb, *triangle)).collect()
+        triangles
+            .filter(|triangle| physics::keeps_triangle(geometry, &self.placed, &self.aabb, &other.aabb, *triangle))
+            .collect()
     }
 }
 

@@ -87,7 +87,7 @@ fn brute_force(world: &World, candidates: &[Candidate], found: &BroadPhase) -> V
                 continue;
             }
             pairs.push([a.slot, b.slot, 0]);
-            for (mesh, other) in [(a, b), (b, a)].into_iter().filter(|(mesh, _)| mesh.is_mesh) {
+            for (mesh, other) in [(a, b), (b, a)].into_iter().filter(|(mesh, other)| mesh.is_mesh && !other.is_sensor) {
                 let triangles = proxy(mesh).triangles_near(proxy(other), world);
                 pairs.extend(triangles.into_iter().map(|triangle| [a.slot, b.slot, triangle]));
             }

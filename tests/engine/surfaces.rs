@@ -60,6 +60,106 @@ fn players_walk_over_seams() {
     }
 }
 
+/// Closed meshes of 1 m, as a kit of level parts has them. Each has sides that its neighbours bury.
+fn kit_tile() -> (Collider, f32, f32) {
+    let (corners, triangles) = box_surface(Vec3::new(0.5, 0.25, 0.5));
+    (Collider::mesh(&corners, &triangles), 1.0, -0.25)
+}
+
+#[test]
+fn boxes_set_down_on_tiles_of_meshes_stay_there() {
+    on_both(config(), |sim| {
+        pave(sim, &kit_tile(), 4.0, 4.0);
+        let mut random = Random(1);
+        let set_down = |_| {
+            let place = (random.vector(0.5) + 2.0).with_y(0.3);
+            let body = still(place, block(0.6, 0.6, 1.8).groups(2, 1));
+            (sim.add(body.rotation(Quat::from_rotation_y(random.between(0.0, 6.0)))), place)
+        };
+        let boxes: Vec<_> = (0..60).map(set_down).collect();
+        for _ in 0..10 {
+            sim.run(1);
+            boxes.iter().for_each(|(id, place)| assert_close(sim.get(*id).position(), *place, 0.003));
+        }
+    });
+}
+
+#[test]
+fn small_things_slide_over_tiles_of_meshes_without_a_check() {
+    on_both(config(), |sim| {
+        pave(sim, &kit_tile(), 2.0, 3.0);
+        let mut random = Random(2);
+        let shove = |lane: i16| {
+            let place = Vec3::new(random.between(0.8, 0.9), 0.01, 0.1 + 0.14 * f32::from(lane));
+            let body = moving(place, Vec3::X * 0.5, block(0.02, 0.02, 0.02).friction(0.0));
+            sim.add(body.rotation(Quat::from_rotation_y(random.between(0.0, 6.0))))
+        };
+        let ids: Vec<BodyId> = (0..20).map(shove).collect();
+        sim.run(40);
+        ids.iter().for_each(|id| assert_close(sim.get(*id).linear_velocity(), Vec3::X * 0.5, 0.01));
+    });
+}
+
+#[test]
+fn players_slide_along_a_wall_that_stands_on_tiles_of_meshes() {
+    on_both(config(), |sim| {
+        pave(sim, &kit_tile(), 6.0, 2.0);
+        sim.add(fixed(Vec3::new(3.0, 1.0, 0.5), block(8.0, 4.0, 1.0)));
+        let mut random = Random(3);
+        let shapes = [Collider::cylinder(0.9, 0.3), block(0.6, 1.8, 0.6)].map(|shape| shape.groups(2, 1));
+        let starts: Vec<Vec3> = (0..24).map(|_| Vec3::new(random.between(0.5, 1.5), 0.9, 1.3)).collect();
+        let ids: Vec<_> =
+            starts.iter().zip(shapes.iter().cycle()).map(|(at, shape)| sim.add(player(*at, shape))).collect();
+        assert_below(drive(sim, &ids, Vec3::new(1.5, 0.0, -1.0), 80), 0.01);
+        for (id, start) in ids.iter().zip(starts) {
+            assert_close(sim.get(*id).position(), start + Vec3::X * 2.0, 0.02);
+        }
+    });
+}
+
+#[test]
+fn barrels_roll_over_seams_without_a_hop() {
+    on_both(config(), |sim| {
+        pave(sim, &tiles()[3], 24.0, 4.0);
+        let mut random = Random(4);
+        let roll = |_| {
+            let place = (random.vector(1.0) + 2.0).with_y(0.3);
+            let body = moving(place, Vec3::X * 20.0, Collider::cylinder(0.45, 0.3).groups(2, 1));
+            sim.add(
+                body.rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2))
+                    .angular_velocity(Vec3::Z * (-20.0 / 0.3)),
+            )
+        };
+        let ids: Vec<BodyId> = (0..20).map(roll).collect();
+        for _ in 0..140 {
+            sim.advance(1.0 / 144.0, 1);
+            ids.iter().for_each(|id| assert_below(sim.get(*id).position().y, 0.305));
+        }
+    });
+}
+
+#[test]
+fn mesh_that_moves_fast_strikes_what_lies_in_its_way() {
+    // A bat that goes straight, and a paddle that turns about the origin.
+    for (speed, spin) in [(10.0, 0.0), (40.0, 0.0), (0.0, 20.0)] {
+        on_both(weightless(), |sim| {
+            let mesh = Body::kinematic().linear_velocity(Vec3::Y * speed).angular_velocity(Vec3::Z * spin);
+            sim.add(mesh.collider(level_mesh(4.0, 4)));
+            let mut random = Random(5);
+            let place = |_| {
+                let at = Vec3::new(1.0, random.between(0.2, 0.8), random.between(-1.5, 1.5));
+                (sim.add(still(at, Collider::sphere(0.04).restitution(0.5).friction(0.0).groups(2, 1))), at)
+            };
+            let balls: Vec<_> = (0..20).map(place).collect();
+            sim.run(if spin > 0.0 { 3 } else { 8 });
+            for (id, at) in balls {
+                let struck_at = speed + spin * at.with_z(0.0).length();
+                assert_near(sim.get(id).linear_velocity().length(), 1.5 * struck_at, 0.15 * struck_at);
+            }
+        });
+    }
+}
+
 #[test]
 fn player_slides_along_a_tiled_wall_on_a_tiled_floor() {
     for shape in [rod(1.8, 0.6), block(0.6, 1.8, 0.6)] {

@@ -1,4 +1,5 @@
-// Marks each contact that one of its collider's planes buries, those of hard landings, and those that are idle.
+// Marks each contact that one of its collider's planes buries, and those of hard landings. Those with triangles that
+// are not buried then make their claims to be its supports.
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/surfaces.glsl"
 
@@ -10,29 +11,13 @@ void mark(uint place, uint bits) {
     }
 }
 
-void mark_if_idle(uint mover) {
-    Contact contact = contact_at(item_index());
-    Claims claims = own_claims();
-    if (is_idle(contact, claims, elections[mover])) {
-        mark(item_index(), CONTACT_IDLE);
-        bool reports = is_reported(collider_filters[contact.collider_a], collider_filters[contact.collider_b]);
-        next_manifold_origins[item_index() - control.report.kept.points].separation = idle_separation(claims, reports);
-    }
-}
-
-void main() {
-    uint mover = own_mover();
-    if (mover == NONE) {
-        return;
-    }
-    if (is_own_candidate() && elections[mover].candidates > FEW_TRIANGLES) {
-        mark_if_idle(mover);
-    }
+// Marks this invocation's contact if it is a landing or at a seam, and says whether it is at one.
+bool mark_surface(uint mover) {
     Surface surface = surface_at(item_index(), mover);
     bool is_buriable = may_be_buried(surface.immovable, surface.triangle);
     bool is_fast = may_land(push.tick, trajectories[mover]);
     if (!is_buriable && !is_fast) {
-        return;
+        return false;
     }
     Planes planes;
     for (uint i = 0u; i < PLANE_DIRECTIONS; i++) {
@@ -48,7 +33,24 @@ void main() {
         mark(seam_planes[mover].contacts[direction] - 1u, CONTACT_LANDING);
         atomicOr(control.landings, 1u);
     }
-    if (is_buriable && is_at_seam(surface, planes)) {
+    bool is_hidden = is_buriable && is_at_seam(surface, planes);
+    if (is_hidden) {
         mark(item_index(), CONTACT_BURIED);
+    }
+    return is_hidden;
+}
+
+void main() {
+    uint mover = own_mover();
+    if (mover == NONE) {
+        return;
+    }
+    bool is_hidden = mark_surface(mover);
+    if (is_own_candidate()) {
+        Claims claims = own_claims();
+        atomicAdd(elections[mover].candidates, 1u);
+        for (int i = 0; i < TRIAL_MOTIONS && !is_hidden; i++) {
+            atomicMax(elections[mover].winners[i], claims.at[i]);
+        }
     }
 }

@@ -1,5 +1,5 @@
-// Finds each awake collider's surest surface in each direction, and the greatest claims of its contacts with triangles.
-// The orders are total, so it does not matter who is first.
+// Finds each awake collider's surest surface in each direction.
+// The order is total, so it does not matter who is first.
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/surfaces.glsl"
 
@@ -7,13 +7,6 @@ void main() {
     uint mover = own_mover();
     if (mover == NONE) {
         return;
-    }
-    if (is_own_candidate()) {
-        Claims claims = own_claims();
-        atomicAdd(elections[mover].candidates, 1u);
-        for (int i = 0; i < TRIAL_MOTIONS; i++) {
-            atomicMax(elections[mover].winners[i], claims.at[i]);
-        }
     }
     Surface surface = surface_at(item_index(), mover);
     uint direction = plane_direction(surface);

@@ -126,8 +126,21 @@ Feature facet(Convex b, Separation found, float radius, float size) {
     return Feature(vec3[6](first - aside, last - aside, last + aside, first + aside, none, none), 4u, -found.normal);
 }
 
-// The separation of two cores. `guess` is a unit normal, or zero.
-Separation core_separation(Convex a, Convex b, vec3 guess, float size, Approach approach) {
+// If a feature is a line on a cylinder's side, moves it round to face `direction`, and returns by how much. A force
+// along that from any other line would miss the axis, and a fast wheel would trip on it.
+vec3 turn_side(inout Feature feature, Convex shape, vec3 direction) {
+    vec3 shift = vec3(0.0);
+    if (shape.shape == SHAPE_CYLINDER && feature.count == 2u) {
+        vec3 outward = unit_or_zero(flattened(direction, shape.axes.y)) * shape.half_extents.x;
+        shift = outward - flattened(feature.at[0] - shape.center, shape.axes.y);
+        feature.at[0] += shift;
+        feature.at[1] += shift;
+    }
+    return shift;
+}
+
+// The separation of two cores. `guess` is a unit normal, or zero. A deeper overlap than `most_lifted` is found afresh.
+Separation core_separation(Convex a, Convex b, vec3 guess, float size, float most_lifted, Approach approach) {
     Separation found;
     if (has_closed_form(a.shape, b.shape)) {
         found = closed_separation(a, b);
@@ -138,7 +151,7 @@ Separation core_separation(Convex a, Convex b, vec3 guess, float size, Approach 
         vec3 start = approach.had_contact != 0u ? approach.last_normal : guess;
         Precision wanted = Precision(
             size, a.radius + b.radius + SPECULATIVE_DISTANCE + REFINED_CLEARANCE,
-            approach.had_contact != 0u ? SHALLOW_OVERLAP * thinnest : 0.0, 0.0);
+            approach.had_contact != 0u ? exact_min(SHALLOW_OVERLAP * thinnest, most_lifted) : 0.0, 0.0);
         found = separation_from(a, b, squared_length(start) > 0.5 ? start : vec3(0.0, 1.0, 0.0), wanted);
     }
     return found;
@@ -188,7 +201,10 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         if (is_triangle) {
             near.axes = trimmed_triangle(b.axes, reach);
         }
-        found = core_separation(a, near, is_triangle ? along_face.normal : unit_or_zero(b.center), size, approach);
+        // A body that slides over the top of a tile must not go on taking the tile's side for its way out.
+        float most_lifted = is_triangle && min_component(face.convexities) <= SHARP_EDGE ? GRAZE_DEPTH : HUGE;
+        vec3 guess = is_triangle ? along_face.normal : unit_or_zero(b.center);
+        found = core_separation(a, near, guess, size, most_lifted, approach);
     }
     if (found.gap - radii >= SPECULATIVE_DISTANCE) {
         no_contact.axis = is_triangle ? triangle : packed_direction(found.normal);
@@ -208,8 +224,8 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         hidden = exposure != NORMAL_EXPOSED;
     }
     // What was pressed through from the front is pushed back. What rests on the back of a thin shell is not pulled in.
-    bool from_behind =
-        approach.had_contact == 0u && (!in_front || dot3(found.normal, along_face.normal) < -STEEP_FEATURE);
+    bool was_in_front = dot3(approach.last_normal, along_face.normal) > STEEP_FEATURE;
+    bool from_behind = !was_in_front && (!in_front || dot3(found.normal, along_face.normal) < -STEEP_FEATURE);
     float true_separation = found.gap - radii;
     float true_depth = exact_min(true_separation, 0.0);
     float deepest_hidden =
@@ -226,9 +242,10 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         if (dot3(normal, found.normal) > SAME_FACE) {
             vec3 between = side == 0 ? support(b, -normal) - feature_a.at[0] : feature_b.at[0] - support(a, normal);
             float face_separation = dot3(normal, between);
-            found = face_separation > found.gap - FEATURE_BIAS * exact_min(size, 1.0)
-                ? Separation(normal, face_separation, found.witness)
-                : found;
+            if (face_separation > found.gap - FEATURE_BIAS * exact_min(size, 1.0)) {
+                vec3 shift = side == 0 ? turn_side(feature_b, b, -normal) : turn_side(feature_a, a, normal);
+                found = Separation(normal, face_separation, found.witness + shift);
+            }
         }
     }
 
@@ -269,5 +286,8 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
             points.at[i] = uint(i + 1) == count ? ManifoldPoint(midway, separation) : points.at[i];
         }
     }
-    return count == 0u ? no_contact : manifold_collision(pose, found.normal, points, count, triangle, triangle);
+    ManifoldCollision collision = manifold_collision(pose, found.normal, points, count, triangle, triangle);
+    bool is_overstated = hidden && exact_min(lowest, points.at[0].separation) < true_separation - FEATURE_BIAS * size;
+    collision.origin.count_and_triangle |= is_overstated ? MANIFOLD_OVERSTATED : 0u;
+    return count == 0u ? no_contact : collision;
 }

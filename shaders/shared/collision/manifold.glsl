@@ -23,7 +23,7 @@ struct RelativePose {
 struct ManifoldOrigin {
     // Where a was, seen from b, when the points were found.
     vec3 position;
-    // See `point_count` and `manifold_triangle`.
+    // See `point_count`, `manifold_triangle` and MANIFOLD_OVERSTATED.
     uint count_and_triangle;
     vec4 rotation;
     vec4 frame;
@@ -76,9 +76,12 @@ struct ManifoldCollision {
     uint clearance;
 };
 
+// The points lie deeper than the shapes overlap, since they were found along a triangle's normal at a hidden edge.
+const uint MANIFOLD_OVERSTATED = 0x80000000u;
+
 uint point_count(ManifoldOrigin origin) { return origin.count_and_triangle & 7u; }
 // Counted from one; zero unless b is a mesh.
-uint manifold_triangle(ManifoldOrigin origin) { return origin.count_and_triangle >> 3u; }
+uint manifold_triangle(ManifoldOrigin origin) { return (origin.count_and_triangle & ~MANIFOLD_OVERSTATED) >> 3u; }
 
 // Packs the narrow phase's result, with tiny values flushed to zero.
 ManifoldCollision manifold_collision(

@@ -33,7 +33,8 @@ struct Surface {
     uint immovable;
     // Counted from one, or zero.
     uint triangle;
-    // Zero if the contact pushed in the last step, and otherwise one more than its time of impact.
+    // Zero if the contact pushed in the last step, and otherwise one more than its time of impact. One whose
+    // depth is overstated comes after all others.
     uint lateness;
 };
 
@@ -61,6 +62,17 @@ Surface point_surface(Contact contact, uint mover, PointManifold manifold) {
     return surface_of(contact, mover, manifold.normal, manifold.separation, 0u);
 }
 
+// How far to the side of its mover's centre a manifold lies, from 0 to 1. Of several surfaces in one plane, the most
+// central must be the surest: one at the rim may be that of a tile which runs on beneath a wall, and is buried itself.
+float offside(bool a_moves, ManifoldOrigin origin, ManifoldPoints points, WorldCollider mover) {
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < 4; i++) {
+        sum += uint(i) < point_count(origin) ? points.at[i].position : vec3(0.0);
+    }
+    vec3 center = sum * reciprocal(float(point_count(origin))) + (a_moves ? vec3(0.0) : origin.position);
+    return exact_min(length3(flattened(center, origin.normal)) * reciprocal(outer_radius(mover)), 1.0);
+}
+
 Surface manifold_surface(Contact contact, uint mover, ManifoldOrigin origin, ManifoldPoints points) {
     RelativePose pose = RelativePose(origin.position, origin.rotation, origin.frame);
     if (toi_of(contact) == 0.0) {
@@ -68,7 +80,12 @@ Surface manifold_surface(Contact contact, uint mover, ManifoldOrigin origin, Man
     }
     vec3 normal = rotate(mover == contact.collider_a ? pose.frame : origin.frame, origin.normal);
     float separation = least_separation(manifold_separations(origin, points, pose), point_count(origin));
-    return surface_of(contact, mover, normal, separation, manifold_triangle(origin));
+    separation += offside(mover == contact.collider_a, origin, points, world_colliders[mover])
+        * (OFFSIDE_SHARE * graze_depth(trajectories[mover].core_radius));
+    Surface surface = surface_of(contact, mover, normal, separation, manifold_triangle(origin));
+    // Such is the side of a tile, for a body that has sunk a little into the top. By its depth it would bury that top.
+    surface.lateness += has_bits(origin.count_and_triangle, MANIFOLD_OVERSTATED) ? NEAR_MISS : 0u;
+    return surface;
 }
 
 // Whether a collider can have a buried feature here. A triangle that its mesh goes on from smoothly has none.
@@ -125,12 +142,13 @@ bool is_buried(Surface surface, Surface plane) {
     return height + exact_max(dot3(plane.outward, rise), 0.0) <= graze;
 }
 
-// Whether one of a mover's best planes buries a surface, and is not buried itself.
+// Whether one of a mover's best planes buries a surface, and is not buried itself. One that pushes is trusted
+// even so: a floor tile that runs on beneath a wall still stands for the floor.
 bool is_at_seam(Surface surface, Planes planes) {
     bool is_hidden = false;
     for (uint i = 0u; i < PLANE_DIRECTIONS && !is_hidden; i++) {
         is_hidden = planes.at[i].mover != NONE && is_buried(surface, planes.at[i]);
-        for (uint j = 0u; j < PLANE_DIRECTIONS && is_hidden; j++) {
+        for (uint j = 0u; j < PLANE_DIRECTIONS && is_hidden && planes.at[i].lateness != 0u; j++) {
             is_hidden = planes.at[j].mover == NONE || !is_buried(planes.at[i], planes.at[j]);
         }
     }

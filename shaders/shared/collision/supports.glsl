@@ -6,7 +6,7 @@
 // foreseen, alone and with a small shift along each axis or a small tilt about each diagonal. For a face that lies flat
 // those are its corners. A contact that pushed in the last step is solved too, so that a load stays where it is. So is
 // every one within the travel of a fast collider, which a slope may turn in any direction. The rest are idle for the
-// step: they keep their manifolds, and have no colour and no constraint.
+// step: they keep their manifolds, and have no colour and no constraint. One that is buried at a seam elects nothing.
 
 #include "shared/collision/contact.glsl"
 #include "shared/collision/manifold.glsl"

@@ -190,16 +190,24 @@ bool aabbs_overlap(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
     return max_component(exact_max3(low_a - high_b, low_b - high_a)) <= 0.0;
 }
 
+// The half extents of the AABB that reaches half of the contact margin beyond a collider.
+vec3 aabb_half_size(WorldCollider collider, float reach) {
+    Axes axes = axes_of(collider.rotation);
+    vec3 extents = collider.half_extents;
+    vec3 of_box = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z;
+    return exact_min3(of_box, vec3(reach)) + vec3(collider.radius + 0.5 * SPECULATIVE_DISTANCE);
+}
+
+// The margin of a moving collider's fat AABB, for its greatest half extent.
+float aabb_margin(float size) { return exact_min(AABB_MARGIN, 0.25 * size); }
+
 // Renews a fat AABB if the collider has left it or it is far too large, and says what changed. `reach` is its
 // `hull_reach`, which is often tighter than its box.
 AabbChange update_fat_aabb(
     inout Aabb aabb, WorldCollider collider, float reach, Pose pose, Trajectory trajectory, ColliderFlags flags,
     Activity activity
 ) {
-    Axes axes = axes_of(collider.rotation);
-    vec3 extents = collider.half_extents;
-    vec3 of_box = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z;
-    vec3 half_size = exact_min3(of_box, vec3(reach)) + vec3(collider.radius + 0.5 * SPECULATIVE_DISTANCE);
+    vec3 half_size = aabb_half_size(collider, reach);
     float size = max_component(half_size);
 
     // The AABB covers the step's motion, so that continuous collision and particles find the collider.
@@ -213,8 +221,9 @@ AabbChange update_fat_aabb(
     vec3 low = collider.position - (half_size + swing) + exact_min3(travel, vec3(0.0));
     vec3 high = collider.position + (half_size + swing) + exact_max3(travel, vec3(0.0));
 
-    float margin = body_type_of(pose) == BODY_FIXED ? 0.0 : exact_min(AABB_MARGIN, 0.25 * size);
-    vec3 lookahead = clamped3(travel * AABB_LOOKAHEAD, size);
+    float margin = body_type_of(pose) == BODY_FIXED ? 0.0 : aabb_margin(size);
+    // A mesh's is renewed in every step.
+    vec3 lookahead = clamped3(travel * AABB_LOOKAHEAD, shape_of(collider.shape) == SHAPE_MESH ? 0.0 : size);
     Aabb renewed = Aabb(
         flush_to_zero3(low - vec3(margin) + exact_min3(lookahead, vec3(0.0)), TINY), collider.body,
         flush_to_zero3(high + vec3(margin) + exact_max3(lookahead, vec3(0.0)), TINY),

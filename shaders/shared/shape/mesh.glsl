@@ -138,7 +138,17 @@ bool find_triangle(SweptAabb swept, uint shape, inout uint index, uint end, inou
 }
 
 // A collider's fat AABB in a mesh's frame. The collider forms a pair with each triangle whose AABB this overlaps.
-SweptAabb aabb_in_mesh_frame(WorldCollider mesh, Aabb aabb) {
+//
+// It must also hold the triangles that a moving mesh brings there in the step. The mesh's own fat AABB reaches as far
+// beyond it as those can travel, so the collider's grows by that much the other way.
+SweptAabb aabb_in_mesh_frame(WorldCollider mesh, Aabb of_mesh, Aabb of_collider) {
+    Aabb aabb = of_collider;
+    if (of_mesh.kind != BODY_FIXED) {
+        vec3 at_rest = aabb_half_size(mesh, HUGE);
+        at_rest += vec3(aabb_margin(max_component(at_rest)));
+        aabb.low -= exact_max3(of_mesh.high - (mesh.position + at_rest), vec3(0.0));
+        aabb.high += exact_max3((mesh.position - at_rest) - of_mesh.low, vec3(0.0));
+    }
     Axes axes = axes_of(mesh.rotation);
     vec3 half_extents = 0.5 * (aabb.high - aabb.low) + vec3(0.5 * SPECULATIVE_DISTANCE);
     return SweptAabb(
@@ -148,9 +158,9 @@ SweptAabb aabb_in_mesh_frame(WorldCollider mesh, Aabb aabb) {
 
 // Whether a pair whose fat AABBs still overlap is kept: it has no triangle, or its triangle, counted from one, is still
 // near collider a.
-bool keeps_triangle(WorldCollider b, Aabb aabb_a, uint triangle) {
+bool keeps_triangle(WorldCollider b, Aabb aabb_b, Aabb aabb_a, uint triangle) {
     return shape_of(b.shape) != SHAPE_MESH || triangle == 0u
-        || overlaps_triangle_aabb(aabb_in_mesh_frame(b, aabb_a), b.shape, triangle - 1u);
+        || overlaps_triangle_aabb(aabb_in_mesh_frame(b, aabb_b, aabb_a), b.shape, triangle - 1u);
 }
 
 // Whether a pair stands for a whole mesh, rather than for one of its triangles.

@@ -55,7 +55,8 @@ bool survives(Pair pair, bool has_geometry) {
         return true;
     }
     return outlasts(change, next_fat_aabbs[pair.a], next_fat_aabbs[pair.b])
-        && (!has_geometry || keeps_triangle(world_colliders[pair.b], next_fat_aabbs[pair.a], pair.axis));
+        && (!has_geometry
+            || keeps_triangle(world_colliders[pair.b], next_fat_aabbs[pair.b], next_fat_aabbs[pair.a], pair.axis));
 }
 
 // Whether a pair stands for a whole mesh that may have triangles new to its other collider. A sensor needs none.
@@ -85,8 +86,8 @@ TriangleSearch begin_triangle_search(Pair pair) {
     WorldCollider previous = world_collider_of(mesh, previous_poses[mesh.body], massless);
     Pair found = Pair(pair.a, pair.b, PAIR_APART, pair.axis);
     return TriangleSearch(
-        aabb_in_mesh_frame(world_colliders[pair.b], next_fat_aabbs[pair.a]),
-        aabb_in_mesh_frame(previous, fat_aabbs[pair.a]),
+        aabb_in_mesh_frame(world_colliders[pair.b], next_fat_aabbs[pair.b], next_fat_aabbs[pair.a]),
+        aabb_in_mesh_frame(previous, fat_aabbs[pair.b], fat_aabbs[pair.a]),
         was_pair(pair.a, pair.b) ? 1u : 0u, mesh.shape, found);
 }
 

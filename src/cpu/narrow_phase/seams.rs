@@ -91,7 +91,10 @@ fn surface_at(pages: &[Page], colliders: &Colliders, Place { mover, page, index 
         None => {
             let each = &manifolds.contacts[index as usize - points.contacts.len()];
             physics::manifold_surface(
-                colliders.world,
+                &physics::ManifoldSurfaceTables {
+                    trajectories: colliders.trajectories,
+                    world_colliders: colliders.world,
+                },
                 &each.contact,
                 mover,
                 &each.manifold.origin,

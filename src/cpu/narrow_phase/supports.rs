@@ -7,7 +7,7 @@ use super::Colliders;
 use crate::cpu::contact_list::ContactList;
 use crate::cpu::least_per_task;
 use crate::cpu::pages::{COLLIDERS_PER_PAGE, Pages};
-use crate::physics::{self, Claims, ColliderFilter, Election, FEW_TRIANGLES, ManifoldContact};
+use crate::physics::{self, CONTACT_BURIED, Claims, ColliderFilter, Election, FEW_TRIANGLES, ManifoldContact};
 use crate::simd::{LaneRefs, Lanes, Scalar, extract, gather, vectorized};
 
 pub fn elect_supports<L: Lanes>(pages: &mut Pages, colliders: &Colliders, filters: &[ColliderFilter]) {
@@ -49,8 +49,10 @@ fn elect_in_list<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &
             );
             for lane in 0..indices.len() {
                 let own = extract::<L, Claims>(&claims, lane);
-                for (winner, claim) in elections[voter(stored(lane))].winners.iter_mut().zip(own.at) {
-                    *winner = claim.max(*winner);
+                if stored(lane).contact.bits & CONTACT_BURIED == 0 {
+                    for (winner, claim) in elections[voter(stored(lane))].winners.iter_mut().zip(own.at) {
+                        *winner = claim.max(*winner);
+                    }
                 }
                 all_claims.push(own);
             }

@@ -40,7 +40,7 @@ impl Survivors {
             if !is_triangle || !outlasts {
                 return outlasts;
             }
-            (self.meshes[own], self.aabbs[own]) = (pair.b, physics::aabb_in_mesh_frame(mesh, &aabbs[a]));
+            (self.meshes[own], self.aabbs[own]) = (pair.b, physics::aabb_in_mesh_frame(mesh, &aabbs[b], &aabbs[a]));
         }
         physics::overlaps_triangle_aabb(colliders.geometry, &self.aabbs[own], mesh.shape, pair.axis - 1)
     }

@@ -37,5 +37,9 @@ pub fn bury_seams(stepper: &mut Stepper) -> Result<()> {
         stepper.recorder.zero_from(stepper.storage.get(Table::Elections), 0);
     }
     stepper.dispatch(kernels::FindPlanes, Dispatch::Contacts)?;
-    stepper.dispatch(kernels::BurySeams, Dispatch::Contacts)
+    stepper.dispatch(kernels::BurySeams, Dispatch::Contacts)?;
+    if stepper.counts.largest_mesh > 0 {
+        stepper.dispatch(kernels::ElectSupports, Dispatch::Contacts)?;
+    }
+    Ok(())
 }
