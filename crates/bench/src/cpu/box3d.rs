@@ -1,5 +1,7 @@
 //! Box3D at its defaults with four substeps, less sleeping.
 
+use std::ffi::{CStr, c_char};
+
 use anyhow::{Result, ensure};
 use boxddd_sys::ffi::*;
 use vulkan_physics::glam::{Quat, Vec3};
@@ -14,6 +16,12 @@ const HULL_POINTS: i32 = 32;
 pub struct Box3d {
     world: b3WorldId,
     bodies: Vec<b3BodyId>,
+}
+
+/// Keeps Box3D's warnings out of standard output, which carries a worker's answers.
+unsafe extern "C" fn warn(message: *const c_char) {
+    // SAFETY: Box3D passes a string that ends in a zero.
+    eprintln!("box3d: {}", unsafe { CStr::from_ptr(message) }.to_string_lossy());
 }
 
 fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
@@ -135,6 +143,7 @@ impl Engine for Box3d {
     fn new(layout: &Layout) -> Result<Self> {
         // SAFETY: nothing is ever destroyed, so every id is live, here and below.
         unsafe {
+            b3SetLogFcn(Some(warn));
             let world = b3CreateWorld(&b3WorldDef {
                 gravity: vector(Vec3::NEG_Y * 9.81),
                 enableSleep: false,
