@@ -140,17 +140,22 @@ const float MIN_BOUNCE_TIME = 0.1;
 // Metres, or this share of a small body's size. A bouncy contact that stays deeper is being crushed.
 const float MAX_BOUNCE_DEPTH = 0.01;
 const float BOUNCE_DEPTH_SHARE = 0.25;
-// Metres a second. A faster landing on several level surfaces is resolved as one impact, with this restitution.
-const float LANDING_SPEED = 4.0;
+// Metres a second. A faster landing on several level surfaces is resolved as one impact, with this restitution. A
+// slower one is thrown aside so little that friction stops it within a millimetre or two.
+const float LANDING_SPEED = 1.0;
 const float LANDING_RESTITUTION = 1e-6;
+// Share of a step within which a body must reach those surfaces: far above the error of a time of impact.
+const float LANDING_SPREAD = 0.02;
 // Metres a second squared. A bouncy contact whose load gives its bodies more than this passes a blow on at once.
 const float SUPPORT_ACCELERATION = 4.0;
 // Metres. Points that are this near when the first one hits are part of the same impact.
 const float SIMULTANEOUS_GAP = 0.002;
 // Iterations over a substep's impacts, and the share of each one's progress that the next carries on with. They bring a
-// flat landing on any number of triangles to within 5% of its true speed.
+// flat landing on any number of triangles to within 0.1% of its true speed. With a greater share they overshoot.
 const uint IMPACT_ITERATIONS = 20u;
-const float IMPACT_MOMENTUM = 0.55;
+const float IMPACT_MOMENTUM = 0.4;
+// The share for a body with supports, through which a heavy one's blow passes slowly.
+const float SUPPORTED_MOMENTUM = 0.55;
 // Further iterations for their friction, and for holding bodies back from the next.
 const uint IMPACT_FRICTION_ITERATIONS = 2u;
 const uint IMPACT_HOLD_ITERATIONS = 2u;
@@ -167,6 +172,10 @@ const float POINT_REGULARISATION = 1e-4;
 // Radians a step. Anchors are moved ahead on a body that turns faster; below this a rider drifts by under a ten
 // thousandth of its radius in a second.
 const float MIN_RIDING_TURN = 1e-3;
+// A collider can balance on a curve whose radius is this many times its own half thickness. Equal logs cannot.
+const float BALANCING_RADIUS = 1.05;
+// Tangent. A body that meets a surface more steeply has struck it, and not glided into it.
+const float MAX_RAMP_SLOPE = 0.25;
 
 // Share of the greater by which two moments of inertia may differ and count as equal in the choice of a SolverFrame. It
 // bounds the error in an impulse's work, and lets the hull of a wheel pass for round.

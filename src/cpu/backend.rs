@@ -143,7 +143,7 @@ impl<L: Lanes> Backend<L> {
             }
             Phase::BurySeams => {
                 results.any_landing = broad_phase.may_have_seams()
-                    && narrow_phase::bury_seams(pages, &broad_phase.colliders(scene, geometry), step);
+                    && narrow_phase::mark_surfaces(pages, &broad_phase.colliders(scene, geometry), step);
                 if broad_phase.has_seen_mesh() {
                     let colliders = broad_phase.colliders(scene, geometry);
                     narrow_phase::elect_supports::<L>(pages, &colliders, &scene.collider_filters);

@@ -12,7 +12,8 @@ use crate::physics::{DirtySet, HostTables, RUN, Scene};
 use crate::simd::Lanes;
 use crate::state::{Frozen, SORTS, slots_of_run};
 
-/// Steps or stretches without a snapshot or a restore, after which the last one is let go: it holds a copy of the whole world.
+/// Steps or stretches without a snapshot or a restore, after which the last one is let go: it holds a copy of the
+/// whole world.
 const REMEMBERED_STEPS: u32 = 256;
 
 /// The numbers of the runs that may have changed.

@@ -85,6 +85,7 @@ impl Registry {
     fn append(&mut self, body: u32, slot: u32) {
         self.next_collider.put(slot as usize, NONE);
         let [first, last] = &mut self.collider_lists[body as usize];
+        self.counts.has_compounds |= *last != NONE;
         self.previous_collider.put(slot as usize, *last);
         *self.next_collider.get_mut(std::mem::replace(last, slot) as usize).unwrap_or(first) = slot;
     }

@@ -18,6 +18,8 @@ pub struct WorldCounts {
     /// The colliders that ask for contact events.
     pub reporters: u32,
     pub has_restitution: bool,
+    /// Whether any body has had several colliders.
+    pub has_compounds: bool,
     /// Whether any pair may need GJK: a collider has been neither a sphere nor a cuboid, or a sphere vast beside a cuboid.
     pub has_convex_pairs: bool,
     /// In triangles.
@@ -34,8 +36,8 @@ impl WorldCounts {
         self.has_restitution || self.may_have_seams()
     }
 
-    /// Whether a collider can touch two immovable surfaces at once.
+    /// Whether a body can have two contacts with immovable surfaces at once.
     pub fn may_have_seams(&self) -> bool {
-        self.immovable_colliders > 1 || self.largest_mesh > 0
+        self.immovable_colliders > 1 || self.largest_mesh > 0 || self.has_compounds
     }
 }

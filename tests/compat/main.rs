@@ -13,8 +13,8 @@
 //! | `touches_from_gpu` | Sleeping bodies, and open contacts and sensor overlaps, saved from the GPU backend |
 //! | `unstepped` | The contents of `bodies`, `joints` and `particles`, saved before any step |
 //!
-//! All but `empty` have freed slots and settings that are not the default. `sensor_on_mesh.snapshot`, of a sensor
-//! that rises out of a heightfield, stands alone.
+//! All but `empty` have freed slots and settings that are not the default. Two more files of version 1 stand alone:
+//! `sensor_on_mesh`, of a sensor that rises out of a heightfield, and `moving_mesh`, of one that rises toward balls.
 //!
 //! The release that wrote them added a substep's phase, in radians, to every spring's damping ratio. `joints.springs`
 //! holds its own readings of the sprung bodies and joints with that error taken off their ratios.
@@ -134,5 +134,17 @@ fn sensor_that_overlaps_many_triangles_only_exits() {
         world.step_many(1.0 / 60.0, 60).unwrap();
         let events = world.drain_events();
         assert!(matches!(events[..], [Event::SensorExited { step: 30, .. }]), "{events:?}");
+    }
+}
+
+/// The release that wrote the file had no pairs yet for the triangles, which rise at 10 m/s.
+#[test]
+fn mesh_that_was_on_its_way_strikes_the_balls_above_it() {
+    let snapshot = Snapshot::from_bytes(&read_file("moving_mesh", "snapshot")).unwrap();
+    for backend in [Backend::Cpu, Backend::Gpu] {
+        let mut world = open(&snapshot, backend);
+        world.step_many(1.0 / 60.0, 20).unwrap();
+        let speeds: Vec<f32> = world.bodies().map(|body| body.linear_velocity().y).collect();
+        assert!(speeds.len() == 4 && speeds.iter().all(|speed| (speed - 10.0).abs() < 0.1), "{speeds:?}");
     }
 }

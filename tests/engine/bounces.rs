@@ -22,10 +22,19 @@ fn assert_motion(sim: &Sim, id: BodyId, velocity: Vec3, tolerance: f32, max_spin
     assert_below(sim.get(id).angular_velocity().length(), max_spin);
 }
 
+/// A table's legs, which reach half a metre down.
+fn legs() -> [Collider; 4] {
+    let leg = |(x, z)| block(0.1, 0.8, 0.1).offset(Vec3::new(x, -0.1, z));
+    [(-0.7, -0.4), (0.7, -0.4), (-0.7, 0.4), (0.7, 0.4)].map(leg)
+}
+
+fn compound(position: Vec3, parts: &[Collider], finish: impl Fn(Collider) -> Collider) -> Body {
+    parts.iter().cloned().map(finish).fold(Body::dynamic().position(position), Body::collider)
+}
+
 #[test]
 fn flat_landing_rebounds_alike_on_any_number_of_contacts() {
-    let leg = |x: f32, z: f32| block(0.1, 0.8, 0.1).offset(Vec3::new(x, -0.1, z));
-    let table = [(-0.7, -0.4), (0.7, -0.4), (-0.7, 0.4), (0.7, 0.4)].map(|(x, z)| leg(x, z));
+    let table = legs();
     let dumbbell = [-0.6, 0.6].map(|x| Collider::sphere(0.5).offset(Vec3::X * x));
     let log = [Collider::capsule(1.0, 0.1).rotation(lying()).offset(Vec3::NEG_Y * 0.4)];
     let shapes: [&[Collider]; 4] = [&[block(1.0, 1.0, 1.0)], &table, &dumbbell, &log];
@@ -37,16 +46,49 @@ fn flat_landing_rebounds_alike_on_any_number_of_contacts() {
                 for (fraction, lane) in lanes(2.37) {
                     let place =
                         lane + Vec3::new(3.13 * row as f32 - 5.0 + fraction, 0.5 + 5.0 * DT * (1.0 + fraction), 0.0);
-                    let body = Body::dynamic().position(place).linear_velocity(Vec3::NEG_Y * 5.0);
-                    let add =
-                        |body: Body, collider: &Collider| body.collider(collider.clone().restitution(restitution));
-                    ids.push(sim.add(colliders.iter().fold(body, add)));
+                    let body = compound(place, colliders, |part| part.restitution(restitution));
+                    ids.push(sim.add(body.linear_velocity(Vec3::NEG_Y * 5.0)));
                 }
             }
             sim.run(4);
-            ids.into_iter().for_each(|id| assert_motion(sim, id, Vec3::Y * 5.0 * restitution, 0.2, 0.4));
+            ids.into_iter().for_each(|id| assert_motion(sim, id, Vec3::Y * 5.0 * restitution, 0.02, 0.04));
         });
     }
+}
+
+#[test]
+fn gentle_flat_landing_throws_nothing_aside() {
+    for floor in [level_mesh(16.0, 32), block(16.0, 1.0, 16.0).offset(Vec3::NEG_Y * 0.5)] {
+        on_both(weightless(), |sim| {
+            sim.add(fixed(Vec3::ZERO, floor.clone()));
+            let mut ids = Vec::new();
+            for (x, parts) in [(-3.0, &legs()[..]), (3.0, &[block(1.0, 1.0, 1.0)])] {
+                for ((fraction, lane), speed) in lanes(2.37).zip([1.5, 2.0, 3.0, 6.0, 40.0]) {
+                    let place = lane + Vec3::new(x + fraction, 0.5 + speed * DT * (1.0 + fraction), 0.0);
+                    let body = compound(place, parts, |part| part).linear_velocity(Vec3::NEG_Y * speed);
+                    ids.push((sim.add(body), speed));
+                }
+            }
+            sim.run(4);
+            ids.into_iter().for_each(|(id, speed)| assert_motion(sim, id, Vec3::ZERO, 0.02 * speed, 0.02 * speed));
+        });
+    }
+}
+
+#[test]
+fn dropped_table_stays_level_through_all_its_bounces() {
+    on_both(config(), |sim| {
+        sim.add_ground();
+        let mut drop = |(restitution, (fraction, lane)): (f32, (f32, Vec3))| {
+            let place = lane + Vec3::Y * (2.0 + fraction);
+            (sim.add(compound(place, &legs(), |leg| leg.restitution(restitution))), place)
+        };
+        let tables: Vec<_> = [0.0, 0.0, 0.3, 0.5, 0.7].into_iter().zip(lanes(3.0)).map(&mut drop).collect();
+        let spin =
+            |sim: &Sim| tables.iter().map(|(id, _)| sim.get(*id).angular_velocity().length()).fold(0.0, f32::max);
+        assert_below(peak(sim, 240, spin), 0.3);
+        tables.iter().for_each(|(id, place)| assert_close(sim.get(*id).position(), place.with_y(0.5), 0.005));
+    });
 }
 
 #[test]
@@ -88,14 +130,14 @@ fn elastic_ball_keeps_its_speed_in_the_corners_of_a_room() {
 
 #[test]
 fn only_the_last_of_a_cradle_leaves() {
-    for (shape, count) in [(Collider::sphere(0.1), 4), (Collider::sphere(0.1), 12), (block(0.2, 0.2, 0.2), 4)] {
+    let (ball, cube) = ([Collider::sphere(0.1)], [block(0.2, 0.2, 0.2)]);
+    let dumbbell = [-0.2, 0.2].map(|z| Collider::sphere(0.1).offset(Vec3::Z * z));
+    for (parts, count) in [(&ball[..], 4), (&ball, 12), (&cube, 4), (&dumbbell, 6)] {
         on_both(weightless(), |sim| {
             let mut add_row = |(fraction, lane): (f32, Vec3)| {
                 let start = lane - Vec3::X * (0.2 + 3.0 * DT * (1.0 + fraction));
-                let mut row = vec![sim.add(moving(start, Vec3::X * 3.0, elastic(shape.clone())))];
-                row.extend(
-                    (0..count).map(|at| sim.add(still(lane + Vec3::X * 0.2 * at as f32, elastic(shape.clone())))),
-                );
+                let mut row = vec![sim.add(compound(start, parts, elastic).linear_velocity(Vec3::X * 3.0))];
+                row.extend((0..count).map(|at| sim.add(compound(lane + Vec3::X * 0.2 * at as f32, parts, elastic))));
                 row
             };
             let rows: Vec<_> = lanes(1.0).map(&mut add_row).collect();

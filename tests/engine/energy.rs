@@ -4,14 +4,7 @@ use scenes::Random;
 use testkit::harness::*;
 use testkit::props::*;
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Body, BodyId, Collider, Joint};
-
-/// A body's kinetic energy and that of its height, for each kilogram.
-fn per_kilogram(sim: &Sim, id: BodyId) -> f32 {
-    let body = sim.get(id);
-    let turning = spin_momentum(sim, id).dot(body.angular_velocity()) / body.mass();
-    0.5 * (body.linear_velocity().length_squared() + turning) + G * body.position().y
-}
+use vulkan_physics::{Body, Collider, Joint};
 
 #[test]
 fn dropped_arrows_gain_no_energy() {
@@ -25,9 +18,9 @@ fn dropped_arrows_gain_no_energy() {
                 sim.add(arrow.rotation(random.rotation()).angular_velocity(random.vector(3.0)))
             };
             let arrows: Vec<_> = (0..24).map(&mut drop).collect();
-            let first: Vec<f32> = arrows.iter().map(|id| per_kilogram(sim, *id)).collect();
+            let first: Vec<f32> = arrows.iter().map(|id| energy_per_kilogram(sim, *id)).collect();
             let gain = |sim: &Sim| {
-                arrows.iter().zip(&first).map(|(id, first)| per_kilogram(sim, *id) / first).fold(0.0, f32::max)
+                arrows.iter().zip(&first).map(|(id, first)| energy_per_kilogram(sim, *id) / first).fold(0.0, f32::max)
             };
             assert_below(peak(sim, 180, gain), 1.01);
             assert!(arrows.iter().all(|id| (0.0..0.005).contains(&sim.get(*id).position().y)));
@@ -88,22 +81,13 @@ fn undamped_spring_keeps_its_amplitude() {
 }
 
 #[test]
-fn limb_that_rolls_about_its_joint_slows() {
-    on_both(config(), |sim| {
-        let ground = sim.add_ground();
-        let limbs = [0.15, 0.3, 0.45].map(|height: f32| {
-            let anchor = Vec3::new(0.0, height, 20.0 * height);
-            let down = (height - 0.045) / 0.555;
-            let along = Vec3::new((1.0 - down * down).sqrt(), -down, 0.0);
-            let limb = still(anchor + along * 0.3, rod(0.6, 0.09)).rotation(Quat::from_rotation_arc(Vec3::Y, along));
-            let limb = sim.add(limb.angular_damping(0.5).angular_velocity(along * 0.05));
-            sim.add_joint(Joint::ball(ground, limb, anchor).collide_connected(true)).unwrap();
-            limb
-        });
-        sim.run(900);
-        for limb in limbs {
-            assert_below(sim.get(limb).angular_velocity().length(), 0.01);
-        }
+fn ball_that_whirls_on_a_rod_keeps_its_speed() {
+    on_both(weightless(), |sim| {
+        let [base, ball] =
+            [Body::fixed(), moving(Vec3::X * 0.5, Vec3::Y * 15.0, Collider::sphere(0.1))].map(|body| sim.add(body));
+        sim.add_joint(Joint::distance(base, ball, Vec3::ZERO, Vec3::X * 0.5)).unwrap();
+        sim.run(300);
+        assert_near(sim.get(ball).linear_velocity().length(), 14.6, 0.4);
     });
 }
 
@@ -294,7 +278,7 @@ fn welded_bodies_of_unequal_mass_bounce_with_no_more_energy() {
         };
         let hammers: Vec<_> = (0..64).map(&mut drop).collect();
         let energy_of = |sim: &Sim, parts: &[_; 2]| -> f32 {
-            parts.iter().map(|id| sim.get(*id).mass() * per_kilogram(sim, *id)).sum()
+            parts.iter().map(|id| sim.get(*id).mass() * energy_per_kilogram(sim, *id)).sum()
         };
         let first: Vec<f32> = hammers.iter().map(|parts| energy_of(sim, parts)).collect();
         let gain = |sim: &Sim| {

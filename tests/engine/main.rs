@@ -24,6 +24,7 @@ mod particles;
 mod passive;
 mod queries;
 mod rollback;
+mod rolling;
 mod shape_casts;
 mod shapes;
 mod shortcuts;

@@ -139,6 +139,45 @@ fn barrels_roll_over_seams_without_a_hop() {
 }
 
 #[test]
+fn fast_logs_roll_over_tiles_of_meshes_without_a_hop() {
+    on_both(config(), |sim| {
+        pave(sim, &tiles()[2], 34.0, 6.0);
+        let mut random = Random(6);
+        let roll = |_| {
+            let place = (random.vector(1.0) + 3.0).with_y(0.1);
+            let log = moving(place, Vec3::X * 30.0, Collider::cylinder(1.0, 0.1).groups(2, 1));
+            let across = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+            sim.add(log.rotation(across).angular_velocity(Vec3::NEG_Z * 300.0))
+        };
+        let ids: Vec<BodyId> = (0..8).map(roll).collect();
+        assert_below(peak(sim, 55, |sim| ids.iter().map(|id| sim.get(*id).position().y).fold(0.0, f32::max)), 0.102);
+    });
+}
+
+#[test]
+fn balls_and_pucks_leave_a_seam_in_a_wall_as_they_would_its_middle() {
+    on_both(config(), |sim| {
+        pave(sim, &tiles()[0], 2.0, 2.0);
+        for z in [0.5, 1.5] {
+            sim.add(fixed(Vec3::new(1.5, 0.5, z), block(1.0, 1.0, 1.0)));
+        }
+        let mut random = Random(7);
+        let shapes = [Collider::sphere(0.03), Collider::cylinder(0.03, 0.04)];
+        let shoot = |index: usize| {
+            let (way, speed) = (random.between(0.1, 0.2), [1.0, 2.0, 5.0][index % 3]);
+            let place = Vec3::new(0.965 - way, 0.03, 1.0 - way + random.between(-0.02, 0.02));
+            let shape = shapes[index % 2].clone().friction(0.0).restitution(0.9).groups(2, 1);
+            (sim.add(moving(place, Vec3::new(speed, 0.0, speed), shape)), speed)
+        };
+        let shots: Vec<_> = (0..150).map(shoot).collect();
+        sim.run(14);
+        for (id, speed) in shots {
+            assert_close(sim.get(id).linear_velocity().with_y(0.0) / speed, Vec3::new(-0.9, 0.0, 1.0), 0.02);
+        }
+    });
+}
+
+#[test]
 fn mesh_that_moves_fast_strikes_what_lies_in_its_way() {
     // A bat that goes straight, and a paddle that turns about the origin.
     for (speed, spin) in [(10.0, 0.0), (40.0, 0.0), (0.0, 20.0)] {

@@ -83,6 +83,13 @@ pub fn energy(world: &World, floor: f32) -> f64 {
     world.stats().kinetic_energy + weight * moment
 }
 
+/// A body's kinetic energy and that of its height, for each kilogram.
+pub fn energy_per_kilogram(world: &World, id: BodyId) -> f32 {
+    let body = world.body(id).unwrap();
+    let turning = spin_momentum(world, id).dot(body.angular_velocity()) / body.mass();
+    0.5 * (body.linear_velocity().length_squared() + turning) + G * body.center_of_mass().y
+}
+
 /// A body's angular momentum about its centre of mass.
 pub fn spin_momentum(world: &World, id: BodyId) -> Vec3 {
     let (body, (moments, frame)) = (world.body(id).unwrap(), testing::inertia(world, id));

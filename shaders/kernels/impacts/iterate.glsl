@@ -16,14 +16,15 @@ void iterate_constraint(uint index, uint number) {
     uvec2 bodies = bodies_of(goal.constraint);
     uvec2 shares = impact_shares(goal.role, impact_counts[bodies.x], impact_counts[bodies.y]);
     float momentum = 0.0;
-    ImpactIteration iteration = impact_iteration(number, goal.role, shares, momentum);
+    ImpactIteration iteration =
+        impact_iteration(number, goal.role, impact_counts[bodies.x], impact_counts[bodies.y], momentum);
     if (iteration == ITERATE_NOTHING) {
         return;
     }
     SolverBody before_a = body_so_far(bodies.x, goal.role == ROLE_HOLD);
     SolverBody before_b = body_so_far(bodies.y, goal.role == ROLE_HOLD);
-    SolverBody a = SolverBody(before_a.velocity, split_masses(before_a.inverse_masses, shares.x));
-    SolverBody b = SolverBody(before_b.velocity, split_masses(before_b.inverse_masses, shares.y));
+    SolverBody a = SolverBody(before_a.velocity, impact_masses(goal.role, before_a.inverse_masses, shares.x));
+    SolverBody b = SolverBody(before_b.velocity, impact_masses(goal.role, before_b.inverse_masses, shares.y));
     ImpactImpulses leads = impact_leads[index];
     if (is_joint(tag_of(goal.constraint))) {
         JointConstraint joint = joint_constraints[index_of(goal.constraint)];

@@ -11,14 +11,17 @@ void mark(uint place, uint bits) {
     }
 }
 
-// Marks this invocation's contact if it is a landing or at a seam, and says whether it is at one.
-bool mark_surface(uint mover) {
-    Surface surface = surface_at(item_index(), mover);
-    bool is_buriable = may_be_buried(surface.immovable, surface.triangle);
-    bool is_fast = may_land(push.tick, trajectories[mover]);
-    if (!is_buriable && !is_fast) {
-        return false;
+// Marks this invocation's contact, and its body's first, if they make a landing.
+void mark_landing(Surface surface) {
+    uint first = first_landings[world_colliders[surface.mover].body] - 1u;
+    if (lands_with(surface, surface_at(first, mover_at(first)))) {
+        mark(item_index(), CONTACT_LANDING);
+        mark(first, CONTACT_LANDING);
+        atomicOr(control.landings, 1u);
     }
+}
+
+Planes planes_of(uint mover) {
     Planes planes;
     for (uint i = 0u; i < PLANE_DIRECTIONS; i++) {
         uint holder = seam_planes[mover].contacts[i];
@@ -27,17 +30,7 @@ bool mark_surface(uint mover) {
             planes.at[i] = surface_at(holder - 1u, mover);
         }
     }
-    uint direction = plane_direction(surface);
-    if (is_fast && is_landing(push.tick, surface, planes.at[direction])) {
-        mark(item_index(), CONTACT_LANDING);
-        mark(seam_planes[mover].contacts[direction] - 1u, CONTACT_LANDING);
-        atomicOr(control.landings, 1u);
-    }
-    bool is_hidden = is_buriable && is_at_seam(surface, planes);
-    if (is_hidden) {
-        mark(item_index(), CONTACT_BURIED);
-    }
-    return is_hidden;
+    return planes;
 }
 
 void main() {
@@ -45,12 +38,21 @@ void main() {
     if (mover == NONE) {
         return;
     }
-    bool is_hidden = mark_surface(mover);
+    Surface surface = surface_at(item_index(), mover);
+    if (is_own_hard(surface)) {
+        mark_landing(surface);
+    }
+    bool is_hidden = may_be_buried(surface.immovable, surface.triangle) && is_at_seam(surface, planes_of(mover));
+    if (is_hidden) {
+        mark(item_index(), CONTACT_BURIED);
+    }
     if (is_own_candidate()) {
-        Claims claims = own_claims();
         atomicAdd(elections[mover].candidates, 1u);
-        for (int i = 0; i < TRIAL_MOTIONS && !is_hidden; i++) {
-            atomicMax(elections[mover].winners[i], claims.at[i]);
+        if (!is_hidden) {
+            Claims claims = own_claims();
+            for (int i = 0; i < TRIAL_MOTIONS; i++) {
+                atomicMax(elections[mover].winners[i], claims.at[i]);
+            }
         }
     }
 }

@@ -1,7 +1,29 @@
-// Finds each awake collider's surest surface in each direction.
-// The order is total, so it does not matter who is first.
+// Finds each awake collider's best plane in each direction, and the first surface on which each body lands.
+// Both orders are total, so it does not matter who comes first.
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/surfaces.glsl"
+
+void offer_plane(Surface surface) {
+    uint direction = plane_direction(surface);
+    uint holder = 0u;
+    bool is_settled = false;
+    while (!is_settled) {
+        uint found = atomicCompSwap(seam_planes[surface.mover].contacts[direction], holder, item_index() + 1u);
+        is_settled = found == holder || !is_better_plane(surface, surface_at(found - 1u, surface.mover));
+        holder = found;
+    }
+}
+
+void offer_landing(Surface surface) {
+    uint body = world_colliders[surface.mover].body;
+    uint holder = 0u;
+    bool is_settled = false;
+    while (!is_settled) {
+        uint found = atomicCompSwap(first_landings[body], holder, item_index() + 1u);
+        is_settled = found == holder || !is_surer(surface, surface_at(found - 1u, mover_at(found - 1u)));
+        holder = found;
+    }
+}
 
 void main() {
     uint mover = own_mover();
@@ -9,12 +31,8 @@ void main() {
         return;
     }
     Surface surface = surface_at(item_index(), mover);
-    uint direction = plane_direction(surface);
-    uint holder = 0u;
-    bool is_settled = false;
-    while (!is_settled) {
-        uint found = atomicCompSwap(seam_planes[mover].contacts[direction], holder, item_index() + 1u);
-        is_settled = found == holder || !is_surer(surface, surface_at(found - 1u, mover));
-        holder = found;
+    offer_plane(surface);
+    if (is_own_hard(surface)) {
+        offer_landing(surface);
     }
 }

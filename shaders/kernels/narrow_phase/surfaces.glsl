@@ -5,13 +5,17 @@ Contact contact_at(uint place) {
     return place < points ? next_point_contacts[place] : next_manifold_headers[place - points].contact;
 }
 
+uint mover_at(uint place) {
+    Contact contact = contact_at(place);
+    return mover_of(contact, activities[contact.collider_a], activities[contact.collider_b]);
+}
+
 // The mover of this invocation's contact, or NONE if that is no surface, or asleep.
 uint own_mover() {
     if (item_index() >= control.report.kept.points + control.report.kept.manifolds) {
         return NONE;
     }
-    Contact contact = contact_at(item_index());
-    uint mover = mover_of(contact, activities[contact.collider_a], activities[contact.collider_b]);
+    uint mover = mover_at(item_index());
     return mover == NONE || body_colours[world_colliders[mover].body].taken == NONE ? NONE : mover;
 }
 
@@ -21,6 +25,11 @@ Surface surface_at(uint place, uint mover) {
     }
     uint index = place - control.report.kept.points;
     return manifold_surface(contact_at(place), mover, next_manifold_origins[index], next_manifold_points[index]);
+}
+
+// Whether this invocation's contact, which is that surface, can be part of a landing.
+bool is_own_hard(Surface surface) {
+    return may_land(push.tick, contact_at(item_index())) && comes_down_hard(push.tick, surface);
 }
 
 // Whether this invocation's contact, which has an awake mover, is a candidate in that collider's election.

@@ -36,7 +36,7 @@ const float RESTITUTION_UNITS = 4000.0;
 const uint CONTACT_BEGUN = 0x1000u;
 // The contact is at a seam, and is not solved. No contact is stored with this.
 const uint CONTACT_BURIED = 0x2000u;
-// Its collider lands hard on more than this one surface; see `is_landing`. No contact is stored with this either.
+// Its body lands hard on more than this one surface; see `lands_with`. No contact is stored with this either.
 const uint CONTACT_LANDING = 0x4000u;
 // It is none of the supports that its collider has elected; see `is_idle`. Nor is any contact stored with this.
 const uint CONTACT_IDLE = 0x8000u;

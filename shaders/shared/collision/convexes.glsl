@@ -126,17 +126,25 @@ Feature facet(Convex b, Separation found, float radius, float size) {
     return Feature(vec3[6](first - aside, last - aside, last + aside, first + aside, none, none), 4u, -found.normal);
 }
 
-// If a feature is a line on a cylinder's side, moves it round to face `direction`, and returns by how much. A force
-// along that from any other line would miss the axis, and a fast wheel would trip on it.
-vec3 turn_side(inout Feature feature, Convex shape, vec3 direction) {
-    vec3 shift = vec3(0.0);
+// If a feature is a line on a cylinder's side, moves it round to face `direction`. A force along that from any other
+// line would miss the axis, and a fast wheel would trip on it.
+void turn_side(inout Feature feature, Convex shape, vec3 direction) {
     if (shape.shape == SHAPE_CYLINDER && feature.count == 2u) {
         vec3 outward = unit_or_zero(flattened(direction, shape.axes.y)) * shape.half_extents.x;
-        shift = outward - flattened(feature.at[0] - shape.center, shape.axes.y);
+        vec3 shift = outward - flattened(feature.at[0] - shape.center, shape.axes.y);
         feature.at[0] += shift;
         feature.at[1] += shift;
     }
-    return shift;
+}
+
+// For the same reason, moves a point sideways onto the plane through a cylinder's axis and `normal`. A witness whose
+// gap is right to within e may lie sqrt(2 r e) round a side of radius r, which is millimetres.
+vec3 centered_on_side(vec3 point, Feature feature, Convex shape, vec3 normal) {
+    if (shape.shape == SHAPE_CYLINDER && feature.count == 2u) {
+        vec3 sideways = unit_or_zero(cross3(shape.axes.y, normal));
+        point += sideways * dot3(sideways, shape.center - point);
+    }
+    return point;
 }
 
 // The separation of two cores. `guess` is a unit normal, or zero. A deeper overlap than `most_lifted` is found afresh.
@@ -243,8 +251,12 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
             vec3 between = side == 0 ? support(b, -normal) - feature_a.at[0] : feature_b.at[0] - support(a, normal);
             float face_separation = dot3(normal, between);
             if (face_separation > found.gap - FEATURE_BIAS * exact_min(size, 1.0)) {
-                vec3 shift = side == 0 ? turn_side(feature_b, b, -normal) : turn_side(feature_a, a, normal);
-                found = Separation(normal, face_separation, found.witness + shift);
+                if (side == 0) {
+                    turn_side(feature_b, b, -normal);
+                } else {
+                    turn_side(feature_a, a, normal);
+                }
+                found = Separation(normal, face_separation, found.witness);
             }
         }
     }
@@ -282,6 +294,7 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         // Clipping missed the deepest point, so the witness supplies it.
         count = min_word(count + 1u, 4u);
         vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);
+        midway = centered_on_side(centered_on_side(midway, feature_b, b, found.normal), feature_a, a, found.normal);
         for (int i = 0; i < 4; i++) {
             points.at[i] = uint(i + 1) == count ? ManifoldPoint(midway, separation) : points.at[i];
         }

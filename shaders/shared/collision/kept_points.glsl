@@ -7,6 +7,7 @@
 // A hull is seated if four points carry its load. It keeps those even where more touch, since its faces change too
 // often for `reduce_manifold` alone to choose the same ones again.
 
+#include "shared/collision/curves.glsl"
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/constants.glsl"
@@ -88,11 +89,20 @@ ManifoldPoints best_four(PointPool pool, vec3 normal, float least, float touchin
     return points;
 }
 
+// Whether one collider may balance on the other's curve. It then rolls on from its old points, and would stick on them.
+bool either_balances(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
+    vec3 normal = rotate(origin.frame, origin.normal);
+    ContactSide side_a = ContactSide(a, vec3(0.0), normal);
+    ContactSide side_b = ContactSide(b, vec3(0.0), -normal);
+    return may_balance(side_a, side_b) || may_balance(side_b, side_a);
+}
+
 // Has a new manifold choose its points among its own and those of `old`.
 void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, WorldCollider b) {
     uint count = point_count(found.origin);
     float size = max_component(a.half_extents);
-    if (count == 0u || size == 0.0 || (shape_of(a.shape) != SHAPE_HULL && shape_of(b.shape) != SHAPE_HULL)) {
+    bool has_hull = shape_of(a.shape) == SHAPE_HULL || shape_of(b.shape) == SHAPE_HULL;
+    if (count == 0u || size == 0.0 || !has_hull || either_balances(found.origin, a, b)) {
         return;
     }
     PointPool pool;

@@ -36,9 +36,11 @@ struct Surface {
     // Zero if the contact pushed in the last step, and otherwise one more than its time of impact. One whose
     // depth is overstated comes after all others.
     uint lateness;
+    // The fraction of the step after which `separation` holds.
+    float toi;
 };
 
-// A mover's surest surface in each direction. One that it lacks has a `mover` of NONE.
+// A mover's best plane in each direction. One that it lacks has a `mover` of NONE.
 struct Planes {
     Surface at[PLANE_DIRECTIONS];
 };
@@ -55,7 +57,7 @@ Surface surface_of(Contact contact, uint mover, vec3 normal, float separation, u
     return Surface(
         flush_to_zero3(a_moves ? -normal : normal, TINY), flush_to_zero(separation, TINY), mover,
         a_moves ? contact.collider_b : contact.collider_a, triangle,
-        contact.impulse > 0.0 ? 0u : 1u + (contact.bits >> TOI_SHIFT));
+        contact.impulse > 0.0 ? 0u : 1u + (contact.bits >> TOI_SHIFT), toi_of(contact));
 }
 
 Surface point_surface(Contact contact, uint mover, PointManifold manifold) {
@@ -100,7 +102,7 @@ uint plane_direction(Surface surface) {
     return 2u * axis + (surface.outward[axis] < 0.0 ? 1u : 0u);
 }
 
-// A total order on one mover's surfaces, by how sure they are to be real: those that push, the earlier, the deeper.
+// A total order on surfaces, by how sure they are to be real: those that push, the earlier, the deeper.
 bool is_surer(Surface one, Surface other) {
     if (one.lateness != other.lateness) {
         return one.lateness < other.lateness;
@@ -108,7 +110,44 @@ bool is_surer(Surface one, Surface other) {
     if (one.separation != other.separation) {
         return one.separation < other.separation;
     }
+    if (one.mover != other.mover) {
+        return one.mover < other.mover;
+    }
     return one.immovable != other.immovable ? one.immovable < other.immovable : one.triangle < other.triangle;
+}
+
+// Whether a surface is a face of its collider, and not an edge or a corner.
+bool is_face(Surface surface) {
+    WorldCollider immovable = world_colliders[surface.immovable];
+    vec3 local = unrotate(immovable.rotation, surface.outward);
+    Convex whole = Convex(vec3(0.0), axes_of(no_rotation()), immovable.half_extents, 0.0, immovable.shape);
+    vec3 normal = surface.triangle != 0u ? triangle_normal(triangle_of(immovable.shape, surface.triangle - 1u).corners)
+        : support_feature(whole, local).normal;
+    return dot3(normal, local) > SAME_PLANE;
+}
+
+// Zero for a surface that pushes, one for any other face whose depth is true, and two for the rest.
+uint plane_rank(Surface surface) {
+    return surface.lateness == 0u ? 0u : surface.lateness <= NEAR_MISS && is_face(surface) ? 1u : 2u;
+}
+
+// How far a mover would close on its surface in this step.
+float closing_travel(Surface surface) {
+    return dot3(surface.outward, trajectories[surface.immovable].travel - trajectories[surface.mover].travel);
+}
+
+// A total order on surfaces that face about the same way, by how well they serve as a plane.
+//
+// Of those that push, the best is the one that the mover runs up: the foot of a ramp tells more of the next seam than
+// the floor behind does. Of the rest, a face comes before an edge, even one that seems nearer. The edge of the next
+// tile is met at the same moment, but for rounding, and that of a floor beneath a wall is buried itself.
+bool is_better_plane(Surface one, Surface other) {
+    uvec2 ranks = uvec2(plane_rank(one), plane_rank(other));
+    if (ranks.x != ranks.y) {
+        return ranks.x < ranks.y;
+    }
+    vec2 ends = vec2(one.separation - closing_travel(one), other.separation - closing_travel(other));
+    return ranks.x == 0u && ends.x != ends.y ? ends.x < ends.y : is_surer(one, other);
 }
 
 // The point of a surface's collider that lies farthest in a direction, of those near the mover, and from its centre.
@@ -122,7 +161,7 @@ vec3 farthest_point(Surface surface, vec3 direction) {
     return rotate(immovable.rotation, point - center) + direction * immovable.radius;
 }
 
-// Whether the feature that `surface` pushes with lies beneath the plane of the surer `plane`, now and after this step.
+// Whether the feature that `surface` pushes with lies beneath the plane of a better one, now and after this step.
 //
 // The feature's top is the collider's farthest point along its normal, tilted a little toward the plane's. For the side
 // of a tile that is its upper edge, and for a ramp that comes up through the floor it is far above.
@@ -132,7 +171,8 @@ bool is_buried(Surface surface, Surface plane) {
     float cosine = dot3(surface.outward, plane.outward);
     float graze = graze_depth(trajectories[surface.mover].core_radius);
     bool is_idle = surface.lateness > 1u || (surface.lateness == 1u && surface.separation > plane.separation - graze);
-    if (abs(cosine) > SAME_PLANE || !is_surer(plane, surface) || (cosine > SHARP_EDGE && !is_idle)) {
+    if (abs(cosine) > SAME_PLANE
+        || !(cosine > SHARP_EDGE ? is_idle && is_better_plane(plane, surface) : is_surer(plane, surface))) {
         return false;
     }
     vec3 tilted =
@@ -153,16 +193,4 @@ bool is_at_seam(Surface surface, Planes planes) {
         }
     }
     return is_hidden;
-}
-
-// Whether a mover is fast enough for any of its surfaces to be landings.
-bool may_land(Step tick, Trajectory trajectory) {
-    return squared_length(trajectory.travel) > (LANDING_SPEED * tick.dt) * (LANDING_SPEED * tick.dt);
-}
-
-// Whether a mover lands hard on a surface and on the surer `plane`, which is level with it. The solver would take them
-// one after the other, and friction at the first would throw the body aside.
-bool is_landing(Step tick, Surface surface, Surface plane) {
-    return is_surer(plane, surface) && dot3(surface.outward, plane.outward) > SAME_FACE
-        && -dot3(plane.outward, trajectories[surface.mover].travel) > LANDING_SPEED * tick.dt;
 }

@@ -47,13 +47,15 @@ TABLE(ManifoldHeader, next_manifold_headers, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldOrigin, next_manifold_origins, PER_MANIFOLD, SCRATCH)
 TABLE(ManifoldPoints, next_manifold_points, PER_MANIFOLD, SCRATCH)
 
-// For each collider and direction, its surest contact with an immovable one: its place among all contacts, plus one.
+// For each collider and direction, its best contact with an immovable one: its place among all contacts, plus one.
 // Only a world that may have seams has room for these.
 struct SeamPlanes {
     uint contacts[PLANE_DIRECTIONS];
 };
 
 TABLE(SeamPlanes, seam_planes, PER_SEAM_COLLIDER, SCRATCH)
+// For each body, in the same way, the surest contact on which it comes down hard.
+TABLE(uint, first_landings, PER_IMPACT_BODY, SCRATCH)
 // Only a world with meshes has room for these.
 TABLE(Election, elections, PER_MESH_VOTER, SCRATCH)
 

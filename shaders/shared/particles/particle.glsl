@@ -122,9 +122,8 @@ void lay_flat(inout Particle particle, vec3 normal) {
 // One axis of `confine`.
 void confine_axis(inout float position, inout float velocity, float earlier, float low, float high, float restitution) {
     float confined = clamped(position, low, high);
-    if (rarely((confined - position) * velocity < 0.0)) {
-        velocity = -restitution * bouncing_speed(velocity, earlier);
-    }
+    float reflected = -restitution * bouncing_speed(velocity, earlier);
+    velocity = (confined - position) * velocity < 0.0 ? reflected : velocity;
     position = confined;
 }
 

@@ -228,6 +228,17 @@ uvec2 impact_shares(ImpactRole role, ImpactCounts a, ImpactCounts b) {
     return uvec2(own_shares(role, a, b), own_shares(role, b, a));
 }
 
+// The inverse masses of one of a body's shares. A body that several contacts hold is only slowed, and not turned. Those
+// that have one normal then agree, and the first iteration solves them.
+InverseMasses impact_masses(ImpactRole role, InverseMasses whole, uint shares) {
+    InverseMasses masses = split_masses(whole, shares);
+    if (role == ROLE_HOLD && shares > 1u) {
+        masses.diagonal = vec3(0.0);
+        masses.off_diagonal = vec3(0.0);
+    }
+    return masses;
+}
+
 // What one iteration over the impacts does to a constraint.
 #define ImpactIteration ENUM
 const ImpactIteration ITERATE_NOTHING = 0u;
@@ -239,16 +250,17 @@ const ImpactIteration ITERATE_FRICTION = 2u;
 const uint FIRST_HOLD_ITERATION = IMPACT_ITERATIONS + IMPACT_FRICTION_ITERATIONS;
 const uint ALL_IMPACT_ITERATIONS = FIRST_HOLD_ITERATION + IMPACT_HOLD_ITERATIONS;
 
-// What a constraint with these shares of its bodies does in an iteration, and with what momentum. One that has them to
+// What a constraint between these bodies does in an iteration, and with what momentum. One that has them to
 // itself is solved at once.
 //
 // Mass splitting never overshoots, but is slow to even out feet that are far apart. So each iteration goes on past its
 // result, by a share of its way from the last one's (Nesterov's method, as in Beck and Teboulle's FISTA, 2009). The
 // last iteration does not, and so leaves no impulse below zero.
-ImpactIteration impact_iteration(uint number, ImpactRole role, uvec2 shares, out float momentum) {
+ImpactIteration impact_iteration(uint number, ImpactRole role, ImpactCounts a, ImpactCounts b, out float momentum) {
+    uvec2 shares = impact_shares(role, a, b);
     bool is_alone = shares.x <= 1u && shares.y <= 1u;
     bool gains_speed = !is_alone && number != 0u && number + 1u < IMPACT_ITERATIONS;
-    momentum = gains_speed ? IMPACT_MOMENTUM : 0.0;
+    momentum = !gains_speed ? 0.0 : (a.supports | b.supports) != 0u ? SUPPORTED_MOMENTUM : IMPACT_MOMENTUM;
     if (role == ROLE_NONE || role == ROLE_HOLD) {
         return role == ROLE_HOLD ? ITERATE_TOWARD : ITERATE_NOTHING;
     } else if (number >= IMPACT_ITERATIONS) {

@@ -204,15 +204,19 @@ void solve_joint_biased(Step tick, inout JointConstraint constraint, inout Solve
 // is the root of s = P h / (l m). That is integrated explicitly and late, so a short, taut link would whip ever harder.
 // Implicit Euler would take the share s / (1 + s) of the velocity across it. So does this, but fading out below
 // WHIP_STIFFNESS, so that a pendulum loses nothing. A narrow cone is the same, with its swing for the length.
+//
+// A link that whirls through the angle x in a substep has s = x^2 from that alone, which is no whip, and is left out.
 void damp_whip(
     Step tick, Jacobian across, float span, float pull, inout JointConstraint constraint, inout SolverBody a,
     inout SolverBody b
 ) {
     float k = inverse_effective_mass(across, across, a.inverse_masses, b.inverse_masses);
-    float s = exact_min(flush_to_zero(pull * k * tick.substep * reciprocal(span + TINY), TINY), 1e6);
+    float velocity = normal_velocity(across, a.velocity, b.velocity);
+    float scale = tick.substep * reciprocal(span + TINY);
+    float whirl = flush_to_zero(exact_min(abs(velocity) * scale, 1.0), 1e-6);
+    float s = clamped(flush_to_zero(pull * k * scale - exact_min(whirl * whirl, WHIP_STIFFNESS), TINY), 0.0, 1e6);
     float share = s * s * reciprocal((s + WHIP_STIFFNESS) * (1.0 + s));
-    float mass = effective_mass(k, a.inverse_masses, b.inverse_masses);
-    float change = storable_impulse(-share * mass * normal_velocity(across, a.velocity, b.velocity));
+    float change = storable_impulse(-share * effective_mass(k, a.inverse_masses, b.inverse_masses) * velocity);
     apply_along(across, change, a, b);
     add_along(constraint.given, across, change);
 }

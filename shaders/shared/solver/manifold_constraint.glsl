@@ -6,6 +6,7 @@
 #include "shared/body/body.glsl"
 #include "shared/body/integrate.glsl"
 #include "shared/collision/contact.glsl"
+#include "shared/collision/curves.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
@@ -13,6 +14,7 @@
 #include "shared/shape/collider.glsl"
 #include "shared/solver/constraint.glsl"
 #include "shared/solver/coupled_points.glsl"
+#include "shared/solver/rolling.glsl"
 #include "shared/step/step.glsl"
 
 struct ManifoldFrame {
@@ -81,27 +83,47 @@ ManifoldCouplings couplings_of(ManifoldFrame frame, ManifoldAnchors anchors, Inv
     return couplings;
 }
 
-// From each body's centre of mass to a manifold's centre, which is `local_center` in the manifold's frame, `axes`.
-//
-// A recycled manifold keeps its anchors where they were found, with two exceptions. Those of a capsule go with its
-// core, since an arm that lags drives it round and round. And the line between the bodies turns with b; see
-// `riding_lead`.
-void find_arms(
-    Step tick, ManifoldOrigin origin, RelativePose pose, Axes axes, vec3 local_center, WorldCollider collider_a,
-    WorldCollider collider_b, SolverBody a, SolverBody b, out vec3 arm_a, out vec3 arm_b
-) {
-    vec3 position = origin.position;
-    if (collider_a.radius > 0.0) {
-        vec3 core = local_center - origin.normal * collider_a.radius;
-        local_center += rotate(pose.rotation, unrotate(origin.rotation, core)) - core;
-        position = pose.position;
+// The centre of a manifold on a collider that rolls, from a's centre. It goes with a's hub, or else with b's.
+vec3 rolled_center(ManifoldOrigin origin, vec3 local_center, WorldCollider a, WorldCollider b, bool a_rolls) {
+    vec3 outward = rotate(origin.frame, origin.normal);
+    ContactSide found_a = ContactSide(a, rotate(origin.frame, local_center), outward);
+    ContactSide found_b = ContactSide(b, rotate(origin.frame, origin.position) + found_a.point, -outward);
+    found_a.collider.rotation = compose(origin.frame, origin.rotation);
+    found_b.collider.rotation = origin.frame;
+    vec4 turn_a = compose(a.rotation, conjugate(found_a.collider.rotation));
+    vec4 turn_b = compose(b.rotation, conjugate(origin.frame));
+    vec3 center = vec3(0.0);
+    if (a_rolls) {
+        center = rolled_point(found_a, turn_a, found_b, turn_b);
+    } else {
+        center = rolled_point(found_b, turn_b, found_a, turn_a) - (a.position - b.position);
     }
-    vec3 center = from_axes(axes, local_center);
-    arm_a = collider_a.arm + center;
-    arm_b = collider_b.arm + (from_axes(axes, position) + center);
+    return center;
+}
+
+// Where a manifold acts. Its centre is `local_center` in its frame, `axes`, and `separation` is its least.
+//
+// A recycled manifold keeps its anchors where they were found, with two exceptions. Those on a collider that rolls go
+// with its hub. And the line between the bodies turns with b; see `riding_lead`.
+ContactArms find_arms(
+    Step tick, Contact contact, ManifoldOrigin origin, RelativePose pose, Axes axes, vec3 local_center,
+    float separation, WorldCollider collider_a, WorldCollider collider_b, SolverBody a, SolverBody b
+) {
+    vec3 normal = from_axes(axes, origin.normal);
+    vec3 between = from_axes(axes, origin.position);
+    ContactSide side_a = ContactSide(collider_a, from_axes(axes, local_center), normal);
+    ContactSide side_b = ContactSide(collider_b, between + side_a.point, -normal);
     vec4 since = compose(conjugate(origin.frame), pose.frame);
     float stale_angle = b.inverse_masses.inverse_mass > 0.0 ? 2.0 * dot3(since.xyz, origin.normal) : 0.0;
-    arm_b += riding_lead(tick, from_axes(axes, origin.normal), arm_b - arm_a, stale_angle, a, b);
+    if (rolls(side_a) || is_on_curve(side_a, side_b)) {
+        between = collider_a.position - collider_b.position;
+        side_a.point = rolled_center(origin, local_center, collider_a, collider_b, rolls(side_a));
+        side_b.point = between + side_a.point;
+        stale_angle = 0.0;
+    }
+    ContactArms arms = contact_arms(tick, contact, separation, side_a, side_b, a, b);
+    arms.b += riding_lead(tick, normal, (collider_b.arm + between) - collider_a.arm, stale_angle, a, b);
+    return arms;
 }
 
 // Builds a manifold's constraint. The bodies' velocities are the coasting ones.
@@ -116,12 +138,12 @@ ManifoldConstraint prepare_manifold(
     RelativePose pose = relative_pose(collider_a, collider_b);
     // Nothing leans on what is immovable, so a manifold on it can turn with it.
     Axes axes = axes_of(b.inverse_masses.inverse_mass > 0.0 ? manifold.origin.frame : pose.frame);
-    vec3 normal = from_axes(axes, manifold.origin.normal);
     vec4 separations = manifold_separations(manifold.origin, manifold.points, pose);
     vec3 local_center = most_points > 1 ? manifold_center(manifold, separations) : manifold.points.at[0].position;
-    vec3 arm_a = vec3(0.0);
-    vec3 arm_b = vec3(0.0);
-    find_arms(tick, manifold.origin, pose, axes, local_center, collider_a, collider_b, a, b, arm_a, arm_b);
+    ContactArms arms = find_arms(
+        tick, contact, manifold.origin, pose, axes, local_center, least_separation(separations, count), collider_a,
+        collider_b, a, b);
+    vec3 normal = arms.normal;
     float inverse_twist_mass =
         dot3(normal, angular_response(a.inverse_masses, normal) + angular_response(b.inverse_masses, normal));
     bool is_solved = !has_bits(contact.bits, CONTACT_BURIED);
@@ -129,14 +151,14 @@ ManifoldConstraint prepare_manifold(
 
     ManifoldConstraint constraint;
     constraint.frame = ManifoldFrame(
-        normal, contact.body_a, arm_a, contact.body_b, arm_b, contact.friction,
-        tangent_mass(normal, arm_a, arm_b, a.inverse_masses, b.inverse_masses), reciprocal(inverse_twist_mass),
+        normal, contact.body_a, arms.a, contact.body_b, arms.b, contact.friction,
+        tangent_mass(normal, arms.a, arms.b, a.inverse_masses, b.inverse_masses), reciprocal(inverse_twist_mass),
         solved_restitution(contact), count);
     constraint.state = ManifoldSolverState(
         ManifoldImpulses(
             vec4(0.0), flattened(manifold.impulses.friction, normal) * warm_start_scale,
             count > 1u ? manifold.impulses.twist * warm_start_scale : 0.0),
-        separations, 0.0, 0.0, 0.0, 0.0);
+        separations + vec4(arms.lift), 0.0, 0.0, 0.0, 0.0);
     for (int i = 0; i < most_points; i++) {
         vec3 offset = from_axes(axes, uint(i) < count ? manifold.points.at[i].position - local_center : vec3(0.0));
         ManifoldAnchor anchor = ManifoldAnchor(cross3(offset, normal), 0.0);

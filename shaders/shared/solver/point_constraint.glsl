@@ -3,11 +3,13 @@
 #include "shared/body/body.glsl"
 #include "shared/body/integrate.glsl"
 #include "shared/collision/contact.glsl"
+#include "shared/collision/curves.glsl"
 #include "shared/collision/spheres.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/collider.glsl"
 #include "shared/solver/constraint.glsl"
+#include "shared/solver/rolling.glsl"
 #include "shared/step/step.glsl"
 
 struct PointAxis {
@@ -60,19 +62,20 @@ PointConstraint prepare_point(
     float toi_seconds = toi_of(contact) * tick.dt;
     WorldCollider collider_a = collider_after(start_a, a.velocity, toi_seconds);
     WorldCollider collider_b = collider_after(start_b, b.velocity, toi_seconds);
-    vec3 normal = manifold.normal;
-    vec3 to_a = collider_b.arm + (collider_a.position - collider_b.position);
+    vec3 point = sphere_contact_offset(collider_a, manifold);
+    vec3 between = collider_a.position - collider_b.position;
+    ContactArms arms = contact_arms(
+        tick, contact, manifold.separation, ContactSide(collider_a, point, manifold.normal),
+        ContactSide(collider_b, between + point, -manifold.normal), a, b);
     // A lone ball rolls instead of riding.
     if (rarely(a.inverse_masses.locks != 0u || squared_length(collider_a.arm) > TINY)) {
-        to_a += riding_lead(tick, normal, to_a - collider_a.arm, 0.0, a, b);
+        arms.b += riding_lead(tick, manifold.normal, (collider_b.arm + between) - collider_a.arm, 0.0, a, b);
     }
-    vec3 offset = sphere_contact_offset(collider_a, manifold);
-    vec3 arm_a = collider_a.arm + offset;
-    vec3 arm_b = to_a + offset;
-    Jacobian along = jacobian_at(normal, arm_a, arm_b);
+    vec3 normal = arms.normal;
+    Jacobian along = jacobian_at(normal, arms.a, arms.b);
     float k = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
     float mass = has_bits(contact.bits, CONTACT_BURIED) ? 0.0 : effective_mass(k, a.inverse_masses, b.inverse_masses);
-    float separation = manifold.separation;
+    float separation = manifold.separation + arms.lift;
     if (toi_seconds > 0.0) {
         separation -= normal_velocity(along, a.velocity, b.velocity) * toi_seconds;
     }
@@ -81,7 +84,7 @@ PointConstraint prepare_point(
     return PointConstraint(
         PointAxis(normal, mass, contact.body_a, contact.body_b, contact.friction, 0u),
         PointArms(
-            arm_a, tangent_mass(normal, arm_a, arm_b, a.inverse_masses, b.inverse_masses), arm_b,
+            arms.a, tangent_mass(normal, arms.a, arms.b, a.inverse_masses, b.inverse_masses), arms.b,
             solved_restitution(contact)),
         PointNormalImpulse(impulse, separation, 0.0, impulse),
         PointFriction(flattened(manifold.friction_impulse, normal) * warm_start_scale, 0.0));

@@ -8,8 +8,8 @@ use crate::cpu::dependents::pick;
 use crate::cpu::least_per_task;
 use crate::cpu::pages::{COLLIDERS_PER_PAGE, Pages};
 use crate::physics::{
-    self, Aabb, AabbChange, Activity, BodyType, Collider, ColliderFilter, Quadword, RunBits, Scene, ShapeType, Status,
-    Step, Trajectory, WorldCollider,
+    self, Aabb, AabbChange, Activity, BodyType, Collider, ColliderFilter, NONE, Quadword, RunBits, Scene, ShapeType,
+    Status, Step, Trajectory, WorldCollider,
 };
 use crate::simd::{
     Lanes, cells, each_lane, first_lanes, gather, insert, lane_words, load_run, splat, store_run, vectorized,
@@ -91,6 +91,7 @@ impl<L: Lanes> BroadPhase<L> {
                 self.seen.flags |= scene.collider_filters[slot].flags();
                 self.seen.restitution |= collider.restitution > 0.0;
                 self.seen.mesh |= collider.shape_type() == ShapeType::Mesh;
+                self.seen.note_owner(&scene.colliders, slot);
             }
         }
         // A collider that was just removed still has pairs to end. The two arrays of fat AABBs agree only after a pass
@@ -107,6 +108,17 @@ impl<L: Lanes> BroadPhase<L> {
 }
 
 impl Seen {
+    fn note_owner(&mut self, colliders: &[Collider], slot: usize) {
+        if self.compound {
+            return;
+        }
+        let body = colliders[slot].body;
+        self.last_colliders.resize(self.last_colliders.len().max(body as usize + 1), NONE);
+        let last = std::mem::replace(&mut self.last_colliders[body as usize], slot as u32) as usize;
+        let is_sibling = |other: &Collider| other.body == body && other.shape_type() != ShapeType::None;
+        self.compound = last != slot && colliders.get(last).is_some_and(is_sibling);
+    }
+
     pub(super) fn note_immovables(&mut self, task: &Task) {
         for bit in physics::each_bit(task.immovables).take(2) {
             let slot = task.page * COLLIDERS_PER_PAGE + bit;

@@ -53,6 +53,9 @@ struct Seen {
     mesh: bool,
     first_immovable: Option<usize>,
     two_immovables: bool,
+    /// A body with several colliders. Until there is one, `last_colliders` has each body's latest.
+    compound: bool,
+    last_colliders: Vec<u32>,
 }
 
 pub struct BroadPhase<L: Lanes> {
@@ -158,9 +161,9 @@ impl<L: Lanes> BroadPhase<L> {
         self.seen.restitution
     }
 
-    /// Whether a collider can touch two immovable surfaces at once.
+    /// Whether a body can have two contacts with immovable surfaces at once.
     pub fn may_have_seams(&self) -> bool {
-        self.seen.mesh || self.seen.two_immovables
+        self.seen.mesh || self.seen.two_immovables || self.seen.compound
     }
 
     pub fn has_seen_mesh(&self) -> bool {

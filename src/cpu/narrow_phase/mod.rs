@@ -4,15 +4,18 @@ mod convexes;
 mod cuboids;
 mod distant;
 mod fast;
+mod landings;
+mod marks;
 mod seams;
 mod spheres;
 mod supports;
+mod surfaces;
 mod survivors;
 
 use std::cell::RefCell;
 
+pub use marks::mark_surfaces;
 use rayon::prelude::*;
-pub use seams::bury_seams;
 pub use supports::elect_supports;
 use survivors::Survivors;
 

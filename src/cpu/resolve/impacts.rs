@@ -203,7 +203,8 @@ impl Constraint {
         let bodies = self.bodies.map(|index| &bodies[index]);
         let shares = physics::impact_shares::<Scalar>(goal.role, &bodies[0].counts, &bodies[1].counts);
         let mut momentum = 0.0;
-        let iteration = physics::impact_iteration(number, goal.role, shares, &mut momentum);
+        let iteration =
+            physics::impact_iteration(number, goal.role, &bodies[0].counts, &bodies[1].counts, &mut momentum);
         *effects = [None; 2];
         if iteration == ImpactIteration::Nothing.word() {
             return;
@@ -212,7 +213,7 @@ impl Constraint {
         let before = bodies.map(|body| if is_hold { body.velocities.mean } else { body.velocities.after });
         let [mut a, mut b] = [0, 1].map(|side| SolverBody {
             velocity: before[side],
-            inverse_masses: physics::split_masses(&bodies[side].before.body.inverse_masses, shares[side]),
+            inverse_masses: physics::impact_masses(goal.role, &bodies[side].before.body.inverse_masses, shares[side]),
         });
         match struck {
             Struck::Contact(contact, _) => {

@@ -33,6 +33,7 @@ pub fn bury_seams(stepper: &mut Stepper) -> Result<()> {
         return Ok(());
     }
     stepper.recorder.zero_from(stepper.storage.get(Table::SeamPlanes), 0);
+    stepper.recorder.zero_from(stepper.storage.get(Table::FirstLandings), 0);
     if stepper.counts.largest_mesh > 0 {
         stepper.recorder.zero_from(stepper.storage.get(Table::Elections), 0);
     }
