@@ -84,6 +84,8 @@ const float KEPT_POINT_SPACING = 0.05;
 const float LOADED_POINT_SPACING = 0.015;
 // Share of that size by which another point must be deeper than all that a hull is seated on, to displace one.
 const float SEAT_SLOP = 0.003;
+// Cosine. Capsules and cylinders whose axes are closer than this, 26 degrees, keep their points as hulls do.
+const float SIDE_BY_SIDE = 0.9;
 // A collider that has no more contacts with triangles than this has them all solved.
 const uint FEW_TRIANGLES = 8u;
 // Metres, or this share of a small collider's radius. A trial motion moves its surface this far: about as far as the

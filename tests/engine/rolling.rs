@@ -2,10 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
+use scenes::Random;
 use testkit::harness::*;
 use testkit::props::*;
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Body, BodyId, Collider, Joint};
+use vulkan_physics::{Body, BodyId, Collider, Joint, WorldConfig};
 
 /// The rotation that lays Y along Z, so that a log rolls along X.
 fn across() -> Quat {
@@ -146,4 +147,35 @@ fn long_crate_slides_through_a_pipe_of_boxes_without_catching() {
         // It has lost only what thirty corners of 0.03 rad take.
         assert_near(peak(sim, 70, |sim| -sim.get(id).position().x), 7.68 * 0.3f32.sin(), 0.1);
     });
+}
+
+#[test]
+fn woodpiles_fall_asleep() {
+    for log in [Collider::cylinder, Collider::capsule] {
+        let pile = |sim: &mut Sim, seed: u64| {
+            sim.add_ground();
+            for x in [-1.1, 1.1] {
+                sim.add(fixed(Vec3::new(x, 2.0, 0.0), block(1.0, 4.0, 18.0)));
+            }
+            let mut random = Random(seed);
+            for (row, column) in (0..6).flat_map(|row| (-1..2).map(move |column| (row as f32, column as f32))) {
+                let place = Vec3::new(0.38 * column, 0.2 + 0.4 * row, random.between(-0.1, 0.1));
+                let body = still(place, log(0.8, random.between(0.1, 0.16))).angular_damping(0.5);
+                sim.add(body.rotation(Quat::from_scaled_axis(random.vector(0.03)) * across()));
+            }
+        };
+        let sleeps = |seed: &u64| {
+            let mut sim = Sim::cpu(WorldConfig::default());
+            pile(&mut sim, *seed);
+            sim.run(360);
+            sim.stats().awake_bodies == 0
+        };
+        // A log that lies free may roll for longer, since nothing resists that.
+        let asleep = (0..30).filter(sleeps).count();
+        assert!(asleep >= 20, "{asleep} of 30");
+        on_both(WorldConfig::default(), |sim| {
+            pile(sim, 0);
+            sim.step_many(DT, 90).unwrap();
+        });
+    }
 }

@@ -1,4 +1,4 @@
-// Points that a hull's new manifold keeps from its last one.
+// Points that the new manifold of a hull, or of two logs side by side, keeps from its last one.
 //
 // A hull of many faces meets another in a point or two, at places that jump as it rocks. Under a load it would sink in
 // at one place while it is pushed out at the other, for ever. The old points still lie in both bodies, so they never
@@ -97,12 +97,20 @@ bool either_balances(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
     return may_balance(side_a, side_b) || may_balance(side_b, side_a);
 }
 
+bool is_log(WorldCollider collider) { return collider.shape == SHAPE_CAPSULE || collider.shape == SHAPE_CYLINDER; }
+
+// Whether two logs lie side by side. They meet in one point, which jumps from end to end as a hull's does.
+bool are_side_by_side(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
+    return is_log(a) && is_log(b) && abs(axes_of(origin.rotation).y.y) > SIDE_BY_SIDE;
+}
+
 // Has a new manifold choose its points among its own and those of `old`.
 void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, WorldCollider b) {
     uint count = point_count(found.origin);
     float size = max_component(a.half_extents);
     bool has_hull = shape_of(a.shape) == SHAPE_HULL || shape_of(b.shape) == SHAPE_HULL;
-    if (count == 0u || size == 0.0 || !has_hull || either_balances(found.origin, a, b)) {
+    bool jumps = has_hull ? !either_balances(found.origin, a, b) : are_side_by_side(found.origin, a, b);
+    if (count == 0u || size == 0.0 || !jumps) {
         return;
     }
     PointPool pool;

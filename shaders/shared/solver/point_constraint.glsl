@@ -54,6 +54,43 @@ Jacobian point_jacobian(PointConstraint constraint) {
     return jacobian_at(constraint.axis.normal, constraint.arms.a, constraint.arms.b);
 }
 
+// Where a one-point contact acts, if nothing rocks, rides or glides on it.
+ContactArms plain_arms(PointManifold manifold, WorldCollider a, WorldCollider b) {
+    vec3 point = sphere_contact_offset(a, manifold);
+    return ContactArms(manifold.normal, a.arm + point, b.arm + ((a.position - b.position) + point), 0.0);
+}
+
+PointConstraint point_constraint_at(
+    Step tick, Contact contact, PointManifold manifold, ContactArms arms, SolverBody a, SolverBody b
+) {
+    Jacobian along = jacobian_at(arms.normal, arms.a, arms.b);
+    float k = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
+    float mass = has_bits(contact.bits, CONTACT_BURIED) ? 0.0 : effective_mass(k, a.inverse_masses, b.inverse_masses);
+    float warm_start_scale = mass > 0.0 ? tick.warm_start_scale : 0.0;
+    float impulse = manifold.normal_impulse * warm_start_scale;
+    return PointConstraint(
+        PointAxis(arms.normal, mass, contact.body_a, contact.body_b, contact.friction, 0u),
+        PointArms(
+            arms.a, tangent_mass(arms.normal, arms.a, arms.b, a.inverse_masses, b.inverse_masses), arms.b,
+            solved_restitution(contact)),
+        PointNormalImpulse(impulse, manifold.separation + arms.lift, 0.0, impulse),
+        PointFriction(flattened(manifold.friction_impulse, arms.normal) * warm_start_scale, 0.0));
+}
+
+// A lone ball neither rocks nor rides: it rolls.
+bool may_ride(WorldCollider ball, SolverBody body) {
+    return body.inverse_masses.locks != 0u || squared_length(ball.arm) > TINY;
+}
+
+// Whether a contact needs more than its `plain_arms`.
+bool needs_arms(
+    Contact contact, PointManifold manifold, WorldCollider ball, WorldCollider other, SolverBody a, SolverBody b
+) {
+    bool is_lone_ball = is_sphere(other) && squared_length(other.arm) <= TINY;
+    bool may_other_rock = b.inverse_masses.inverse_mass > 0.0 && !is_lone_ball;
+    return may_ride(ball, a) || may_other_rock || has_new_overlap(contact, manifold.separation, a, b);
+}
+
 // Builds a one-point contact's constraint. The bodies' velocities are the coasting ones.
 PointConstraint prepare_point(
     Step tick, Contact contact, PointManifold manifold, WorldCollider start_a, WorldCollider start_b,
@@ -62,32 +99,23 @@ PointConstraint prepare_point(
     float toi_seconds = toi_of(contact) * tick.dt;
     WorldCollider collider_a = collider_after(start_a, a.velocity, toi_seconds);
     WorldCollider collider_b = collider_after(start_b, b.velocity, toi_seconds);
-    vec3 point = sphere_contact_offset(collider_a, manifold);
-    vec3 between = collider_a.position - collider_b.position;
-    ContactArms arms = contact_arms(
-        tick, contact, manifold.separation, ContactSide(collider_a, point, manifold.normal),
-        ContactSide(collider_b, between + point, -manifold.normal), a, b);
-    // A lone ball rolls instead of riding.
-    if (rarely(a.inverse_masses.locks != 0u || squared_length(collider_a.arm) > TINY)) {
-        arms.b += riding_lead(tick, manifold.normal, (collider_b.arm + between) - collider_a.arm, 0.0, a, b);
+    ContactArms arms = plain_arms(manifold, collider_a, collider_b);
+    if (needs_arms(contact, manifold, collider_a, collider_b, a, b)) {
+        vec3 point = sphere_contact_offset(collider_a, manifold);
+        vec3 between = collider_a.position - collider_b.position;
+        arms = contact_arms(
+            tick, contact, manifold.separation, ContactSide(collider_a, point, manifold.normal),
+            ContactSide(collider_b, between + point, -manifold.normal), a, b);
+        if (rarely(may_ride(collider_a, a))) {
+            arms.b += riding_lead(tick, manifold.normal, (collider_b.arm + between) - collider_a.arm, 0.0, a, b);
+        }
     }
-    vec3 normal = arms.normal;
-    Jacobian along = jacobian_at(normal, arms.a, arms.b);
-    float k = inverse_effective_mass(along, along, a.inverse_masses, b.inverse_masses);
-    float mass = has_bits(contact.bits, CONTACT_BURIED) ? 0.0 : effective_mass(k, a.inverse_masses, b.inverse_masses);
-    float separation = manifold.separation + arms.lift;
+    PointConstraint constraint = point_constraint_at(tick, contact, manifold, arms, a, b);
     if (toi_seconds > 0.0) {
-        separation -= normal_velocity(along, a.velocity, b.velocity) * toi_seconds;
+        constraint.normal.separation -=
+            normal_velocity(point_jacobian(constraint), a.velocity, b.velocity) * toi_seconds;
     }
-    float warm_start_scale = mass > 0.0 ? tick.warm_start_scale : 0.0;
-    float impulse = manifold.normal_impulse * warm_start_scale;
-    return PointConstraint(
-        PointAxis(normal, mass, contact.body_a, contact.body_b, contact.friction, 0u),
-        PointArms(
-            arms.a, tangent_mass(normal, arms.a, arms.b, a.inverse_masses, b.inverse_masses), arms.b,
-            solved_restitution(contact)),
-        PointNormalImpulse(impulse, separation, 0.0, impulse),
-        PointFriction(flattened(manifold.friction_impulse, normal) * warm_start_scale, 0.0));
+    return constraint;
 }
 
 void warm_start_point(PointConstraint constraint, inout SolverBody a, inout SolverBody b) {

@@ -60,6 +60,12 @@ vec3 rocking_lead(Step tick, ContactSide own, ContactSide other, float impulse, 
     return lead;
 }
 
+// Whether a contact with an immovable body overlaps, though it carried no load in the last step.
+bool has_new_overlap(Contact contact, float separation, SolverBody a, SolverBody b) {
+    float least_inverse_mass = exact_min(a.inverse_masses.inverse_mass, b.inverse_masses.inverse_mass);
+    return least_inverse_mass == 0.0 && contact.impulse == 0.0 && separation < 0.0;
+}
+
 // Turns the overlap of a new contact into a ramp, if its bodies have glided into it.
 //
 // A body that runs through a bowl keeps to one facet for a step, and so ends a little inside the next. Pushing it out
@@ -92,8 +98,7 @@ ContactArms contact_arms(
     ContactArms arms =
         ContactArms(side_a.outward, side_a.collider.arm + side_a.point, side_b.collider.arm + side_b.point, 0.0);
     bool is_present = toi_of(contact) == 0.0;
-    bool has_immovable = exact_min(a.inverse_masses.inverse_mass, b.inverse_masses.inverse_mass) == 0.0;
-    if (rarely(is_present && has_immovable && contact.impulse == 0.0 && separation < 0.0)) {
+    if (rarely(is_present && has_new_overlap(contact, separation, a, b))) {
         ramp_out(tick, -separation, side_a, side_b, a, b, arms);
     }
     if (rarely(is_present && may_rock(side_a, side_b, a))) {

@@ -17,18 +17,30 @@ pub struct Place {
 }
 
 /// The places of a page's surfaces, by mover.
-pub fn places_in(page: u32, contents: &Page, colliders: &Colliders, step: &Step) -> Vec<Place> {
-    let points = contents.points.contacts.iter().map(Stored::contact);
-    let contacts = points.chain(contents.manifolds.contacts.iter().map(Stored::contact));
-    let places = (0..).zip(contacts).filter_map(|(index, contact)| {
-        let [a, b] = [contact.collider_a, contact.collider_b].map(|slot| colliders.activities[slot as usize].word());
-        let mover = physics::mover_of::<Scalar>(contact, a, b);
-        let may_land = || physics::may_land(colliders.trajectories, step, contact);
-        (mover != NONE).then(|| Place { mover, page, index, may_land: may_land() })
-    });
-    let mut places: Vec<Place> = places.collect();
+pub fn places_in(page: u32, Page { points, manifolds, .. }: &Page, colliders: &Colliders, step: &Step) -> Vec<Place> {
+    let mut places = Vec::new();
+    add_places(&mut places, page, 0, &points.contacts, colliders, step);
+    add_places(&mut places, page, points.contacts.len() as u32, &manifolds.contacts, colliders, step);
     places.sort_unstable_by_key(|place| place.mover);
     places
+}
+
+fn add_places(
+    places: &mut Vec<Place>,
+    page: u32,
+    first: u32,
+    list: &[impl Stored],
+    colliders: &Colliders,
+    step: &Step,
+) {
+    let Colliders { activities, trajectories, .. } = *colliders;
+    for (index, contact) in (first..).zip(list.iter().map(Stored::contact)) {
+        let [a, b] = [contact.collider_a, contact.collider_b].map(|slot| activities[slot as usize].word());
+        let mover = physics::mover_of::<Scalar>(contact, a, b);
+        if mover != NONE {
+            places.push(Place { mover, page, index, may_land: physics::may_land(trajectories, step, contact) });
+        }
+    }
 }
 
 pub fn surface_at(pages: &[Page], colliders: &Colliders, Place { mover, page, index, .. }: Place) -> Surface {

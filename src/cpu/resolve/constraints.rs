@@ -11,7 +11,7 @@ use super::shared::{Shared, Two};
 use crate::physics::{
     self, Contact, ImpactContact, JointConstraint, JointFlags, JointSettings, JointState, JointType,
     ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin, PointConstraint, PointContact, Pose,
-    SolverBody, SolverPass, Step, Velocity,
+    SolverBody, SolverPass, Step, Velocity, WorldCollider,
 };
 use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, insert, lane_floats_mut, prefetch, words_from};
 
@@ -73,28 +73,17 @@ pub trait Constraint: Record {
     ) -> L::M;
 }
 
+#[inline(always)]
+fn colliders_of<L: Lanes>(world_colliders: &[WorldCollider], contact: &Contact<L>) -> Two<WorldCollider<L>> {
+    [gather::<L, _>(world_colliders, &contact.collider_a), gather::<L, _>(world_colliders, &contact.collider_b)]
+}
+
 /// The methods that differ between the contact types only in the shared function that they call.
 macro_rules! passes {
-    ($prepare:ident, $warm_start:ident $(, $points:ident)?) => {
+    ($warm_start:ident $(, $points:ident)?) => {
         #[inline(always)]
         fn header(&self) -> Option<Contact> {
             Some(self.contact)
-        }
-
-        #[inline(always)]
-        fn prepare<L: Lanes, const SIMPLE: bool>(
-            shared: &Shared<L>,
-            stored: &Wide<Self, L>,
-            _: &[Address],
-            overflow: bool,
-        ) -> Self::Prepared<L> {
-            let Contact { collider_a, collider_b, body_a, body_b, .. } = &stored.contact;
-            let colliders = [
-                gather::<L, _>(shared.world_colliders, collider_a),
-                gather::<L, _>(shared.world_colliders, collider_b),
-            ];
-            let [a, b] = shared.solver_bodies([body_a, body_b], overflow);
-            physics::$prepare(&shared.step, &stored.contact, &stored.manifold, &colliders[0], &colliders[1], &a, &b $(, $points(SIMPLE))?)
         }
 
         #[inline(always)]
@@ -137,7 +126,27 @@ impl Constraint for PointContact {
     const COST: usize = 1;
     const HAS_SIMPLE_FORM: bool = false;
 
-    passes!(prepare_point, warm_start_point);
+    passes!(warm_start_point);
+
+    #[inline(always)]
+    fn prepare<L: Lanes, const SIMPLE: bool>(
+        shared: &Shared<L>,
+        PointContact { contact, manifold }: &Wide<Self, L>,
+        _: &[Address],
+        overflow: bool,
+    ) -> PointConstraint<L> {
+        let [a, b] = shared.solver_bodies([&contact.body_a, &contact.body_b], overflow);
+        // Nearly all of a pile of balls needs no more than this, which gives the same bits.
+        let [ball, other] = colliders_of(shared.world_colliders, contact);
+        let is_timed = L::less(L::splat(0.0), physics::toi_of(contact));
+        if !L::any(L::or(is_timed, physics::needs_arms(contact, manifold, &ball, &other, &a, &b))) {
+            let arms = physics::plain_arms(manifold, &ball, &other);
+            return physics::point_constraint_at(&shared.step, contact, manifold, &arms, &a, &b);
+        }
+        // Loading them anew keeps the path above from loading more than it needs.
+        let [start_a, start_b] = colliders_of(std::hint::black_box(shared.world_colliders), contact);
+        physics::prepare_point(&shared.step, contact, manifold, &start_a, &start_b, &a, &b)
+    }
 
     passes_without_blows!(solve_point_biased, relax_point);
 
@@ -187,7 +196,19 @@ impl Constraint for ManifoldContact {
     const COST: usize = 2;
     const HAS_SIMPLE_FORM: bool = true;
 
-    passes!(prepare_manifold, warm_start_manifold, most_points);
+    passes!(warm_start_manifold, most_points);
+
+    #[inline(always)]
+    fn prepare<L: Lanes, const SIMPLE: bool>(
+        shared: &Shared<L>,
+        ManifoldContact { contact, manifold }: &Wide<Self, L>,
+        _: &[Address],
+        overflow: bool,
+    ) -> ManifoldConstraint<L> {
+        let [start_a, start_b] = colliders_of(shared.world_colliders, contact);
+        let [a, b] = shared.solver_bodies([&contact.body_a, &contact.body_b], overflow);
+        physics::prepare_manifold(&shared.step, contact, manifold, &start_a, &start_b, &a, &b, most_points(SIMPLE))
+    }
 
     #[inline(always)]
     fn solve_biased<L: Lanes, const SIMPLE: bool>(
