@@ -55,7 +55,7 @@ vec3 rocking_lead(Step tick, ContactSide own, ContactSide other, float impulse, 
         // step than stop the tilt.
         vec3 response = angular_response(body.inverse_masses, cross3(lead, own.outward) * impulse);
         float stopped = length3(clamped3(response, MAX_SUBSTEP_SPIN)) * reciprocal(length3(body.velocity.angular));
-        lead *= reciprocal(exact_max(stopped, 1.0 + squared_length(tilt)));
+        lead = flush_to_zero3(lead * reciprocal(exact_max(stopped, 1.0 + squared_length(tilt))), TINY);
     }
     return lead;
 }
@@ -83,7 +83,8 @@ void ramp_out(
     vec3 along = flattened(travel, arms.normal);
     if (closing > 0.0 && closing < MAX_RAMP_SLOPE * length3(along)) {
         arms.lift = exact_min(depth, closing);
-        vec3 tilt = unit_or_zero(arms.normal - along * (arms.lift * reciprocal(squared_length(along)))) - arms.normal;
+        vec3 tilted = unit_or_zero(arms.normal - along * (arms.lift * reciprocal(squared_length(along))));
+        vec3 tilt = flush_to_zero3(tilted - arms.normal, TINY);
         // The force still goes through each hub.
         arms.a += tilt * dot3(arms.a - hub_a, arms.normal);
         arms.b += tilt * dot3(arms.b - hub_b, arms.normal);
