@@ -149,14 +149,34 @@ fn long_crate_slides_through_a_pipe_of_boxes_without_catching() {
     });
 }
 
+fn add_trough(sim: &mut Sim) {
+    sim.add_ground();
+    for x in [-1.1, 1.1] {
+        sim.add(fixed(Vec3::new(x, 2.0, 0.0), block(1.0, 4.0, 18.0)));
+    }
+}
+
+/// Of 30 seeded piles, at least two thirds sleep after so many steps. Nothing stops a body that rolls free in the rest.
+fn assert_most_fall_asleep(steps: u32, pile: impl Fn(&mut Sim, u64)) {
+    let sleeps = |seed: &u64| {
+        let mut sim = Sim::cpu(WorldConfig::default());
+        pile(&mut sim, *seed);
+        sim.run(steps);
+        sim.stats().awake_bodies == 0
+    };
+    let asleep = (0..30).filter(sleeps).count();
+    assert!(asleep >= 20, "{asleep} of 30");
+    on_both(WorldConfig::default(), |sim| {
+        pile(sim, 0);
+        sim.step_many(DT, 90).unwrap();
+    });
+}
+
 #[test]
 fn woodpiles_fall_asleep() {
     for log in [Collider::cylinder, Collider::capsule] {
         let pile = |sim: &mut Sim, seed: u64| {
-            sim.add_ground();
-            for x in [-1.1, 1.1] {
-                sim.add(fixed(Vec3::new(x, 2.0, 0.0), block(1.0, 4.0, 18.0)));
-            }
+            add_trough(sim);
             let mut random = Random(seed);
             for (row, column) in (0..6).flat_map(|row| (-1..2).map(move |column| (row as f32, column as f32))) {
                 let place = Vec3::new(0.38 * column, 0.2 + 0.4 * row, random.between(-0.1, 0.1));
@@ -164,18 +184,18 @@ fn woodpiles_fall_asleep() {
                 sim.add(body.rotation(Quat::from_scaled_axis(random.vector(0.03)) * across()));
             }
         };
-        let sleeps = |seed: &u64| {
-            let mut sim = Sim::cpu(WorldConfig::default());
-            pile(&mut sim, *seed);
-            sim.run(360);
-            sim.stats().awake_bodies == 0
-        };
-        // A log that lies free may roll for longer, since nothing resists that.
-        let asleep = (0..30).filter(sleeps).count();
-        assert!(asleep >= 20, "{asleep} of 30");
-        on_both(WorldConfig::default(), |sim| {
-            pile(sim, 0);
-            sim.step_many(DT, 90).unwrap();
-        });
+        assert_most_fall_asleep(360, pile);
     }
+}
+
+#[test]
+fn heaps_of_discs_fall_asleep() {
+    assert_most_fall_asleep(1000, |sim, seed| {
+        add_trough(sim);
+        let mut random = Random(seed);
+        for level in 0..18 {
+            let disc = still(random.vector(0.12).with_y(0.2 + 0.25 * level as f32), Collider::cylinder(0.02, 0.18));
+            sim.add(disc.rotation(Quat::from_scaled_axis(random.vector(0.4))).angular_damping(0.5));
+        }
+    });
 }

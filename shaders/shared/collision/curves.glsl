@@ -37,6 +37,29 @@ vec3 hub_of(ContactSide side) {
     return hub;
 }
 
+// Whether a cylinder has its contact on a rim, between its side and a cap.
+bool is_on_rim(ContactSide side) {
+    bool is_rim = side.collider.shape == SHAPE_CYLINDER;
+    if (is_rim) {
+        float cosine = abs(dot3(axis_of(side), side.outward));
+        is_rim = cosine >= FEATURE_TILT && cosine < SAME_FACE;
+    }
+    return is_rim;
+}
+
+// The direction of a rim at its contact. Its length is the sine of the angle between the axis and the normal.
+vec3 along_rim(ContactSide side) { return cross3(axis_of(side), side.outward); }
+
+// How far a contact runs round a rim, beyond its hub, as the cylinder turns by a rotation vector. Seen along the
+// surface, a rim of radius r is an ellipse, whose radius of curvature at the contact is r over that sine: a coin that
+// lies nearly flat rocks as a vast ball would.
+vec3 rim_shift(ContactSide side, vec3 turn) {
+    vec3 axis = axis_of(side);
+    vec3 radial = unit_or_zero(flattened(side.outward, unit_or_zero(axis + cross3(turn, axis))));
+    vec3 tangent = unit_or_zero(along_rim(side));
+    return tangent * (dot3(tangent, radial) * side.collider.half_extents.x);
+}
+
 // The radius of a collider that rolls.
 float rolling_radius(WorldCollider collider) { return collider.radius + collider.half_extents.x; }
 
@@ -54,6 +77,7 @@ bool may_balance(ContactSide own, ContactSide other) {
 
 // How the normal changes as a collider turns by a rotation vector on one that rolls. It goes with that turn in each
 // direction in which the first is flat and the second is curved. A cuboid or a hull is taken to be flat everywhere.
+// On a rim it is scaled, so that the cylinder's radius times it is still how far the contact moves.
 vec3 normal_change(ContactSide own, ContactSide other, vec3 turn) {
     vec3 change = cross3(turn, own.outward);
     if (rolls(own)) {
@@ -62,7 +86,11 @@ vec3 normal_change(ContactSide own, ContactSide other, vec3 turn) {
     }
     vec3 axis = axis_of(other);
     bool is_side = other.collider.half_extents.y > 0.0 && abs(dot3(axis, own.outward)) < FEATURE_TILT;
-    return is_side ? flattened(change, axis) : other.collider.shape == SHAPE_CYLINDER ? vec3(0.0) : change;
+    if (is_on_rim(other)) {
+        vec3 tangent = unit_or_zero(along_rim(other));
+        change = tangent * (dot3(tangent, change) * exact_inverse_sqrt(squared_length(along_rim(other))));
+    }
+    return is_side ? flattened(change, axis) : change;
 }
 
 // How far that moves the contact from where the collider's hub would have it.
@@ -79,6 +107,9 @@ vec3 small_turn(vec4 rotation) { return rotation.xyz * (2.0 * sign_of(rotation.w
 vec3 rolled_point(ContactSide own, vec4 own_turn, ContactSide other, vec4 other_turn) {
     vec3 hub = hub_of(own);
     vec3 point = own.point + (rotate(own_turn, hub) - hub);
+    if (rarely(is_on_rim(own))) {
+        point += rim_shift(own, small_turn(own_turn));
+    }
     if (rarely(may_balance(own, other))) {
         point += balancing_shift(own, other, small_turn(own_turn));
     }

@@ -101,7 +101,8 @@ bool is_log(WorldCollider collider) { return collider.shape == SHAPE_CAPSULE || 
 
 // Whether two logs lie side by side. They meet in one point, which jumps from end to end as a hull's does.
 bool are_side_by_side(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
-    return is_log(a) && is_log(b) && abs(axes_of(origin.rotation).y.y) > SIDE_BY_SIDE;
+    bool are_parallel = abs(axes_of(origin.rotation).y.y) > SIDE_BY_SIDE;
+    return is_log(a) && is_log(b) && abs(origin.normal.y) < SHARP_EDGE && are_parallel;
 }
 
 // Has a new manifold choose its points among its own and those of `old`.

@@ -128,7 +128,7 @@ bool is_face(Surface surface) {
 
 // Zero for a surface that pushes, one for any other face whose depth is true, and two for the rest.
 uint plane_rank(Surface surface) {
-    return surface.lateness == 0u ? 0u : surface.lateness <= NEAR_MISS && is_face(surface) ? 1u : 2u;
+    return surface.lateness == 0u ? 0u : surface.lateness < NEAR_MISS && is_face(surface) ? 1u : 2u;
 }
 
 // How far a mover would close on its surface in this step.

@@ -205,7 +205,8 @@ void solve_joint_biased(Step tick, inout JointConstraint constraint, inout Solve
 // Implicit Euler would take the share s / (1 + s) of the velocity across it. So does this, but fading out below
 // WHIP_STIFFNESS, so that a pendulum loses nothing. A narrow cone is the same, with its swing for the length.
 //
-// A link that whirls through the angle x in a substep has s = x^2 from that alone, which is no whip, and is left out.
+// A link that whirls through the angle x in a substep has s = x^2 from that alone, which is no whip. It is left out, up
+// to WHIP_STIFFNESS.
 void damp_whip(
     Step tick, Jacobian across, float span, float pull, inout JointConstraint constraint, inout SolverBody a,
     inout SolverBody b

@@ -22,10 +22,11 @@ struct ContactArms {
     float lift;
 };
 
-// Whether `rocking_lead` can be anything but zero. A convex shape about its own centre of mass only topples on a flat.
+// Whether `rocking_lead` can be anything but zero. On a flat, a convex shape about its own centre of mass only
+// topples, unless it stands on a rim.
 bool may_rock(ContactSide own, ContactSide other, SolverBody body) {
     return body.inverse_masses.inverse_mass > 0.0
-        && (squared_length(own.collider.arm) > TINY || may_balance(own, other));
+        && (squared_length(own.collider.arm) > TINY || is_on_rim(own) || may_balance(own, other));
 }
 
 // What to add to the arm of a body that hangs, rocks or balances. `impulse` is its contact's in the last step.
@@ -37,11 +38,17 @@ bool may_rock(ContactSide own, ContactSide other, SolverBody body) {
 vec3 rocking_lead(Step tick, ContactSide own, ContactSide other, float impulse, SolverBody body) {
     vec3 hub = own.collider.arm + hub_of(own);
     vec3 turn = flush_to_zero3(body.velocity.angular * (0.5 * tick.dt), TINY);
-    vec3 tilt = cross3(turn, own.outward);
     vec3 shift = vec3(0.0);
-    if (may_balance(own, other)) {
+    // The direction in which a cylinder on its rim topples. It rocks only along the rim.
+    vec3 toppling = vec3(0.0);
+    bool has_rim = is_on_rim(own);
+    if (has_rim) {
+        shift = rim_shift(own, turn);
+        toppling = dot3(own.outward, hub) > 0.0 ? unit_or_zero(cross3(along_rim(own), own.outward)) : toppling;
+    } else if (may_balance(own, other)) {
         shift = balancing_shift(own, other, turn);
     }
+    vec3 tilt = flattened(cross3(turn, own.outward), toppling);
     vec3 lead = vec3(0.0);
     if (dot3(shift + tilt * dot3(own.outward, hub), tilt) < -TINY * TINY) {
         // A slender body's thin axis stays where it is for the solver, and a load beside that would spin it up.
@@ -50,7 +57,8 @@ vec3 rocking_lead(Step tick, ContactSide own, ContactSide other, float impulse, 
         bool is_slender = dot3(sideways, angular_response(body.inverse_masses, sideways))
             < SLENDER_MOMENT_RATIO * dot3(along, angular_response(body.inverse_masses, along));
         lead = flattened(cross3(turn, hub), own.outward);
-        lead = shift + (is_slender ? flattened(lead, sideways) : lead);
+        lead = shift + flattened(is_slender ? flattened(lead, sideways) : lead, toppling);
+        lead = is_slender && has_rim ? vec3(0.0) : lead;
         // It fades where the body turns too far for a straight line to follow, and where its torque would do more in a
         // step than stop the tilt.
         vec3 response = angular_response(body.inverse_masses, cross3(lead, own.outward) * impulse);
@@ -81,7 +89,7 @@ void ramp_out(
     vec3 travel = flush_to_zero3(((b.velocity.linear - a.velocity.linear) + turning) * tick.dt, TINY);
     float closing = -dot3(travel, arms.normal);
     vec3 along = flattened(travel, arms.normal);
-    if (closing > 0.0 && closing < MAX_RAMP_SLOPE * length3(along)) {
+    if (closing > TINY && closing < MAX_RAMP_SLOPE * length3(along)) {
         arms.lift = exact_min(depth, closing);
         vec3 tilted = unit_or_zero(arms.normal - along * (arms.lift * reciprocal(squared_length(along))));
         vec3 tilt = flush_to_zero3(tilted - arms.normal, TINY);
