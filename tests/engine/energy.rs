@@ -18,11 +18,8 @@ fn dropped_arrows_gain_no_energy() {
                 sim.add(arrow.rotation(random.rotation()).angular_velocity(random.vector(3.0)))
             };
             let arrows: Vec<_> = (0..24).map(&mut drop).collect();
-            let first: Vec<f32> = arrows.iter().map(|id| energy_per_kilogram(sim, *id)).collect();
-            let gain = |sim: &Sim| {
-                arrows.iter().zip(&first).map(|(id, first)| energy_per_kilogram(sim, *id) / first).fold(0.0, f32::max)
-            };
-            assert_below(peak(sim, 180, gain), 1.01);
+            let floors: Vec<_> = arrows.iter().map(|id| (*id, 0.0)).collect();
+            assert_below(peak_energy(sim, 180, &floors), 1.01);
             assert!(arrows.iter().all(|id| (0.0..0.005).contains(&sim.get(*id).position().y)));
         });
     }

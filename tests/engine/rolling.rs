@@ -8,18 +8,6 @@ use testkit::props::*;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, Joint, WorldConfig};
 
-/// The rotation that lays Y along Z, so that a log rolls along X.
-fn across() -> Quat {
-    Quat::from_rotation_x(FRAC_PI_2)
-}
-
-/// The greatest share of its first energy above `floors` that any body has after a step.
-fn peak_energy(sim: &mut Sim, steps: u32, floors: &[(BodyId, f32)]) -> f32 {
-    let above = |sim: &Sim, (id, floor): &(BodyId, f32)| energy_per_kilogram(sim, *id) - G * floor;
-    let first: Vec<f32> = floors.iter().map(|each| above(sim, each)).collect();
-    peak(sim, steps, |sim| floors.iter().zip(&first).map(|(each, first)| above(sim, each) / first).fold(0.0, f32::max))
-}
-
 /// The greatest share of its first tilt that any body has after a step.
 fn peak_tilt(sim: &mut Sim, steps: u32, tilts: &[(BodyId, f32)]) -> f32 {
     let share =
@@ -32,14 +20,17 @@ fn limb_that_rolls_about_its_joint_slows() {
     on_both(config(), |sim| {
         let base = sim.add(Body::fixed());
         let mut limbs = Vec::new();
+        // Each with the distance from its joint to the far end of its core.
+        let shapes =
+            [(rod(0.6, 0.09), 0.555), (Collider::capsule(0.3, 0.045), 0.6), (Collider::cylinder(0.3, 0.045), 0.6)];
         // The smaller collider comes first in a pair, so one floor is smaller than the limb.
         for (x, floor) in [(0.0, block(2.0, 0.2, 2.0)), (5.0, block(0.3, 0.2, 0.3))] {
-            for (y, shape) in [(0.0, Collider::capsule(0.3, 0.045)), (5.0, Collider::cylinder(0.3, 0.045))] {
+            for (y, (shape, reach)) in [0.0, 5.0, 10.0].into_iter().zip(&shapes) {
                 for height in [0.15, 0.3, 0.45f32] {
                     let anchor = Vec3::new(x, y + height, 20.0 * height);
-                    let down = (height - 0.045) / 0.6;
+                    let down = (height - 0.045) / reach;
                     let along = Vec3::new((1.0 - down * down).sqrt(), -down, 0.0);
-                    sim.add(fixed((anchor + along * 0.6).with_y(y - 0.1), floor.clone()));
+                    sim.add(fixed((anchor + along * reach).with_y(y - 0.1), floor.clone()));
                     let limb = still(anchor + along * 0.3, shape.clone()).angular_velocity(along * 0.05);
                     let limb = sim.add(limb.rotation(Quat::from_rotation_arc(Vec3::Y, along)).angular_damping(0.5));
                     sim.add_joint(Joint::ball(base, limb, anchor)).unwrap();

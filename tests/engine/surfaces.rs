@@ -125,10 +125,7 @@ fn barrels_roll_over_seams_without_a_hop() {
         let roll = |_| {
             let place = (random.vector(1.0) + 2.0).with_y(0.3);
             let body = moving(place, Vec3::X * 20.0, Collider::cylinder(0.45, 0.3).groups(2, 1));
-            sim.add(
-                body.rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2))
-                    .angular_velocity(Vec3::Z * (-20.0 / 0.3)),
-            )
+            sim.add(body.rotation(across()).angular_velocity(Vec3::Z * (-20.0 / 0.3)))
         };
         let ids: Vec<BodyId> = (0..20).map(roll).collect();
         for _ in 0..140 {
@@ -146,8 +143,7 @@ fn fast_logs_roll_over_tiles_of_meshes_without_a_hop() {
         let roll = |_| {
             let place = (random.vector(1.0) + 3.0).with_y(0.1);
             let log = moving(place, Vec3::X * 30.0, Collider::cylinder(1.0, 0.1).groups(2, 1));
-            let across = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
-            sim.add(log.rotation(across).angular_velocity(Vec3::NEG_Z * 300.0))
+            sim.add(log.rotation(across()).angular_velocity(Vec3::NEG_Z * 300.0))
         };
         let ids: Vec<BodyId> = (0..8).map(roll).collect();
         assert_below(peak(sim, 55, |sim| ids.iter().map(|id| sim.get(*id).position().y).fold(0.0, f32::max)), 0.102);

@@ -22,6 +22,11 @@ pub fn lying() -> Quat {
     Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2)
 }
 
+/// The rotation that lays Y along Z, so that a log rolls along X.
+pub fn across() -> Quat {
+    Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)
+}
+
 pub fn elastic(collider: Collider) -> Collider {
     collider.friction(0.0).restitution(1.0)
 }
@@ -113,6 +118,13 @@ pub fn peak(sim: &mut Sim, steps: u32, measure: impl Fn(&Sim) -> f32) -> f32 {
         measure(sim)
     };
     (0..steps).map(after_a_step).fold(f32::MIN, f32::max)
+}
+
+/// The greatest share of its first energy above `floors` that any body has after a step.
+pub fn peak_energy(sim: &mut Sim, steps: u32, floors: &[(BodyId, f32)]) -> f32 {
+    let above = |sim: &Sim, (id, floor): &(BodyId, f32)| energy_per_kilogram(sim, *id) - G * floor;
+    let first: Vec<f32> = floors.iter().map(|each| above(sim, each)).collect();
+    peak(sim, steps, |sim| floors.iter().zip(&first).map(|(each, first)| above(sim, each) / first).fold(0.0, f32::max))
 }
 
 #[track_caller]
