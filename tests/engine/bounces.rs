@@ -76,6 +76,29 @@ fn gentle_flat_landing_throws_nothing_aside() {
 }
 
 #[test]
+fn table_that_lands_flat_on_a_free_body_moves_on_with_it() {
+    for slab in [block(2.2, 1.0, 2.2), Collider::cylinder(0.5, 1.1)] {
+        on_both(weightless(), |sim| {
+            let mut ids = Vec::new();
+            for (x, table_is_older) in [(-3.0, false), (3.0, true)] {
+                for ((fraction, lane), speed) in lanes(4.0).zip([1.5, 4.0, 12.0, 30.0, 120.0]) {
+                    let place = lane + Vec3::X * x;
+                    let table = compound(place + Vec3::Y * (1.0 + speed * DT * (1.0 + fraction)), &legs(), |leg| leg);
+                    let table = table.rotation(Quat::from_rotation_y(fraction)).linear_velocity(Vec3::NEG_Y * speed);
+                    let mut bodies = [still(place, slab.clone().friction(x.max(0.0) / 6.0)), table];
+                    bodies.rotate_left(usize::from(table_is_older));
+                    ids.extend(bodies.map(|body| (sim.add(body.mass(10.0)), speed)));
+                }
+            }
+            sim.run(6);
+            for (id, speed) in ids {
+                assert_motion(sim, id, Vec3::NEG_Y * speed / 2.0, 0.01 * speed, 0.02 * speed);
+            }
+        });
+    }
+}
+
+#[test]
 fn dropped_table_stays_level_through_all_its_bounces() {
     on_both(config(), |sim| {
         sim.add_ground();

@@ -1,7 +1,8 @@
 // Marks each contact that one of its collider's planes buries, and those of hard landings. Those with triangles that
 // are not buried then make their claims to be its supports.
+#define ARGUMENTS bool has_compounds;
 #include "kernels/kernel.glsl"
-#include "kernels/narrow_phase/surfaces.glsl"
+#include "kernels/narrow_phase/landings.glsl"
 
 void mark(uint place, uint bits) {
     if (place < control.report.kept.points) {
@@ -14,7 +15,7 @@ void mark(uint place, uint bits) {
 // Marks this invocation's contact, and its body's first, if they make a landing.
 void mark_landing(Surface surface) {
     uint first = first_landings[world_colliders[surface.mover].body] - 1u;
-    if (lands_with(surface, surface_at(first, mover_at(first)))) {
+    if (comes_down_hard(push.tick, surface) && lands_with(surface, landing_at(first))) {
         mark(item_index(), CONTACT_LANDING);
         mark(first, CONTACT_LANDING);
         atomicOr(control.landings, 1u);
@@ -34,15 +35,15 @@ Planes planes_of(uint mover) {
 }
 
 void main() {
+    if (may_own_land(push.has_compounds)) {
+        mark_landing(landing_at(item_index()));
+    }
     uint mover = own_mover();
     if (mover == NONE) {
         return;
     }
     Surface surface = surface_at(item_index(), mover);
-    if (is_own_hard(surface)) {
-        mark_landing(surface);
-    }
-    bool is_hidden = may_be_buried(surface.immovable, surface.triangle) && is_at_seam(surface, planes_of(mover));
+    bool is_hidden = may_be_buried(surface.obstacle, surface.triangle) && is_at_seam(surface, planes_of(mover));
     if (is_hidden) {
         mark(item_index(), CONTACT_BURIED);
     }

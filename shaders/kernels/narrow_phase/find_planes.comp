@@ -1,7 +1,8 @@
 // Finds each awake collider's best plane in each direction, and the first surface on which each body lands.
 // Both orders are total, so it does not matter who comes first.
+#define ARGUMENTS bool has_compounds;
 #include "kernels/kernel.glsl"
-#include "kernels/narrow_phase/surfaces.glsl"
+#include "kernels/narrow_phase/landings.glsl"
 
 void offer_plane(Surface surface) {
     uint direction = plane_direction(surface);
@@ -17,22 +18,20 @@ void offer_plane(Surface surface) {
 void offer_landing(Surface surface) {
     uint body = world_colliders[surface.mover].body;
     uint holder = 0u;
-    bool is_settled = false;
+    bool is_settled = !comes_down_hard(push.tick, surface);
     while (!is_settled) {
         uint found = atomicCompSwap(first_landings[body], holder, item_index() + 1u);
-        is_settled = found == holder || !is_surer(surface, surface_at(found - 1u, mover_at(found - 1u)));
+        is_settled = found == holder || !lands_before(surface, landing_at(found - 1u));
         holder = found;
     }
 }
 
 void main() {
     uint mover = own_mover();
-    if (mover == NONE) {
-        return;
+    if (mover != NONE) {
+        offer_plane(surface_at(item_index(), mover));
     }
-    Surface surface = surface_at(item_index(), mover);
-    offer_plane(surface);
-    if (is_own_hard(surface)) {
-        offer_landing(surface);
+    if (may_own_land(push.has_compounds)) {
+        offer_landing(landing_at(item_index()));
     }
 }

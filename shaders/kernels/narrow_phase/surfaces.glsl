@@ -10,13 +10,14 @@ uint mover_at(uint place) {
     return mover_of(contact, activities[contact.collider_a], activities[contact.collider_b]);
 }
 
-// The mover of this invocation's contact, or NONE if that is no surface, or asleep.
+bool has_own_contact() { return item_index() < control.report.kept.points + control.report.kept.manifolds; }
+
+bool is_awake_mover(uint mover) { return mover != NONE && body_colours[world_colliders[mover].body].taken != NONE; }
+
+// The mover of this invocation's contact, or NONE if that has no immovable collider, or is asleep.
 uint own_mover() {
-    if (item_index() >= control.report.kept.points + control.report.kept.manifolds) {
-        return NONE;
-    }
-    uint mover = mover_at(item_index());
-    return mover == NONE || body_colours[world_colliders[mover].body].taken == NONE ? NONE : mover;
+    uint mover = has_own_contact() ? mover_at(item_index()) : NONE;
+    return is_awake_mover(mover) ? mover : NONE;
 }
 
 Surface surface_at(uint place, uint mover) {
@@ -27,10 +28,6 @@ Surface surface_at(uint place, uint mover) {
     return manifold_surface(contact_at(place), mover, next_manifold_origins[index], next_manifold_points[index]);
 }
 
-// Whether this invocation's contact, which is that surface, can be part of a landing.
-bool is_own_hard(Surface surface) {
-    return may_land(push.tick, contact_at(item_index())) && comes_down_hard(push.tick, surface);
-}
 
 // Whether this invocation's contact, which has an awake mover, is a candidate in that collider's election.
 bool is_own_candidate() {

@@ -1,4 +1,5 @@
-// Flat landings of a body on several immovable surfaces at once: a crate on triangles, or a table on its legs.
+// Flat landings of a body on several surfaces at once: a crate on triangles, or a table on its legs. The surfaces are
+// all immovable, or all of one dynamic body. So a pile of bodies with one collider each has none among themselves.
 //
 // The solver would take those contacts one after the other. The first would tip the body, and its friction would throw
 // the body aside at about a tenth of its speed. So they are marked, and resolved together among the impacts. So that
@@ -18,13 +19,29 @@ bool may_land(Step tick, Contact contact) {
     return squared_length(travel) > least * least;
 }
 
+// The mover of a contact between dynamic bodies, which is on the same one for all of their contacts.
+uint lander_of(Contact contact) { return contact.body_a < contact.body_b ? contact.collider_a : contact.collider_b; }
+
+// The body on which a surface's mover lands, or NONE if that is immovable.
+uint landing_partner(Surface surface) {
+    Aabb obstacle = next_fat_aabbs[surface.obstacle];
+    return obstacle.kind == BODY_DYNAMIC ? obstacle.body : NONE;
+}
+
+// A total order on a body's surfaces. Immovable ones lead, so a world without compounds need not look at the others.
+bool lands_before(Surface one, Surface other) {
+    bool is_immovable = landing_partner(one) == NONE;
+    return is_immovable != (landing_partner(other) == NONE) ? is_immovable : is_surer(one, other);
+}
+
 bool comes_down_hard(Step tick, Surface surface) { return closing_travel(surface) > LANDING_SPEED * tick.dt; }
 
 // How far the mover has to go, at the start of the step.
 float way_to(Surface surface) { return surface.separation + closing_travel(surface) * surface.toi; }
 
-// Whether a body lands on a surface together with `first`, the surest of those on which it comes down hard.
+// Whether a body lands on a surface together with `first`, the first of those on which it comes down hard.
 bool lands_with(Surface surface, Surface first) {
-    return is_surer(first, surface) && dot3(surface.outward, first.outward) > SAME_FACE
+    return landing_partner(surface) == landing_partner(first) && is_surer(first, surface)
+        && dot3(surface.outward, first.outward) > SAME_FACE
         && way_to(surface) - way_to(first) < SIMULTANEOUS_GAP + LANDING_SPREAD * closing_travel(first);
 }

@@ -24,13 +24,13 @@
 
 const uint PLANE_DIRECTIONS = 6u;
 
-// A contact between an awake dynamic collider, the mover, and an immovable one.
+// A contact between an awake dynamic collider, the mover, and an obstacle. At a seam, that is immovable.
 struct Surface {
-    // From the immovable collider toward the mover.
+    // From the obstacle toward the mover.
     vec3 outward;
     float separation;
     uint mover;
-    uint immovable;
+    uint obstacle;
     // Counted from one, or zero.
     uint triangle;
     // Zero if the contact pushed in the last step, and otherwise one more than its time of impact. One whose
@@ -45,7 +45,7 @@ struct Planes {
     Surface at[PLANE_DIRECTIONS];
 };
 
-// A contact's mover, or NONE if it is no Surface.
+// A contact's mover, or NONE if neither of its colliders is immovable.
 uint mover_of(Contact contact, Activity a, Activity b) {
     uint mover = has_bits(a, ACTIVITY_DYNAMIC) ? contact.collider_a : contact.collider_b;
     return has_bits(a ^ b, ACTIVITY_DYNAMIC) ? mover : NONE;
@@ -113,12 +113,12 @@ bool is_surer(Surface one, Surface other) {
     if (one.mover != other.mover) {
         return one.mover < other.mover;
     }
-    return one.immovable != other.immovable ? one.immovable < other.immovable : one.triangle < other.triangle;
+    return one.obstacle != other.obstacle ? one.obstacle < other.obstacle : one.triangle < other.triangle;
 }
 
 // Whether a surface is a face of its collider, and not an edge or a corner.
 bool is_face(Surface surface) {
-    WorldCollider immovable = world_colliders[surface.immovable];
+    WorldCollider immovable = world_colliders[surface.obstacle];
     vec3 local = unrotate(immovable.rotation, surface.outward);
     Convex whole = Convex(vec3(0.0), axes_of(no_rotation()), immovable.half_extents, 0.0, immovable.shape);
     vec3 normal = surface.triangle != 0u ? triangle_normal(triangle_of(immovable.shape, surface.triangle - 1u).corners)
@@ -133,7 +133,7 @@ uint plane_rank(Surface surface) {
 
 // How far a mover would close on its surface in this step.
 float closing_travel(Surface surface) {
-    return dot3(surface.outward, trajectories[surface.immovable].travel - trajectories[surface.mover].travel);
+    return dot3(surface.outward, trajectories[surface.obstacle].travel - trajectories[surface.mover].travel);
 }
 
 // A total order on surfaces that face about the same way, by how well they serve as a plane.
@@ -153,7 +153,7 @@ bool is_better_plane(Surface one, Surface other) {
 // The point of a surface's collider that lies farthest in a direction, of those near the mover, and from its centre.
 vec3 farthest_point(Surface surface, vec3 direction) {
     WorldCollider mover = world_colliders[surface.mover];
-    WorldCollider immovable = world_colliders[surface.immovable];
+    WorldCollider immovable = world_colliders[surface.obstacle];
     vec3 center = unrotate(immovable.rotation, mover.position - immovable.position);
     float reach = outer_radius(mover) + length3(trajectories[surface.mover].travel) + SPECULATIVE_DISTANCE;
     vec3 point =
@@ -177,7 +177,7 @@ bool is_buried(Surface surface, Surface plane) {
     }
     vec3 tilted =
         unit_or_zero(surface.outward + unit_or_zero(flattened(plane.outward, surface.outward)) * FEATURE_TILT);
-    vec3 rise = trajectories[surface.immovable].travel - trajectories[plane.immovable].travel;
+    vec3 rise = trajectories[surface.obstacle].travel - trajectories[plane.obstacle].travel;
     float height = dot3(plane.outward, farthest_point(surface, tilted) - farthest_point(plane, plane.outward));
     return height + exact_max(dot3(plane.outward, rise), 0.0) <= graze;
 }

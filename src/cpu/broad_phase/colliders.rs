@@ -15,6 +15,8 @@ pub struct Colliders<'a> {
     pub drifts: &'a [u32],
     pub any_changed: bool,
     pub any_fast: bool,
+    /// Whether any body has ever had several colliders.
+    pub has_compounds: bool,
 }
 
 impl Colliders<'_> {

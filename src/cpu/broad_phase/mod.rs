@@ -140,6 +140,7 @@ impl<L: Lanes> BroadPhase<L> {
             activities: &self.activities,
             drifts: &self.drifts,
             any_changed: self.any_changed(),
+            has_compounds: self.seen.compound,
             any_fast: self.any_is(Activity::FAST),
         }
     }

@@ -1,4 +1,4 @@
-//! Marks the contacts at seams between immovable colliders, and those of flat landings on several.
+//! Marks the contacts at seams between immovable colliders, and those of flat landings on several surfaces.
 
 use rayon::prelude::*;
 
@@ -8,19 +8,21 @@ use super::seams::buried_among;
 use super::surfaces::{Place, contact_at, places_in};
 use crate::cpu::least_per_task;
 use crate::cpu::pages::Pages;
-use crate::physics::{CONTACT_BURIED, CONTACT_LANDING, Step};
+use crate::physics::{CONTACT_BURIED, CONTACT_LANDING, NONE, Step};
 
 /// Returns whether any contact is a landing.
 pub fn mark_surfaces(pages: &mut Pages, colliders: &Colliders, step: &Step) -> bool {
     let least = least_per_task(pages.threaded);
     let in_page = |(page, contents)| places_in(page as u32, contents, colliders, step);
     let mut places: Vec<Place> = pages.busy.par_iter().enumerate().with_min_len(least).flat_map_iter(in_page).collect();
+    let mut on_dynamic: Vec<Place> = places.extract_if(.., |place| place.partner != NONE).collect();
 
     // Most movers come first in their pairs, so these sorts find little to do.
     let movers = groups_of(&mut places, |place| place.mover);
     let among = |places| buried_among(places, &pages.busy, colliders);
     let buried: Vec<Place> = movers.into_par_iter().with_min_len(least).flat_map_iter(among).collect();
     places.retain(|place| place.may_land);
+    places.append(&mut on_dynamic);
     let bodies = groups_of(&mut places, |place| colliders.world[place.mover as usize].body);
     let among = |places| landings_among(places, &pages.busy, colliders, step);
     let landings: Vec<Place> = bodies.into_par_iter().with_min_len(least).flat_map_iter(among).collect();

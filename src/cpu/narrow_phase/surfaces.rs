@@ -1,4 +1,4 @@
-//! Contacts between a mover and an immovable collider, which seams and landings are found among.
+//! Contacts between a mover and an obstacle, which seams and landings are found among.
 
 use super::Colliders;
 use crate::cpu::pages::Page;
@@ -13,6 +13,8 @@ pub struct Place {
     pub page: u32,
     /// Counted through the page's point contacts, and then its manifolds.
     pub index: u32,
+    /// The obstacle's body, or `NONE` if that is immovable.
+    pub partner: u32,
     pub may_land: bool,
 }
 
@@ -33,12 +35,16 @@ fn add_places(
     colliders: &Colliders,
     step: &Step,
 ) {
-    let Colliders { activities, trajectories, .. } = *colliders;
+    let Colliders { activities, trajectories, has_compounds, .. } = *colliders;
     for (index, contact) in (first..).zip(list.iter().map(Stored::contact)) {
         let [a, b] = [contact.collider_a, contact.collider_b].map(|slot| activities[slot as usize].word());
         let mover = physics::mover_of::<Scalar>(contact, a, b);
         if mover != NONE {
-            places.push(Place { mover, page, index, may_land: physics::may_land(trajectories, step, contact) });
+            let may_land = physics::may_land(trajectories, step, contact);
+            places.push(Place { mover, page, index, partner: NONE, may_land });
+        } else if has_compounds && physics::may_land(trajectories, step, contact) {
+            let (mover, partner) = (physics::lander_of::<Scalar>(contact), contact.body_a.max(contact.body_b));
+            places.push(Place { mover, page, index, partner, may_land: true });
         }
     }
 }

@@ -37,8 +37,9 @@ pub fn bury_seams(stepper: &mut Stepper) -> Result<()> {
     if stepper.counts.largest_mesh > 0 {
         stepper.recorder.zero_from(stepper.storage.get(Table::Elections), 0);
     }
-    stepper.dispatch(kernels::FindPlanes, Dispatch::Contacts)?;
-    stepper.dispatch(kernels::BurySeams, Dispatch::Contacts)?;
+    let has_compounds = stepper.counts.has_compounds;
+    stepper.dispatch(kernels::FindPlanes { has_compounds }, Dispatch::Contacts)?;
+    stepper.dispatch(kernels::BurySeams { has_compounds }, Dispatch::Contacts)?;
     if stepper.counts.largest_mesh > 0 {
         stepper.dispatch(kernels::ElectSupports, Dispatch::Contacts)?;
     }
