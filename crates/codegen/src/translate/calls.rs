@@ -24,23 +24,27 @@ impl Emitter<'_> {
             (Width::Scalar, Width::Masked) => return self.call_lane_by_lane(result, instruction),
             _ => self.require_scalar().map(|()| name.into())?,
         };
-        // Under a mask, the callee changes a copy, of which only the active lanes are kept.
-        let mut copied = Vec::new();
-        for (argument, passing) in ids(instruction).skip(1).zip(&signature.parameters) {
-            let place = self.argument(argument)?;
+        // Under a mask, the callee changes every lane, and the others are then set back.
+        let mut masked = Vec::new();
+        for ((argument, passing), written) in
+            ids(instruction).skip(1).zip(&signature.parameters).zip(&signature.written)
+        {
+            let pointer = self.lent.get(&argument).copied().unwrap_or(argument);
+            let place = self.argument(pointer)?;
+            if let Some(mask) = self.mask_for(pointer).filter(|_| *passing == Passing::Mutable) {
+                self.line(format!("let before_{argument} = {place};"));
+                masked.push((argument, place.clone(), written, mask));
+            }
             arguments.push(match passing {
                 Passing::Value => place,
                 Passing::Shared => format!("&{place}"),
-                Passing::Mutable if self.mask_for(argument).is_none() => format!("&mut {place}"),
-                Passing::Mutable => {
-                    self.line(format!("let mut copy_{argument} = {place};"));
-                    copied.push(argument);
-                    format!("&mut copy_{argument}")
-                }
+                Passing::Mutable => format!("&mut {place}"),
             });
         }
         self.line(format!("let v{result} = {callee}({});", arguments.join(", ")));
-        copied.into_iter().try_for_each(|argument| self.store(argument, &format!("copy_{argument}")))
+        masked.into_iter().try_for_each(|(argument, place, written, mask)| {
+            self.restore(&place, &self.index.type_of(argument)?, written, &mask, &format!("before_{argument}"))
+        })
     }
 
     fn argument(&self, argument: Word) -> Result<String> {

@@ -175,7 +175,7 @@ impl<'a> Emitter<'a> {
             let long = work.len() > SHORT_ARM || work.contains(&Op::FunctionCall) || work.contains(&Op::ReturnValue);
             let outer_variables = self.used_outside(&blocks);
 
-            let lanes = if long && self.width == Width::Masked { format!("L::held({lanes})") } else { lanes };
+            let lanes = if self.width == Width::Masked { format!("L::held({lanes})") } else { lanes };
             self.line(format!("let mut {name} = {lanes};"));
             self.line(if long { format!("if L::any({name}) {{") } else { "{".into() });
             if arm == id(branch, 1) && self.is_rare(id(branch, 0)) {

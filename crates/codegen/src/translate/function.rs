@@ -8,6 +8,7 @@ use rspirv::dr::Function;
 use rspirv::spirv::{Op, Word};
 
 use super::control_flow::{Loop, Mask};
+use super::lending::{LeafSet, Loan};
 use super::tables::TablesRead;
 use super::types::{leaves, rust_type, zero};
 use super::{Passing, Signature, Translator, function_id};
@@ -40,6 +41,15 @@ impl fmt::Display for Divergent {
 
 impl std::error::Error for Divergent {}
 
+fn select_of(leaf: &Type) -> Result<&'static str> {
+    Ok(match leaf {
+        Type::Float => "select",
+        Type::Uint => "select_word",
+        Type::Bool => "select_mask",
+        _ => bail!(Divergent),
+    })
+}
+
 pub struct Emitter<'a> {
     pub index: &'a Index<'a>,
     pub declarations: &'a Declarations,
@@ -49,6 +59,10 @@ pub struct Emitter<'a> {
     pub width: Width,
     /// The Rust place expression for each pointer.
     pub places: HashMap<Word, String>,
+    /// By argument, the pointer that a call borrows in its place.
+    pub lent: HashMap<Word, Word>,
+    /// The loads, and so their stores, that this makes needless.
+    pub needless: HashSet<Word>,
     /// Booleans that are the same in all lanes, and so plain `bool`s.
     pub uniform: HashSet<Word>,
     pub masks: Vec<Mask>,
@@ -63,8 +77,20 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub(super) fn new(translator: &'a Translator<'a>, function: &'a Function, width: Width) -> Self {
+        let index = translator.index;
+        // A local that is lent to a function which is not inlined would have to live in memory.
+        let pays = |loan: &Loan| match translator.signatures[&loan.callee].width {
+            _ if width == Width::Scalar => true,
+            Width::Wide => true,
+            Width::Masked => index.definition(index.root(loan.source)).class.opcode == Op::FunctionParameter,
+            Width::Scalar => false,
+        };
+        let variables = function.blocks[0].instructions.iter().filter_map(|each| each.result_id);
+        let loans = variables.filter_map(|each| translator.loans.get_key_value(&each)).filter(|(_, loan)| pays(loan));
         Self {
-            index: translator.index,
+            lent: loans.clone().map(|(argument, loan)| (*argument, loan.source)).collect(),
+            needless: loans.flat_map(|(_, loan)| loan.loads.iter().copied()).collect(),
+            index,
             declarations: translator.declarations,
             tables: &translator.tables,
             signatures: &translator.signatures,
@@ -101,7 +127,7 @@ impl<'a> Emitter<'a> {
             self.places.insert(parameter, place);
         }
         for local in body(self.function).filter(|each| matches!(each.class.opcode, Op::Variable | Op::Phi)) {
-            let Some(result) = local.result_id else { continue };
+            let Some(result) = local.result_id.filter(|each| !self.lent.contains_key(each)) else { continue };
             let (name, kind) = (self.local_name(result), self.index.type_of(result)?);
             let first = if local.class.opcode == Op::Variable { ids(local).next() } else { None };
             let first = first.map_or_else(|| Ok(zero(&kind)), |value| self.lanes(value))?;
@@ -210,15 +236,19 @@ impl<'a> Emitter<'a> {
     pub fn blend(&mut self, place: &str, kind: &Type, mask: &str, value: &str) -> Result<()> {
         self.line(format!("{{ let chosen = {value};"));
         for (path, leaf) in leaves(kind) {
-            let select = match leaf {
-                Type::Float => "select",
-                Type::Uint => "select_word",
-                Type::Bool => "select_mask",
-                _ => bail!(Divergent),
-            };
+            let select = select_of(leaf)?;
             self.line(format!("{place}{path} = L::{select}({mask}, chosen{path}, {place}{path});"));
         }
         self.line("}");
+        Ok(())
+    }
+
+    /// Sets the `written` scalars of `place` back to those of `before`, in the lanes that `mask` lacks.
+    pub fn restore(&mut self, place: &str, kind: &Type, written: &LeafSet, mask: &str, before: &str) -> Result<()> {
+        let leaves = leaves(kind);
+        for (path, leaf) in written.iter().map(|index| &leaves[*index]) {
+            self.line(format!("{place}{path} = L::{}({mask}, {place}{path}, {before}{path});", select_of(leaf)?));
+        }
         Ok(())
     }
 

@@ -7,6 +7,7 @@
 mod calls;
 mod control_flow;
 mod function;
+mod lending;
 mod operations;
 mod tables;
 mod types;
@@ -22,6 +23,7 @@ use crate::declarations::{Declarations, Table};
 use crate::spirv::{CONSTANT_PREFIX, Index, Type, body, id, ids, literal};
 use crate::word_types;
 use function::{Divergent, Emitter, Width};
+use lending::{LeafSet, Loan};
 use tables::TablesRead;
 
 /// How a parameter is passed in Rust.
@@ -37,6 +39,8 @@ pub struct Signature {
     width: Width,
     tables: TablesRead,
     parameters: Vec<Passing>,
+    /// What it may change of each parameter.
+    written: Vec<LeafSet>,
 }
 
 struct Translator<'a> {
@@ -46,6 +50,8 @@ struct Translator<'a> {
     tables: HashMap<Word, &'a Table>,
     written: HashSet<Word>,
     signatures: HashMap<Word, Signature>,
+    /// Those of every function so far.
+    loans: HashMap<Word, Loan>,
     rust: String,
 }
 
@@ -58,6 +64,7 @@ pub fn to_rust(module: &Module, declarations: &Declarations) -> Result<String> {
         tables: index.buffers().map(table_of).collect::<Result<_>>()?,
         written: index.stored_roots(),
         signatures: HashMap::new(),
+        loans: HashMap::new(),
         rust: String::new(),
     };
     if let Some(table) = translator.written.iter().find_map(|root| translator.tables.get(root)) {
@@ -169,6 +176,10 @@ impl<'a> Translator<'a> {
         let tables = TablesRead::new(index.name(target), own, callees.map(|callee| &callee.tables));
         self.rust += &tables.definition();
 
+        let loans = lending::loans(index, function, &self.signatures)?;
+        let written = lending::written_leaves(index, function, &self.signatures, &loans)?;
+        self.loans.extend(loans);
+
         let emit = |width| {
             let emitter = Emitter::new(self, function, width);
             Ok((width, emitter.emit(&parameters, &tables)?))
@@ -177,7 +188,7 @@ impl<'a> Translator<'a> {
             .or_else(|error: anyhow::Error| if error.is::<Divergent>() { emit(Width::Scalar) } else { Err(error) })
             .with_context(|| format!("translating {}", index.name(target)))?;
         self.rust += &rust;
-        self.signatures.insert(target, Signature { width, tables, parameters });
+        self.signatures.insert(target, Signature { width, tables, parameters, written });
         Ok(())
     }
 }

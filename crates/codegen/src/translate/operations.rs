@@ -90,6 +90,8 @@ impl Emitter<'_> {
         match instruction.class.opcode {
             Op::Line => self.location = self.index.location(instruction),
             Op::NoLine | Op::Variable | Op::Phi | Op::SelectionMerge | Op::LoopMerge => {}
+            Op::Load if instruction.result_id.is_some_and(|load| self.needless.contains(&load)) => {}
+            Op::Store if self.needless.contains(&id(instruction, 1)) => {}
             Op::Store => self.store(id(instruction, 0), &self.lanes(id(instruction, 1))?)?,
             other => {
                 let result = instruction
