@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use scenes::{Scene, SceneSet};
 
-use super::quality;
+use super::quality::{self, JointGaps};
 use super::worker::{EngineName, Job, RAYS_PER_TURN, Worker};
 
 const STEPS_PER_TURN: u32 = 10;
@@ -71,6 +71,8 @@ fn race(options: &Options, series: &Series, job: Job) -> Result<f64> {
     let mut turns = Vec::new();
     let mut results = Vec::new();
     let mut first_steps = [0.0; 2];
+    let layout = job.scene.layout(job.bodies);
+    let mut gaps: [JointGaps; 2] = Default::default();
     for _ in 0..rounds {
         let mut ours = start(options, job, EngineName::Ours)?;
         let mut theirs = start(options, job, series.peer)?;
@@ -78,6 +80,10 @@ fn race(options: &Options, series: &Series, job: Job) -> Result<f64> {
         first_steps = [ours.steps(1)?, theirs.steps(1)?];
         for _ in 0..steps / STEPS_PER_TURN {
             turns.push([ours.steps(STEPS_PER_TURN)?, theirs.steps(STEPS_PER_TURN)?]);
+            if !layout.joints.is_empty() {
+                gaps[0].add(&layout, &ours.poses()?);
+                gaps[1].add(&layout, &theirs.poses()?);
+            }
         }
         results = vec![ours.finish()?, theirs.finish()?];
     }
@@ -97,7 +103,7 @@ fn race(options: &Options, series: &Series, job: Job) -> Result<f64> {
         let (time, first) = (milliseconds[side], 1000.0 * first_steps[side]);
         println!(
             "    {name:6} {time:7.3} ms a step after a first of {first:.1}, {bytes:5.0} bytes a body; in mm, {}",
-            quality::describe(job, steps + 1, &poses)?
+            quality::describe(job, steps + 1, &poses, &gaps[side])?
         );
     }
     Ok(speedup)

@@ -1,4 +1,4 @@
-//! How well an engine has solved a scene, judged from its last poses alone.
+//! How well an engine has solved a scene, judged from its poses alone.
 
 use anyhow::Result;
 use scenes::{JointDef, Layout, Partner, Scene};
@@ -11,15 +11,30 @@ pub fn is_stack(scene: Scene) -> bool {
     matches!(scene, Scene::Pyramid | Scene::ManyPyramids)
 }
 
-/// Describes the overlaps, drift and joint gaps after so many steps, in millimetres.
-pub fn describe(job: Job, steps: u32, poses: &[(Vec3, Quat)]) -> Result<String> {
+/// Joint gaps through a whole run. A hanging net bounces, so those of any one step tell only where in its swing it is.
+#[derive(Default)]
+pub struct JointGaps {
+    sum: f64,
+    count: u32,
+    widest: f32,
+}
+
+impl JointGaps {
+    pub fn add(&mut self, layout: &Layout, poses: &[(Vec3, Quat)]) {
+        for gap in layout.joints.iter().map(|joint| gap(layout, joint, poses)) {
+            *self = Self { sum: self.sum + f64::from(gap), count: self.count + 1, widest: self.widest.max(gap) };
+        }
+    }
+}
+
+/// Describes the joint gaps, and the overlaps and drift after so many steps, in millimetres.
+pub fn describe(job: Job, steps: u32, poses: &[(Vec3, Quat)], gaps: &JointGaps) -> Result<String> {
     let mut layout = job.scene.layout(job.bodies);
     let escaped = poses.iter().filter(|(position, _)| layout.has_escaped(*position)).count();
     let mut findings = vec![format!("{escaped} escaped")];
-    if !layout.joints.is_empty() {
-        let gaps: Vec<f32> = layout.joints.iter().map(|joint| 1000.0 * gap(&layout, joint, poses)).collect();
-        let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
-        findings.push(format!("joint gap {mean:.3} mean, {:.2} widest", gaps.into_iter().fold(0.0, f32::max)));
+    if gaps.count > 0 {
+        let mean = gaps.sum / f64::from(gaps.count);
+        findings.push(format!("joint gap {:.3} mean, {:.2} widest", 1000.0 * mean, 1000.0 * gaps.widest));
     }
     let mut drift = 0.0;
     for (def, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {

@@ -1,6 +1,6 @@
 //! An engine in a process of its own, so that its memory can be told apart, and both ends of the
-//! pipe to it. It gets a number of steps or a seed for rays, and answers with seconds; to no steps, with its
-//! results.
+//! pipe to it. It gets a number of steps or a seed for rays, and answers with seconds. Asked for its poses, it gives
+//! those, and after no steps its memory too.
 
 use std::fmt;
 use std::io::{BufRead, BufReader, Lines, Write};
@@ -65,6 +65,14 @@ fn rays_among(layout: &Layout, mut random: Random) -> Vec<[Vec3; 2]> {
     (0..RAYS_PER_TURN).map(ray).collect()
 }
 
+/// A line for each, and then an empty one.
+fn print_poses(engine: &impl Engine) {
+    let line = |(Vec3 { x, y, z }, rotation): (Vec3, Quat)| {
+        format!("{x} {y} {z} {} {} {} {}\n", rotation.x, rotation.y, rotation.z, rotation.w)
+    };
+    println!("{}", engine.poses().into_iter().map(line).collect::<String>());
+}
+
 impl Job {
     pub fn serve<E: Engine>(self) -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?.install(|| {
@@ -81,6 +89,10 @@ impl Job {
                     println!("{}\n{hits}", start.elapsed().as_secs_f64());
                     continue;
                 }
+                if line == "poses" {
+                    print_poses(&engine);
+                    continue;
+                }
                 let steps = line.parse::<u32>()?;
                 let start = Instant::now();
                 if steps == 0 {
@@ -90,9 +102,7 @@ impl Job {
                 println!("{}", start.elapsed().as_secs_f64());
             }
             println!("{}", (status_bytes("VmHWM:")? - before) / layout.dynamic.len() as f64);
-            for (Vec3 { x, y, z }, rotation) in engine.poses() {
-                println!("{x} {y} {z} {} {} {} {}", rotation.x, rotation.y, rotation.z, rotation.w);
-            }
+            print_poses(&engine);
             Ok(())
         })
     }
@@ -133,14 +143,25 @@ impl Worker {
         Ok([self.answer()?, self.answer()?])
     }
 
-    /// Ends the worker. Returns its peak memory in bytes a body, and the poses.
-    pub fn finish(mut self) -> Result<(f64, Vec<(Vec3, Quat)>)> {
-        let bytes = self.steps(0)?;
+    #[cfg(feature = "peers")]
+    pub fn poses(&mut self) -> Result<Vec<(Vec3, Quat)>> {
+        writeln!(self.input, "poses")?;
+        self.read_poses()
+    }
+
+    fn read_poses(&mut self) -> Result<Vec<(Vec3, Quat)>> {
         let mut poses = Vec::new();
-        for line in self.output {
+        for line in self.output.by_ref().take_while(|line| !line.as_ref().is_ok_and(String::is_empty)) {
             let numbers = line?.split(' ').map(str::parse).collect::<Result<Vec<f32>, _>>()?;
             poses.push((Vec3::from_slice(&numbers), Quat::from_slice(&numbers[3..])));
         }
+        Ok(poses)
+    }
+
+    /// Ends the worker. Returns its peak memory in bytes a body, and the poses.
+    pub fn finish(mut self) -> Result<(f64, Vec<(Vec3, Quat)>)> {
+        let bytes = self.steps(0)?;
+        let poses = self.read_poses()?;
         self.child.wait()?;
         Ok((bytes, poses))
     }
