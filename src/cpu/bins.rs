@@ -2,14 +2,34 @@
 
 use crate::physics::{COLOURS, OVERFLOW_COLOUR};
 
-/// What a constraint needs of the solver. Those of one form fill lanes together, which can then skip what none needs.
+/// What a constraint needs of the solver. Those of one form fill lanes together, and get passes that are compiled for it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
-    /// A manifold of one point, or a ball joint with no limit, motor or spring. These have passes of their own.
+    /// A manifold of one point, or a ball joint with no limit, motor or spring.
     Simple,
     /// Any other ball joint.
     Swivel,
+    Hinge,
+    /// Its passes serve every form, with the same bits.
     General,
+}
+
+/// A form that is known when compiling.
+pub trait KnownForm {
+    const FORM: Form;
+}
+
+pub mod forms {
+    macro_rules! known_forms {
+        ($($name:ident),*) => {$(
+            pub struct $name;
+
+            impl super::KnownForm for $name {
+                const FORM: super::Form = super::Form::$name;
+            }
+        )*};
+    }
+    known_forms!(Simple, Swivel, Hinge, General);
 }
 
 /// A constraint's colour and form, in a byte. The order of bytes is that of colours first.

@@ -111,7 +111,7 @@ fn sweep(
         if physics::may_stop(&filters, slot, other, scope, scene.has_joints())
             && physics::closes_on(&motions, &own, other)
         {
-            physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, slot, other));
+            physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, &own, slot, other));
         }
     });
     let tables = sweep_tables!(StruckFractionsTables);

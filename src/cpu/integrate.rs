@@ -1,6 +1,7 @@
 //! Integration of velocities and positions. A block owns a range of slots, which keeps its writes apart.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use bytemuck::Zeroable;
 
@@ -32,6 +33,15 @@ pub struct Bodies<'a> {
 }
 
 impl Bodies<'_> {
+    /// All that a step does to bodies which are neither awake nor edited, but were in the last.
+    fn put_to_rest(&self, slots: Range<usize>) {
+        for slot in slots {
+            self.previous_poses[slot].set(self.poses[slot].get());
+            self.solver[slot].set(Zeroable::zeroed());
+            self.travels[slot].set(Zeroable::zeroed());
+        }
+    }
+
     #[inline(always)]
     fn load<L: Lanes>(&self, first: usize, pose: &Pose<L>) -> Load<L> {
         let wanted = physics::has_bits::<L>(pose.status, L::splat_word((Status::LOADED | Status::TARGETED).word()));
@@ -90,6 +100,11 @@ impl<L: Lanes> BodyBlock<L> {
                     continue;
                 }
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
+                let is_flagged = physics::has_bits::<L>(pose.status, L::splat_word(!Status::PERSISTENT.word()));
+                if !L::any(L::or(physics::is_awake(&pose), is_flagged)) {
+                    bodies.put_to_rest(first..end.min(first + L::WIDTH));
+                    continue;
+                }
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let load = bodies.load(first, &pose);
                 let least =

@@ -222,7 +222,8 @@ pub fn insert<L: Lanes, T: Record>(wide: &mut Wide<T, L>, lane: usize, record: &
     set_lane::<L, _, _>(wide, lane, record);
 }
 
-/// The quadword at each active lane's index. The other lanes get anything.
+/// The quadword at each active lane's index. The other lanes get zeros: the counts in a header are denormal as floats,
+/// and arithmetic on those is slow.
 #[inline(always)]
 pub fn gather_quadwords<L: Lanes>(table: &[[u32; 4]], active: L::M, indices: L::U) -> [L::U; 4] {
     let table = if table.is_empty() { &[[0; 4]] } else { table };
@@ -230,7 +231,11 @@ pub fn gather_quadwords<L: Lanes>(table: &[[u32; 4]], active: L::M, indices: L::
     let length = L::splat_word(u32::try_from(table.len()).unwrap_or(u32::MAX));
     assert!(!L::any(L::not(L::less_words(indices, length))), "an index is out of range");
     // SAFETY: every index was just checked.
-    unsafe { L::load_quadwords(table, lane_words::<L>(&indices)) }
+    let mut columns = unsafe { L::load_quadwords(table, lane_words::<L>(&indices)) };
+    for column in &mut columns {
+        *column = L::to_bits(L::or_zero(active, L::from_bits(*column)));
+    }
+    columns
 }
 
 /// The mask of the lanes whose bits are set.

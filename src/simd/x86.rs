@@ -49,11 +49,11 @@ macro_rules! transpose_quarters {
 /// Both must lie in the table.
 #[inline(always)]
 unsafe fn two_quadwords(table: &[[u32; 4]], indices: &[u32], lane: usize) -> __m256 {
-    let first = table.as_ptr();
+    // SAFETY: it is a reference. Were it not volatile, LLVM would extract it from its vector, which is slower.
+    let index = |lane: usize| unsafe { std::ptr::read_volatile(&indices[lane]) };
+    let place = |lane: usize| table.as_ptr().wrapping_add(index(lane) as usize).cast();
     // SAFETY: the caller vouches for the indices.
-    unsafe {
-        _mm256_loadu2_m128(first.add(indices[lane + 4] as usize).cast(), first.add(indices[lane] as usize).cast())
-    }
+    unsafe { _mm256_loadu2_m128(place(lane + 4), place(lane)) }
 }
 
 /// An array of `$value` for each of eight rows. A closure would not inherit the instruction set.
@@ -122,7 +122,9 @@ impl Lanes for Avx2 {
         less(a: __m256, b: __m256) -> __m256 = _mm256_cmp_ps::<_CMP_LT_OQ>(a, b);
         at_most(a: __m256, b: __m256) -> __m256 = _mm256_cmp_ps::<_CMP_LE_OQ>(a, b);
         equal(a: __m256, b: __m256) -> __m256 = _mm256_cmp_ps::<_CMP_EQ_OQ>(a, b);
-        select(mask: __m256, yes: __m256, no: __m256) -> __m256 = _mm256_blendv_ps(no, yes, mask);
+        // Not a blend: LLVM joins one to its store as a masked store, which takes AMD's processors some 20 cycles.
+        select(mask: __m256, yes: __m256, no: __m256) -> __m256 =
+            _mm256_or_ps(_mm256_and_ps(mask, yes), _mm256_andnot_ps(mask, no));
         exact_min(a: __m256, b: __m256) -> __m256 = _mm256_min_ps(a, b);
         exact_max(a: __m256, b: __m256) -> __m256 = _mm256_max_ps(a, b);
         or_zero(mask: __m256, yes: __m256) -> __m256 = _mm256_and_ps(mask, yes);

@@ -76,7 +76,8 @@ void main() {
         barrier();
         goes_on = queued > GROUP_SIZE;
         if (own_place < queued) {
-            times[own_place] = sweep_time(queue[own_place].x, queue[own_place].y);
+            uvec2 slots = queue[own_place];
+            times[own_place] = sweep_time(collider_sweep(slots.x), slots.x, slots.y);
         }
         barrier();
         for (uint place = 0u; unread != 0u && place < GROUP_SIZE; place++) {

@@ -9,9 +9,10 @@ void main() {
         uint at = atomicAdd(control.bin_cursors[bin_of(CONSTRAINT_JOINT, joint_colours[slot])], 1u);
         joint_places[slot] = at;
         bool is_overflow = joint_colours[slot] == OVERFLOW_COLOUR;
+        JointAxes unused;
         joint_constraints[at] = prepare_joint(
             push.tick, frames, joint_settings[slot], joint_states[slot], poses[frames.body_a],
             body_properties[frames.body_a], load_body(frames.body_a, is_overflow).inverse_masses, poses[frames.body_b],
-            body_properties[frames.body_b], load_body(frames.body_b, is_overflow).inverse_masses);
+            body_properties[frames.body_b], load_body(frames.body_b, is_overflow).inverse_masses, unused);
     }
 }

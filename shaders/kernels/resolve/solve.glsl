@@ -57,9 +57,13 @@ void solve_joint_at(uint at, inout SolverBody a, inout SolverBody b) {
     if (PASS == PASS_WARM_START) {
         warm_start_joint(constraint, a, b);
     } else if (PASS == PASS_BIASED) {
-        solve_joint_biased(push.tick, constraint, a, b);
+        JointAxes axes = axes_of_joint(constraint.settings, constraint, a.inverse_masses, b.inverse_masses);
+        solve_joint_biased(push.tick, joint_softness(push.tick), constraint.settings, axes, constraint, a, b);
     } else {
-        relax_joint(push.tick, constraint, a, b, travels[constraint.a.body], travels[constraint.b.body]);
+        JointAxes unused;
+        relax_joint(
+            push.tick, constraint.settings, constraint, a, b, travels[constraint.a.body], travels[constraint.b.body],
+            unused);
         joint_constraints[at].a.rotation = constraint.a.rotation;
         joint_constraints[at].a.swing = constraint.a.swing;
         joint_constraints[at].b.rotation = constraint.b.rotation;

@@ -97,6 +97,10 @@ bool either_balances(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
     return may_balance(side_a, side_b) || may_balance(side_b, side_a);
 }
 
+bool has_hull(WorldCollider a, WorldCollider b) {
+    return shape_of(a.shape) == SHAPE_HULL || shape_of(b.shape) == SHAPE_HULL;
+}
+
 bool is_log(WorldCollider collider) { return collider.shape == SHAPE_CAPSULE || collider.shape == SHAPE_CYLINDER; }
 
 // Whether two logs lie side by side. They meet in one point, which jumps from end to end as a hull's does.
@@ -105,13 +109,17 @@ bool are_side_by_side(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
     return is_log(a) && is_log(b) && abs(origin.normal.y) < SHARP_EDGE && are_parallel;
 }
 
+// Whether `keep_points` may change a manifold.
+bool may_keep_points(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
+    return point_count(origin) != 0u && max_component(a.half_extents) != 0.0
+        && (has_hull(a, b) || are_side_by_side(origin, a, b));
+}
+
 // Has a new manifold choose its points among its own and those of `old`.
 void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, WorldCollider b) {
     uint count = point_count(found.origin);
     float size = max_component(a.half_extents);
-    bool has_hull = shape_of(a.shape) == SHAPE_HULL || shape_of(b.shape) == SHAPE_HULL;
-    bool jumps = has_hull ? !either_balances(found.origin, a, b) : are_side_by_side(found.origin, a, b);
-    if (count == 0u || size == 0.0 || !jumps) {
+    if (!may_keep_points(found.origin, a, b) || (has_hull(a, b) && either_balances(found.origin, a, b))) {
         return;
     }
     PointPool pool;

@@ -131,15 +131,17 @@ float sweep_depth(float core_a, float core_b, bool is_mesh) {
     return is_mesh ? core_a : exact_max(exact_min(core_a, core_b), exact_min(core_a + core_b, SWEEP_SLOP));
 }
 
-// Whether a collider starts in front of a triangle's plane, and ends well into it.
-bool crosses_plane(Sweep a, Sweep mesh, uint triangle, float depth) {
-    Axes corners = triangle_of(mesh.start.shape, triangle - 1u).corners;
+// Whether a collider starts in front of a triangle's plane, and ends well into it. All is in the mesh's frame.
+bool crosses_plane(vec3 start, Convex end, Axes corners, float depth) {
     vec3 front = triangle_normal(corners);
-    RelativePose end = relative_pose(
-        collider_at(a.start, a.trajectory, 1.0), collider_at(mesh.start, mesh.trajectory, 1.0));
-    Convex convex = Convex(end.position - corners.x, axes_of(end.rotation), a.start.half_extents, 0.0, a.start.shape);
-    return dot3(front, relative_pose(a.start, mesh.start).position - corners.x) > 0.0
-        && dot3(front, support(convex, -front)) - a.start.radius < -depth;
+    Convex from_corner = Convex(end.center - corners.x, end.axes, end.half_extents, 0.0, end.shape);
+    return dot3(front, start - corners.x) > 0.0 && dot3(front, support(from_corner, -front)) - end.radius < -depth;
+}
+
+// Where a sweep ends, in the frame of another's end.
+Convex swept_end(Sweep a, Sweep b) {
+    RelativePose end = relative_pose(collider_at(a.start, a.trajectory, 1.0), collider_at(b.start, b.trajectory, 1.0));
+    return Convex(end.position, axes_of(end.rotation), a.start.half_extents, a.start.radius, a.start.shape);
 }
 
 // The fraction of the step at which two sweeps must stop, or 1. `a` is the collider that `comes_first`.
@@ -153,9 +155,16 @@ float stopping_time(Sweep a, Sweep b) {
     uint end = is_mesh ? triangle_count(b.start.shape) : 1u;
     uint budget = NONE;
     float time = 1.0;
+    Convex last;
     for (uint index = 0u; is_mesh ? find_triangle(swept, b.start.shape, index, end, budget) : index < end; index++) {
         uint triangle = is_mesh ? index + 1u : 0u;
-        if (!is_mesh || crosses_plane(a, b, triangle, depth)) {
+        bool crosses = !is_mesh;
+        if (is_mesh) {
+            last = last.shape == SHAPE_NONE ? swept_end(a, b) : last;
+            vec3 start = relative_pose(a.start, b.start).position;
+            crosses = crosses_plane(start, last, triangle_of(b.start.shape, index).corners, depth);
+        }
+        if (crosses) {
             TimeOfImpact impact = time_of_impact(a.start, a.trajectory, b.start, b.trajectory, triangle, depth, true);
             time = impact.outcome == TOI_HIT ? exact_min(time, abs(flush_to_zero(impact.time, TINY))) : time;
         }

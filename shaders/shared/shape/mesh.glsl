@@ -56,6 +56,11 @@ bool swept_aabb_overlaps(SweptAabb swept, vec3 low, vec3 high) {
     return entry <= exit;
 }
 
+// Whether an AABB lies within a swept one at the start of its path, which then overlaps every part of it.
+bool swept_aabb_encloses(SweptAabb swept, vec3 low, vec3 high) {
+    return max_component(exact_max3((swept.origin - swept.reach) - low, high - (swept.origin + swept.reach))) <= 0.0;
+}
+
 vec4 geometry_vector(uint quadword) { return uintBitsToFloat(geometry[quadword]); }
 uint triangle_count(uint shape) { return geometry[geometry_of(shape)].x; }
 
@@ -89,13 +94,16 @@ struct MeshNode {
     vec3 high;
 };
 
+MeshNode leaf_node(Axes corners) {
+    return MeshNode(
+        exact_min3(corners.x, exact_min3(corners.y, corners.z)),
+        exact_max3(corners.x, exact_max3(corners.y, corners.z)));
+}
+
 // The node of a level that starts with this triangle.
 MeshNode mesh_node(uint shape, uint level, uint index) {
     if (level == 0u) {
-        Axes corners = triangle_of(shape, index).corners;
-        return MeshNode(
-            exact_min3(corners.x, exact_min3(corners.y, corners.z)),
-            exact_max3(corners.x, exact_max3(corners.y, corners.z)));
+        return leaf_node(triangle_of(shape, index).corners);
     }
     uint quadword = mesh_level_start(shape, level) + 2u * (index >> (2u * level));
     return MeshNode(geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);

@@ -339,7 +339,7 @@ void iterate_joint_impact(
 ) {
     Velocity sum_a = changed_by(a.velocity, before_a);
     Velocity sum_b = changed_by(b.velocity, before_b);
-    JointAxes axes = axes_of_joint(joint, a.inverse_masses, b.inverse_masses);
+    JointAxes axes = axes_of_joint(joint.settings, joint, a.inverse_masses, b.inverse_masses);
     JointSettings settings = joint.settings;
     bool is_rod = settings.kind == JOINT_DISTANCE && settings.lower == settings.upper
         && has_bits(settings.flags, JOINT_LIMITED);

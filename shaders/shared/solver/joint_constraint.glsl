@@ -1,4 +1,6 @@
 // The solver's passes over a joint, whose rows are built in `joint_rows.glsl`.
+//
+// They take the constraint's `settings` apart from it, so that the CPU can put constants in place of some.
 
 #include "shared/body/body.glsl"
 #include "shared/body/gyration.glsl"
@@ -33,7 +35,7 @@ float followed_inverse_mass(Step tick, JointSettings settings, float last, float
 // start would be wrong by a share of the whole load, at every step.
 JointConstraint prepare_joint(
     Step tick, JointFrames frames, JointSettings settings, JointState state, Pose a, Properties of_a,
-    InverseMasses masses_a, Pose b, Properties of_b, InverseMasses masses_b
+    InverseMasses masses_a, Pose b, Properties of_b, InverseMasses masses_b, out JointAxes axes
 ) {
     JointConstraint constraint;
     constraint.a = joint_side(frames.body_a, frames.anchor_a, frames.rotation_a, a, of_a);
@@ -52,10 +54,11 @@ JointConstraint prepare_joint(
         has_bits(settings.flags, JOINT_MOTORED) ? old.motor * scale : 0.0,
         has_bits(settings.flags, JOINT_SPRUNG) ? old.spring * scale : 0.0, old.lower * limit_scale,
         old.upper * limit_scale, is_teleported ? 0.5 * (settings.lower + settings.upper) : old.angle);
-    constraint.given = body_impulses_of(settings, axes_of_joint(constraint, masses_a, masses_b), constraint.impulses);
+    axes = axes_of_joint(settings, constraint, masses_a, masses_b);
+    constraint.given = body_impulses_of(settings, axes, constraint.impulses);
     if (has_bits(settings.flags, JOINT_SPRUNG)) {
         JointAxes true_axes =
-            axes_of_joint(constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
+            axes_of_joint(settings, constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
         bool is_edited = has_bits(a.status | b.status, STATUS_FRESH | STATUS_TELEPORTED);
         constraint.spring_inverse_mass = followed_inverse_mass(
             tick, settings, is_edited ? 0.0 : state.spring_inverse_mass, reciprocal(true_axes.free_mass));
@@ -110,8 +113,7 @@ float solve_limit(Step tick, Softness softness, float mass, float separation, fl
 // a chain of springs needs it.
 //
 // Here m is the row's present effective mass, and w the frequency at which the spring's stiffness swings that.
-float spring_change(Step tick, JointConstraint constraint, JointAxes axes, float velocity) {
-    JointSettings settings = constraint.settings;
+float spring_change(Step tick, JointSettings settings, JointConstraint constraint, JointAxes axes, float velocity) {
     float mass = axes.free_mass;
     float max_hertz = MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference;
     float hertz = exact_min(settings.hertz, max_hertz) * exact_inverse_sqrt(constraint.spring_inverse_mass * mass);
@@ -132,16 +134,15 @@ float spring_change(Step tick, JointConstraint constraint, JointAxes axes, float
 // real. The motor asks for the impulse m (target - v), and its accumulated impulse stays within its greatest effort
 // times the substep. The upper limit is the lower one with the row's sign reversed.
 void solve_free_axis(
-    Step tick, Softness softness, JointAxes axes, inout JointConstraint constraint, inout SolverBody a,
-    inout SolverBody b
+    Step tick, Softness softness, JointSettings settings, JointAxes axes, inout JointConstraint constraint,
+    inout SolverBody a, inout SolverBody b
 ) {
-    JointSettings settings = constraint.settings;
     float mass = axes.free_mass;
     float k = reciprocal(mass);
     float velocity = normal_velocity(axes.free, a.velocity, b.velocity);
     float change = 0.0;
     if (has_bits(settings.flags, JOINT_SPRUNG) && softness.bias_rate > 0.0) {
-        change = spring_change(tick, constraint, axes, velocity);
+        change = spring_change(tick, settings, constraint, axes, velocity);
         constraint.impulses.spring += change;
     }
     if (has_bits(settings.flags, JOINT_MOTORED)) {
@@ -165,15 +166,15 @@ void solve_free_axis(
 
 // One iteration over all of a joint's rows.
 void solve_joint(
-    Step tick, Softness softness, JointAxes axes, inout JointConstraint constraint, inout SolverBody a,
-    inout SolverBody b
+    Step tick, Softness softness, JointSettings settings, JointAxes axes, inout JointConstraint constraint,
+    inout SolverBody a, inout SolverBody b
 ) {
-    uint kind = constraint.settings.kind;
-    if (has_bits(constraint.settings.flags, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
-        solve_free_axis(tick, softness, axes, constraint, a, b);
+    uint kind = settings.kind;
+    if (has_bits(settings.flags, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
+        solve_free_axis(tick, softness, settings, axes, constraint, a, b);
     }
-    if (has_bits(constraint.settings.flags, JOINT_CONED)) {
-        float separation = constraint.settings.cone - axes.swing;
+    if (has_bits(settings.flags, JOINT_CONED)) {
+        float separation = settings.cone - axes.swing;
         float velocity = -normal_velocity(axes.cone, a.velocity, b.velocity);
         float change = -solve_limit(tick, softness, axes.cone_mass, separation, velocity, constraint.impulses.cone);
         apply_along(axes.cone, change, a, b);
@@ -187,17 +188,25 @@ void solve_joint(
     }
 }
 
-void solve_joint_biased(Step tick, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b) {
-    JointAxes axes = axes_of_joint(constraint, a.inverse_masses, b.inverse_masses);
+// The softness of every joint's biased pass.
+Softness joint_softness(Step tick) {
+    return spring_softness(JOINT_CYCLES_PER_SUBSTEP * tick.inverse_reference, JOINT_DAMPING_RATIO, tick.substep);
+}
+
+// Nothing has moved since the last `prepare_joint` or `relax_joint`, so its `axes` are still the `axes_of_joint`, to
+// the bit. The CPU may keep them. A GPU has more arithmetic to spare than bandwidth, and builds them again.
+void solve_joint_biased(
+    Step tick, Softness softness, JointSettings settings, JointAxes axes, inout JointConstraint constraint,
+    inout SolverBody a, inout SolverBody b
+) {
     // The warm start applied the last substep's impulses along rows that have since turned. Apply the difference.
-    BodyImpulses due = body_impulses_of(constraint.settings, axes, constraint.impulses);
+    BodyImpulses due = body_impulses_of(settings, axes, constraint.impulses);
     Jacobian difference = Jacobian(
         due.linear - constraint.given.linear, due.angular_a - constraint.given.angular_a,
         due.angular_b - constraint.given.angular_b);
     apply_along(difference, 1.0, a, b);
     constraint.given = due;
-    float hertz = JOINT_CYCLES_PER_SUBSTEP * tick.inverse_reference;
-    solve_joint(tick, spring_softness(hertz, JOINT_DAMPING_RATIO, tick.substep), axes, constraint, a, b);
+    solve_joint(tick, softness, settings, axes, constraint, a, b);
 }
 
 // A distance joint of length l that pulls with the impulse P is also a spring across itself, whose phase in a substep h
@@ -224,29 +233,29 @@ void damp_whip(
 
 // Moves the frames by the bodies' travel in this substep, then solves rigidly.
 void relax_joint(
-    Step tick, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b, Velocity travel_a,
-    Velocity travel_b
+    Step tick, JointSettings settings, inout JointConstraint constraint, inout SolverBody a, inout SolverBody b,
+    Velocity travel_a, Velocity travel_b, out JointAxes axes
 ) {
     turn_in_frame(
         constraint.a.swing, constraint.a.rotation, constraint.a.gyration, constraint.a.axis, travel_a.angular);
     turn_in_frame(
         constraint.b.swing, constraint.b.rotation, constraint.b.gyration, constraint.b.axis, travel_b.angular);
     constraint.between += travel_b.linear - travel_a.linear;
-    JointAxes axes = axes_of_joint(constraint, a.inverse_masses, b.inverse_masses);
+    axes = axes_of_joint(settings, constraint, a.inverse_masses, b.inverse_masses);
     JointImpulses impulses = constraint.impulses;
-    if (constraint.settings.kind == JOINT_DISTANCE) {
+    if (settings.kind == JOINT_DISTANCE) {
         float pull = abs((impulses.motor + impulses.spring) + (impulses.lower - impulses.upper));
         damp_whip(tick, axes.linear.along[0], axes.measure, pull, constraint, a, b);
         damp_whip(tick, axes.linear.along[1], axes.measure, pull, constraint, a, b);
     }
     bool whips = impulses.cone * tick.substep > LEAST_CONE_STIFFNESS * axes.cone_mass * abs(axes.swing) + TINY_IMPULSE;
-    if (rarely(has_bits(constraint.settings.flags, JOINT_CONED) && whips)) {
+    if (rarely(has_bits(settings.flags, JOINT_CONED) && whips)) {
         Jacobian across = axes.round_cone;
         add_reactions(axes.linear, across, a.inverse_masses, b.inverse_masses);
         damp_whip(tick, across, abs(axes.swing), impulses.cone, constraint, a, b);
     }
-    solve_joint(tick, rigid(), axes, constraint, a, b);
-    constraint.impulses.angle = constraint.settings.kind <= JOINT_HINGE ? axes.measure : 0.0;
+    solve_joint(tick, rigid(), settings, axes, constraint, a, b);
+    constraint.impulses.angle = settings.kind <= JOINT_HINGE ? axes.measure : 0.0;
     add_to_load(constraint, axes, constraint.given);
 }
 

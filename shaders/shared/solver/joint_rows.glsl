@@ -194,8 +194,8 @@ float expected_angle(JointSettings settings, JointImpulses impulses) {
 }
 
 // Builds a joint's rows, with their position errors and effective masses.
-JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMasses b) {
-    uint kind = constraint.settings.kind;
+JointAxes axes_of_joint(JointSettings settings, JointConstraint constraint, InverseMasses a, InverseMasses b) {
+    uint kind = settings.kind;
     vec4 rotation_a = compose(constraint.a.swing, constraint.a.rotation);
     vec4 a_in_b = compose(conjugate(constraint.b.swing), rotation_a);
     vec4 relative = compose(conjugate(a_in_b), constraint.b.rotation);
@@ -235,27 +235,27 @@ JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMass
 
     vec3 bend = vec3(0.0, -axis_b.z, axis_b.y);
     if (locks_rotation(kind)) {
-        if (kind != JOINT_HINGE) {
-            axes.angular.along[0] = Jacobian(vec3(0.0), view_a.axes.x, view_b.axes.x);
-        }
         axes.angular.along[1] = Jacobian(vec3(0.0), view_a.axes.y, view_b.axes.y);
         axes.angular.along[2] = Jacobian(vec3(0.0), view_a.axes.z, view_b.axes.z);
         // To first order, both errors are the rotation vector from a's frame to b's, in a's axes. A hinge's leaves out
         // the twist.
         axes.angular.error = kind == JOINT_HINGE ? bend : relative.xyz * (2.0 * sign_of(relative.w));
+        if (kind != JOINT_HINGE) {
+            axes.angular.along[0] = Jacobian(vec3(0.0), view_a.axes.x, view_b.axes.x);
+            axes.angular.error.x += add_reactions(axes.linear, axes.angular.along[0], a, b);
+        }
         // Written out, since a loop would keep all the rows in memory on the CPU.
-        axes.angular.error.x += add_reactions(axes.linear, axes.angular.along[0], a, b);
         axes.angular.error.y += add_reactions(axes.linear, axes.angular.along[1], a, b);
         axes.angular.error.z += add_reactions(axes.linear, axes.angular.along[2], a, b);
         factor_block(axes.angular, true, a, b);
     }
-    if (has_bits(constraint.settings.flags, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
+    if (has_bits(settings.flags, JOINT_LIMITED | JOINT_MOTORED | JOINT_SPRUNG)) {
         if (kind <= JOINT_HINGE) {
             // The twist changes at the relative angular velocity along (xa + xb) / (1 + xa . xb), for the frames' X
             // axes. The divisor is bounded, since it vanishes at a swing of half a turn.
             vec3 axis = vec3(1.0 + axis_b.x, axis_b.yz) * reciprocal(exact_max(1.0 + axis_b.x, 0.2));
             axes.free = about_local(axis, view_a, view_b);
-            axes.measure = twist_of(relative, expected_angle(constraint.settings, constraint.impulses));
+            axes.measure = twist_of(relative, expected_angle(settings, constraint.impulses));
         }
         if (kind != JOINT_DISTANCE) {
             axes.reaction_error = add_reactions(axes.linear, axes.free, a, b);
@@ -266,7 +266,7 @@ JointAxes axes_of_joint(JointConstraint constraint, InverseMasses a, InverseMass
         float k = inverse_effective_mass(axes.free, axes.free, a, b);
         axes.free_mass = mass_above(k, least_inverse_mass(kind <= JOINT_HINGE, a, b));
     }
-    if (has_bits(constraint.settings.flags, JOINT_CONED)) {
+    if (has_bits(settings.flags, JOINT_CONED)) {
         // The sine and cosine of half the swing, as a rotation about X.
         vec4 swing = vec4(
             exact_sqrt(relative.y * relative.y + relative.z * relative.z), 0.0, 0.0,

@@ -48,9 +48,8 @@ bool closes_on(Sweep own, uint other_slot) {
         && (is_mesh || comes_near(own.start, other, path));
 }
 
-// The fraction of the step at which a collider must stop for another, or 1.
-float sweep_time(uint slot, uint other_slot) {
-    Sweep own = collider_sweep(slot);
+// The fraction of the step at which a collider must stop for another, or 1. `own` is its `collider_sweep`.
+float sweep_time(Sweep own, uint slot, uint other_slot) {
     Sweep other = collider_sweep(other_slot);
     bool in_order = comes_first(own.start, slot, other.start, other_slot);
     return stopping_time(in_order ? own : other, in_order ? other : own);

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::BroadPhase;
 use crate::cpu::pages::Pages;
 use crate::cpu::threads::least_per_task;
-use crate::physics::{self, Pair, Quadword, Scene};
-use crate::simd::Lanes;
+use crate::physics::{self, Axes, MESH_HEADER_QUADWORDS, MeshNode, Pair, Quadword, Scene, SweptAabb, TriangleSearch};
+use crate::simd::{Four, Lanes, Scalar, each_lane, first_lanes, gather_quadwords, mask_of, splat, words_from};
 
 /// Searches to a task.
 const SEARCHES: usize = 32;
@@ -47,15 +47,76 @@ impl<L: Lanes> BroadPhase<L> {
             let mut found = Vec::new();
             for pair in seekers.iter().take_while(|_| total.load(Relaxed) <= limit) {
                 let before = found.len();
-                let mut search = physics::begin_triangle_search(&beginning, pair);
-                let end = physics::triangle_count(geometry, search.shape);
-                while physics::find_new_triangle(geometry, &mut search, end, &mut { u32::MAX }) {
-                    found.push(search.found);
-                }
+                Descent::new(geometry, &physics::begin_triangle_search(&beginning, pair)).find_all(&mut found);
                 total.fetch_add(found.len() - before, Relaxed);
             }
             found
         };
         seekers.par_chunks(SEARCHES).with_min_len(least).map(search).collect()
+    }
+}
+
+/// Finds what `physics::find_new_triangle` does, with a node's four children in lanes. It passes over the nodes that
+/// the earlier fat AABB enclosed, so its work goes by the rim of a collider and not by its area.
+struct Descent<'a> {
+    geometry: &'a [Quadword],
+    now: SweptAabb<Four>,
+    before: Option<SweptAabb<Four>>,
+    shape: u32,
+    triangles: u32,
+    pair: Pair,
+}
+
+impl<'a> Descent<'a> {
+    fn new(geometry: &'a [Quadword], search: &TriangleSearch) -> Self {
+        Self {
+            geometry,
+            now: splat::<Four, _>(&search.now),
+            before: (search.was_pair != 0).then(|| splat::<Four, _>(&search.before)),
+            shape: search.shape,
+            triangles: physics::triangle_count(geometry, search.shape),
+            pair: search.found,
+        }
+    }
+
+    fn find_all(&self, found: &mut Vec<Pair>) {
+        let top = physics::top_level(self.geometry, self.shape);
+        (0..self.triangles).step_by(4 << (2 * top)).for_each(|first| self.visit(top, first, found));
+    }
+
+    /// Tests the four nodes of a level from the one that starts with the triangle `first`.
+    fn visit(&self, level: u32, first: u32, found: &mut Vec<Pair>) {
+        let present = first_lanes::<Four>((self.triangles - first).div_ceil(1 << (2 * level)) as usize);
+        let MeshNode { low, high } = self.nodes(level, first, present);
+        let known = self.before.as_ref().map_or(0, |before| match level {
+            0 => Four::bits(physics::swept_aabb_overlaps(before, low, high)),
+            _ => Four::bits(physics::swept_aabb_encloses(before, low, high)),
+        });
+        for lane in each_lane(present & !known & Four::bits(physics::swept_aabb_overlaps(&self.now, low, high))) {
+            let start = first + ((lane as u32) << (2 * level));
+            match level {
+                0 => found.push(Pair { axis: start + 1, ..self.pair }),
+                _ => self.visit(level - 1, start, found),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn nodes(&self, level: u32, first: u32, present: u32) -> MeshNode<Four> {
+        let vectors = |start: u32, stride: u32| {
+            let indices = words_from::<Four>(|lane| start + stride * lane as u32);
+            let [x, y, z, _] = gather_quadwords::<Four>(self.geometry, mask_of::<Four>(present), indices);
+            [x, y, z].map(Four::from_bits)
+        };
+        if level == 0 {
+            let start = physics::geometry_of::<Scalar>(self.shape) + MESH_HEADER_QUADWORDS + 3 * first;
+            return physics::leaf_node(&Axes {
+                x: vectors(start, 3),
+                y: vectors(start + 1, 3),
+                z: vectors(start + 2, 3),
+            });
+        }
+        let start = physics::mesh_level_start(self.geometry, self.shape, level) + 2 * (first >> (2 * level));
+        MeshNode { low: vectors(start, 2), high: vectors(start + 1, 2) }
     }
 }

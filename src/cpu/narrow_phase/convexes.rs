@@ -1,25 +1,34 @@
 //! Pairs that need the general convex test. They are sorted by their shapes, so that lanes do like work.
 
+use std::mem::offset_of;
+
 use bytemuck::Zeroable;
 
 use super::{Colliders, Lists, first_contact};
 use crate::cpu::contact_list::ContactList;
 use crate::physics::{
-    self, Approach, Manifold, ManifoldCollision, ManifoldContact, NO_TOI, Pair, PairState, SPECULATIVE_DISTANCE,
+    self, Approach, Contact, Manifold, ManifoldCollision, ManifoldContact, Pair, PairState, SPECULATIVE_DISTANCE,
     ShapeType, WorldCollider,
 };
 use crate::simd::{
-    LaneRefs, Lanes, MAX_WIDTH, Scalar, extract, first_lanes, gather, insert, lane_floats, mask_of, vectorized,
-    words_from,
+    LaneRefs, Lanes, MAX_WIDTH, Scalar, cells, each_lane, extract, first_lanes, gather, insert, lane_floats, mask_of,
+    vectorized, words_from,
 };
 
 /// A pair that awaits its full test.
 #[derive(Clone, Copy)]
-pub struct Test {
+pub struct Test<'a> {
     pub pair: Pair,
-    pub toi: u32,
+    /// Its colliders, as they stand now or at its time of impact.
+    pub shapes: [&'a WorldCollider; 2],
     /// The normal of its manifold, or zero.
     pub last_normal: [f32; 3],
+}
+
+impl<'a> Test<'a> {
+    fn now(pair: Pair, last_normal: [f32; 3], colliders: &Colliders<'a>) -> Self {
+        Self { pair, shapes: [pair.a, pair.b].map(|slot| &colliders.world[slot as usize]), last_normal }
+    }
 }
 
 /// Returns whether any pair may have been given clearance.
@@ -56,25 +65,56 @@ fn rebuild_manifolds<L: Lanes>(list: &mut ContactList<ManifoldContact>, collider
     let mut all_found = Zeroable::zeroed();
     for indices in lists.convex_contacts.chunks(L::WIDTH) {
         let tests = indices.iter().map(|index| &list.contacts[*index as usize]);
-        let tests = tests.map(|old| Test { pair: old.pair(), toi: NO_TOI, last_normal: old.manifold.origin.normal });
+        let tests = tests.map(|old| Test::now(old.pair(), old.manifold.origin.normal, colliders));
         collide::<L>(tests, colliders, &mut all_found);
+        let ended = renew_manifolds::<L>(&mut list.contacts, indices, colliders, &mut all_found);
         for (lane, &index) in indices.iter().enumerate() {
-            let mut found = extract::<L, ManifoldCollision>(&all_found, lane);
-            let pair = list.contacts[index as usize].pair();
-            if physics::point_count::<Scalar>(&found.origin) == 0 {
-                list.apart.push(left_apart(pair, &found));
+            if ended >> lane & 1 == 0 {
+                list.update_bin(index as usize);
+            } else {
+                list.apart.push(left_apart(list.contacts[index as usize].pair(), &extract::<L, _>(&all_found, lane)));
                 lists.ended_contacts.push(index);
-                continue;
             }
-            let manifold = &mut list.contacts[index as usize].manifold;
-            let [a, b] = [pair.a, pair.b].map(|slot| &colliders.world[slot as usize]);
-            physics::keep_points(&mut found, manifold, a, b);
-            let ManifoldCollision { origin, points, .. } = found;
-            *manifold = Manifold { origin, points, impulses: physics::inherited_impulses(manifold, &origin, &points) };
-            list.update_bin(index as usize);
         }
     }
     lists.convex_contacts.clear();
+}
+
+/// Gives the contacts at `indices` the manifolds that were found, and returns the lanes that have no points.
+fn renew_manifolds<L: Lanes>(
+    contacts: &mut [ManifoldContact],
+    indices: &[u32],
+    colliders: &Colliders,
+    found: &mut ManifoldCollision<L>,
+) -> u32 {
+    let (contacts, present) = (cells(contacts), first_lanes::<L>(indices.len()));
+    let contact_in = |lane: usize| &contacts[indices[lane.min(indices.len() - 1)] as usize];
+    vectorized!(L, {
+        let stored = LaneRefs::<L, ManifoldContact, _>::new(contact_in);
+        let Contact { collider_a, collider_b, .. } = stored.load().contact;
+        let (a, b) = (gather::<L, _>(colliders.world, &collider_a), gather::<L, _>(colliders.world, &collider_b));
+        for lane in each_lane(present & L::bits(physics::may_keep_points(&found.origin, &a, &b))) {
+            keep_points(found, lane, &contact_in(lane).get(), colliders);
+        }
+        let ManifoldCollision { origin, points, .. } = *found;
+        let manifold = Manifold {
+            origin,
+            points,
+            impulses: physics::inherited_impulses(&stored.load().manifold, &origin, &points),
+        };
+        let ended = L::bits(L::equal_words(physics::point_count(&origin), L::splat_word(0)));
+        stored.store_part::<Manifold>(offset_of!(ManifoldContact, manifold), present & !ended, &manifold);
+        ended
+    })
+}
+
+#[inline(never)]
+fn keep_points<L: Lanes>(found: &mut ManifoldCollision<L>, lane: usize, old: &ManifoldContact, colliders: &Colliders) {
+    let mut own = extract::<L, ManifoldCollision>(found, lane);
+    let [a, b] = [old.contact.collider_a, old.contact.collider_b].map(|slot| &colliders.world[slot as usize]);
+    physics::keep_points(&mut own, &old.manifold, a, b);
+    insert::<L, _>(&mut found.points, lane, &own.points);
+    insert::<L, _>(&mut found.origin, lane, &own.origin);
 }
 
 /// Gives their clearance to the pairs at `indices` that a cheap test shows to be apart, and takes them off the list.
@@ -110,11 +150,11 @@ fn collide_apart<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &
     sort_by_shapes(&mut lists.convex_apart, colliders, |index| list.apart[*index as usize]);
     let mut all_found = Zeroable::zeroed();
     for indices in lists.convex_apart.chunks(L::WIDTH) {
-        let test = |index: &u32| Test { pair: list.apart[*index as usize], toi: NO_TOI, last_normal: [0.0; 3] };
+        let test = |index: &u32| Test::now(list.apart[*index as usize], [0.0; 3], colliders);
         collide::<L>(indices.iter().map(test), colliders, &mut all_found);
         for (lane, &index) in indices.iter().enumerate() {
-            let found = extract::<L, ManifoldCollision>(&all_found, lane);
             let pair = list.apart[index as usize];
+            let found = extract::<L, ManifoldCollision>(&all_found, lane);
             if physics::point_count::<Scalar>(&found.origin) == 0 {
                 list.apart[index as usize] = left_apart(pair, &found);
                 continue;
@@ -133,15 +173,18 @@ pub fn left_apart(pair: Pair, found: &ManifoldCollision) -> Pair {
 }
 
 /// Runs from one to `L::WIDTH` tests into the lanes of `found`.
-pub fn collide<L: Lanes>(tests: impl Iterator<Item = Test>, colliders: &Colliders, found: &mut ManifoldCollision<L>) {
-    let mut shapes = [[WorldCollider::zeroed(); 2]; MAX_WIDTH];
+pub fn collide<'a, L: Lanes>(
+    tests: impl Iterator<Item = Test<'a>>,
+    colliders: &Colliders,
+    found: &mut ManifoldCollision<L>,
+) {
+    let mut shapes = [[&colliders.world[0]; 2]; MAX_WIDTH];
     let mut axes = [0; MAX_WIDTH];
     let mut approaches = Approach::<L>::zeroed();
     let mut count = 0;
-    for Test { pair, toi, last_normal } in tests {
-        shapes[count] = [pair.a, pair.b].map(|slot| colliders.at_time_of_impact(slot, toi));
-        axes[count] = pair.axis;
-        insert::<L, _>(&mut approaches, count, &colliders.approach(&pair, last_normal));
+    for test in tests {
+        (shapes[count], axes[count]) = (test.shapes, test.pair.axis);
+        insert::<L, _>(&mut approaches, count, &colliders.approach(&test.pair, test.last_normal));
         count += 1;
     }
     collide_shapes::<L>(colliders, &shapes[..count], &axes, &approaches, found);
@@ -150,14 +193,14 @@ pub fn collide<L: Lanes>(tests: impl Iterator<Item = Test>, colliders: &Collider
 #[inline(never)]
 fn collide_shapes<L: Lanes>(
     colliders: &Colliders,
-    shapes: &[[WorldCollider; 2]],
+    shapes: &[[&WorldCollider; 2]],
     axes: &[u32; MAX_WIDTH],
     approaches: &Approach<L>,
     found: &mut ManifoldCollision<L>,
 ) {
     vectorized!(L, {
-        let a = LaneRefs::<L, WorldCollider, _>::new(|lane| &shapes[lane.min(shapes.len() - 1)][0]).load();
-        let b = LaneRefs::<L, WorldCollider, _>::new(|lane| &shapes[lane.min(shapes.len() - 1)][1]).load();
+        let a = LaneRefs::<L, WorldCollider, _>::new(|lane| shapes[lane.min(shapes.len() - 1)][0]).load();
+        let b = LaneRefs::<L, WorldCollider, _>::new(|lane| shapes[lane.min(shapes.len() - 1)][1]).load();
         let (active, axes) = (mask_of::<L>(first_lanes::<L>(shapes.len())), words_from::<L>(|lane| axes[lane]));
         *found = physics::collide_convex_in_lanes(colliders.geometry, active, &a, &b, axes, approaches);
     });

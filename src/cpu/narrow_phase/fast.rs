@@ -132,14 +132,19 @@ pub fn collide<L: Lanes>(page: &mut Page, colliders: &Colliders, fast_pairs: Vec
             let found = physics::collide_boxes(&pose, a.half_extents, b.half_extents, margin, had_contact);
             store_manifold(&mut page.manifolds, colliders, (pair, toi), &found);
         } else {
-            convex_tests.push(Test { pair, toi, last_normal: [0.0; 3] });
+            convex_tests.push(((pair, toi), [pair.a, pair.b].map(|slot| colliders.at_time_of_impact(slot, toi))));
         }
     }
     for tests in convex_tests.chunks(L::WIDTH) {
         let mut found = Zeroable::zeroed();
-        convexes::collide::<L>(tests.iter().copied(), colliders, &mut found);
-        for (lane, test) in tests.iter().enumerate() {
-            store_manifold(&mut page.manifolds, colliders, (test.pair, test.toi), &extract::<L, _>(&found, lane));
+        let timed = tests.iter().map(|((pair, _), shapes)| Test {
+            pair: *pair,
+            shapes: shapes.each_ref(),
+            last_normal: [0.0; 3],
+        });
+        convexes::collide::<L>(timed, colliders, &mut found);
+        for (lane, (fast_pair, _)) in tests.iter().enumerate() {
+            store_manifold(&mut page.manifolds, colliders, *fast_pair, &extract::<L, _>(&found, lane));
         }
         page.has_clearances = true;
     }

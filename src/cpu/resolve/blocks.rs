@@ -4,15 +4,20 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use bytemuck::Zeroable;
+
 use super::colouring::Address;
 use super::constraints::Constraint;
 use super::impacts::Struck;
-use super::shared::{Shared, Two, split};
+use super::shared::{Shared, Two};
 use crate::common::lock;
-use crate::cpu::bins::{Bin, Form};
+use crate::cpu::bins::{Bin, Form, KnownForm, forms};
 use crate::cpu::integrate::VELOCITY;
 use crate::physics::{self, OVERFLOW_COLOUR, SolverBody, SolverPass, Velocity};
-use crate::simd::{Disjoint, LaneRefs, Lanes, each_lane, first_lanes, lane_words, prefetch, prefetch_at, vectorized};
+use crate::simd::{
+    Disjoint, LaneRefs, Lanes, each_lane, first_lanes, lane_words, load_run, prefetch, prefetch_at, store_run,
+    vectorized, words_from,
+};
 
 /// The number of colours, the overflow colour included.
 pub const ALL_COLOURS: usize = OVERFLOW_COLOUR as usize + 1;
@@ -34,8 +39,8 @@ pub struct Block<L: Lanes, F: Constraint> {
     addresses: Range<usize>,
     /// For a block of the overflow colour, the index of its first constraint among all of that colour.
     overflow_start: Option<usize>,
-    /// How many wide constraints at the start have only lanes of the simple form.
-    simple: usize,
+    /// Its wide constraints in runs, each with the form that serves all of its lanes.
+    runs: Vec<(Form, Range<usize>)>,
     prepared: Vec<F::Prepared<L>>,
     /// Whether any of the constraints has restitution.
     bounces: bool,
@@ -91,7 +96,7 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
                     self.blocks.push(Mutex::new(Block {
                         addresses: 0..0,
                         overflow_start: None,
-                        simple: 0,
+                        runs: Vec::new(),
                         prepared: Vec::new(),
                         bounces: false,
                         hit_bodies: Vec::new(),
@@ -99,9 +104,10 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
                 }
                 let mut block = lock(&self.blocks[used]);
                 block.addresses = first..start(colour + 1).min(first + size);
-                let simple = cursors[Bin::new(colour as u32, Form::Simple).index()].saturating_sub(first);
-                let count = block.addresses.len();
-                block.simple = if simple < count { simple / L::WIDTH } else { count.div_ceil(L::WIDTH) };
+                block.find_runs(|form| {
+                    let bin = Bin::new(colour as u32, form).index();
+                    starts[bin]..cursors[bin]
+                });
                 block.overflow_start =
                     (colour == OVERFLOW_COLOUR as usize).then(|| overflow_start + first - start(colour));
                 used += 1;
@@ -156,43 +162,76 @@ fn prefetch_bodies<L: Lanes, F: Constraint>(
     }
 }
 
+/// Calls a block's method for each of its runs, with the run's form as its type parameter.
+macro_rules! for_each_run {
+    ($block:ident.$method:ident($($argument:expr),*)) => {
+        for index in 0..$block.runs.len() {
+            let (form, run) = $block.runs[index].clone();
+            match form {
+                Form::Simple if const { F::SPECIAL_FORMS > 0 } => $block.$method::<forms::Simple>(run, $($argument),*),
+                Form::Swivel if const { F::SPECIAL_FORMS > 1 } => $block.$method::<forms::Swivel>(run, $($argument),*),
+                Form::Hinge if const { F::SPECIAL_FORMS > 2 } => $block.$method::<forms::Hinge>(run, $($argument),*),
+                _ => $block.$method::<forms::General>(run, $($argument),*),
+            }
+        }
+    };
+}
+
 impl<L: Lanes, F: Constraint> Block<L, F> {
+    /// `addresses_of` says where a form's constraints of this colour lie.
+    fn find_runs(&mut self, addresses_of: impl Fn(Form) -> Range<usize>) {
+        let Range { start: first, end } = self.addresses;
+        let all = (end - first).div_ceil(L::WIDTH);
+        self.runs.clear();
+        let mut done = 0;
+        for form in [Form::Simple, Form::Swivel, Form::Hinge].into_iter().take(F::SPECIAL_FORMS.into()) {
+            let own = addresses_of(form);
+            let whole = own.start.saturating_sub(first).div_ceil(L::WIDTH)..if own.end < end {
+                own.end.saturating_sub(first) / L::WIDTH
+            } else {
+                all
+            };
+            if !whole.is_empty() {
+                self.runs.extend((done < whole.start).then_some((Form::General, done..whole.start)));
+                done = whole.end;
+                self.runs.push((form, whole));
+            }
+        }
+        self.runs.extend((done < all).then_some((Form::General, done..all)));
+    }
+
     pub fn prepare(&mut self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) {
-        self.prepared.clear();
-        self.prepared.reserve_exact(self.addresses.len().div_ceil(L::WIDTH).next_power_of_two());
+        let length = self.addresses.len().div_ceil(L::WIDTH);
+        self.prepared.reserve_exact(length.next_power_of_two().saturating_sub(self.prepared.len()));
+        self.prepared.resize_with(length, F::unprepared);
         self.bounces = false;
-        if F::HAS_SIMPLE_FORM {
-            self.prepare_run::<true>(shared, addresses, contacts);
-        }
-        self.prepare_run::<false>(shared, addresses, contacts);
+        for_each_run!(self.prepare_run(shared, addresses, contacts));
     }
 
-    /// The wide constraints that are all of the simple form, or the others.
-    fn run_of(&self, is_simple: bool) -> Range<usize> {
-        if is_simple { 0..self.simple } else { self.simple..self.addresses.len().div_ceil(L::WIDTH) }
-    }
-
-    fn prepare_run<const SIMPLE: bool>(&mut self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) {
-        let run = self.run_of(SIMPLE);
-        if run.is_empty() {
-            return;
-        }
+    fn prepare_run<K: KnownForm>(
+        &mut self,
+        run: Range<usize>,
+        shared: &Shared<L>,
+        addresses: &[Address],
+        contacts: &[Disjoint<F>],
+    ) {
         vectorized!(L, {
             let all = &addresses[self.addresses.clone()];
-            for first in run.map(|index| index * L::WIDTH) {
+            for index in run {
+                let first = index * L::WIDTH;
                 let addresses = &all[first..all.len().min(first + L::WIDTH)];
                 if shared.prefetches {
                     prefetch_contacts::<L, F>(contacts, all, first + 2 * PREFETCH_DISTANCE);
-                    prefetch(self.prepared.as_ptr().wrapping_add(self.prepared.len() + 2));
+                    self.prepared.get(index + 2).inspect(|later| F::prefetch(later, K::FORM, SolverPass::Relax));
                     prefetch_bodies(shared, contacts, all, first + PREFETCH_DISTANCE);
                 }
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
-                let constraint = F::prepare::<L, SIMPLE>(shared, &stored, addresses, self.overflow_start.is_some());
-                self.bounces |= F::impact_contact(&constraint).is_some_and(
+                let constraint = &mut self.prepared[index];
+                F::prepare::<L, K>(shared, &stored, addresses, self.overflow_start.is_some(), constraint);
+                self.bounces |= F::impact_contact(constraint).is_some_and(
                     #[inline(always)]
                     |contact| L::any(L::less(L::splat(0.0), contact.frame.restitution)),
                 );
-                self.prepared.push(constraint);
             }
         });
     }
@@ -238,22 +277,16 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
     }
 
     pub fn solve(&mut self, shared: &Shared<L>, pass: SolverPass) {
-        if F::HAS_SIMPLE_FORM {
-            self.solve_run::<true>(shared, pass);
-        }
-        self.solve_run::<false>(shared, pass);
+        for_each_run!(self.solve_run(shared, pass));
     }
 
-    fn solve_run<const SIMPLE: bool>(&mut self, shared: &Shared<L>, pass: SolverPass) {
-        let run = self.run_of(SIMPLE);
-        if run.is_empty() {
-            return;
-        }
+    fn solve_run<K: KnownForm>(&mut self, run: Range<usize>, shared: &Shared<L>, pass: SolverPass) {
         macro_rules! solve_with {
             (|$constraint:ident, $bodies:ident| $solve:expr) => {
                 self.for_each_constraint(
                     shared,
                     pass,
+                    K::FORM,
                     run,
                     #[inline(always)]
                     |$constraint, $bodies| $solve,
@@ -263,11 +296,11 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         let step = &shared.step;
         match pass {
             SolverPass::WarmStart => solve_with!(|constraint, bodies| {
-                F::warm_start::<L, SIMPLE>(constraint, bodies);
+                F::warm_start::<L, K>(constraint, bodies);
                 L::splat_mask(false)
             }),
             SolverPass::Biased => {
-                solve_with!(|constraint, bodies| F::solve_biased::<L, SIMPLE>(step, constraint, bodies))
+                solve_with!(|constraint, bodies| F::solve_biased::<L, K>(shared, constraint, bodies))
             }
             SolverPass::Relax => solve_with!(|constraint, bodies| {
                 let [a, b] = F::bodies(constraint);
@@ -276,7 +309,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                     LaneRefs::<L, Velocity, _>::at(travels, a).load(),
                     LaneRefs::<L, Velocity, _>::at(travels, b).load(),
                 ];
-                F::relax::<L, SIMPLE>(step, constraint, bodies, &travels)
+                F::relax::<L, K>(step, constraint, bodies, &travels)
             }),
         }
     }
@@ -286,55 +319,48 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         &mut self,
         shared: &Shared<L>,
         pass: SolverPass,
+        form: Form,
         run: Range<usize>,
         solve: impl Fn(&mut F::Prepared<L>, &mut Two<SolverBody<L>>) -> L::M,
     ) {
         let count = self.addresses.len();
         let overflow_start = self.overflow_start;
+        // The overflow colour works on copies of its bodies, so that the loop holds no more for it than a branch.
+        let copies = vec![Cell::new(SolverBody::zeroed()); if overflow_start.is_some() { 2 * L::WIDTH } else { 0 }];
         vectorized!(L, {
             for index in run {
                 if shared.prefetches {
-                    self.prefetch_after(index, shared, pass);
+                    self.prefetch_after(index, shared, form, pass);
                 }
                 let first = index * L::WIDTH;
                 let constraint = &mut self.prepared[index];
-                let [a, b] = F::bodies(constraint);
-                let body_refs = [
-                    LaneRefs::<L, SolverBody, _>::at(&shared.bodies.solver, a),
-                    LaneRefs::at(&shared.bodies.solver, b),
-                ];
+                let slots = F::bodies(constraint).map(|slots| *slots);
+                let (table, places) = match overflow_start {
+                    None => (&*shared.bodies.solver, slots),
+                    Some(_) => (&copies[..], copy_split(shared, &slots, &copies)),
+                };
+                let body_refs = [LaneRefs::<L, SolverBody, _>::at(table, &places[0]), LaneRefs::at(table, &places[1])];
                 let mut bodies = [body_refs[0].load(), body_refs[1].load()];
                 let present = first_lanes::<L>(count - first);
                 let written = [present & dynamic_lanes(&bodies[0]), present & dynamic_lanes(&bodies[1])];
-                if overflow_start.is_some() {
-                    split(&mut bodies, &[shared.shares(a), shared.shares(b)]);
-                }
                 let blows = solve(constraint, &mut bodies);
+                body_refs[0].store_part::<Velocity>(VELOCITY, written[0], &bodies[0].velocity);
+                body_refs[1].store_part::<Velocity>(VELOCITY, written[1], &bodies[1].velocity);
                 if let Some(start) = overflow_start {
                     let entries = &shared.overflow.entries[start + first..start + count];
-                    store_changes(
-                        shared,
-                        F::bodies(constraint),
-                        entries,
-                        written,
-                        &[bodies[0].velocity, bodies[1].velocity],
-                    );
-                } else {
-                    body_refs[0].store_part::<Velocity>(VELOCITY, written[0], &bodies[0].velocity);
-                    body_refs[1].store_part::<Velocity>(VELOCITY, written[1], &bodies[1].velocity);
-                    if L::any(blows) {
-                        finish_blows::<L, F>(shared, pass, constraint, blows, written);
-                    }
+                    store_changes(shared, F::bodies(constraint), entries, written, &copies);
+                } else if L::any(blows) {
+                    finish_blows::<L, F>(shared, pass, constraint, blows, written);
                 }
             }
         });
     }
 
     #[inline(always)]
-    fn prefetch_after(&self, index: usize, shared: &Shared<L>, pass: SolverPass) {
+    fn prefetch_after(&self, index: usize, shared: &Shared<L>, form: Form, pass: SolverPass) {
         let ahead = PREFETCH_DISTANCE / L::WIDTH;
         if let Some(constraint) = self.prepared.get(index + 2 * ahead) {
-            F::prefetch(constraint, index < self.simple, pass);
+            F::prefetch(constraint, form, pass);
         }
         for slots in self.prepared.get(index + ahead).into_iter().flat_map(F::bodies) {
             prefetch_at::<L, _>(&shared.bodies.solver, slots);
@@ -344,18 +370,18 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         }
     }
 
-    /// Stores the impulses, and returns how many of the block's contacts touch.
+    /// Stores the impulses, and returns how many of the block's contacts touch, or joints are overloaded.
     pub fn store_impulses(&self, shared: &Shared<L>, addresses: &[Address], contacts: &[Disjoint<F>]) -> usize {
         vectorized!(L, {
-            let mut touching = 0;
+            let mut tally = 0;
             let all = &addresses[self.addresses.clone()];
             for (index, (addresses, constraint)) in all.chunks(L::WIDTH).zip(&self.prepared).enumerate() {
                 if shared.prefetches {
                     prefetch_contacts::<L, F>(contacts, all, index * L::WIDTH + 2 * PREFETCH_DISTANCE);
-                    prefetch(self.prepared.as_ptr().wrapping_add(index + 3));
+                    self.prepared.get(index + 3).inspect(|later| F::prefetch_results(later));
                 }
                 let lanes = first_lanes::<L>(addresses.len());
-                touching += (L::bits(F::store_impulses(
+                tally += (L::bits(F::store_impulses(
                     &shared.step,
                     constraint,
                     &contacts_at::<L, F>(contacts, addresses),
@@ -363,7 +389,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 )) & lanes)
                     .count_ones();
             }
-            touching as usize
+            tally as usize
         })
     }
 }
@@ -396,18 +422,30 @@ fn finish_blows<L: Lanes, F: Constraint>(
     });
 }
 
+/// Copies each lane's bodies with their masses split, and returns their places among the copies.
+#[inline(never)]
+fn copy_split<L: Lanes>(shared: &Shared<L>, [a, b]: &Two<L::U>, copies: &[Cell<SolverBody>]) -> Two<L::U> {
+    vectorized!(L, {
+        let [a, b] = shared.solver_bodies([a, b], true);
+        store_run::<L, _>(copies, &a);
+        store_run::<L, _>(&copies[L::WIDTH..], &b);
+        [words_from::<L>(|lane| lane as u32), words_from::<L>(|lane| (L::WIDTH + lane) as u32)]
+    })
+}
+
 #[inline(never)]
 fn store_changes<L: Lanes>(
     shared: &Shared<L>,
     slots: Two<&L::U>,
     entries: &[Two<u32>],
     written: Two<u32>,
-    after: &Two<Velocity<L>>,
+    copies: &[Cell<SolverBody>],
 ) {
     vectorized!(L, {
         for side in 0..2 {
             let before = LaneRefs::<L, SolverBody, _>::at(&shared.bodies.solver, slots[side]).load().velocity;
-            let change = physics::share_of_change(&before, &after[side], shared.shares(slots[side]));
+            let after = load_run::<L, SolverBody>(&copies[side * L::WIDTH..]).velocity;
+            let change = physics::share_of_change(&before, &after, shared.shares(slots[side]));
             let entry = |lane: usize| &shared.overflow_changes[entries[lane.min(entries.len() - 1)][side] as usize];
             LaneRefs::<L, Velocity, _>::new(entry).store(written[side], &change);
         }

@@ -8,7 +8,7 @@ use crate::cpu::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{
     self, Aabb, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, DirtySet,
-    JointSettings, JointType, OVERFLOW_COLOUR, Pose, Scene,
+    JointFlags, JointSettings, JointType, OVERFLOW_COLOUR, Pose, Scene,
 };
 use crate::simd::Scalar;
 use crate::state::slots_of_run;
@@ -53,6 +53,8 @@ pub struct Colouring {
     /// Each joint's bodies and colour, as entered in `bodies`.
     pub joints: Vec<Contact>,
     joint_bins: Vec<Bin>,
+    /// The joints that bid in this step, whose bins and stored colours are yet to be set.
+    unsettled_joints: Vec<usize>,
     dependents: Dependents,
     /// The runs of joints that this step must look at. None in the others is solved.
     joint_runs: Vec<usize>,
@@ -66,6 +68,7 @@ fn form_of(settings: &JointSettings) -> Form {
     match settings.kind() {
         JointType::Ball if physics::has_no_extra_rows::<Scalar>(settings) => Form::Simple,
         JointType::Ball => Form::Swivel,
+        JointType::Hinge if !settings.flags().contains(JointFlags::CONED) => Form::Hinge,
         _ => Form::General,
     }
 }
@@ -88,6 +91,7 @@ impl Colouring {
             inherited: cache.contacts().collect(),
             joints: Vec::new(),
             joint_bins: Vec::new(),
+            unsettled_joints: Vec::new(),
             dependents: Dependents::default(),
             joint_runs: Vec::new(),
         }
@@ -109,14 +113,11 @@ impl Colouring {
         for contact in pages.busy.iter_mut().flat_map(|page| page.manifolds.idled.drain(..)) {
             self.bodies[contact.body_a as usize].taken &= !bit(contact.colour);
         }
-        for slot in slots_of(&self.joint_runs, self.joints.len()) {
-            let (joint, settings) = (&self.joints[slot], &scene.joint_settings[slot]);
-            let is_solved = joint.colour != COLOUR_IDLE && !is_dormant(joint, &scene.poses, &scene.dirty_bodies);
-            let bin = if is_solved { Bin::new(joint.colour, form_of(settings)) } else { Bin::UNSOLVED };
+        for slot in self.unsettled_joints.drain(..) {
+            let colour = self.joints[slot].colour;
+            let bin = Bin::new(colour, form_of(&scene.joint_settings[slot]));
             changed |= std::mem::replace(&mut self.joint_bins[slot], bin) != bin;
-            if is_solved {
-                scene.joint_states[slot].colour = joint.colour;
-            }
+            scene.joint_states[slot].colour = colour;
         }
         changed
     }
@@ -187,6 +188,7 @@ impl Colouring {
         scene.dirty_joints.clear();
         let poses = &scene.poses;
         let mut entering = Vec::new();
+        let mut any_moved = false;
         for slot in slots_of(&self.joint_runs, self.joints.len()) {
             let (old, state) = (&mut self.joints[slot], &mut scene.joint_states[slot]);
             let (frames, settings) = (&scene.joint_frames[slot], &scene.joint_settings[slot]);
@@ -199,20 +201,21 @@ impl Colouring {
                 entering.push(joint);
             }
             *old = joint;
-            match colour {
-                COLOUR_IDLE => *state = physics::idle_joint(state),
-                OVERFLOW_COLOUR if !is_dormant(&joint, poses, &scene.dirty_bodies) => self.bidders.push(Bidder::new(
-                    Address { page: 0, index: slot as u32 },
-                    joint,
-                    0,
-                    ConstraintType::Joint,
-                    poses,
-                )),
-                _ => {}
+            if colour == COLOUR_IDLE {
+                *state = physics::idle_joint(state);
+            }
+            let is_solved = colour != COLOUR_IDLE && !is_dormant(&joint, poses, &scene.dirty_bodies);
+            if is_solved && colour == OVERFLOW_COLOUR {
+                let address = Address { page: 0, index: slot as u32 };
+                self.bidders.push(Bidder::new(address, joint, 0, ConstraintType::Joint, poses));
+                self.unsettled_joints.push(slot);
+            } else {
+                let bin = if is_solved { Bin::new(colour, form_of(settings)) } else { Bin::UNSOLVED };
+                any_moved |= std::mem::replace(&mut self.joint_bins[slot], bin) != bin;
             }
         }
         entering.iter().for_each(|joint| self.take_colour(joint, poses));
-        !entering.is_empty()
+        any_moved || !entering.is_empty()
     }
 
     fn take_colour(&mut self, contact: &Contact, poses: &[Pose]) {

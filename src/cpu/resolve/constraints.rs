@@ -1,39 +1,47 @@
-//! The constraint types (point contact, manifold and joint) as the solver sees them.
+//! What the solver needs of a type of constraint, and the two types of contact as it sees them.
 
 use std::cell::Cell;
 use std::mem::offset_of;
 
-use bytemuck::Pod;
+use bytemuck::Zeroable;
 
 use super::colouring::Address;
 use super::impacts::Struck;
 use super::shared::{Shared, Two};
+use crate::cpu::bins::{Form, KnownForm};
 use crate::physics::{
-    self, Contact, ImpactContact, JointConstraint, JointFlags, JointSettings, JointState, JointType,
-    ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin, PointConstraint, PointContact, Pose,
-    SolverBody, SolverPass, Step, Velocity, WorldCollider,
+    self, Contact, ImpactContact, ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin,
+    PointConstraint, PointContact, SolverBody, SolverPass, Step, Velocity, WorldCollider,
 };
-use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, insert, lane_floats_mut, prefetch, words_from};
+use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, lane_floats_mut, prefetch};
 
 pub trait Constraint: Record {
-    type Prepared<L: Lanes>: Pod + Send + Sync;
+    type Prepared<L: Lanes>: Send + Sync;
     /// The rough cost of solving one constraint, relative to a point contact.
     const COST: usize;
-    /// Whether any has `Form::Simple`. Lanes that all do get the methods with `SIMPLE`, whose bits are the same.
-    const HAS_SIMPLE_FORM: bool;
+    /// How many forms besides the general one its constraints have, counted from the first.
+    const SPECIAL_FORMS: u8;
 
+    fn unprepared<L: Lanes>() -> Self::Prepared<L>;
     /// The contact whose colliders and bodies `prepare` reads, if they are worth prefetching.
     fn header(&self) -> Option<Contact>;
-    fn prepare<L: Lanes, const SIMPLE: bool>(
+    /// `prepared` holds whatever an earlier step left there.
+    fn prepare<L: Lanes, K: KnownForm>(
         shared: &Shared<L>,
         stored: &Wide<Self, L>,
         addresses: &[Address],
         overflow: bool,
-    ) -> Self::Prepared<L>;
+        prepared: &mut Self::Prepared<L>,
+    );
     fn bodies<L: Lanes>(prepared: &Self::Prepared<L>) -> Two<&L::U>;
     /// Starts to bring into the cache what a pass will read.
     #[inline(always)]
-    fn prefetch<L: Lanes>(prepared: &Self::Prepared<L>, _is_simple: bool, _: SolverPass) {
+    fn prefetch<L: Lanes>(prepared: &Self::Prepared<L>, _: Form, _: SolverPass) {
+        prefetch(prepared);
+    }
+    /// The same for `store_impulses`.
+    #[inline(always)]
+    fn prefetch_results<L: Lanes>(prepared: &Self::Prepared<L>) {
         prefetch(prepared);
     }
     /// The constraint as an impact sees it, unless it is a joint.
@@ -42,14 +50,14 @@ pub trait Constraint: Record {
     fn for_impact<L: Lanes>(prepared: &Self::Prepared<L>, lane: usize) -> Struck;
     /// Adds what the impacts did to one lane's account of the step.
     fn note_impact<L: Lanes>(prepared: &mut Self::Prepared<L>, lane: usize, struck: &Struck);
-    fn warm_start<L: Lanes, const SIMPLE: bool>(prepared: &Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
+    fn warm_start<L: Lanes, K: KnownForm>(prepared: &Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
     /// This and `relax` return the lanes for which `finish_blow` must follow.
-    fn solve_biased<L: Lanes, const SIMPLE: bool>(
-        step: &Step<L>,
+    fn solve_biased<L: Lanes, K: KnownForm>(
+        shared: &Shared<L>,
         prepared: &mut Self::Prepared<L>,
         bodies: &mut Two<SolverBody<L>>,
     ) -> L::M;
-    fn relax<L: Lanes, const SIMPLE: bool>(
+    fn relax<L: Lanes, K: KnownForm>(
         step: &Step<L>,
         prepared: &mut Self::Prepared<L>,
         bodies: &mut Two<SolverBody<L>>,
@@ -64,7 +72,7 @@ pub trait Constraint: Record {
         _: &mut Two<SolverBody<L>>,
     ) {
     }
-    /// Stores the solver's results in the given lanes, and returns the lanes that touch.
+    /// Stores the solver's results in the given lanes, and returns those whose contact touches, or whose joint is overloaded.
     fn store_impulses<L: Lanes>(
         step: &Step<L>,
         prepared: &Self::Prepared<L>,
@@ -81,42 +89,18 @@ fn colliders_of<L: Lanes>(world_colliders: &[WorldCollider], contact: &Contact<L
 /// The methods that differ between the contact types only in the shared function that they call.
 macro_rules! passes {
     ($warm_start:ident $(, $points:ident)?) => {
+        fn unprepared<L: Lanes>() -> Self::Prepared<L> {
+            Zeroable::zeroed()
+        }
+
         #[inline(always)]
         fn header(&self) -> Option<Contact> {
             Some(self.contact)
         }
 
         #[inline(always)]
-        fn warm_start<L: Lanes, const SIMPLE: bool>(prepared: &Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
-            physics::$warm_start(prepared, a, b $(, $points(SIMPLE))?);
-        }
-    };
-}
-
-/// The solving passes of a type that never needs `finish_blow`.
-macro_rules! passes_without_blows {
-    ($solve_biased:ident, $relax:ident $(, $narrow:ident)?) => {
-        #[inline(always)]
-        fn solve_biased<L: Lanes, const SIMPLE: bool>(
-            step: &Step<L>,
-            prepared: &mut Self::Prepared<L>,
-            [a, b]: &mut Two<SolverBody<L>>,
-        ) -> L::M {
-            $($narrow::<L, SIMPLE>(&mut prepared.settings);)?
-            physics::$solve_biased(step, prepared, a, b);
-            L::splat_mask(false)
-        }
-
-        #[inline(always)]
-        fn relax<L: Lanes, const SIMPLE: bool>(
-            step: &Step<L>,
-            prepared: &mut Self::Prepared<L>,
-            [a, b]: &mut Two<SolverBody<L>>,
-            travels: &Two<Velocity<L>>,
-        ) -> L::M {
-            $($narrow::<L, SIMPLE>(&mut prepared.settings);)?
-            physics::$relax(step, prepared, a, b, &travels[0], &travels[1]);
-            L::splat_mask(false)
+        fn warm_start<L: Lanes, K: KnownForm>(prepared: &Self::Prepared<L>, [a, b]: &mut Two<SolverBody<L>>) {
+            physics::$warm_start(prepared, a, b $(, $points(K::FORM))?);
         }
     };
 }
@@ -124,31 +108,52 @@ macro_rules! passes_without_blows {
 impl Constraint for PointContact {
     type Prepared<L: Lanes> = PointConstraint<L>;
     const COST: usize = 1;
-    const HAS_SIMPLE_FORM: bool = false;
+    const SPECIAL_FORMS: u8 = 0;
 
     passes!(warm_start_point);
 
     #[inline(always)]
-    fn prepare<L: Lanes, const SIMPLE: bool>(
+    fn prepare<L: Lanes, K: KnownForm>(
         shared: &Shared<L>,
         PointContact { contact, manifold }: &Wide<Self, L>,
         _: &[Address],
         overflow: bool,
-    ) -> PointConstraint<L> {
+        prepared: &mut PointConstraint<L>,
+    ) {
         let [a, b] = shared.solver_bodies([&contact.body_a, &contact.body_b], overflow);
         // Nearly all of a pile of balls needs no more than this, which gives the same bits.
         let [ball, other] = colliders_of(shared.world_colliders, contact);
         let is_timed = L::less(L::splat(0.0), physics::toi_of(contact));
         if !L::any(L::or(is_timed, physics::needs_arms(contact, manifold, &ball, &other, &a, &b))) {
             let arms = physics::plain_arms(manifold, &ball, &other);
-            return physics::point_constraint_at(&shared.step, contact, manifold, &arms, &a, &b);
+            *prepared = physics::point_constraint_at(&shared.step, contact, manifold, &arms, &a, &b);
+            return;
         }
         // Loading them anew keeps the path above from loading more than it needs.
         let [start_a, start_b] = colliders_of(std::hint::black_box(shared.world_colliders), contact);
-        physics::prepare_point(&shared.step, contact, manifold, &start_a, &start_b, &a, &b)
+        *prepared = physics::prepare_point(&shared.step, contact, manifold, &start_a, &start_b, &a, &b);
     }
 
-    passes_without_blows!(solve_point_biased, relax_point);
+    #[inline(always)]
+    fn solve_biased<L: Lanes, K: KnownForm>(
+        shared: &Shared<L>,
+        prepared: &mut PointConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+    ) -> L::M {
+        physics::solve_point_biased(&shared.step, prepared, a, b);
+        L::splat_mask(false)
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes, K: KnownForm>(
+        step: &Step<L>,
+        prepared: &mut PointConstraint<L>,
+        [a, b]: &mut Two<SolverBody<L>>,
+        travels: &Two<Velocity<L>>,
+    ) -> L::M {
+        physics::relax_point(step, prepared, a, b, &travels[0], &travels[1]);
+        L::splat_mask(false)
+    }
 
     #[inline(always)]
     fn bodies<L: Lanes>(prepared: &PointConstraint<L>) -> Two<&L::U> {
@@ -187,46 +192,56 @@ impl Constraint for PointContact {
     }
 }
 
-const fn most_points(is_simple: bool) -> i32 {
-    if is_simple { 1 } else { 4 }
+const fn most_points(form: Form) -> i32 {
+    if matches!(form, Form::Simple) { 1 } else { 4 }
 }
 
 impl Constraint for ManifoldContact {
     type Prepared<L: Lanes> = ManifoldConstraint<L>;
     const COST: usize = 2;
-    const HAS_SIMPLE_FORM: bool = true;
+    const SPECIAL_FORMS: u8 = 1;
 
     passes!(warm_start_manifold, most_points);
 
     #[inline(always)]
-    fn prepare<L: Lanes, const SIMPLE: bool>(
+    fn prepare<L: Lanes, K: KnownForm>(
         shared: &Shared<L>,
         ManifoldContact { contact, manifold }: &Wide<Self, L>,
         _: &[Address],
         overflow: bool,
-    ) -> ManifoldConstraint<L> {
+        prepared: &mut ManifoldConstraint<L>,
+    ) {
         let [start_a, start_b] = colliders_of(shared.world_colliders, contact);
         let [a, b] = shared.solver_bodies([&contact.body_a, &contact.body_b], overflow);
-        physics::prepare_manifold(&shared.step, contact, manifold, &start_a, &start_b, &a, &b, most_points(SIMPLE))
+        *prepared = physics::prepare_manifold(
+            &shared.step,
+            contact,
+            manifold,
+            &start_a,
+            &start_b,
+            &a,
+            &b,
+            most_points(K::FORM),
+        );
     }
 
     #[inline(always)]
-    fn solve_biased<L: Lanes, const SIMPLE: bool>(
-        step: &Step<L>,
+    fn solve_biased<L: Lanes, K: KnownForm>(
+        shared: &Shared<L>,
         prepared: &mut ManifoldConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
     ) -> L::M {
-        physics::solve_manifold_biased(step, prepared, a, b, most_points(SIMPLE))
+        physics::solve_manifold_biased(&shared.step, prepared, a, b, most_points(K::FORM))
     }
 
     #[inline(always)]
-    fn relax<L: Lanes, const SIMPLE: bool>(
+    fn relax<L: Lanes, K: KnownForm>(
         step: &Step<L>,
         prepared: &mut ManifoldConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
         travels: &Two<Velocity<L>>,
     ) -> L::M {
-        physics::relax_manifold(step, prepared, a, b, &travels[0], &travels[1], most_points(SIMPLE))
+        physics::relax_manifold(step, prepared, a, b, &travels[0], &travels[1], most_points(K::FORM))
     }
 
     #[inline(always)]
@@ -241,8 +256,8 @@ impl Constraint for ManifoldContact {
     }
 
     #[inline(always)]
-    fn prefetch<L: Lanes>(prepared: &ManifoldConstraint<L>, is_simple: bool, _: SolverPass) {
-        if !is_simple {
+    fn prefetch<L: Lanes>(prepared: &ManifoldConstraint<L>, form: Form, _: SolverPass) {
+        if form != Form::Simple {
             return prefetch(prepared);
         }
         prefetch(&prepared.frame);
@@ -250,6 +265,12 @@ impl Constraint for ManifoldContact {
         prefetch(&prepared.state.impulses);
         prefetch(&prepared.state.separations[0]);
         prefetch(&prepared.state.total_impulse);
+    }
+
+    #[inline(always)]
+    fn prefetch_results<L: Lanes>(prepared: &ManifoldConstraint<L>) {
+        prefetch(&prepared.frame.count);
+        prefetch(&prepared.state);
     }
 
     #[inline(always)]
@@ -295,119 +316,5 @@ impl Constraint for ManifoldContact {
             &physics::stored_manifold_impulses(step, &prepared.state.impulses, &old.manifold.impulses),
         );
         physics::is_touching(&contact, origin.separation)
-    }
-}
-
-/// Makes constants of the simple form's kind and of the flags that the solver reads, so that the compiler drops
-/// the rows which it lacks.
-#[inline(always)]
-fn narrow_settings<L: Lanes, const SIMPLE: bool>(settings: &mut JointSettings<L>) {
-    if SIMPLE {
-        settings.kind = L::splat_word(JointType::Ball.word());
-        settings.flags = L::splat_word(JointFlags::empty().word());
-    }
-}
-
-/// A joint's `Address::index` is its slot.
-impl Constraint for JointState {
-    type Prepared<L: Lanes> = JointConstraint<L>;
-    const COST: usize = 4;
-    const HAS_SIMPLE_FORM: bool = true;
-
-    fn header(&self) -> Option<Contact> {
-        None
-    }
-
-    #[inline(always)]
-    fn prepare<L: Lanes, const SIMPLE: bool>(
-        shared: &Shared<L>,
-        state: &JointState<L>,
-        addresses: &[Address],
-        overflow: bool,
-    ) -> JointConstraint<L> {
-        let slots = words_from::<L>(|lane| addresses[lane.min(addresses.len() - 1)].index);
-        let frames = gather::<L, _>(shared.joint_frames, &slots);
-        let mut settings = gather::<L, _>(shared.joint_settings, &slots);
-        narrow_settings::<L, SIMPLE>(&mut settings);
-        let poses = &shared.bodies.poses;
-        let properties = shared.bodies.properties;
-        let a = LaneRefs::<L, Pose, _>::at(poses, &frames.body_a).load();
-        let properties_a = gather::<L, _>(properties, &frames.body_a);
-        let b = LaneRefs::<L, Pose, _>::at(poses, &frames.body_b).load();
-        let properties_b = gather::<L, _>(properties, &frames.body_b);
-        let [solver_a, solver_b] = shared.solver_bodies([&frames.body_a, &frames.body_b], overflow);
-        physics::prepare_joint(
-            &shared.step,
-            &frames,
-            &settings,
-            state,
-            &a,
-            &properties_a,
-            &solver_a.inverse_masses,
-            &b,
-            &properties_b,
-            &solver_b.inverse_masses,
-        )
-    }
-
-    #[inline(always)]
-    fn prefetch<L: Lanes>(prepared: &JointConstraint<L>, is_simple: bool, pass: SolverPass) {
-        prefetch(&prepared.given);
-        if pass == SolverPass::WarmStart {
-            prefetch(&prepared.a.body);
-            return prefetch(&prepared.b.body);
-        }
-        prefetch(&prepared.a);
-        prefetch(&prepared.b);
-        prefetch(&prepared.between);
-        if pass == SolverPass::Relax {
-            prefetch(&prepared.load);
-        }
-        if is_simple {
-            prefetch(&prepared.settings.kind);
-            prefetch(&prepared.impulses.linear);
-        } else {
-            prefetch(&prepared.settings);
-            prefetch(&prepared.impulses);
-        }
-    }
-
-    #[inline(always)]
-    fn bodies<L: Lanes>(prepared: &JointConstraint<L>) -> Two<&L::U> {
-        [&prepared.a.body, &prepared.b.body]
-    }
-
-    #[inline(always)]
-    fn impact_contact<L: Lanes>(_: &JointConstraint<L>) -> Option<ImpactContact<L>> {
-        None
-    }
-
-    fn for_impact<L: Lanes>(prepared: &JointConstraint<L>, lane: usize) -> Struck {
-        Struck::Joint(Box::new(extract::<L, JointConstraint>(prepared, lane)))
-    }
-
-    fn note_impact<L: Lanes>(prepared: &mut JointConstraint<L>, lane: usize, struck: &Struck) {
-        if let Struck::Joint(joint) = struck {
-            insert::<L, _>(&mut prepared.load, lane, &joint.load);
-        }
-    }
-
-    #[inline(always)]
-    fn warm_start<L: Lanes, const SIMPLE: bool>(prepared: &JointConstraint<L>, [a, b]: &mut Two<SolverBody<L>>) {
-        physics::warm_start_joint(prepared, a, b);
-    }
-
-    passes_without_blows!(solve_joint_biased, relax_joint, narrow_settings);
-
-    #[inline(always)]
-    fn store_impulses<L: Lanes>(
-        step: &Step<L>,
-        prepared: &JointConstraint<L>,
-        stored: &LaneRefs<L, Self, Cell<Self>>,
-        lanes: u32,
-    ) -> L::M {
-        let old = stored.load();
-        stored.store(lanes, &physics::stored_joint(step, prepared, &old, old.colour));
-        L::splat_mask(false)
     }
 }

@@ -4,6 +4,7 @@ mod blocks;
 mod colouring;
 mod constraints;
 mod impacts;
+mod joints;
 mod overflow;
 mod shared;
 mod struck;
@@ -30,7 +31,7 @@ use crate::physics::{
     self, COLOURS, ConstraintType, ContactCache, JointState, ManifoldContact, OVERFLOW_COLOUR, PointContact, Scene,
     SolverBody, SolverPass, Step, Velocity, WorldCollider, Wrench,
 };
-use crate::simd::{Disjoint, Lanes, splat};
+use crate::simd::{Disjoint, Lanes, Scalar, splat};
 
 /// With more bodies than this, the solver waits on memory more than it computes, and so prefetches.
 const PREFETCH_SLOTS: usize = 4096;
@@ -96,6 +97,8 @@ pub struct Solver<L: Lanes> {
     impacts: Impacts,
     /// How many contacts touched when impulses were last stored.
     touching: AtomicUsize,
+    /// And how many joints were overloaded.
+    overloaded: AtomicUsize,
 }
 
 impl<L: Lanes> Solver<L> {
@@ -120,6 +123,7 @@ impl<L: Lanes> Solver<L> {
             workers: 0,
             impacts: Impacts::default(),
             touching: cache.touching().into(),
+            overloaded: 0.into(),
         }
     }
 
@@ -217,6 +221,7 @@ impl<L: Lanes> Solver<L> {
 
     pub fn queue_store(&mut self) {
         *self.touching.get_mut() = 0;
+        *self.overloaded.get_mut() = 0;
         self.queue(Work::Constraints(ConstraintWork::Store), 0..self.tasks.len());
     }
 
@@ -264,6 +269,7 @@ impl<L: Lanes> Solver<L> {
         let overflow_changes = Disjoint::new(&mut self.overflow_changes);
         let shared = Shared {
             step: splat::<L, _>(step),
+            joint_softness: splat::<L, _>(&physics::joint_softness::<Scalar>(step)),
             bodies,
             world_colliders,
             joint_frames: &scene.joint_frames,
@@ -288,7 +294,7 @@ impl<L: Lanes> Solver<L> {
                     run_constraints(work, &self.points, block, &points, &shared, touching)
                 }
                 Task { constraint: ConstraintType::Joint, block } => {
-                    run_constraints(work, &self.joints, block, &joints, &shared, touching)
+                    run_constraints(work, &self.joints, block, &joints, &shared, &self.overloaded)
                 }
                 Task { constraint: ConstraintType::Manifold, block } => {
                     run_constraints(work, &self.manifolds, block, &manifolds, &shared, touching)
@@ -325,7 +331,8 @@ impl<L: Lanes> Solver<L> {
 
     /// Finds the joints that this step has overloaded, and leaves them whole: they held throughout it.
     pub fn overloaded_joints(&self, scene: &mut Scene) -> Vec<usize> {
-        self.solved_joints().filter(|slot| std::mem::take(&mut scene.joint_states[*slot].broken) != 0).collect()
+        let overloaded = self.solved_joints().filter(|slot| std::mem::take(&mut scene.joint_states[*slot].broken) != 0);
+        overloaded.take(self.overloaded.load(Relaxed)).collect()
     }
 }
 
@@ -345,7 +352,7 @@ fn run_constraints<L: Lanes, F: Constraint>(
     block: usize,
     contacts: &[Disjoint<F>],
     shared: &Shared<L>,
-    touching: &AtomicUsize,
+    tally: &AtomicUsize,
 ) {
     let mut block = lock(&blocks.blocks[block]);
     match work {
@@ -353,7 +360,7 @@ fn run_constraints<L: Lanes, F: Constraint>(
         ConstraintWork::FindHits => block.find_hits(shared),
         ConstraintWork::Solve(pass) => block.solve(shared, pass),
         ConstraintWork::Store => {
-            _ = touching.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
+            _ = tally.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::overflow::Overflow;
 use crate::cpu::integrate::Bodies;
-use crate::physics::{self, JointFrames, JointSettings, SolverBody, Step, Velocity, WorldCollider};
+use crate::physics::{self, JointFrames, JointSettings, Softness, SolverBody, Step, Velocity, WorldCollider};
 use crate::simd::{Disjoint, LaneRefs, Lanes, lane_words, words_from};
 
 /// Something for each of a constraint's bodies.
@@ -11,6 +11,7 @@ pub type Two<T> = [T; 2];
 /// The data that all blocks work on. A colour keeps its blocks' writes to bodies apart.
 pub struct Shared<'a, L: Lanes> {
     pub step: Step<L>,
+    pub joint_softness: Softness<L>,
     pub bodies: Bodies<'a>,
     pub world_colliders: &'a [WorldCollider],
     pub joint_frames: &'a [JointFrames],
@@ -42,7 +43,7 @@ impl<L: Lanes> Shared<'_, L> {
 
 /// Mass splitting: divides each body's mass among the overflow constraints that share it.
 #[inline(always)]
-pub fn split<L: Lanes>(bodies: &mut Two<SolverBody<L>>, shares: &Two<L::U>) {
+fn split<L: Lanes>(bodies: &mut Two<SolverBody<L>>, shares: &Two<L::U>) {
     bodies[0].inverse_masses = physics::split_masses(&bodies[0].inverse_masses, shares[0]);
     bodies[1].inverse_masses = physics::split_masses(&bodies[1].inverse_masses, shares[1]);
 }
