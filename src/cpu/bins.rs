@@ -2,7 +2,7 @@
 
 use crate::physics::{COLOURS, OVERFLOW_COLOUR};
 
-/// What a constraint needs of the solver. Those of one form fill lanes together, and get passes that are compiled for it.
+/// What a constraint needs of the solver. Those of one form fill lanes together, and have passes of their own.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     /// A manifold of one point, or a ball joint with no limit, motor or spring.

@@ -36,7 +36,7 @@ impl WorldCounts {
         self.has_restitution || self.may_have_seams()
     }
 
-    /// Whether a body can have two contacts with immovable surfaces at once.
+    /// Whether a body can have two contacts at once with immovable surfaces, or with one other body.
     pub fn may_have_seams(&self) -> bool {
         self.immovable_colliders > 1 || self.largest_mesh > 0 || self.has_compounds
     }

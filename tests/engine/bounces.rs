@@ -99,6 +99,21 @@ fn table_that_lands_flat_on_a_free_body_moves_on_with_it() {
 }
 
 #[test]
+fn tables_that_land_on_one_raft_at_once_all_land_flat() {
+    on_both(weightless(), |sim| {
+        let raft = sim.add(still(Vec3::ZERO, block(8.0, 1.0, 8.0)).mass(1000.0));
+        let tables = [-2.0, 2.0].map(|x| {
+            let table = compound(Vec3::new(x, 1.25, 0.0), &legs(), |leg| leg);
+            sim.add(table.mass(10.0).linear_velocity(Vec3::NEG_Y * 10.0))
+        });
+        sim.run(5);
+        for id in tables.into_iter().chain([raft]) {
+            assert_motion(sim, id, Vec3::NEG_Y * 200.0 / 1020.0, 0.05, 0.1);
+        }
+    });
+}
+
+#[test]
 fn dropped_table_stays_level_through_all_its_bounces() {
     on_both(config(), |sim| {
         sim.add_ground();

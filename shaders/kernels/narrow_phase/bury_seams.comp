@@ -13,9 +13,10 @@ void mark(uint place, uint bits) {
 }
 
 // Marks this invocation's contact, and its body's first, if they make a landing.
-void mark_landing(Surface surface) {
-    uint first = first_landings[world_colliders[surface.mover].body] - 1u;
-    if (comes_down_hard(push.tick, surface) && lands_with(surface, landing_at(first))) {
+void mark_landing(uint body) {
+    Surface surface = landing_at(item_index(), body);
+    uint first = first_landings[body] - 1u;
+    if (comes_down_hard(push.tick, surface) && lands_with(surface, landing_at(first, body))) {
         mark(item_index(), CONTACT_LANDING);
         mark(first, CONTACT_LANDING);
         atomicOr(control.landings, 1u);
@@ -35,8 +36,11 @@ Planes planes_of(uint mover) {
 }
 
 void main() {
-    if (may_own_land(push.has_compounds)) {
-        mark_landing(landing_at(item_index()));
+    for (int side = 0; side < 2; side++) {
+        uint body = own_lander(side, push.has_compounds);
+        if (body != NONE) {
+            mark_landing(body);
+        }
     }
     uint mover = own_mover();
     if (mover == NONE) {

@@ -15,13 +15,13 @@ void offer_plane(Surface surface) {
     }
 }
 
-void offer_landing(Surface surface) {
-    uint body = world_colliders[surface.mover].body;
+void offer_landing(uint body) {
+    Surface surface = landing_at(item_index(), body);
     uint holder = 0u;
     bool is_settled = !comes_down_hard(push.tick, surface);
     while (!is_settled) {
         uint found = atomicCompSwap(first_landings[body], holder, item_index() + 1u);
-        is_settled = found == holder || !lands_before(surface, landing_at(found - 1u));
+        is_settled = found == holder || !lands_before(surface, landing_at(found - 1u, body));
         holder = found;
     }
 }
@@ -31,7 +31,10 @@ void main() {
     if (mover != NONE) {
         offer_plane(surface_at(item_index(), mover));
     }
-    if (may_own_land(push.has_compounds)) {
-        offer_landing(landing_at(item_index()));
+    for (int side = 0; side < 2; side++) {
+        uint body = own_lander(side, push.has_compounds);
+        if (body != NONE) {
+            offer_landing(body);
+        }
     }
 }

@@ -2,15 +2,21 @@
 
 #include "kernels/narrow_phase/surfaces.glsl"
 
-uint lander_at(uint place) {
-    uint mover = mover_at(place);
-    return mover != NONE ? mover : lander_of(contact_at(place));
+// A contact as one of its bodies lands on it.
+Surface landing_at(uint place, uint body) {
+    Contact contact = contact_at(place);
+    return surface_at(place, contact.body_a == body ? contact.collider_a : contact.collider_b);
 }
 
-Surface landing_at(uint place) { return surface_at(place, lander_at(place)); }
-
-// Whether this invocation's contact is fast enough to be part of a landing. Only compounds land on dynamic bodies.
-bool may_own_land(bool has_compounds) {
-    return has_own_contact() && (has_compounds || mover_at(item_index()) != NONE)
-        && may_land(push.tick, contact_at(item_index())) && is_awake_mover(lander_at(item_index()));
+// The body on one side of this invocation's contact, or NONE if that can be no part of a landing. One between dynamic
+// bodies takes a compound.
+uint own_lander(int side, bool has_compounds) {
+    if (!has_own_contact()) {
+        return NONE;
+    }
+    Contact contact = contact_at(item_index());
+    uint collider = side == 0 ? contact.collider_a : contact.collider_b;
+    uint mover = mover_at(item_index());
+    bool lands = (mover == NONE ? has_compounds : mover == collider) && may_land(push.tick, contact);
+    return lands && is_awake_mover(collider) ? world_colliders[collider].body : NONE;
 }

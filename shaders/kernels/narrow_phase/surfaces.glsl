@@ -28,7 +28,6 @@ Surface surface_at(uint place, uint mover) {
     return manifold_surface(contact_at(place), mover, next_manifold_origins[index], next_manifold_points[index]);
 }
 
-
 // Whether this invocation's contact, which has an awake mover, is a candidate in that collider's election.
 bool is_own_candidate() {
     uint points = control.report.kept.points;

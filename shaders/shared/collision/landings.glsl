@@ -1,5 +1,6 @@
 // Flat landings of a body on several surfaces at once: a crate on triangles, or a table on its legs. The surfaces are
 // all immovable, or all of one dynamic body. So a pile of bodies with one collider each has none among themselves.
+// Each of two dynamic bodies is a mover in turn, since either may have come down on something else first.
 //
 // The solver would take those contacts one after the other. The first would tip the body, and its friction would throw
 // the body aside at about a tenth of its speed. So they are marked, and resolved together among the impacts. So that
@@ -18,9 +19,6 @@ bool may_land(Step tick, Contact contact) {
     vec3 travel = trajectories[contact.collider_a].travel - trajectories[contact.collider_b].travel;
     return squared_length(travel) > least * least;
 }
-
-// The mover of a contact between dynamic bodies, which is on the same one for all of their contacts.
-uint lander_of(Contact contact) { return contact.body_a < contact.body_b ? contact.collider_a : contact.collider_b; }
 
 // The body on which a surface's mover lands, or NONE if that is immovable.
 uint landing_partner(Surface surface) {

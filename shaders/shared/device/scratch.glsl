@@ -54,7 +54,7 @@ struct SeamPlanes {
 };
 
 TABLE(SeamPlanes, seam_planes, PER_SEAM_COLLIDER, SCRATCH)
-// For each body, in the same way, the surest contact on which it comes down hard.
+// For each body, in the same way, the first contact on which it comes down hard.
 TABLE(uint, first_landings, PER_IMPACT_BODY, SCRATCH)
 // Only a world with meshes has room for these.
 TABLE(Election, elections, PER_MESH_VOTER, SCRATCH)

@@ -162,7 +162,7 @@ impl<L: Lanes> BroadPhase<L> {
         self.seen.restitution
     }
 
-    /// Whether a body can have two contacts with immovable surfaces at once.
+    /// Whether a body can have two contacts at once with immovable surfaces, or with one other body.
     pub fn may_have_seams(&self) -> bool {
         self.seen.mesh || self.seen.two_immovables || self.seen.compound
     }

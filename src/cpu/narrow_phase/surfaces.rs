@@ -43,8 +43,8 @@ fn add_places(
             let may_land = physics::may_land(trajectories, step, contact);
             places.push(Place { mover, page, index, partner: NONE, may_land });
         } else if has_compounds && physics::may_land(trajectories, step, contact) {
-            let (mover, partner) = (physics::lander_of::<Scalar>(contact), contact.body_a.max(contact.body_b));
-            places.push(Place { mover, page, index, partner, may_land: true });
+            let sides = [(contact.collider_a, contact.body_b), (contact.collider_b, contact.body_a)];
+            places.extend(sides.map(|(mover, partner)| Place { mover, page, index, partner, may_land: true }));
         }
     }
 }

@@ -72,7 +72,7 @@ pub trait Constraint: Record {
         _: &mut Two<SolverBody<L>>,
     ) {
     }
-    /// Stores the solver's results in the given lanes, and returns those whose contact touches, or whose joint is overloaded.
+    /// Stores the results in the given lanes, and returns those whose contact touches or whose joint is overloaded.
     fn store_impulses<L: Lanes>(
         step: &Step<L>,
         prepared: &Self::Prepared<L>,
