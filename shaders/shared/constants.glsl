@@ -6,6 +6,8 @@ const float SPECULATIVE_DISTANCE = 0.02;
 
 // Metres. The margin of a moving collider's fat AABB, so that most steps need no search for its pairs.
 const float AABB_MARGIN = 0.04;
+// A hull with more vertices is nearly round, or else seldom moves, and gets its AABB from its box and its reach.
+const uint BOUNDED_VERTICES = 32u;
 // Further steps of travel that a new fat AABB anticipates.
 const float AABB_LOOKAHEAD = 3.0;
 
@@ -14,6 +16,8 @@ const float AABB_LOOKAHEAD = 3.0;
 const float RECYCLE_DISTANCE = 0.01;
 // Share of the smaller collider's radius that takes the place of RECYCLE_DISTANCE for small colliders.
 const float RECYCLE_SHARE = 0.02;
+// Times as far for a triangle's manifold that was not needed, for which those around it stand in.
+const float SPARE_RECYCLING = 2.0;
 // Cosine. Impulses carry over to a rebuilt manifold only if its normal turned less than this.
 const float SAME_NORMAL = 0.9;
 

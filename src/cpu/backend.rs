@@ -16,7 +16,7 @@ use crate::physics::{
 use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Frozen, Phase, SORTS, Tick, TooManyPairs};
 
-/// With fewer bodies and pairs than this, waking another thread costs more than it saves.
+/// With fewer colliders and pairs than this, waking another thread costs more than it saves.
 const WORK_FOR_THREADS: usize = 700;
 
 /// The state that one step borrows.
@@ -54,7 +54,7 @@ pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysic
             Box::new(Backend::<L> {
                 pages: Pages::from_cache(&contacts),
                 solver: Solver::new(&contacts),
-                broad_phase: BroadPhase::new(contacts.fat_aabbs),
+                broad_phase: BroadPhase::new(&contacts.fat_aabbs),
                 islands: Islands::default(),
                 baseline: None,
                 simd_width,
@@ -236,7 +236,7 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
         if let Some(baseline) = &mut self.baseline {
             baseline.note_work(input.scene, &self.pages);
         }
-        let work = input.scene.dirty_bodies.count() + self.pages.busy_pairs();
+        let work = input.scene.dirty_bodies.count().max(self.broad_phase.awake_colliders()) + self.pages.busy_pairs();
         self.pages.threaded = work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
         // The scope enters the pool once, rather than once for each phase.
         let events =

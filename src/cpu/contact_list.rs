@@ -1,6 +1,8 @@
 //! One page's pairs and contacts of one type.
 
 use super::bins::Bin;
+use super::distant_set::DistantSet;
+use super::lined::{Lined, lined};
 use super::sleeping_set::{SleepingSet, free_if_empty, has_awake};
 use super::stored::Stored;
 use crate::physics::{self, Activity, Contact, OVERFLOW_COLOUR, Pair};
@@ -8,14 +10,14 @@ use crate::physics::{self, Activity, Contact, OVERFLOW_COLOUR, Pair};
 /// A page's pairs of one contact type, in no order. Each is either apart or a contact.
 pub struct ContactList<T> {
     pub apart: Vec<Pair>,
-    /// Pairs that are apart and have clearance left, which spares them every test.
-    pub distant: Vec<Pair>,
-    pub contacts: Vec<T>,
+    pub distant: DistantSet,
+    pub contacts: Lined<T>,
     /// Each contact's bin, so that sorting them need not touch the contacts.
     pub bins: Vec<Bin>,
     /// The contacts that have just become idle, as they were. Graph colouring frees their colours once it is done.
     pub idled: Vec<Contact>,
-    has_idle: bool,
+    /// How many are idle.
+    pub idle: usize,
     idle_touching: usize,
     /// The contacts that ended in this step, whose colours are free again.
     pub ended: Vec<Contact>,
@@ -24,15 +26,15 @@ pub struct ContactList<T> {
     pub sleeping: SleepingSet<T>,
 }
 
-impl<T> Default for ContactList<T> {
+impl<T: Clone> Default for ContactList<T> {
     fn default() -> Self {
         Self {
             apart: Vec::new(),
-            distant: Vec::new(),
-            contacts: Vec::new(),
+            distant: DistantSet::default(),
+            contacts: lined(&[]),
             bins: Vec::new(),
             idled: Vec::new(),
-            has_idle: false,
+            idle: 0,
             idle_touching: 0,
             ended: Vec::new(),
             changed: false,
@@ -55,11 +57,12 @@ impl<T: Stored> ContactList<T> {
     /// Drops every pair, and takes these contacts.
     pub fn refill(&mut self, contacts: &[T]) {
         self.apart.clear();
-        self.distant.clear();
-        contacts.clone_into(&mut self.contacts);
+        self.distant = DistantSet::default();
+        self.contacts.clear();
+        self.contacts.extend_from_slice(contacts);
         self.bins.clear();
         self.bins.extend(contacts.iter().map(Stored::bin));
-        (self.sleeping, self.has_idle, self.idle_touching, self.changed) = (SleepingSet::default(), false, 0, true);
+        (self.sleeping, self.idle, self.idle_touching, self.changed) = (SleepingSet::default(), 0, 0, true);
     }
 
     /// Every contact, in the order of their pairs.
@@ -77,7 +80,10 @@ impl<T: Stored> ContactList<T> {
     pub fn take(&mut self, index: usize) -> T {
         self.bins.swap_remove(index);
         self.changed = true;
-        self.contacts.swap_remove(index)
+        let (taken, last) = (self.contacts[index], self.contacts.len() - 1);
+        self.contacts[index] = self.contacts[last];
+        self.contacts.truncate(last);
+        taken
     }
 
     pub fn end(&mut self, index: usize) {
@@ -99,12 +105,12 @@ impl<T: Stored> ContactList<T> {
         *contact = physics::idle_contact(contact);
         self.idle_touching += usize::from(self.contacts[index].touches());
         self.bins[index] = Bin::UNSOLVED;
-        (self.has_idle, self.changed) = (true, true);
+        (self.idle, self.changed) = (self.idle + 1, true);
     }
 
     pub fn recall_idle(&mut self) {
         self.idle_touching = 0;
-        if std::mem::take(&mut self.has_idle) {
+        if std::mem::take(&mut self.idle) != 0 {
             (0..self.contacts.len()).for_each(|index| self.update_bin(index));
         }
     }
@@ -114,16 +120,16 @@ impl<T: Stored> ContactList<T> {
         self.sleeping.touching() + self.idle_touching
     }
 
-    pub fn awake_pairs(&self) -> usize {
-        self.apart.len() + self.distant.len() + self.contacts.len()
+    /// The number of pairs that are neither distant nor asleep.
+    pub fn near_pairs(&self) -> usize {
+        self.apart.len() + self.contacts.len()
     }
 
     /// Moves to the sleeping set the pairs that have no awake collider. Contacts keep their colours.
     pub fn deactivate(&mut self, activities: &[Activity]) {
-        let before = self.awake_pairs();
-        for pairs in [&mut self.apart, &mut self.distant] {
-            self.sleeping.add_apart(pairs.extract_if(.., |pair| !has_awake(activities, [pair.a, pair.b])));
-        }
+        let before = self.near_pairs();
+        self.sleeping.apart.extend(self.apart.extract_if(.., |pair| !has_awake(activities, [pair.a, pair.b])));
+        self.distant.take_asleep(activities, &mut self.sleeping.apart);
         for index in (0..self.contacts.len()).rev() {
             let contact = self.contacts[index].contact();
             if !has_awake(activities, [contact.collider_a, contact.collider_b]) {
@@ -131,10 +137,11 @@ impl<T: Stored> ContactList<T> {
                 self.sleeping.add_contact(stored);
             }
         }
-        if self.awake_pairs() != before {
+        if self.near_pairs() != before {
             free_if_empty(&mut self.apart);
-            free_if_empty(&mut self.distant);
-            free_if_empty(&mut self.contacts);
+            if self.contacts.is_empty() {
+                self.contacts = lined(&[]);
+            }
         }
     }
 

@@ -6,8 +6,10 @@ use super::broad_phase::{BroadPhase, Colliders};
 use super::hooks::ColliderSearch;
 use super::pages::COLLIDERS_PER_PAGE;
 use super::threads::least_per_task;
-use crate::physics::{self, Activity, Collider, NONE, Quadword, Scene, Step, SweepScope, Trajectory, WorldCollider};
-use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, load_run, vectorized};
+use crate::physics::{
+    self, Activity, Collider, NONE, Quadword, Scene, Step, Sweep, SweepScope, Trajectory, WorldCollider,
+};
+use crate::simd::{Lanes, Scalar, each_lane, extract, first_lanes, gather, load_run, vectorized, words_from};
 
 /// A body, and the fractions of its translation and of its rotation that it keeps.
 type Stop = (u32, [f32; 2]);
@@ -23,10 +25,11 @@ pub fn stop_tunnellers<L: Lanes>(
 ) {
     broad_phase.prepare(&scene.collider_filters, threaded);
     let colliders = broad_phase.colliders(scene, geometry);
-    let pages = broad_phase.awake_pages().par_iter().with_min_len(least_per_task(threaded));
+    let pages = broad_phase.awake_pages().par_iter().with_min_len(least_per_task(threaded)).with_max_len(4);
     let any_awake = |activities: &[Activity]| {
         activities.iter().fold(Activity::empty(), |any, each| any | *each).contains(Activity::AWAKE)
     };
+    let has_meshes = broad_phase.has_seen_mesh();
     let of_page = |&page: &usize| {
         let activities = &colliders.activities[page * COLLIDERS_PER_PAGE..];
         let activities = &activities[..activities.len().min(COLLIDERS_PER_PAGE)];
@@ -47,8 +50,8 @@ pub fn stop_tunnellers<L: Lanes>(
                 }
             }
         });
-        let stops_of = |slot| sweep(scene, &colliders, broad_phase, is_supported, broad_phase.has_seen_mesh(), slot);
-        fast_slots.into_iter().filter_map(stops_of).flatten()
+        let stops_of = |(own, slot)| sweep(scene, &colliders, broad_phase, is_supported, has_meshes, &own, slot);
+        sweeps_of::<L>(scene, &fast_slots).into_iter().zip(fast_slots).filter_map(stops_of).flatten()
     };
     let mut stops: Vec<Stop> = pages.flat_map_iter(of_page).collect();
     stops.retain(|(_, fractions)| physics::is_stopped::<Scalar>(*fractions));
@@ -67,6 +70,26 @@ pub fn stop_tunnellers<L: Lanes>(
     }
 }
 
+/// What `physics::collider_sweep` gives for each of some awake colliders.
+fn sweeps_of<L: Lanes>(scene: &Scene, slots: &[u32]) -> Vec<Sweep> {
+    let mut sweeps = Vec::with_capacity(slots.len());
+    vectorized!(L, {
+        for chunk in slots.chunks(L::WIDTH) {
+            let slot = |lane: usize| chunk[lane.min(chunk.len() - 1)];
+            let collider = gather::<L, _>(&scene.colliders, &words_from::<L>(slot));
+            let wide = physics::sweep_of(
+                &collider,
+                L::from_bits(words_from::<L>(|lane| scene.collider_filters[slot(lane) as usize].core_radius.to_bits())),
+                &gather::<L, _>(&scene.previous_poses, &collider.body),
+                &gather::<L, _>(&scene.poses, &collider.body),
+                &gather::<L, _>(&scene.body_properties, &collider.body),
+            );
+            sweeps.extend((0..chunk.len()).map(|lane| extract::<L, Sweep>(&wide, lane)));
+        }
+    });
+    sweeps
+}
+
 /// If a collider needs a sweep and that hits something, where its body and the one that it hits first must stop.
 fn sweep(
     scene: &Scene,
@@ -74,6 +97,7 @@ fn sweep(
     trees: &dyn ColliderSearch,
     is_supported: &dyn Fn(u32) -> bool,
     has_meshes: bool,
+    own: &Sweep,
     slot: u32,
 ) -> Option<[Stop; 2]> {
     let Scene { body_properties, collider_filters, colliders, poses, previous_poses, .. } = scene;
@@ -89,9 +113,8 @@ fn sweep(
             }
         };
     }
-    let own = physics::collider_sweep(&sweep_tables!(ColliderSweepTables), slot);
     let (foreseen, filter) = (&trajectories[slot as usize], &collider_filters[slot as usize]);
-    let scope = physics::sweep_scope::<Scalar>(&own, foreseen, filter, is_supported(body_of(slot)), has_meshes);
+    let scope = physics::sweep_scope::<Scalar>(own, foreseen, filter, is_supported(body_of(slot)), has_meshes);
     if scope == SweepScope::Nothing.word() {
         return None;
     }
@@ -107,15 +130,15 @@ fn sweep(
     let (shapes, tables) = (sweep_tables!(SweepTimeTables, geometry), sweep_tables!(NoteSweepTimeTables));
     let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };
     let mut hit = physics::no_sweep_hit::<Scalar>();
-    trees.search_along(&physics::sweep_aabb(&own), &mut |other| {
+    trees.search_along(&physics::sweep_aabb(own), &mut |other| {
         if physics::may_stop(&filters, slot, other, scope, scene.has_joints())
-            && physics::closes_on(&motions, &own, other)
+            && physics::closes_on(&motions, own, other)
         {
-            physics::note_sweep_time(&tables, &mut hit, &own, other, physics::sweep_time(&shapes, &own, slot, other));
+            physics::note_sweep_time(&tables, &mut hit, own, other, physics::sweep_time(&shapes, own, slot, other));
         }
     });
     let tables = sweep_tables!(StruckFractionsTables);
     (hit.collider != NONE).then(|| {
-        [(body_of(slot), hit.fractions), (body_of(hit.collider), physics::struck_fractions(&tables, &hit, &own))]
+        [(body_of(slot), hit.fractions), (body_of(hit.collider), physics::struck_fractions(&tables, &hit, own))]
     })
 }

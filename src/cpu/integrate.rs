@@ -10,10 +10,13 @@ use crate::physics::{
     SubstepForces, Velocity, Wrench,
 };
 use crate::simd::{
-    Disjoint, LaneRefs, Lanes, extract, first_lanes, insert, load_run, store_run, vectorized, words_from,
+    Disjoint, LaneRefs, Lanes, extract, first_lanes, insert, load_run, prefetch, prefetch_run, store_run, vectorized,
+    words_from,
 };
 
 pub const BODIES_PER_BLOCK: usize = RUN;
+/// In bodies.
+const PREFETCH_DISTANCE: usize = 32;
 pub const VELOCITY: usize = offset_of!(SolverBody, velocity);
 
 pub struct Bodies<'a> {
@@ -28,6 +31,7 @@ pub struct Bodies<'a> {
     pub wrenches: &'a [Wrench],
     /// Each awake body's `least_moment`, or nothing in a world without joints.
     pub least_moments: &'a [f32],
+    pub prefetches: bool,
     pub solver: Disjoint<'a, SolverBody>,
     pub travels: Disjoint<'a, Velocity>,
 }
@@ -39,6 +43,14 @@ impl Bodies<'_> {
             self.previous_poses[slot].set(self.poses[slot].get());
             self.solver[slot].set(Zeroable::zeroed());
             self.travels[slot].set(Zeroable::zeroed());
+        }
+    }
+
+    /// Starts to bring in a table's records for the group that comes a little after the one at `first`.
+    #[inline(always)]
+    fn look_ahead<L: Lanes, T>(&self, table: &[T], first: usize) {
+        if self.prefetches {
+            prefetch_run::<L, T>(table, first + PREFETCH_DISTANCE);
         }
     }
 
@@ -85,8 +97,18 @@ impl<L: Lanes> BodyBlock<L> {
     }
 
     /// Each group with its first slot.
-    fn groups(&mut self) -> impl Iterator<Item = (usize, &mut Group<L>)> {
-        self.groups.iter_mut().map(|group| (group.first_slot, group))
+    #[inline(always)]
+    fn groups(&mut self, bodies: &Bodies) -> impl Iterator<Item = (usize, &mut Group<L>)> {
+        let (ahead, prefetches) = (PREFETCH_DISTANCE.div_ceil(L::WIDTH), bodies.prefetches);
+        if prefetches {
+            self.groups.iter().take(ahead).for_each(|group| prefetch(group));
+        }
+        self.groups.iter_mut().map(move |group| {
+            if prefetches {
+                prefetch(std::ptr::from_mut(group).wrapping_add(ahead));
+            }
+            (group.first_slot, group)
+        })
     }
 
     /// Prepares the solver bodies, and integrates their velocities for the first substep.
@@ -129,10 +151,12 @@ impl<L: Lanes> BodyBlock<L> {
 
     pub fn integrate_velocities(&mut self, bodies: &Bodies, step: &Step<L>) {
         vectorized!(L, {
-            for (first, group) in self.groups() {
+            for (first, group) in self.groups(bodies) {
+                bodies.look_ahead::<L, _>(&bodies.solver, first);
                 let solver_bodies = LaneRefs::<L, SolverBody, _>::run(&bodies.solver[first..]);
                 let mut velocity = solver_bodies.load_part::<Velocity>(VELOCITY);
                 let properties = if has_gyration(&group.delta) {
+                    bodies.look_ahead::<L, _>(bodies.properties, first);
                     load_run::<L, Properties>(&bodies.properties[first..])
                 } else {
                     Zeroable::zeroed()
@@ -158,7 +182,7 @@ impl<L: Lanes> BodyBlock<L> {
     /// Lends the unconstrained velocities to the impacts, in `travels`, which is free until the bodies move.
     pub fn lend_unconstrained(&mut self, bodies: &Bodies) {
         vectorized!(L, {
-            for (first, group) in self.groups() {
+            for (first, group) in self.groups(bodies) {
                 store_run::<L, _>(&bodies.travels[first..], &group.unconstrained);
             }
         });
@@ -191,7 +215,8 @@ impl<L: Lanes> BodyBlock<L> {
 
     pub fn integrate_positions(&mut self, bodies: &Bodies, step: &Step<L>) {
         vectorized!(L, {
-            for (first, group) in self.groups() {
+            for (first, group) in self.groups(bodies) {
+                bodies.look_ahead::<L, _>(&bodies.solver, first);
                 let solver_bodies = LaneRefs::<L, SolverBody, _>::run(&bodies.solver[first..]);
                 let mut velocity = solver_bodies.load_part::<Velocity>(VELOCITY);
                 if has_gyration(&group.delta) {
@@ -208,6 +233,7 @@ impl<L: Lanes> BodyBlock<L> {
                         &velocity,
                     );
                 }
+                bodies.look_ahead::<L, _>(&bodies.travels, first);
                 store_run::<L, _>(
                     &bodies.travels[first..],
                     &physics::integrate_position(step, &velocity, &mut group.delta, &mut group.frame),
@@ -219,7 +245,13 @@ impl<L: Lanes> BodyBlock<L> {
     pub fn finish(&mut self, bodies: &Bodies, step: &Step<L>) {
         let mut dirty = 0;
         vectorized!(L, {
-            for (first, group) in self.groups() {
+            for (first, group) in self.groups(bodies) {
+                for poses in [&bodies.poses, &bodies.previous_poses] {
+                    bodies.look_ahead::<L, _>(poses, first);
+                }
+                bodies.look_ahead::<L, _>(bodies.properties, first);
+                bodies.look_ahead::<L, _>(&bodies.solver, first);
+                bodies.look_ahead::<L, _>(&bodies.velocities, first);
                 let pose = load_run::<L, Pose>(&bodies.poses[first..]);
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let mut next = pose;

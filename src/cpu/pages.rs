@@ -54,10 +54,14 @@ impl Totals {
 }
 
 impl Page {
-    fn lists_of_apart(&self) -> [&[Pair]; 7] {
+    /// The lists of pairs that have no contact, but for the distant ones.
+    fn lists_of_apart(&self) -> [&[Pair]; 6] {
         let Self { points, manifolds, incoming, sensors, .. } = self;
-        let [asleep, more_asleep] = [points.sleeping.apart(), manifolds.sleeping.apart()];
-        [&points.apart, &manifolds.apart, &manifolds.distant, asleep, more_asleep, incoming, sensors]
+        [&points.apart, &manifolds.apart, &points.sleeping.apart, &manifolds.sleeping.apart, incoming, sensors]
+    }
+
+    fn apart(&self) -> impl Iterator<Item = Pair> {
+        self.lists_of_apart().into_iter().flatten().copied().chain(self.manifolds.distant.pairs())
     }
 
     /// Takes over a pair that has no contact, from another backend or a snapshot.
@@ -67,7 +71,7 @@ impl Page {
     }
 
     fn sorted(&self) -> PagePairs {
-        let mut apart = self.lists_of_apart().concat();
+        let mut apart: Vec<Pair> = self.apart().collect();
         apart.sort_unstable_by_key(Pair::key);
         PagePairs { apart, points: self.points.sorted_contacts(), manifolds: self.manifolds.sorted_contacts() }
     }
@@ -75,20 +79,20 @@ impl Page {
     fn pairs(&self) -> impl Iterator<Item = Pair> {
         let contacts =
             self.points.all_contacts().map(Stored::pair).chain(self.manifolds.all_contacts().map(Stored::pair));
-        contacts.chain(self.lists_of_apart().into_iter().flatten().copied())
+        contacts.chain(self.apart())
     }
 
     fn totals(&self) -> Totals {
         Totals {
-            apart: self.lists_of_apart().iter().map(|pairs| pairs.len()).sum(),
+            apart: self.lists_of_apart().iter().map(|pairs| pairs.len()).sum::<usize>() + self.manifolds.distant.len(),
             points: self.points.contact_count(),
             manifolds: self.manifolds.contact_count(),
             unsolved_touching: self.points.unsolved_touching() + self.manifolds.unsolved_touching(),
         }
     }
 
-    pub fn awake_pairs(&self) -> usize {
-        self.points.awake_pairs() + self.manifolds.awake_pairs()
+    pub fn has_awake_pairs(&self) -> bool {
+        self.points.near_pairs() + self.manifolds.near_pairs() != 0 || self.manifolds.distant.len() != 0
     }
 }
 
@@ -133,7 +137,7 @@ impl Pages {
     pub fn to_cache(&self, fat_aabbs: Vec<Aabb>) -> ContactCache {
         let mut pages: Vec<&Page> = self.all().collect();
         pages.sort_unstable_by_key(|page| page.number);
-        let apart = pages.iter().flat_map(|page| page.lists_of_apart()).flatten().copied().collect();
+        let apart = pages.iter().flat_map(|page| page.apart()).collect();
         let points = pages.iter().flat_map(|page| page.points.all_contacts()).copied().collect();
         let manifolds: Vec<_> = pages.iter().flat_map(|page| page.manifolds.all_contacts()).copied().collect();
         ContactCache::new(fat_aabbs, apart, points, &manifolds)
@@ -226,7 +230,7 @@ impl Pages {
     /// Ends a step: lets the pages rest that have nothing awake, and puts the others in order.
     pub fn rest(&mut self, activities: &[Activity]) {
         let can_rest = |page: &Page| {
-            page.awake_pairs() == 0 && !page.sensors.iter().any(|pair| has_awake(activities, [pair.a, pair.b]))
+            !page.has_awake_pairs() && !page.sensors.iter().any(|pair| has_awake(activities, [pair.a, pair.b]))
         };
         if !self.busy.iter().any(can_rest) && self.busy.is_sorted_by_key(|page| page.number) {
             return;
@@ -264,7 +268,7 @@ impl Pages {
 
     /// Roughly, the pairs that a step must work on.
     pub fn busy_pairs(&self) -> usize {
-        self.busy.iter().map(|page| page.awake_pairs() - page.manifolds.distant.len()).sum()
+        self.busy.iter().map(|page| page.points.near_pairs() + page.manifolds.near_pairs()).sum()
     }
 
     /// The contacts that ended in this step, until graph colouring drains them.

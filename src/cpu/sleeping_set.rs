@@ -4,7 +4,7 @@ use super::stored::Stored;
 use crate::physics::{Activity, Pair};
 
 pub struct SleepingSet<T> {
-    apart: Vec<Pair>,
+    pub apart: Vec<Pair>,
     contacts: Vec<T>,
     /// Each contact's colliders.
     keys: Vec<[u32; 2]>,
@@ -28,10 +28,6 @@ pub fn free_if_empty<T>(list: &mut Vec<T>) {
 }
 
 impl<T: Stored> SleepingSet<T> {
-    pub fn apart(&self) -> &[Pair] {
-        &self.apart
-    }
-
     pub fn contacts(&self) -> &[T] {
         &self.contacts
     }
@@ -39,10 +35,6 @@ impl<T: Stored> SleepingSet<T> {
     /// The number of sleeping contacts that touch.
     pub fn touching(&self) -> usize {
         self.touching
-    }
-
-    pub fn add_apart(&mut self, pairs: impl Iterator<Item = Pair>) {
-        self.apart.extend(pairs);
     }
 
     pub fn add_contact(&mut self, stored: T) {

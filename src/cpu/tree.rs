@@ -267,8 +267,17 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
     /// Calls `offer` with each item that the query wants. Must run inside `vectorized!`.
     #[inline(always)]
     pub fn search(&self, query: &impl Query<L, Leaves>, offer: &mut impl FnMut(u32)) {
+        self.search_while(query, &mut |item| {
+            offer(item);
+            true
+        });
+    }
+
+    /// The same, until `offer` returns false. Returns whether it never did.
+    #[inline(always)]
+    pub fn search_while(&self, query: &impl Query<L, Leaves>, offer: &mut impl FnMut(u32) -> bool) -> bool {
         if self.leaves.is_empty() {
-            return;
+            return true;
         }
         // For each level, the node being searched and its children that are still to be visited.
         let mut path = [(0, 0); 8];
@@ -285,13 +294,15 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
                 };
                 children |= L::bits(hits) << (group * L::WIDTH);
             }
-            if level == 0 {
-                each_lane(std::mem::take(&mut children)).for_each(|child| offer(self.members[node * FAN + child]));
+            if level == 0
+                && !each_lane(std::mem::take(&mut children)).all(|child| offer(self.members[node * FAN + child]))
+            {
+                return false;
             }
             while children == 0 {
                 level += 1;
                 if level > self.levels.len() {
-                    return;
+                    return true;
                 }
                 (node, children) = path[level];
             }

@@ -21,6 +21,8 @@ pub struct Items<'a> {
     /// By item, an `Aabb`, and a word that marks the item if it is not zero.
     pub aabbs: &'a SharedBuffer,
     pub marks: &'a SharedBuffer,
+    /// Whether to find the nodes whose AABBs all have one `body`.
+    pub by_body: bool,
 }
 
 pub fn pyramid_cells(leaves: u32) -> u32 {
@@ -41,7 +43,7 @@ impl Tree {
         recorder.bind(Table::ItemAabbs, items.aabbs);
         recorder.bind(Table::ItemMarks, items.marks);
         recorder.bind(Table::ItemCounts, planned.counts);
-        let count_word = planned.count_word;
+        let (count_word, by_body) = (planned.count_word, items.by_body);
         let each_leaf = planned.size(SortDispatch::Items.word());
         let capacity = storage.capacities[self.leaves.info().per];
 
@@ -56,8 +58,8 @@ impl Tree {
         // Long queries start from the second level, and branches read only whole cells.
         for level in 1..=capacity.max(1).ilog(PYRAMID_FAN).max(2) {
             let each_cell = planned.size(TreeDispatch::Pyramid.word() + level - 1);
-            recorder.dispatch(kernels::BuildPyramid { count_word, level }, each_cell)?;
+            recorder.dispatch(kernels::BuildPyramid { count_word, level, by_body }, each_cell)?;
         }
-        recorder.dispatch(kernels::BuildBranches { count_word }, each_leaf)
+        recorder.dispatch(kernels::BuildBranches { count_word, by_body }, each_leaf)
     }
 }

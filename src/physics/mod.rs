@@ -15,7 +15,8 @@ mod generated {
     use bytemuck::Zeroable;
 
     use crate::simd::{
-        Lanes, Scalar, WordKind, each_lane, gather_quadwords, lane_of, mask_of, record, set_lane, vectorized,
+        Lanes, Scalar, WordKind, each_lane, gather_quadwords, gather_quadwords_after, lane_of, mask_of, record,
+        set_lane, vectorized,
     };
 
     include!(concat!(env!("OUT_DIR"), "/physics.rs"));

@@ -1,6 +1,6 @@
 //! Four lanes for any processor, as arrays that the compiler vectorises.
 
-use super::{Lanes, MAX_WIDTH, operations};
+use super::{Lanes, Rows, operations};
 
 #[derive(Clone, Copy)]
 pub struct Four;
@@ -62,13 +62,13 @@ impl Lanes for Four {
     }
 
     #[inline(always)]
-    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [Words; 8] {
+    unsafe fn load_rows(rows: &Rows, offset: usize) -> [Words; 8] {
         // SAFETY: the caller vouches for eight words in each lane's row.
         std::array::from_fn(|word| each!(i => unsafe { rows[i].add(offset + word).read() }))
     }
 
     #[inline(always)]
-    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [Words; 8]) {
+    unsafe fn store_rows(rows: &Rows, offset: usize, columns: [Words; 8]) {
         for (lane, row) in rows[..4].iter().enumerate() {
             // SAFETY: as above.
             unsafe { row.add(offset).cast::<[u32; 8]>().write(columns.map(|column| column[lane])) }

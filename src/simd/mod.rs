@@ -5,6 +5,8 @@
 #[cfg(any(feature = "testing", not(target_arch = "x86_64")))]
 pub mod arrays;
 mod disjoint;
+mod prefetch;
+mod quadwords;
 mod records;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
@@ -17,12 +19,17 @@ use bytemuck::Pod;
 #[cfg(not(target_arch = "x86_64"))]
 pub use arrays::Four;
 pub use disjoint::Disjoint;
+pub use prefetch::{prefetch, prefetch_at, prefetch_run};
+pub use quadwords::{gather_quadwords, gather_quadwords_after};
 pub use records::*;
 pub use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub use sse2::Four;
 
 pub const MAX_WIDTH: usize = 16;
+
+/// Where each lane's words lie.
+pub type Rows = [*mut u32; MAX_WIDTH];
 
 /// The number of SIMD lanes that the CPU backend uses: how many bodies or contacts it works on at once.
 /// Results are bit-identical at every width.
@@ -143,24 +150,24 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     ///
     /// # Safety
     /// `rows[lane] + offset` must be readable for eight words, for each of the `WIDTH` lanes.
-    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [Self::U; 8];
+    unsafe fn load_rows(rows: &Rows, offset: usize) -> [Self::U; 8];
 
     /// The reverse of `load_rows`.
     ///
     /// # Safety
     /// As for `load_rows`, but writable.
-    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [Self::U; 8]);
+    unsafe fn store_rows(rows: &Rows, offset: usize, columns: [Self::U; 8]);
 
     /// Reads a quadword for each lane, and transposes them into four vectors.
     ///
     /// # Safety
-    /// The first `WIDTH` indices must lie in the table.
+    /// As for `load_rows`, but for four words.
     #[inline(always)]
-    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [Self::U; 4] {
+    unsafe fn load_quadwords(rows: &Rows, offset: usize) -> [Self::U; 4] {
         let mut columns = [Self::splat_word(0); 4];
-        for (lane, index) in indices[..Self::WIDTH].iter().enumerate() {
-            // SAFETY: the caller vouches for the index.
-            set_lane::<Self, _, _>(&mut columns, lane, unsafe { table.get_unchecked(*index as usize) });
+        for (lane, row) in rows[..Self::WIDTH].iter().enumerate() {
+            // SAFETY: the caller vouches for these four words.
+            set_lane::<Self, _, _>(&mut columns, lane, unsafe { &*row.add(offset).cast::<[u32; 4]>() });
         }
         columns
     }

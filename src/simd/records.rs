@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Lanes, MAX_WIDTH};
+use super::{Lanes, MAX_WIDTH, Rows};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WordKind {
@@ -53,7 +53,7 @@ unsafe impl<T: Record> Holds<T> for Cell<T> {}
 
 /// One record for each lane, by reference.
 pub struct LaneRefs<'a, L, T, H> {
-    rows: [*mut u32; MAX_WIDTH],
+    rows: Rows,
     borrowed: PhantomData<(L, T, &'a H)>,
 }
 
@@ -121,6 +121,9 @@ impl<L: Lanes, T: Record> LaneRefs<'_, L, T, Cell<T>> {
 
     #[inline(always)]
     pub fn store_part<P: Record>(&self, offset: usize, lanes: u32, wide: &Wide<P, L>) {
+        if lanes == 0 {
+            return;
+        }
         // The other lanes go to a dummy record, which is cheaper than a branch for each.
         let mut dummy = MaybeUninit::<T>::uninit();
         let mut rows = self.rows;
@@ -222,22 +225,6 @@ pub fn insert<L: Lanes, T: Record>(wide: &mut Wide<T, L>, lane: usize, record: &
     set_lane::<L, _, _>(wide, lane, record);
 }
 
-/// The quadword at each active lane's index. The other lanes get zeros: the counts in a header are denormal as floats,
-/// and arithmetic on those is slow.
-#[inline(always)]
-pub fn gather_quadwords<L: Lanes>(table: &[[u32; 4]], active: L::M, indices: L::U) -> [L::U; 4] {
-    let table = if table.is_empty() { &[[0; 4]] } else { table };
-    let indices = L::to_bits(L::or_zero(active, L::from_bits(indices)));
-    let length = L::splat_word(u32::try_from(table.len()).unwrap_or(u32::MAX));
-    assert!(!L::any(L::not(L::less_words(indices, length))), "an index is out of range");
-    // SAFETY: every index was just checked.
-    let mut columns = unsafe { L::load_quadwords(table, lane_words::<L>(&indices)) };
-    for column in &mut columns {
-        *column = L::to_bits(L::or_zero(active, L::from_bits(*column)));
-    }
-    columns
-}
-
 /// The mask of the lanes whose bits are set.
 #[inline(always)]
 pub fn mask_of<L: Lanes>(lanes: u32) -> L::M {
@@ -286,23 +273,4 @@ pub fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
         lanes &= lanes - 1;
         Some(lane)
     })
-}
-
-/// Starts to bring into the cache whatever lies at `place`, which need not be valid.
-#[inline(always)]
-pub fn prefetch<T>(place: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>()).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch never faults, and every x86-64 processor has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast::<i8>().wrapping_add(offset)) };
-    }
-    let _ = place;
-}
-
-#[inline(always)]
-pub fn prefetch_at<L: Lanes, T>(items: &[T], indices: &L::U) {
-    for index in lane_words::<L>(indices) {
-        prefetch(items.as_ptr().wrapping_add(*index as usize));
-    }
 }

@@ -1,6 +1,6 @@
 //! One lane.
 
-use super::{Lanes, MAX_WIDTH, operations};
+use super::{Lanes, Rows, operations};
 
 #[derive(Clone, Copy)]
 pub struct Scalar;
@@ -44,13 +44,13 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [u32; 8] {
+    unsafe fn load_rows(rows: &Rows, offset: usize) -> [u32; 8] {
         // SAFETY: the caller vouches for these eight words.
         unsafe { rows[0].add(offset).cast::<[u32; 8]>().read() }
     }
 
     #[inline(always)]
-    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [u32; 8]) {
+    unsafe fn store_rows(rows: &Rows, offset: usize, columns: [u32; 8]) {
         // SAFETY: as above.
         unsafe { rows[0].add(offset).cast::<[u32; 8]>().write(columns) }
     }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::{Lanes, MAX_WIDTH, intrinsics, operations};
+use super::{Lanes, Rows, intrinsics, operations};
 
 #[derive(Clone, Copy)]
 pub struct Four;
@@ -69,7 +69,7 @@ impl Lanes for Four {
     }
 
     #[inline(always)]
-    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [__m128i; 8] {
+    unsafe fn load_rows(rows: &Rows, offset: usize) -> [__m128i; 8] {
         // SAFETY: the caller vouches for eight words in each lane's row.
         let row = |lane: usize| unsafe { rows[lane].add(offset).cast::<[__m128; 2]>().read_unaligned() };
         let ([a0, a1], [b0, b1], [c0, c1], [d0, d1]) = (row(0), row(1), row(2), row(3));
@@ -77,7 +77,7 @@ impl Lanes for Four {
     }
 
     #[inline(always)]
-    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [__m128i; 8]) {
+    unsafe fn store_rows(rows: &Rows, offset: usize, columns: [__m128i; 8]) {
         let [first, second]: [[__m128; 4]; 2] = must_cast(columns);
         let (first, second) = (transposed(first), transposed(second));
         for lane in 0..4 {
@@ -87,9 +87,9 @@ impl Lanes for Four {
     }
 
     #[inline(always)]
-    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [__m128i; 4] {
-        // SAFETY: the caller vouches for the indices.
-        let row = |lane: usize| must_cast(unsafe { *table.get_unchecked(indices[lane] as usize) });
+    unsafe fn load_quadwords(rows: &Rows, offset: usize) -> [__m128i; 4] {
+        // SAFETY: the caller vouches for four words in each lane's row.
+        let row = |lane: usize| unsafe { rows[lane].add(offset).cast::<__m128>().read_unaligned() };
         must_cast(transposed([row(0), row(1), row(2), row(3)]))
     }
 }

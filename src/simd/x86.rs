@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Lanes, MAX_WIDTH, intrinsics, operations};
+use super::{Lanes, Rows, intrinsics, operations};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")
@@ -43,17 +43,14 @@ macro_rules! transpose_quarters {
     }};
 }
 
-/// The quadwords at the indices of one lane and of the fourth after it.
+/// The four words of one lane and of the fourth after it.
 ///
 /// # Safety
-/// Both must lie in the table.
+/// Both must be readable.
 #[inline(always)]
-unsafe fn two_quadwords(table: &[[u32; 4]], indices: &[u32], lane: usize) -> __m256 {
-    // SAFETY: it is a reference. Were it not volatile, LLVM would extract it from its vector, which is slower.
-    let index = |lane: usize| unsafe { std::ptr::read_volatile(&indices[lane]) };
-    let place = |lane: usize| table.as_ptr().wrapping_add(index(lane) as usize).cast();
-    // SAFETY: the caller vouches for the indices.
-    unsafe { _mm256_loadu2_m128(place(lane + 4), place(lane)) }
+unsafe fn two_quadwords(rows: &Rows, offset: usize, lane: usize) -> __m256 {
+    // SAFETY: the caller vouches for them.
+    unsafe { _mm256_loadu2_m128(rows[lane + 4].add(offset).cast(), rows[lane].add(offset).cast()) }
 }
 
 /// An array of `$value` for each of eight rows. A closure would not inherit the instruction set.
@@ -150,27 +147,22 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [__m256i; 8] {
+    unsafe fn load_rows(rows: &Rows, offset: usize) -> [__m256i; 8] {
         // SAFETY: the caller vouches for eight words in each lane's row.
-        bytemuck::must_cast(transpose_halves(unsafe {
-            eight!(i => {
-                let word = offset + 4 * (i / 4);
-                _mm256_loadu2_m128(rows[i % 4 + 4].add(word).cast(), rows[i % 4].add(word).cast())
-            })
-        }))
+        bytemuck::must_cast(transpose_halves(unsafe { eight!(i => two_quadwords(rows, offset + 4 * (i / 4), i % 4)) }))
     }
 
     #[inline(always)]
-    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [__m256i; 4] {
-        // SAFETY: the caller vouches for the indices.
+    unsafe fn load_quadwords(rows: &Rows, offset: usize) -> [__m256i; 4] {
+        // SAFETY: the caller vouches for four words in each lane's row.
         bytemuck::must_cast(unsafe {
-            let rows = eight!(i => two_quadwords(table, indices, i), 0 1 2 3);
+            let rows = eight!(i => two_quadwords(rows, offset, i), 0 1 2 3);
             transpose_quarters!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps)
         })
     }
 
     #[inline(always)]
-    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [__m256i; 8]) {
+    unsafe fn store_rows(rows: &Rows, offset: usize, columns: [__m256i; 8]) {
         let values = transpose_256(bytemuck::must_cast(columns));
         // SAFETY: as above.
         let _ = unsafe { eight!(i => _mm256_storeu_ps(rows[i].add(offset).cast(), values[i])) };
@@ -241,7 +233,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn load_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize) -> [__m512i; 8] {
+    unsafe fn load_rows(rows: &Rows, offset: usize) -> [__m512i; 8] {
         // SAFETY: the caller vouches for eight words in each lane's row.
         bytemuck::must_cast(transpose_512(unsafe {
             eight!(i => _mm512_insertf32x8::<1>(
@@ -252,19 +244,19 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn load_quadwords(table: &[[u32; 4]], indices: &[u32]) -> [__m512i; 4] {
-        // SAFETY: the caller vouches for the indices.
+    unsafe fn load_quadwords(rows: &Rows, offset: usize) -> [__m512i; 4] {
+        // SAFETY: the caller vouches for four words in each lane's row.
         bytemuck::must_cast(unsafe {
             let rows = eight!(i => _mm512_insertf32x8::<1>(
-                _mm512_castps256_ps512(two_quadwords(table, indices, i)),
-                two_quadwords(table, indices, i + 8),
+                _mm512_castps256_ps512(two_quadwords(rows, offset, i)),
+                two_quadwords(rows, offset, i + 8),
             ), 0 1 2 3);
             transpose_quarters!(rows, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps)
         })
     }
 
     #[inline(always)]
-    unsafe fn store_rows(rows: &[*mut u32; MAX_WIDTH], offset: usize, columns: [__m512i; 8]) {
+    unsafe fn store_rows(rows: &Rows, offset: usize, columns: [__m512i; 8]) {
         let values = transpose_512(bytemuck::must_cast(columns));
         // SAFETY: as above.
         let _ = unsafe {

@@ -73,7 +73,7 @@ pub fn overlaps_on_gpu(gpu: &GpuPhysics, boxes: &[Corners], queries: &[Corners])
         let list = on_device(recorder, &Vec::from_iter(0..count))?;
         let aabbs = on_device(recorder, &Vec::from_iter(boxes.iter().map(aabb_of)))?;
         let marks = on_device(recorder, &vec![0_u32; boxes.len()])?;
-        tree.build(recorder, storage, &Items { list: &list, aabbs: &aabbs, marks: &marks }, planned)?;
+        tree.build(recorder, storage, &Items { list: &list, aabbs: &aabbs, marks: &marks, by_body: false }, planned)?;
         let mut download = |table: Table| recorder.download(storage.get(table), table.bytes(count));
         Ok([download(tree.leaves)?, download(tree.branches)?])
     })?;

@@ -66,9 +66,11 @@ impl Candidate {
     fn tight_aabb(&self, proxy: &Proxy) -> [Vec3; 2] {
         let center = self.body_position + self.body_rotation * proxy.offset;
         let axes = Mat3::from_quat(self.body_rotation * proxy.rotation);
-        let of_hull = self.vertices.iter().map(|vertex| (axes * *vertex).abs()).reduce(Vec3::max);
-        let reach = of_hull.unwrap_or(axes.abs() * proxy.half_extents) + proxy.radius + 0.4 * SPECULATIVE_DISTANCE;
-        [center - reach, center + reach]
+        [-1.0, 1.0].map(|side| {
+            let of_hull = self.vertices.iter().map(|vertex| axes * *vertex * side).reduce(Vec3::max);
+            let reach = of_hull.unwrap_or(axes.abs() * proxy.half_extents) + proxy.radius + 0.4 * SPECULATIVE_DISTANCE;
+            center + reach * side
+        })
     }
 }
 
@@ -124,6 +126,27 @@ fn pairs_equal_brute_force_at_every_size_of_tree() {
     for (bodies, reach) in [(6, 0.5), (17, 1.5), (260, 5.0), (1100, 9.0)] {
         assert_pairs_equal_brute_force(12, reach, |world| random_world::fill(world, bodies.into(), bodies, reach));
     }
+}
+
+#[test]
+fn pairs_equal_brute_force_where_compounds_are_culled_whole() {
+    assert_pairs_equal_brute_force(12, 6.0, |world| {
+        random_world::fill(world, 5, 40, 6.0);
+        let mut random = Random(6);
+        let turning = |blank: Body| blank.angular_velocity(Vec3::new(1.0, 3.0, 2.0));
+        // The first overlaps itself so often that a search on the GPU would outlast its budget.
+        let large =
+            [(turning(Body::dynamic()), 700, 0.3), (turning(Body::kinematic()), 40, 3.0), (Body::fixed(), 40, 3.0)];
+        let small = (3..12).map(|parts| (turning(Body::dynamic()), 2 * parts, 1.5));
+        for (blank, parts, spread) in large.into_iter().chain(small) {
+            let mut body = blank.position(random.vector(6.0));
+            for part in 0..parts {
+                let ball = Collider::sphere(0.3).offset(random.vector(spread));
+                body = body.collider(if part % 7 == 6 { ball.groups(1 << (part % 2), 1) } else { ball });
+            }
+            world.add_body(body).unwrap();
+        }
+    });
 }
 
 #[test]

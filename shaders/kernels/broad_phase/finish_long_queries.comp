@@ -5,12 +5,16 @@
 #include "kernels/kernel.glsl"
 #include "kernels/broad_phase/search.glsl"
 
+bool is_worth_searching(TreeNode query, TreeNode cell) {
+    return may_hold_new_pair(query, cell) && cell.escape != body_of(query);
+}
+
 // Tests a query against a cell's leaves from `first_leaf` on. False once there are too many pairs to go on.
 bool search_cell(TreeNode query, uint cell, uint first_leaf) {
     uint end = min((cell + 1u) * PYRAMID_FAN * PYRAMID_FAN, leaf_count());
     uint leaf = max(cell * PYRAMID_FAN * PYRAMID_FAN, first_leaf);
     while (leaf < end) {
-        if (leaf % PYRAMID_FAN == 0u && !may_hold_new_pair(query, pyramid[leaf / PYRAMID_FAN])) {
+        if (leaf % PYRAMID_FAN == 0u && !is_worth_searching(query, pyramid[leaf / PYRAMID_FAN])) {
             leaf += PYRAMID_FAN;
             continue;
         }
@@ -30,7 +34,7 @@ void main() {
     TreeNode cell_node = pyramid[level_start(leaf_count(), 2u) + cell];
     for (uint i = gl_WorkGroupID.y; i < control.long_queries[push.tree]; i += gl_NumWorkGroups.y) {
         TreeNode query = moving_leaves[long_queries[i].x];
-        if (may_hold_new_pair(query, cell_node) && !search_cell(query, cell, long_queries[i].y)) {
+        if (is_worth_searching(query, cell_node) && !search_cell(query, cell, long_queries[i].y)) {
             return;
         }
     }

@@ -4,6 +4,8 @@
 
 uint leaf_count() { return control.leaves[push.tree]; }
 
+uint body_of(TreeNode leaf) { return next_fat_aabbs[leaf.content & NODE_INDEX].body; }
+
 // Whether a node may hold a new pair for the query. A pair can be new only if one of its fat AABBs has changed.
 bool may_hold_new_pair(TreeNode query, TreeNode node) {
     uint marks = query.content | (push.is_rebuilt ? node.content : 0u);

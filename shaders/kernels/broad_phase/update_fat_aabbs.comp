@@ -20,8 +20,9 @@ void main() {
         ColliderFilter collider_filter = collider_filters[slot];
         Trajectory trajectory = trajectory_of(push.tick, world_collider, collider_filter.core_radius, velocity);
         uint activity = collider.shape != SHAPE_NONE ? activity_of(push.tick, pose, trajectory) : 0u;
-        uint change = update_fat_aabb(
-            fat_aabb, world_collider, hull_reach(collider.shape), pose, trajectory, collider_filter.flags, activity);
+        Bounds bounds = core_bounds(world_collider, pose);
+        uint change =
+            update_fat_aabb(fat_aabb, world_collider, bounds, pose, trajectory, collider_filter.flags, activity);
         trajectories[slot] = trajectory;
         activities[slot] = activity;
         drifts[slot] = drift_of(collider, world_collider, previous_poses[collider.body], activity);

@@ -51,8 +51,10 @@ uint outcome_of(Pair pair, uint toi, inout vec4 collision) {
         return full_test;
     }
     if (has_contact(pair)) {
-        bool recycles = can_recycle(manifold_origins[contact_of(pair)], relative_pose(a, b), a);
-        return recycles ? OUTCOME_RECYCLED : full_test;
+        ManifoldOrigin origin = manifold_origins[contact_of(pair)];
+        bool is_spare =
+            manifold_triangle(origin) != 0u && was_spare(manifold_headers[contact_of(pair)].contact, origin);
+        return can_recycle(origin, relative_pose(a, b), a, is_spare) ? OUTCOME_RECYCLED : full_test;
     }
     bool is_apart = are_cuboids(a, b)
         ? cached_axis_separates(pair.axis, relative_pose(a, b), a.half_extents, b.half_extents)

@@ -31,8 +31,8 @@ void main() {
     if (has_manifold()) {
         Manifold manifold = Manifold(
             next_manifold_origins[index], next_manifold_points[index], next_manifold_headers[index].impulses);
-        ManifoldConstraint constraint =
-            prepare_manifold(push.tick, contact, manifold, collider_a, collider_b, a, b, 4);
+        ManifoldConstraint constraint;
+        prepare_manifold(push.tick, contact, manifold, collider_a, collider_b, a, b, 4, constraint);
         manifold_frames[at] = constraint.frame;
         manifold_anchors[at] = constraint.anchors;
         manifold_couplings[at] = constraint.couplings;

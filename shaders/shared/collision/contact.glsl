@@ -127,16 +127,14 @@ uint proposed_colour(
     choices = window < choices ? window : choices;
     uint salt = hash(contact.collider_b + hash(step_number * COLOURING_ROUNDS + round_number + hash(triangle)));
     uint skipped = ((hash(contact.collider_a ^ salt) & 0xFFFFu) * choices) >> 16u;
-    for (uint i = 0u; i < COLOURS; i++) {
-        uint colour = both_dynamic ? i : COLOURS - 1u - i;
-        if (has_bits(free, 1u << colour)) {
-            if (skipped == 0u) {
-                return colour;
-            }
-            skipped--;
-        }
+    // A binary search for the free colour that has this many below it.
+    uint below = both_dynamic ? skipped : count_colours(free) - 1u - skipped;
+    uint colour = 0u;
+    for (uint span = COLOURS >> 1u; span != 0u; span >>= 1u) {
+        uint next = colour + span;
+        colour = count_colours(free & ((1u << next) - 1u)) <= below ? next : colour;
     }
-    return OVERFLOW_COLOUR;
+    return free == 0u ? OVERFLOW_COLOUR : colour;
 }
 
 // Mass splitting (Tonge, Benevolenski and Voroshilov, 2012): each of a body's overflow contacts acts

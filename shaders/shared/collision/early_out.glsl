@@ -88,7 +88,7 @@ float gap_along_faces(uint shape, Axes corners) {
     float gap = dot3(front, corners.x - hull_support(shape, flush_to_zero3(front, TINY)));
     uvec4 header = geometry[geometry_of(shape)];
     for (int i = 0; uint(i) < header.y; i++) {
-        vec4 plane = geometry_vector(geometry_of(shape) + 1u + header.x + uint(2 * i));
+        vec4 plane = geometry_vector_after(geometry_of(shape) + 1u + header.x, 2 * i);
         gap = exact_max(gap, min_component(onto_axes(corners, plane.xyz)) - plane.w);
     }
     return gap;

@@ -149,7 +149,7 @@ void add_outliers(inout Candidates found, Convex hull, Outline outline, vec3 bas
     vec4 farthest = vec4(-HUGE);
     vec3 outliers[4];
     for (int index = 0; uint(index) < count; index++) {
-        vec3 vertex = geometry_vector(first + uint(index)).xyz;
+        vec3 vertex = geometry_vector_after(first, index).xyz;
         float height = center_height - dot3(local_slope, vertex);
         if (height * up < limit) {
             vec3 point = vec3((hull.center + from_axes(hull.axes, vertex)).xy, height);

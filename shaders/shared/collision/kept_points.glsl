@@ -11,6 +11,7 @@
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/constants.glsl"
+#include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/shape/collider.glsl"
@@ -35,24 +36,30 @@ struct PointPool {
     float lowest_loaded;
 };
 
-// Adds an old point to a pool, unless one that is there already is near enough to stand for it.
-void add_old_point(inout PointPool pool, ManifoldPoint point, bool is_loaded, float size) {
+// Adds an old point to a pool of at most `most`, unless one that is there already is near enough to stand for it.
+void add_old_point(inout PointPool pool, int most, ManifoldPoint point, bool is_loaded, float size) {
     float spacing = size * (is_loaded ? LOADED_POINT_SPACING : KEPT_POINT_SPACING);
     float nearest = spacing * spacing;
     uint place = pool.count;
-    for (uint i = 0u; i < pool.count; i++) {
+    float separation = point.separation;
+    for (int i = 0; i < most; i++) {
         float squared = flush_to_zero(squared_length(point.position - pool.at[i].position), LEAST_DIVISOR);
-        place = squared < nearest ? i : place;
-        nearest = exact_min(nearest, squared);
+        if (uint(i) < pool.count && squared < nearest) {
+            place = uint(i);
+            nearest = squared;
+            separation = pool.at[i].separation;
+        }
     }
     if (place == pool.count) {
-        pool.at[place] = point;
+        for (int i = 1; i <= most; i++) {
+            pool.at[i] = uint(i) == place ? point : pool.at[i];
+        }
         pool.count += 1u;
     }
     if (is_loaded && !has_bits(pool.loaded, 1u << place)) {
         pool.loaded |= 1u << place;
         pool.loaded_count += 1u;
-        pool.lowest_loaded = exact_min(pool.lowest_loaded, pool.at[place].separation);
+        pool.lowest_loaded = exact_min(pool.lowest_loaded, separation);
     }
 }
 
@@ -109,32 +116,29 @@ bool are_side_by_side(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
     return is_log(a) && is_log(b) && abs(origin.normal.y) < SHARP_EDGE && are_parallel;
 }
 
-// Whether `keep_points` may change a manifold.
-bool may_keep_points(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
+// Whether a new manifold chooses its points among its own and those of its last.
+bool keeps_points(ManifoldOrigin origin, WorldCollider a, WorldCollider b) {
     return point_count(origin) != 0u && max_component(a.half_extents) != 0.0
-        && (has_hull(a, b) || are_side_by_side(origin, a, b));
+        && (has_hull(a, b) ? !either_balances(origin, a, b) : are_side_by_side(origin, a, b));
 }
 
-// Has a new manifold choose its points among its own and those of `old`.
-void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, WorldCollider b) {
+// Makes that choice. `size` is the first collider's greatest half extent.
+void choose_points(inout ManifoldCollision found, Manifold old, float size) {
     uint count = point_count(found.origin);
-    float size = max_component(a.half_extents);
-    if (!may_keep_points(found.origin, a, b) || (has_hull(a, b) && either_balances(found.origin, a, b))) {
-        return;
-    }
     PointPool pool;
+    pool.count = count;
     pool.lowest_loaded = HUGE;
     float least = HUGE;
-    for (; pool.count < count; pool.count++) {
-        pool.at[pool.count] = found.points.at[pool.count];
-        least = exact_min(least, pool.at[pool.count].separation);
+    for (int i = 0; i < 4; i++) {
+        pool.at[i] = found.points.at[i];
+        least = uint(i) < count ? exact_min(least, pool.at[i].separation) : least;
     }
     float touching = exact_max(least, 0.0) + FEATURE_BIAS * size;
-    for (uint i = 0u; i < point_count(old.origin); i++) {
+    for (int i = 0; uint(i) < point_count(old.origin); i++) {
         ManifoldPoint point = followed_point(old.origin, old.points.at[i], found.origin);
         point.separation = exact_max(point.separation, least);
         if (point.separation < exact_max(least, 0.0) + SAME_POINT * size) {
-            add_old_point(pool, point, old.impulses.normal[i] > 0.0 && point.separation < touching, size);
+            add_old_point(pool, 4 + i, point, old.impulses.normal[i] > 0.0 && point.separation < touching, size);
         }
     }
     found.points = ManifoldPoints(ManifoldPoint[4](pool.at[0], pool.at[1], pool.at[2], pool.at[3]));
@@ -142,4 +146,11 @@ void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, W
         found.points = best_four(pool, found.origin.normal, least, touching, size);
     }
     found.origin.count_and_triangle += min_word(pool.count, 4u) - count;
+}
+
+IN_LANES(keep_points)
+void keep_points(inout ManifoldCollision found, Manifold old, WorldCollider a, WorldCollider b) {
+    if (keeps_points(found.origin, a, b)) {
+        choose_points(found, old, max_component(a.half_extents));
+    }
 }

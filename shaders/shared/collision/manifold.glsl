@@ -106,9 +106,14 @@ RelativePose relative_pose(WorldCollider a, WorldCollider b) {
         unrotate(b.rotation, a.position - b.position), compose(conjugate(b.rotation), a.rotation), b.rotation);
 }
 
+// Whether a contact with a triangle sat out the last step, among many others. See `supports.glsl`.
+bool was_spare(Contact contact, ManifoldOrigin origin) {
+    return manifold_triangle(origin) != 0u && contact.colour == OVERFLOW_COLOUR && contact.impulse == 0.0;
+}
+
 // Whether no point of a can have moved far against b since the manifold was found. The pair's rotation as a whole
 // counts too, at half weight.
-bool can_recycle(ManifoldOrigin origin, RelativePose now, WorldCollider a) {
+bool can_recycle(ManifoldOrigin origin, RelativePose now, WorldCollider a, bool is_spare) {
     vec3 shift = now.position - origin.position;
     vec4 rotation_change = now.rotation - origin.rotation;
     vec4 frame_change = now.frame - origin.frame;
@@ -118,7 +123,7 @@ bool can_recycle(ManifoldOrigin origin, RelativePose now, WorldCollider a) {
     float moved_squared = 2.0 * dot3(shift, shift) + 8.0 * radius_squared * change_squared;
     float limit_squared = exact_min(
         RECYCLE_DISTANCE * RECYCLE_DISTANCE, RECYCLE_SHARE * RECYCLE_SHARE * radius_squared);
-    return moved_squared < limit_squared;
+    return moved_squared < limit_squared * (is_spare ? SPARE_RECYCLING * SPARE_RECYCLING : 1.0);
 }
 
 // Each point's separation at the pose `now`. Since the manifold was found, a has moved against b by d and rotated by R,

@@ -45,10 +45,11 @@ uint packed_clearance(float gap) {
 
 uint clearance_of(Pair pair) { return state_of(pair) == PAIR_APART ? index_of(pair.state_and_contact) : 0u; }
 
+uint clearance_after(uint clearance, uint drift) { return clearance - min_word(clearance, drift); }
+
 // A pair that is apart, after its two colliders have drifted this much between them.
 Pair drifted(Pair pair, uint drift) {
-    uint clearance = clearance_of(pair);
-    return Pair(pair.a, pair.b, tagged(PAIR_APART, clearance - min_word(clearance, drift)), pair.axis);
+    return Pair(pair.a, pair.b, tagged(PAIR_APART, clearance_after(clearance_of(pair), drift)), pair.axis);
 }
 
 struct ContactCounts {

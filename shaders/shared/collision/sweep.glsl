@@ -108,7 +108,7 @@ vec3 swept_reach(Sweep sweep, vec4 frame) {
     Axes axes = axes_of(compose(conjugate(frame), sweep.start.rotation));
     vec3 extents = sweep.start.half_extents;
     float turning = exact_min(length3(sweep.trajectory.turn), 2.0) * (length3(extents) + length3(sweep.start.arm));
-    return from_axes(Axes(abs(axes.x), abs(axes.y), abs(axes.z)), extents) + vec3(sweep.start.radius + turning);
+    return turned_extents(axes, extents) + vec3(sweep.start.radius + turning);
 }
 
 // The AABB that finds what a sweep may hit.

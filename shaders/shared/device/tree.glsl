@@ -16,23 +16,28 @@ const uint PYRAMID_LEVELS = 6u;
 // A link is an index, with NODE_LEAF if it is among the leaves.
 const uint NODE_MARKED = 0x80000000u;
 const uint NODE_LEAF = 0x40000000u;
-const uint NODE_INDEX = 0x3FFFFFFFu;
+const uint NODE_SOLE = 0x20000000u;
+const uint NODE_INDEX = 0x1FFFFFFFu;
 
 // A leaf, a branch, or a cell of the pyramid.
 struct TreeNode {
     vec3 low;
-    // A leaf's item or a link to a branch's first child, with NODE_MARKED if any item below is marked.
+    // A leaf's item or a link to a branch's first child, with NODE_MARKED if any item below is marked. A branch has
+    // NODE_SOLE if the AABBs of all its items have one `body`, and so that of the leaf with the branch's own index.
     uint content;
     vec3 high;
-    // Where a traversal goes on after this node's subtree, or NONE.
+    // Where a traversal goes on after this node's subtree, or NONE. A cell of the pyramid has instead the `body` that
+    // all its items share, or NONE.
     uint escape;
 };
 
 uint root_link(uint leaf_count) { return leaf_count == 0u ? NONE : leaf_count == 1u ? NODE_LEAF : 0u; }
 
+uint first_child(TreeNode branch) { return branch.content & (NODE_LEAF | NODE_INDEX); }
+
 // Where a traversal goes from the node at `link`: into it if the query overlaps a branch, and else past it.
 uint next_link(uint link, TreeNode node, bool overlaps) {
-    return overlaps && !has_bits(link, NODE_LEAF) ? node.content & ~NODE_MARKED : node.escape;
+    return overlaps && !has_bits(link, NODE_LEAF) ? first_child(node) : node.escape;
 }
 
 uint level_size(uint leaf_count, uint level) { return divide_up(leaf_count, 1u << (4u * level)); }

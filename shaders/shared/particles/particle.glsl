@@ -89,7 +89,7 @@ void accelerate(inout Particle particle, ParticleEnvironment drift, vec3 force, 
     if (drift.drag > 0.0) {
         velocity = (velocity + drift.weighted_wind * span_per_mass) * reciprocal(1.0 + drift.drag * span_per_mass);
     }
-    if (dot3(velocity, velocity) > MAX_SPEED * MAX_SPEED) {
+    if (rarely(dot3(velocity, velocity) > MAX_SPEED * MAX_SPEED)) {
         velocity = shortened(clamped3(velocity, MAX_LOAD), MAX_SPEED);
     }
     particle.velocity = velocity;
@@ -122,8 +122,9 @@ void lay_flat(inout Particle particle, vec3 normal) {
 // One axis of `confine`.
 void confine_axis(inout float position, inout float velocity, float earlier, float low, float high, float restitution) {
     float confined = clamped(position, low, high);
-    float reflected = -restitution * bouncing_speed(velocity, earlier);
-    velocity = (confined - position) * velocity < 0.0 ? reflected : velocity;
+    if ((confined - position) * velocity < 0.0) {
+        velocity = -restitution * bouncing_speed(velocity, earlier);
+    }
     position = confined;
 }
 

@@ -190,24 +190,29 @@ bool aabbs_overlap(vec3 low_a, vec3 high_a, vec3 low_b, vec3 high_b) {
     return max_component(exact_max3(low_a - high_b, low_b - high_a)) <= 0.0;
 }
 
-// The half extents of the AABB that reaches half of the contact margin beyond a collider.
-vec3 aabb_half_size(WorldCollider collider, float reach) {
-    Axes axes = axes_of(collider.rotation);
-    vec3 extents = collider.half_extents;
-    vec3 of_box = abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z;
-    return exact_min3(of_box, vec3(reach)) + vec3(collider.radius + 0.5 * SPECULATIVE_DISTANCE);
+// The half extents of the AABB about a turned box.
+vec3 turned_extents(Axes axes, vec3 extents) {
+    return abs(axes.x) * extents.x + abs(axes.y) * extents.y + abs(axes.z) * extents.z;
 }
+
+// How far a collider's AABB reaches beyond its core: to half of the contact margin from its surface.
+vec3 aabb_padding(WorldCollider collider) { return vec3(collider.radius + 0.5 * SPECULATIVE_DISTANCE); }
+
+// How far something reaches from its centre, down and up each axis.
+struct Bounds {
+    vec3 down;
+    vec3 up;
+};
 
 // The margin of a moving collider's fat AABB, for its greatest half extent.
 float aabb_margin(float size) { return exact_min(AABB_MARGIN, 0.25 * size); }
 
-// Renews a fat AABB if the collider has left it or it is far too large, and says what changed. `reach` is its
-// `hull_reach`, which is often tighter than its box.
+// Renews a fat AABB if the collider has left it or it is far too large, and says what changed.
 AabbChange update_fat_aabb(
-    inout Aabb aabb, WorldCollider collider, float reach, Pose pose, Trajectory trajectory, ColliderFlags flags,
+    inout Aabb aabb, WorldCollider collider, Bounds core, Pose pose, Trajectory trajectory, ColliderFlags flags,
     Activity activity
 ) {
-    vec3 half_size = aabb_half_size(collider, reach);
+    vec3 half_size = exact_max3(core.down, core.up) + aabb_padding(collider);
     float size = max_component(half_size);
 
     // The AABB covers the step's motion, so that continuous collision and particles find the collider.
@@ -218,8 +223,8 @@ AabbChange update_fat_aabb(
     float max_swing = size + 2.0 * max_component(abs(collider.arm));
     vec3 swing = clamped3(angles.yzx * arm.zxy + angles.zxy * arm.yzx, max_swing);
     swing = body_type_of(pose) == BODY_KINEMATIC || is_fast ? swing : vec3(0.0);
-    vec3 low = collider.position - (half_size + swing) + exact_min3(travel, vec3(0.0));
-    vec3 high = collider.position + (half_size + swing) + exact_max3(travel, vec3(0.0));
+    vec3 low = collider.position - ((core.down + aabb_padding(collider)) + swing) + exact_min3(travel, vec3(0.0));
+    vec3 high = collider.position + ((core.up + aabb_padding(collider)) + swing) + exact_max3(travel, vec3(0.0));
 
     float margin = body_type_of(pose) == BODY_FIXED ? 0.0 : aabb_margin(size);
     // A mesh's is renewed in every step.

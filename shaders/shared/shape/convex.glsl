@@ -4,6 +4,7 @@
 // A hull lies in `geometry` as a quadword with its numbers of vertices and faces and its reach, a quadword for each
 // vertex, and two for each face: its plane, and then its number of corners and their indices, a byte each.
 
+#include "shared/body/body.glsl"
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
@@ -40,29 +41,49 @@ vec3 radial_direction(vec3 direction, float least_squared) {
 }
 
 // The distance from a hull's centre to its farthest vertex. For any other shape it is HUGE.
-IN_LANES(hull_reach)
 float hull_reach(uint shape) {
     return shape_of(shape) == SHAPE_HULL ? uintBitsToFloat(geometry[geometry_of(shape)].z) : HUGE;
 }
 
+// The bounds of a collider's core in world axes, if its body's pose calls for them. Those of a hull's box would pair it
+// with far more than it is near, so they are from its vertices, unless it has very many.
+IN_LANES(core_bounds)
+Bounds core_bounds(WorldCollider collider, Pose pose) {
+    Axes axes = axes_of(collider.rotation);
+    vec3 of_box = turned_extents(axes, collider.half_extents);
+    Bounds bounds = Bounds(of_box, of_box);
+    if (shape_of(collider.shape) == SHAPE_HULL && is_awake_or_edited(pose)) {
+        uvec4 header = geometry[geometry_of(collider.shape)];
+        uint count = header.x <= BOUNDED_VERTICES ? header.x : 0u;
+        vec3 low = count == 0u ? -exact_min3(of_box, vec3(uintBitsToFloat(header.z))) : vec3(0.0);
+        vec3 high = -low;
+        for (int i = 0; uint(i) < count; i++) {
+            vec3 vertex = from_axes(axes, geometry_vector_after(geometry_of(collider.shape) + 1u, i).xyz);
+            low = exact_min3(low, vertex);
+            high = exact_max3(high, vertex);
+        }
+        bounds = Bounds(-low, high);
+    }
+    return bounds;
+}
+
 // The vertex of a hull that lies farthest along a direction, both in the hull's frame. Lanes lose less to their loop if
-// each round takes two.
+// each round takes two. What follows the last vertex is a face, and does not count.
 vec3 hull_support(uint shape, vec3 direction) {
     uint first = geometry_of(shape) + 1u;
     uint count = geometry[first - 1u].x;
-    uint best = first;
+    uint best = 0u;
     float farthest = -HUGE;
     for (int i = 0; uint(i) < count; i += 2) {
-        uint one = first + uint(i);
-        uint other = first + min_word(uint(i + 1), count - 1u);
-        float along_one = dot3(geometry_vector(one).xyz, direction);
-        float along_other = dot3(geometry_vector(other).xyz, direction);
-        uint better = along_other > along_one ? other : one;
+        float along_one = dot3(geometry_vector_after(first, i).xyz, direction);
+        float along_other = dot3(geometry_vector_after(first, i + 1).xyz, direction);
+        along_other = uint(i + 1) < count ? along_other : along_one;
+        uint better = along_other > along_one ? uint(i + 1) : uint(i);
         float along = exact_max(along_one, along_other);
         best = along > farthest ? better : best;
         farthest = exact_max(along, farthest);
     }
-    return geometry_vector(best).xyz;
+    return geometry_vector(first + best).xyz;
 }
 
 // The first quadword of one face of a hull. With `offset_scale` 1, the face whose plane `point` lies farthest beyond;
@@ -73,10 +94,9 @@ uint hull_face(uint shape, vec3 point, float offset_scale) {
     uint best = first;
     float farthest = -HUGE;
     for (int i = 0; uint(i) < header.y; i++) {
-        uint quadword = first + uint(2 * i);
-        vec4 plane = geometry_vector(quadword);
+        vec4 plane = geometry_vector_after(first, 2 * i);
         float beyond = dot3(plane.xyz, point) - offset_scale * plane.w;
-        best = beyond > farthest ? quadword : best;
+        best = beyond > farthest ? first + uint(2 * i) : best;
         farthest = exact_max(beyond, farthest);
     }
     return best;

@@ -62,6 +62,8 @@ bool swept_aabb_encloses(SweptAabb swept, vec3 low, vec3 high) {
 }
 
 vec4 geometry_vector(uint quadword) { return uintBitsToFloat(geometry[quadword]); }
+// Lanes read a run of quadwords sooner through this.
+vec4 geometry_vector_after(uint first, int offset) { return uintBitsToFloat(geometry[first + uint(offset)]); }
 uint triangle_count(uint shape) { return geometry[geometry_of(shape)].x; }
 
 uint mesh_level_start(uint shape, uint level) {
@@ -69,11 +71,13 @@ uint mesh_level_start(uint shape, uint level) {
     return geometry_of(shape) + starts[level % 4u];
 }
 
+uint triangle_start(uint shape, uint index) { return geometry_of(shape) + MESH_HEADER_QUADWORDS + 3u * index; }
+
 Triangle triangle_of(uint shape, uint index) {
-    uint quadword = geometry_of(shape) + MESH_HEADER_QUADWORDS + 3u * index;
-    vec4 first = geometry_vector(quadword);
-    vec4 second = geometry_vector(quadword + 1u);
-    vec4 third = geometry_vector(quadword + 2u);
+    uint quadword = triangle_start(shape, index);
+    vec4 first = geometry_vector_after(quadword, 0);
+    vec4 second = geometry_vector_after(quadword, 1);
+    vec4 third = geometry_vector_after(quadword, 2);
     return Triangle(Axes(first.xyz, second.xyz, third.xyz), vec3(first.w, second.w, third.w));
 }
 
@@ -110,8 +114,9 @@ MeshNode mesh_node(uint shape, uint level, uint index) {
 }
 
 // Whether a swept AABB overlaps a triangle's AABB.
+IN_LANES(overlaps_triangle_aabb)
 bool overlaps_triangle_aabb(SweptAabb swept, uint shape, uint index) {
-    MeshNode node = mesh_node(shape, 0u, index);
+    MeshNode node = leaf_node(triangle_of(shape, index).corners);
     return swept_aabb_overlaps(swept, node.low, node.high);
 }
 
@@ -152,7 +157,7 @@ bool find_triangle(SweptAabb swept, uint shape, inout uint index, uint end, inou
 SweptAabb aabb_in_mesh_frame(WorldCollider mesh, Aabb of_mesh, Aabb of_collider) {
     Aabb aabb = of_collider;
     if (of_mesh.kind != BODY_FIXED) {
-        vec3 at_rest = aabb_half_size(mesh, HUGE);
+        vec3 at_rest = turned_extents(axes_of(mesh.rotation), mesh.half_extents) + aabb_padding(mesh);
         at_rest += vec3(aabb_margin(max_component(at_rest)));
         aabb.low -= exact_max3(of_mesh.high - (mesh.position + at_rest), vec3(0.0));
         aabb.high += exact_max3((mesh.position - at_rest) - of_mesh.low, vec3(0.0));

@@ -127,9 +127,9 @@ ContactArms find_arms(
 }
 
 // Builds a manifold's constraint. The bodies' velocities are the coasting ones.
-ManifoldConstraint prepare_manifold(
+void prepare_manifold(
     Step tick, Contact contact, Manifold manifold, WorldCollider start_a, WorldCollider start_b,
-    SolverBody a, SolverBody b, int most_points
+    SolverBody a, SolverBody b, int most_points, out ManifoldConstraint constraint
 ) {
     float toi_seconds = toi_of(contact) * tick.dt;
     WorldCollider collider_a = collider_after(start_a, a.velocity, toi_seconds);
@@ -149,7 +149,10 @@ ManifoldConstraint prepare_manifold(
     bool is_solved = !has_bits(contact.bits, CONTACT_BURIED);
     float warm_start_scale = is_solved ? tick.warm_start_scale : 0.0;
 
-    ManifoldConstraint constraint;
+    if (most_points == 1) {
+        ManifoldConstraint blank;
+        constraint = blank;
+    }
     constraint.frame = ManifoldFrame(
         normal, contact.body_a, arms.a, contact.body_b, arms.b, contact.friction,
         tangent_mass(normal, arms.a, arms.b, a.inverse_masses, b.inverse_masses), reciprocal(inverse_twist_mass),
@@ -178,7 +181,6 @@ ManifoldConstraint prepare_manifold(
     if (most_points > 1) {
         constraint.couplings = couplings_of(constraint.frame, constraint.anchors, a.inverse_masses, b.inverse_masses);
     }
-    return constraint;
 }
 
 // The angular impulse about the manifold's centre of a normal impulse at each point.

@@ -4,7 +4,13 @@ use bytemuck::Zeroable;
 
 use crate::cpu::tree::{Changed, FAN, Items, Query, Tree, VOID, union};
 use crate::physics::{self, Aabb, AabbChange, BodyType, ColliderFilter, ColliderTree, DirtySet, SweptAabb};
-use crate::simd::{LaneRefs, Lanes, splat, vectorized};
+use crate::simd::{LaneRefs, Lanes, Scalar, splat, vectorized};
+
+/// The parts of a compound body are culled together, in groups of this many, unless it has hardly any.
+const PARTS_AT_ONCE: usize = 16;
+const FEWEST_PARTS: usize = 3;
+/// If more colliders than this are near such a group, each part searches for itself.
+const MOST_NEAR: usize = 8;
 
 /// Every collider's fat AABB, in the last step and in this one, and its groups.
 #[derive(Clone, Copy)]
@@ -21,6 +27,11 @@ impl FatAabbs<'_> {
     fn earlier(&self, slot: usize) -> &Aabb {
         if self.changes[slot].contains(AabbChange::RESET) { &VOID } else { &self.before[slot] }
     }
+
+    #[inline(always)]
+    fn leaf(&self, slot: usize) -> Leaves<Scalar> {
+        Leaves { now: self.now[slot], before: *self.earlier(slot) }
+    }
 }
 
 /// A leaf keeps the fat AABBs of this step and the last, so that a query finds only new pairs.
@@ -29,6 +40,13 @@ impl FatAabbs<'_> {
 struct Leaves<L: Lanes> {
     now: Aabb<L>,
     before: Aabb<L>,
+}
+
+impl<L: Lanes> Leaves<L> {
+    #[inline(always)]
+    fn is_new_pair(&self, other: &Self) -> L::M {
+        L::and(physics::is_pair(&self.now, &other.now), L::not(physics::is_pair(&self.before, &other.before)))
+    }
 }
 
 impl<L: Lanes> AsRef<Aabb<L>> for Leaves<L> {
@@ -54,7 +72,7 @@ impl<L: Lanes> Query<L, Leaves<L>> for NewPairs<L> {
 
     #[inline(always)]
     fn wants(&self, leaves: &Leaves<L>) -> L::M {
-        L::and(physics::is_pair(&self.own.now, &leaves.now), L::not(physics::is_pair(&self.own.before, &leaves.before)))
+        self.own.is_new_pair(leaves)
     }
 }
 
@@ -136,20 +154,66 @@ impl<L: Lanes> ColliderTrees<L> {
         });
     }
 
-    /// Calls `offer` with each collider that forms a pair with `slot` in this step, and did not in the last.
-    pub fn find_new_pairs(&self, aabbs: FatAabbs, slot: u32, mut offer: impl FnMut(u32)) {
-        let now = &aabbs.now[slot as usize];
-        if now.kind().is_empty() {
-            return;
-        }
-        // A fixed collider, unless it is a sensor, has nothing to find among the fixed.
-        let searched = if now.kind == BodyType::Fixed.word() { &self.0[..1] } else { &self.0 };
-        vectorized!(L, {
-            let own = Leaves { before: splat::<L, _>(aabbs.earlier(slot as usize)), now: splat::<L, _>(now) };
-            let query = NewPairs { own, filter: splat::<L, _>(&aabbs.filters[slot as usize]) };
-            for tree in searched {
-                tree.search(&query, &mut offer);
+    /// Calls `offer` with each of the `changed` colliders and each that forms a pair with it in this step, and did not
+    /// in the last. It stops soon after `offer` returns false.
+    pub fn find_new_pairs(&self, aabbs: FatAabbs, changed: &[u32], mut offer: impl FnMut(u32, u32) -> bool) {
+        let key = |slot: &u32| (aabbs.now[*slot as usize].body, aabbs.now[*slot as usize].kind);
+        let mut groups = changed.chunk_by(|a, b| key(a) == key(b)).flat_map(|parts| parts.chunks(PARTS_AT_ONCE));
+        let mut near = Vec::new();
+        groups.all(|parts| {
+            if parts.len() < FEWEST_PARTS || !self.list_near(aabbs, parts, &mut near) {
+                return parts.iter().all(|slot| self.search_for(aabbs, *slot, |other| offer(*slot, other)));
             }
+            let is_new = |slot: u32, other: u32| {
+                let [own, other] = [slot, other].map(|slot| aabbs.leaf(slot as usize));
+                own.is_new_pair(&other)
+            };
+            near.iter().all(|&other| parts.iter().all(|&slot| !is_new(slot, other) || offer(slot, other)))
         });
+    }
+
+    /// The trees in which a collider may have partners. A fixed one, unless it is a sensor, has none among the fixed.
+    fn searched_for(&self, aabb: &Aabb) -> &[Tree<L, Leaves<L>>] {
+        match aabb.kind {
+            kind if kind == BodyType::None.word() => &[],
+            kind if kind == BodyType::Fixed.word() => &self.0[..1],
+            _ => &self.0,
+        }
+    }
+
+    /// Lists all that could pair with any of some parts of one body, unless that is more than `MOST_NEAR`.
+    fn list_near(&self, aabbs: FatAabbs, parts: &[u32], near: &mut Vec<u32>) -> bool {
+        let mut filter = aabbs.filters[parts[0] as usize];
+        for each in parts.iter().map(|slot| &aabbs.filters[*slot as usize]) {
+            filter.memberships |= each.memberships;
+            filter.partners |= each.partners;
+        }
+        let whole = union(parts.iter().map(|slot| &aabbs.now[*slot as usize]));
+        near.clear();
+        let mut add = |other| {
+            near.push(other);
+            near.len() <= MOST_NEAR
+        };
+        self.search(&Leaves { now: whole, before: VOID }, &filter, &mut add)
+    }
+
+    fn search_for(&self, aabbs: FatAabbs, slot: u32, mut offer: impl FnMut(u32) -> bool) -> bool {
+        let own = aabbs.leaf(slot as usize);
+        self.search(&own, &aabbs.filters[slot as usize], &mut offer)
+    }
+
+    #[inline(always)]
+    fn search(&self, own: &Leaves<Scalar>, filter: &ColliderFilter, offer: &mut impl FnMut(u32) -> bool) -> bool {
+        let trees = self.searched_for(&own.now);
+        vectorized!(L, {
+            let own = Leaves { before: splat::<L, _>(&own.before), now: splat::<L, _>(&own.now) };
+            let query = NewPairs { own, filter: splat::<L, _>(filter) };
+            for tree in trees {
+                if !tree.search_while(&query, offer) {
+                    return false;
+                }
+            }
+            true
+        })
     }
 }

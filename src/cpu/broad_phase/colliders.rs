@@ -1,6 +1,7 @@
 //! What this step's broad phase knows of every collider, for the later phases.
 
 use crate::physics::{self, Aabb, AabbChange, Activity, Collider, Pair, Quadword, Trajectory, WorldCollider};
+use crate::simd::{Scalar, prefetch};
 
 /// The broad phase's results. Every slice but `geometry` is indexed by collider slot.
 #[derive(Clone, Copy)]
@@ -25,6 +26,31 @@ impl Colliders<'_> {
         let Self { aabb_changes, geometry, fat_aabbs: next_fat_aabbs, world: world_colliders, .. } = *self;
         let tables = physics::SurvivesTables { aabb_changes, geometry, next_fat_aabbs, world_colliders };
         physics::survives(&tables, pair, !geometry.is_empty())
+    }
+
+    pub fn is_with_triangle(&self, pair: &Pair) -> bool {
+        pair.axis != 0 && physics::is_whole_mesh::<Scalar>(&self.world[pair.b as usize], 0)
+    }
+
+    /// The triangle is counted from one.
+    #[inline(always)]
+    pub fn prefetch_triangle(&self, shape: u32, triangle: u32) {
+        let first =
+            self.geometry.as_ptr().wrapping_add(physics::triangle_start::<Scalar>(shape, triangle - 1) as usize);
+        prefetch(first);
+        prefetch(first.wrapping_add(2));
+    }
+
+    /// Whether they outgrow the processor's caches, so that prefetching pays.
+    #[inline(always)]
+    pub fn are_many(&self) -> bool {
+        self.world.len() > 16_384
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch(self.world.as_ptr().wrapping_add(slot as usize));
+        prefetch(self.fat_aabbs.as_ptr().wrapping_add(slot as usize));
     }
 
     pub fn is_awake(&self, pair: &Pair) -> bool {

@@ -163,8 +163,9 @@ fn update_page<L: Lanes>(inputs: &Inputs, outputs: Outputs) {
             }
             let mut aabb = load_run::<L, Aabb>(&old_aabbs[first..]);
             let was_vacant = L::bits(L::equal_words(aabb.kind, L::splat_word(BodyType::None.word())));
-            let reach = physics::hull_reach_in_lanes::<L>(geometry, L::splat_mask(true), world.shape);
-            let change = physics::update_fat_aabb(&mut aabb, &world, reach, &pose, &trajectory, filter.flags, activity);
+            let bounds = physics::core_bounds_in_lanes::<L>(geometry, L::splat_mask(true), &world, &pose);
+            let change =
+                physics::update_fat_aabb(&mut aabb, &world, &bounds, &pose, &trajectory, filter.flags, activity);
 
             store_run::<L, _>(cells(&mut world_colliders[offset..]), &world);
             store_run::<L, _>(cells(&mut trajectories[offset..]), &trajectory);
@@ -181,6 +182,7 @@ fn update_page<L: Lanes>(inputs: &Inputs, outputs: Outputs) {
                 let gained = now.difference(std::mem::replace(&mut activities[at], now));
                 task.has_roused |= gained.contains(Activity::AWAKE) & (was_vacant >> lane & 1 == 0);
                 task.activity |= now;
+                task.awake += usize::from(now.contains(Activity::AWAKE));
                 aabb_changes[at] = AabbChange::from_word(lane_words::<L>(&change)[lane]);
             }
             task.changed.extend(each_lane(changed).map(|lane| (first + lane) as u32));

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::dependents::Dependents;
 use super::hooks::ColliderSearch;
+use super::lined::{Lined, lined};
 use super::pages::{COLLIDERS_PER_PAGE, Pages, marked_new};
 use super::threads::least_per_task;
 use crate::physics::{
@@ -31,6 +32,8 @@ struct Task {
     found: Vec<Pair>,
     /// The union of the activities of the colliders that were updated.
     activity: Activity,
+    /// How many of them are awake.
+    awake: usize,
     /// Which of them are immovable.
     immovables: RunBits,
     /// Whether any that may have pairs has become awake.
@@ -41,6 +44,7 @@ impl Task {
     fn restart(&mut self, page: usize) {
         self.changed.clear();
         self.found.clear();
+        self.awake = 0;
         (self.page, self.activity, self.immovables, self.has_roused) = (page, Activity::empty(), 0, false);
     }
 }
@@ -60,11 +64,11 @@ struct Seen {
 
 pub struct BroadPhase<L: Lanes> {
     /// The fat AABBs as of the last broad phase that succeeded.
-    fat_aabbs: Vec<Aabb>,
-    next_fat_aabbs: Vec<Aabb>,
-    world_colliders: Vec<WorldCollider>,
+    fat_aabbs: Lined<Aabb>,
+    next_fat_aabbs: Lined<Aabb>,
+    world_colliders: Lined<WorldCollider>,
     aabb_changes: Vec<AabbChange>,
-    trajectories: Vec<Trajectory>,
+    trajectories: Lined<Trajectory>,
     activities: Vec<Activity>,
     /// Found only once some pair has clearance.
     drifts: Vec<u32>,
@@ -79,14 +83,14 @@ pub struct BroadPhase<L: Lanes> {
 }
 
 impl<L: Lanes> BroadPhase<L> {
-    pub fn new(fat_aabbs: Vec<Aabb>) -> Self {
+    pub fn new(fat_aabbs: &[Aabb]) -> Self {
         Self {
-            trees: ColliderTrees::new(&fat_aabbs),
-            fat_aabbs,
-            next_fat_aabbs: Vec::new(),
-            world_colliders: Vec::new(),
+            trees: ColliderTrees::new(fat_aabbs),
+            fat_aabbs: lined(fat_aabbs),
+            next_fat_aabbs: lined(&[]),
+            world_colliders: lined(&[]),
             aabb_changes: Vec::new(),
-            trajectories: Vec::new(),
+            trajectories: lined(&[]),
             activities: Vec::new(),
             drifts: Vec::new(),
             owners: Vec::new(),
@@ -123,6 +127,11 @@ impl<L: Lanes> BroadPhase<L> {
         // A step that was refused has left these in the trees as they would have become.
         dirty.extend(self.tasks.iter().flat_map(|task| &task.changed).map(|slot| *slot as usize));
         self.trees.note_rewound(&self.fat_aabbs, dirty);
+    }
+
+    /// As of the last broad phase.
+    pub fn awake_colliders(&self) -> usize {
+        self.tasks.iter().map(|task| task.awake).sum()
     }
 
     pub fn awake_pages(&self) -> &[usize] {
@@ -246,21 +255,20 @@ impl<L: Lanes> BroadPhase<L> {
         };
         let ordering = physics::NewPairTables { next_fat_aabbs, world_colliders };
         let total = AtomicUsize::new(0);
-        tasks.par_iter_mut().with_min_len(least_per_task(threaded)).for_each(|task| {
+        tasks.par_iter_mut().with_min_len(least_per_task(threaded)).with_max_len(1).for_each(|task| {
             let mut reported = 0;
-            for &slot in task.changed.iter().take_while(|_| total.load(Relaxed) <= limit) {
-                trees.find_new_pairs(aabbs, slot, |other| {
-                    // When both colliders have moved, both find the pair.
-                    let is_own = aabb_changes[other as usize].is_empty() || slot < other;
-                    if is_own && physics::may_collide(&filters, slot, other, scene.has_joints()) {
-                        task.found.push(physics::new_pair(&ordering, slot, other));
-                    }
-                });
+            trees.find_new_pairs(aabbs, &task.changed, |slot, other| {
+                // When both colliders have moved, both find the pair.
+                let is_own = aabb_changes[other as usize].is_empty() || slot < other;
+                if is_own && physics::may_collide(&filters, slot, other, scene.has_joints()) {
+                    task.found.push(physics::new_pair(&ordering, slot, other));
+                }
                 if task.found.len() >= reported + REPORT_EVERY {
                     total.fetch_add(task.found.len() - reported, Relaxed);
                     reported = task.found.len();
                 }
-            }
+                total.load(Relaxed) <= limit
+            });
             total.fetch_add(task.found.len() - reported, Relaxed);
         });
         total.into_inner()

@@ -7,8 +7,10 @@ use rayon::prelude::*;
 use super::BroadPhase;
 use crate::cpu::pages::Pages;
 use crate::cpu::threads::least_per_task;
-use crate::physics::{self, Axes, MESH_HEADER_QUADWORDS, MeshNode, Pair, Quadword, Scene, SweptAabb, TriangleSearch};
-use crate::simd::{Four, Lanes, Scalar, each_lane, first_lanes, gather_quadwords, mask_of, splat, words_from};
+use crate::physics::{self, Axes, MeshNode, Pair, Quadword, Scene, SweptAabb, TriangleSearch};
+use crate::simd::{
+    Four, Lanes, Scalar, each_lane, first_lanes, gather_quadwords, mask_of, prefetch, splat, words_from,
+};
 
 /// Searches to a task.
 const SEARCHES: usize = 32;
@@ -92,12 +94,25 @@ impl<'a> Descent<'a> {
             0 => Four::bits(physics::swept_aabb_overlaps(before, low, high)),
             _ => Four::bits(physics::swept_aabb_encloses(before, low, high)),
         });
-        for lane in each_lane(present & !known & Four::bits(physics::swept_aabb_overlaps(&self.now, low, high))) {
-            let start = first + ((lane as u32) << (2 * level));
-            match level {
-                0 => found.push(Pair { axis: start + 1, ..self.pair }),
-                _ => self.visit(level - 1, start, found),
-            }
+        let hits = present & !known & Four::bits(physics::swept_aabb_overlaps(&self.now, low, high));
+        let starts = || each_lane(hits).map(|lane| first + ((lane as u32) << (2 * level)));
+        if level == 0 {
+            return found.extend(starts().map(|start| Pair { axis: start + 1, ..self.pair }));
+        }
+        for start in starts() {
+            prefetch(
+                self.geometry.as_ptr().wrapping_add(self.place(level - 1, start) as usize).cast::<[Quadword; 13]>(),
+            );
+        }
+        starts().for_each(|start| self.visit(level - 1, start, found));
+    }
+
+    /// The first quadword of the node of a level that starts with a triangle.
+    #[inline(always)]
+    fn place(&self, level: u32, triangle: u32) -> u32 {
+        match level {
+            0 => physics::triangle_start::<Scalar>(self.shape, triangle),
+            _ => physics::mesh_level_start(self.geometry, self.shape, level) + 2 * (triangle >> (2 * level)),
         }
     }
 
@@ -108,15 +123,14 @@ impl<'a> Descent<'a> {
             let [x, y, z, _] = gather_quadwords::<Four>(self.geometry, mask_of::<Four>(present), indices);
             [x, y, z].map(Four::from_bits)
         };
+        let start = self.place(level, first);
         if level == 0 {
-            let start = physics::geometry_of::<Scalar>(self.shape) + MESH_HEADER_QUADWORDS + 3 * first;
             return physics::leaf_node(&Axes {
                 x: vectors(start, 3),
                 y: vectors(start + 1, 3),
                 z: vectors(start + 2, 3),
             });
         }
-        let start = physics::mesh_level_start(self.geometry, self.shape, level) + 2 * (first >> (2 * level));
         MeshNode { low: vectors(start, 2), high: vectors(start + 1, 2) }
     }
 }

@@ -11,8 +11,8 @@ use crate::physics::{
     ShapeType, WorldCollider,
 };
 use crate::simd::{
-    LaneRefs, Lanes, MAX_WIDTH, Scalar, cells, each_lane, extract, first_lanes, gather, insert, lane_floats, mask_of,
-    vectorized, words_from,
+    LaneRefs, Lanes, MAX_WIDTH, Scalar, cells, extract, first_lanes, gather, insert, lane_floats, mask_of, vectorized,
+    words_from,
 };
 
 /// A pair that awaits its full test.
@@ -91,30 +91,15 @@ fn renew_manifolds<L: Lanes>(
     let contact_in = |lane: usize| &contacts[indices[lane.min(indices.len() - 1)] as usize];
     vectorized!(L, {
         let stored = LaneRefs::<L, ManifoldContact, _>::new(contact_in);
-        let Contact { collider_a, collider_b, .. } = stored.load().contact;
+        let ManifoldContact { contact: Contact { collider_a, collider_b, .. }, manifold: old } = stored.load();
         let (a, b) = (gather::<L, _>(colliders.world, &collider_a), gather::<L, _>(colliders.world, &collider_b));
-        for lane in each_lane(present & L::bits(physics::may_keep_points(&found.origin, &a, &b))) {
-            keep_points(found, lane, &contact_in(lane).get(), colliders);
-        }
+        physics::keep_points_in_lanes(mask_of::<L>(present), found, &old, &a, &b);
         let ManifoldCollision { origin, points, .. } = *found;
-        let manifold = Manifold {
-            origin,
-            points,
-            impulses: physics::inherited_impulses(&stored.load().manifold, &origin, &points),
-        };
+        let manifold = Manifold { origin, points, impulses: physics::inherited_impulses(&old, &origin, &points) };
         let ended = L::bits(L::equal_words(physics::point_count(&origin), L::splat_word(0)));
         stored.store_part::<Manifold>(offset_of!(ManifoldContact, manifold), present & !ended, &manifold);
         ended
     })
-}
-
-#[inline(never)]
-fn keep_points<L: Lanes>(found: &mut ManifoldCollision<L>, lane: usize, old: &ManifoldContact, colliders: &Colliders) {
-    let mut own = extract::<L, ManifoldCollision>(found, lane);
-    let [a, b] = [old.contact.collider_a, old.contact.collider_b].map(|slot| &colliders.world[slot as usize]);
-    physics::keep_points(&mut own, &old.manifold, a, b);
-    insert::<L, _>(&mut found.points, lane, &own.points);
-    insert::<L, _>(&mut found.origin, lane, &own.origin);
 }
 
 /// Gives their clearance to the pairs at `indices` that a cheap test shows to be apart, and takes them off the list.

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use bytemuck::Zeroable;
 
-use super::{Colliders, Keys, Lists, first_contact, push_lanes};
+use super::{Colliders, Keys, Lists, first_contact, look_ahead, look_ahead_apart, push_lanes};
 use crate::cpu::contact_list::ContactList;
 use crate::physics::{self, Manifold, ManifoldCollision, ManifoldContact, Pair};
 use crate::simd::{
@@ -27,12 +27,15 @@ pub fn update<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Col
 fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, lists: &mut Lists) {
     vectorized!(L, {
         for first in (0..list.contacts.len()).step_by(L::WIDTH) {
+            look_ahead::<L, _>(&list.contacts, first, colliders);
             let manifold = load_run::<L, ManifoldContact>(&list.contacts[first..]);
             let mut keys =
                 Keys::<L>::new(manifold.contact.collider_a, manifold.contact.collider_b, list.contacts.len() - first);
             keys.drop_ended(colliders, 0, first, &mut lists.ended_contacts);
             let (a, b) = (gather::<L, _>(colliders.world, &keys.a), gather::<L, _>(colliders.world, &keys.b));
-            let recycled = physics::can_recycle(&manifold.manifold.origin, &physics::relative_pose(&a, &b), &a);
+            let is_spare = physics::was_spare(&manifold.contact, &manifold.manifold.origin);
+            let recycled =
+                physics::can_recycle(&manifold.manifold.origin, &physics::relative_pose(&a, &b), &a, is_spare);
             let others = keys.alive & !L::bits(physics::are_cuboids(&a, &b));
             if others != 0 {
                 keys.drop_triangles(
@@ -49,6 +52,7 @@ fn triage<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Collide
         }
 
         for first in (0..list.apart.len()).step_by(L::WIDTH) {
+            look_ahead_apart::<L>(&list.apart, first, colliders);
             let pairs = &mut list.apart[first..];
             let (mut keys, new) = Keys::<L>::of_apart(pairs);
             keys.drop_ended(colliders, new, first, &mut lists.ended_apart);

@@ -73,7 +73,7 @@ fn take_from_list<L: Lanes, T: Stored>(
 type Candidate = (Pair, usize);
 
 /// The arguments of a search for a time of impact, for a pair in each lane.
-struct Motions<L: Lanes> {
+pub struct Motions<L: Lanes> {
     colliders: [WorldCollider<L>; 2],
     trajectories: [Trajectory<L>; 2],
     axes: L::U,
@@ -90,19 +90,25 @@ impl<L: Lanes> Motions<L> {
             axes: words_from::<L>(|lane| pair(lane).axis),
         }
     }
+
+    /// Those of these lanes whose pairs may meet in this step.
+    #[inline(never)]
+    pub fn needing_toi(chunk: &[Candidate], lanes: u32, colliders: &Colliders) -> u32 {
+        vectorized!(L, {
+            let Self { colliders: [a, b], trajectories: [of_a, of_b], axes } = Self::of(chunk, colliders);
+            let active = mask_of::<L>(lanes);
+            L::bits(physics::needs_toi_in_lanes(colliders.geometry, active, &a, &of_a, &b, &of_b, axes)) & lanes
+        })
+    }
 }
 
 /// The candidates that may meet in this step.
 fn needing_toi<L: Lanes>(candidates: &[Candidate], colliders: &Colliders) -> Vec<Candidate> {
     let mut needing = Vec::new();
-    vectorized!(L, {
-        for chunk in candidates.chunks(L::WIDTH) {
-            let Motions { colliders: [a, b], trajectories: [of_a, of_b], axes } = Motions::<L>::of(chunk, colliders);
-            let active = mask_of::<L>(first_lanes::<L>(chunk.len()));
-            let lanes = L::bits(physics::needs_toi_in_lanes(colliders.geometry, active, &a, &of_a, &b, &of_b, axes));
-            needing.extend(each_lane(lanes & L::bits(active)).map(|lane| chunk[lane]));
-        }
-    });
+    for chunk in candidates.chunks(L::WIDTH) {
+        let lanes = Motions::<L>::needing_toi(chunk, first_lanes::<L>(chunk.len()), colliders);
+        needing.extend(each_lane(lanes).map(|lane| chunk[lane]));
+    }
     needing
 }
 

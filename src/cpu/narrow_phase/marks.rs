@@ -8,22 +8,30 @@ use super::seams::buried_among;
 use super::surfaces::{Place, contact_at, places_in};
 use crate::cpu::least_per_task;
 use crate::cpu::pages::Pages;
-use crate::physics::{CONTACT_BURIED, CONTACT_LANDING, NONE, Step};
+use crate::physics::{CONTACT_BURIED, CONTACT_LANDING, DirtySet, NONE, Step};
+
+/// With fewer, a task is over before another thread could have taken it.
+const GROUPS_PER_TASK: usize = 16;
 
 /// Returns whether any contact is a landing.
 pub fn mark_surfaces(pages: &mut Pages, colliders: &Colliders, step: &Step) -> bool {
     let least = least_per_task(pages.threaded);
     let in_page = |(page, contents)| places_in(page as u32, contents, colliders, step);
-    let mut places: Vec<Place> = pages.busy.par_iter().enumerate().with_min_len(least).flat_map_iter(in_page).collect();
-    let mut on_dynamic: Vec<Place> = places.extract_if(.., |place| place.partner != NONE).collect();
+    let by_page: Vec<Vec<Place>> = pages.busy.par_iter().enumerate().with_min_len(least).map(in_page).collect();
+    let places = by_page.iter().flatten().copied();
 
-    // Most movers come first in their pairs, so these sorts find little to do.
-    let movers = groups_of(&mut places, |place| place.mover);
+    let mut near_seams = DirtySet::default();
+    near_seams.extend(places.clone().filter(|place| place.may_be_buried).map(|place| place.mover as usize));
+    let is_near_seam = |place: &Place| place.partner == NONE && near_seams.contains(place.mover as usize);
+    let mut at_seams: Vec<Place> = places.clone().filter(is_near_seam).collect();
+    // Most movers come first in their pairs, so this sort finds little to do.
+    let movers = groups_of(&mut at_seams, |place| place.mover);
     let among = |places| buried_among(places, &pages.busy, colliders);
+    let least = least.max(GROUPS_PER_TASK);
     let buried: Vec<Place> = movers.into_par_iter().with_min_len(least).flat_map_iter(among).collect();
-    places.retain(|place| place.may_land);
-    places.append(&mut on_dynamic);
-    let bodies = groups_of(&mut places, |place| colliders.world[place.mover as usize].body);
+
+    let mut coming_down: Vec<Place> = places.filter(|place| place.may_land).collect();
+    let bodies = groups_of(&mut coming_down, |place| colliders.world[place.mover as usize].body);
     let among = |places| landings_among(places, &pages.busy, colliders, step);
     let landings: Vec<Place> = bodies.into_par_iter().with_min_len(least).flat_map_iter(among).collect();
 

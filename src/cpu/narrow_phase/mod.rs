@@ -25,7 +25,10 @@ use super::least_per_task;
 use super::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{self, AabbChange, Contact, Pair, PairState, Step};
-use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, words_from};
+use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, prefetch_run, words_from};
+
+/// In pairs.
+const PREFETCH_DISTANCE: usize = 16;
 
 /// Indices into a contact list, gathered while it is read and acted on afterwards.
 #[derive(Default)]
@@ -37,6 +40,7 @@ struct Lists {
     /// The undecided contacts that are not between two cuboids.
     convex_contacts: Vec<u32>,
     convex_apart: Vec<u32>,
+    due: Vec<distant::Due>,
     survivors: Survivors,
 }
 
@@ -45,7 +49,7 @@ thread_local! {
 }
 
 pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step: &Step, any_asleep: bool) {
-    pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).for_each(|page| {
+    pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).with_max_len(1).for_each(|page| {
         fast::forget_times_of_impact(page);
         if colliders.any_changed {
             let ended = page
@@ -59,13 +63,13 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step:
             page.points.deactivate(colliders.activities);
             page.manifolds.deactivate(colliders.activities);
         }
-        if page.awake_pairs() == 0 {
+        if !page.has_awake_pairs() {
             return;
         }
         LISTS.with_borrow_mut(|lists| {
             lists.survivors.forget();
             if page.has_clearances {
-                distant::update(&mut page.manifolds, colliders, &mut lists.survivors);
+                distant::update::<L>(&mut page.manifolds, colliders, lists);
             }
             let mut fast_pairs = Vec::new();
             if colliders.any_fast {
@@ -175,6 +179,23 @@ impl<L: Lanes> Keys<L> {
                 self.alive &= !(1 << lane);
             }
         }
+    }
+}
+
+/// Starts to bring in the contacts that come a few groups after `first`, and the second colliders of nearer ones.
+#[inline(always)]
+fn look_ahead<L: Lanes, T: Stored>(contacts: &[T], first: usize, colliders: &Colliders) {
+    if colliders.are_many() {
+        prefetch_run::<L, T>(contacts, first + 2 * PREFETCH_DISTANCE);
+        let nearer = contacts.iter().skip(first + PREFETCH_DISTANCE).take(L::WIDTH);
+        nearer.for_each(|each| colliders.prefetch(each.contact().collider_b));
+    }
+}
+
+#[inline(always)]
+fn look_ahead_apart<L: Lanes>(pairs: &[Pair], first: usize, colliders: &Colliders) {
+    if colliders.are_many() {
+        pairs.iter().skip(first + PREFETCH_DISTANCE).take(L::WIDTH).for_each(|pair| colliders.prefetch(pair.b));
     }
 }
 

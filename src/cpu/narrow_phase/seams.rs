@@ -10,17 +10,6 @@ use crate::physics::{self, NONE, Planes, Surface};
 /// Those of one mover's contacts that are at a seam.
 pub fn buried_among(places: &[Place], pages: &[Page], colliders: &Colliders) -> Vec<Place> {
     let Colliders { geometry, trajectories, world: world_colliders, .. } = *colliders;
-    let may_be_buried = |place: &Place| {
-        let page = &pages[place.page as usize];
-        let manifold = (place.index as usize).checked_sub(page.points.contacts.len());
-        manifold.is_none_or(|index| {
-            let pair = page.manifolds.contacts[index].pair();
-            physics::may_be_buried(&physics::MayBeBuriedTables { geometry, world_colliders }, pair.b, pair.axis)
-        })
-    };
-    if !places.iter().any(may_be_buried) {
-        return Vec::new();
-    }
     let surfaces: Vec<Surface> = places.iter().map(|place| surface_at(pages, colliders, *place)).collect();
     let mut planes = Planes { at: [Surface { mover: NONE, ..Zeroable::zeroed() }; _] };
     let ranking = physics::IsBetterPlaneTables { geometry, trajectories, world_colliders };
@@ -31,6 +20,6 @@ pub fn buried_among(places: &[Place], pages: &[Page], colliders: &Colliders) -> 
         }
     }
     let tables = physics::IsAtSeamTables { geometry, trajectories, world_colliders };
-    let is_buried = |place, surface| may_be_buried(place) && physics::is_at_seam(&tables, surface, &planes);
+    let is_buried = |place: &Place, surface| place.may_be_buried && physics::is_at_seam(&tables, surface, &planes);
     places.iter().zip(&surfaces).filter_map(|(place, surface)| is_buried(place, surface).then_some(*place)).collect()
 }

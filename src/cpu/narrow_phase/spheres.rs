@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{Colliders, Keys, Lists, first_contact, push_lanes};
+use super::{Colliders, Keys, Lists, first_contact, look_ahead, look_ahead_apart, push_lanes};
 use crate::cpu::contact_list::ContactList;
 use crate::physics::{self, Pair, PointContact, PointManifold, SPECULATIVE_DISTANCE};
 use crate::simd::{Lanes, each_lane, gather, lane_floats, load_run, vectorized};
@@ -12,6 +12,7 @@ pub fn update<L: Lanes>(list: &mut ContactList<PointContact>, colliders: &Collid
     let pairs = list.apart.len();
     vectorized!(L, {
         for first in (0..contacts).step_by(L::WIDTH) {
+            look_ahead::<L, _>(&list.contacts, first, colliders);
             let contact = load_run::<L, PointContact>(&list.contacts[first..]).contact;
             let mut keys = Keys::<L>::new(contact.collider_a, contact.collider_b, contacts - first);
             keys.drop_ended(colliders, 0, first, &mut lists.ended_contacts);
@@ -27,6 +28,7 @@ pub fn update<L: Lanes>(list: &mut ContactList<PointContact>, colliders: &Collid
         }
 
         for first in (0..pairs).step_by(L::WIDTH) {
+            look_ahead_apart::<L>(&list.apart, first, colliders);
             let (mut keys, new) = Keys::<L>::of_apart(&mut list.apart[first..pairs]);
             keys.drop_ended(colliders, new, first, &mut lists.ended_apart);
             let (found, near) = collide(&keys, colliders);

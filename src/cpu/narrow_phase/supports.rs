@@ -11,7 +11,7 @@ use crate::physics::{self, CONTACT_BURIED, Claims, ColliderFilter, Election, FEW
 use crate::simd::{LaneRefs, Lanes, Scalar, extract, gather, vectorized};
 
 pub fn elect_supports<L: Lanes>(pages: &mut Pages, colliders: &Colliders, filters: &[ColliderFilter]) {
-    let lists = pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded));
+    let lists = pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).with_max_len(1);
     lists.map(|page| &mut page.manifolds).for_each(|list| {
         list.recall_idle();
         if list.contacts.len() > FEW_TRIANGLES as usize {

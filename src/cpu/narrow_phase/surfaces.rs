@@ -16,14 +16,17 @@ pub struct Place {
     /// The obstacle's body, or `NONE` if that is immovable.
     pub partner: u32,
     pub may_land: bool,
+    pub may_be_buried: bool,
 }
 
-/// The places of a page's surfaces, by mover.
+/// The places of a page's surfaces, by mover if any may be buried.
 pub fn places_in(page: u32, Page { points, manifolds, .. }: &Page, colliders: &Colliders, step: &Step) -> Vec<Place> {
     let mut places = Vec::new();
     add_places(&mut places, page, 0, &points.contacts, colliders, step);
     add_places(&mut places, page, points.contacts.len() as u32, &manifolds.contacts, colliders, step);
-    places.sort_unstable_by_key(|place| place.mover);
+    if places.iter().any(|place| place.may_be_buried) {
+        places.sort_unstable_by_key(|place| place.mover);
+    }
     places
 }
 
@@ -35,16 +38,26 @@ fn add_places(
     colliders: &Colliders,
     step: &Step,
 ) {
-    let Colliders { activities, trajectories, has_compounds, .. } = *colliders;
-    for (index, contact) in (first..).zip(list.iter().map(Stored::contact)) {
+    let Colliders { activities, trajectories, has_compounds, geometry, world: world_colliders, .. } = *colliders;
+    let burial = physics::MayBeBuriedTables { geometry, world_colliders };
+    for (index, stored) in (first..).zip(list) {
+        let contact = stored.contact();
         let [a, b] = [contact.collider_a, contact.collider_b].map(|slot| activities[slot as usize].word());
         let mover = physics::mover_of::<Scalar>(contact, a, b);
         if mover != NONE {
             let may_land = physics::may_land(trajectories, step, contact);
-            places.push(Place { mover, page, index, partner: NONE, may_land });
+            let may_be_buried = physics::may_be_buried(&burial, contact.collider_b, stored.pair().axis);
+            places.push(Place { mover, page, index, partner: NONE, may_land, may_be_buried });
         } else if has_compounds && physics::may_land(trajectories, step, contact) {
             let sides = [(contact.collider_a, contact.body_b), (contact.collider_b, contact.body_a)];
-            places.extend(sides.map(|(mover, partner)| Place { mover, page, index, partner, may_land: true }));
+            places.extend(sides.map(|(mover, partner)| Place {
+                mover,
+                page,
+                index,
+                partner,
+                may_land: true,
+                may_be_buried: false,
+            }));
         }
     }
 }

@@ -34,7 +34,7 @@ impl Survivors {
             return true;
         }
         let (own, mesh, aabbs) = (a % COLLIDERS_PER_PAGE, &colliders.world[b], colliders.fat_aabbs);
-        let is_triangle = pair.axis != 0 && physics::is_whole_mesh::<Scalar>(mesh, 0);
+        let is_triangle = colliders.is_with_triangle(pair);
         if !is_triangle || self.meshes[own] != pair.b {
             let outlasts = physics::outlasts::<Scalar>(change.word(), &aabbs[a], &aabbs[b]);
             if !is_triangle || !outlasts {

@@ -25,6 +25,9 @@ pub const ALL_COLOURS: usize = OVERFLOW_COLOUR as usize + 1;
 /// The prefetch distance for bodies, in constraints. Constraints are prefetched twice as far ahead.
 const PREFETCH_DISTANCE: usize = 16;
 
+/// The cost of a block, in point contacts. A smaller one is not worth a worker's while.
+const BLOCK_COSTS: Range<usize> = 32..2048;
+
 /// All constraints of one type.
 pub struct Blocks<L: Lanes, F: Constraint> {
     /// The constraints, sorted by colour. Each appears once, which keeps the blocks' writes apart.
@@ -86,11 +89,10 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
         let total = start(ALL_COLOURS);
         self.overflow = start(OVERFLOW_COLOUR as usize)..total;
 
-        // A few blocks of each colour for each worker.
-        let size = (total / (32 * workers)).next_power_of_two().clamp(64 / F::COST, 2048 / F::COST);
         let mut used = 0;
         for colour in 0..ALL_COLOURS {
             let first_block = used;
+            let size = block_size::<L, F>(start(colour + 1) - start(colour), workers);
             for first in (start(colour)..start(colour + 1)).step_by(size) {
                 if used == self.blocks.len() {
                     self.blocks.push(Mutex::new(Block {
@@ -116,6 +118,14 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
         }
     }
 
+    /// The blocks of a colour, each with the address of its middle constraint.
+    pub fn middles(&self, colour: usize) -> impl Iterator<Item = (usize, Address)> {
+        self.colours[colour].clone().map(|block| {
+            let Range { start, end } = lock(&self.blocks[block]).addresses;
+            (block, self.addresses[start.midpoint(end)])
+        })
+    }
+
     pub fn solved(&self) -> &[Address] {
         &self.addresses[..self.overflow.end]
     }
@@ -123,6 +133,12 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
     pub fn overflow(&self) -> &[Address] {
         &self.addresses[self.overflow.clone()]
     }
+}
+
+/// How many of a colour's `count` constraints go in each block: as many for each worker, in whole groups of lanes.
+fn block_size<L: Lanes, F: Constraint>(count: usize, workers: usize) -> usize {
+    let blocks = count.div_ceil(BLOCK_COSTS.end / F::COST).max(1).next_multiple_of(workers);
+    count.div_ceil(blocks).max(BLOCK_COSTS.start / F::COST).next_multiple_of(L::WIDTH)
 }
 
 /// Lanes past the last address repeat it; they are solved like the rest, and never stored.
@@ -142,7 +158,9 @@ fn prefetch_contacts<L: Lanes, F: Constraint>(contacts: &[Disjoint<F>], addresse
     for address in addresses.iter().skip(first).take(L::WIDTH) {
         let place = contacts[address.page as usize].as_ptr().wrapping_add(address.index as usize);
         prefetch(place);
-        prefetch(place.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+        if !size_of::<F>().is_multiple_of(64) {
+            prefetch(place.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+        }
     }
 }
 

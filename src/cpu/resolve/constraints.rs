@@ -213,7 +213,7 @@ impl Constraint for ManifoldContact {
     ) {
         let [start_a, start_b] = colliders_of(shared.world_colliders, contact);
         let [a, b] = shared.solver_bodies([&contact.body_a, &contact.body_b], overflow);
-        *prepared = physics::prepare_manifold(
+        physics::prepare_manifold(
             &shared.step,
             contact,
             manifold,
@@ -222,6 +222,7 @@ impl Constraint for ManifoldContact {
             &a,
             &b,
             most_points(K::FORM),
+            prepared,
         );
     }
 

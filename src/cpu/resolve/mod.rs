@@ -15,6 +15,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use blocks::Blocks;
+use bytemuck::Zeroable;
 use colouring::Address;
 pub use colouring::Colouring;
 use constraints::Constraint;
@@ -23,6 +24,7 @@ use overflow::Overflow;
 use shared::Shared;
 
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
+use super::lined::{Lined, lined};
 use super::pages::{Page, Pages};
 use super::scheduler::StageScheduler;
 use crate::Stage;
@@ -61,7 +63,7 @@ enum ConstraintWork {
 #[derive(Clone, Copy)]
 enum Work {
     Bodies(BodyWork),
-    /// A stage over constraints, whose tasks index `Solver::tasks`.
+    /// A stage over constraints, whose tasks are blocks.
     Constraints(ConstraintWork),
     MergeOverflow,
 }
@@ -71,6 +73,8 @@ enum Work {
 struct Task {
     constraint: ConstraintType,
     block: usize,
+    /// Roughly how far through the bodies its own lie, as a share of 2^32.
+    place: u32,
 }
 
 pub struct Solver<L: Lanes> {
@@ -78,8 +82,10 @@ pub struct Solver<L: Lanes> {
     points: Blocks<L, PointContact>,
     manifolds: Blocks<L, ManifoldContact>,
     joints: Blocks<L, JointState>,
-    /// Every block, by colour.
+    /// Every block by colour and then by place, so that a worker keeps to the same bodies in each stage.
     tasks: Vec<Task>,
+    /// The same by place alone, for the stages that can take a region through all its colours while it is in the cache.
+    tasks_by_place: Vec<Task>,
     colour_tasks: [Range<usize>; blocks::ALL_COLOURS],
     overflow: Overflow,
     overflow_changes: Vec<Velocity>,
@@ -88,8 +94,9 @@ pub struct Solver<L: Lanes> {
     dirty_blocks: Vec<usize>,
     /// By slot, whether a body is in a bouncy hit. All false between substeps.
     is_hit: Vec<bool>,
-    bodies: Aligned<SolverBody>,
-    travels: Aligned<Velocity>,
+    /// The records of a body that the step skips hold zeros, in these two.
+    bodies: Lined<SolverBody>,
+    travels: Lined<Velocity>,
     least_moments: Vec<f32>,
     stages: Vec<(Work, Range<usize>)>,
     scheduler: StageScheduler,
@@ -109,14 +116,15 @@ impl<L: Lanes> Solver<L> {
             manifolds: Blocks::new(),
             joints: Blocks::new(),
             tasks: Vec::new(),
+            tasks_by_place: Vec::new(),
             colour_tasks: Default::default(),
             overflow: Overflow::default(),
             overflow_changes: Vec::new(),
             body_blocks: Vec::new(),
             dirty_blocks: Vec::new(),
             is_hit: Vec::new(),
-            bodies: Aligned(Vec::new()),
-            travels: Aligned(Vec::new()),
+            bodies: lined(&[]),
+            travels: lined(&[]),
             least_moments: Vec::new(),
             stages: Vec::new(),
             scheduler: StageScheduler::default(),
@@ -140,7 +148,9 @@ impl<L: Lanes> Solver<L> {
         self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
         self.dirty_blocks.clear();
         self.dirty_blocks.extend(scene.dirty_bodies.runs());
-        let contacts = |page: &Page| page.points.contacts.len() + ManifoldContact::COST * page.manifolds.contacts.len();
+        let contacts = |page: &Page| {
+            page.points.contacts.len() + ManifoldContact::COST * (page.manifolds.contacts.len() - page.manifolds.idle)
+        };
         let work = pages.busy.iter().map(contacts).sum::<usize>() + BODY_COST * scene.dirty_bodies.count();
         let workers = if pages.threaded { (work / WORK_PER_WORKER).clamp(1, rayon::current_num_threads()) } else { 1 };
         let changed = self.colouring.update(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
@@ -164,16 +174,21 @@ impl<L: Lanes> Solver<L> {
         self.tasks.clear();
         for (colour, tasks) in self.colour_tasks.iter_mut().enumerate() {
             let first = self.tasks.len();
-            for constraint in ConstraintType::ALL {
-                let blocks = match constraint {
-                    ConstraintType::Point => &self.points.colours[colour],
-                    ConstraintType::Manifold => &self.manifolds.colours[colour],
-                    ConstraintType::Joint => &self.joints.colours[colour],
+            let mut add = |constraint, (block, Address { page, index })| {
+                let (at, all) = match constraint {
+                    ConstraintType::Joint => (index, scene.joint_states.len()),
+                    ConstraintType::Point | ConstraintType::Manifold => (page, pages.busy.len()),
                 };
-                self.tasks.extend(blocks.clone().map(|block| Task { constraint, block }));
-            }
+                self.tasks.push(Task { constraint, block, place: ((u64::from(at) << 32) / all as u64) as u32 });
+            };
+            self.points.middles(colour).for_each(|block| add(ConstraintType::Point, block));
+            self.manifolds.middles(colour).for_each(|block| add(ConstraintType::Manifold, block));
+            self.joints.middles(colour).for_each(|block| add(ConstraintType::Joint, block));
+            self.tasks[first..].sort_by_key(|task| task.place);
             *tasks = first..self.tasks.len();
         }
+        self.tasks_by_place.clone_from(&self.tasks);
+        self.tasks_by_place.sort_by_key(|task| task.place);
 
         let pages = &pages.busy;
         let points =
@@ -252,7 +267,9 @@ impl<L: Lanes> Solver<L> {
         if self.stages.is_empty() {
             return;
         }
-        let slots = scene.poses.len();
+        self.bodies.resize(scene.poses.len(), Zeroable::zeroed());
+        self.travels.resize(scene.poses.len(), Zeroable::zeroed());
+        let prefetches = self.dirty_blocks.len() * BODIES_PER_BLOCK > PREFETCH_SLOTS;
         let bodies = Bodies {
             poses: Disjoint::new(&mut scene.poses),
             previous_poses: Disjoint::new(&mut scene.previous_poses),
@@ -262,9 +279,10 @@ impl<L: Lanes> Solver<L> {
             properties: &scene.body_properties,
             loads: &scene.loads,
             wrenches,
+            prefetches,
             least_moments: &self.least_moments,
-            solver: Disjoint::new(self.bodies.resized(slots)),
-            travels: Disjoint::new(self.travels.resized(slots)),
+            solver: Disjoint::new(&mut self.bodies),
+            travels: Disjoint::new(&mut self.travels),
         };
         let overflow_changes = Disjoint::new(&mut self.overflow_changes);
         let shared = Shared {
@@ -276,7 +294,7 @@ impl<L: Lanes> Solver<L> {
             joint_settings: &scene.joint_settings,
             overflow: &self.overflow,
             overflow_changes,
-            prefetches: self.dirty_blocks.len() * BODIES_PER_BLOCK > PREFETCH_SLOTS,
+            prefetches,
         };
         let (points, manifolds): (Vec<_>, Vec<_>) = pages
             .busy
@@ -287,19 +305,15 @@ impl<L: Lanes> Solver<L> {
         let joints = [Disjoint::new(&mut scene.joint_states)];
 
         let touching = &self.touching;
+        let run_block = |work, Task { constraint, block, .. }| match constraint {
+            ConstraintType::Point => run_constraints(work, &self.points, block, &points, &shared, touching),
+            ConstraintType::Manifold => run_constraints(work, &self.manifolds, block, &manifolds, &shared, touching),
+            ConstraintType::Joint => run_constraints(work, &self.joints, block, &joints, &shared, &self.overloaded),
+        };
         let run_task = |work: &Work, task: usize| match *work {
             Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[self.dirty_blocks[task]]), &shared),
-            Work::Constraints(work) => match self.tasks[task] {
-                Task { constraint: ConstraintType::Point, block } => {
-                    run_constraints(work, &self.points, block, &points, &shared, touching)
-                }
-                Task { constraint: ConstraintType::Joint, block } => {
-                    run_constraints(work, &self.joints, block, &joints, &shared, &self.overloaded)
-                }
-                Task { constraint: ConstraintType::Manifold, block } => {
-                    run_constraints(work, &self.manifolds, block, &manifolds, &shared, touching)
-                }
-            },
+            Work::Constraints(work @ ConstraintWork::Solve(_)) => run_block(work, self.tasks[task]),
+            Work::Constraints(work) => run_block(work, self.tasks_by_place[task]),
             Work::MergeOverflow => shared.overflow.merge(task, &shared.overflow_changes, &shared.bodies.solver),
         };
         let charged = |work: &Work| if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve };
@@ -362,31 +376,5 @@ fn run_constraints<L: Lanes, F: Constraint>(
         ConstraintWork::Store => {
             _ = tally.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
         }
-    }
-}
-
-/// Scratch records that start on a cache line, so that none straddles two. A reallocation zeroes them all,
-/// which is what the record of a body that the step skips must hold.
-struct Aligned<T>(Vec<T>);
-
-impl<T: bytemuck::Pod> Aligned<T> {
-    /// The records beyond those in use, which leave room to move their start.
-    const SPARE: usize = 64usize.div_ceil(size_of::<T>());
-
-    fn resized(&mut self, length: usize) -> &mut [T] {
-        let before = self.0.as_ptr();
-        self.0.resize(length + Self::SPARE, T::zeroed());
-        if self.0.as_ptr() != before {
-            self.0.fill(T::zeroed());
-        }
-        self.records()
-    }
-
-    /// The records, once `resized` has been called.
-    fn records(&mut self) -> &mut [T] {
-        let length = self.0.len() - Self::SPARE;
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.0);
-        let start = bytes.as_ptr().addr().wrapping_neg() % 64;
-        bytemuck::cast_slice_mut(&mut bytes[start..][..length * size_of::<T>()])
     }
 }

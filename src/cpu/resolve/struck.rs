@@ -10,7 +10,7 @@ use crate::simd::Lanes;
 /// Evaluates an expression for a task's block, whatever its type of constraint.
 macro_rules! with_block {
     ($solver:expr, $task:expr, |$block:ident| $body:expr) => {{
-        let Task { constraint, block } = $task;
+        let Task { constraint, block, .. } = $task;
         match constraint {
             ConstraintType::Point => {
                 let $block = &mut *lock(&$solver.points.blocks[block]);
@@ -44,7 +44,7 @@ impl<L: Lanes> Solver<L> {
         if hit_bodies.is_empty() {
             return;
         }
-        let (bodies, unconstrained) = (self.bodies.records(), self.travels.records());
+        let (bodies, unconstrained) = (&self.bodies, &self.travels);
         self.is_hit.resize(bodies.len(), false);
         hit_bodies.iter().for_each(|slot| self.is_hit[*slot as usize] = true);
 
@@ -78,7 +78,7 @@ impl<L: Lanes> Solver<L> {
     }
 
     fn strike_bodies(&mut self, change_of: fn(&Body) -> Velocity) {
-        let bodies = self.bodies.records();
+        let bodies = &mut self.bodies;
         for body in self.impacts.dynamic_bodies() {
             let slot = body.slot as usize;
             lock(&self.body_blocks[slot / BODIES_PER_BLOCK]).strike(slot, &mut bodies[slot], &change_of(body));

@@ -49,6 +49,7 @@ pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
             list: storage.get(tables.colliders),
             aabbs: storage.get(Table::NextFatAabbs),
             marks: storage.get(Table::AabbChanges),
+            by_body: tree == ColliderTree::Moving && stepper.counts.has_compounds,
         };
         let planned = Planned {
             counts: storage.get(Table::Control),

@@ -16,7 +16,7 @@ pub struct Rules<L: Lanes> {
     tag: u32,
     system: ParticleSystem<L>,
     environment: ParticleEnvironment<L>,
-    /// The system's force fields, each with its type.
+    /// The system's force fields, each with its type. Its winds are in `environment`.
     fields: Vec<(FieldType, Field<L>)>,
     scratch: ParticlePage,
     phase: f32,
@@ -50,7 +50,9 @@ impl<L: Lanes> Rules<L> {
                 for field in fields {
                     let wide = splat::<L, _>(field);
                     physics::add_wind(&mut self.environment, &wide);
-                    self.fields.push((field.kind(), wide));
+                    if field.kind() != FieldType::Wind {
+                        self.fields.push((field.kind(), wide));
+                    }
                 }
             });
         }
@@ -96,7 +98,8 @@ impl<L: Lanes> Rules<L> {
         };
         vectorized!(L, {
             let mut turning = rest.first_mut().filter(|_| FULL_VARIANT);
-            let dt = L::splat(*dt);
+            // As locals, these are known not to change with each store.
+            let (dt, environment, wide_system) = (L::splat(*dt), &{ *environment }, &{ *wide_system });
             for group in 0..PAGE_LENGTH / L::WIDTH {
                 fetch(0, group);
                 let mut particles = page.particles::<L>(turning.as_deref(), group);
@@ -137,35 +140,47 @@ impl<L: Lanes> Rules<L> {
     }
 
     fn sum_forces(&mut self, page: &ParticlePage) {
-        self.scratch.columns_mut()[FORCE as usize..][..3].fill([0.0; PAGE_LENGTH]);
-        for (kind, field) in &self.fields {
-            let phase = self.phase;
-            match *kind {
-                FieldType::Wind => {}
-                FieldType::Point => add_forces::<L>(
+        let Self { fields, scratch, phase, .. } = self;
+        if fields.is_empty() {
+            scratch.columns_mut()[FORCE as usize..][..3].fill([0.0; PAGE_LENGTH]);
+        }
+        for (index, (kind, field)) in fields.iter().enumerate() {
+            if *kind == FieldType::Point {
+                add_forces::<L>(
                     page,
-                    &mut self.scratch,
+                    scratch,
+                    index == 0,
                     #[inline(always)]
                     |position| physics::point_force(field, position),
-                ),
-                _ => add_forces::<L>(
+                );
+            } else {
+                add_forces::<L>(
                     page,
-                    &mut self.scratch,
+                    scratch,
+                    index == 0,
                     #[inline(always)]
-                    |position| physics::field_force(field, position, L::splat(phase)),
-                ),
+                    |position| physics::field_force(field, position, L::splat(*phase)),
+                );
             }
         }
     }
 }
 
 #[inline(always)]
-fn add_forces<L: Lanes>(page: &ParticlePage, scratch: &mut ParticlePage, force: impl Fn([L::F; 3]) -> [L::F; 3]) {
+fn add_forces<L: Lanes>(
+    page: &ParticlePage,
+    scratch: &mut ParticlePage,
+    is_first: bool,
+    force: impl Fn([L::F; 3]) -> [L::F; 3],
+) {
     vectorized!(L, {
         for group in 0..PAGE_LENGTH / L::WIDTH {
-            let [x, y, z] = scratch.get::<L, 3>(FORCE, group);
-            let more = force(page.get::<L, 3>(physics::COLUMN_POSITION, group));
-            scratch.set::<L, 3>(FORCE, group, [L::add(x, more[0]), L::add(y, more[1]), L::add(z, more[2])]);
+            let mut sum = force(page.get::<L, 3>(physics::COLUMN_POSITION, group));
+            if !is_first {
+                let [x, y, z] = scratch.get::<L, 3>(FORCE, group);
+                sum = [L::add(x, sum[0]), L::add(y, sum[1]), L::add(z, sum[2])];
+            }
+            scratch.set::<L, 3>(FORCE, group, sum);
         }
     });
 }

@@ -163,14 +163,25 @@ impl Emitter<'_> {
         Ok(self.place(pointer)? + if is_typed { ".word()" } else { "" })
     }
 
+    /// Reads a quadword in each lane. That is quicker if the index is a sum whose second term is the same in all.
+    fn gather(&self, table: &str, index: Word) -> Result<String> {
+        let (sum, mask) = (self.index.definition(index), self.mask());
+        let term = (sum.class.opcode == Op::IAdd).then(|| self.index.definition(id(sum, 1)));
+        Ok(match term.filter(|term| term.class.opcode == Op::Bitcast).map(|cast| id(cast, 0)) {
+            Some(offset) if self.index.type_of(offset)? == Type::Int => {
+                let (first, offset) = (self.value(id(sum, 0))?, self.value(offset)?);
+                format!("gather_quadwords_after::<L>({table}, {mask}, {first}, {offset} as u32)")
+            }
+            _ => format!("gather_quadwords::<L>({table}, {mask}, {})", self.value(index)?),
+        })
+    }
+
     fn access(&self, instruction: &Instruction) -> Result<String> {
         let base = id(instruction, 0);
         let (mut path, mut kind, skipped) = match (self.tables.get(&base), self.index.type_of(base)?) {
             // The first step leads from the buffer's block to its one member.
             (Some(table), _) if self.width == Width::Masked && table.record == "uvec4" => {
-                let index = self.value(id(instruction, 2))?;
-                let record = Type::Sequence(Box::new(Type::Uint), 4);
-                (format!("gather_quadwords::<L>({}, {}, {index})", table.name, self.mask()), record, 3)
+                (self.gather(&table.name, id(instruction, 2))?, Type::Sequence(Box::new(Type::Uint), 4), 3)
             }
             (Some(table), Type::Struct(_, mut members)) => {
                 self.require_scalar()?;

@@ -11,7 +11,7 @@
 //
 // A branch links only to its first child, whose escape link leads to the second. Its AABB comes from the pyramid, not
 // from its children. No branch depends on another, so no workgroup needs to see another's writes.
-#define ARGUMENTS uint count_word;
+#define ARGUMENTS uint count_word; bool by_body;
 #include "kernels/kernel.glsl"
 #include "kernels/common/tree/building.glsl"
 
@@ -32,12 +32,12 @@ int run_length(int start, int direction, int prefix) {
 // The union of the leaves from `first` up to `end`. Each level of the pyramid gives the cells at the range's ends that
 // do not fill a cell of the level above.
 TreeNode enclose_range(uint first, uint end) {
-    TreeNode node = empty_node();
+    TreeNode node = empty_cell();
     for (uint level = 0u; first < end; level++) {
         uint start = level_start(leaf_count(), level);
         while (first < end && (first % PYRAMID_FAN != 0u || end % PYRAMID_FAN != 0u)) {
             uint cell = first % PYRAMID_FAN != 0u ? first++ : --end;
-            enclose(node, level == 0u ? leaves[cell] : pyramid[start + cell]);
+            enclose(node, cell_at(level, start, cell, push.by_body));
         }
         first /= PYRAMID_FAN;
         end /= PYRAMID_FAN;
@@ -58,6 +58,7 @@ void main() {
 
     TreeNode node = enclose_range(uint(first), uint(last) + 1u);
     node.content |= split == first ? uint(split) | NODE_LEAF : uint(split);
+    node.content |= node.escape != NONE ? NODE_SOLE : 0u;
     node.escape = node_after(last);
     branches[index] = node;
 }

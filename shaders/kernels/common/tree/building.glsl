@@ -21,10 +21,22 @@ uint node_after(int last) {
     return common_prefix(next, next + 1) > common_prefix(next, last) ? uint(next) : uint(next) | NODE_LEAF;
 }
 
-TreeNode empty_node() { return TreeNode(vec3(HUGE), 0u, vec3(-HUGE), NONE); }
+TreeNode empty_cell() { return TreeNode(vec3(HUGE), 0u, vec3(-HUGE), NONE); }
 
-// Grows a node's AABB to hold another's, and takes on its mark.
+// A cell of the pyramid, or at level 0 a leaf as if it were one. `start` is the `level_start`. Unless `by_body`, no
+// leaves count as sharing one.
+TreeNode cell_at(uint level, uint start, uint index, bool by_body) {
+    if (level != 0u) {
+        return pyramid[start + index];
+    }
+    TreeNode leaf = leaves[index];
+    leaf.escape = by_body ? item_aabbs[leaf.content & NODE_INDEX].body : NONE;
+    return leaf;
+}
+
+// Grows a cell to hold another, and takes on its mark.
 void enclose(inout TreeNode node, TreeNode part) {
+    node.escape = node.low.x == HUGE || node.escape == part.escape ? part.escape : NONE;
     node.low = exact_min3(node.low, part.low);
     node.high = exact_max3(node.high, part.high);
     node.content |= part.content & NODE_MARKED;
