@@ -11,6 +11,8 @@ use crate::physics::{
 };
 use crate::simd::{Lanes, Scalar, each_lane, extract, first_lanes, gather, load_run, vectorized, words_from};
 
+const SWEEPS_PER_TASK: usize = 16;
+
 /// A body, and the fractions of its translation and of its rotation that it keeps.
 type Stop = (u32, [f32; 2]);
 
@@ -25,7 +27,7 @@ pub fn stop_tunnellers<L: Lanes>(
 ) {
     broad_phase.prepare(&scene.collider_filters, threaded);
     let colliders = broad_phase.colliders(scene, geometry);
-    let pages = broad_phase.awake_pages().par_iter().with_min_len(least_per_task(threaded)).with_max_len(4);
+    let pages = broad_phase.awake_pages().par_iter().with_min_len(least_per_task(threaded));
     let any_awake = |activities: &[Activity]| {
         activities.iter().fold(Activity::empty(), |any, each| any | *each).contains(Activity::AWAKE)
     };
@@ -50,10 +52,13 @@ pub fn stop_tunnellers<L: Lanes>(
                 }
             }
         });
-        let stops_of = |(own, slot)| sweep(scene, &colliders, broad_phase, is_supported, has_meshes, &own, slot);
-        sweeps_of::<L>(scene, &fast_slots).into_iter().zip(fast_slots).filter_map(stops_of).flatten()
+        sweeps_of::<L>(scene, &fast_slots).into_iter().zip(fast_slots)
     };
-    let mut stops: Vec<Stop> = pages.flat_map_iter(of_page).collect();
+    let swept: Vec<(Sweep, u32)> = pages.flat_map_iter(of_page).collect();
+    let swept = swept.par_iter().with_min_len(least_per_task(threaded).max(SWEEPS_PER_TASK));
+    let stops_of =
+        |(own, slot): &(Sweep, u32)| sweep(scene, &colliders, broad_phase, is_supported, has_meshes, own, *slot);
+    let mut stops: Vec<Stop> = swept.filter_map(stops_of).flatten_iter().collect();
     stops.retain(|(_, fractions)| physics::is_stopped::<Scalar>(*fractions));
     stops.sort_unstable_by_key(|(body, _)| *body);
     for of_body in stops.chunk_by(|a, b| a.0 == b.0) {

@@ -75,9 +75,9 @@ impl DistantSet {
         }
         if into.len() != before {
             free_if_empty(&mut self.others);
-            if self.len() == self.others.len() {
-                self.patches = Vec::new();
-            }
+        }
+        if self.patches.iter().all(|patch| patch.triangles.is_empty()) {
+            self.patches = Vec::new();
         }
     }
 }

@@ -267,15 +267,20 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
     /// Calls `offer` with each item that the query wants. Must run inside `vectorized!`.
     #[inline(always)]
     pub fn search(&self, query: &impl Query<L, Leaves>, offer: &mut impl FnMut(u32)) {
-        self.search_while(query, &mut |item| {
+        self.search_while(query, usize::MAX, &mut |item| {
             offer(item);
             true
         });
     }
 
-    /// The same, until `offer` returns false. Returns whether it never did.
+    /// The same, until `offer` returns false or `budget` nodes have been visited. Returns whether it finished.
     #[inline(always)]
-    pub fn search_while(&self, query: &impl Query<L, Leaves>, offer: &mut impl FnMut(u32) -> bool) -> bool {
+    pub fn search_while(
+        &self,
+        query: &impl Query<L, Leaves>,
+        budget: usize,
+        offer: &mut impl FnMut(u32) -> bool,
+    ) -> bool {
         if self.leaves.is_empty() {
             return true;
         }
@@ -283,7 +288,7 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
         let mut path = [(0, 0); 8];
         let mut level = self.levels.len();
         let mut node = 0;
-        loop {
+        for _ in 0..budget {
             let mut children = 0;
             for group in 0..Self::GROUPS {
                 let at = node * Self::GROUPS + group;
@@ -309,6 +314,7 @@ impl<L: Lanes, Leaves: Copy + Zeroable + Send + Sync> Tree<L, Leaves> {
             path[level] = (node, children & (children - 1));
             (level, node) = (level - 1, node * FAN + children.trailing_zeros() as usize);
         }
+        false
     }
 }
 

@@ -1,5 +1,7 @@
 //! The work that a step, a query or an edit leaves out is never missed.
 
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
 use scenes::{DT, Random};
 use testkit::harness::*;
 use testkit::props::{G, block, fixed, level_mesh, moving, rod, still};
@@ -127,6 +129,66 @@ fn clearance_ends_however_the_gap_is_closed() {
             }
         });
     }
+}
+
+#[test]
+fn distant_triangles_of_several_meshes_outlast_a_restore_and_end_with_their_mesh() {
+    on_both(WorldConfig::default(), |sim| {
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
+        let tiles = corners.map(|corner| sim.add(fixed(corner, level_mesh(2.0, 16))));
+        let rocks = [(0.5, Vec3::new(1.0, 0.0, 1.0)), (1.5, Vec3::NEG_Y * 15.0)]
+            .map(|(height, velocity)| sim.add(moving(Vec3::new(-0.1, height, -0.1), velocity, rock(7, 0.4))));
+        sim.run(10);
+        let snapshot = sim.snapshot().unwrap();
+        let play = |sim: &mut Sim| {
+            sim.run(10);
+            // The new mesh has fewer triangles than the pairs of the old one name.
+            sim.remove_body(tiles[3]).unwrap();
+            sim.add(fixed(corners[3], level_mesh(2.0, 1)));
+            sim.run(10);
+            assert!(rocks.iter().all(|id| sim.get(*id).position().y > 0.15));
+            sim.hash()
+        };
+        let first = play(sim);
+        sim.restore(&snapshot).unwrap();
+        assert_eq!(play(sim), first);
+    });
+}
+
+#[test]
+fn hull_pairs_only_with_what_its_vertices_come_near() {
+    // Turned so, the box about it reaches 1.41 m down, and its vertices 0.71.
+    let diamond = Collider::convex_hull(&[Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z]);
+    on_both(weightless(), |sim| {
+        sim.add(fixed(Vec3::ZERO, level_mesh(4.0, 8)));
+        let id = sim.add(still(Vec3::Y * 0.85, diamond.clone()).rotation(Quat::from_rotation_z(FRAC_PI_4)));
+        assert!(testing::step_broad_phase(sim, DT).unwrap().pairs.is_empty());
+        sim.body_mut(id).unwrap().set_position(Vec3::Y * 0.7).unwrap();
+        sim.run(1);
+        assert!(sim.stats().contacts > 0);
+    });
+}
+
+#[test]
+fn log_lies_still_across_two_others_at_any_angle() {
+    // From the third angle on, capsules need no clipping.
+    on_both(config(), |sim| {
+        let mut tops = Vec::new();
+        let shapes = [Collider::capsule(1.0, 0.1), Collider::cylinder(1.0, 0.1)];
+        let cases = shapes.iter().flat_map(|shape| [0.3, 0.44, 0.46, 1.0, FRAC_PI_2].map(|angle| (shape, angle)));
+        for (index, (shape, angle)) in (0_u8..).zip(cases) {
+            let (place, log) = (Vec3::Z * 3.0 * f32::from(index), || shape.clone());
+            for side in [-0.7, 0.7] {
+                let rotation = Quat::from_rotation_y(angle) * Quat::from_rotation_z(FRAC_PI_2);
+                sim.add(fixed(place + Vec3::X * side, log()).rotation(rotation));
+            }
+            let top = still(place + Vec3::Y * 0.2, log()).rotation(Quat::from_rotation_z(FRAC_PI_2));
+            tops.push((sim.add(top), place + Vec3::Y * 0.2));
+        }
+        sim.run(120);
+        let strays: Vec<f32> = tops.iter().map(|(id, rest)| sim.get(*id).position().distance(*rest)).collect();
+        assert!(strays.iter().all(|stray| *stray < 1e-3), "{strays:?}");
+    });
 }
 
 #[test]

@@ -52,6 +52,7 @@ uint outcome_of(Pair pair, uint toi, inout vec4 collision) {
     }
     if (has_contact(pair)) {
         ManifoldOrigin origin = manifold_origins[contact_of(pair)];
+        // Other pairs need not read their header for this.
         bool is_spare =
             manifold_triangle(origin) != 0u && was_spare(manifold_headers[contact_of(pair)].contact, origin);
         return can_recycle(origin, relative_pose(a, b), a, is_spare) ? OUTCOME_RECYCLED : full_test;

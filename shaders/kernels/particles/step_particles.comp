@@ -36,7 +36,7 @@ void advance(ParticleSystem system, float phase, inout Particle particle, float 
         add_wind(drift, fields[system.first_field + field]);
         force += field_force(fields[system.first_field + field], particle.position, phase);
     }
-    accelerate(particle, drift, force, span);
+    accelerate(particle, drift, force, inverse_mass_of(particle), span);
     if (FULL_VARIANT && has_bits(system.flags, PARTICLES_FLAKES)) {
         flutter(particle, system, drift, span);
     }

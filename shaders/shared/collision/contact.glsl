@@ -130,8 +130,8 @@ uint proposed_colour(
     // A binary search for the free colour that has this many below it.
     uint below = both_dynamic ? skipped : count_colours(free) - 1u - skipped;
     uint colour = 0u;
-    for (uint span = COLOURS >> 1u; span != 0u; span >>= 1u) {
-        uint next = colour + span;
+    for (int bit = 3; bit >= 0; bit--) {
+        uint next = colour + (1u << uint(bit));
         colour = count_colours(free & ((1u << next) - 1u)) <= below ? next : colour;
     }
     return free == 0u ? OVERFLOW_COLOUR : colour;

@@ -1,13 +1,12 @@
 // The manifold of any two convex shapes, or of one and a triangle of a mesh. A closed form, GJK or EPA finds the
-// normal, and clipping the two support features against each other gives the points. As for cuboids, all is in b's axes
-// with the origin at a's centre.
+// normal, and clipping the two support features against each other gives the points, unless they only cross. As for
+// cuboids, all is in b's axes with the origin at a's centre.
 
 #include "shared/collision/cuboids.glsl"
 #include "shared/collision/face_clipping.glsl"
 #include "shared/collision/feature_clipping.glsl"
 #include "shared/collision/manifold.glsl"
 #include "shared/collision/pair.glsl"
-#include "shared/collision/segments.glsl"
 #include "shared/collision/separation.glsl"
 #include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
@@ -147,22 +146,28 @@ vec3 centered_on_side(vec3 point, Feature feature, Convex shape, vec3 normal) {
     return point;
 }
 
-// The separation of two cores. `guess` is a unit normal, or zero. A deeper overlap than `most_lifted` is found afresh.
-Separation core_separation(Convex a, Convex b, vec3 guess, float size, float most_lifted, Approach approach) {
-    Separation found;
-    if (has_closed_form(a.shape, b.shape)) {
-        found = closed_separation(a, b);
-    }
-    if (found.gap <= TOUCHING_CORES * size) {
-        float thinnest = min_component(
-            shape_of(b.shape) == SHAPE_MESH ? a.half_extents : exact_min3(a.half_extents, b.half_extents));
-        vec3 start = approach.had_contact != 0u ? approach.last_normal : guess;
-        Precision wanted = Precision(
-            size, a.radius + b.radius + SPECULATIVE_DISTANCE + REFINED_CLEARANCE,
-            approach.had_contact != 0u ? exact_min(SHALLOW_OVERLAP * thinnest, most_lifted) : 0.0, 0.0);
-        found = separation_from(a, b, squared_length(start) > 0.5 ? start : vec3(0.0, 1.0, 0.0), wanted);
-    }
-    return found;
+// The separation of a pair's cores. `guess` is a unit normal, or zero. A deeper overlap than `most_lifted` is found
+// afresh.
+Separation pair_separation(Convex a, Convex b, vec3 guess, float size, float most_lifted, Approach approach) {
+    float thinnest =
+        min_component(shape_of(b.shape) == SHAPE_MESH ? a.half_extents : exact_min3(a.half_extents, b.half_extents));
+    vec3 start = approach.had_contact != 0u ? approach.last_normal : guess;
+    Precision wanted = Precision(
+        size, a.radius + b.radius + SPECULATIVE_DISTANCE + REFINED_CLEARANCE,
+        approach.had_contact != 0u ? exact_min(SHALLOW_OVERLAP * thinnest, most_lifted) : 0.0, 0.0);
+    start = squared_length(start) > 0.5 ? start : vec3(0.0, 1.0, 0.0);
+    return core_separation(a, b, start, wanted, TOUCHING_CORES * size);
+}
+
+// Whether two colliders are capsules that lie well across each other, and so meet in their nearest points alone.
+bool are_crossed_capsules(WorldCollider a, WorldCollider b) {
+    return a.shape == SHAPE_CAPSULE && b.shape == SHAPE_CAPSULE
+        && abs(dot3(axes_of(a.rotation).y, axes_of(b.rotation).y)) < SIDE_BY_SIDE;
+}
+
+// The point between two surfaces that are this far apart, from the witness on a's core.
+ManifoldPoint midway_point(Convex a, Separation found, float separation) {
+    return ManifoldPoint(found.witness + found.normal * (a.radius + 0.5 * separation), separation);
 }
 
 // The manifold of two colliders, with no points if they are more than the contact margin apart. `axis` is their
@@ -212,12 +217,19 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         // A body that slides over the top of a tile must not go on taking the tile's side for its way out.
         float most_lifted = is_triangle && min_component(face.convexities) <= SHARP_EDGE ? GRAZE_DEPTH : HUGE;
         vec3 guess = is_triangle ? along_face.normal : unit_or_zero(b.center);
-        found = core_separation(a, near, guess, size, most_lifted, approach);
+        found = pair_separation(a, near, guess, size, most_lifted, approach);
     }
     if (found.gap - radii >= SPECULATIVE_DISTANCE) {
         no_contact.axis = is_triangle ? triangle : packed_direction(found.normal);
         no_contact.clearance = packed_clearance(found.gap - radii);
         return no_contact;
+    }
+
+    bool is_slow = approach.margin == SPECULATIVE_DISTANCE;
+    if (is_slow && are_crossed_capsules(collider_a, collider_b) && !is_vast_radius(b.radius, collider_a)) {
+        ManifoldPoints nearest;
+        nearest.at[0] = midway_point(a, found, found.gap - radii);
+        return manifold_collision(pose, found.normal, nearest, 1u, 0u, 0u);
     }
 
     // Through a hidden edge or the back, only what lies over the face is pushed, and to the front.
@@ -273,14 +285,14 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
         clipped = feature_points(a, b, feature_a, feature_b, found.normal, separation, size, width, approach);
     }
     ManifoldPoints points = clipped.points;
-    uint count = clipped.count;
+    // Where two lines cross, clipping leaves a point at the side of one, which would set a log rolling.
+    uint count = feature_a.count == 2u && feature_b.count == 2u && clipped.count == 1u ? 0u : clipped.count;
     float lowest = least_separation(point_separations(points), count);
     float allowance = (FEATURE_BIAS + (count == 4u && lowest < 0.0 ? SAME_DEPTH : 0.0)) * size;
     if (hidden) {
         count = lowest > deepest_hidden ? count : 0u;
         if (count == 0u && strikes_edge && feature_a.count == 1u) {
-            vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);
-            points.at[0] = ManifoldPoint(midway, true_separation);
+            points.at[0] = ManifoldPoint(midway_point(a, found, separation).position, true_separation);
             count = 1u;
         }
         if (count == 0u && true_depth < 0.0 && !from_behind) {
@@ -293,7 +305,7 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     } else if (lowest > separation + allowance) {
         // Clipping missed the deepest point, so the witness supplies it.
         count = min_word(count + 1u, 4u);
-        vec3 midway = found.witness + found.normal * (a.radius + 0.5 * separation);
+        vec3 midway = midway_point(a, found, separation).position;
         midway = centered_on_side(centered_on_side(midway, feature_b, b, found.normal), feature_a, a, found.normal);
         for (int i = 0; i < 4; i++) {
             points.at[i] = uint(i + 1) == count ? ManifoldPoint(midway, separation) : points.at[i];

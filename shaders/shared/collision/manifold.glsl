@@ -106,7 +106,7 @@ RelativePose relative_pose(WorldCollider a, WorldCollider b) {
         unrotate(b.rotation, a.position - b.position), compose(conjugate(b.rotation), a.rotation), b.rotation);
 }
 
-// Whether a contact with a triangle sat out the last step, among many others. See `supports.glsl`.
+// Whether a contact with a triangle was one of many in the last step, so that it had no colour, and bore no load.
 bool was_spare(Contact contact, ManifoldOrigin origin) {
     return manifold_triangle(origin) != 0u && contact.colour == OVERFLOW_COLOUR && contact.impulse == 0.0;
 }

@@ -94,7 +94,7 @@ NearestPoints nearest_to_triangle(Segment own, Axes corners) {
     NearestPoints best = NearestPoints(lowest, front * dot3(front, corners.x - lowest));
     if (!lies_over(corners, front, lowest)) {
         vec3 ends[3] = vec3[3](corners.x, corners.y, corners.z);
-        best.offset = vec3(MAX_COORDINATE);
+        best.offset = corners.x - lowest;
         for (int i = 0; i < 3; i++) {
             vec3 half_edge = 0.5 * (ends[(i + 1) % 3] - ends[i]);
             vec3 axis = unit_or_zero(half_edge);

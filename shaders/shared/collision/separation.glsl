@@ -2,6 +2,7 @@
 
 #include "shared/collision/epa.glsl"
 #include "shared/collision/gjk.glsl"
+#include "shared/collision/segments.glsl"
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/convex.glsl"
@@ -42,6 +43,18 @@ Separation separation_from(Convex a, Convex b, vec3 guess, Precision wanted) {
         find_penetration(a, b, wanted.size, wanted.slack, search.simplex, search.best);
     }
     return search.best;
+}
+
+// The same, in closed form if the cores have one and are over `least_closed` apart.
+Separation core_separation(Convex a, Convex b, vec3 guess, Precision wanted, float least_closed) {
+    Separation found;
+    if (has_closed_form(a.shape, b.shape)) {
+        found = closed_separation(a, b);
+    }
+    if (found.gap <= least_closed) {
+        found = separation_from(a, b, guess, wanted);
+    }
+    return found;
 }
 
 // The same in full, from a guess that may be far off.

@@ -2,7 +2,7 @@
 // separating axis, after the bilateral advancement of Erin Catto, "Continuous Collision" (GDC 2013). All is in b's
 // frame, and time runs from 0 to 1 over the trajectories.
 //
-// GJK or EPA gives the normal n at the current time. With n held fixed in b's frame, let
+// A closed form, GJK or EPA gives the normal n at the current time. With n held fixed in b's frame, let
 //     s(t) = n . (support(b, -n) - support(a, n)) - radii + depth,    at the poses of time t.
 // The separation along any axis is a lower bound on the signed distance, so the shapes cannot overlap by `depth` while
 // s is positive. If s is not negative at the end of an interval, or has not fallen, time advances to there. Otherwise
@@ -116,6 +116,9 @@ TimeOfImpact time_of_impact(
     float max_interval = reciprocal(intervals);
 
     Precision wanted = Precision(size, HUGE, 0.0, is_solved ? SWEEP_SLACK * allowed_depth : 0.0);
+    // Rounding tilts a closed form's normal by e l / d, for the length l and the gap d, which costs l times that in s.
+    float span = reach + (b.shape == SHAPE_CAPSULE ? b.half_extents.y : 0.0);
+    float least_closed = exact_max(TOUCHING_CORES * size, 1e-7 * span * span * reciprocal(tolerance));
     TimeOfImpact impact = TimeOfImpact(vec3(0.0), 0.0, vec3(0.0), TOI_CLEAR, 0.0);
     vec3 axis = unit_or_zero(local_b.center - relative_pose(a, b).position);
     axis = squared_length(axis) > 0.5 ? axis : vec3(0.0, 1.0, 0.0);
@@ -123,7 +126,7 @@ TimeOfImpact time_of_impact(
         RelativePose pose = relative_pose(
             collider_at(a, trajectory_a, impact.time), collider_at(b, trajectory_b, impact.time));
         ConvexPair now = convex_pair_at(a, pose, local_b);
-        Separation found = separation_from(now.a, now.b, axis, wanted);
+        Separation found = core_separation(now.a, now.b, axis, wanted, least_closed);
         axis = found.normal;
         impact.normal = rotate(pose.frame, axis);
         impact.offset = rotate(pose.frame, found.witness + axis * (found.gap - b.radius));

@@ -82,9 +82,11 @@ ParticleEnvironment environment_of(Step tick, ParticleSystem system) {
 bool is_alive(float life) { return life > 0.0; }
 uint page_stride(ParticleSystem system) { return has_bits(system.flags, PARTICLES_FLAKES) ? 2u : 1u; }
 
+float inverse_mass_of(Particle particle) { return unguarded_reciprocal(exact_max(particle.mass, TINY)); }
+
 // Semi-implicit Euler over `span` seconds. Drag is implicit, so that any amount of it is stable.
-void accelerate(inout Particle particle, ParticleEnvironment drift, vec3 force, float span) {
-    float span_per_mass = span * unguarded_reciprocal(exact_max(particle.mass, TINY));
+void accelerate(inout Particle particle, ParticleEnvironment drift, vec3 force, float inverse_mass, float span) {
+    float span_per_mass = span * inverse_mass;
     vec3 velocity = particle.velocity * drift.decay + (drift.gravity * span + force * span_per_mass);
     if (drift.drag > 0.0) {
         velocity = (velocity + drift.weighted_wind * span_per_mass) * reciprocal(1.0 + drift.drag * span_per_mass);
@@ -122,9 +124,8 @@ void lay_flat(inout Particle particle, vec3 normal) {
 // One axis of `confine`.
 void confine_axis(inout float position, inout float velocity, float earlier, float low, float high, float restitution) {
     float confined = clamped(position, low, high);
-    if ((confined - position) * velocity < 0.0) {
-        velocity = -restitution * bouncing_speed(velocity, earlier);
-    }
+    float reflected = -restitution * bouncing_speed(velocity, earlier);
+    velocity = (confined - position) * velocity < 0.0 ? reflected : velocity;
     position = confined;
 }
 

@@ -67,21 +67,18 @@ Bounds core_bounds(WorldCollider collider, Pose pose) {
     return bounds;
 }
 
-// The vertex of a hull that lies farthest along a direction, both in the hull's frame. Lanes lose less to their loop if
-// each round takes two. What follows the last vertex is a face, and does not count.
+// The vertex of a hull that lies farthest along a direction, both in the hull's frame.
 vec3 hull_support(uint shape, vec3 direction) {
     uint first = geometry_of(shape) + 1u;
     uint count = geometry[first - 1u].x;
     uint best = 0u;
     float farthest = -HUGE;
-    for (int i = 0; uint(i) < count; i += 2) {
-        float along_one = dot3(geometry_vector_after(first, i).xyz, direction);
-        float along_other = dot3(geometry_vector_after(first, i + 1).xyz, direction);
-        along_other = uint(i + 1) < count ? along_other : along_one;
-        uint better = along_other > along_one ? uint(i + 1) : uint(i);
-        float along = exact_max(along_one, along_other);
-        best = along > farthest ? better : best;
-        farthest = exact_max(along, farthest);
+    for (int i = 0; uint(i) < count; i++) {
+        float along = dot3(geometry_vector_after(first, i).xyz, direction);
+        if (along > farthest) {
+            best = uint(i);
+            farthest = along;
+        }
     }
     return geometry_vector(first + best).xyz;
 }
@@ -96,8 +93,10 @@ uint hull_face(uint shape, vec3 point, float offset_scale) {
     for (int i = 0; uint(i) < header.y; i++) {
         vec4 plane = geometry_vector_after(first, 2 * i);
         float beyond = dot3(plane.xyz, point) - offset_scale * plane.w;
-        best = beyond > farthest ? first + uint(2 * i) : best;
-        farthest = exact_max(beyond, farthest);
+        if (beyond > farthest) {
+            best = first + uint(2 * i);
+            farthest = beyond;
+        }
     }
     return best;
 }

@@ -104,12 +104,17 @@ MeshNode leaf_node(Axes corners) {
         exact_max3(corners.x, exact_max3(corners.y, corners.z)));
 }
 
-// The node of a level that starts with this triangle.
+// The first quadword of the node of a level that starts with this triangle.
+uint node_start(uint shape, uint level, uint index) {
+    return level == 0u ? triangle_start(shape, index) : mesh_level_start(shape, level) + 2u * (index >> (2u * level));
+}
+
+// That node.
 MeshNode mesh_node(uint shape, uint level, uint index) {
     if (level == 0u) {
         return leaf_node(triangle_of(shape, index).corners);
     }
-    uint quadword = mesh_level_start(shape, level) + 2u * (index >> (2u * level));
+    uint quadword = node_start(shape, level, index);
     return MeshNode(geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);
 }
 

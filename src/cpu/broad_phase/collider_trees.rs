@@ -9,8 +9,9 @@ use crate::simd::{LaneRefs, Lanes, Scalar, splat, vectorized};
 /// The parts of a compound body are culled together, in groups of this many, unless it has hardly any.
 const PARTS_AT_ONCE: usize = 16;
 const FEWEST_PARTS: usize = 3;
-/// If more colliders than this are near such a group, each part searches for itself.
+/// If more colliders are near such a group, or it meets more nodes of a tree, each part searches for itself.
 const MOST_NEAR: usize = 8;
+const NODES_PER_PART: usize = 3;
 
 /// Every collider's fat AABB, in the last step and in this one, and its groups.
 #[derive(Clone, Copy)]
@@ -181,7 +182,7 @@ impl<L: Lanes> ColliderTrees<L> {
         }
     }
 
-    /// Lists all that could pair with any of some parts of one body, unless that is more than `MOST_NEAR`.
+    /// Lists all that could pair with any of some parts of one body, unless that is too much work.
     fn list_near(&self, aabbs: FatAabbs, parts: &[u32], near: &mut Vec<u32>) -> bool {
         let mut filter = aabbs.filters[parts[0] as usize];
         for each in parts.iter().map(|slot| &aabbs.filters[*slot as usize]) {
@@ -194,22 +195,28 @@ impl<L: Lanes> ColliderTrees<L> {
             near.push(other);
             near.len() <= MOST_NEAR
         };
-        self.search(&Leaves { now: whole, before: VOID }, &filter, &mut add)
+        self.search(&Leaves { now: whole, before: VOID }, &filter, NODES_PER_PART * parts.len(), &mut add)
     }
 
     fn search_for(&self, aabbs: FatAabbs, slot: u32, mut offer: impl FnMut(u32) -> bool) -> bool {
         let own = aabbs.leaf(slot as usize);
-        self.search(&own, &aabbs.filters[slot as usize], &mut offer)
+        self.search(&own, &aabbs.filters[slot as usize], usize::MAX, &mut offer)
     }
 
     #[inline(always)]
-    fn search(&self, own: &Leaves<Scalar>, filter: &ColliderFilter, offer: &mut impl FnMut(u32) -> bool) -> bool {
+    fn search(
+        &self,
+        own: &Leaves<Scalar>,
+        filter: &ColliderFilter,
+        budget: usize,
+        offer: &mut impl FnMut(u32) -> bool,
+    ) -> bool {
         let trees = self.searched_for(&own.now);
         vectorized!(L, {
             let own = Leaves { before: splat::<L, _>(&own.before), now: splat::<L, _>(&own.now) };
             let query = NewPairs { own, filter: splat::<L, _>(filter) };
             for tree in trees {
-                if !tree.search_while(&query, offer) {
+                if !tree.search_while(&query, budget, offer) {
                     return false;
                 }
             }

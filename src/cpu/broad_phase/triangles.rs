@@ -8,9 +8,7 @@ use super::BroadPhase;
 use crate::cpu::pages::Pages;
 use crate::cpu::threads::least_per_task;
 use crate::physics::{self, Axes, MeshNode, Pair, Quadword, Scene, SweptAabb, TriangleSearch};
-use crate::simd::{
-    Four, Lanes, Scalar, each_lane, first_lanes, gather_quadwords, mask_of, prefetch, splat, words_from,
-};
+use crate::simd::{Four, Lanes, each_lane, first_lanes, gather_quadwords, mask_of, prefetch, splat, words_from};
 
 /// Searches to a task.
 const SEARCHES: usize = 32;
@@ -100,20 +98,11 @@ impl<'a> Descent<'a> {
             return found.extend(starts().map(|start| Pair { axis: start + 1, ..self.pair }));
         }
         for start in starts() {
-            prefetch(
-                self.geometry.as_ptr().wrapping_add(self.place(level - 1, start) as usize).cast::<[Quadword; 13]>(),
-            );
+            let children = physics::node_start(self.geometry, self.shape, level - 1, start);
+            // Four triangles, which may straddle one more cache line.
+            prefetch(self.geometry.as_ptr().wrapping_add(children as usize).cast::<[Quadword; 13]>());
         }
         starts().for_each(|start| self.visit(level - 1, start, found));
-    }
-
-    /// The first quadword of the node of a level that starts with a triangle.
-    #[inline(always)]
-    fn place(&self, level: u32, triangle: u32) -> u32 {
-        match level {
-            0 => physics::triangle_start::<Scalar>(self.shape, triangle),
-            _ => physics::mesh_level_start(self.geometry, self.shape, level) + 2 * (triangle >> (2 * level)),
-        }
     }
 
     #[inline(always)]
@@ -123,7 +112,7 @@ impl<'a> Descent<'a> {
             let [x, y, z, _] = gather_quadwords::<Four>(self.geometry, mask_of::<Four>(present), indices);
             [x, y, z].map(Four::from_bits)
         };
-        let start = self.place(level, first);
+        let start = physics::node_start(self.geometry, self.shape, level, first);
         if level == 0 {
             return physics::leaf_node(&Axes {
                 x: vectors(start, 3),

@@ -42,11 +42,16 @@ pub fn update<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Col
     has_work
 }
 
-/// Orders items by the shapes of their pairs, with a counting sort.
+/// Orders items by the shapes of their pairs, with a counting sort. Crossed capsules count as a pair of their own.
 pub fn sort_by_shapes<T: Copy>(items: &mut [T], colliders: &Colliders, pair_of: impl Fn(&T) -> Pair) {
     const SHAPES: usize = ShapeType::ALL.len();
     let shape = |slot: u32| physics::shape_of::<Scalar>(colliders.world[slot as usize].shape) as usize;
-    let key = |Pair { a, b, .. }| shape(a) * SHAPES + shape(b);
+    let are_crossed = |a: u32, b: u32| {
+        shape(a) == ShapeType::Capsule as usize
+            && physics::are_crossed_capsules::<Scalar>(&colliders.world[a as usize], &colliders.world[b as usize])
+    };
+    // No pair has the key zero otherwise, since no collider in one lacks a shape.
+    let key = |Pair { a, b, .. }| if are_crossed(a, b) { 0 } else { shape(a) * SHAPES + shape(b) };
     let keyed: Vec<(usize, T)> = items.iter().map(|item| (key(pair_of(item)), *item)).collect();
     if keyed.is_sorted_by_key(|(key, _)| *key) {
         return;

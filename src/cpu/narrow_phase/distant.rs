@@ -1,16 +1,14 @@
-//! Pairs with clearance, which only count down how far their colliders have drifted.
+//! Pairs with clearance, which count down how far their colliders have drifted. Those with triangles are so many that
+//! they are given more where they lie.
 
 use super::convexes::sort_by_shapes;
 use super::fast::Motions;
-use super::{Colliders, Lists};
+use super::{Colliders, Lists, Placed};
 use crate::cpu::contact_list::ContactList;
 use crate::cpu::distant_set::Patch;
 use crate::cpu::pages::COLLIDERS_PER_PAGE;
-use crate::physics::{self, ManifoldContact, Pair};
+use crate::physics::{self, ManifoldContact};
 use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, mask_of, splat, vectorized, words_from};
-
-/// A pair whose clearance has run out, and its index in its patch.
-pub type Due = (Pair, usize);
 
 /// Leaves in `apart` just the pairs that have no clearance in this step.
 pub fn update<L: Lanes>(list: &mut ContactList<ManifoldContact>, colliders: &Colliders, lists: &mut Lists) {
@@ -78,7 +76,7 @@ fn drop_ended<L: Lanes>(patch: &mut Patch, colliders: &Colliders) {
 }
 
 #[inline(always)]
-fn count_down(patch: &mut Patch, colliders: &Colliders, due: &mut Vec<Due>) {
+fn count_down(patch: &mut Patch, colliders: &Colliders, due: &mut Vec<Placed>) {
     let [a, b] = patch.slots.map(|slot| slot as usize);
     let drift = colliders.drifts[a] + colliders.drifts[b];
     patch.clearances.iter_mut().for_each(|each| *each = physics::clearance_after::<Scalar>(*each, drift));
@@ -91,8 +89,8 @@ fn count_down(patch: &mut Patch, colliders: &Colliders, due: &mut Vec<Due>) {
 
 /// Runs in place the cheap test with which these pairs would begin, since it finds most to be still distant. One that
 /// needs a time of impact gets no clearance.
-fn renew_clearances<L: Lanes>(due: &[Due], patches: &mut [Patch], colliders: &Colliders) {
-    let prefetch = |(pair, _): &Due| colliders.prefetch_triangle(colliders.world[pair.b as usize].shape, pair.axis);
+fn renew_clearances<L: Lanes>(due: &[Placed], patches: &mut [Patch], colliders: &Colliders) {
+    let prefetch = |(pair, _): &Placed| colliders.prefetch_triangle(colliders.world[pair.b as usize].shape, pair.axis);
     due.iter().take(2 * L::WIDTH).for_each(prefetch);
     vectorized!(L, {
         for (first, chunk) in (0..).step_by(L::WIDTH).zip(due.chunks(L::WIDTH)) {

@@ -1,10 +1,12 @@
 //! Pairs that move too fast for speculative contacts alone and need a time of impact.
 
 use bytemuck::Zeroable;
+use rayon::prelude::*;
 
 use super::convexes::{self, Test, sort_by_shapes};
-use super::{Colliders, Survivors, contact_at_toi};
+use super::{Colliders, Placed, Survivors, contact_at_toi};
 use crate::cpu::contact_list::ContactList;
+use crate::cpu::least_per_task;
 use crate::cpu::pages::Page;
 use crate::cpu::stored::Stored;
 use crate::physics::{
@@ -28,10 +30,15 @@ pub fn forget_times_of_impact(page: &mut Page) {
 pub type FastPair = (Pair, u32);
 
 /// Removes the pairs that have a time of impact or a near miss, ends their contacts, and returns them.
-pub fn take_fast_pairs<L: Lanes>(page: &mut Page, colliders: &Colliders, survivors: &mut Survivors) -> Vec<FastPair> {
+pub fn take_fast_pairs<L: Lanes>(
+    page: &mut Page,
+    colliders: &Colliders,
+    survivors: &mut Survivors,
+    threaded: bool,
+) -> Vec<FastPair> {
     let mut fast_pairs = Vec::new();
-    take_from_list::<L, _>(&mut page.points, colliders, survivors, &mut fast_pairs);
-    take_from_list::<L, _>(&mut page.manifolds, colliders, survivors, &mut fast_pairs);
+    take_from_list::<L, _>(&mut page.points, colliders, survivors, &mut fast_pairs, threaded);
+    take_from_list::<L, _>(&mut page.manifolds, colliders, survivors, &mut fast_pairs, threaded);
     fast_pairs
 }
 
@@ -40,7 +47,9 @@ fn take_from_list<L: Lanes, T: Stored>(
     colliders: &Colliders,
     survivors: &mut Survivors,
     fast_pairs: &mut Vec<FastPair>,
+    threaded: bool,
 ) {
+    // Places are counted through the pairs that are apart, and then the contacts.
     let pairs = list.apart.iter().copied().chain(list.contacts.iter().map(Stored::pair));
     let mut candidates: Vec<_> =
         pairs.zip(0..).filter(|(pair, _)| physics::is_fast_pair(colliders.activities, pair)).collect();
@@ -53,8 +62,10 @@ fn take_from_list<L: Lanes, T: Stored>(
     candidates = needing_toi::<L>(&candidates, colliders);
     sort_by_shapes(&mut candidates, colliders, |(pair, _)| *pair);
     let mut taken = Vec::new();
-    for chunk in candidates.chunks(L::WIDTH) {
-        let times = times_of_impact::<L>(chunk, colliders);
+    // One fast body on a fine mesh can give its page most of a step's work.
+    let chunks = candidates.par_chunks(L::WIDTH).with_min_len(least_per_task(threaded).max(2));
+    let all_times: Vec<L::U> = chunks.map(|chunk| times_of_impact::<L>(chunk, colliders)).collect();
+    for (chunk, times) in candidates.chunks(L::WIDTH).zip(all_times) {
         for ((pair, place), &toi) in chunk.iter().zip(lane_words::<L>(&times)).filter(|(_, toi)| **toi != NO_TOI) {
             fast_pairs.push((Pair::apart(pair.a, pair.b, pair.axis), toi));
             taken.push(*place);
@@ -69,9 +80,6 @@ fn take_from_list<L: Lanes, T: Stored>(
     }
 }
 
-/// A pair, and its place among a list's pairs that are apart and then its contacts.
-type Candidate = (Pair, usize);
-
 /// The arguments of a search for a time of impact, for a pair in each lane.
 pub struct Motions<L: Lanes> {
     colliders: [WorldCollider<L>; 2],
@@ -81,7 +89,7 @@ pub struct Motions<L: Lanes> {
 
 impl<L: Lanes> Motions<L> {
     #[inline(always)]
-    fn of(chunk: &[Candidate], colliders: &Colliders) -> Self {
+    fn of(chunk: &[Placed], colliders: &Colliders) -> Self {
         let pair = |lane: usize| &chunk[lane.min(chunk.len() - 1)].0;
         let (a, b) = (words_from::<L>(|lane| pair(lane).a), words_from::<L>(|lane| pair(lane).b));
         Self {
@@ -93,7 +101,7 @@ impl<L: Lanes> Motions<L> {
 
     /// Those of these lanes whose pairs may meet in this step.
     #[inline(never)]
-    pub fn needing_toi(chunk: &[Candidate], lanes: u32, colliders: &Colliders) -> u32 {
+    pub fn needing_toi(chunk: &[Placed], lanes: u32, colliders: &Colliders) -> u32 {
         vectorized!(L, {
             let Self { colliders: [a, b], trajectories: [of_a, of_b], axes } = Self::of(chunk, colliders);
             let active = mask_of::<L>(lanes);
@@ -103,7 +111,7 @@ impl<L: Lanes> Motions<L> {
 }
 
 /// The candidates that may meet in this step.
-fn needing_toi<L: Lanes>(candidates: &[Candidate], colliders: &Colliders) -> Vec<Candidate> {
+fn needing_toi<L: Lanes>(candidates: &[Placed], colliders: &Colliders) -> Vec<Placed> {
     let mut needing = Vec::new();
     for chunk in candidates.chunks(L::WIDTH) {
         let lanes = Motions::<L>::needing_toi(chunk, first_lanes::<L>(chunk.len()), colliders);
@@ -113,7 +121,7 @@ fn needing_toi<L: Lanes>(candidates: &[Candidate], colliders: &Colliders) -> Vec
 }
 
 #[inline(never)]
-fn times_of_impact<L: Lanes>(chunk: &[Candidate], colliders: &Colliders) -> L::U {
+fn times_of_impact<L: Lanes>(chunk: &[Placed], colliders: &Colliders) -> L::U {
     vectorized!(L, {
         let Motions { colliders: [a, b], trajectories: [of_a, of_b], axes } = Motions::<L>::of(chunk, colliders);
         let active = mask_of::<L>(first_lanes::<L>(chunk.len()));

@@ -12,7 +12,7 @@ mod supports;
 mod surfaces;
 mod survivors;
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 pub use marks::mark_surfaces;
 use rayon::prelude::*;
@@ -30,6 +30,9 @@ use crate::simd::{Lanes, Scalar, each_lane, first_lanes, gather, lane_words, pre
 /// In pairs.
 const PREFETCH_DISTANCE: usize = 16;
 
+/// A pair, and its place in the list that it was copied from.
+type Placed = (Pair, usize);
+
 /// Indices into a contact list, gathered while it is read and acted on afterwards.
 #[derive(Default)]
 struct Lists {
@@ -40,12 +43,14 @@ struct Lists {
     /// The undecided contacts that are not between two cuboids.
     convex_contacts: Vec<u32>,
     convex_apart: Vec<u32>,
-    due: Vec<distant::Due>,
+    /// Pairs whose clearance has run out, each with its place in its patch.
+    due: Vec<Placed>,
     survivors: Survivors,
 }
 
 thread_local! {
-    static LISTS: RefCell<Lists> = RefCell::default();
+    /// A task takes these out, since its thread may begin another page while it waits for help.
+    static LISTS: Cell<Option<Box<Lists>>> = Cell::default();
 }
 
 pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step: &Step, any_asleep: bool) {
@@ -66,23 +71,27 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step:
         if !page.has_awake_pairs() {
             return;
         }
-        LISTS.with_borrow_mut(|lists| {
-            lists.survivors.forget();
-            if page.has_clearances {
-                distant::update::<L>(&mut page.manifolds, colliders, lists);
-            }
-            let mut fast_pairs = Vec::new();
-            if colliders.any_fast {
-                fast_pairs = fast::take_fast_pairs::<L>(page, colliders, &mut lists.survivors);
-            }
-            spheres::update::<L>(&mut page.points, colliders, lists);
-            lists.remove_ended(&mut page.points);
-            cuboids::update::<L>(&mut page.manifolds, colliders, lists);
-            page.has_clearances |= convexes::update::<L>(&mut page.manifolds, colliders, lists);
-            lists.remove_ended(&mut page.manifolds);
-            fast::collide::<L>(page, colliders, fast_pairs);
-        });
+        let mut lists = LISTS.take().unwrap_or_default();
+        collide_page::<L>(page, colliders, &mut lists, pages.threaded);
+        LISTS.set(Some(lists));
     });
+}
+
+fn collide_page<L: Lanes>(page: &mut Page, colliders: &Colliders, lists: &mut Lists, threaded: bool) {
+    lists.survivors.forget();
+    if page.has_clearances {
+        distant::update::<L>(&mut page.manifolds, colliders, lists);
+    }
+    let mut fast_pairs = Vec::new();
+    if colliders.any_fast {
+        fast_pairs = fast::take_fast_pairs::<L>(page, colliders, &mut lists.survivors, threaded);
+    }
+    spheres::update::<L>(&mut page.points, colliders, lists);
+    lists.remove_ended(&mut page.points);
+    cuboids::update::<L>(&mut page.manifolds, colliders, lists);
+    page.has_clearances |= convexes::update::<L>(&mut page.manifolds, colliders, lists);
+    lists.remove_ended(&mut page.manifolds);
+    fast::collide::<L>(page, colliders, fast_pairs);
 }
 
 fn distribute_incoming(page: &mut Page, colliders: &Colliders) {

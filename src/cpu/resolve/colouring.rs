@@ -1,16 +1,19 @@
 //! Graph colouring of new contacts and joints, by the same rounds of bidding as on the GPU. A constraint bids for a
 //! colour that is free on its dynamic bodies, and wins it unless another bids for it on one of them.
 
+use rayon::prelude::*;
+
 use crate::cpu::bins::{Bin, Form};
 use crate::cpu::contact_list::ContactList;
 use crate::cpu::dependents::Dependents;
+use crate::cpu::least_per_task;
 use crate::cpu::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{
     self, Aabb, BodyType, COLOUR_IDLE, COLOURING_ROUNDS, COLOURS, ConstraintType, Contact, ContactCache, DirtySet,
     JointFlags, JointSettings, JointType, OVERFLOW_COLOUR, Pose, Scene,
 };
-use crate::simd::Scalar;
+use crate::simd::{LaneRefs, Lanes, Scalar, lane_words, vectorized, words_from};
 use crate::state::slots_of_run;
 
 /// Where a contact lies among the pages.
@@ -98,16 +101,16 @@ impl Colouring {
     }
 
     /// Returns whether any constraint was added, was removed or changed its bin.
-    pub fn update(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
+    pub fn update<L: Lanes>(&mut self, pages: &mut Pages, scene: &mut Scene, step_number: u32) -> bool {
         self.list_joints(scene);
         let poses = &scene.poses;
         std::mem::take(&mut self.inherited).iter().for_each(|contact| self.take_colour(contact, poses));
         self.bidders.clear();
         let mut changed = self.collect(pages, |page| &mut page.points, poses, ConstraintType::Point)
             | self.collect(pages, |page| &mut page.manifolds, poses, ConstraintType::Manifold);
-        changed |= self.collect_joints(scene);
+        changed |= self.collect_joints(scene, pages.threaded);
         for round in 0..COLOURING_ROUNDS {
-            self.bid(step_number, round);
+            self.bid::<L>(step_number, round);
             changed |= self.award(pages);
         }
         for contact in pages.busy.iter_mut().flat_map(|page| page.manifolds.idled.drain(..)) {
@@ -179,42 +182,57 @@ impl Colouring {
         self.bodies[body].taken != 0
     }
 
+    /// A joint as it enters this step, and its bin; or none if it must bid.
+    fn entering(scene: &Scene, slot: usize) -> (Contact, Option<Bin>) {
+        let (frames, settings) = (&scene.joint_frames[slot], &scene.joint_settings[slot]);
+        let [a, b] = [frames.body_a, frames.body_b].map(|body| &scene.poses[body as usize]);
+        let colour = physics::entry_colour::<Scalar>(settings, &scene.joint_states[slot], a, b);
+        let joint = physics::joint_as_contact::<Scalar>(slot as u32, frames, colour);
+        if colour == COLOUR_IDLE || is_dormant(&joint, &scene.poses, &scene.dirty_bodies) {
+            return (joint, Some(Bin::UNSOLVED));
+        }
+        (joint, (colour != OVERFLOW_COLOUR).then(|| Bin::new(colour, form_of(settings))))
+    }
+
     /// Frees the colours that joints have lost, then takes the colours that they enter with. Lists uncoloured joints.
-    fn collect_joints(&mut self, scene: &mut Scene) -> bool {
+    fn collect_joints(&mut self, scene: &mut Scene, threaded: bool) -> bool {
         for slot in scene.dirty_joints.iter().filter(|slot| scene.joint_settings[*slot].kind() != JointType::None) {
             self.dependents.note(slot, scene.joint_frames[slot].body_a);
             self.dependents.note(slot, scene.joint_frames[slot].body_b);
         }
         scene.dirty_joints.clear();
-        let poses = &scene.poses;
+        let key = |joint: &Contact| (joint.body_a, joint.body_b, joint.colour);
+        let has_news = |slot: &usize| {
+            let (joint, bin) = Self::entering(scene, *slot);
+            key(&joint) != key(&self.joints[*slot])
+                || bin != Some(self.joint_bins[*slot])
+                || joint.colour == COLOUR_IDLE
+        };
+        let runs = self.joint_runs.par_iter().with_min_len(least_per_task(threaded));
+        let news: Vec<usize> =
+            runs.flat_map_iter(|run| slots_of_run(*run, self.joints.len()).filter(has_news)).collect();
+
         let mut entering = Vec::new();
         let mut any_moved = false;
-        for slot in slots_of(&self.joint_runs, self.joints.len()) {
-            let (old, state) = (&mut self.joints[slot], &mut scene.joint_states[slot]);
-            let (frames, settings) = (&scene.joint_frames[slot], &scene.joint_settings[slot]);
-            let [a, b] = [frames.body_a, frames.body_b].map(|body| &poses[body as usize]);
-            let colour = physics::entry_colour::<Scalar>(settings, state, a, b);
-            let joint = physics::joint_as_contact::<Scalar>(slot as u32, frames, colour);
-            if (old.body_a, old.body_b, old.colour) != (joint.body_a, joint.body_b, colour) {
-                self.bodies[old.body_a as usize].taken &= !bit(old.colour);
-                self.bodies[old.body_b as usize].taken &= !bit(old.colour);
+        for slot in news {
+            let (joint, bin) = Self::entering(scene, slot);
+            let old = std::mem::replace(&mut self.joints[slot], joint);
+            if key(&old) != key(&joint) {
+                self.free(&old);
                 entering.push(joint);
             }
-            *old = joint;
-            if colour == COLOUR_IDLE {
-                *state = physics::idle_joint(state);
+            if joint.colour == COLOUR_IDLE {
+                scene.joint_states[slot] = physics::idle_joint(&scene.joint_states[slot]);
             }
-            let is_solved = colour != COLOUR_IDLE && !is_dormant(&joint, poses, &scene.dirty_bodies);
-            if is_solved && colour == OVERFLOW_COLOUR {
-                let address = Address { page: 0, index: slot as u32 };
-                self.bidders.push(Bidder::new(address, joint, 0, ConstraintType::Joint, poses));
-                self.unsettled_joints.push(slot);
-            } else {
-                let bin = if is_solved { Bin::new(colour, form_of(settings)) } else { Bin::UNSOLVED };
+            if let Some(bin) = bin {
                 any_moved |= std::mem::replace(&mut self.joint_bins[slot], bin) != bin;
+            } else {
+                let address = Address { page: 0, index: slot as u32 };
+                self.bidders.push(Bidder::new(address, joint, 0, ConstraintType::Joint, &scene.poses));
+                self.unsettled_joints.push(slot);
             }
         }
-        entering.iter().for_each(|joint| self.take_colour(joint, poses));
+        entering.iter().for_each(|joint| self.take_colour(joint, &scene.poses));
         any_moved || !entering.is_empty()
     }
 
@@ -252,13 +270,30 @@ impl Colouring {
         changed
     }
 
-    fn bid(&mut self, step_number: u32, round: u32) {
+    fn bid<L: Lanes>(&mut self, step_number: u32, round: u32) {
         self.bidders.retain(|Bidder { bodies: [a, b], .. }| {
             physics::free_colours::<Scalar>(self.bodies[*a].taken | self.bodies[*b].taken, a != b) != 0
         });
-        for Bidder { contact, triangle, bodies: [a, b], .. } in &mut self.bidders {
-            let taken = self.bodies[*a].taken | self.bodies[*b].taken;
-            contact.colour = physics::proposed_colour(contact, *triangle, taken, a != b, step_number, round);
+        vectorized!(L, {
+            for chunk in self.bidders.chunks_mut(L::WIDTH) {
+                let bidder = |lane: usize| &chunk[lane.min(chunk.len() - 1)];
+                let taken = |body: usize| self.bodies[body].taken;
+                let [a, b] = [0, 1].map(|side| move |lane: usize| bidder(lane).bodies[side]);
+                let colours = physics::proposed_colour::<L>(
+                    &LaneRefs::<L, Contact, _>::new(|lane| &bidder(lane).contact).load(),
+                    words_from::<L>(|lane| bidder(lane).triangle),
+                    words_from::<L>(|lane| taken(a(lane)) | taken(b(lane))),
+                    L::equal_words(words_from::<L>(|lane| (a(lane) == b(lane)).into()), L::splat_word(0)),
+                    L::splat_word(step_number),
+                    L::splat_word(round),
+                );
+                chunk
+                    .iter_mut()
+                    .zip(lane_words::<L>(&colours))
+                    .for_each(|(each, colour)| each.contact.colour = *colour);
+            }
+        });
+        for Bidder { contact, bodies: [a, b], .. } in &self.bidders {
             for &body in &[*a, *b][..1 + usize::from(a != b)] {
                 let bids = &mut self.bodies[body].bids;
                 *bids |= bit(contact.colour) | (*bids & bit(contact.colour)) << COLOURS;

@@ -153,7 +153,7 @@ impl<L: Lanes> Solver<L> {
         };
         let work = pages.busy.iter().map(contacts).sum::<usize>() + BODY_COST * scene.dirty_bodies.count();
         let workers = if pages.threaded { (work / WORK_PER_WORKER).clamp(1, rayon::current_num_threads()) } else { 1 };
-        let changed = self.colouring.update(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
+        let changed = self.colouring.update::<L>(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
         if std::mem::replace(&mut self.workers, workers) == workers && !changed {
             return;
         }

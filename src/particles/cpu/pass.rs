@@ -25,7 +25,7 @@ pub struct Rules<L: Lanes> {
 
 /// Columns of the scratch page.
 const FORCE: u32 = 0;
-const ACCELERATED: u32 = 3;
+const INVERSE_MASS: u32 = 3;
 
 impl<L: Lanes> Rules<L> {
     pub fn new() -> Self {
@@ -73,7 +73,7 @@ impl<L: Lanes> Rules<L> {
     }
 
     /// Free slots are stepped too, which is harmless and spares a mask. The page stays in the L1 cache throughout,
-    /// and short loops let the processor work on several groups at once.
+    /// and each chain of Newton's steps has a short loop, so that the processor works on several groups at once.
     fn pass<const FULL_VARIANT: bool>(
         &mut self,
         system: &ParticleSystem,
@@ -81,11 +81,7 @@ impl<L: Lanes> Rules<L> {
         times: &BirthTimes,
         obstacles: &Obstacles,
     ) -> ParticleTotal {
-        // Each of the two loops prefetches half of the next page.
-        let next = pages.as_ptr_range().end.cast::<f32>();
-        let fetch = |column: usize, group: usize| {
-            prefetch(next.wrapping_add(column * PAGE_LENGTH).cast::<[L::F; 5]>().wrapping_add(group))
-        };
+        let next = pages.as_ptr_range().end.cast::<[L::F; physics::COLUMN_LIFETIME as usize]>();
         let [page, rest @ ..] = pages else { return Zeroable::zeroed() };
         self.sum_forces(page);
         let Self { system: wide_system, environment, scratch, dt, .. } = self;
@@ -101,23 +97,18 @@ impl<L: Lanes> Rules<L> {
             // As locals, these are known not to change with each store.
             let (dt, environment, wide_system) = (L::splat(*dt), &{ *environment }, &{ *wide_system });
             for group in 0..PAGE_LENGTH / L::WIDTH {
-                fetch(0, group);
+                scratch.set::<L, 1>(INVERSE_MASS, group, [physics::inverse_mass_of(&page.particles::<L>(None, group))]);
+            }
+            for group in 0..PAGE_LENGTH / L::WIDTH {
+                prefetch(next.wrapping_add(group));
                 let mut particles = page.particles::<L>(turning.as_deref(), group);
-                let span = physics::span_after::<L>(dt, time(group));
-                physics::accelerate(&mut particles, environment, scratch.get::<L, 3>(FORCE, group), span);
+                let (span, earlier) = (physics::span_after::<L>(dt, time(group)), particles.velocity);
+                let [x, y, z, inverse_mass] = scratch.get::<L, 4>(FORCE, group);
+                physics::accelerate(&mut particles, environment, [x, y, z], inverse_mass, span);
                 if let Some(turning) = &mut turning {
                     physics::flutter(&mut particles, wide_system, environment, span);
                     turning.set::<L, 4>(physics::COLUMN_ROTATION, group, particles.rotation);
-                    turning.set::<L, 3>(physics::COLUMN_SPIN, group, particles.spin);
                 }
-                scratch.set::<L, 3>(ACCELERATED, group, particles.velocity);
-            }
-
-            for group in 0..PAGE_LENGTH / L::WIDTH {
-                fetch(5, group);
-                let mut particles = page.particles::<L>(turning.as_deref(), group);
-                let span = physics::span_after::<L>(dt, time(group));
-                let earlier = std::mem::replace(&mut particles.velocity, scratch.get::<L, 3>(ACCELERATED, group));
                 let radius = particles.radius;
                 if FULL_VARIANT && system.flags().intersects(ParticleFlags::COLLIDE) {
                     obstacles.fly::<L>(system, &mut particles, &earlier, &time(group));
@@ -195,7 +186,7 @@ pub fn total<L: Lanes>(page: &ParticlePage) -> ParticleTotal {
         let particles = page.particles::<L>(None, group);
         let [energy, squared] = physics::particle_motion(&particles);
         energies.copy_from_slice(lane_floats::<L>(&energy));
-        top = physics::exact_max::<L>(top, squared);
+        top = L::exact_max(top, squared);
         alive = L::add_words(
             alive,
             L::select_word(physics::is_alive::<L>(particles.life), L::splat_word(1), L::splat_word(0)),
