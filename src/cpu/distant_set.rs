@@ -1,8 +1,7 @@
 //! A contact list's pairs that are apart and have clearance left, which spares them every test.
 
-use super::pages::COLLIDERS_PER_PAGE;
 use super::sleeping_set::{free_if_empty, has_awake};
-use crate::physics::{Activity, Pair, PairState};
+use crate::physics::{Activity, Pair, PairState, RUN};
 
 /// One collider's distant pairs with the triangles of one mesh. They drift, end and sleep together.
 #[derive(Default)]
@@ -51,7 +50,7 @@ impl DistantSet {
 
     #[inline]
     pub fn add_triangle(&mut self, pair: Pair) {
-        let own = pair.a as usize % COLLIDERS_PER_PAGE;
+        let own = pair.a as usize % RUN;
         if self.patches.len() <= own {
             self.patches.resize_with(own + 1, Patch::default);
         }
