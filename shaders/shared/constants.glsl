@@ -6,7 +6,7 @@ const float SPECULATIVE_DISTANCE = 0.02;
 
 // Metres. The margin of a moving collider's fat AABB, so that most steps need no search for its pairs.
 const float AABB_MARGIN = 0.04;
-// A hull with more vertices is nearly round, or else seldom moves, and gets its AABB from its box and its reach.
+// A hull with more vertices gets its AABB from its box and its reach, which bounds the cost in each step.
 const uint BOUNDED_VERTICES = 32u;
 // Further steps of travel that a new fat AABB anticipates.
 const float AABB_LOOKAHEAD = 3.0;

@@ -31,6 +31,7 @@ pub struct Bodies<'a> {
     pub wrenches: &'a [Wrench],
     /// Each awake body's `least_moment`, or nothing in a world without joints.
     pub least_moments: &'a [f32],
+    /// Whether the world is too large for the processor's caches, so that prefetching pays.
     pub prefetches: bool,
     pub solver: Disjoint<'a, SolverBody>,
     pub travels: Disjoint<'a, Velocity>,

@@ -3,6 +3,9 @@
 use crate::physics::{self, Aabb, AabbChange, Activity, Collider, Pair, Quadword, Trajectory, WorldCollider};
 use crate::simd::{Scalar, prefetch};
 
+/// With more colliders than this, the narrow phase waits on memory.
+const CACHED_COLLIDERS: usize = 16_384;
+
 /// The broad phase's results. Every slice but `geometry` is indexed by collider slot.
 #[derive(Clone, Copy)]
 pub struct Colliders<'a> {
@@ -44,7 +47,7 @@ impl Colliders<'_> {
     /// Whether they outgrow the processor's caches, so that prefetching pays.
     #[inline(always)]
     pub fn are_many(&self) -> bool {
-        self.world.len() > 16_384
+        self.world.len() > CACHED_COLLIDERS
     }
 
     #[inline(always)]

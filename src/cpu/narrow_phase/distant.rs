@@ -1,8 +1,8 @@
 //! Pairs with clearance, which count down how far their colliders have drifted. Those with triangles are so many that
-//! they are given more where they lie.
+//! they get their next clearance in place too.
 
 use super::convexes::sort_by_shapes;
-use super::fast::Motions;
+use super::fast::lanes_needing_toi;
 use super::{Colliders, Lists, Placed};
 use crate::cpu::contact_list::ContactList;
 use crate::cpu::distant_set::Patch;
@@ -96,11 +96,7 @@ fn renew_clearances<L: Lanes>(due: &[Placed], patches: &mut [Patch], colliders: 
         for (first, chunk) in (0..).step_by(L::WIDTH).zip(due.chunks(L::WIDTH)) {
             due.iter().skip(first + 2 * L::WIDTH).take(L::WIDTH).for_each(prefetch);
             let pair = |lane: usize| &chunk[lane.min(chunk.len() - 1)].0;
-            let fast = L::bits(L::equal_words(
-                words_from::<L>(|lane| physics::is_fast_pair(colliders.activities, pair(lane)).into()),
-                L::splat_word(1),
-            ));
-            let timed = if fast == 0 { 0 } else { Motions::<L>::needing_toi(chunk, fast, colliders) };
+            let timed = lanes_needing_toi::<L>(chunk, colliders);
             let a = gather::<L, _>(colliders.world, &words_from::<L>(|lane| pair(lane).a));
             let b = gather::<L, _>(colliders.world, &words_from::<L>(|lane| pair(lane).b));
             let axes = words_from::<L>(|lane| pair(lane).axis);

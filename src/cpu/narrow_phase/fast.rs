@@ -59,7 +59,10 @@ fn take_from_list<L: Lanes, T: Stored>(
     let apart = list.apart.len();
     // First, since a pair that has ended may name geometry that is gone.
     candidates.retain(|(pair, _)| pair.state() == PairState::New || survivors.has(colliders, pair));
-    candidates = needing_toi::<L>(&candidates, colliders);
+    candidates = candidates
+        .chunks(L::WIDTH)
+        .flat_map(|chunk| each_lane(lanes_needing_toi::<L>(chunk, colliders)).map(move |lane| chunk[lane]))
+        .collect();
     sort_by_shapes(&mut candidates, colliders, |(pair, _)| *pair);
     let mut taken = Vec::new();
     // One fast body on a fine mesh can give its page most of a step's work.
@@ -81,7 +84,7 @@ fn take_from_list<L: Lanes, T: Stored>(
 }
 
 /// The arguments of a search for a time of impact, for a pair in each lane.
-pub struct Motions<L: Lanes> {
+struct Motions<L: Lanes> {
     colliders: [WorldCollider<L>; 2],
     trajectories: [Trajectory<L>; 2],
     axes: L::U,
@@ -98,26 +101,21 @@ impl<L: Lanes> Motions<L> {
             axes: words_from::<L>(|lane| pair(lane).axis),
         }
     }
-
-    /// Those of these lanes whose pairs may meet in this step.
-    #[inline(never)]
-    pub fn needing_toi(chunk: &[Placed], lanes: u32, colliders: &Colliders) -> u32 {
-        vectorized!(L, {
-            let Self { colliders: [a, b], trajectories: [of_a, of_b], axes } = Self::of(chunk, colliders);
-            let active = mask_of::<L>(lanes);
-            L::bits(physics::needs_toi_in_lanes(colliders.geometry, active, &a, &of_a, &b, &of_b, axes)) & lanes
-        })
-    }
 }
 
-/// The candidates that may meet in this step.
-fn needing_toi<L: Lanes>(candidates: &[Placed], colliders: &Colliders) -> Vec<Placed> {
-    let mut needing = Vec::new();
-    for chunk in candidates.chunks(L::WIDTH) {
-        let lanes = Motions::<L>::needing_toi(chunk, first_lanes::<L>(chunk.len()), colliders);
-        needing.extend(each_lane(lanes).map(|lane| chunk[lane]));
+/// The lanes whose pairs are fast, and may meet in this step.
+#[inline(never)]
+pub fn lanes_needing_toi<L: Lanes>(chunk: &[Placed], colliders: &Colliders) -> u32 {
+    let is_fast = |(pair, _): &Placed| u32::from(physics::is_fast_pair(colliders.activities, pair));
+    let fast = chunk.iter().rfold(0, |lanes, each| lanes << 1 | is_fast(each));
+    if fast == 0 {
+        return 0;
     }
-    needing
+    vectorized!(L, {
+        let Motions { colliders: [a, b], trajectories: [of_a, of_b], axes } = Motions::<L>::of(chunk, colliders);
+        let active = mask_of::<L>(fast);
+        L::bits(physics::needs_toi_in_lanes(colliders.geometry, active, &a, &of_a, &b, &of_b, axes)) & fast
+    })
 }
 
 #[inline(never)]

@@ -238,7 +238,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
             for index in run {
                 let first = index * L::WIDTH;
                 let addresses = &all[first..all.len().min(first + L::WIDTH)];
-                if shared.prefetches {
+                if shared.bodies.prefetches {
                     prefetch_contacts::<L, F>(contacts, all, first + 2 * PREFETCH_DISTANCE);
                     self.prepared.get(index + 2).inspect(|later| F::prefetch(later, K::FORM, SolverPass::Relax));
                     prefetch_bodies(shared, contacts, all, first + PREFETCH_DISTANCE);
@@ -347,7 +347,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         let copies = vec![Cell::new(SolverBody::zeroed()); if overflow_start.is_some() { 2 * L::WIDTH } else { 0 }];
         vectorized!(L, {
             for index in run {
-                if shared.prefetches {
+                if shared.bodies.prefetches {
                     self.prefetch_after(index, shared, form, pass);
                 }
                 let first = index * L::WIDTH;
@@ -394,7 +394,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
             let mut tally = 0;
             let all = &addresses[self.addresses.clone()];
             for (index, (addresses, constraint)) in all.chunks(L::WIDTH).zip(&self.prepared).enumerate() {
-                if shared.prefetches {
+                if shared.bodies.prefetches {
                     prefetch_contacts::<L, F>(contacts, all, index * L::WIDTH + 2 * PREFETCH_DISTANCE);
                     self.prepared.get(index + 3).inspect(|later| F::prefetch_results(later));
                 }

@@ -269,7 +269,6 @@ impl<L: Lanes> Solver<L> {
         }
         self.bodies.resize(scene.poses.len(), Zeroable::zeroed());
         self.travels.resize(scene.poses.len(), Zeroable::zeroed());
-        let prefetches = self.dirty_blocks.len() * BODIES_PER_BLOCK > PREFETCH_SLOTS;
         let bodies = Bodies {
             poses: Disjoint::new(&mut scene.poses),
             previous_poses: Disjoint::new(&mut scene.previous_poses),
@@ -279,7 +278,7 @@ impl<L: Lanes> Solver<L> {
             properties: &scene.body_properties,
             loads: &scene.loads,
             wrenches,
-            prefetches,
+            prefetches: self.dirty_blocks.len() * BODIES_PER_BLOCK > PREFETCH_SLOTS,
             least_moments: &self.least_moments,
             solver: Disjoint::new(&mut self.bodies),
             travels: Disjoint::new(&mut self.travels),
@@ -294,7 +293,6 @@ impl<L: Lanes> Solver<L> {
             joint_settings: &scene.joint_settings,
             overflow: &self.overflow,
             overflow_changes,
-            prefetches,
         };
         let (points, manifolds): (Vec<_>, Vec<_>) = pages
             .busy

@@ -18,8 +18,6 @@ pub struct Shared<'a, L: Lanes> {
     pub joint_settings: &'a [JointSettings],
     pub overflow: &'a Overflow,
     pub overflow_changes: Disjoint<'a, Velocity>,
-    /// Whether the world is too large for the processor's caches, so that prefetching pays.
-    pub prefetches: bool,
 }
 
 impl<L: Lanes> Shared<'_, L> {
