@@ -7,6 +7,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::Parser;
 use viewer::renderer::{Attachments, Context, Meshes, Objects, Setup, Target};
 use viewer::shaders::{EMBED_FRAG, EMBED_VERT};
 use vulkan_physics::ash::vk;
@@ -15,8 +16,18 @@ use vulkan_physics::{
     Body, Collider, FixedTimestep, Frame, FrameRequest, GpuConfig, GpuPhysics, Shape, SharedDevice, World, WorldConfig,
 };
 
+#[derive(Parser)]
+struct Options {
+    /// Where to save the last frame
+    #[arg(default_value = "embed.png")]
+    picture: String,
+    #[command(flatten)]
+    gpu: viewer::GpuFlag,
+}
+
 fn main() -> anyhow::Result<()> {
-    let context = Context::new(Setup::default())?;
+    let Options { picture, gpu } = Options::parse();
+    let context = Context::new(Setup { gpu: gpu.chosen()?.as_ref(), ..Setup::default() })?;
     let Context { instance, api_version, physical_device, device, queue_family, queue, .. } = &*context;
 
     // 1. Lend the engine the device.
@@ -80,8 +91,7 @@ fn main() -> anyhow::Result<()> {
 
     // 6. Let the device finish before the world is dropped.
     context.wait_idle();
-    let path = std::env::args().nth(1).unwrap_or("embed.png".into());
-    target.save(path.as_ref())?;
-    println!("stepped on the {} of {}, and saved {path}", world.backend(), gpu.device_name());
+    target.save(picture.as_ref())?;
+    println!("stepped on the {} of {}, and saved {picture}", world.backend(), gpu.device_name());
     Ok(())
 }

@@ -4,9 +4,10 @@
 use std::collections::VecDeque;
 
 use anyhow::{Result, ensure};
+use clap::Parser;
 use scenes::{DT, GameScene, Random, SceneSet};
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Body, BodyId, Collider, GpuConfig, GpuPhysics, Snapshot, World, WorldConfig};
+use vulkan_physics::{Body, BodyId, Collider, GpuConfig, Snapshot, World, WorldConfig};
 
 const TICKS: usize = 240;
 /// The ticks that the server's word takes to reach the client.
@@ -74,8 +75,14 @@ impl Client {
     }
 }
 
+#[derive(Parser)]
+struct Options {
+    #[command(flatten)]
+    gpu: viewer::GpuFlag,
+}
+
 fn main() -> Result<()> {
-    let gpu = GpuPhysics::headless(GpuConfig::default())?;
+    let gpu = Options::parse().gpu.open(GpuConfig::default())?;
     let mut server = Game::new(World::cpu(WorldConfig::default())?)?;
     let game = Game::new(World::with_gpu(WorldConfig::default(), gpu)?)?;
     let mut client = Client { game, guesses: VecDeque::new(), last_heard: Vec3::ZERO, rollbacks: 0 };

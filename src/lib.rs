@@ -41,13 +41,14 @@ pub use common::{
 };
 pub use engine::{Backend, Event, FallbackReason};
 pub use gpu::draw::{BufferRange, DrawBuffers};
-pub use gpu::{GpuConfig, GpuPhysics};
+pub use gpu::{GpuConfig, GpuInfo, GpuPhysics};
 pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
 pub use query::{Hit, Overlap, QueryFilter, Ray};
 pub use rigid::{Body, Collider, Joint, WorldConfig};
 pub use simd::SimdWidth;
 pub use snapshot::Snapshot;
 pub use state::{Difference, Stats};
+pub use vulkan::loader::load_vulkan;
 pub use vulkan::{Requirements, SharedDevice};
 pub use world::{
     BodyMut, BodyRef, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest, JointMut, JointRef,

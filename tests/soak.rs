@@ -91,7 +91,7 @@ fn memory_stays_flat() {
     let steps = |usual| std::env::var("SOAK_STEPS").map_or(usual, |steps| steps.parse().unwrap());
     let on_cpu = churn(World::cpu(WorldConfig::default()).unwrap(), Backend::Cpu, steps(20_000), || 0);
     device::fail_on_validation_messages();
-    let context = Context::new(Setup { display: None, validation: true }).unwrap();
+    let context = Context::new(Setup { validation: true, ..Setup::default() }).unwrap();
     // SAFETY: the world is dropped first.
     let world = World::with_gpu(WorldConfig::default(), unsafe { context.physics(GpuConfig::default()) }.unwrap());
     let on_gpu = churn(world.unwrap(), Backend::Gpu, steps(800), || {

@@ -36,5 +36,10 @@
 // A Rust collection that only the host has. It is reserved and shrunk with the tables, and is no part of the state.
 #define HOST_TABLE(Type, name, per)
 
+// Reads a word that a kernel's other invocations may write meanwhile. Kernels define it as an atomic load.
+#ifndef relaxed_load
+#define relaxed_load(word) word
+#endif
+
 // Gives a function whose lanes diverge a second translation, `function_in_lanes`; see `shaders/shared.glsl`.
 #define IN_LANES(function)

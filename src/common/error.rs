@@ -111,6 +111,16 @@ pub enum Error {
         /// The steps that had been asked for and that the world's state does not show.
         steps_lost: u64,
     },
+    /// The driver could not compile one of the engine's kernels. A world that meets this moves to the CPU instead
+    /// of failing.
+    #[error("the driver refused to compile the kernel {kernel}: {result}")]
+    #[non_exhaustive]
+    KernelRefused {
+        /// The kernel's name.
+        kernel: &'static str,
+        /// The result that the driver returned.
+        result: vk::Result,
+    },
     /// The bytes are not a snapshot, or have been cut short or altered.
     #[error("the snapshot cannot be read: {0}")]
     BadSnapshot(String),

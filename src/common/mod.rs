@@ -1,4 +1,4 @@
-//! Plain types that every layer may use: errors, ids, limits and profiles.
+//! Plain types that every layer may use: errors, ids, limits, profiles and tuning.
 
 mod error;
 mod ids;
@@ -7,6 +7,7 @@ mod profile;
 mod ranges;
 mod shared_vec;
 mod slots;
+mod tuning;
 mod types;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -17,6 +18,7 @@ pub use profile::{Profile, Stage, StageTimes};
 pub use ranges::Ranges;
 pub use shared_vec::SharedVec;
 pub use slots::Slots;
+pub use tuning::Tuning;
 pub use types::{Axes, BodyKind, JointKind, Shape};
 
 /// Locks even if another thread panicked with the lock: nothing guarded here is left half-changed.

@@ -63,6 +63,9 @@ pub struct Profile {
     pub dispatches: u64,
     /// Submissions to the queue. Each is waited for, and nothing else is.
     pub submissions: u64,
+    /// Pipelines that this world's steps, frames and rays had to compile; see
+    /// [`GpuPhysics::compile_pipelines`](crate::GpuPhysics::compile_pipelines).
+    pub pipelines: u64,
     /// Times that a step outgrew its buffers and was run again.
     pub overflows: u64,
     /// Bytes written by the host for the device to read.

@@ -1,6 +1,8 @@
 //! Running the journal to its end, and reading the state that it leaves.
 
-use super::device::{Extent, ReadRequest};
+use std::time::Instant;
+
+use super::device::{Budget, Extent, ReadRequest};
 use super::frames::FrameResult;
 use super::host::RunLimits;
 use super::{Demand, Engine, Residency};
@@ -61,6 +63,9 @@ impl Engine {
             };
             if !self.recover_from(&error, demand.size, &mut has_retried) {
                 self.journal.drop_steps();
+                if let Residency::Device(device) = &mut self.residency {
+                    device.start_again(&self.journal);
+                }
                 return Err(error);
             }
             resources.release_memory();
@@ -70,16 +75,23 @@ impl Engine {
 
     fn submit(&mut self, resources: &mut ResourcePool, demand: &Demand, read: ReadRequest) -> Result<FrameResult> {
         let mut recorder = resources.recorder();
-        let Some(frame) = self.record(&mut recorder, demand, u32::MAX, read)? else {
+        let Some(frame) = self.record(&mut recorder, demand, Budget::Blocking, read)? else {
             return Ok(FrameResult::default());
         };
-        match recorder.finish().and_then(|recorded| resources.run(recorded, &mut self.meters.device)) {
-            Ok(()) => Ok(self.complete(frame)),
-            Err(error) => {
-                self.discard(frame);
-                Err(error)
-            }
+        let start = Instant::now();
+        let ran = recorder.finish().and_then(|recorded| resources.run(recorded, &mut self.meters.device));
+        if let Err(error) = ran {
+            self.discard(frame);
+            return Err(error);
         }
+        if !self.is_sound(&frame) {
+            self.discard(frame);
+            return Err(Error::DeviceLost { steps_lost: 0 });
+        }
+        if let Residency::Device(device) = &mut self.residency {
+            device.note_time(&frame.pending, start.elapsed());
+        }
+        Ok(self.complete(frame))
     }
 
     pub fn fetch(&mut self, resources: Option<&mut ResourcePool>, demand: &Demand, extent: Extent) -> Result<Fetched> {

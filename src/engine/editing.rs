@@ -52,7 +52,7 @@ impl Engine {
     }
 
     pub fn write_geometry(&mut self, start: u32, prepared: Arc<Prepared>) {
-        self.journal.push(Entry::Geometry(start, prepared));
+        self.journal.push_geometry(start, prepared);
     }
 
     /// Puts the other kinds' edits so far into the journal.

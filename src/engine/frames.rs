@@ -1,6 +1,6 @@
 //! Recording the journal for a device, and taking in what comes back.
 
-use super::device::{Pending, ReadRequest, Work};
+use super::device::{Budget, Pending, ReadRequest, Work};
 use super::journal::FrameNumber;
 use super::policy::BackendDecision;
 use super::{Demand, Engine, Progress, Residency};
@@ -13,7 +13,7 @@ use crate::vulkan::Recorder;
 
 /// What a recording owes to the engine, once it has completed or been discarded.
 pub struct PendingFrame {
-    pending: Pending,
+    pub(super) pending: Pending,
     epoch: u64,
     forces_for_host: Vec<(FrameNumber, KeptForces)>,
 }
@@ -53,7 +53,7 @@ impl Engine {
         &mut self,
         recorder: &mut Recorder,
         demand: &Demand,
-        max_steps: u32,
+        budget: Budget,
         read: ReadRequest,
     ) -> Result<Option<PendingFrame>> {
         let stays = self.confirm_device(demand.size);
@@ -66,7 +66,7 @@ impl Engine {
             }
         }
         self.journal.close_batch();
-        let work = Work { journal: &self.journal, counts: &demand.counts, max_steps };
+        let work = Work { journal: &self.journal, counts: &demand.counts, budget, kind_work: demand.size.kinds.work };
         let pending = device.record(recorder, &self.kinds, stays.then_some(&work), read)?;
         if self.steps_owed() < owed {
             self.policy.last_decision = Some(BackendDecision::Gpu);
@@ -79,6 +79,14 @@ impl Engine {
             && frame.epoch == self.epoch.number
         {
             device.discard(frame.pending);
+        }
+    }
+
+    /// Whether a recording that has run, and is the next to complete, can be believed. If not, the device is lost.
+    pub fn is_sound(&self, frame: &PendingFrame) -> bool {
+        match &self.residency {
+            Residency::Device(device) if frame.epoch == self.epoch.number => device.is_sound(&frame.pending),
+            _ => true,
         }
     }
 

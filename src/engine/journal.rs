@@ -142,8 +142,14 @@ impl Journal {
 
     pub fn push(&mut self, entry: Entry) {
         self.close_batch();
-        self.geometry_end = self.geometry_end.max(entry.geometry_end());
         self.entries.push_back(entry);
+    }
+
+    /// Geometry goes before an open batch, which stays open: no step comes between them to tell the difference.
+    pub fn push_geometry(&mut self, start: u32, prepared: Arc<Prepared>) {
+        let entry = Entry::Geometry(start, prepared);
+        self.geometry_end = self.geometry_end.max(entry.geometry_end());
+        self.entries.insert(self.entries.len() - usize::from(self.is_open), entry);
     }
 
     /// `close` is given the batch's number, and says whether any kind has edits for it.

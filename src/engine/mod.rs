@@ -19,7 +19,7 @@ mod shrinking;
 
 pub use blocking::Fetched;
 use device::DeviceResidency;
-pub use device::{Extent, ReadRequest};
+pub use device::{Budget, Extent, ReadRequest};
 pub use event::Event;
 use event_tracker::EventTracker;
 pub use event_tracker::TouchingPair;
@@ -29,7 +29,7 @@ pub use host::RunLimits;
 pub use journal::FrameNumber;
 use journal::Journal;
 use mirror::Mirror;
-pub use policy::{Backend, BackendDecision, BackendPolicy, FallbackReason, WorldSize};
+pub use policy::{Backend, BackendDecision, BackendPolicy, Fallback, FallbackReason, WorldSize};
 pub use restoring::Restart;
 pub use shrinking::Needs;
 use shrinking::ShrinkPolicy;
@@ -222,6 +222,7 @@ impl Engine {
             steps: self.journal.clock().steps,
             dispatches: device.dispatches,
             submissions: device.submissions,
+            pipelines: device.earlier_pipelines,
             overflows: *overflows,
             uploaded_bytes: device.uploaded_bytes,
             downloaded_bytes: device.downloaded_bytes,

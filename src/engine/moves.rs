@@ -3,7 +3,7 @@
 use super::device::DeviceResidency;
 use super::host::{HostResidency, RunLimits};
 use super::mirror::Mirror;
-use super::policy::{BackendDecision, FallbackReason, WorldSize};
+use super::policy::{BackendDecision, Fallback, FallbackReason, WorldSize};
 use super::{Engine, Residency};
 use crate::Error;
 use crate::physics::{ContactCache, KindTables};
@@ -60,9 +60,14 @@ impl Engine {
         result.refused
     }
 
-    /// Whether to try again after an error. Lack of memory sends the world to the CPU, with the next
-    /// recording; failing that, it is worth one more try once idle buffers have been freed.
+    /// Whether to try again after an error. A refused kernel or lack of memory sends the world to the CPU, with the
+    /// next recording; failing that, it is worth one more try once idle buffers have been freed.
     pub fn recover_from(&mut self, error: &Error, size: WorldSize, has_retried: &mut bool) -> bool {
+        if matches!(error, Error::KernelRefused { .. }) && self.policy.at_best == BackendDecision::Gpu {
+            log::warn!("moving to the CPU: {error}");
+            self.policy.give_up_gpu(Fallback::new(FallbackReason::KernelRefused, error));
+            return true;
+        }
         if !matches!(error, Error::OutOfMemory(_)) {
             return false;
         }
@@ -74,7 +79,7 @@ impl Engine {
             self.shrink_policy.note_attempt(self.journal.clock().steps);
             return true;
         }
-        let falls_back = self.confirm_device(size) && self.policy.ran_out_of_memory(size);
+        let falls_back = self.confirm_device(size) && self.policy.ran_out_of_memory(size, error);
         if falls_back {
             log::warn!("moving to the CPU: {error}");
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::Error;
 use crate::kind::KindSize;
 
 /// Where a world is stepped.
@@ -23,7 +24,7 @@ impl fmt::Display for Backend {
     }
 }
 
-/// Why a world that was meant for a GPU is on the CPU. The `log` crate gets the details.
+/// Why a world that was meant for a GPU is on the CPU. [`World::fallback_details`](crate::World::fallback_details) says more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FallbackReason {
@@ -39,6 +40,13 @@ pub enum FallbackReason {
     OutOfMemory,
     /// The device was lost.
     DeviceLost,
+    /// The driver could not compile one of the engine's kernels.
+    KernelRefused,
+    /// In the trial of [`World::new`](crate::World::new), the GPU's results differed from the CPU's.
+    FailedTrial,
+    /// The driver is expected to be slower than the CPU: MoltenVK. [`World::with_gpu`](crate::World::with_gpu) uses it
+    /// all the same.
+    SlowDriver,
 }
 
 impl fmt::Display for FallbackReason {
@@ -50,7 +58,22 @@ impl fmt::Display for FallbackReason {
             Self::TooManyBodies => "there are more bodies than the GPU's capacity",
             Self::OutOfMemory => "the GPU ran out of memory",
             Self::DeviceLost => "the Vulkan device was lost",
+            Self::KernelRefused => "the driver refused to compile a kernel",
+            Self::FailedTrial => "the GPU's results differ from the CPU's",
+            Self::SlowDriver => "the driver is expected to be slower than the CPU",
         })
+    }
+}
+
+/// A reason, and what lay behind it.
+pub struct Fallback {
+    pub reason: FallbackReason,
+    pub details: String,
+}
+
+impl Fallback {
+    pub fn new(reason: FallbackReason, details: impl ToString) -> Self {
+        Self { reason, details: details.to_string() }
     }
 }
 
@@ -85,11 +108,25 @@ pub struct BackendPolicy {
     pub last_decision: Option<BackendDecision>,
     /// Why the world left the GPU, and the size at which it may return.
     hysteresis: Option<(FallbackReason, u32)>,
+    /// The latest that had more to it than its reason.
+    last_fallback: Option<Fallback>,
 }
 
 impl BackendPolicy {
     pub fn new(at_best: BackendDecision, max_bodies: u32) -> Self {
-        Self { at_best, enabled: true, max_bodies, last_decision: None, hysteresis: None }
+        Self { at_best, enabled: true, max_bodies, last_decision: None, hysteresis: None, last_fallback: None }
+    }
+
+    /// Keeps the world off its GPU for good.
+    pub fn give_up_gpu(&mut self, fallback: Fallback) {
+        self.at_best = BackendDecision::Cpu(Some(fallback.reason));
+        self.last_decision = None;
+        self.last_fallback = Some(fallback);
+    }
+
+    pub fn details_of(&self, reason: FallbackReason) -> String {
+        let known = self.last_fallback.as_ref().filter(|fallback| fallback.reason == reason);
+        known.map_or_else(|| reason.to_string(), |fallback| fallback.details.clone())
     }
 
     pub fn decision(&self, size: WorldSize) -> BackendDecision {
@@ -113,7 +150,8 @@ impl BackendPolicy {
     }
 
     /// Notes that device memory ran out, and returns whether that sends the world to the CPU.
-    pub fn ran_out_of_memory(&mut self, size: WorldSize) -> bool {
+    pub fn ran_out_of_memory(&mut self, size: WorldSize, error: &Error) -> bool {
+        self.last_fallback = Some(Fallback::new(FallbackReason::OutOfMemory, error));
         let size = size.measured_for(FallbackReason::OutOfMemory);
         self.hysteresis = Some((FallbackReason::OutOfMemory, size / 2));
         size > 0

@@ -9,7 +9,11 @@ use crate::vulkan::Device;
 /// `now`, grown to hold the world and the contacts that a step has `needed`, with room to spare as far as a
 /// buffer allows.
 pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, needed: ContactCounts) -> Lengths {
-    let growth = Growth { now, buffer_bytes: device.limits.max_storage_buffer_range };
+    let growth = Growth {
+        now,
+        buffer_bytes: device.limits().max_storage_buffer_range,
+        chunk_bytes: device.tuning().chunk_bytes,
+    };
     let expected = |colliders: u32| match colliders {
         0 => 0,
         _ => colliders.saturating_mul(counts.contacts_per_collider).max(counts.reserved_contacts).max(1),
@@ -48,13 +52,14 @@ pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, nee
 struct Growth {
     now: Lengths,
     buffer_bytes: u32,
+    chunk_bytes: u32,
 }
 
 impl Growth {
     /// The most room to ask for unneeded: what one buffer holds, or for a paged table, one more buffer.
     fn most(&self, per: Per) -> u32 {
         let of_table = |table: Table| match table.info().is_paged {
-            true => self.now[per].saturating_add(records_per_buffer(table)),
+            true => self.now[per].saturating_add(records_per_buffer(table, self.chunk_bytes)),
             false => self.buffer_bytes / table.info().record_bytes as u32,
         };
         Table::ALL.into_iter().filter(|table| table.info().per == per).map(of_table).min().unwrap_or(u32::MAX)

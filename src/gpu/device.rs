@@ -6,13 +6,14 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::config::GpuConfig;
+use super::info::GpuInfo;
 use super::{draw, kernels, self_test};
 use crate::physics::PhysicsBody;
-use crate::vulkan::{self, Choice, Device, Requirements, ResourcePool, SetLayout, SharedDevice};
+use crate::vulkan::{self, Device, Requirements, ResourcePool, SetLayout, SharedDevice};
 use crate::{Error, Result};
 
-/// About what a body in a pile takes, with its pairs and contacts.
-const BYTES_PER_BODY: u64 = 2048;
+/// What a box in a pile takes, with its pairs and contacts.
+const BYTES_PER_BODY: u64 = 4608;
 
 /// A Vulkan device, ready to step worlds. Clones share the device and its compiled pipelines, so
 /// several worlds can use one.
@@ -34,17 +35,44 @@ pub struct GpuPhysics {
 }
 
 impl GpuPhysics {
-    /// Creates a device of its own: the best there is, software drivers included.
+    /// Creates a device of its own: the best that starts, software drivers included. If none does, the error is
+    /// that of the best.
     pub fn headless(config: GpuConfig) -> Result<Self> {
-        Self::test(vulkan::open_headless(&Self::requirements(), config.device_options(), Choice::Any)?, config)
+        let mut refusal = None;
+        for info in Self::list()? {
+            match Self::headless_on(&info, config.clone()) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => {
+                    log::warn!("{} cannot be used: {error}", info.name);
+                    refusal.get_or_insert(error);
+                }
+            }
+        }
+        Err(refusal.unwrap_or_else(|| Error::NoGpu("no Vulkan driver offers a device".into())))
     }
 
-    pub(crate) fn hardware() -> Result<Option<Self>> {
-        let config = GpuConfig::default();
-        match vulkan::open_headless(&Self::requirements(), config.device_options(), Choice::Hardware) {
-            Err(Error::Unsupported(_)) => Ok(None),
-            device => Self::test(device?, config).map(Some),
-        }
+    /// Every device that Vulkan offers, usable or not: discrete GPUs first, and software drivers last. Fails with
+    /// [`Error::NoGpu`] if there is none.
+    ///
+    /// ```
+    /// use vulkan_physics::{GpuConfig, GpuPhysics};
+    ///
+    /// let gpus = GpuPhysics::list()?;
+    /// let chosen = gpus.iter().rfind(|info| info.refusal.is_none()).expect("a usable device");
+    /// let gpu = GpuPhysics::headless_on(chosen, GpuConfig::default())?;
+    /// assert_eq!(gpu.device_name(), chosen.name);
+    /// # Ok::<(), vulkan_physics::Error>(())
+    /// ```
+    pub fn list() -> Result<Vec<GpuInfo>> {
+        let offered = vulkan::survey(&Self::requirements())?;
+        Ok(offered.into_iter().map(|(adapter, family)| GpuInfo::new(adapter, family.err())).collect())
+    }
+
+    /// Creates a device of its own on one of those that [`list`](Self::list) has found.
+    pub fn headless_on(info: &GpuInfo, config: GpuConfig) -> Result<Self> {
+        let device =
+            vulkan::open_headless(&Self::requirements(), &config.device_options(), |each| info.describes(each))?;
+        Self::test(device.ok_or_else(|| Error::NoGpu(format!("Vulkan no longer offers {}", info.name)))?, config)
     }
 
     /// What a renderer's instance, device and queue must offer. Needs no Vulkan to be loaded.
@@ -65,27 +93,43 @@ impl GpuPhysics {
     #[allow(unsafe_code)]
     pub unsafe fn shared(device: SharedDevice, config: GpuConfig) -> Result<Self> {
         // SAFETY: the caller's promise.
-        Self::test(unsafe { Device::new(device, &Self::requirements(), config.device_options(), None) }?, config)
+        let device = unsafe { Device::lent(device, &Self::requirements(), &config.device_options()) }?;
+        // With these few, frames can be drawn whatever else the driver refuses later.
+        device.compile(&kernels::variants_for_fallback())?;
+        Self::test(device, config)
     }
 
     fn test(device: Device, config: GpuConfig) -> Result<Self> {
         let device = Arc::new(device);
         let bit_exact = self_test::is_bit_exact(&device)?;
         if !bit_exact {
-            log::warn!("{} rounds differently from the CPU, so results will not be bit-exact", device.name);
+            log::warn!("{} rounds differently from the CPU, so results will not be bit-exact", device.adapter.name);
         }
         let draw_layout = Arc::new(SetLayout::of_storage_buffers(&device, draw::SHARED_SET.len())?);
         Ok(Self { device, draw_layout, config, bit_exact })
     }
 
+    /// Compiles every pipeline that any world could need, on a thread for each core. Afterwards no step or frame
+    /// compiles one. Without it each is compiled when first needed, which can hold up a frame for seconds.
+    ///
+    /// Call it behind a loading screen, or on a thread of its own while worlds step: it does not use the queue.
+    pub fn compile_pipelines(&self) -> Result<()> {
+        self.device.compile(&kernels::variants())
+    }
+
+    /// The pipelines compiled so far, as bytes to store for [`GpuConfig::pipeline_cache_data`] in a later run.
+    pub fn pipeline_cache_data(&self) -> Result<Vec<u8>> {
+        self.device.save_pipeline_cache()
+    }
+
     /// The name that the driver gives the device.
     pub fn device_name(&self) -> &str {
-        &self.device.name
+        &self.device.adapter.name
     }
 
     /// Whether the device is a CPU driver such as lavapipe, whose timings say nothing about GPUs.
     pub fn is_software(&self) -> bool {
-        self.device.software
+        self.device.adapter.is_software()
     }
 
     /// Whether the device reproduced a sample of the engine's arithmetic exactly. If it did not,
@@ -96,13 +140,13 @@ impl GpuPhysics {
 
     /// The most bodies that a world steps here before it moves to the CPU.
     pub fn max_bodies(&self) -> u32 {
-        let wanted = self.config.max_bodies.map_or(self.device.memory_size / BYTES_PER_BODY, u64::from);
+        let wanted = self.config.max_bodies.map_or(self.device.adapter.usable_bytes() / BYTES_PER_BODY, u64::from);
         wanted.min(self.body_limit().into()) as u32
     }
 
     /// The most bodies to step. A buffer can draw a third more, which leaves room for the fallback.
     pub(crate) fn body_limit(&self) -> u32 {
-        self.device.limits.max_storage_buffer_range / (size_of::<PhysicsBody>() as u32 * 4 / 3)
+        self.device.limits().max_storage_buffer_range / (size_of::<PhysicsBody>() as u32 * 4 / 3)
     }
 
     pub(crate) fn contacts_per_collider(&self) -> u32 {
@@ -126,6 +170,6 @@ impl GpuPhysics {
 
 impl fmt::Debug for GpuPhysics {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("GpuPhysics").field("device", &self.device.name).finish_non_exhaustive()
+        formatter.debug_struct("GpuPhysics").field("device", &self.device.adapter.name).finish_non_exhaustive()
     }
 }

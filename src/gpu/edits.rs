@@ -1,11 +1,13 @@
 //! Applies edits on the device. Kernels do it, since a copy command would run even while the device is halted.
 
+use std::collections::BTreeMap;
+
 use bytemuck::Pod;
 
 use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
-use crate::physics::{BodyEdit, EditAction, Table, WordRun};
+use crate::physics::{BodyEdit, EditAction, Quadword, Table, WordRun};
 use crate::state::EditBatch;
 use crate::vulkan::Recorder;
 
@@ -77,6 +79,29 @@ fn bind_staged<T: Pod>(recorder: &mut Recorder, storage: &Storage, table: Table,
     let buffer = if records.is_empty() { storage.placeholder().clone() } else { recorder.stage(records)? };
     recorder.bind(table, &buffer);
     Ok(())
+}
+
+/// The hulls and meshes that are added between two steps, by where each starts. One dispatch writes many.
+#[derive(Default)]
+pub struct GeometryWrites<'a>(BTreeMap<u32, &'a [Quadword]>);
+
+impl<'a> GeometryWrites<'a> {
+    /// Any earlier one that it overlaps has been freed, unseen by any step, and is not written.
+    pub fn push(&mut self, start: u32, quadwords: &'a [Quadword]) {
+        let end = start + quadwords.len() as u32;
+        while let Some((&other, written)) = self.0.range(..end).next_back()
+            && other + written.len() as u32 > start
+        {
+            self.0.remove(&other);
+        }
+        self.0.insert(start, quadwords);
+    }
+
+    /// Records those so far.
+    pub fn record(&mut self, recorder: &mut Recorder, storage: &Storage) -> Result<()> {
+        let writes = std::mem::take(&mut self.0).into_iter();
+        write_records(recorder, storage, writes.map(|(start, each)| (Table::Geometry, start, each.as_flattened())))
+    }
 }
 
 /// Each write is a table, the index of a record, and the words from there on. Of two at one index, the later

@@ -4,14 +4,14 @@ use ash::vk::DescriptorType;
 pub use generated::*;
 
 use crate::physics::{self, Table};
-use crate::vulkan::{self, Binding, SharedBuffer, Size};
+use crate::vulkan::{self, Binding, SharedBuffer, Size, Variant};
 
 // Some kernels serve only tests, or kinds with a tree of their own.
 #[allow(dead_code, unused_variables)]
 mod generated {
     use super::*;
     use crate::physics::*;
-    use crate::vulkan::{KernelCall, KernelCode};
+    use crate::vulkan::{Constant, KernelCall, KernelCode};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }
@@ -36,14 +36,26 @@ pub fn most_storage_buffers() -> u32 {
     KERNELS.iter().map(|kernel| kernel.bindings.iter().filter(is_storage).count() as u32).max().unwrap_or(0)
 }
 
+/// Every variant of every kernel, the largest kernels first.
+pub fn variants() -> Vec<Variant> {
+    let mut variants: Vec<Variant> = KERNELS.iter().flat_map(|kernel| kernel.variants()).collect();
+    variants.sort_by_key(|variant| std::cmp::Reverse(variant.code.spirv.len()));
+    variants
+}
+
+/// The variants that a frame needs even while its world is on the CPU, or on its way there.
+pub fn variants_for_fallback() -> Vec<Variant> {
+    let kernels = [&PUBLISH_BODIES, &PUBLISH_INSTANCES, &PUBLISH_PARTICLES, &PUBLISH_SYSTEMS];
+    kernels.into_iter().chain([&GATHER_MOTIONS, &SUM_STATISTICS]).flat_map(|kernel| kernel.variants()).collect()
+}
+
 /// An invocation for each of this many items.
 pub fn items(count: u32) -> Size<'static> {
     groups(count.div_ceil(physics::GROUP_SIZE))
 }
 
 pub fn groups(count: u32) -> Size<'static> {
-    let [columns, rows, ..] = physics::dispatch_of_groups(count);
-    Size::Groups { columns, rows }
+    Size::Groups(count)
 }
 
 /// As many workgroups as an earlier kernel has left in this entry of a table of dispatches.

@@ -1,10 +1,13 @@
-//! A stable radix sort on the device, for any kind. See `shaders/shared/device/sort.glsl`.
+//! A stable sort on the device, for any kind. See `shaders/shared/device/sort.glsl`.
 
 use super::kernels::{self, indirect};
 use super::storage::Storage;
 use crate::Result;
 use crate::physics::{DIGITS, SortDispatch, TILE_SIZE, Table};
 use crate::vulkan::{Recorder, SharedBuffer, Size};
+
+/// Up to this many, comparing all with all in one dispatch takes less time than the radix sort's twelve.
+const FEW_ITEMS: u32 = 2560;
 
 /// A number of items that only the device knows, and the indirect dispatches that were planned from it.
 #[derive(Clone, Copy)]
@@ -29,11 +32,21 @@ pub fn digit_counts(items: u32) -> u32 {
     DIGITS * (items.div_ceil(TILE_SIZE) + 1)
 }
 
-/// Sorts `sort_items` by key, in place. A kind asks for room through `Per::SortItem`.
-pub fn sort(recorder: &mut Recorder, storage: &Storage, planned: &Planned) -> Result<()> {
+/// Where a sort of up to this many items takes them from.
+pub fn input_table(most: u32) -> Table {
+    if most <= FEW_ITEMS { Table::SortSpare } else { Table::SortItems }
+}
+
+/// Sorts up to `most` items by key, from `input_table` into `sort_items`. A kind asks for room through `Per::SortItem`.
+pub fn sort(recorder: &mut Recorder, storage: &Storage, planned: &Planned, most: u32) -> Result<()> {
     let count_word = planned.count_word;
     let (tiles, digits) = (planned.size(SortDispatch::Tiles.word()), planned.size(SortDispatch::Digits.word()));
     recorder.bind(Table::ItemCounts, planned.counts);
+    if most <= FEW_ITEMS {
+        recorder.bind(Table::SortSource, storage.get(Table::SortSpare));
+        recorder.bind(Table::SortTarget, storage.get(Table::SortItems));
+        return recorder.dispatch(kernels::RankKeys { count_word }, planned.size(SortDispatch::Items.word()));
+    }
     // An even number of passes ends where the first began.
     let mut buffers = [storage.get(Table::SortItems), storage.get(Table::SortSpare)];
     for shift in (0..u32::BITS).step_by(DIGITS.ilog2() as usize) {

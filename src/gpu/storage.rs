@@ -3,19 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gpu_allocator::MemoryLocation;
-
 use super::kernels;
 use crate::Result;
 use crate::physics::{Lengths, Lifetime, Sizes, Table};
-use crate::vulkan::{Buffer, Recorder, SharedBuffer};
-
-/// A paged table lies in buffers of about this size, since every device can bind that much.
-const CHUNK_BYTES: u32 = 80 << 20;
+use crate::vulkan::{Recorder, SharedBuffer};
 
 /// For a paged table it is even, so that a pair of pages is never split.
-pub fn records_per_buffer(table: Table) -> u32 {
-    if table.info().is_paged { CHUNK_BYTES / table.info().record_bytes as u32 / 2 * 2 } else { u32::MAX }
+pub fn records_per_buffer(table: Table, chunk_bytes: u32) -> u32 {
+    if table.info().is_paged { chunk_bytes / table.info().record_bytes as u32 / 2 * 2 } else { u32::MAX }
 }
 
 /// The part of a table that one buffer holds.
@@ -37,6 +32,8 @@ pub struct Storage {
     /// By table: none for an external one, and more than one for a large paged one.
     buffers: Arc<[Vec<SharedBuffer>]>,
     sizes: Option<SharedBuffer>,
+    /// See `Tuning::chunk_bytes`.
+    chunk_bytes: u32,
 }
 
 impl Storage {
@@ -56,7 +53,7 @@ impl Storage {
 
     /// Each buffer that holds some of these records.
     pub fn chunks(&self, table: Table, records: Range<u32>) -> impl Iterator<Item = Chunk<'_>> {
-        let size = records_per_buffer(table);
+        let size = records_per_buffer(table, self.chunk_bytes);
         let chunks = (0..).zip(&self.buffers[table as usize]).map(move |(index, buffer)| {
             let first = index * size;
             let own = |record: u32| record.saturating_sub(first).min(size);
@@ -71,9 +68,10 @@ impl Storage {
 
     /// Storage with the new capacities and this one's state. Buffers that keep their size are shared.
     pub fn resized(&self, recorder: &mut Recorder, capacities: Lengths) -> Result<Self> {
+        let chunk_bytes = recorder.device().tuning().chunk_bytes;
         let mut buffers = vec![Vec::new(); Table::ALL.len()];
         for table in Table::ALL.into_iter().filter(|table| table.info().lifetime != Lifetime::External) {
-            let (records, per_buffer) = (capacities[table.info().per], records_per_buffer(table));
+            let (records, per_buffer) = (capacities[table.info().per], records_per_buffer(table, chunk_bytes));
             let count = if table.info().is_paged { records.div_ceil(per_buffer) } else { 1 };
             for index in 0..count {
                 let old = self.buffers.get(table as usize).and_then(|chunks| chunks.get(index as usize));
@@ -83,9 +81,9 @@ impl Storage {
         }
         let sizes = match &self.sizes {
             Some(sizes) => sizes.clone(),
-            None => Buffer::new(recorder.device(), "sizes", size_of::<Sizes>() as u64, MemoryLocation::GpuOnly)?,
+            None => recorder.new_buffer("sizes", size_of::<Sizes>() as u64)?,
         };
-        Ok(Self { capacities, lengths: self.lengths, buffers: buffers.into(), sizes: Some(sizes) })
+        Ok(Self { capacities, lengths: self.lengths, buffers: buffers.into(), sizes: Some(sizes), chunk_bytes })
     }
 
     /// Binds every table that lies in one buffer.
@@ -115,7 +113,7 @@ fn resized_buffer(
     if let Some(old) = old.filter(|old| old.size == table.bytes(records)) {
         return Ok(old.clone());
     }
-    let buffer = Buffer::new(recorder.device(), table.info().name, table.bytes(records), MemoryLocation::GpuOnly)?;
+    let buffer = recorder.new_buffer(table.info().name, table.bytes(records))?;
     match (table.info().lifetime, old) {
         (Lifetime::Scratch | Lifetime::External, _) => {}
         (Lifetime::Zeroed, _) | (_, None) => recorder.zero_from(&buffer, 0),

@@ -4,7 +4,7 @@ use super::kernels;
 use super::sort::{self, Planned};
 use super::storage::Storage;
 use crate::Result;
-use crate::physics::{PYRAMID_FAN, PYRAMID_LEVELS, SortDispatch, Table, TreeDispatch};
+use crate::physics::{LEVELS_WITH_LEAVES, PYRAMID_FAN, PYRAMID_LEVELS, SortDispatch, Table, TreeDispatch};
 use crate::vulkan::{Recorder, SharedBuffer};
 
 /// The tables of one tree. The first two have a record for each leaf, and the pyramid `pyramid_cells`.
@@ -31,7 +31,7 @@ pub fn pyramid_cells(leaves: u32) -> u32 {
 
 impl Tree {
     /// Makes this the tree that kernels know as `leaves`, `branches` and `pyramid`.
-    pub fn bind(&self, recorder: &mut Recorder, storage: &Storage) {
+    fn bind(&self, recorder: &mut Recorder, storage: &Storage) {
         recorder.bind(Table::Leaves, storage.get(self.leaves));
         recorder.bind(Table::Branches, storage.get(self.branches));
         recorder.bind(Table::Pyramid, storage.get(self.pyramid));
@@ -47,18 +47,15 @@ impl Tree {
         let each_leaf = planned.size(SortDispatch::Items.word());
         let capacity = storage.capacities[self.leaves.info().per];
 
-        // A tree that fits one cell of the pyramid is searched as fast in any order.
-        let will_sort = capacity > PYRAMID_FAN;
         recorder.dispatch(kernels::FitMortonFrame { count_word }, planned.size(TreeDispatch::MortonFrame.word()))?;
-        recorder.dispatch(kernels::MakeKeys { count_word, will_sort }, each_leaf)?;
-        if will_sort {
-            sort::sort(recorder, storage, planned)?;
-        }
-        recorder.dispatch(kernels::BuildLeaves { count_word }, each_leaf)?;
-        // Long queries start from the second level, and branches read only whole cells.
-        for level in 1..=capacity.max(1).ilog(PYRAMID_FAN).max(2) {
-            let each_cell = planned.size(TreeDispatch::Pyramid.word() + level - 1);
-            recorder.dispatch(kernels::BuildPyramid { count_word, level, by_body }, each_cell)?;
+        recorder.bind(Table::SortTarget, storage.get(sort::input_table(capacity)));
+        recorder.dispatch(kernels::MakeKeys { count_word }, each_leaf)?;
+        sort::sort(recorder, storage, planned, capacity)?;
+        recorder.dispatch(kernels::BuildLeaves { count_word, by_body }, planned.size(TreeDispatch::Leaves.word()))?;
+        // Branches read only whole cells.
+        let levels = LEVELS_WITH_LEAVES + 1..=capacity.max(1).ilog(PYRAMID_FAN);
+        for (level, entry) in levels.zip(TreeDispatch::Pyramid.word()..) {
+            recorder.dispatch(kernels::BuildPyramid { count_word, level }, planned.size(entry))?;
         }
         recorder.dispatch(kernels::BuildBranches { count_word, by_body }, each_leaf)
     }

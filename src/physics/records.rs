@@ -88,6 +88,11 @@ impl JointState {
 }
 
 impl Report {
+    /// The raw events of the frame's steps that were not cancelled.
+    pub fn event_count(&self) -> u32 {
+        if self.halted_at == 0 { self.events } else { self.kept_events }
+    }
+
     pub fn touching_contacts(&self) -> usize {
         (self.touching & !shared::MANY_IMPACTS) as usize
     }

@@ -4,27 +4,19 @@
 
 mod broad_phase;
 mod control_flow;
+mod driver;
 mod lanes;
 pub mod spatial;
 
 pub use broad_phase::{BroadPhase, Proxy, SPECULATIVE_DISTANCE, step_broad_phase};
 pub use control_flow::ControlFlow;
+pub use driver::*;
 pub use lanes::results_of_four_lanes;
 
 use glam::{Quat, Vec3};
 
 use crate::physics::{DirtySet, Table};
-use crate::vulkan::faults;
-pub use crate::vulkan::faults::Call;
-use crate::{BodyId, Error, Snapshot, World};
-
-/// Has `hook` decide whether each of this thread's Vulkan calls fails. `None` lets them all through.
-pub fn set_fault_hook(hook: Option<faults::Plan>) {
-    faults::PLAN.set(hook);
-}
-
-/// The error of a call that finds the device lost, for a fault hook to return.
-pub const DEVICE_LOST: Error = Error::DeviceLost { steps_lost: 0 };
+use crate::{BodyId, Snapshot, World};
 
 /// The size in bytes of a record of the table that the GLSL declares under this name.
 pub fn record_size(name: &str) -> Option<u64> {

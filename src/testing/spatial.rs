@@ -58,8 +58,8 @@ fn run<const N: usize>(
 pub fn sort_on_gpu(gpu: &GpuPhysics, items: &[[u32; 2]]) -> Result<Vec<[u32; 2]>> {
     let count = items.len() as u32;
     let [sorted] = run(gpu, count, |recorder, storage, planned| {
-        recorder.upload(items, storage.get(Table::SortItems))?;
-        sort::sort(recorder, storage, planned)?;
+        recorder.upload(items, storage.get(sort::input_table(count)))?;
+        sort::sort(recorder, storage, planned, count)?;
         Ok([recorder.download(storage.get(Table::SortItems), Table::SortItems.bytes(count))?])
     })?;
     Ok(sorted.read(items.len()).to_vec())

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use ash::vk;
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stages};
 
 use super::frame_resources::FrameResources;
-use super::pipelines::{PUSH_WORDS, Pipeline};
+use super::kernel::PUSH_WORDS;
+use super::memory::SharedBuffer;
+use super::pipelines::Pipeline;
 
 /// A command buffer that is known to be recording, outside a render pass.
 pub struct CommandTarget(vk::CommandBuffer);
@@ -26,6 +28,8 @@ impl CommandTarget {
 pub struct Usage {
     pub dispatches: u64,
     pub submissions: u64,
+    /// Those compiled for the devices that the world had before its present one.
+    pub earlier_pipelines: u64,
     pub uploaded_bytes: u64,
     pub downloaded_bytes: u64,
     /// Device time, by the label given to `Recorder::mark`.
@@ -54,8 +58,9 @@ pub enum Command {
         buffer: vk::Buffer,
         bytes: Vec<u8>,
     },
-    Zero {
+    Fill {
         buffer: vk::Buffer,
+        word: u32,
         ranges: Vec<Range<u64>>,
     },
     Timestamp(u32),
@@ -69,14 +74,48 @@ pub struct Recorded {
     pub(super) marks: Vec<Option<usize>>,
     pub(super) uploaded_bytes: u64,
     pub(super) downloaded_bytes: u64,
+    /// The buffer to which the last command writes a number, and that number.
+    pub(super) receipt: Option<(SharedBuffer, u64)>,
 }
 
 /// The pipeline stages and accesses on one side of a barrier.
-type Scope = (vk::PipelineStageFlags, vk::AccessFlags);
+type Scope = (Stages, Access);
+
+const MEMORY: Access = Access::from_raw(Access::MEMORY_READ.as_raw() | Access::MEMORY_WRITE.as_raw());
+
+/// The barrier between two commands. Some GPUs flush their colour and depth caches for one that names transfers or
+/// all memory, so those between dispatches name neither.
+fn barrier_between(earlier: &Command, later: &Command) -> [Scope; 2] {
+    let shaders = (Stages::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE);
+    let indirect = (shaders.0 | Stages::DRAW_INDIRECT, shaders.1 | Access::INDIRECT_COMMAND_READ);
+    match (earlier, later) {
+        (Command::Dispatch { writes_dispatches: wrote, .. }, Command::Dispatch { writes_dispatches: writes, .. }) => {
+            [if *writes { indirect } else { shaders }, if *wrote { indirect } else { shaders }]
+        }
+        _ => [own_scope(); 2],
+    }
+}
+
+/// All that the engine's commands do.
+fn own_scope() -> Scope {
+    (Stages::COMPUTE_SHADER | Stages::TRANSFER | Stages::DRAW_INDIRECT, MEMORY)
+}
 
 impl Recorded {
     pub(super) fn new(resources: FrameResources) -> Self {
-        Self { resources, commands: Vec::new(), marks: Vec::new(), uploaded_bytes: 0, downloaded_bytes: 0 }
+        Self {
+            resources,
+            commands: Vec::new(),
+            marks: Vec::new(),
+            uploaded_bytes: 0,
+            downloaded_bytes: 0,
+            receipt: None,
+        }
+    }
+
+    /// Whether the commands have run to their end. After a loss, a fence may report success although they have not.
+    pub fn has_run(&self) -> bool {
+        self.receipt.as_ref().is_some_and(|(buffer, serial)| buffer.read::<u64>(1)[0] == *serial)
     }
 
     /// Adds the timestamps' spans to `usage`. The commands must have completed.
@@ -91,15 +130,9 @@ impl Recorded {
     /// Writes the commands into `target`, with a barrier between each and the next. The first waits for all that the
     /// queue has done, the renderer's reads included, and all that follows waits for the last.
     pub fn play(&mut self, target: &CommandTarget, usage: &mut Usage) {
-        use vk::{AccessFlags as Access, PipelineStageFlags as Stages};
-        let memory = Access::MEMORY_READ | Access::MEMORY_WRITE;
-        let everything: Scope = (Stages::ALL_COMMANDS, memory);
-        let shaders: Scope = (Stages::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE);
-        let ours: Scope = (Stages::COMPUTE_SHADER | Stages::TRANSFER | Stages::DRAW_INDIRECT, memory);
-
         let vulkan = &self.resources.device.vulkan;
         let target = target.0;
-        let barrier = |before: Scope, after: Scope| {
+        let barrier = |[before, after]: [Scope; 2]| {
             let memory = vk::MemoryBarrier::default().src_access_mask(before.1).dst_access_mask(after.1);
             // SAFETY: the target is recording, outside a render pass.
             unsafe { vulkan.cmd_pipeline_barrier(target, before.0, after.0, Default::default(), &[memory], &[], &[]) };
@@ -112,19 +145,17 @@ impl Recorded {
         let mut previous = None;
         let mut bound = (vk::Pipeline::null(), vk::DescriptorSet::null());
         for command in &self.commands {
-            let plain = matches!(command, Command::Dispatch { writes_dispatches: false, .. });
             if !matches!(command, Command::Timestamp(_)) {
-                match previous.replace(plain) {
-                    None => barrier(everything, ours),
-                    Some(true) if plain => barrier(shaders, shaders),
-                    Some(_) => barrier(ours, ours),
-                }
+                barrier(match previous.replace(command) {
+                    None => [(Stages::ALL_COMMANDS, MEMORY), own_scope()],
+                    Some(previous) => barrier_between(previous, command),
+                });
             }
             // SAFETY: as above, and `resources` holds all that the command names.
             unsafe { self.write(target, command, &mut bound) };
             usage.dispatches += u64::from(matches!(command, Command::Dispatch { .. }));
         }
-        barrier(ours, (Stages::ALL_COMMANDS | Stages::HOST, memory | Access::HOST_READ));
+        barrier([own_scope(), (Stages::ALL_COMMANDS | Stages::HOST, MEMORY | Access::HOST_READ)]);
         usage.uploaded_bytes += self.uploaded_bytes;
         usage.downloaded_bytes += self.downloaded_bytes;
         self.commands = Vec::new();
@@ -165,9 +196,9 @@ impl Recorded {
                     &[vk::BufferCopy::default().src_offset(bytes.start).size(bytes.end - bytes.start)],
                 ),
                 Command::Update { buffer, bytes } => vulkan.cmd_update_buffer(target, *buffer, 0, bytes),
-                Command::Zero { buffer, ranges } => {
+                Command::Fill { buffer, word, ranges } => {
                     ranges.iter().for_each(|range| {
-                        vulkan.cmd_fill_buffer(target, *buffer, range.start, range.end - range.start, 0)
+                        vulkan.cmd_fill_buffer(target, *buffer, range.start, range.end - range.start, *word)
                     });
                 }
                 Command::Timestamp(query) => {

@@ -1,32 +1,44 @@
 //! A Vulkan device and what all its users share.
 
 use std::ffi::CString;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
 
 use ash::vk;
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
+use super::adapter::Adapter;
 use super::check::During;
 use super::faults::{self, Call};
 use super::instance::Owner;
-use super::pipelines::{FloatModes, KernelCall, Pipeline, Pipelines};
+use super::kernel::Variant;
+use super::pipeline_cache::PipelineCache;
+use super::pipelines::{Pipeline, Pipelines};
 use super::requirements::Requirements;
 use super::shared_device::SharedDevice;
-use crate::common::lock;
+use crate::common::{Tuning, lock};
 use crate::{Error, Result};
 
-#[derive(Clone, Copy)]
-pub struct DeviceOptions {
+/// A wait that lacks memory is tried this many times, with this pause before each further try.
+const WAIT_TRIES: u32 = 100;
+const WAIT_PAUSE: Duration = Duration::from_millis(5);
+
+#[derive(Default)]
+pub struct DeviceOptions<'a> {
     pub timestamps: bool,
     pub validation: bool,
+    /// What `save_pipeline_cache` gave in an earlier run.
+    pub saved_pipelines: &'a [u8],
+    pub pipeline_flags: vk::PipelineCreateFlags,
 }
 
 pub struct Device {
     pub vulkan: ash::Device,
-    pub name: String,
-    pub software: bool,
-    pub limits: vk::PhysicalDeviceLimits,
+    pub adapter: Adapter,
     pub queue_family: u32,
     pub queue: Mutex<vk::Queue>,
     /// The valid bits of a timestamp, if timing is both wanted and supported.
@@ -35,8 +47,6 @@ pub struct Device {
     /// The most storage buffers in any descriptor set.
     pub buffers_per_set: u32,
     pipelines: Pipelines,
-    /// The size of the largest heap on the device.
-    pub memory_size: u64,
     debug_utils: Option<ash::ext::debug_utils::Device>,
     /// The instance and device, if this crate created them. Last, so that they are dropped after the allocator.
     _owner: Option<Owner>,
@@ -45,56 +55,90 @@ pub struct Device {
 impl Device {
     /// # Safety
     /// The handles in `shared` must be valid, belong together and outlive the result. No other thread may use the
-    /// queue during `run`.
-    pub unsafe fn new(
+    /// queue during `submit`.
+    pub unsafe fn lent(shared: SharedDevice, requirements: &Requirements, options: &DeviceOptions) -> Result<Self> {
+        requirements.check_version("the instance's API version", shared.api_version)?;
+        // SAFETY: the caller's promise, and the versions are checked first.
+        unsafe {
+            requirements.check(&shared.instance, shared.physical_device, shared.queue_family)?;
+            let mut adapters = vec![Adapter::read(&shared.instance, shared.physical_device)];
+            faults::disguise(&mut adapters);
+            Self::new(shared, adapters.swap_remove(0), requirements, options, None)
+        }
+    }
+
+    /// # Safety
+    /// As for `lent`, and the device meets the requirements.
+    pub(super) unsafe fn new(
         shared: SharedDevice,
+        adapter: Adapter,
         requirements: &Requirements,
-        options: DeviceOptions,
+        options: &DeviceOptions,
         owner: Option<Owner>,
     ) -> Result<Self> {
         let SharedDevice { instance, physical_device, device: vulkan, queue_family, .. } = shared;
-        requirements.check_version("the instance's API version", shared.api_version)?;
-        let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
-        // SAFETY: the handles are valid, and the version that the second call needs is checked first.
-        let (properties, memory, families) = unsafe {
-            requirements.check(&instance, physical_device, queue_family)?;
-            let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut floats);
-            instance.get_physical_device_properties2(physical_device, &mut properties);
-            (
-                properties.properties,
-                instance.get_physical_device_memory_properties(physical_device),
-                instance.get_physical_device_queue_family_properties(physical_device),
-            )
-        };
-        let heaps =
-            memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+        // SAFETY: the handles are valid.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(physical_device) };
         let timestamp_bits = families[queue_family as usize].timestamp_valid_bits;
         let allocator = match shared.allocator {
             Some(lent) => lent,
             None => own_allocator(&instance, physical_device, &vulkan)?,
         };
+        let cache = PipelineCache::new(&vulkan, &adapter, shared.pipeline_cache, options.saved_pipelines)?;
 
         Ok(Self {
-            name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
-            software: properties.device_type == vk::PhysicalDeviceType::CPU,
-            limits: properties.limits,
             queue_family,
             queue: Mutex::new(shared.queue),
             timestamp_mask: (options.timestamps && timestamp_bits > 0)
                 .then(|| u64::MAX >> (64 - timestamp_bits.min(64))),
             allocator,
-            pipelines: Pipelines::new(shared.pipeline_cache, FloatModes::offered(&floats)),
+            pipelines: Pipelines::new(&adapter, cache, options.pipeline_flags),
             buffers_per_set: requirements.storage_buffers,
-            memory_size: heaps.map(|heap| heap.size).max().unwrap_or(0),
             debug_utils: shared.debug_names.then(|| ash::ext::debug_utils::Device::new(&instance, &vulkan)),
+            adapter,
             vulkan,
             _owner: owner,
         })
     }
 
-    /// The pipeline for a call, which is compiled when it is first needed.
-    pub fn pipeline(&self, call: &KernelCall) -> Result<Pipeline> {
-        self.pipelines.get(&self.vulkan, call, |handle| self.set_name(handle, call.code.name))
+    pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
+        &self.adapter.properties.limits
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.adapter.tuning
+    }
+
+    /// The pipeline of a variant. If it has to be compiled first, that adds one to `compiled`.
+    pub fn pipeline(&self, variant: &Variant, compiled: &mut u64) -> Result<Pipeline> {
+        self.pipelines.get(&self.vulkan, variant, |handle| {
+            self.set_name(handle, &variant.to_string());
+            *compiled += 1;
+        })
+    }
+
+    /// Compiles those of these variants that have no pipeline yet, in their order, on a thread for each core. They
+    /// are not rayon's threads, since a step on the CPU would have to wait for any that it had taken.
+    pub fn compile(&self, variants: &[Variant]) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut taken = std::iter::from_fn(|| variants.get(next.fetch_add(1, Relaxed)));
+            taken.try_for_each(|variant| self.pipeline(variant, &mut 0).map(drop))
+        };
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(variants.len());
+        thread::scope(|scope| {
+            // Where no more threads can be had, the caller's does it all.
+            let helpers: Vec<_> = (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
+            let own = work();
+            helpers
+                .into_iter()
+                .map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .fold(own, Result::and)
+        })
+    }
+
+    pub fn save_pipeline_cache(&self) -> Result<Vec<u8>> {
+        self.pipelines.cache.save(&self.vulkan)
     }
 
     pub fn set_name(&self, object: impl vk::Handle, name: &str) {
@@ -105,20 +149,32 @@ impl Device {
         let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
     }
 
-    /// Submits one command buffer, and waits for it.
-    ///
     /// # Safety
     /// The buffer must be ready to submit, and the fence unsignalled.
-    pub unsafe fn run(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
+    pub unsafe fn submit(&self, commands: vk::CommandBuffer, fence: vk::Fence) -> Result<()> {
         faults::before(Call::Submit)?;
         let submission = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(&commands));
         // SAFETY: the lock keeps our threads off the queue, and the user's promise keeps theirs.
-        unsafe {
-            self.vulkan.queue_submit(*lock(&self.queue), &[submission], fence).during("vkQueueSubmit")?;
-            // Whatever stopped the wait, the work's fate is unknown.
-            self.vulkan.wait_for_fences(&[fence], true, u64::MAX).map_err(|_| Error::DeviceLost { steps_lost: 0 })?;
+        unsafe { self.vulkan.queue_submit(*lock(&self.queue), &[submission], fence) }.during("vkQueueSubmit")
+    }
+
+    /// Waits for a submission. After any error but a lost device, it may still be running.
+    ///
+    /// # Safety
+    /// The fence must be that of a submission.
+    pub unsafe fn wait(&self, fence: vk::Fence) -> Result<()> {
+        let wait = || {
+            // SAFETY: the caller's promise.
+            unsafe { self.vulkan.wait_for_fences(&[fence], true, u64::MAX) }.during("vkWaitForFences")?;
+            faults::before(Call::Wait)
+        };
+        for _ in 1..WAIT_TRIES {
+            match wait() {
+                Err(Error::OutOfMemory(_)) => thread::sleep(WAIT_PAUSE),
+                result => return result,
+            }
         }
-        faults::before(Call::Wait)
+        wait()
     }
 }
 

@@ -1,5 +1,6 @@
-//! Fault injection, by which tests make Vulkan calls fail. It does nothing without the feature `testing`.
+//! The seams through which tests make a driver fail, or pass for another. They do nothing without the feature `testing`.
 
+use super::adapter::Adapter;
 use crate::Result;
 
 /// A kind of call that can fail.
@@ -16,21 +17,55 @@ pub enum Call {
     Wait,
 }
 
-#[cfg(not(feature = "testing"))]
-pub fn before(_: Call) -> Result<()> {
-    Ok(())
+/// What a lost device may do to commands whose fence still reports success.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "testing"), allow(dead_code))]
+pub enum SilentLoss {
+    /// It runs none of them.
+    Skips,
+    /// It runs them, but what they leave for the host is garbage.
+    Scribbles,
 }
 
-#[cfg(feature = "testing")]
-pub type Plan = Box<dyn FnMut(Call) -> Result<()>>;
+/// What becomes of one thread's calls.
+#[derive(Default)]
+#[allow(clippy::type_complexity)]
+pub struct Seams {
+    /// Decides whether each call fails.
+    pub fault_hook: Option<Box<dyn FnMut(Call) -> Result<()>>>,
+    /// Befalls every recording.
+    pub silent_loss: Option<SilentLoss>,
+    /// Changes the list of devices, and what their drivers say of them.
+    pub disguise: Option<Box<dyn Fn(&mut Vec<Adapter>)>>,
+    /// The kernel that the driver compiles wrongly.
+    pub miscompiled: Option<&'static str>,
+}
 
-#[cfg(feature = "testing")]
 thread_local! {
-    /// Decides what becomes of each of this thread's calls.
-    pub static PLAN: std::cell::RefCell<Option<Plan>> = const { std::cell::RefCell::new(None) };
+    pub static SEAMS: std::cell::RefCell<Seams> = Default::default();
 }
 
-#[cfg(feature = "testing")]
+fn consult<T>(seam: impl FnOnce(&mut Seams) -> Option<T>) -> Option<T> {
+    if cfg!(feature = "testing") { SEAMS.with_borrow_mut(seam) } else { None }
+}
+
 pub fn before(call: Call) -> Result<()> {
-    PLAN.with_borrow_mut(|plan| plan.as_mut().map_or(Ok(()), |plan| plan(call)))
+    consult(|seams| seams.fault_hook.as_mut().map(|hook| hook(call))).unwrap_or(Ok(()))
+}
+
+pub fn silent_loss() -> Option<SilentLoss> {
+    consult(|seams| seams.silent_loss)
+}
+
+pub fn disguise(adapters: &mut Vec<Adapter>) {
+    consult(|seams| seams.disguise.as_ref().map(|disguise| disguise(adapters)));
+}
+
+/// Turns a kernel's additions into subtractions, if it is the one to be compiled wrongly.
+pub fn miscompile(kernel: &str, spirv: &mut [u32]) {
+    const ADD: u32 = 5 << 16 | 129;
+    const SUBTRACT: u32 = 5 << 16 | 131;
+    if consult(|seams| seams.miscompiled) == Some(kernel) {
+        spirv.iter_mut().filter(|word| **word == ADD).for_each(|word| *word = SUBTRACT);
+    }
 }

@@ -108,7 +108,7 @@ impl FrameResources {
         let read = unsafe {
             self.device.vulkan.get_query_pool_results(self.timestamps, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)
         };
-        let period = f64::from(self.device.limits.timestamp_period);
+        let period = f64::from(self.device.limits().timestamp_period);
         let span = |ends: &[u64]| Duration::from_nanos(((ends[1].wrapping_sub(ends[0]) & mask) as f64 * period) as u64);
         read.map_or(Vec::new(), |()| ticks.windows(2).map(span).collect())
     }

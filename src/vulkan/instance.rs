@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_void};
 use ash::vk;
 
 use super::check::During;
+use super::loader::load_vulkan;
 use super::requirements::Requirements;
 use crate::{Error, Result};
 
@@ -45,8 +46,7 @@ pub fn create_instance(requirements: &Requirements, validation: bool) -> Result<
     // SAFETY: loading the system's Vulkan loader is what the user asked for, and every structure
     // outlives the call that reads it.
     unsafe {
-        let loader = ash::Entry::load()
-            .map_err(|error| Error::NoGpu(format!("the Vulkan loader could not be loaded: {error}")))?;
+        let loader = load_vulkan()?;
         let offered =
             loader.enumerate_instance_extension_properties(None).during("vkEnumerateInstanceExtensionProperties")?;
         let mut extensions = offered_extensions(&offered, &[ash::khr::portability_enumeration::NAME]);

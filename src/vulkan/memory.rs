@@ -32,7 +32,7 @@ impl Buffer {
         } else {
             Call::AllocateForHost
         })?;
-        let limit = device.limits.max_storage_buffer_range;
+        let limit = device.limits().max_storage_buffer_range;
         if size > limit.into() {
             return Err(Error::OutOfMemory(format!("{name}: it needs {size} bytes, and a buffer holds {limit}")));
         }
@@ -103,7 +103,7 @@ impl BufferPool {
             Some(index) => self.free.swap_remove(index).buffer,
             None => {
                 let padded =
-                    (bytes + bytes / 8).next_multiple_of(SMALLEST).min(device.limits.max_storage_buffer_range.into());
+                    (bytes + bytes / 8).next_multiple_of(SMALLEST).min(device.limits().max_storage_buffer_range.into());
                 Buffer::new(device, "transfer", padded.max(bytes).max(SMALLEST), location)?
             }
         };

@@ -2,14 +2,19 @@
 
 #![allow(unsafe_code)]
 
+mod adapter;
 mod check;
 mod commands;
 mod device;
 pub mod faults;
+mod float_modes;
 mod frame_resources;
 mod headless;
 mod instance;
+mod kernel;
+pub mod loader;
 mod memory;
+mod pipeline_cache;
 mod pipelines;
 mod recorder;
 mod requirements;
@@ -17,12 +22,13 @@ mod resource_pool;
 mod set_layout;
 mod shared_device;
 
+pub use adapter::Adapter;
 pub use commands::{CommandTarget, Recorded, Usage};
 pub use device::{Device, DeviceOptions};
-pub use headless::{Choice, open_headless};
-pub use memory::{Buffer, SharedBuffer};
-pub use pipelines::{Binding, KernelCall, KernelCode};
-pub use recorder::{Recorder, Size};
+pub use headless::{open_headless, survey};
+pub use kernel::{Binding, Constant, KernelCall, KernelCode, Variant};
+pub use memory::SharedBuffer;
+pub use recorder::{Checkpoint, Recorder, Size};
 pub use requirements::{GROUP_SIZE, Requirements};
 pub use resource_pool::ResourcePool;
 pub use set_layout::SetLayout;

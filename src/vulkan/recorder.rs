@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ash::vk;
 use bytemuck::Pod;
@@ -11,19 +12,22 @@ use gpu_allocator::MemoryLocation;
 
 use super::commands::{Command, Groups, Recorded};
 use super::device::Device;
+use super::faults::{self, SilentLoss};
 use super::frame_resources::FrameResources;
-use super::memory::{BufferPool, SharedBuffer};
-use super::pipelines::{ARGUMENT_WORDS, Binding, KernelCall, PUSH_WORDS, Pipeline, PipelineKey};
+use super::kernel::{ARGUMENT_WORDS, Binding, KernelCall, KernelCode, PUSH_WORDS, Variant, VariantKey};
+use super::memory::{Buffer, BufferPool, SharedBuffer};
+use super::pipelines::Pipeline;
 use super::set_layout::SetLayout;
 use crate::Result;
+use crate::common::mix;
+
+/// Garbage both as a float and as an index.
+const POISON: u32 = 0x7FC5_A5A5;
 
 /// How many workgroups a dispatch has.
 #[derive(Clone, Copy)]
 pub enum Size<'a> {
-    Groups {
-        columns: u32,
-        rows: u32,
-    },
+    Groups(u32),
     /// An indirect dispatch, whose `VkDispatchIndirectCommand` an earlier kernel writes at `offset`.
     Indirect {
         buffer: &'a SharedBuffer,
@@ -34,20 +38,41 @@ pub enum Size<'a> {
 /// A kernel's descriptor sets so far, each with the buffers in it.
 type KnownSets = Vec<(Vec<vk::Buffer>, vk::DescriptorSet)>;
 
+/// A point in a list of commands, to which it can be cut back.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    commands: usize,
+    marks: usize,
+    dispatches: usize,
+    uploaded_bytes: u64,
+    downloaded_bytes: u64,
+}
+
 pub struct Recorder<'a> {
     pool: &'a mut BufferPool,
+    pipelines_compiled: &'a mut u64,
+    dispatches: usize,
     recorded: Recorded,
     /// The bound buffers, indexed by `Binding::source`.
     bound: Vec<Option<SharedBuffer>>,
-    pipelines: HashMap<PipelineKey, Pipeline>,
+    pipelines: HashMap<VariantKey, Pipeline>,
     sets: HashMap<&'static str, KnownSets>,
     push: [u32; PUSH_WORDS],
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(pool: &'a mut BufferPool, resources: FrameResources) -> Self {
+    pub(super) fn new(pool: &'a mut BufferPool, resources: FrameResources, pipelines_compiled: &'a mut u64) -> Self {
         let recorded = Recorded::new(resources);
-        Self { pool, recorded, bound: Vec::new(), pipelines: HashMap::new(), sets: HashMap::new(), push: [0; _] }
+        Self {
+            pool,
+            pipelines_compiled,
+            dispatches: 0,
+            recorded,
+            bound: Vec::new(),
+            pipelines: HashMap::new(),
+            sets: HashMap::new(),
+            push: [0; _],
+        }
     }
 
     pub fn device(&self) -> &Arc<Device> {
@@ -68,10 +93,13 @@ impl<'a> Recorder<'a> {
 
     pub fn dispatch(&mut self, call: impl Into<KernelCall>, size: Size) -> Result<()> {
         let call = call.into();
-        let pipeline = self.pipeline(&call)?;
-        let set = self.kernel_set(&call, pipeline)?;
+        let pipeline = self.pipeline(&call.variant)?;
+        let set = self.kernel_set(call.variant.code, pipeline)?;
         let groups = match size {
-            Size::Groups { columns, rows } => Groups::Direct([columns, rows]),
+            Size::Groups(count) => {
+                let row = self.device().tuning().groups_per_row;
+                Groups::Direct([count.min(row), count.div_ceil(row)])
+            }
             Size::Indirect { buffer, offset } => {
                 self.hold(buffer);
                 Groups::Indirect { buffer: buffer.handle, offset }
@@ -81,30 +109,55 @@ impl<'a> Recorder<'a> {
         push[PUSH_WORDS - ARGUMENT_WORDS..].copy_from_slice(&call.arguments);
         let writes_dispatches = call.writes_dispatches;
         self.recorded.commands.push(Command::Dispatch { pipeline, set, push, groups, writes_dispatches });
+        self.dispatches += 1;
         Ok(())
     }
 
-    fn pipeline(&mut self, call: &KernelCall) -> Result<Pipeline> {
-        if let Some(pipeline) = self.pipelines.get(&call.pipeline_key()) {
+    /// How many dispatches have been listed.
+    pub fn dispatches(&self) -> usize {
+        self.dispatches
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        let Recorded { commands, marks, uploaded_bytes, downloaded_bytes, .. } = &self.recorded;
+        Checkpoint {
+            commands: commands.len(),
+            marks: marks.len(),
+            dispatches: self.dispatches,
+            uploaded_bytes: *uploaded_bytes,
+            downloaded_bytes: *downloaded_bytes,
+        }
+    }
+
+    /// Forgets the commands since a checkpoint. What they bound stays bound.
+    pub fn rewind(&mut self, checkpoint: Checkpoint) {
+        self.recorded.commands.truncate(checkpoint.commands);
+        self.recorded.marks.truncate(checkpoint.marks);
+        self.recorded.uploaded_bytes = checkpoint.uploaded_bytes;
+        self.recorded.downloaded_bytes = checkpoint.downloaded_bytes;
+        self.dispatches = checkpoint.dispatches;
+    }
+
+    fn pipeline(&mut self, variant: &Variant) -> Result<Pipeline> {
+        if let Some(pipeline) = self.pipelines.get(&variant.key()) {
             return Ok(*pipeline);
         }
-        let pipeline = self.device().pipeline(call)?;
-        self.pipelines.insert(call.pipeline_key(), pipeline);
+        let pipeline = self.recorded.resources.device.pipeline(variant, self.pipelines_compiled)?;
+        self.pipelines.insert(variant.key(), pipeline);
         Ok(pipeline)
     }
 
     /// A descriptor set of the bound buffers. A kernel mostly alternates among a few, so recent sets are reused.
-    fn kernel_set(&mut self, call: &KernelCall, pipeline: Pipeline) -> Result<vk::DescriptorSet> {
+    fn kernel_set(&mut self, code: &KernelCode, pipeline: Pipeline) -> Result<vk::DescriptorSet> {
         const RECENT_SETS: usize = 4;
         let bound = |binding: &Binding| self.bound[binding.source].as_ref().expect("a kernel's buffers are bound");
-        let handles = call.code.bindings.iter().map(|binding| bound(binding).handle);
-        let sets = self.sets.entry(call.code.name).or_default();
+        let handles = code.bindings.iter().map(|binding| bound(binding).handle);
+        let sets = self.sets.entry(code.name).or_default();
         let mut recent = sets.iter().rev().take(RECENT_SETS);
         if let Some((_, set)) = recent.find(|(known, _)| known.iter().copied().eq(handles.clone())) {
             return Ok(*set);
         }
-        let buffers: Vec<_> =
-            call.code.bindings.iter().map(|binding| (binding.descriptor_type, bound(binding))).collect();
+        let buffers: Vec<_> = code.bindings.iter().map(|binding| (binding.descriptor_type, bound(binding))).collect();
         let set = self.recorded.resources.descriptor_set(pipeline.set_layout, &buffers)?;
         sets.push((handles.collect(), set));
         Ok(set)
@@ -131,15 +184,42 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn zero(&mut self, buffer: &SharedBuffer, ranges: impl IntoIterator<Item = Range<u64>>) {
+        self.fill(buffer, 0, ranges);
+    }
+
+    fn fill(&mut self, buffer: &SharedBuffer, word: u32, ranges: impl IntoIterator<Item = Range<u64>>) {
         let ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
         if !ranges.is_empty() {
             self.recorded.resources.held.push(buffer.clone());
-            self.recorded.commands.push(Command::Zero { buffer: buffer.handle, ranges });
+            self.recorded.commands.push(Command::Fill { buffer: buffer.handle, word, ranges });
         }
     }
 
     pub fn zero_from(&mut self, buffer: &SharedBuffer, offset: u64) {
         self.zero(buffer, std::iter::once(offset..buffer.size));
+    }
+
+    fn poison(&mut self, buffer: &SharedBuffer) {
+        self.fill(buffer, POISON, std::iter::once(0..buffer.size));
+    }
+
+    /// Passes on a buffer whose contents are undefined.
+    fn uninitialised(&mut self, buffer: SharedBuffer) -> SharedBuffer {
+        if self.device().tuning().poisons_buffers {
+            self.poison(&buffer);
+        }
+        buffer
+    }
+
+    /// A device-local buffer that outlives this frame. Its contents are undefined.
+    pub fn new_buffer(&mut self, name: &str, bytes: u64) -> Result<SharedBuffer> {
+        let buffer = Buffer::new(self.device(), name, bytes, MemoryLocation::GpuOnly)?;
+        Ok(self.uninitialised(buffer))
+    }
+
+    fn pooled(&mut self, bytes: u64, location: MemoryLocation) -> Result<SharedBuffer> {
+        let buffer = self.pool.take(&self.recorded.resources.device, bytes, location)?.clone();
+        Ok(self.uninitialised(buffer))
     }
 
     /// A staging buffer that holds `items`, for the device to read.
@@ -164,7 +244,7 @@ impl<'a> Recorder<'a> {
 
     /// A readback buffer that the device fills only as far as it needs to, so that its size counts for no traffic.
     pub fn sparse_readback_buffer(&mut self, bytes: u64) -> Result<SharedBuffer> {
-        self.pool.take(&self.recorded.resources.device, bytes, MemoryLocation::GpuToCpu).cloned()
+        self.pooled(bytes, MemoryLocation::GpuToCpu)
     }
 
     pub fn download(&mut self, from: &SharedBuffer, bytes: u64) -> Result<SharedBuffer> {
@@ -179,7 +259,7 @@ impl<'a> Recorder<'a> {
 
     /// A device-local buffer for this frame.
     pub fn temporary(&mut self, bytes: u64) -> Result<SharedBuffer> {
-        self.pool.take(&self.recorded.resources.device, bytes, MemoryLocation::GpuOnly).cloned()
+        self.pooled(bytes, MemoryLocation::GpuOnly)
     }
 
     pub fn descriptor_set(&mut self, layout: &SetLayout, buffers: &[&SharedBuffer]) -> Result<vk::DescriptorSet> {
@@ -200,7 +280,22 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// Ends the list with the command that shows it to have run.
     pub fn finish(mut self) -> Result<Recorded> {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        let loss = faults::silent_loss();
+        if loss == Some(SilentLoss::Scribbles) {
+            let held = self.recorded.resources.held.clone();
+            held.iter().filter(|each| each.location == MemoryLocation::GpuToCpu).for_each(|each| self.poison(each));
+        }
+        // Mixed, so that nothing else that the buffer has held is likely to match.
+        let serial = mix(0, SERIALS.fetch_add(1, Relaxed));
+        let receipt = self.sparse_readback_buffer(size_of_val(&serial) as u64)?;
+        self.update(&receipt, &serial);
+        self.recorded.receipt = Some((receipt, serial));
+        if loss == Some(SilentLoss::Skips) {
+            self.recorded.commands.clear();
+        }
         self.recorded.resources.reserve_timestamps(self.recorded.marks.len() as u32)?;
         Ok(self.recorded)
     }

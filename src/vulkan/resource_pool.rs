@@ -8,23 +8,25 @@ use super::device::Device;
 use super::frame_resources::FrameResources;
 use super::memory::BufferPool;
 use super::recorder::Recorder;
-use crate::Result;
+use crate::{Error, Result};
 
 pub struct ResourcePool {
     device: Arc<Device>,
     buffers: BufferPool,
     spare: Vec<FrameResources>,
+    /// Counts the pipelines that its recorders had to compile.
+    pub pipelines_compiled: u64,
 }
 
 impl ResourcePool {
     pub fn new(device: &Arc<Device>) -> Self {
-        Self { device: device.clone(), buffers: BufferPool::default(), spare: Vec::new() }
+        Self { device: device.clone(), buffers: BufferPool::default(), spare: Vec::new(), pipelines_compiled: 0 }
     }
 
     pub fn recorder(&mut self) -> Recorder<'_> {
         self.buffers.age();
         let resources = self.spare.pop().unwrap_or_else(|| FrameResources::new(&self.device));
-        Recorder::new(&mut self.buffers, resources)
+        Recorder::new(&mut self.buffers, resources, &mut self.pipelines_compiled)
     }
 
     /// Gives back the memory of idle transfer buffers.
@@ -40,7 +42,17 @@ impl ResourcePool {
             recorded.play(&CommandTarget::new(commands), usage);
             self.device.vulkan.end_command_buffer(commands).during("vkEndCommandBuffer")?;
             usage.submissions += 1;
-            self.device.run(commands, fence)?;
+            self.device.submit(commands, fence)?;
+            match self.device.wait(fence) {
+                Ok(()) if recorded.has_run() => {}
+                Ok(()) | Err(Error::DeviceLost { .. }) => return Err(Error::DeviceLost { steps_lost: 0 }),
+                Err(error) => {
+                    // The commands may still be running, so nothing that they use can ever be freed.
+                    log::error!("giving up the device, and leaking its memory: {error}");
+                    std::mem::forget(recorded);
+                    return Err(Error::DeviceLost { steps_lost: 0 });
+                }
+            }
         }
         self.complete(recorded, usage);
         Ok(())

@@ -19,6 +19,12 @@ impl World {
         if let BackendDecision::Cpu(reason) = self.decision() { reason } else { None }
     }
 
+    /// The [`fallback_reason`](Self::fallback_reason) in words for a log or a bug report: what each device lacked,
+    /// say, or which kernel was refused.
+    pub fn fallback_details(&self) -> Option<String> {
+        self.fallback_reason().map(|reason| self.engine.policy().details_of(reason))
+    }
+
     /// The world's GPU, whether or not it is in use.
     pub fn gpu(&self) -> Option<&GpuPhysics> {
         self.gpu.as_ref()
@@ -66,7 +72,9 @@ impl World {
         if drained.is_ok() {
             *self.engine.policy_mut() = BackendPolicy::new(BackendDecision::Gpu, gpu.max_bodies());
             self.rendering.forget_targets();
-            self.resources = Some(gpu.resource_pool());
+            if let Some(old) = self.resources.replace(gpu.resource_pool()) {
+                self.engine.usage_mut().earlier_pipelines += old.pipelines_compiled;
+            }
             self.gpu = Some(gpu);
         }
         self.engine.policy_mut().enabled = enabled;

@@ -58,7 +58,7 @@ impl RenderConfig {
 
     pub(super) fn checked(self) -> Result<Self> {
         limits::count("frames_in_flight", self.frames_in_flight.into(), 1..=3)?;
-        limits::count("catch_up_steps", self.catch_up_steps.into(), 1..=super::STEPS_PER_SUBMISSION)?;
+        limits::count("catch_up_steps", self.catch_up_steps.into(), 1..=super::STEPS_AT_ONCE)?;
         Ok(self)
     }
 }
@@ -132,7 +132,8 @@ impl Frame {
     }
 
     /// Steps that have been asked for and that this frame's draws will not show. Later frames take
-    /// them. There are some after a discarded frame, an overflow, or a move to the CPU.
+    /// them. There are some after a discarded frame, an overflow, a move to the CPU, or a request for more
+    /// than one submission may hold.
     ///
     /// An overflow is known only once its frame has completed, so it shows here from the next frame recorded.
     /// [`Readback::steps_owed`] has it for the frames that it held up.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use ash::vk;
 
 use super::frame::{FrameRequest, Readback, RenderConfig};
-use crate::engine::{Demand, Engine, FrameNumber, PendingFrame, ReadRequest, RunLimits};
+use crate::engine::{Budget, Demand, Engine, FrameNumber, PendingFrame, ReadRequest, RunLimits};
 use crate::geometry::Geometries;
 use crate::gpu::draw::DrawTargets;
 use crate::gpu::rigid::RayBatch;
@@ -159,7 +159,7 @@ impl Rendering {
             joints: request.joints,
             rays: RayBatch { rays, target: Some(targets.get(Table::RayHits)) },
         };
-        claim.pending = engine.record(recorder, demand, max_steps, read)?;
+        claim.pending = engine.record(recorder, demand, Budget::Frame { steps: max_steps }, read)?;
         claim.refused = engine.run_on_host(demand.size, RunLimits { max_steps, completed: Some(self.completed) });
 
         if claim.pending.is_none() && !rays.is_empty() {

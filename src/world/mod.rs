@@ -3,6 +3,7 @@
 mod bodies;
 mod colliders;
 mod devices;
+mod first_gpu;
 mod frame;
 mod frames_in_flight;
 mod joints;
@@ -29,7 +30,7 @@ pub use reports::Contact;
 pub use timestep::{FixedTimestep, Ticks};
 
 use crate::common::limits;
-use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, FallbackReason, ReadRequest, WorldSize};
+use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, ReadRequest, WorldSize};
 use crate::geometry::{Geometries, MassTree};
 use crate::physics::table;
 use crate::rigid::{Body, Count, Joints, Registry, WorldConfig};
@@ -37,10 +38,8 @@ use crate::state::BodyChange;
 use crate::vulkan::ResourcePool;
 use crate::{BodyId, BodyKind, Error, GpuPhysics, Result};
 
-/// Bounds the memory that one command buffer takes.
-const STEPS_PER_SUBMISSION: u32 = 1024;
-/// About a second's work for a large GPU. Drivers time out a submission that takes much longer.
-const BODY_STEPS_PER_SUBMISSION: u32 = 1 << 26;
+/// The most steps that enter the journal at once.
+const STEPS_AT_ONCE: u32 = 1024;
 
 /// Bodies, joints and particles, and the backend that steps them.
 ///
@@ -60,20 +59,6 @@ pub struct World {
 }
 
 impl World {
-    /// A world on a hardware GPU if there is a usable one. Otherwise it is on the CPU, and
-    /// [`fallback_reason`](Self::fallback_reason) says why.
-    pub fn new(config: WorldConfig) -> Result<Self> {
-        let config = config.checked()?;
-        let (reason, detail) = match GpuPhysics::hardware() {
-            Ok(Some(gpu)) => return Self::with_gpu(config, gpu),
-            Ok(None) => (FallbackReason::NoHardwareGpu, FallbackReason::NoHardwareGpu.to_string()),
-            Err(error @ Error::NoGpu(_)) => (FallbackReason::NoVulkan, error.to_string()),
-            Err(error) => (FallbackReason::NoHardwareGpu, error.to_string()),
-        };
-        log::info!("stepping on the CPU: {detail}");
-        Ok(Self::assemble(config, BackendDecision::Cpu(Some(reason)), None))
-    }
-
     /// A world on the CPU. It never loads Vulkan.
     pub fn cpu(config: WorldConfig) -> Result<Self> {
         Ok(Self::assemble(config.checked()?, BackendDecision::Cpu(None), None))
@@ -112,21 +97,17 @@ impl World {
     }
 
     /// Takes `count` steps of `dt` seconds, with the same result as that many calls of [`step`](Self::step). On a
-    /// GPU, they are one submission and one readback, unless buffers must grow or there are over 1,024 steps or 67
-    /// million steps of bodies.
+    /// GPU, they go in submissions of up to 8,000 dispatches and about 100 ms, each with one readback.
     pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
         let Some(dt) = limits::dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
         self.rendering.allow_in_flight("step", 0)?;
         let request = self.config.step_request(dt, self.registry.colliders.live());
-        let size = self.demand().size;
         let first_step = self.engine.journal().steps_asked();
-        let batch = (BODY_STEPS_PER_SUBMISSION / (size.bodies + size.kinds.work).max(1)).min(STEPS_PER_SUBMISSION);
-        let batch = batch.div_ceil(request.stretches());
-        for taken in (0..count).step_by(batch as usize) {
+        for taken in (0..count).step_by(STEPS_AT_ONCE as usize) {
             let demand = self.choose_residency();
             self.engine.send_kind_edits();
-            self.engine.push_steps(request, None, batch.min(count - taken));
-            let untried = u64::from(count.saturating_sub(taken.saturating_add(batch)));
+            self.engine.push_steps(request, None, STEPS_AT_ONCE.min(count - taken));
+            let untried = u64::from(count.saturating_sub(taken.saturating_add(STEPS_AT_ONCE)));
             self.engine.drain(self.resources.as_mut(), &demand, ReadRequest::of(Extent::Motions)).map_err(|error| {
                 match error {
                     Error::DeviceLost { steps_lost } => Error::DeviceLost { steps_lost: steps_lost + untried },

@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::frame::{Frame, FrameRequest, Readback, RenderConfig};
 use super::frames_in_flight::{FrameInputs, InFlight};
-use super::{STEPS_PER_SUBMISSION, World};
+use super::{STEPS_AT_ONCE, World};
 use crate::common::limits;
 use crate::engine::FrameNumber;
 use crate::gpu::draw::Source;
@@ -41,7 +41,7 @@ impl World {
     /// - The world is not dropped while a submitted frame is still executing.
     pub unsafe fn record_frame(&mut self, commands: vk::CommandBuffer, request: FrameRequest) -> Result<Frame> {
         let dt = limits::dt(request.dt)?;
-        limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_PER_SUBMISSION)?;
+        limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_AT_ONCE)?;
         request.bodies.iter().try_for_each(|id| self.registry.check(*id))?;
         limits::count("the number of rays in a frame", request.rays.len() as u64, 0..=limits::RAYS)?;
         let rays = self.checked_rays(&request.rays)?;
@@ -127,6 +127,8 @@ impl World {
     /// read back are now in [`body`](Self::body).
     ///
     /// [`Error::TooManyPairs`] means that one of the frame's steps failed; the frame is completed all the same.
+    /// [`Error::DeviceLost`] means that it did not run to its end, whatever its fence said. All frames in flight then
+    /// count as completed.
     ///
     /// # Safety
     /// The frame's command buffer, and all else that uses its buffers or its descriptor set, has
@@ -139,6 +141,9 @@ impl World {
         let mut readback = self.readback_so_far(false);
         let mut refused = None;
         while let Some(completed) = self.rendering.in_flight.pop_front_if(|each| each.claim.number <= frame.number) {
+            if !completed.recorded.has_run() || !completed.claim.pending.iter().all(|each| self.engine.is_sound(each)) {
+                return Err(Error::DeviceLost { steps_lost: self.rendering.abandon_device(&mut self.engine) });
+            }
             let (latest, error) = self.complete_one(completed);
             readback = latest;
             refused = refused.or(error);

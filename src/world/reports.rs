@@ -140,7 +140,9 @@ impl World {
 
     /// Counters and timings since the world was made.
     pub fn profile(&self) -> Profile {
-        self.engine.profile()
+        let mut profile = self.engine.profile();
+        profile.pipelines += self.resources.as_ref().map_or(0, |resources| resources.pipelines_compiled);
+        profile
     }
 
     /// A hash of everything that affects later steps, edits included. Within one release it is the

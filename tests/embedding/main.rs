@@ -3,4 +3,5 @@
 mod bookkeeping;
 mod contract;
 mod drawing;
+mod failures;
 mod gameplay;

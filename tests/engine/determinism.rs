@@ -94,7 +94,7 @@ fn difference_of_one_bit_is_found_and_named() {
 
 #[test]
 fn step_stays_within_its_budget_of_dispatches() {
-    for (bodies, most) in [(1_000, 100), (100_000, 250)] {
+    for (bodies, most) in [(1_000, 55), (10_000, 170), (100_000, 195)] {
         let mut sim = Sim::gpu(config());
         Scene::BoxPile.layout(bodies).add_to(&mut sim).unwrap();
         sim.add(ball(Vec3::Y * 50.0).collider(vulkan_physics::Collider::sphere(0.1).restitution(0.5)));

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use scenes::DT;
 use testkit::harness::{ball, remove_all_bodies};
 use testkit::{device, random_world};
-use vulkan_physics::testing::{Call, DEVICE_LOST, set_fault_hook};
+use vulkan_physics::testing::{Call, DEVICE_LOST, SilentLoss, set_fault_hook, with_seams};
 use vulkan_physics::{
     Backend, Error, Event, FallbackReason, GpuConfig, ParticleSystem, Ray, Result, World, WorldConfig,
 };
@@ -128,8 +128,35 @@ fn device_memory_may_run_out_for_good() {
 }
 
 #[test]
-fn any_call_but_a_wait_may_lack_memory_once() {
-    survives_lack_of_memory(|call| call != Call::Wait, |number, victim| number == victim);
+fn any_call_may_lack_memory_once() {
+    survives_lack_of_memory(|call| call != Call::CreatePipeline, |number, victim| number == victim);
+}
+
+#[test]
+fn wait_that_lacks_memory_is_no_loss_unless_it_always_does() {
+    let expected = play_all(&mut World::cpu(WorldConfig::default()).unwrap());
+    let mut world = World::with_gpu(WorldConfig::default(), device::gpu()).unwrap();
+    let lack = Error::OutOfMemory("a test".into());
+    inject_faults(lack.clone(), |call| call == Call::Wait, |number| number % 4 != 0);
+    assert!(play_all(&mut world) == expected && world.backend() == Backend::Gpu);
+    inject_faults(lack, |call| call == Call::Wait, |_| true);
+    assert!(matches!(world.step(DT), Err(Error::DeviceLost { steps_lost: 1, .. })));
+}
+
+#[test]
+fn loss_that_the_fence_hides_changes_no_body() {
+    for loss in [SilentLoss::Skips, SilentLoss::Scribbles] {
+        let mut world = World::with_gpu(WorldConfig::default(), device::gpu()).unwrap();
+        play(&mut world, 0).unwrap();
+        let bodies = |world: &World| Vec::from_iter(world.bodies().map(|body| (body.kind(), body.position())));
+        let before = bodies(&world);
+        with_seams(|seams| seams.silent_loss = Some(loss));
+        assert!(matches!(world.step_many(DT, 3), Err(Error::DeviceLost { steps_lost: 3, .. })), "{loss:?}");
+        with_seams(|seams| seams.silent_loss = None);
+        assert_eq!(bodies(&world), before);
+        world.step(DT).unwrap();
+        assert_eq!(world.fallback_reason(), Some(FallbackReason::DeviceLost));
+    }
 }
 
 #[test]
@@ -138,16 +165,17 @@ fn device_may_be_lost_at_any_kind_of_call() {
     let gpu = device::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true));
     let mut kinds = HashSet::new();
     let picks: [fn(Call) -> bool; 8] = [
+        |call| call == Call::CreatePipeline,
         |call| call == Call::AllocateOnDevice,
         |call| call == Call::AllocateForHost,
-        |call| call == Call::CreatePipeline,
         |call| call == Call::AllocateSet,
         |call| call == Call::CreateQueries,
         |call| call == Call::BeginCommands,
         |call| call == Call::Submit,
         |call| call == Call::Wait,
     ];
-    for (counts, rounds) in picks.into_iter().flat_map(|counts| [(counts, 0), (counts, 2)]) {
+    let at_first = picks.map(|counts| (counts, 0));
+    for (counts, rounds) in at_first.into_iter().chain(picks[1..].iter().map(|counts| (*counts, 2))) {
         set_fault_hook(None);
         let mut worlds = [World::cpu(WorldConfig::default()), World::with_gpu(WorldConfig::default(), gpu.clone())]
             .map(Result::unwrap);

@@ -10,7 +10,7 @@ use vulkan_physics::testing::spatial::{self, Corners};
 fn gpu_sort_is_stable_at_every_size() {
     let mut random = Random(1);
     // The last has enough tiles for the workgroup scan.
-    for count in [1, 2, 63, 1024, 1025, 40_000] {
+    for count in [1, 2, 63, 1024, 1025, 3072, 3073, 40_000] {
         // Few distinct keys, which differ in every digit.
         let mut key = || (random.word() as u32 % 500).wrapping_mul(0x9E37_79B9);
         let mut items: Vec<[u32; 2]> = (0..count).map(|value| [key(), value]).collect();

@@ -60,3 +60,15 @@ fn client_and_server_agree_through_rollbacks() {
         "{report}"
     );
 }
+
+#[test]
+fn gpu_flag_lists_the_devices_and_chooses_one() {
+    let list = output_of(&mut example("rigid_bodies", "--gpu list"), 0);
+    let (name, _) = list.strip_prefix("0: ").unwrap().split_once(" (").unwrap();
+    let check = |gpu: &str| example("cross_check", &format!("--scene attractor --bodies 9 --steps 1 --gpu {gpu}"));
+    for gpu in ["0", &name.split(' ').next().unwrap().to_uppercase()] {
+        assert!(output_of(&mut check(gpu), 0).contains(&format!("device: {name}")));
+    }
+    let refusal = String::from_utf8(check("voodoo").output().unwrap().stderr).unwrap();
+    assert!(refusal.contains("no device is \"voodoo\"") && refusal.contains(list.trim_end()), "{refusal}");
+}

@@ -1,18 +1,21 @@
 //! Writes a Rust struct for each kernel, whose fields are its arguments and its specialization constants.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, bail, ensure};
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use rspirv::dr::Operand;
 use rspirv::spirv::Decoration;
 
-use crate::declarations::{Declarations, rust_name, words};
+use crate::declarations::{Declarations, Sort, WordType, rust_name, words};
 use crate::spirv::{self, Index, id};
 use crate::{Modules, Sources, sources};
 
 /// What is left of 128 bytes of push constants after the step's.
 const MAX_ARGUMENTS: usize = 12;
+/// The ids of a kernel's own specialization constants. The device sets the others; see `shaders/kernels/kernel.glsl`.
+const OWN_CONSTANTS: RangeInclusive<u32> = 1..=4;
 
 struct Field<'a> {
     name: String,
@@ -28,6 +31,18 @@ impl Field<'_> {
             "float" => format!("kernel.{name}.to_bits()"),
             _ => format!("kernel.{name}.word()"),
         }
+    }
+
+    /// Describes a specialization constant with all its values, so that every variant can be compiled in advance.
+    fn as_constant(&self, id: u32, declarations: &Declarations) -> Result<String> {
+        let values = match declarations.word_types.get(self.glsl_type) {
+            Some(WordType { sort: Sort::Enum, members }) => {
+                (0..members.len()).map(|index| format!("{}::ALL[{index}].word(), ", self.glsl_type)).collect::<String>()
+            }
+            _ if self.glsl_type == "bool" => "0, 1".into(),
+            _ => bail!("the specialization constant {} must be a bool or an enum", self.name),
+        };
+        Ok(format!("Constant {{ id: {id}, name: {:?}, values: &[{values}] }}, ", self.name))
     }
 }
 
@@ -52,6 +67,8 @@ fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarati
     let fields: String = fields.map(|field| format!("pub {}: {}, ", field.name, rust_name(field.glsl_type))).collect();
     let body = if fields.is_empty() { ";".into() } else { format!(" {{ {fields}}}") };
     let arguments: Vec<String> = arguments.iter().map(Field::as_word).collect();
+    let ranges: String =
+        constants.iter().map(|(id, field)| field.as_constant(*id, declarations)).collect::<Result<_>>()?;
     let constants: Vec<String> = constants.iter().map(|(id, field)| format!("({id}, {})", field.as_word())).collect();
 
     let mut bindings = String::new();
@@ -64,9 +81,10 @@ fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarati
     let name = name_of(path);
     let (code, call) = (name.to_shouty_snake_case(), name.to_upper_camel_case());
     Ok(format!(
-        "static {code}: KernelCode = KernelCode {{
+        "pub static {code}: KernelCode = KernelCode {{
     name: {name:?},
     bindings: &[{bindings}],
+    constants: &[{ranges}],
     spirv: include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{name}.comp.spv\")),
 }};
 #[derive(Clone, Copy)]
@@ -91,17 +109,19 @@ fn arguments(text: &str) -> Result<Vec<Field<'_>>> {
     Ok(fields)
 }
 
-/// The specialization constants with their ids, but for the workgroup's size.
+/// The kernel's own specialization constants, with their ids.
 fn constants<'a>(index: &Index, text: &'a str, sources: &'a Sources) -> Result<Vec<(u32, Field<'a>)>> {
     let headers = sources.files.iter().filter(|(path, _)| path.ends_with(".glsl")).map(|(_, text)| text.as_str());
     let lines = [text].into_iter().chain(headers).flat_map(str::lines);
     let lines = lines.filter(|line| line.starts_with("layout(constant_id"));
     let mut constants = Vec::new();
     for each in &index.module.annotations {
-        let [_, Operand::Decoration(Decoration::SpecId), Operand::LiteralBit32(constant_id @ 1..)] = each.operands[..]
-        else {
+        let [_, Operand::Decoration(Decoration::SpecId), Operand::LiteralBit32(constant_id)] = each.operands[..] else {
             continue;
         };
+        if !OWN_CONSTANTS.contains(&constant_id) {
+            continue;
+        }
         let name = index.name(id(each, 0));
         let type_in = |line| match words(line)[..] {
             [.., "const", glsl_type, declared, "=", _] if declared == name => Some(glsl_type),

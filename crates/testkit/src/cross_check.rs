@@ -31,6 +31,8 @@ struct Options {
     /// Also measure the error of single steps, as is done on a driver that is not bit-exact
     #[arg(long)]
     errors: bool,
+    #[command(flatten)]
+    gpu: viewer::GpuFlag,
     /// Turn on Vulkan's validation layer
     #[arg(long)]
     validate: bool,
@@ -143,7 +145,7 @@ fn print_single_step_errors(gpu: &GpuPhysics, scene: impl SceneSet, options: &Op
 pub fn run() -> Result<ExitCode> {
     let options = Options::parse();
     viewer::logger::install();
-    let gpu = GpuPhysics::headless(GpuConfig::default().validation(options.validate))?;
+    let gpu = options.gpu.open(GpuConfig::default().validation(options.validate))?;
     println!("device: {}{}", gpu.device_name(), if gpu.is_bit_exact() { "" } else { ", which is not bit-exact" });
     let equal = check_all::<Scene>(&gpu, &options)?
         & check_all::<ParticleScene>(&gpu, &options)?

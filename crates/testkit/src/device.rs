@@ -4,6 +4,7 @@
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
 
+use vulkan_physics::testing::{Adapter, Tuning, with_seams};
 use vulkan_physics::{GpuConfig, GpuPhysics};
 
 struct Strict;
@@ -30,9 +31,50 @@ pub fn fail_on_validation_messages() {
     }
 }
 
-pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
+/// Runs `open` while `disguise` changes what the drivers say of their devices.
+pub fn disguised<T>(disguise: impl Fn(&mut Vec<Adapter>) + 'static, open: impl FnOnce() -> T) -> T {
+    let before = with_seams(|seams| seams.disguise.replace(Box::new(disguise)));
+    let opened = open();
+    with_seams(|seams| seams.disguise = before);
+    opened
+}
+
+/// Runs `open` with each device's tuning changed by `tune`. Their new buffers hold garbage, as a discrete GPU's do.
+pub fn tuned<T>(tune: impl Fn(&mut Tuning) + 'static, open: impl FnOnce() -> T) -> T {
+    let disguise = move |adapters: &mut Vec<Adapter>| {
+        for Adapter { tuning, .. } in adapters {
+            tune(tuning);
+            tuning.poisons_buffers = true;
+        }
+    };
+    disguised(disguise, open)
+}
+
+fn validated(config: GpuConfig) -> GpuPhysics {
     fail_on_validation_messages();
     GpuPhysics::headless(config.validation(true)).expect("tests need a Vulkan driver and layers; run scripts/setup")
+}
+
+pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
+    tuned(|_| (), || validated(config))
+}
+
+pub fn tuned_gpu(tune: impl Fn(&mut Tuning) + 'static) -> GpuPhysics {
+    tuned(tune, || validated(GpuConfig::default()))
+}
+
+/// A shared device on which small worlds take the paths that large ones do on hardware, with workgroups in reverse.
+pub fn miniature_gpu() -> GpuPhysics {
+    static GPU: OnceLock<GpuPhysics> = OnceLock::new();
+    let miniature = Tuning {
+        fused_bodies: 200,
+        medium_constraints: 4000,
+        groups_per_row: 3,
+        chunk_bytes: 64 << 10,
+        reverses_groups: true,
+        ..Tuning::HARDWARE
+    };
+    GPU.get_or_init(|| tuned_gpu(move |tuning| *tuning = miniature)).clone()
 }
 
 /// The device that the tests of one program share, so that each pipeline is compiled once.

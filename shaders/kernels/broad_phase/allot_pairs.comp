@@ -1,5 +1,7 @@
 // Turns each collider's count of pairs into a place in the list. Pairs of neighbouring slots end
 // up side by side, which is what keeps the later stages' gathers close together.
+// It also clears the scratch that a collider has in a world that `may_have_seams`, or `has_meshes`.
+#define ARGUMENTS bool may_have_seams; bool has_meshes;
 #include "kernels/kernel.glsl"
 #include "kernels/common/append.glsl"
 
@@ -11,5 +13,13 @@ void main() {
     APPEND(control.report.wanted.pairs, count, first);
     if (present) {
         pair_cursors[slot] = first;
+    }
+    if (present && push.may_have_seams) {
+        SeamPlanes none;
+        seam_planes[slot] = none;
+    }
+    if (present && push.has_meshes) {
+        Election none;
+        elections[slot] = none;
     }
 }

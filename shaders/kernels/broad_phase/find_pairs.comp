@@ -1,19 +1,30 @@
-// Searches one BVH for each moving collider's new pairs. In the moving BVH a query starts after its own leaf, so that
+// Searches both BVHs for each moving collider's new pairs. In the moving BVH a query starts after its own leaf, so that
 // each pair is found once. It passes over a branch that is all of its own body.
-// `tree` is the BVH that is searched, and `is_rebuilt` says whether this step has rebuilt it.
-#define ARGUMENTS ColliderTree tree; bool is_rebuilt;
+// `rebuilt_fixed` says whether this step has rebuilt the fixed BVH.
+#define ARGUMENTS bool rebuilt_fixed;
 #include "kernels/kernel.glsl"
 #include "kernels/broad_phase/search.glsl"
 
-// A search that needs more nodes is finished by many invocations; see `finish_long_queries`.
+// A search of one BVH that needs more nodes is finished by many invocations; see `finish_long_queries`.
 const uint NODE_BUDGET = 512u;
 
-// Lists a query that ran out of budget, with the first leaf under `link`, where it must go on.
-void defer_query(uint query, uint link) {
-    while (!has_bits(link, NODE_LEAF)) {
-        link = first_child(branches[link]);
+// Searches from `link` on. Returns the first leaf that it has yet to see if it runs out of budget, and else NONE.
+uint search(TreeNode query, ColliderTree tree, uint link) {
+    for (uint visited = 0u; link != NONE && visited < NODE_BUDGET; visited++) {
+        TreeNode node = node_at(tree, link);
+        bool overlaps = may_hold_new_pair(query, tree, node);
+        if (overlaps && has_bits(node.content, NODE_SOLE)) {
+            overlaps = body_of(node_at(tree, link | NODE_LEAF)) != body_of(query);
+        }
+        if (overlaps && has_bits(link, NODE_LEAF) && !offer_pair(query, node)) {
+            return NONE;
+        }
+        link = next_link(link, node, overlaps);
     }
-    long_queries[atomicAdd(control.long_queries[push.tree], 1u)] = uvec2(query, link & NODE_INDEX);
+    while (!has_bits(link, NODE_LEAF)) {
+        link = first_child(node_at(tree, link));
+    }
+    return link == NONE ? NONE : link & NODE_INDEX;
 }
 
 void main() {
@@ -22,23 +33,11 @@ void main() {
         return;
     }
     TreeNode query = moving_leaves[index];
-    uint link = query.escape;
-    if (push.tree == COLLIDERS_FIXED) {
-        link = root_link(leaf_count());
+    uvec2 unseen = uvec2(NONE);
+    for (ColliderTree tree = COLLIDERS_MOVING; tree <= COLLIDERS_FIXED; tree++) {
+        unseen[tree] = search(query, tree, tree == COLLIDERS_MOVING ? query.escape : root_link(control.leaves[tree]));
     }
-    for (uint visited = 0u; link != NONE && visited < NODE_BUDGET; visited++) {
-        bool is_leaf = has_bits(link, NODE_LEAF);
-        TreeNode node = is_leaf ? leaves[link & NODE_INDEX] : branches[link];
-        bool overlaps = may_hold_new_pair(query, node);
-        if (overlaps && has_bits(node.content, NODE_SOLE)) {
-            overlaps = body_of(leaves[link]) != body_of(query);
-        }
-        link = next_link(link, node, overlaps);
-        if (overlaps && is_leaf && !offer_pair(query, node)) {
-            return;
-        }
-    }
-    if (link != NONE) {
-        defer_query(index, link);
+    if (unseen != uvec2(NONE)) {
+        long_queries[atomicAdd(control.long_queries, 1u)] = LongQuery(index, uint[2](unseen.x, unseen.y));
     }
 }

@@ -1,25 +1,29 @@
-// Finishes the BVH queries that ran out of budget. Each invocation takes one query against one second-level cell of the
+// Finishes the BVH queries that ran out of budget. Each invocation takes one query against one second-level cell of each
 // pyramid, so its work is bounded however much the query covers.
-// `tree` is the BVH that is searched, and `is_rebuilt` says whether this step has rebuilt it.
-#define ARGUMENTS ColliderTree tree; bool is_rebuilt;
+// `rebuilt_fixed` says whether this step has rebuilt the fixed BVH.
+#define ARGUMENTS bool rebuilt_fixed;
 #include "kernels/kernel.glsl"
 #include "kernels/broad_phase/search.glsl"
 
-bool is_worth_searching(TreeNode query, TreeNode cell) {
-    return may_hold_new_pair(query, cell) && cell.escape != body_of(query);
+bool is_worth_searching(TreeNode query, ColliderTree tree, uint place) {
+    TreeNode cell = tree == COLLIDERS_FIXED ? fixed_pyramid[place] : moving_pyramid[place];
+    return may_hold_new_pair(query, tree, cell) && cell.escape != body_of(query);
 }
 
 // Tests a query against a cell's leaves from `first_leaf` on. False once there are too many pairs to go on.
-bool search_cell(TreeNode query, uint cell, uint first_leaf) {
-    uint end = min((cell + 1u) * PYRAMID_FAN * PYRAMID_FAN, leaf_count());
+bool search_cell(TreeNode query, ColliderTree tree, uint cell, uint first_leaf) {
+    uint end = min((cell + 1u) * PYRAMID_FAN * PYRAMID_FAN, control.leaves[tree]);
     uint leaf = max(cell * PYRAMID_FAN * PYRAMID_FAN, first_leaf);
+    if (leaf >= end || !is_worth_searching(query, tree, level_start(control.leaves[tree], 2u) + cell)) {
+        return true;
+    }
     while (leaf < end) {
-        if (leaf % PYRAMID_FAN == 0u && !is_worth_searching(query, pyramid[leaf / PYRAMID_FAN])) {
+        if (leaf % PYRAMID_FAN == 0u && !is_worth_searching(query, tree, leaf / PYRAMID_FAN)) {
             leaf += PYRAMID_FAN;
             continue;
         }
-        TreeNode node = leaves[leaf++];
-        if (may_hold_new_pair(query, node) && !offer_pair(query, node)) {
+        TreeNode node = node_at(tree, leaf++ | NODE_LEAF);
+        if (may_hold_new_pair(query, tree, node) && !offer_pair(query, node)) {
             return false;
         }
     }
@@ -27,15 +31,11 @@ bool search_cell(TreeNode query, uint cell, uint first_leaf) {
 }
 
 void main() {
-    uint cell = gl_GlobalInvocationID.x;
-    if (cell >= level_size(leaf_count(), 2u) || control.new_pairs > push.tick.max_pairs) {
-        return;
-    }
-    TreeNode cell_node = pyramid[level_start(leaf_count(), 2u) + cell];
-    for (uint i = gl_WorkGroupID.y; i < control.long_queries[push.tree]; i += gl_NumWorkGroups.y) {
-        TreeNode query = moving_leaves[long_queries[i].x];
-        if (is_worth_searching(query, cell_node) && !search_cell(query, cell, long_queries[i].y)) {
-            return;
+    bool goes_on = relaxed_load(control.new_pairs) <= push.tick.max_pairs;
+    for (uint i = gl_WorkGroupID.y; i < control.long_queries && goes_on; i += GROUPS_PER_ROW) {
+        TreeNode query = moving_leaves[long_queries[i].leaf];
+        for (ColliderTree tree = COLLIDERS_MOVING; tree <= COLLIDERS_FIXED && goes_on; tree++) {
+            goes_on = search_cell(query, tree, gl_GlobalInvocationID.x, long_queries[i].first_unseen[tree]);
         }
     }
 }

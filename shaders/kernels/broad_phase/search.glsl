@@ -1,14 +1,13 @@
-// What `find_pairs` and `finish_long_queries` share. They search the BVH `push.tree`. Its nodes' marks say which fat
-// AABBs have changed, and count only if it `is_rebuilt` in this step.
+// What `find_pairs` and `finish_long_queries` share. A BVH's marks say which fat AABBs have changed, and
+// count only if this step has rebuilt it.
 #include "kernels/broad_phase/new_pair.glsl"
-
-uint leaf_count() { return control.leaves[push.tree]; }
+#include "kernels/broad_phase/traversal.glsl"
 
 uint body_of(TreeNode leaf) { return next_fat_aabbs[leaf.content & NODE_INDEX].body; }
 
 // Whether a node may hold a new pair for the query. A pair can be new only if one of its fat AABBs has changed.
-bool may_hold_new_pair(TreeNode query, TreeNode node) {
-    uint marks = query.content | (push.is_rebuilt ? node.content : 0u);
+bool may_hold_new_pair(TreeNode query, ColliderTree tree, TreeNode node) {
+    uint marks = query.content | (tree == COLLIDERS_MOVING || push.rebuilt_fixed ? node.content : 0u);
     return has_bits(marks, NODE_MARKED) && aabbs_overlap(query.low, query.high, node.low, node.high);
 }
 

@@ -27,7 +27,7 @@ void main() {
         activities[slot] = activity;
         drifts[slot] = drift_of(collider, world_collider, previous_poses[collider.body], activity);
         if (has_bits(activity, ACTIVITY_FAST)) {
-            control.fast = 1u;
+            relaxed_store(control.fast, 1u);
         }
         world_colliders[slot] = world_collider;
         next_fat_aabbs[slot] = fat_aabb;
@@ -35,7 +35,7 @@ void main() {
         pair_cursors[slot] = 0u;
         body_type = fat_aabb.kind & STATUS_BODY_TYPE;
         if ((body_type | old_proxy) != BODY_NONE && change != AABB_KEPT) {
-            control.moved = 1u;
+            relaxed_store(control.moved, 1u);
         }
     }
 

@@ -36,7 +36,7 @@ void main() {
             atomicAdd(draw_commands[5u * (shape - SHAPE_SPHERE) + 1u], appended);
         }
         if (drawn.shape == shape) {
-            draw_lists[LIST_ENTRIES + draw_lists[LIST_STARTS + shape] + index] = slot;
+            relaxed_store(draw_lists[LIST_ENTRIES + relaxed_load(draw_lists[LIST_STARTS + shape]) + index], slot);
         }
     }
 }

@@ -2,9 +2,11 @@
 //
 // `point` says how far the step has got. `place` is the step's place in its frame, or zero for rays.
 // `stale` names the BVHs to build even if no fat AABB has changed. A long mesh query gets `mesh_groups` workgroups.
-// Without `has_restitution`, only landings can be impacts.
-#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups; bool has_restitution;
+// Without `has_restitution`, only landings can be impacts. A pass of the solver has `slots` dispatches.
+#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups; bool has_restitution; uint slots;
 #include "kernels/kernel.glsl"
+#include "kernels/common/dispatches.glsl"
+#include "kernels/frame/plan_solver.glsl"
 
 void plan_items(Dispatch entry, uint items) { dispatches[entry] = dispatch_of_items(items); }
 
@@ -16,13 +18,15 @@ void begin_step() {
     control.fast = 0u;
     control.reporters = 0u;
     control.leaves = uint[2](0u, 0u);
-    control.long_queries = uint[2](0u, 0u);
+    control.long_queries = 0u;
     control.moved = 0u;
     control.new_pairs = 0u;
     control.long_mesh_queries = 0u;
     control.cuboid_pairs = 0u;
     control.convex_pairs = 0u;
+    control.deep_pairs = 0u;
     control.uncoloured = 0u;
+    control.losing_bidders = 0u;
     control.overflow_bodies = 0u;
     control.landings = 0u;
     control.impact_bodies = 0u;
@@ -36,19 +40,18 @@ void begin_step() {
     plan_items(DISPATCH_OLD_PAIRS, control.report.kept.pairs);
 }
 
-// Plans the build of one BVH and the queries against it, or empty dispatches if it is not needed.
+// Plans the build of one BVH, or empty dispatches if it is not needed.
 void plan_tree(ColliderTree tree, bool needed) {
     uint count = needed ? control.leaves[tree] : 0u;
     for (uint which = 0u; which < DISPATCHES_PER_TREE; which++) {
         dispatches[DISPATCH_TREES + tree * DISPATCHES_PER_TREE + which] = tree_dispatch(which, count);
     }
-    plan_items(DISPATCH_QUERIES + tree, count > 0u ? control.leaves[COLLIDERS_MOVING] : 0u);
 }
 
-void plan_long_queries(ColliderTree tree) {
-    uint columns = divide_up(control.leaves[tree], PYRAMID_FAN * PYRAMID_FAN * GROUP_SIZE);
-    uint rows = min(control.long_queries[tree], GROUPS_PER_ROW);
-    dispatches[DISPATCH_LONG_QUERIES + tree] = uvec4(columns, rows, 1u, 0u);
+void plan_long_queries() {
+    uint cells = level_size(max(control.leaves[COLLIDERS_MOVING], control.leaves[COLLIDERS_FIXED]), 2u);
+    uint rows = min(control.long_queries, GROUPS_PER_ROW);
+    dispatches[DISPATCH_LONG_QUERIES] = uvec4(divide_up(cells, GROUP_SIZE), rows, 1u, 0u);
 }
 
 uint kept_constraints() { return control.report.kept.points + control.report.kept.manifolds + sizes.joint_slots; }
@@ -62,24 +65,20 @@ void commit() {
     plan_items(DISPATCH_CONTACTS, counts.points + counts.manifolds);
     plan_items(DISPATCH_CONSTRAINTS, kept_constraints());
     plan_items(DISPATCH_PAIRS_OR_COLLIDERS, max(counts.pairs, sizes.collider_slots));
-    plan_items(DISPATCH_FUSED, min(kept_constraints(), 1u));
+    plan_items(DISPATCH_FEW_UNCOLOURED, min(control.uncoloured, 1u));
 }
 
-// Lays out each constraint type's bins in the order of their colours, and plans a dispatch for each colour.
-void plan_colours() {
+// Lays out each constraint type's bins in the order of their colours.
+void lay_out_bins() {
     uint next_start[CONSTRAINT_TYPES];
     for (uint colour = 0u; colour <= COLOURS; colour++) {
-        uint size = 0u;
         for (ConstraintType type = 0u; type < CONSTRAINT_TYPES; type++) {
             uint bin = bin_of(type, colour);
             control.bin_starts[bin] = next_start[type];
             control.bin_cursors[bin] = next_start[type];
             next_start[type] += control.bin_sizes[bin];
-            size += control.bin_sizes[bin];
         }
-        plan_items(DISPATCH_COLOURS + colour, size);
     }
-    plan_items(DISPATCH_OVERFLOW_BODIES, control.overflow_bodies);
 }
 
 void plan_impact_search() {
@@ -119,9 +118,9 @@ void main() {
         bool needed = control.moved != 0u || push.stale != STALE_NEITHER;
         plan_tree(COLLIDERS_MOVING, needed);
         plan_tree(COLLIDERS_FIXED, needed);
+        plan_items(DISPATCH_QUERIES, needed ? control.leaves[COLLIDERS_MOVING] : 0u);
     } else if (point == PLAN_LONG_QUERIES) {
-        plan_long_queries(COLLIDERS_MOVING);
-        plan_long_queries(COLLIDERS_FIXED);
+        plan_long_queries();
     } else if (point == PLAN_FULL_TESTS) {
         plan_items(DISPATCH_CUBOID_PAIRS, control.cuboid_pairs);
         plan_items(DISPATCH_CONVEX_PAIRS, control.convex_pairs);
@@ -132,7 +131,8 @@ void main() {
         uint queries = min(control.long_mesh_queries, GROUPS_PER_ROW);
         dispatches[DISPATCH_LONG_MESH_QUERIES] = uvec4(push.mesh_groups, queries, 1u, 0u);
     } else if (point == PLAN_COLOURS) {
-        plan_colours();
+        lay_out_bins();
+        plan_solver(push.slots);
         plan_impact_search();
     } else if (point == PLAN_IMPACTS) {
         plan_items(DISPATCH_IMPACTS, max(control.impact_bodies, control.impact_constraints));

@@ -1,6 +1,7 @@
 // The passes from `first_pass` to before `end_pass` over a substep's impacts; see `shared/solver/impact.glsl`. A
-// dispatch of more than one pass must be a single workgroup.
-#define ARGUMENTS uint first_pass; uint end_pass;
+// dispatch has an invocation for each item of one pass, or else a single workgroup that `is_alone`.
+#define ARGUMENTS uint first_pass; uint end_pass; bool is_alone;
+#define PASSES_MEET_AT_BARRIERS
 #include "kernels/kernel.glsl"
 #include "kernels/common/velocity_sums.glsl"
 #include "kernels/integrate/solver_body.glsl"
@@ -48,7 +49,6 @@ void run_pass(uint pass, uint index) {
 }
 
 void main() {
-    uint invocations = gl_NumWorkGroups.x * gl_NumWorkGroups.y * GROUP_SIZE;
     bool goes_on = true;
     for (uint pass = push.first_pass; pass < push.end_pass && goes_on; pass++) {
         barrier();
@@ -57,7 +57,7 @@ void main() {
             group_hits = 0u;
         }
         barrier();
-        for (uint index = item_index(); index < pass_size; index += invocations) {
+        for (uint index = item_index(); index < pass_size; index += push.is_alone ? GROUP_SIZE : pass_size) {
             run_pass(pass, index);
         }
         groupMemoryBarrier();

@@ -1,6 +1,11 @@
 // Builds a new manifold for each listed pair that is not two cuboids. Cheap tests rule out most
 // of those that were apart. A workgroup packs the rest into its first invocations, so that its other waves can
 // idle, and sorts them by their shapes, so that a wave does like work.
+//
+// Few pairs need EPA, but most waves would have one. So the variant without it lists those, for the variant with it.
+layout(constant_id = 1) const bool WITH_EPA = false;
+bool needs_epa = false;
+#define RUN_EPA(call) if (WITH_EPA) { call; } else { needs_epa = true; }
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/rebuilt.glsl"
 
@@ -35,7 +40,9 @@ void fill_queue() {
     uint listed = NONE;
     uint key = 0u;
     uint place = 0u;
-    if (item_index() < control.convex_pairs) {
+    if (WITH_EPA) {
+        listed = item_index() < relaxed_load(control.deep_pairs) ? deep_pairs[item_index()] : NONE;
+    } else if (item_index() < control.convex_pairs) {
         listed = undecided_pairs[sizes.pair_capacity - 1u - item_index()];
         listed = stays_apart(listed) ? NONE : listed;
     }
@@ -75,5 +82,10 @@ void main() {
             keep_points(collision, old_manifold(pair), a, b);
         }
     }
-    store_collision(present, index, pair, toi, collision);
+    if (needs_epa) {
+        deep_pairs[atomicAdd(control.deep_pairs, 1u)] = index;
+        ManifoldCollision none;
+        collision = none;
+    }
+    store_collision(present && !needs_epa, index, pair, toi, collision);
 }

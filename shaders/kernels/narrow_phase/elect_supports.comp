@@ -8,10 +8,10 @@ void main() {
         return;
     }
     uint index = item_index() - control.report.kept.points;
-    Contact contact = next_manifold_headers[index].contact;
+    Contact contact = contact_at(item_index());
     Claims claims = own_claims();
     if (is_idle(contact, claims, elections[mover])) {
-        next_manifold_headers[index].contact.bits = contact.bits | CONTACT_IDLE;
+        relaxed_store(next_manifold_headers[index].contact.bits, contact.bits | CONTACT_IDLE);
         bool reports = is_reported(collider_filters[contact.collider_a], collider_filters[contact.collider_b]);
         next_manifold_origins[index].separation = idle_separation(claims, reports);
     }

@@ -2,7 +2,7 @@
 
 // Marks a colour as taken on a body, if the body is dynamic.
 void take_colour(uint body, uint colour) {
-    if (body_colours[body].taken != NONE) {
+    if (relaxed_load(body_colours[body].taken) != NONE) {
         atomicOr(body_colours[body].taken, 1u << colour);
     }
 }

@@ -1,8 +1,16 @@
 // Contacts as surfaces, each named by its place among all contacts: the point contacts, and then the manifolds.
 
+// Other invocations may be marking the contact's bits.
+#define READ_CONTACT(stored) Contact( \
+    stored.collider_a, stored.collider_b, stored.body_a, stored.body_b, stored.friction, relaxed_load(stored.bits), \
+    stored.colour, stored.impulse)
+
 Contact contact_at(uint place) {
     uint points = control.report.kept.points;
-    return place < points ? next_point_contacts[place] : next_manifold_headers[place - points].contact;
+    if (place < points) {
+        return READ_CONTACT(next_point_contacts[place]);
+    }
+    return READ_CONTACT(next_manifold_headers[place - points].contact);
 }
 
 uint mover_at(uint place) {
@@ -36,7 +44,7 @@ bool is_own_candidate() {
 
 Claims own_claims() {
     uint index = item_index() - control.report.kept.points;
-    Contact contact = next_manifold_headers[index].contact;
+    Contact contact = contact_at(item_index());
     return claims_of(
         contact, next_manifold_origins[index], next_manifold_points[index], world_colliders[contact.collider_a],
         trajectories[contact.collider_a], world_colliders[contact.collider_b], trajectories[contact.collider_b]);

@@ -1,26 +1,10 @@
-// A constraint gets the colour that it bid for, unless another bid for the same on one of its bodies.
-// `round` counts the rounds of graph colouring from zero.
-#define ARGUMENTS uint round;
+// The awards of one `round` of graph colouring, counted from zero. If it `lists_losers`, `finish_colouring` is next.
+#define ARGUMENTS uint round; bool lists_losers;
 #include "kernels/kernel.glsl"
 #include "kernels/resolve/bids.glsl"
 
 void main() {
-    uint index = item_index();
-    if (index >= control.uncoloured) {
-        return;
+    if (item_index() < control.uncoloured && award_colour(item_index(), push.round) && push.lists_losers) {
+        losing_bidders[atomicAdd(control.losing_bidders, 1u)] = item_index();
     }
-    uint constraint = uncoloured[index].x;
-    uint colour = uncoloured[index].y;
-    if (constraint == NONE || colour == OVERFLOW_COLOUR) {
-        return;
-    }
-    Contact contact = as_contact(constraint);
-    uint bids = body_colours[contact.body_a].bids[push.round] | body_colours[contact.body_b].bids[push.round];
-    if (has_bits(bids >> COLOURS, 1u << colour)) {
-        return;
-    }
-    take_colour(contact.body_a, colour);
-    take_colour(contact.body_b, colour);
-    set_colour(constraint, colour);
-    uncoloured[index].x = NONE;
 }

@@ -5,14 +5,6 @@
 
 layout(constant_id = 2) const SolverPass PASS = PASS_BIASED;
 
-uint colour_size(uint colour) {
-    uint size = 0u;
-    for (ConstraintType type = 0u; type < CONSTRAINT_TYPES; type++) {
-        size += bin_size(type, colour);
-    }
-    return size;
-}
-
 void solve_point_at(uint at, inout SolverBody a, inout SolverBody b) {
     PointConstraint constraint = PointConstraint(
         point_axes[at], point_arms[at], point_normal_impulses[at], point_frictions[at]);

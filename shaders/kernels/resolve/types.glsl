@@ -1,9 +1,13 @@
 // The types of constraint that a kernel is specialized for.
 
-// A bit for each ConstraintType that the world can have. The code for manifolds or joints is left out without theirs.
-layout(constant_id = 1) const uint TYPES = 0u;
+// The code for manifolds or joints is left out for a world that can have none.
+layout(constant_id = 1) const bool HAS_MANIFOLDS = true;
+layout(constant_id = 3) const bool HAS_JOINTS = true;
 
-bool has_type(ConstraintType type) { return has_bits(TYPES, 1u << type); }
+bool has_type(ConstraintType type) {
+    return (type != CONSTRAINT_MANIFOLD || HAS_MANIFOLDS) && (type != CONSTRAINT_JOINT || HAS_JOINTS);
+}
+
 uint bin_size(ConstraintType type, uint colour) {
     return has_type(type) ? control.bin_sizes[bin_of(type, colour)] : 0u;
 }

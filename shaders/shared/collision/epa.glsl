@@ -13,6 +13,7 @@
 const int POLYTOPE_VERTICES = 32;
 const int POLYTOPE_FACES = 60;
 const int HORIZON_EDGES = 32;
+const uint HORIZON = uint(POLYTOPE_FACES);
 
 // The support point of the Minkowski difference along a unit vector, which may also improve `best`.
 vec3 minkowski_support(Convex a, Convex b, vec3 direction, inout Separation best, out vec3 on_a) {
@@ -56,10 +57,10 @@ bool inflate_simplex(Convex a, Convex b, float size, inout Simplex simplex, inou
 void epa(Convex a, Convex b, float size, float slack, Simplex simplex, inout Separation best) {
     vec3 differences[POLYTOPE_VERTICES];
     vec3 on_a[POLYTOPE_VERTICES];
-    // A face is three indices of a byte each, and an edge two.
-    uint faces[POLYTOPE_FACES];
+    // The faces, of three indices of a byte each, and from HORIZON on the horizon's edges, of two. As two arrays they
+    // would be small enough for AMD's compiler to keep in registers, at twice the code.
+    uint faces[POLYTOPE_FACES + HORIZON_EDGES];
     vec4 planes[POLYTOPE_FACES];
-    uint horizon[HORIZON_EDGES];
 
     vec3 base = simplex.differences[0];
     // Swapping two vertices of an inverted tetrahedron makes every face's normal point outward.
@@ -123,10 +124,10 @@ void epa(Convex a, Convex b, float size, float slack, Simplex simplex, inout Sep
                 uint edge = (face | face << 24u) >> (8u * side) & 0xFFFFu;
                 uint twin = edge_count;
                 for (uint j = 0u; j < edge_count; j++) {
-                    twin = horizon[j] == (edge >> 8u | (edge & 0xFFu) << 8u) ? j : twin;
+                    twin = faces[HORIZON + j] == (edge >> 8u | (edge & 0xFFu) << 8u) ? j : twin;
                 }
-                uint last = twin < edge_count ? horizon[edge_count - 1u] : edge;
-                horizon[twin] = last;
+                uint last = twin < edge_count ? faces[HORIZON + edge_count - 1u] : edge;
+                faces[HORIZON + twin] = last;
                 edge_count = twin < edge_count ? edge_count - 1u : edge_count + 1u;
                 done = edge_count == uint(HORIZON_EDGES);
             }
@@ -140,7 +141,7 @@ void epa(Convex a, Convex b, float size, float slack, Simplex simplex, inout Sep
             differences[vertex] = difference;
             on_a[vertex] = new_on_a;
             for (uint j = 0u; j < edge_count; j++) {
-                faces[kept_faces + j] = horizon[j] | vertex << 16u;
+                faces[kept_faces + j] = faces[HORIZON + j] | vertex << 16u;
             }
             face_count = kept_faces + edge_count;
         }

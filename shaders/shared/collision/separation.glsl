@@ -7,6 +7,11 @@
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/convex.glsl"
 
+// A kernel may define this to leave EPA out, and to note that its result is then void.
+#ifndef RUN_EPA
+#define RUN_EPA(call) call
+#endif
+
 // How exactly a separation is wanted. All are in metres.
 struct Precision {
     // That of the smaller shape, which scales the tolerances.
@@ -40,7 +45,7 @@ Separation separation_from(Convex a, Convex b, vec3 guess, Precision wanted) {
         done = search.lift == 0.0 || (search.is_apart != 0u && (is_settled || search.best.gap > wanted.max_distance));
     }
     if (search.is_apart == 0u) {
-        find_penetration(a, b, wanted.size, wanted.slack, search.simplex, search.best);
+        RUN_EPA(find_penetration(a, b, wanted.size, wanted.slack, search.simplex, search.best));
     }
     return search.best;
 }

@@ -34,6 +34,9 @@ const PlanPoint PLAN_IMPACTS = 9u;
 const PlanPoint PLAN_BEGIN_QUERY_TREES = 10u;
 const PlanPoint PLAN_END_QUERY_TREES = 11u;
 
+// The stages of a pass of the solver; see `kernels/resolve/stages.glsl`.
+const uint SOLVER_STAGES = COLOURS + 2u;
+
 // Entries of `dispatches`, named for what their invocations take. All are empty while the device is halted.
 #define Dispatch ENUM
 const Dispatch DISPATCH_BODIES = 0u;
@@ -50,19 +53,18 @@ const Dispatch DISPATCH_LONG_MESH_QUERIES = 10u;
 const Dispatch DISPATCH_UNCOLOURED = 11u;
 const Dispatch DISPATCH_CONTACTS = 12u;
 const Dispatch DISPATCH_CONSTRAINTS = 13u;
-const Dispatch DISPATCH_OVERFLOW_BODIES = 14u;
-const Dispatch DISPATCH_FUSED = 15u;
+// One workgroup, if any constraint has no colour.
+const Dispatch DISPATCH_FEW_UNCOLOURED = 14u;
+const Dispatch DISPATCH_QUERIES = 15u;
 // The search for impacts, and the one workgroup that takes a few. Both are empty in a step that can have none.
 const Dispatch DISPATCH_IMPACT_SEARCH = 16u;
 const Dispatch DISPATCH_FEW_IMPACTS = 17u;
 const Dispatch DISPATCH_IMPACTS = 18u;
-// These two have an entry for each ColliderTree.
-const Dispatch DISPATCH_QUERIES = 19u;
-const Dispatch DISPATCH_LONG_QUERIES = DISPATCH_QUERIES + 2u;
-// An entry for each colour, the overflow colour included.
-const Dispatch DISPATCH_COLOURS = DISPATCH_LONG_QUERIES + 2u;
+const Dispatch DISPATCH_LONG_QUERIES = 19u;
+// An entry for each of the solver's slots.
+const Dispatch DISPATCH_SOLVER = 20u;
 // DISPATCHES_PER_TREE entries for each ColliderTree.
-const Dispatch DISPATCH_TREES = DISPATCH_COLOURS + COLOURS + 1u;
+const Dispatch DISPATCH_TREES = DISPATCH_SOLVER + SOLVER_STAGES;
 const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
 
 // The passes over a substep's impacts, between any two of which all invocations must meet. Each iteration takes two
@@ -113,7 +115,7 @@ struct Control {
     Report report;
     // By ColliderTree.
     uint leaves[2];
-    uint long_queries[2];
+    uint long_queries;
     // Not zero if any fat AABB has changed, and if any collider is fast.
     uint moved;
     uint fast;
@@ -127,7 +129,9 @@ struct Control {
     uint long_mesh_queries;
     uint cuboid_pairs;
     uint convex_pairs;
+    uint deep_pairs;
     uint uncoloured;
+    uint losing_bidders;
     uint overflow_bodies;
     // Not zero if any contact is a landing.
     uint landings;
@@ -137,6 +141,8 @@ struct Control {
     uint bin_sizes[BINS];
     uint bin_starts[BINS];
     uint bin_cursors[BINS];
+    // For each dispatch of a pass of the solver, a bit for each stage that it takes.
+    uint solver_slots[SOLVER_STAGES];
 };
 
 SINGLE(Control, control, RESIDENT)

@@ -16,6 +16,13 @@
 #include "shared/solver/manifold_constraint.glsl"
 #include "shared/solver/point_constraint.glsl"
 
+// A moving leaf whose search ran out of budget.
+struct LongQuery {
+    uint leaf;
+    // By ColliderTree, the first leaf that it has yet to see, or NONE.
+    uint first_unseen[2];
+};
+
 // The broad phase.
 TABLE(uint, moving_colliders, PER_MOVING_COLLIDER, SCRATCH)
 TABLE(TreeNode, moving_leaves, PER_MOVING_COLLIDER, SCRATCH)
@@ -25,10 +32,7 @@ TABLE(uint, fixed_colliders, PER_FIXED_COLLIDER, SCRATCH)
 TABLE(TreeNode, fixed_leaves, PER_FIXED_COLLIDER, SCRATCH)
 TABLE(TreeNode, fixed_branches, PER_FIXED_COLLIDER, SCRATCH)
 TABLE(TreeNode, fixed_pyramid, PER_FIXED_CELL, SCRATCH)
-// The searches of each tree that ran out of budget: a moving leaf, and the first leaf that it has yet to see.
-TABLE(uvec2, moving_long_queries, PER_MOVING_COLLIDER, SCRATCH)
-TABLE(uvec2, fixed_long_queries, PER_MOVING_COLLIDER, SCRATCH)
-EXTERNAL(uvec2, long_queries)
+TABLE(LongQuery, long_queries, PER_MOVING_COLLIDER, SCRATCH)
 TABLE(Pair, new_pairs, PER_PAIR, SCRATCH)
 // For each collider, the pairs that it comes first in.
 TABLE(uint, pair_cursors, PER_COLLIDER, SCRATCH)
@@ -41,6 +45,8 @@ TABLE(uint, pair_successors, PER_PAIR, SCRATCH)
 TABLE(uint, times_of_impact, PER_PAIR, SCRATCH)
 // The pairs that need a full test: cuboids from the front, other shapes from the back.
 TABLE(uint, undecided_pairs, PER_PAIR, SCRATCH)
+// Those of them that need EPA.
+TABLE(uint, deep_pairs, PER_PAIR, SCRATCH)
 TABLE(Contact, next_point_contacts, PER_POINT_CONTACT, SCRATCH)
 TABLE(PointManifold, next_point_manifolds, PER_POINT_CONTACT, SCRATCH)
 TABLE(ManifoldHeader, next_manifold_headers, PER_MANIFOLD, SCRATCH)
@@ -76,6 +82,8 @@ struct VelocitySum {
 TABLE(BodyColours, body_colours, PER_BODY, SCRATCH)
 // A tagged constraint, and its bid.
 TABLE(uvec2, uncoloured, PER_CONSTRAINT, SCRATCH)
+// The indices in `uncoloured` of those that `finish_colouring` takes over.
+TABLE(uint, losing_bidders, PER_CONSTRAINT, SCRATCH)
 TABLE(uint, joint_colours, PER_JOINT, SCRATCH)
 TABLE(uint, overflow_bodies, PER_BODY, SCRATCH)
 TABLE(VelocitySum, velocity_sums, PER_BODY, ZEROED)
@@ -91,7 +99,7 @@ struct SolverMotion {
 
 const float ANISOTROPIC = -1.0;
 
-// The fused solver's invocations read each other's writes, and define this as `coherent`.
+// The solver's invocations may read each other's writes, and define this as `coherent`.
 #ifndef SOLVER_MEMORY
 #define SOLVER_MEMORY
 #endif

@@ -2,7 +2,6 @@
 
 #include "shared/declare.glsl"
 #include "shared/device/workgroups.glsl"
-#include "shared/math/arithmetic.glsl"
 
 // Items that one workgroup sorts.
 const uint TILE_SIZE = 1024u;
@@ -17,15 +16,6 @@ const uint DISPATCHES_PER_SORT = 3u;
 
 // With more tiles than this, a whole workgroup scans each digit's counts.
 const uint TILES_FOR_GROUP_SCAN = 32u;
-
-uvec4 sort_dispatch(SortDispatch which, uint items) {
-    uint tiles = divide_up(items, TILE_SIZE);
-    uint scanners = tiles > TILES_FOR_GROUP_SCAN ? DIGITS : min_word(tiles, 1u) * (DIGITS / GROUP_SIZE);
-    if (which == SORT_ITEMS) {
-        return dispatch_of_items(items);
-    }
-    return dispatch_of_groups(which == SORT_TILES ? tiles : scanners);
-}
 
 // The keys and values, before and after. All sorts share these, one after another.
 TABLE(uvec2, sort_items, PER_SORT_ITEM, SCRATCH)

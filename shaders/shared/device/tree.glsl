@@ -54,18 +54,11 @@ uint level_start(uint leaf_count, uint level) {
 // The indirect dispatches of one tree lie together: its sort's, then these.
 #define TreeDispatch ENUM
 const TreeDispatch TREE_MORTON_FRAME = DISPATCHES_PER_SORT;
-// One for each level above the leaves.
-const TreeDispatch TREE_PYRAMID = TREE_MORTON_FRAME + 1u;
-const uint DISPATCHES_PER_TREE = TREE_PYRAMID + PYRAMID_LEVELS;
-
-uvec4 tree_dispatch(uint which, uint leaf_count) {
-    if (which < DISPATCHES_PER_SORT) {
-        return sort_dispatch(which, leaf_count);
-    } else if (which == TREE_MORTON_FRAME) {
-        return dispatch_of_groups(min_word(leaf_count, 1u));
-    }
-    return dispatch_of_items(level_size(leaf_count, which - TREE_PYRAMID + 1u));
-}
+const TreeDispatch TREE_LEAVES = TREE_MORTON_FRAME + 1u;
+// One for each level above those that are built with the leaves.
+const TreeDispatch TREE_PYRAMID = TREE_LEAVES + 1u;
+const uint LEVELS_WITH_LEAVES = 2u;
+const uint DISPATCHES_PER_TREE = TREE_PYRAMID + PYRAMID_LEVELS - LEVELS_WITH_LEAVES;
 
 const uint SAMPLES = 128u;
 

@@ -6,6 +6,7 @@
 #include "shared/body/body.glsl"
 #include "shared/body/integrate.glsl"
 #include "shared/constants.glsl"
+#include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/solver/joint.glsl"
 #include "shared/step/step.glsl"
@@ -37,8 +38,10 @@ uint first_parent(uint slot, Pose pose, bool can_sleep) {
 // this may run beside unions.
 uint island_root(uint body) {
     uint node = body;
-    while (node != NONE && island_parents[node] != node) {
-        node = island_parents[node];
+    uint child = NONE;
+    while (node != NONE && node != child) {
+        child = node;
+        node = relaxed_load(island_parents[node]);
     }
     return node;
 }
@@ -46,7 +49,7 @@ uint island_root(uint body) {
 // The two sets that a constraint unites its dynamic body `own` with; `own` stands for none. A body that is not dynamic
 // joins no island, but keeps awake what it touches unless it can sleep too.
 uvec2 island_links(uint own, uint other, bool other_is_dynamic, bool keeps_moving) {
-    bool stays_awake = keeps_moving || (!other_is_dynamic && island_parents[other] == NONE);
+    bool stays_awake = keeps_moving || (!other_is_dynamic && relaxed_load(island_parents[other]) == NONE);
     return uvec2(other_is_dynamic ? other : own, stays_awake ? NONE : own);
 }
 

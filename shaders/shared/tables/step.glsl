@@ -14,4 +14,4 @@ TABLE(Aabb, next_fat_aabbs, PER_COLLIDER, SCRATCH)
 TABLE(AabbChange, aabb_changes, PER_COLLIDER, SCRATCH)
 
 // The islands' union-find forest.
-coherent TABLE(uint, island_parents, PER_BODY, SCRATCH)
+TABLE(uint, island_parents, PER_BODY, SCRATCH)

@@ -1,38 +1,50 @@
 //! A world's state while it lives on a device: recording its journal, and learning what ran.
 
+mod budget;
 mod readback;
 mod recording;
 
 use std::sync::Arc;
+use std::time::Duration;
 
+pub use budget::Budget;
+use budget::Pace;
 use bytemuck::Zeroable;
 pub use readback::{Extent, ReadRequest, Readback};
 pub use recording::Work;
 
 use super::journal::Journal;
 use crate::gpu::Storage;
-use crate::physics::{ContactCounts, RawEvent, Report, StaleTrees};
+use crate::physics::{ContactCounts, RawEvent, Report, StaleTrees, Table};
 use crate::state::{MAX_STRETCHES, State, TooManyPairs};
 use crate::vulkan::SharedBuffer;
 
 /// Beyond this, a batch of steps is split rather than given more room for its raw events.
 const ROOMY_EVENTS: u32 = 1 << 20;
 
-/// Where in its frame a stretch of a step comes, by which it says that it was cancelled.
+/// A journal entry, and for a step one of its stretches.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Place {
-    /// Counted from the frame's first journal entry.
     entry: u64,
     stretch: u32,
 }
 
 impl Place {
-    /// Never zero.
-    fn word(self) -> u32 {
-        self.entry as u32 * MAX_STRETCHES + self.stretch + 1
+    fn start_of(entry: u64) -> Self {
+        Self { entry, stretch: 0 }
     }
 
-    fn from_word(word: u32) -> Self {
-        Self { entry: u64::from((word - 1) / MAX_STRETCHES), stretch: (word - 1) % MAX_STRETCHES }
+    fn next_stretch(self) -> Self {
+        Self { stretch: self.stretch + 1, ..self }
+    }
+
+    /// The word by which a stretch says that it was cancelled, in a recording that starts at `first`. Never zero.
+    fn word(self, first: Self) -> u32 {
+        (self.entry - first.entry) as u32 * MAX_STRETCHES + self.stretch + 1
+    }
+
+    fn from_word(word: u32, first: Self) -> Self {
+        Self { entry: first.entry + u64::from((word - 1) / MAX_STRETCHES), stretch: (word - 1) % MAX_STRETCHES }
     }
 }
 
@@ -51,8 +63,10 @@ enum Stay {
 struct Position {
     stay: Stay,
     storage: Storage,
-    /// The first journal entry that has not been recorded.
-    cursor: u64,
+    /// Where the next recording starts.
+    cursor: Place,
+    /// The steps that frames were allowed, and had no room for.
+    deferred_steps: u32,
     /// Whether no ray has been cast since the buffers were made. A step that was to build the fixed tree in
     /// them may have been cancelled, unknown to the host.
     has_new_trees: bool,
@@ -72,6 +86,7 @@ pub struct DeviceResidency {
     needed_events: u32,
     /// As of the latest completed frame.
     report: Report,
+    pace: Pace,
 }
 
 /// One recording's claim on the device, until it is completed or discarded.
@@ -80,8 +95,10 @@ pub struct Pending {
     halts: u64,
     /// Whether it lets a halted device go on.
     resumes: bool,
-    /// The journal entry after its last.
-    end: u64,
+    /// Where the recording after it starts.
+    end: Place,
+    /// In substeps of a body.
+    work: u64,
     events: Option<SharedBuffer>,
     pub readback: Readback,
 }
@@ -99,7 +116,13 @@ impl DeviceResidency {
         let needed = state.contacts.counts();
         let report = Report { kept: needed, touching: state.contacts.touching() as u32, ..Zeroable::zeroed() };
         let stay = Stay::Arriving(Arc::new(state));
-        let position = Position { stay, storage: Storage::default(), cursor: journal.first(), has_new_trees: true };
+        let position = Position {
+            stay,
+            storage: Storage::default(),
+            cursor: Place::start_of(journal.first()),
+            deferred_steps: 0,
+            has_new_trees: true,
+        };
         Self {
             position,
             halts: 0,
@@ -109,6 +132,7 @@ impl DeviceResidency {
             needed,
             needed_events: 0,
             report,
+            pace: Pace::default(),
         }
     }
 
@@ -145,11 +169,34 @@ impl DeviceResidency {
     }
 
     pub fn cursor(&self) -> u64 {
-        self.position.cursor
+        self.position.cursor.entry
+    }
+
+    /// Has the next recording start with the journal. No recording may be pending.
+    pub fn start_again(&mut self, journal: &Journal) {
+        self.position.cursor = Place::start_of(journal.first());
     }
 
     pub fn storage(&self) -> &Storage {
         &self.position.storage
+    }
+
+    /// Whether a recording that has run, and is the next to complete, reports what a sound device could.
+    pub fn is_sound(&self, pending: &Pending) -> bool {
+        let report = pending.readback.report();
+        let has_no_steps = pending.halts != self.halts || pending.end == pending.before.cursor;
+        let halts_within =
+            report.halted_at == 0 || Place::from_word(report.halted_at, pending.before.cursor) < pending.end;
+        let holds_events = |events: &SharedBuffer| Table::Events.bytes(report.event_count()) <= events.size;
+        pending.readback.has_room_for(report.kept)
+            && (has_no_steps || (halts_within && pending.events.iter().all(holds_events)))
+    }
+
+    /// Notes how long a blocking submission took. Call it before `complete`.
+    pub fn note_time(&mut self, pending: &Pending, time: Duration) {
+        if pending.readback.report().halted_at == 0 {
+            self.pace.note(pending.work, time);
+        }
     }
 
     /// Recordings must come here in their order. Confirms in the journal what ran.
@@ -163,15 +210,12 @@ impl DeviceResidency {
         }
 
         if let Some(events) = events {
-            let count = if report.halted_at == 0 { report.events } else { report.kept_events };
-            outcome.events = events.read(count as usize).to_vec();
+            outcome.events = events.read(report.event_count() as usize).to_vec();
         }
-        if report.halted_at == 0 {
-            journal.confirm(end);
-        } else {
-            let place = Place::from_word(report.halted_at);
-            journal.confirm(before.cursor + place.entry);
-            journal.confirm_stretches(place.stretch);
+        let reached = if report.halted_at == 0 { end } else { Place::from_word(report.halted_at, before.cursor) };
+        journal.confirm(reached.entry);
+        journal.confirm_stretches(reached.stretch);
+        if report.halted_at != 0 {
             outcome.refused = self.note_halt(journal);
             outcome.overflowed = outcome.refused.is_none();
         }
@@ -190,7 +234,7 @@ impl DeviceResidency {
         }
         self.halts += 1;
         self.is_halted = true;
-        self.position.cursor = journal.first();
+        self.start_again(journal);
         self.stale = StaleTrees::Both;
         refused
     }

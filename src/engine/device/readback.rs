@@ -46,6 +46,7 @@ pub struct Readback {
     report: SharedBuffer,
     /// The lengths of the tables that the host decides.
     lengths: Lengths,
+    room: ContactCounts,
     /// What an `Extent` asked for.
     pub state: Option<Download>,
     pub is_handover: bool,
@@ -98,6 +99,7 @@ impl Readback {
         Ok(Self {
             report: recorder.download(storage.get(Table::Control), size_of::<Report>() as u64)?,
             lengths,
+            room,
             state: parts.map(|parts| download(recorder, storage, with_motions(parts))).transpose()?,
             is_handover: request.extent == Some(Extent::Handover),
             summary,
@@ -108,9 +110,18 @@ impl Readback {
         })
     }
 
+    pub fn report(&self) -> Report {
+        self.report.read(1)[0]
+    }
+
+    /// Whether the device's tables could hold this many.
+    pub fn has_room_for(&self, counts: ContactCounts) -> bool {
+        counts.pairs <= self.room.pairs && counts.points <= self.room.points && counts.manifolds <= self.room.manifolds
+    }
+
     /// Reads the report, and drops the records past the contacts that it counts.
     pub fn open(&mut self) -> Report {
-        let report: Report = self.report.read(1)[0];
+        let report = self.report();
         if let Some(state) = &mut self.state {
             state.truncate(&with_contacts(self.lengths, report.kept));
         }

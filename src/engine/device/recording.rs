@@ -2,29 +2,29 @@
 
 use std::mem::offset_of;
 
+use super::budget::{Allowance, Budget, Reached};
 use super::readback::{Extent, ReadRequest, Readback};
 use super::{DeviceResidency, Pending, Place, ROOMY_EVENTS, Stay};
-use crate::Result;
 use crate::engine::journal::{Entry, Journal};
 use crate::gpu::draw::KeptForces;
-use crate::gpu::rigid::{self, RayBatch, Stepper};
-use crate::gpu::{self, Storage};
+use crate::gpu::rigid::{self, RayBatch, Scale, Stepper};
+use crate::gpu::{self, GeometryWrites, Storage};
 use crate::kinds::Kinds;
-use crate::physics::{Per, Report, Sizes, StaleTrees, Table};
+use crate::physics::{Per, Report, Sizes, StaleTrees, StepFlags, Table};
 use crate::state::{State, WorldCounts};
 use crate::vulkan::{Recorder, SharedBuffer};
+use crate::{Error, Result};
 
-/// Up to these sizes, one workgroup solves all colours faster than a dispatch for each can start.
-const FUSED_CONSTRAINTS: u32 = 8000;
-const FUSED_BODIES: u32 = 2048;
-/// Contacts are counted with a delay, so this is what bounds that workgroup's loops.
-const FUSED_CAPACITY: u32 = 1 << 16;
+/// A body in a pile has up to about this many pairs, so each further lot is as much work again.
+const PAIRS_PER_BODY: u32 = 8;
 
 /// The journal to record, for a state that stays on the device.
 pub struct Work<'a> {
     pub journal: &'a Journal,
     pub counts: &'a WorldCounts,
-    pub max_steps: u32,
+    pub budget: Budget,
+    /// The work of the other kinds, in bodies that would cost as much.
+    pub kind_work: u32,
 }
 
 impl DeviceResidency {
@@ -55,7 +55,8 @@ impl DeviceResidency {
         let before = self.position.clone();
         let resumes = self.is_halted && work.is_some();
         let mut events = None;
-        if let Some(work) = work {
+        let mut recorded_work = 0;
+        let ray_hits = if let Some(work) = work {
             self.make_room(recorder, work)?;
             if std::mem::take(&mut self.is_halted) {
                 zero_report_word(recorder, self.storage(), offset_of!(Report, halted_at));
@@ -63,17 +64,28 @@ impl DeviceResidency {
             let capacity = self.event_capacity(work);
             events = capacity.map(|capacity| open_events(recorder, self.storage(), capacity)).transpose()?;
             self.bind(recorder, capacity.unwrap_or(0));
-            read.is_idle &= self.record_journal(recorder, kinds, work)? == 0;
+            recorded_work = self.record_journal(recorder, kinds, work)?;
+            read.is_idle &= recorded_work == 0;
+            self.cast_rays(recorder, read.rays)?
         } else {
             self.bind(recorder, 0);
             read.extent = (!self.is_leaving()).then_some(Extent::Handover);
             self.position.stay = Stay::Leaving;
-        }
+            self.cast_last_rays(recorder, read.rays)?;
+            None
+        };
 
-        let ray_hits = self.cast_rays(recorder, read.rays)?;
         let known = read.is_idle.then_some(self.report.kept);
         let readback = Readback::record(recorder, self.storage(), kinds, &read, known, ray_hits)?;
-        Ok(Pending { before, halts: self.halts, resumes, end: self.position.cursor, events, readback })
+        Ok(Pending {
+            before,
+            halts: self.halts,
+            resumes,
+            end: self.position.cursor,
+            work: recorded_work,
+            events,
+            readback,
+        })
     }
 
     fn make_room(&mut self, recorder: &mut Recorder, Work { counts, journal, .. }: &Work) -> Result<()> {
@@ -121,58 +133,97 @@ impl DeviceResidency {
         self.storage().set_sizes(recorder, &sizes);
     }
 
-    fn fuses_solver(&self) -> bool {
-        let Storage { lengths, capacities, .. } = self.storage();
-        self.report.kept.points + self.report.kept.manifolds + lengths[Per::Joint] <= FUSED_CONSTRAINTS
-            && lengths[Per::Body] <= FUSED_BODIES
-            && capacities[Per::PointContact] + capacities[Per::Manifold] <= FUSED_CAPACITY
+    /// The work of one substep, in bodies that would cost as much.
+    fn substep_work(&self, work: &Work) -> u64 {
+        let lengths = [Per::Body, Per::Collider, Per::Joint].map(|per| self.storage().lengths[per]);
+        let rigid = lengths.into_iter().fold(self.report.kept.pairs / PAIRS_PER_BODY, u32::max);
+        (u64::from(rigid) + u64::from(work.kind_work)).max(1)
     }
 
-    /// Returns how many steps it recorded.
-    fn record_journal(&mut self, recorder: &mut Recorder, kinds: &Kinds, work: &Work) -> Result<u32> {
-        let (first, fused) = (self.cursor(), self.fuses_solver());
+    /// Records as much of the journal as the budget allows, and returns the work of its steps.
+    fn record_journal(&mut self, recorder: &mut Recorder, kinds: &Kinds, work: &Work) -> Result<u64> {
+        let first = self.position.cursor;
         let storage = &self.position.storage;
+        let scale = Scale::of(storage, self.report.kept, recorder.device().tuning());
+        let mut allowance =
+            Allowance::new(work.budget, self.position.deferred_steps, self.pace, recorder.device().tuning());
+        let mut reached = Reached { cursor: first, stale: self.stale, steps: 0, work: 0 };
         let mut clock = work.journal.clock();
-        let mut steps = 0;
-        for (number, entry) in work.journal.numbered() {
+        let mut geometry = GeometryWrites::default();
+        'entries: for (number, entry) in work.journal.numbered() {
             match entry {
-                Entry::Step(step) if number < first => clock.finish(&step.request),
-                _ if number < first => {}
-                Entry::Geometry(start, prepared) => {
-                    let write = (Table::Geometry, *start, prepared.quadwords.as_flattened());
-                    gpu::write_records(recorder, storage, std::iter::once(write))?;
-                }
+                Entry::Step(step) if number < first.entry => clock.finish(&step.request),
+                _ if number < first.entry => {}
+                Entry::Geometry(start, prepared) => geometry.push(*start, &prepared.quadwords),
                 Entry::KindEdits(batch) => {
                     kinds.iter().try_for_each(|kind| kind.apply_on_gpu(*batch, recorder, storage))?
                 }
                 Entry::Edits(batch) => {
                     gpu::record_batch(recorder, storage, batch)?;
                     if batch.touches_fixed {
-                        self.stale = StaleTrees::Both;
+                        reached.stale = StaleTrees::Both;
                     }
                 }
-                Entry::Step(_) if steps == work.max_steps => break,
+                Entry::Step(_) if reached.steps == allowance.steps => break,
                 Entry::Step(step) => {
+                    geometry.record(recorder, storage)?;
                     for tick in clock.ticks(&step.request) {
+                        let place = Place { entry: number, stretch: tick.step.stretch };
+                        if place < first {
+                            continue;
+                        }
                         let stepper = Stepper {
                             recorder,
                             storage,
                             counts: work.counts,
                             tick,
-                            place: Place { entry: number - first, stretch: tick.step.stretch }.word(),
-                            stale: std::mem::replace(&mut self.stale, StaleTrees::Neither),
-                            fused,
+                            place: place.word(first),
+                            stale: std::mem::replace(&mut reached.stale, StaleTrees::Neither),
+                            scale,
                             expects_many_impacts: self.report.had_many_impacts(),
                             forces: work.journal.forces_of(step).map(KeptForces::on_device),
                         };
                         record_step(stepper, kinds)?;
+                        let goes_on = tick.step.flags().contains(StepFlags::GOES_ON);
+                        reached.cursor = if goes_on { place.next_stretch() } else { Place::start_of(number + 1) };
+                        reached.steps += u32::from(!goes_on);
+                        reached.work += self.substep_work(work) * u64::from(tick.substeps);
+                        if allowance.cut_back(recorder, &mut reached) {
+                            break 'entries;
+                        }
+                        // Only a step that is too large by itself is split.
+                        if !goes_on || reached.steps == 0 {
+                            allowance.allow_stop(recorder, reached);
+                        }
                     }
-                    steps += 1;
                 }
             }
-            self.position.cursor = first.max(number + 1);
+            if number >= first.entry {
+                reached.cursor = Place::start_of(number + 1);
+            }
         }
-        Ok(steps)
+        geometry.record(recorder, storage)?;
+        allowance.cut_back(recorder, &mut reached);
+
+        let owed = work.journal.steps_from(reached.cursor.entry).count() as u32;
+        self.position.deferred_steps = owed.min(allowance.steps - reached.steps);
+        self.position.cursor = reached.cursor;
+        self.stale = reached.stale;
+        Ok(reached.work)
+    }
+
+    /// Rays must not keep a state from leaving the device, as they would if it cannot compile their kernels. The host
+    /// casts its own once it has the state.
+    fn cast_last_rays(&mut self, recorder: &mut Recorder, batch: RayBatch) -> Result<()> {
+        let Some(target) = batch.target else { return Ok(()) };
+        let checkpoint = recorder.checkpoint();
+        match self.cast_rays(recorder, batch) {
+            Err(Error::KernelRefused { .. } | Error::OutOfMemory(_)) => {
+                recorder.rewind(checkpoint);
+                rigid::leave_unfinished(recorder, batch.rays.len(), target)
+            }
+            result => result.map(drop),
+        }
     }
 
     /// Returns the buffer for the host, if the hits go there.

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ash::vk;
 use bytemuck::Zeroable;
-use gpu_allocator::MemoryLocation;
 
 use super::buffers::{BufferRange, COMMAND_BYTES, DrawBuffers};
 use super::config::{DrawConfig, MeshRange};
@@ -14,7 +13,7 @@ use crate::gpu::Storage;
 use crate::gpu::kernels::{self, items};
 use crate::physics::{KindTables, Per, PhysicsLists, Scene, Table};
 use crate::state::WorldCounts;
-use crate::vulkan::{Buffer, Recorder, SetLayout, SharedBuffer};
+use crate::vulkan::{Recorder, SetLayout, SharedBuffer};
 use crate::{Result, Shape};
 
 /// What the renderer's descriptor set has at each binding. New outputs go at the end.
@@ -99,18 +98,17 @@ impl DrawTargets {
         Ok(())
     }
 
-    fn fit_records(&mut self, recorder: &Recorder, table: Table, records: u32, reserved: u32) -> Result<()> {
-        let most = u64::from(recorder.device().limits.max_storage_buffer_range) / table.bytes(1);
+    fn fit_records(&mut self, recorder: &mut Recorder, table: Table, records: u32, reserved: u32) -> Result<()> {
+        let most = u64::from(recorder.device().limits().max_storage_buffer_range) / table.bytes(1);
         // Rounding up to a coarse grid makes growth geometric.
         let wanted = u64::from(records.max(reserved).max(64));
         let room = wanted.next_multiple_of(wanted.next_power_of_two() / 4).min(most).max(records.into());
         self.fit(recorder, table, room * table.bytes(1))
     }
 
-    fn fit(&mut self, recorder: &Recorder, table: Table, bytes: u64) -> Result<()> {
+    fn fit(&mut self, recorder: &mut Recorder, table: Table, bytes: u64) -> Result<()> {
         if self.buffers.get(&table).is_none_or(|buffer| buffer.size < bytes) {
-            self.buffers
-                .insert(table, Buffer::new(recorder.device(), table.info().name, bytes, MemoryLocation::GpuOnly)?);
+            self.buffers.insert(table, recorder.new_buffer(table.info().name, bytes)?);
         }
         Ok(())
     }

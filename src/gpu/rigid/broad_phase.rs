@@ -8,13 +8,11 @@ use crate::gpu::kernels;
 use crate::gpu::sort::Planned;
 use crate::gpu::tree::{Items, Tree};
 use crate::physics::{ColliderTree, Control, DISPATCHES_PER_TREE, Dispatch, PlanPoint, StaleTrees, Table};
-use crate::vulkan::KernelCall;
 
 /// The tables that belong to one of the two trees.
 struct TreeTables {
     tree: Tree,
     colliders: Table,
-    long_queries: Table,
 }
 
 fn tables_of(tree: ColliderTree) -> TreeTables {
@@ -22,12 +20,10 @@ fn tables_of(tree: ColliderTree) -> TreeTables {
         ColliderTree::Moving => TreeTables {
             tree: Tree { leaves: Table::MovingLeaves, branches: Table::MovingBranches, pyramid: Table::MovingPyramid },
             colliders: Table::MovingColliders,
-            long_queries: Table::MovingLongQueries,
         },
         ColliderTree::Fixed => TreeTables {
             tree: Tree { leaves: Table::FixedLeaves, branches: Table::FixedBranches, pyramid: Table::FixedPyramid },
             colliders: Table::FixedColliders,
-            long_queries: Table::FixedLongQueries,
         },
     }
 }
@@ -64,13 +60,13 @@ pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
 
 pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
     build_trees(stepper)?;
-    search_trees(stepper, Dispatch::Queries, |tree, is_rebuilt| kernels::FindPairs { tree, is_rebuilt }.into())?;
+    let rebuilt_fixed = is_rebuilt(stepper, ColliderTree::Fixed);
+    stepper.dispatch(kernels::FindPairs { rebuilt_fixed }, Dispatch::Queries)?;
     stepper.plan(PlanPoint::LongQueries)?;
-    search_trees(stepper, Dispatch::LongQueries, |tree, is_rebuilt| {
-        kernels::FinishLongQueries { tree, is_rebuilt }.into()
-    })?;
+    stepper.dispatch(kernels::FinishLongQueries { rebuilt_fixed }, Dispatch::LongQueries)?;
 
-    if stepper.counts.largest_mesh > 0 {
+    let has_meshes = stepper.counts.largest_mesh > 0;
+    if has_meshes {
         stepper.plan(PlanPoint::Triangles)?;
         stepper.dispatch(kernels::FindTriangles, Dispatch::AllPairs)?;
         stepper.plan(PlanPoint::LongMeshQueries)?;
@@ -78,17 +74,8 @@ pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
     }
 
     stepper.dispatch(kernels::CountSurvivors, Dispatch::OldPairs)?;
-    stepper.dispatch(kernels::AllotPairs, Dispatch::Colliders)?;
+    let may_have_seams = stepper.counts.may_have_seams();
+    stepper.dispatch(kernels::AllotPairs { may_have_seams, has_meshes }, Dispatch::Colliders)?;
     stepper.plan(PlanPoint::Pairs)?;
     stepper.dispatch(kernels::EmitPairs, Dispatch::AllPairs)
-}
-
-fn search_trees(stepper: &mut Stepper, size: Dispatch, kernel: fn(ColliderTree, bool) -> KernelCall) -> Result<()> {
-    for tree in ColliderTree::ALL {
-        let tables = tables_of(tree);
-        tables.tree.bind(stepper.recorder, stepper.storage);
-        stepper.recorder.bind(Table::LongQueries, stepper.storage.get(tables.long_queries));
-        stepper.dispatch_nth(kernel(tree, is_rebuilt(stepper, tree)), size, tree.word())?;
-    }
-    Ok(())
 }

@@ -5,9 +5,11 @@ mod impacts;
 mod narrow_phase;
 mod queries;
 mod resolve;
+mod scale;
 mod stepper;
 
-pub use queries::{RayBatch, cast_rays};
+pub use queries::{RayBatch, cast_rays, leave_unfinished};
+pub use scale::Scale;
 pub use stepper::Stepper;
 
 use super::kernels;
@@ -48,7 +50,8 @@ fn begin(stepper: &mut Stepper) -> Result<()> {
     stepper.recorder.set_common_constants(bytemuck::must_cast(stepper.tick.step));
     stepper.recorder.bind(Table::Wrenches, stepper.forces.map_or(stepper.storage.placeholder(), |(buffer, _)| buffer));
     stepper.plan(PlanPoint::Begin)?;
-    stepper.dispatch(kernels::ReadyBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::Bodies)
+    let may_have_seams = stepper.counts.may_have_seams();
+    stepper.dispatch(kernels::ReadyBodies { wrench_slots: stepper.wrench_slots(), may_have_seams }, Dispatch::Bodies)
 }
 
 fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::kernels;
-use crate::physics::{Dispatch, PlanPoint, StepFlags, Table};
+use crate::physics::{Dispatch, PlanPoint, StepFlags};
 
 pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     let counts = stepper.counts;
@@ -18,7 +18,9 @@ pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
         stepper.dispatch(kernels::CollideCuboids, Dispatch::CuboidPairs)?;
     }
     if stepper.has_manifolds() && counts.has_convex_pairs {
-        stepper.dispatch(kernels::CollideConvexes, Dispatch::ConvexPairs)?;
+        // The second has workgroups to spare, which cost less than planning it would.
+        stepper.dispatch(kernels::CollideConvexes { with_epa: false }, Dispatch::ConvexPairs)?;
+        stepper.dispatch(kernels::CollideConvexes { with_epa: true }, Dispatch::ConvexPairs)?;
     }
     let any_reports = counts.reporters > 0;
     if stepper.steps_with(StepFlags::SLEEPING) || any_reports || counts.sensors > 0 {
@@ -31,11 +33,6 @@ pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
 pub fn bury_seams(stepper: &mut Stepper) -> Result<()> {
     if !stepper.counts.may_have_seams() {
         return Ok(());
-    }
-    stepper.recorder.zero_from(stepper.storage.get(Table::SeamPlanes), 0);
-    stepper.recorder.zero_from(stepper.storage.get(Table::FirstLandings), 0);
-    if stepper.counts.largest_mesh > 0 {
-        stepper.recorder.zero_from(stepper.storage.get(Table::Elections), 0);
     }
     let has_compounds = stepper.counts.has_compounds;
     stepper.dispatch(kernels::FindPlanes { has_compounds }, Dispatch::Contacts)?;

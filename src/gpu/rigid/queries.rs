@@ -3,17 +3,14 @@
 use bytemuck::Zeroable;
 
 use super::broad_phase;
+use super::scale::Scale;
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::Storage;
 use crate::gpu::kernels::{self, items};
-use crate::physics::{PlanPoint, Ray, StaleTrees, Table};
+use crate::physics::{PHYSICS_RAY_UNFINISHED, PhysicsRayHit, PlanPoint, Ray, StaleTrees, Table};
 use crate::state::{Tick, WorldCounts};
 use crate::vulkan::{Recorder, SharedBuffer};
-
-/// Nodes for one ray. Eight rays share the 65,535 loop iterations that Debian's lavapipe allows.
-const SOFTWARE_BUDGET: u32 = 6000;
-const HARDWARE_BUDGET: u32 = 1 << 18;
 
 /// Rays, and where their hits go: into a renderer's buffer, or else to the host.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +43,7 @@ pub fn cast_rays(
         tick,
         place: 0,
         stale,
-        fused: false,
+        scale: Scale::Small,
         expects_many_impacts: false,
         forces: None,
     };
@@ -62,7 +59,13 @@ pub fn cast_rays(
     let staged = recorder.stage(batch.rays)?;
     recorder.bind(Table::Rays, &staged);
     recorder.bind(Table::RayHits, &hits);
-    let node_budget = if recorder.device().software { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+    let node_budget = recorder.device().tuning().ray_nodes;
     recorder.dispatch(kernels::CastRays { count, node_budget }, items(count))?;
     Ok(batch.target.is_none().then_some(hits))
+}
+
+/// Tells a renderer that this many rays could not be cast.
+pub fn leave_unfinished(recorder: &mut Recorder, rays: usize, target: &SharedBuffer) -> Result<()> {
+    let unfinished: PhysicsRayHit = PhysicsRayHit { outcome: PHYSICS_RAY_UNFINISHED, ..Zeroable::zeroed() };
+    recorder.upload(&vec![unfinished; rays], target)
 }

@@ -1,5 +1,6 @@
 //! What the host knows when it records a step of the rigid bodies. None of it changes the result.
 
+use super::scale::Scale;
 use crate::Result;
 use crate::gpu::Storage;
 use crate::gpu::kernels::{self, indirect, items};
@@ -15,8 +16,7 @@ pub struct Stepper<'a, 'b> {
     /// The step's place in its frame, by which it says that it was cancelled. Zero for rays.
     pub place: u32,
     pub stale: StaleTrees,
-    /// Whether to solve all colours in one workgroup.
-    pub fused: bool,
+    pub scale: Scale,
     /// Whether the last step known to have run had too many impacts for one workgroup.
     pub expects_many_impacts: bool,
     /// The renderer's forces, and the number of slots that they cover.
@@ -45,7 +45,8 @@ impl Stepper<'_, '_> {
         // Each invocation of a long search takes up to four subtrees of 256 triangles.
         let mesh_groups = self.counts.largest_mesh.div_ceil(1024 * physics::GROUP_SIZE);
         let has_restitution = self.counts.has_restitution;
-        let plan = kernels::Plan { point, place: self.place, stale: self.stale, mesh_groups, has_restitution };
+        let slots = self.scale.solver_slots();
+        let plan = kernels::Plan { point, place: self.place, stale: self.stale, mesh_groups, has_restitution, slots };
         self.recorder.dispatch(KernelCall::from(plan).writing_dispatches(), items(1))
     }
 
@@ -53,7 +54,7 @@ impl Stepper<'_, '_> {
         self.dispatch_nth(kernel, size, 0)
     }
 
-    /// For a `Dispatch` that has an entry for each tree or colour.
+    /// For a `Dispatch` that has several entries.
     pub(super) fn dispatch_nth(&mut self, kernel: impl Into<KernelCall>, size: Dispatch, nth: u32) -> Result<()> {
         self.recorder.dispatch(kernel, indirect(self.storage.get(Table::Dispatches), size.word() + nth))
     }

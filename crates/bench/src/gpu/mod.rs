@@ -25,14 +25,16 @@ struct Options {
     /// The steps of each run, in whole batches of 20; a run also ends after 25 seconds
     #[arg(long, default_value_t = 300)]
     steps: u32,
+    #[command(flatten)]
+    gpu: viewer::GpuFlag,
 }
 
 pub fn run() -> Result<()> {
     let options = Options::parse();
     viewer::logger::install();
-    let context = Context::new(Setup::default())?;
+    let context = Context::new(Setup { gpu: options.gpu.chosen()?.as_ref(), ..Setup::default() })?;
     // SAFETY: this is dropped before the context, and there is no other thread.
-    let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
+    let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true).max_bodies(u32::MAX)) }?;
     let copy_rate = copy_rate::measure(&context)?;
     println!(
         "device: {}; bit-exact: {}; copies at {:.0} GB/s, read and written",
@@ -43,6 +45,9 @@ pub fn run() -> Result<()> {
     if gpu.is_software() {
         println!("This is a software driver: its times say nothing about a GPU.");
     }
+    let start = Instant::now();
+    gpu.compile_pipelines()?;
+    println!("compiled every pipeline in {:.1} s", start.elapsed().as_secs_f64());
 
     let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
     for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {
@@ -78,7 +83,7 @@ fn measure_pile(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_ra
     const PATIENCE: Duration = Duration::from_secs(25);
     let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
     scene.layout(bodies).add_to(&mut world)?;
-    // Uploads the world and compiles the kernels.
+    // Uploads the world.
     world.step(DT)?;
 
     let start = Instant::now();

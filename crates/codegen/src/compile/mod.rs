@@ -3,6 +3,7 @@
 mod bindings;
 mod glsl;
 mod probe;
+mod races;
 mod repair;
 mod strip;
 
@@ -23,7 +24,7 @@ pub fn all(sources: &Sources) -> Result<Modules> {
         let module = match path.as_str() {
             SHARED => shared(&compiler, text)?,
             _ if path.ends_with(".glsl") => continue,
-            _ if is_engine => kernel(compiler.compile(path, text)?).with_context(|| format!("in {path}"))?,
+            _ if is_engine => kernel(compiler.compile(path, text)?, text).with_context(|| format!("in {path}"))?,
             _ => strip::sources_and_lines(compiler.compile(path, text)?),
         };
         modules.insert(path.clone(), module.assemble());
@@ -46,10 +47,11 @@ fn shared(compiler: &Compiler, text: &str) -> Result<Module> {
     Ok(strip::sources(module))
 }
 
-fn kernel(mut module: Module) -> Result<Module> {
+fn kernel(mut module: Module, text: &str) -> Result<Module> {
     let index = Index::new(&module);
     strict::check(&index)?;
     bindings::check_layouts(&index)?;
+    races::check(&index, text)?;
     repair::convert_stored_structs(&mut module);
     strict::enforce(&mut module);
     let mut module = strip::unused_declarations(strip::sources_and_lines(module));

@@ -133,7 +133,10 @@ impl<'a> Index<'a> {
 
     /// The variables and parameters that are stored to or changed atomically.
     pub fn stored_roots(&self) -> HashSet<Word> {
-        let writes = |each: &&Instruction| each.class.opcode == Op::Store || each.class.opname.starts_with("Atomic");
+        let writes = |each: &&Instruction| {
+            each.class.opcode == Op::Store
+                || (each.class.opname.starts_with("Atomic") && each.class.opcode != Op::AtomicLoad)
+        };
         self.module.all_inst_iter().filter(writes).map(|each| self.root(id(each, 0))).collect()
     }
 

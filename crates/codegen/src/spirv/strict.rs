@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 
-use super::{ABS, Index, Type, body, id, ids};
+use super::{ABS, Index, Type, body, id, ids, literal};
 
 const ARITHMETIC: [Op; 5] = [Op::FAdd, Op::FSub, Op::FMul, Op::FNegate, Op::VectorTimesScalar];
 
@@ -42,7 +42,33 @@ fn is_exact(index: &Index, instruction: &Instruction) -> bool {
     }
 }
 
+/// Turns each product of a vector and a scalar into one of two vectors. SPIRV-Cross, and so MoltenVK, honours
+/// `NoContraction` only on the latter.
+fn lower_scalar_products(module: &mut Module) {
+    let vectors = module.types_global_values.iter().filter(|each| each.class.opcode == Op::TypeVector);
+    let lengths: BTreeMap<Option<Word>, u32> = vectors.map(|each| (each.result_id, literal(each, 1))).collect();
+    let bound = &mut module.header.as_mut().expect("a compiled module has a header").bound;
+    for block in module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
+        for mut each in std::mem::take(&mut block.instructions) {
+            if each.class.opcode == Op::VectorTimesScalar {
+                let copies = vec![each.operands[1].clone(); lengths[&each.result_type] as usize];
+                block.instructions.push(Instruction::new(
+                    Op::CompositeConstruct,
+                    each.result_type,
+                    Some(*bound),
+                    copies,
+                ));
+                let factors = vec![each.operands[0].clone(), Operand::IdRef(*bound)];
+                each = Instruction::new(Op::FMul, each.result_type, each.result_id, factors);
+                *bound += 1;
+            }
+            block.instructions.push(each);
+        }
+    }
+}
+
 pub fn enforce(module: &mut Module) {
+    lower_scalar_products(module);
     let index = Index::new(module);
     let pointees: BTreeMap<Word, Word> = (module.functions.iter().flat_map(body))
         .filter(|each| each.class.opcode == Op::Variable)

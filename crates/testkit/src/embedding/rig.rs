@@ -41,6 +41,8 @@ pub struct Rig {
     written_force: Option<f32>,
     /// Whether the test has given the world a cause to leave the GPU. Moves take some frames.
     may_be_on_cpu: bool,
+    /// A fault that the test has arranged.
+    allowed_fallback: Option<FallbackReason>,
     pub readbacks: Vec<Readback>,
     /// What the last completed frame drew.
     pub last_drawn: Vec<DrawnInstance>,
@@ -56,9 +58,9 @@ impl Rig {
 
     pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
         device::fail_on_validation_messages();
-        let context = Context::new(Setup { display: None, validation: true }).unwrap();
+        let context = Context::new(Setup { validation: true, ..Setup::default() }).unwrap();
         // SAFETY: see the order of the fields.
-        let gpu = unsafe { context.physics(gpu_config) }.unwrap();
+        let gpu = device::tuned(|_| (), || unsafe { context.physics(gpu_config) }).unwrap();
         Self::on(context, gpu, config)
     }
 
@@ -77,6 +79,7 @@ impl Rig {
             force: None,
             written_force: None,
             may_be_on_cpu: false,
+            allowed_fallback: None,
             readbacks: Vec::new(),
             last_drawn: Vec::new(),
             generations: HashSet::new(),
@@ -130,6 +133,10 @@ impl Rig {
         }
     }
 
+    pub fn allow_fallback(&mut self, reason: FallbackReason) {
+        self.allowed_fallback = Some(reason);
+    }
+
     /// Requires the GPU, unless the test has turned it off or gone over its capacity.
     #[track_caller]
     pub fn assert_backend(&mut self) {
@@ -137,7 +144,12 @@ impl Rig {
         self.may_be_on_cpu |= is_over_capacity || !self.world.gpu_enabled();
         let reason = self.world.fallback_reason();
         let was_asked_for = matches!(reason, Some(FallbackReason::Disabled | FallbackReason::TooManyBodies));
-        assert!(self.world.backend() == Backend::Gpu || (self.may_be_on_cpu && was_asked_for), "{reason:?}");
+        assert!(
+            self.world.backend() == Backend::Gpu
+                || reason == self.allowed_fallback
+                || (self.may_be_on_cpu && was_asked_for),
+            "{reason:?}"
+        );
     }
 
     /// Records frames of one step each, after which the world must be on `backend` and owe nothing.

@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
 use scenes::SceneSet;
 use vulkan_physics::ash::vk;
-use vulkan_physics::{GpuConfig, GpuPhysics, World};
+use vulkan_physics::{GpuConfig, World};
 
-use crate::logger;
 use crate::viewer::{self, Camera, ViewerConfig};
+use crate::{GpuFlag, logger};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Backend {
@@ -34,6 +34,8 @@ struct Options<S: SceneSet> {
     /// Where to step
     #[arg(long, value_enum, default_value_t = Backend::Gpu)]
     backend: Backend,
+    #[command(flatten)]
+    gpu: GpuFlag,
     /// Open no window
     #[arg(long)]
     headless: bool,
@@ -54,6 +56,7 @@ struct Options<S: SceneSet> {
 pub fn run<S: SceneSet>() -> Result<()> {
     let options = Options::<S>::parse();
     logger::install();
+    let chosen = options.gpu.chosen()?;
     let scene = options.scene.unwrap_or(S::value_variants()[0]);
     let count = options.bodies.unwrap_or(scene.default_count());
     let run = |world: &mut World| headless::run(world, &scene.name(), options.steps.unwrap_or(scene.default_steps()));
@@ -66,6 +69,7 @@ pub fn run<S: SceneSet>() -> Result<()> {
         build: &build,
         camera: Camera::around(scene.landmarks(count).into_iter()),
         size: vk::Extent2D { width: options.width, height: options.height },
+        gpu: chosen.as_ref(),
         validation: options.validate,
     };
 
@@ -83,6 +87,6 @@ pub fn run<S: SceneSet>() -> Result<()> {
         scene.build(count, &mut world)?;
         return run(&mut world);
     }
-    let gpu = GpuPhysics::headless(GpuConfig::default().timestamps(true).validation(options.validate));
+    let gpu = options.gpu.open(GpuConfig::default().timestamps(true).validation(options.validate));
     run(&mut build(gpu.context("the GPU backend cannot start; try --backend cpu")?)?)
 }

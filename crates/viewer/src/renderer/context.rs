@@ -6,15 +6,18 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context as _, Result};
-use raw_window_handle::RawDisplayHandle;
 use vulkan_physics::ash::{self, ext, khr, vk};
 use vulkan_physics::gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
-use vulkan_physics::{GpuConfig, GpuPhysics, SharedDevice};
+use vulkan_physics::{GpuConfig, GpuInfo, GpuPhysics, SharedDevice, load_vulkan};
+
+use super::choice::{WindowHandles, choose_device};
 
 #[derive(Clone, Copy, Default)]
-pub struct Setup {
-    /// The display to present to, if any.
-    pub display: Option<RawDisplayHandle>,
+pub struct Setup<'a> {
+    /// The device to use, if not the best.
+    pub gpu: Option<&'a GpuInfo>,
+    /// The window to present to, if any.
+    pub window: Option<WindowHandles>,
     /// Sends the validation layer's messages to `log`, under the target `vulkan`.
     pub validation: bool,
 }
@@ -36,12 +39,12 @@ impl Context {
         let needs = GpuPhysics::requirements();
         // SAFETY: each structure outlives the call that reads it, and each handle is made before use.
         unsafe {
-            let loader = ash::Entry::load().context("no Vulkan loader")?;
+            let loader = load_vulkan()?;
             let (instance, messenger) = create_instance(&loader, needs.api_version, setup)?;
-            let (physical_device, queue_family) = choose_device(&instance)?;
+            let (physical_device, queue_family) = choose_device(&loader, &instance, setup.gpu, setup.window)?;
 
             let offered = instance.enumerate_device_extension_properties(physical_device)?;
-            let extensions = needs.device_extensions.iter().copied().chain(setup.display.map(|_| khr::swapchain::NAME));
+            let extensions = needs.device_extensions.iter().copied().chain(setup.window.map(|_| khr::swapchain::NAME));
             let extensions = extensions.chain(if_offered(&offered, khr::portability_subset::NAME));
             let extensions: Vec<_> = extensions.map(|name| name.as_ptr()).collect();
             let stores = instance.get_physical_device_features(physical_device).vertex_pipeline_stores_and_atomics;
@@ -101,7 +104,8 @@ fn create_instance(
     api_version: u32,
     setup: Setup,
 ) -> Result<(ash::Instance, Option<vk::DebugUtilsMessengerEXT>)> {
-    let mut extensions = setup.display.map_or(Ok(&[][..]), ash_window::enumerate_required_extensions)?.to_vec();
+    let display = setup.window.map(|window| window.display);
+    let mut extensions = display.map_or(Ok(&[][..]), ash_window::enumerate_required_extensions)?.to_vec();
     let application = vk::ApplicationInfo::default().api_version(api_version);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
@@ -129,24 +133,6 @@ fn create_instance(
             || ext::debug_utils::Instance::new(loader, &instance).create_debug_utils_messenger(&messages, None);
         let messenger = setup.validation.then(listen).transpose()?;
         Ok((instance, messenger))
-    }
-}
-
-/// The best device with a queue family for both drawing and physics.
-fn choose_device(instance: &ash::Instance) -> Result<(vk::PhysicalDevice, u32)> {
-    use vk::PhysicalDeviceType as Kind;
-    let mut needs = GpuPhysics::requirements();
-    needs.queue_flags |= vk::QueueFlags::GRAPHICS;
-    // SAFETY: the devices are this instance's.
-    unsafe {
-        let mut devices = instance.enumerate_physical_devices()?;
-        let kind = |device| instance.get_physical_device_properties(device).device_type;
-        devices.sort_by_key(|device| (kind(*device) != Kind::DISCRETE_GPU, kind(*device) == Kind::CPU));
-        let families = |device| 0..instance.get_physical_device_queue_family_properties(device).len() as u32;
-        let mut choices = devices.into_iter().flat_map(|device| families(device).map(move |family| (device, family)));
-        choices
-            .find(|(device, family)| needs.check(instance, *device, *family).is_ok())
-            .context("no suitable Vulkan device")
     }
 }
 

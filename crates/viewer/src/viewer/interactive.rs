@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use raw_window_handle::HasDisplayHandle;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use vulkan_physics::ash::vk;
 use vulkan_physics::glam::{Vec2, Vec3};
 use vulkan_physics::{Body, Collider, FixedTimestep, FrameRequest, GpuConfig, Profile, Stage, World};
@@ -13,7 +13,7 @@ use winit::window::Window;
 use super::mouse_joint::MouseJoint;
 use super::swapchain::Swapchain;
 use super::{Camera, Painter, ViewerConfig};
-use crate::renderer::{Context, Frames, Setup};
+use crate::renderer::{Context, Frames, Setup, WindowHandles};
 use scenes::DT;
 
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -40,11 +40,18 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(window: Window, config: &ViewerConfig) -> Result<Self> {
-        let context =
-            Context::new(Setup { display: Some(window.display_handle()?.as_raw()), validation: config.validation })?;
+        let handles =
+            WindowHandles { display: window.display_handle()?.as_raw(), window: window.window_handle()?.as_raw() };
+        let context = Context::new(Setup { gpu: config.gpu, window: Some(handles), validation: config.validation })?;
         // SAFETY: see the order of the fields.
         let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
         println!("device: {}", gpu.device_name());
+        // A software driver compiles most of a kernel only when it first runs.
+        if !gpu.is_software() {
+            println!("compiling pipelines");
+            // The world falls back by itself, if it needs a kernel that is refused.
+            gpu.compile_pipelines().unwrap_or_else(|error| log::warn!("{error}"));
+        }
         let mut world = (config.build)(gpu.clone())?;
         let samples = if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 };
         Ok(Self {

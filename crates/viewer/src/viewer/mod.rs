@@ -11,7 +11,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use vulkan_physics::ash::vk;
-use vulkan_physics::{FrameRequest, GpuConfig, GpuPhysics, World};
+use vulkan_physics::{FrameRequest, GpuConfig, GpuInfo, GpuPhysics, World};
 
 pub use camera::Camera;
 use painter::Painter;
@@ -25,12 +25,13 @@ pub struct ViewerConfig<'a> {
     pub build: &'a dyn Fn(GpuPhysics) -> vulkan_physics::Result<World>,
     pub camera: Camera,
     pub size: vk::Extent2D,
+    pub gpu: Option<&'a GpuInfo>,
     pub validation: bool,
 }
 
 /// Has `run` step the world, and then saves a picture of it.
 pub fn screenshot(config: &ViewerConfig, path: &Path, run: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
-    let context = Context::new(Setup { display: None, validation: config.validation })?;
+    let context = Context::new(Setup { gpu: config.gpu, window: None, validation: config.validation })?;
     // SAFETY: the world is declared after the context, and so is dropped before it.
     let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
     let mut world = (config.build)(gpu.clone())?;

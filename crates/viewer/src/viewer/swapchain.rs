@@ -69,8 +69,10 @@ impl Swapchain {
                 .image_extent(size);
             let info = info.image_format(format.format).image_color_space(format.color_space).image_array_layers(1);
             let info = info.image_usage(vk::ImageUsageFlags::TRANSFER_DST).pre_transform(limits.current_transform);
+            // The lowest bit is OPAQUE, where that is offered.
+            let lowest_alpha = 1 << limits.supported_composite_alpha.as_raw().trailing_zeros();
             let info = info
-                .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
+                .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(lowest_alpha))
                 .present_mode(vk::PresentModeKHR::FIFO)
                 .clipped(true);
             let handle = functions.create_swapchain(&info, None)?;

@@ -7,6 +7,9 @@
 shared uint counts[DIGITS];
 
 void main() {
+    if (group_index() >= tile_count()) {
+        return;
+    }
     uint lane = gl_LocalInvocationID.x;
     for (uint digit = lane; digit < DIGITS; digit += GROUP_SIZE) {
         counts[digit] = 0u;

@@ -7,9 +7,13 @@
 #include "kernels/common/scan.glsl"
 
 void main() {
-    uint tiles = divide_up(key_count(), TILE_SIZE);
+    uint tiles = tile_count();
+    bool has_few_tiles = tiles <= TILES_FOR_GROUP_SCAN;
+    if (group_index() >= (has_few_tiles ? DIGITS / GROUP_SIZE : DIGITS)) {
+        return;
+    }
     uint running = 0u;
-    if (gl_NumWorkGroups.x < DIGITS) {
+    if (has_few_tiles) {
         uint digit = item_index();
         for (uint tile = 0u; tile < tiles; tile++) {
             uint count = digit_counts[count_index(digit, tile)];

@@ -12,6 +12,9 @@ shared uint offsets[DIGITS];
 shared uint holders[DIGITS * WORDS];
 
 void main() {
+    if (group_index() >= tile_count()) {
+        return;
+    }
     uint lane = gl_LocalInvocationID.x;
     uint even = 2u * lane;
     uint total = 0u;

@@ -1,6 +1,6 @@
-// Fills `level` of the pyramid of AABB unions from the level below. Level 0 is the leaves.
+// Fills `level` of the pyramid of AABB unions from the level below.
 // `count_word` is the index in `item_counts` of the number of items.
-#define ARGUMENTS uint count_word; uint level; bool by_body;
+#define ARGUMENTS uint count_word; uint level;
 #include "kernels/kernel.glsl"
 #include "kernels/common/tree/building.glsl"
 
@@ -14,7 +14,7 @@ void main() {
     uint below = level_start(leaf_count(), level - 1u);
     uint end = min((cell + 1u) * PYRAMID_FAN, level_size(leaf_count(), level - 1u));
     for (uint i = cell * PYRAMID_FAN; i < end; i++) {
-        enclose(node, cell_at(level - 1u, below, i, push.by_body));
+        enclose(node, pyramid[below + i]);
     }
     pyramid[level_start(leaf_count(), level) + cell] = node;
 }

@@ -1,7 +1,7 @@
 // Gives each item a sort key: two bits of size class, then a Morton code. A search for pairs sees only the leaves after
 // its own, so a huge item is found by its many neighbours and not the reverse.
-// `count_word` is the index in `item_counts` of the number of items. Unless `will_sort`, all keys are equal.
-#define ARGUMENTS uint count_word; bool will_sort;
+// `count_word` is the index in `item_counts` of the number of items. The keys go to `sort_target`.
+#define ARGUMENTS uint count_word;
 #include "kernels/kernel.glsl"
 #include "kernels/common/tree/building.glsl"
 
@@ -38,5 +38,5 @@ void main() {
     for (uint axis = 0u; axis < 3u; axis++) {
         key |= spread_bits(cell_along(axis, center[axis])) << axis;
     }
-    sort_items[index] = uvec2(push.will_sort ? key : 0u, slot);
+    sort_target[index] = uvec2(key, slot);
 }

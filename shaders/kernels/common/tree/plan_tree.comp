@@ -3,6 +3,7 @@
 // A kind with a planning kernel of its own calls `tree_dispatch` there instead, which saves a dispatch.
 #define ARGUMENTS uint count_word; uint first_dispatch;
 #include "kernels/kernel.glsl"
+#include "kernels/common/dispatches.glsl"
 
 void main() {
     uint which = item_index();

@@ -1,0 +1,19 @@
+// The stages of a pass of the solver, in their order: the overflow colour, the merging of its bodies' shares, and then
+// the other colours from zero up.
+
+const uint STAGE_OVERFLOW = 0u;
+const uint STAGE_MERGE = 1u;
+
+uint colour_of_stage(uint stage) { return stage == STAGE_OVERFLOW ? OVERFLOW_COLOUR : stage - STAGE_MERGE - 1u; }
+
+// The constraints of a stage, or the bodies that it merges.
+uint stage_size(uint stage) {
+    if (stage == STAGE_MERGE) {
+        return control.overflow_bodies;
+    }
+    uint size = 0u;
+    for (ConstraintType type = 0u; type < CONSTRAINT_TYPES; type++) {
+        size += control.bin_sizes[bin_of(type, colour_of_stage(stage))];
+    }
+    return size;
+}

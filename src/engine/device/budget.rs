@@ -1,0 +1,85 @@
+//! How much of the journal one recording may take, so that no driver's watchdog ends it.
+
+use std::time::Duration;
+
+use super::Place;
+use crate::common::Tuning;
+use crate::physics::StaleTrees;
+use crate::vulkan::{Checkpoint, Recorder};
+
+/// Kept for what follows the journal: rays, readback and drawing.
+const TRAILING_DISPATCHES: usize = 200;
+/// Until a submission has been timed, one may take this many times less than the most work.
+const UNTIMED_CAUTION: u64 = 16;
+
+/// Who the recording is for.
+#[derive(Clone, Copy)]
+pub enum Budget {
+    /// A call that waits for each submission, and so can time it.
+    Blocking,
+    /// A frame of this many steps. It may also take those that earlier frames had no room for.
+    Frame { steps: u32 },
+}
+
+/// How fast the device got through the last blocking submission, in substeps of a body each second.
+#[derive(Clone, Copy, Default)]
+pub struct Pace(Option<f64>);
+
+impl Pace {
+    pub fn note(&mut self, work: u64, time: Duration) {
+        if work > 0 {
+            self.0 = Some(work as f64 / time.as_secs_f64());
+        }
+    }
+
+    fn blocking_work(self, tuning: &Tuning) -> u64 {
+        match (tuning.submission_time, self.0) {
+            (None, _) => tuning.submission_work,
+            (Some(_), None) => tuning.submission_work / UNTIMED_CAUTION,
+            (Some(time), Some(rate)) => tuning.submission_work.min((rate * time.as_secs_f64()) as u64),
+        }
+    }
+}
+
+/// How far a recording has come.
+#[derive(Clone, Copy)]
+pub struct Reached {
+    pub cursor: Place,
+    pub stale: StaleTrees,
+    /// The steps that it has finished.
+    pub steps: u32,
+    /// In substeps of a body.
+    pub work: u64,
+}
+
+/// The limits of one recording. It always takes at least one stretch of a step, with the edits before it.
+pub struct Allowance {
+    pub steps: u32,
+    work: u64,
+    dispatches: usize,
+    /// The latest point at which the recording may end.
+    stop: Option<(Checkpoint, Reached)>,
+}
+
+impl Allowance {
+    pub fn new(budget: Budget, deferred_steps: u32, pace: Pace, tuning: &Tuning) -> Self {
+        let (steps, work) = match budget {
+            Budget::Blocking => (u32::MAX, pace.blocking_work(tuning)),
+            Budget::Frame { steps } => (steps.saturating_add(deferred_steps), tuning.submission_work),
+        };
+        Self { steps, work, dispatches: tuning.submission_dispatches.saturating_sub(TRAILING_DISPATCHES), stop: None }
+    }
+
+    pub fn allow_stop(&mut self, recorder: &Recorder, reached: Reached) {
+        self.stop = Some((recorder.checkpoint(), reached));
+    }
+
+    /// If the recording has grown too large, cuts it back to the latest stop, and returns true.
+    pub fn cut_back(&self, recorder: &mut Recorder, reached: &mut Reached) -> bool {
+        let is_over = reached.work > self.work || recorder.dispatches() > self.dispatches;
+        let Some((checkpoint, earlier)) = self.stop.filter(|_| is_over) else { return false };
+        recorder.rewind(checkpoint);
+        *reached = earlier;
+        true
+    }
+}

@@ -1,0 +1,96 @@
+//! Kernels, their variants, and calls of them.
+
+use std::fmt;
+
+use ash::vk;
+
+/// The push constants that Vulkan guarantees, in two parts: those common to a run of calls, and a call's own.
+pub const PUSH_WORDS: usize = 32;
+pub const ARGUMENT_WORDS: usize = 12;
+/// The specialization constants that a kernel may have, with the ids from 1 up. The others are the device's.
+pub const OWN_CONSTANTS: usize = 4;
+
+pub struct Binding {
+    /// The number by which the recorder is given the buffer.
+    pub source: usize,
+    pub descriptor_type: vk::DescriptorType,
+}
+
+/// A specialization constant, and every value that it can have.
+pub struct Constant {
+    pub id: usize,
+    pub name: &'static str,
+    pub values: &'static [u32],
+}
+
+pub struct KernelCode {
+    /// The kernel's name, which must be unique.
+    pub name: &'static str,
+    pub bindings: &'static [Binding],
+    pub constants: &'static [Constant],
+    pub spirv: &'static [u8],
+}
+
+impl KernelCode {
+    /// A variant for each combination of the constants' values.
+    pub fn variants(&'static self) -> Vec<Variant> {
+        self.constants.iter().fold(vec![Variant { code: self, constants: [0; _] }], |variants, constant| {
+            let with_each =
+                |variant: Variant| constant.values.iter().map(move |value| variant.with(constant.id, *value));
+            variants.into_iter().flat_map(with_each).collect()
+        })
+    }
+}
+
+/// A kernel with its specialization constants: what one pipeline is made from.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    pub code: &'static KernelCode,
+    pub constants: [u32; OWN_CONSTANTS],
+}
+
+/// What tells one variant from another.
+pub type VariantKey = (&'static str, [u32; OWN_CONSTANTS]);
+
+impl Variant {
+    fn with(mut self, id: usize, value: u32) -> Self {
+        self.constants[id - 1] = value;
+        self
+    }
+
+    pub fn key(&self) -> VariantKey {
+        (self.code.name, self.constants)
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.code.name)?;
+        let mut constants = self.code.constants.iter();
+        constants.try_for_each(|constant| write!(formatter, " {}={}", constant.name, self.constants[constant.id - 1]))
+    }
+}
+
+/// A variant with its arguments.
+#[derive(Clone, Copy)]
+pub struct KernelCall {
+    pub variant: Variant,
+    pub arguments: [u32; ARGUMENT_WORDS],
+    /// Whether the call writes indirect dispatches, which takes a wider barrier.
+    pub writes_dispatches: bool,
+}
+
+impl KernelCall {
+    /// `constants` are the specialization constants, each an id and a value.
+    pub fn new(code: &'static KernelCode, arguments: &[u32], constants: &[(usize, u32)]) -> Self {
+        let plain = Variant { code, constants: [0; _] };
+        let variant = constants.iter().fold(plain, |variant, (id, value)| variant.with(*id, *value));
+        let mut call = Self { variant, arguments: [0; _], writes_dispatches: false };
+        call.arguments[..arguments.len()].copy_from_slice(arguments);
+        call
+    }
+
+    pub fn writing_dispatches(self) -> Self {
+        Self { writes_dispatches: true, ..self }
+    }
+}

@@ -1,0 +1,56 @@
+//! The paths that only a hardware GPU or a vast world takes, on a device tuned so that small worlds take them.
+
+use scenes::{GameScene, ParticleScene, Random, Scene, SceneSet};
+use testkit::device::miniature_gpu;
+use testkit::harness::*;
+use testkit::random_world;
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::testing::spatial;
+use vulkan_physics::{Backend, Ray, World, WorldConfig};
+
+/// Requires the CPU's state, events and rays' hits from a world that `build` fills.
+fn assert_same_as_cpu(config: WorldConfig, steps: u32, build: impl Fn(&mut World)) {
+    let mut gpu = Sim::new(World::with_gpu(config.clone(), miniature_gpu()).unwrap(), Backend::Gpu);
+    let mut cpu = Sim::cpu(config);
+    let mut random = Random(3);
+    let rays: Vec<Ray> = (0..1024).map(|_| Ray::new(random.vector(6.0) + Vec3::Y, random.vector(1.0))).collect();
+    let [found, expected] = [&mut gpu, &mut cpu].map(|sim| {
+        build(sim);
+        sim.step_many(DT, steps).unwrap();
+        (sim.drain_events(), sim.cast_rays(&rays).unwrap())
+    });
+    assert_same(&mut gpu, &mut cpu);
+    assert!(found == expected);
+}
+
+#[test]
+fn rigid_bodies_take_wrapped_and_reversed_dispatches() {
+    // One workgroup solves the first, the second's small colours share dispatches, and the third's impacts have many.
+    for bodies in [90, 250, 1200] {
+        assert_same_as_cpu(WorldConfig::default(), 12, |world| {
+            random_world::fill(world, 1, bodies, 0.45 * (bodies as f32).cbrt());
+            (0..40).for_each(|seed| random_world::edit(world, seed, 3.0));
+        });
+    }
+    assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Playground.build(60, world).unwrap());
+    assert_same_as_cpu(config(), 12, |world| Scene::Terrain.build(500, world).unwrap());
+}
+
+#[test]
+fn particles_lie_in_several_chunks() {
+    assert_same_as_cpu(config(), 6, |world| {
+        scenes::particles::attractor(5000, world).unwrap();
+        ParticleScene::Fountain.build(5000, world).unwrap();
+    });
+}
+
+#[test]
+fn sort_takes_wrapped_and_reversed_dispatches() {
+    let mut random = Random(1);
+    for count in [4000, 40_000] {
+        let mut items: Vec<[u32; 2]> = (0..count).map(|value| [random.word() as u32, value]).collect();
+        let sorted = spatial::sort_on_gpu(&miniature_gpu(), &items).unwrap();
+        items.sort_by_key(|[key, _]| *key);
+        assert!(sorted == items, "{count} items");
+    }
+}

@@ -1,0 +1,88 @@
+//! No submission is large enough for a driver's watchdog to end it.
+
+use std::time::Duration;
+
+use scenes::{Scene, SceneSet};
+use testkit::device;
+use testkit::harness::*;
+use vulkan_physics::glam::Vec3;
+use vulkan_physics::{Backend, Body, Collider, World};
+
+/// Returns how many submissions and dispatches the GPU took for these steps, which must end as on the CPU.
+fn cost_of_steps(gpu: &mut Sim, cpu: &mut Sim, dt: f32, steps: u32) -> (u64, u64) {
+    let before = gpu.profile();
+    gpu.step_many(dt, steps).unwrap();
+    cpu.step_many(dt, steps).unwrap();
+    let after = gpu.profile();
+    assert_eq!(after.steps, cpu.profile().steps);
+    assert_same(gpu, cpu);
+    (after.submissions - before.submissions, after.dispatches - before.dispatches)
+}
+
+#[test]
+fn submission_has_at_most_8000_dispatches_even_within_one_long_step() {
+    let config = config().substeps(64);
+    let mut sims = [Sim::cramped_gpu(config.clone()), Sim::cpu(config)];
+    for sim in &mut sims {
+        sim.add_ground();
+        for x in [-3.0, 0.0, 3.0] {
+            sim.add(
+                Body::dynamic().position(Vec3::new(x, 8.0, 0.0)).collider(Collider::cuboid(Vec3::ONE).restitution(0.5)),
+            );
+        }
+    }
+    let [gpu, cpu] = &mut sims;
+    // The boxes land, and so outgrow the buffers, late in the long step.
+    for (dt, steps) in [(DT, 30), (0.9, 1)] {
+        let (submissions, dispatches) = cost_of_steps(gpu, cpu, dt, steps);
+        assert!(dispatches > 8000 && dispatches <= 8000 * submissions, "{dispatches} in {submissions}");
+    }
+    assert!(gpu.profile().overflows > 0);
+}
+
+#[test]
+fn blocking_submissions_are_sized_by_the_time_that_the_last_one_took() {
+    // Until it has been timed, a submission takes a sixteenth of the most work: here two steps of 4 substeps.
+    const SLOTS: u64 = 8;
+    for (time, expected) in [(Duration::from_nanos(1), 1 + 38), (Duration::from_secs(3600), 1 + 2)] {
+        let device = device::tuned_gpu(move |tuning| {
+            tuning.submission_time = Some(time);
+            tuning.submission_work = 16 * 2 * 4 * SLOTS;
+        });
+        let mut sims = [Sim::new(World::with_gpu(config(), device).unwrap(), Backend::Gpu), Sim::cpu(config())];
+        for sim in &mut sims {
+            (0..SLOTS).for_each(|index| _ = sim.add(ball(Vec3::X * 2.0 * index as f32)));
+        }
+        let [gpu, cpu] = &mut sims;
+        assert_eq!(cost_of_steps(gpu, cpu, DT, 40).0, expected);
+    }
+}
+
+#[test]
+fn many_new_hulls_take_no_more_dispatches_than_fewer() {
+    let mut sims = [Sim::gpu(config()), Sim::cpu(config())];
+    let mut random = scenes::Random(1);
+    let mut add_hulls = |sims: &mut [Sim; 2], count: u32| {
+        for index in 0..count {
+            let points: Vec<Vec3> = (0..6 + index % 9).map(|_| random.vector(0.5)).collect();
+            let body =
+                Body::dynamic().position(random.vector(4.0) + Vec3::Y * 5.0).collider(Collider::convex_hull(&points));
+            for sim in sims.iter_mut() {
+                let id = sim.add(body.clone());
+                // The room of a removed hull goes to later ones of other sizes.
+                if index % 3 == 1 {
+                    sim.remove_body(id).unwrap();
+                }
+            }
+        }
+        let [gpu, cpu] = sims;
+        cost_of_steps(gpu, cpu, DT, 1).1
+    };
+    for sim in &mut sims {
+        sim.reserve(400, 2000).unwrap();
+        Scene::BoxPile.build(20, sim).unwrap();
+    }
+    // Both are compared in steps for which the buffers grow, so that both trees are built.
+    add_hulls(&mut sims, 1);
+    assert_eq!(add_hulls(&mut sims, 300), add_hulls(&mut sims, 100));
+}
