@@ -104,6 +104,11 @@ impl Engine {
             kind.forget_batches(self.journal.first_kind_batch());
             summaries.iter().for_each(|tables| kind.read_summary(tables));
         }
+        if let Some(changes) = &readback.changes {
+            self.mirror.read_changes(changes, &self.journal);
+            self.meters.device.downloaded_bytes += changes.bytes();
+        }
+        readback.bodies().into_iter().for_each(|bodies| self.mirror.read_bodies(bodies, &self.journal));
         self.mirror.read_joints(&readback.summary, &outcome.events, &self.journal);
         let steps = self.journal.clock().steps;
         self.events.enter(outcome.events, steps);
@@ -112,12 +117,8 @@ impl Engine {
         self.journal.forget_spent_forces();
         self.epoch.progress = Progress { steps, touching: self.touching() };
 
-        match readback.state.take_if(|_| readback.is_handover) {
-            Some(all) => self.move_to_host(State { scene: all.tables(), contacts: all.tables(), kinds: all.tables() }),
-            None => match &readback.state {
-                Some(download) => self.mirror.read_motions(download, &self.journal),
-                None => self.mirror.read_bodies(&readback.bodies(), &self.journal),
-            },
+        if let Some(all) = readback.state.take_if(|_| readback.is_handover) {
+            self.move_to_host(State { scene: all.tables(), contacts: all.tables(), kinds: all.tables() });
         }
         let ray_hits = readback.ray_hits();
         FrameResult {

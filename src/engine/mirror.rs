@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{PoisonError, RwLock};
 
 use super::journal::{Entry, Journal};
-use crate::gpu::Download;
+use crate::gpu::{Changed, Changes, Download};
 use crate::physics::{
     BodyEdit, BodyMotion, DirtySet, EditAction, EventType, Per, Properties, RawEvent, Scene, Status, Table, Velocity,
     table,
@@ -86,31 +86,46 @@ impl Mirror {
         journal.batches().for_each(|batch| batch.apply_to(&mut self.scene));
     }
 
-    /// Takes every body's pose and velocity from a device.
-    pub fn read_motions(&mut self, download: &Download, journal: &Journal) {
-        let (poses, velocities) = (download.records(table::POSES), download.records(table::VELOCITIES));
-        self.scene.poses[..poses.len()].copy_from_slice(poses);
-        self.scene.velocities[..velocities.len()].copy_from_slice(velocities);
-        journal.batches().for_each(|batch| batch.apply_to(&mut self.scene));
-        self.note_all_read(journal);
+    /// Takes all that steps on a device have changed. The rest is as it was.
+    pub fn read_changes(&mut self, changes: &Changes, journal: &Journal) {
+        self.read_motions(changes.bodies(), journal);
+        let Changed { slots, records } = changes.joints();
+        slots.iter().zip(records).for_each(|(slot, state)| self.scene.joint_states[*slot as usize] = *state);
+        self.redo_joint_edits(journal);
+        self.note_stepped(journal);
     }
 
     /// Takes some bodies' poses and velocities from a device.
-    pub fn read_bodies(&mut self, bodies: &[(u32, BodyMotion)], journal: &Journal) {
-        if bodies.is_empty() {
-            return;
-        }
-        for (slot, motion) in bodies {
-            self.bvh_mut().note_body(*slot);
+    pub fn read_bodies(&mut self, bodies: Changed<BodyMotion>, journal: &Journal) {
+        self.read_motions(bodies, journal);
+        for slot in bodies.slots {
             self.before_impulses.remove(slot);
-            self.scene.poses[*slot as usize] = motion.pose;
-            self.scene.velocities[*slot as usize] = motion.velocity;
             self.read_apart.insert(*slot, journal.clock().steps.max(self.step_of(*slot)));
         }
-        let read: HashSet<u32> = bodies.iter().map(|(slot, _)| *slot).collect();
+    }
+
+    /// Writes these motions, and over them the edits that the device has yet to run.
+    fn read_motions(&mut self, Changed { slots, records }: Changed<BodyMotion>, journal: &Journal) {
+        for (slot, motion) in slots.iter().zip(records) {
+            self.bvh_mut().note_body(*slot);
+            self.scene.poses[*slot as usize] = motion.pose;
+            self.scene.velocities[*slot as usize] = motion.velocity;
+        }
+        if journal.batches().next().is_none() {
+            return;
+        }
+        let read: HashSet<&u32> = slots.iter().collect();
         for batch in journal.batches() {
             for edit in batch.body_edits.iter().filter(|edit| read.contains(&edit.slot)) {
                 self.scene.edit_body(edit, &batch.properties);
+            }
+        }
+    }
+
+    fn redo_joint_edits(&mut self, journal: &Journal) {
+        for (table, slot, record) in journal.batches().flat_map(|batch| batch.writes.iter()) {
+            if table == Table::JointStates {
+                self.scene.write_record(table, slot, record);
             }
         }
     }
@@ -120,11 +135,7 @@ impl Mirror {
         if download.has(Table::JointStates) {
             let states = download.records(table::JOINT_STATES);
             self.scene.joint_states[..states.len()].copy_from_slice(states);
-            for (table, slot, record) in journal.batches().flat_map(|batch| batch.writes.iter()) {
-                if table == Table::JointStates {
-                    self.scene.write_record(table, slot, record);
-                }
-            }
+            self.redo_joint_edits(journal);
         }
         for RawEvent { a: joint, .. } in events.iter().filter(|event| event.kind() == EventType::JointBroke) {
             if self.scene.joint_settings[joint.collider as usize].generation == joint.collider_generation {

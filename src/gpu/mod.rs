@@ -1,6 +1,7 @@
 //! The Vulkan backend: the tables on a device, the rigid bodies' phases, and what any kind may use.
 
 mod capacities;
+mod changes;
 mod config;
 mod device;
 pub mod draw;
@@ -16,6 +17,7 @@ mod transfers;
 pub mod tree;
 
 pub use capacities::grown_capacities;
+pub use changes::{Changed, Changes};
 pub use config::GpuConfig;
 pub use device::GpuPhysics;
 pub use edits::{GeometryWrites, record_batch, write_records};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::kernels;
 use crate::Result;
 use crate::physics::{Lengths, Lifetime, Sizes, Table};
-use crate::vulkan::{Recorder, SharedBuffer};
+use crate::vulkan::{Recorder, SharedBuffer, Sharing};
 
 /// For a paged table it is even, so that a pair of pages is never split.
 pub fn records_per_buffer(table: Table, chunk_bytes: u32) -> u32 {
@@ -81,7 +81,7 @@ impl Storage {
         }
         let sizes = match &self.sizes {
             Some(sizes) => sizes.clone(),
-            None => recorder.new_buffer("sizes", size_of::<Sizes>() as u64)?,
+            None => recorder.new_buffer("sizes", size_of::<Sizes>() as u64, Sharing::Private)?,
         };
         Ok(Self { capacities, lengths: self.lengths, buffers: buffers.into(), sizes: Some(sizes), chunk_bytes })
     }
@@ -113,7 +113,7 @@ fn resized_buffer(
     if let Some(old) = old.filter(|old| old.size == table.bytes(records)) {
         return Ok(old.clone());
     }
-    let buffer = recorder.new_buffer(table.info().name, table.bytes(records))?;
+    let buffer = recorder.new_buffer(table.info().name, table.bytes(records), Sharing::Private)?;
     match (table.info().lifetime, old) {
         (Lifetime::Scratch | Lifetime::External, _) => {}
         (Lifetime::Zeroed, _) | (_, None) => recorder.zero_from(&buffer, 0),

@@ -70,6 +70,8 @@ pub enum Command {
 pub struct Recorded {
     pub(super) resources: FrameResources,
     pub(super) commands: Vec<Command>,
+    /// The index of the first command that may write what the renderer draws from, if any does.
+    pub(super) first_publishing: Option<usize>,
     /// For each timestamp, the label of the work that begins there.
     pub(super) marks: Vec<Option<usize>>,
     pub(super) uploaded_bytes: u64,
@@ -106,6 +108,7 @@ impl Recorded {
         Self {
             resources,
             commands: Vec::new(),
+            first_publishing: None,
             marks: Vec::new(),
             uploaded_bytes: 0,
             downloaded_bytes: 0,
@@ -127,24 +130,38 @@ impl Recorded {
         }
     }
 
-    /// Writes the commands into `target`, with a barrier between each and the next. The first waits for all that the
-    /// queue has done, the renderer's reads included, and all that follows waits for the last.
-    pub fn play(&mut self, target: &CommandTarget, usage: &mut Usage) {
+    /// Writes the commands into `target`. With `publishing`, those from the first that publishes go there instead.
+    pub fn play(&mut self, target: &CommandTarget, publishing: Option<&CommandTarget>, usage: &mut Usage) {
+        if !self.marks.is_empty() {
+            let vulkan = &self.resources.device.vulkan;
+            // SAFETY: the target is recording, outside a render pass, and the pool was sized for the marks.
+            unsafe { vulkan.cmd_reset_query_pool(target.0, self.resources.timestamps, 0, self.marks.len() as u32) };
+        }
+        let commands = std::mem::take(&mut self.commands);
+        match publishing.zip(self.first_publishing) {
+            Some((publishing, first)) => {
+                self.play_into(target, &commands[..first]);
+                self.play_into(publishing, &commands[first..]);
+            }
+            None => self.play_into(target, &commands),
+        }
+        usage.dispatches += commands.iter().filter(|each| matches!(each, Command::Dispatch { .. })).count() as u64;
+        usage.uploaded_bytes += self.uploaded_bytes;
+        usage.downloaded_bytes += self.downloaded_bytes;
+    }
+
+    /// Puts a barrier between each command and the next. The first waits for all that the queue has done, the
+    /// renderer's reads included, and all that follows waits for the last.
+    fn play_into(&self, &CommandTarget(target): &CommandTarget, commands: &[Command]) {
         let vulkan = &self.resources.device.vulkan;
-        let target = target.0;
         let barrier = |[before, after]: [Scope; 2]| {
             let memory = vk::MemoryBarrier::default().src_access_mask(before.1).dst_access_mask(after.1);
             // SAFETY: the target is recording, outside a render pass.
             unsafe { vulkan.cmd_pipeline_barrier(target, before.0, after.0, Default::default(), &[memory], &[], &[]) };
         };
-        if !self.marks.is_empty() {
-            // SAFETY: as above, and the pool was sized for the marks.
-            unsafe { vulkan.cmd_reset_query_pool(target, self.resources.timestamps, 0, self.marks.len() as u32) };
-        }
-
         let mut previous = None;
         let mut bound = (vk::Pipeline::null(), vk::DescriptorSet::null());
-        for command in &self.commands {
+        for command in commands {
             if !matches!(command, Command::Timestamp(_)) {
                 barrier(match previous.replace(command) {
                     None => [(Stages::ALL_COMMANDS, MEMORY), own_scope()],
@@ -153,12 +170,8 @@ impl Recorded {
             }
             // SAFETY: as above, and `resources` holds all that the command names.
             unsafe { self.write(target, command, &mut bound) };
-            usage.dispatches += u64::from(matches!(command, Command::Dispatch { .. }));
         }
         barrier([own_scope(), (Stages::ALL_COMMANDS | Stages::HOST, MEMORY | Access::HOST_READ)]);
-        usage.uploaded_bytes += self.uploaded_bytes;
-        usage.downloaded_bytes += self.downloaded_bytes;
-        self.commands = Vec::new();
     }
 
     unsafe fn write(
@@ -169,7 +182,7 @@ impl Recorded {
     ) {
         let vulkan = &self.resources.device.vulkan;
         let compute = vk::PipelineBindPoint::COMPUTE;
-        // SAFETY: see `play`.
+        // SAFETY: see `play_into`.
         unsafe {
             match command {
                 Command::Dispatch { pipeline, set, push, groups, .. } => {

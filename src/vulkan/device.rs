@@ -40,6 +40,8 @@ pub struct Device {
     pub vulkan: ash::Device,
     pub adapter: Adapter,
     pub queue_family: u32,
+    /// The family whose queues use the draw buffers too. It may be the same.
+    pub draw_queue_family: u32,
     pub queue: Mutex<vk::Queue>,
     /// The valid bits of a timestamp, if timing is both wanted and supported.
     pub timestamp_mask: Option<u64>,
@@ -76,9 +78,12 @@ impl Device {
         options: &DeviceOptions,
         owner: Option<Owner>,
     ) -> Result<Self> {
-        let SharedDevice { instance, physical_device, device: vulkan, queue_family, .. } = shared;
+        let SharedDevice { instance, physical_device, device: vulkan, queue_family, draw_queue_family, .. } = shared;
         // SAFETY: the handles are valid.
         let families = unsafe { instance.get_physical_device_queue_family_properties(physical_device) };
+        if draw_queue_family as usize >= families.len() {
+            return Err(Error::Unsupported(format!("a queue family {draw_queue_family}")));
+        }
         let timestamp_bits = families[queue_family as usize].timestamp_valid_bits;
         let allocator = match shared.allocator {
             Some(lent) => lent,
@@ -88,6 +93,7 @@ impl Device {
 
         Ok(Self {
             queue_family,
+            draw_queue_family,
             queue: Mutex::new(shared.queue),
             timestamp_mask: (options.timestamps && timestamp_bits > 0)
                 .then(|| u64::MAX >> (64 - timestamp_bits.min(64))),

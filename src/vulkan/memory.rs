@@ -16,6 +16,13 @@ use crate::{Error, Result};
 /// Whatever records a use of a buffer holds it until that use has completed.
 pub type SharedBuffer = Arc<Buffer>;
 
+/// Who uses a buffer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sharing {
+    Private,
+    WithRenderer,
+}
+
 pub struct Buffer {
     device: Arc<Device>,
     pub handle: vk::Buffer,
@@ -25,7 +32,13 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    pub fn new(device: &Arc<Device>, name: &str, size: u64, location: MemoryLocation) -> Result<SharedBuffer> {
+    pub fn new(
+        device: &Arc<Device>,
+        name: &str,
+        size: u64,
+        location: MemoryLocation,
+        sharing: Sharing,
+    ) -> Result<SharedBuffer> {
         use vk::BufferUsageFlags as Usage;
         faults::before(if location == MemoryLocation::GpuOnly {
             Call::AllocateOnDevice
@@ -41,12 +54,15 @@ impl Buffer {
             | Usage::INDIRECT_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
+        let families = [device.queue_family, device.draw_queue_family];
+        let mut info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        if sharing == Sharing::WithRenderer && families[0] != families[1] {
+            info = info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&families);
+        }
         let vulkan = &device.vulkan;
         // SAFETY: the buffer is bound once, to memory that suits it and that it owns until dropped.
         unsafe {
-            let handle = vulkan
-                .create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None)
-                .during("vkCreateBuffer")?;
+            let handle = vulkan.create_buffer(&info, None).during("vkCreateBuffer")?;
             let mut buffer = Self { device: device.clone(), handle, size, location, allocation: Allocation::default() };
             let requirements = vulkan.get_buffer_memory_requirements(handle);
             let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
@@ -104,7 +120,7 @@ impl BufferPool {
             None => {
                 let padded =
                     (bytes + bytes / 8).next_multiple_of(SMALLEST).min(device.limits().max_storage_buffer_range.into());
-                Buffer::new(device, "transfer", padded.max(bytes).max(SMALLEST), location)?
+                Buffer::new(device, "transfer", padded.max(bytes).max(SMALLEST), location, Sharing::Private)?
             }
         };
         let index = self.busy.len();

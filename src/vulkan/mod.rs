@@ -27,7 +27,7 @@ pub use commands::{CommandTarget, Recorded, Usage};
 pub use device::{Device, DeviceOptions};
 pub use headless::{open_headless, survey};
 pub use kernel::{Binding, Constant, KernelCall, KernelCode, Variant};
-pub use memory::SharedBuffer;
+pub use memory::{SharedBuffer, Sharing};
 pub use recorder::{Checkpoint, Recorder, Size};
 pub use requirements::{GROUP_SIZE, Requirements};
 pub use resource_pool::ResourcePool;

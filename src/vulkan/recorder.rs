@@ -15,7 +15,7 @@ use super::device::Device;
 use super::faults::{self, SilentLoss};
 use super::frame_resources::FrameResources;
 use super::kernel::{ARGUMENT_WORDS, Binding, KernelCall, KernelCode, PUSH_WORDS, Variant, VariantKey};
-use super::memory::{Buffer, BufferPool, SharedBuffer};
+use super::memory::{Buffer, BufferPool, SharedBuffer, Sharing};
 use super::pipelines::Pipeline;
 use super::set_layout::SetLayout;
 use crate::Result;
@@ -42,6 +42,7 @@ type KnownSets = Vec<(Vec<vk::Buffer>, vk::DescriptorSet)>;
 #[derive(Clone, Copy)]
 pub struct Checkpoint {
     commands: usize,
+    first_publishing: Option<usize>,
     marks: usize,
     dispatches: usize,
     uploaded_bytes: u64,
@@ -113,6 +114,11 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
+    /// The commands from here on may write buffers that the renderer is still drawing from. Only the first call counts.
+    pub fn begin_publishing(&mut self) {
+        self.recorded.first_publishing.get_or_insert(self.recorded.commands.len());
+    }
+
     /// How many dispatches have been listed.
     pub fn dispatches(&self) -> usize {
         self.dispatches
@@ -122,6 +128,7 @@ impl<'a> Recorder<'a> {
         let Recorded { commands, marks, uploaded_bytes, downloaded_bytes, .. } = &self.recorded;
         Checkpoint {
             commands: commands.len(),
+            first_publishing: self.recorded.first_publishing,
             marks: marks.len(),
             dispatches: self.dispatches,
             uploaded_bytes: *uploaded_bytes,
@@ -132,6 +139,7 @@ impl<'a> Recorder<'a> {
     /// Forgets the commands since a checkpoint. What they bound stays bound.
     pub fn rewind(&mut self, checkpoint: Checkpoint) {
         self.recorded.commands.truncate(checkpoint.commands);
+        self.recorded.first_publishing = checkpoint.first_publishing;
         self.recorded.marks.truncate(checkpoint.marks);
         self.recorded.uploaded_bytes = checkpoint.uploaded_bytes;
         self.recorded.downloaded_bytes = checkpoint.downloaded_bytes;
@@ -212,8 +220,8 @@ impl<'a> Recorder<'a> {
     }
 
     /// A device-local buffer that outlives this frame. Its contents are undefined.
-    pub fn new_buffer(&mut self, name: &str, bytes: u64) -> Result<SharedBuffer> {
-        let buffer = Buffer::new(self.device(), name, bytes, MemoryLocation::GpuOnly)?;
+    pub fn new_buffer(&mut self, name: &str, bytes: u64, sharing: Sharing) -> Result<SharedBuffer> {
+        let buffer = Buffer::new(self.device(), name, bytes, MemoryLocation::GpuOnly, sharing)?;
         Ok(self.uninitialised(buffer))
     }
 
@@ -295,6 +303,7 @@ impl<'a> Recorder<'a> {
         self.recorded.receipt = Some((receipt, serial));
         if loss == Some(SilentLoss::Skips) {
             self.recorded.commands.clear();
+            self.recorded.first_publishing = None;
         }
         self.recorded.resources.reserve_timestamps(self.recorded.marks.len() as u32)?;
         Ok(self.recorded)

@@ -39,7 +39,7 @@ impl ResourcePool {
         let (commands, fence) = recorded.resources.begin_own_commands()?;
         // SAFETY: the command buffer is ours and has just begun, and `recorded` outlives the wait.
         unsafe {
-            recorded.play(&CommandTarget::new(commands), usage);
+            recorded.play(&CommandTarget::new(commands), None, usage);
             self.device.vulkan.end_command_buffer(commands).during("vkEndCommandBuffer")?;
             usage.submissions += 1;
             self.device.submit(commands, fence)?;

@@ -16,6 +16,7 @@ pub struct SharedDevice {
     pub(super) device: ash::Device,
     pub(super) queue_family: u32,
     pub(super) queue: vk::Queue,
+    pub(super) draw_queue_family: u32,
     pub(super) allocator: Option<Arc<Mutex<Allocator>>>,
     pub(super) pipeline_cache: vk::PipelineCache,
     pub(super) debug_names: bool,
@@ -41,10 +42,18 @@ impl SharedDevice {
             device: device.clone(),
             queue_family,
             queue,
+            draw_queue_family: queue_family,
             allocator: None,
             pipeline_cache: vk::PipelineCache::null(),
             debug_names: false,
         }
+    }
+
+    /// Names the queue family that draws, if it is not the one that is lent. The draw buffers are then shared between
+    /// both, concurrently, so they need no transfer of ownership. See
+    /// [`World::record_split_frame`](crate::World::record_split_frame).
+    pub fn draw_queue_family(self, family: u32) -> Self {
+        Self { draw_queue_family: family, ..self }
     }
 
     /// Takes memory from the renderer's allocator instead of a private one. Do not hold its lock

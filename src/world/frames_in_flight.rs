@@ -162,6 +162,7 @@ impl Rendering {
         claim.pending = engine.record(recorder, demand, Budget::Frame { steps: max_steps }, read)?;
         claim.refused = engine.run_on_host(demand.size, RunLimits { max_steps, completed: Some(self.completed) });
 
+        recorder.begin_publishing();
         if claim.pending.is_none() && !rays.is_empty() {
             recorder.upload(&engine.query_context(registry, geometries).cast_all(rays), targets.get(Table::RayHits))?;
         }

@@ -40,6 +40,37 @@ impl World {
     ///   and a world's frames are submitted in the order in which they were recorded.
     /// - The world is not dropped while a submitted frame is still executing.
     pub unsafe fn record_frame(&mut self, commands: vk::CommandBuffer, request: FrameRequest) -> Result<Frame> {
+        // SAFETY: the caller's promise.
+        self.record_into(&unsafe { CommandTarget::new(commands) }, None, request)
+    }
+
+    /// Records a frame as [`record_frame`](Self::record_frame) does, in two parts, so that on a queue of their own
+    /// its steps can run while the frame before is drawn. `stepping` gets the edits and the steps, and `publishing`
+    /// all that writes the draw buffers. See "A queue of its own" in `docs/embedding.md`.
+    ///
+    /// # Safety
+    /// - As for `record_frame`, for both command buffers. `stepping` is submitted first, and both or neither are.
+    /// - Semaphores make `publishing` wait for other queues' uses of earlier frames, and their uses of this frame
+    ///   wait for it. With [`RenderConfig::forces`], `stepping` must wait for the shaders that write those.
+    /// - Any such queue is of the lent family, or of the one given to
+    ///   [`SharedDevice::draw_queue_family`](crate::SharedDevice::draw_queue_family).
+    pub unsafe fn record_split_frame(
+        &mut self,
+        stepping: vk::CommandBuffer,
+        publishing: vk::CommandBuffer,
+        request: FrameRequest,
+    ) -> Result<Frame> {
+        // SAFETY: the caller's promise.
+        let [stepping, publishing] = [stepping, publishing].map(|commands| unsafe { CommandTarget::new(commands) });
+        self.record_into(&stepping, Some(&publishing), request)
+    }
+
+    fn record_into(
+        &mut self,
+        target: &CommandTarget,
+        publishing: Option<&CommandTarget>,
+        request: FrameRequest,
+    ) -> Result<Frame> {
         let dt = limits::dt(request.dt)?;
         limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_AT_ONCE)?;
         request.bodies.iter().try_for_each(|id| self.registry.check(*id))?;
@@ -91,8 +122,7 @@ impl World {
                 }
             }
         };
-        // SAFETY: the caller's promise.
-        recorded.play(&unsafe { CommandTarget::new(commands) }, engine.usage_mut());
+        recorded.play(target, publishing, engine.usage_mut());
 
         let steps_owed = engine.steps_owed() as u32;
         let frame = Frame { world: rendering.world, number: claim.number, buffers, descriptor_set, steps_owed };

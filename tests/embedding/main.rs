@@ -5,3 +5,4 @@ mod contract;
 mod drawing;
 mod failures;
 mod gameplay;
+mod overlapping;

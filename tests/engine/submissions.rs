@@ -1,4 +1,4 @@
-//! No submission is large enough for a driver's watchdog to end it.
+//! What submissions hold: never enough for a driver's watchdog to end them, and no more than the work needs.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use scenes::{Scene, SceneSet};
 use testkit::device;
 use testkit::harness::*;
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, Body, Collider, World};
+use vulkan_physics::{Backend, Body, Collider, Joint, World, WorldConfig};
 
 /// Returns how many submissions and dispatches the GPU took for these steps, which must end as on the CPU.
 fn cost_of_steps(gpu: &mut Sim, cpu: &mut Sim, dt: f32, steps: u32) -> (u64, u64) {
@@ -85,4 +85,30 @@ fn many_new_hulls_take_no_more_dispatches_than_fewer() {
     // Both are compared in steps for which the buffers grow, so that both trees are built.
     add_hulls(&mut sims, 1);
     assert_eq!(add_hulls(&mut sims, 300), add_hulls(&mut sims, 100));
+}
+
+#[test]
+fn blocking_step_reads_back_only_what_has_changed() {
+    let downloads = [10, 300].map(|sleepers| {
+        let mut sims = [Sim::gpu(WorldConfig::default()), Sim::cpu(WorldConfig::default())];
+        let [seen, expected] = sims.each_mut().map(|sim| {
+            let ground = sim.add_ground();
+            for index in 0..sleepers {
+                let position = Vec3::new((index % 20) as f32 * 2.0, 0.5, (index / 20) as f32 * 2.0);
+                let body = sim.add(ball(position));
+                sim.add_joint(Joint::ball(ground, body, position)).unwrap();
+            }
+            sim.step_many(DT, 60).unwrap();
+            sim.add(ball(Vec3::Y * 90.0));
+            sim.run(2);
+            let before = sim.profile().downloaded_bytes;
+            sim.run(1);
+            let bodies = Vec::from_iter(sim.bodies().map(|body| (body.position(), body.is_sleeping(), body.step())));
+            (sim.profile().downloaded_bytes - before, bodies)
+        });
+        assert!(seen.1 == expected.1);
+        seen.0
+    });
+    // The report, two counts, and one body with its slot.
+    assert_eq!(downloads, [44 + 8 + 68; 2]);
 }

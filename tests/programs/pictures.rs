@@ -61,10 +61,14 @@ fn screenshot_shows_bodies_where_the_simulation_has_them() {
 }
 
 #[test]
-fn embed_draws_its_cubes_above_the_ground() {
+fn embed_draws_its_cubes_above_the_ground_and_overlap_draws_the_same() {
     let path = scratch_file("embed.png");
     assert!(output_of(example("embed", "").arg(&path), 0).contains("stepped on the GPU"));
     assert!(vivid_pixels(&path)[..512 * 330].iter().filter(|vivid| **vivid).count() > 1000);
+
+    let overlapped = scratch_file("overlap.png");
+    assert!(output_of(example("overlap", "--validate").arg(&overlapped), 0).contains("stepped on the GPU"));
+    assert!(std::fs::read(overlapped).unwrap() == std::fs::read(path).unwrap());
 }
 
 #[test]

@@ -127,6 +127,11 @@ pub fn assert_same(one: &mut World, other: &mut World) {
     if one.state_hash().unwrap() != other.state_hash().unwrap() {
         panic!("after step {}: {:?}", one.profile().steps, one.first_difference(other).unwrap());
     }
+    // The getters show a copy, which is brought up to date only where steps have changed it.
+    let shown = |body: BodyRef| {
+        (body.position(), body.rotation(), body.linear_velocity(), body.angular_velocity(), body.is_sleeping())
+    };
+    assert!(one.bodies().map(shown).eq(other.bodies().map(shown)));
 }
 
 #[track_caller]

@@ -19,6 +19,10 @@ void main() {
     if (has_begun_long_step(start, pose)) {
         long_step_poses[slot] = start;
     }
+    // The rest of the step changes only bodies that are awake.
+    if (is_awake(start) || pose != start || velocity != velocities[slot]) {
+        unread_bodies[slot] = 1u;
+    }
     previous_poses[slot] = start;
     poses[slot] = pose;
     velocities[slot] = velocity;

@@ -9,9 +9,14 @@ void main() {
         return;
     }
     if (joint_colours[slot] == COLOUR_IDLE) {
-        joint_states[slot] = idle_joint(joint_states[slot]);
+        JointState idle = idle_joint(joint_states[slot]);
+        if (idle != joint_states[slot]) {
+            joint_states[slot] = idle;
+            unread_joints[slot] = 1u;
+        }
         return;
     }
+    unread_joints[slot] = 1u;
     JointConstraint constraint = joint_constraints[joint_places[slot]];
     JointState state = stored_joint(push.tick, constraint, joint_states[slot], joint_colours[slot]);
     joint_states[slot] = state;

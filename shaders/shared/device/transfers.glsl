@@ -7,6 +7,7 @@
 #include "shared/declare.glsl"
 #include "shared/public.glsl"
 #include "shared/shape/ray.glsl"
+#include "shared/solver/joint.glsl"
 
 // Consecutive words to copy from `staged_words` into one of the targets.
 struct WordRun {
@@ -20,6 +21,15 @@ struct BodyMotion {
     Pose pose;
     Velocity velocity;
 };
+
+struct ChangeCounts {
+    uint bodies;
+    uint joints;
+};
+
+// Not zero for a body or a joint that a step has changed since `gather_changes` last took it.
+TABLE(uint, unread_bodies, PER_BODY, RESIDENT)
+TABLE(uint, unread_joints, PER_JOINT, RESIDENT)
 
 EXTERNAL(BodyEdit, body_edits)
 // Where each body's edits start, and after the last body, where they end.
@@ -42,6 +52,10 @@ EXTERNAL(Ray, rays)
 EXTERNAL(PhysicsRayHit, ray_hits)
 EXTERNAL(uint, gathered_slots)
 EXTERNAL(BodyMotion, gathered_motions)
+EXTERNAL(ChangeCounts, change_counts)
+EXTERNAL(uint, changed_bodies)
+EXTERNAL(uint, changed_joints)
+EXTERNAL(JointState, gathered_joint_states)
 EXTERNAL(Statistics, statistics_source)
 EXTERNAL(Statistics, statistics_target)
 

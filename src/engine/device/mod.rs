@@ -188,8 +188,7 @@ impl DeviceResidency {
         let halts_within =
             report.halted_at == 0 || Place::from_word(report.halted_at, pending.before.cursor) < pending.end;
         let holds_events = |events: &SharedBuffer| Table::Events.bytes(report.event_count()) <= events.size;
-        pending.readback.has_room_for(report.kept)
-            && (has_no_steps || (halts_within && pending.events.iter().all(holds_events)))
+        pending.readback.is_sound() && (has_no_steps || (halts_within && pending.events.iter().all(holds_events)))
     }
 
     /// Notes how long a blocking submission took. Call it before `complete`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::gpu::rigid::RayBatch;
-use crate::gpu::{self, Download, Storage};
+use crate::gpu::{self, Changed, Changes, Download, Storage};
 use crate::kinds::Kinds;
 use crate::physics::{
     BodyMotion, ContactCache, ContactCounts, HostTables, Lengths, Per, PhysicsRayHit, Report, Statistics, Table,
@@ -12,7 +12,7 @@ use crate::physics::{
 use crate::state::State;
 use crate::vulkan::{Recorder, SharedBuffer};
 
-/// How much of the state to bring down. Each includes the bodies' motions.
+/// How much of the state to bring down. Each brings the mirror's bodies and joints up to date.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent<'a> {
     Motions,
@@ -49,6 +49,7 @@ pub struct Readback {
     room: ContactCounts,
     /// What an `Extent` asked for.
     pub state: Option<Download>,
+    pub changes: Option<Changes>,
     pub is_handover: bool,
     /// The joints' states if they were asked for, and the other kinds' summaries if those were.
     pub summary: Download,
@@ -86,7 +87,7 @@ impl Readback {
 
         let has_kind_summaries = request.statistics || request.extent.is_some();
         let of_kinds = kinds.iter().filter(|_| has_kind_summaries).flat_map(|kind| kind.summary_tables()).copied();
-        let of_joints = (request.joints || request.extent.is_some()).then_some(Table::JointStates);
+        let of_joints = request.joints.then_some(Table::JointStates);
         let summary = download(recorder, storage, of_kinds.chain(of_joints).map(whole))?;
 
         let parts = request.extent.map(|extent| match extent {
@@ -95,12 +96,14 @@ impl Readback {
             Extent::Records(records) => records.to_vec(),
             Extent::Everything | Extent::Handover => State::tables().map(whole).collect(),
         });
-        let with_motions = |parts: Vec<_>| parts.into_iter().chain([Table::Poses, Table::Velocities].map(whole));
+        // A state that is handed over replaces the mirror's, and must need no kernel that could be refused.
+        let reads_changes = request.extent.is_some_and(|extent| extent != Extent::Handover);
         Ok(Self {
             report: recorder.download(storage.get(Table::Control), size_of::<Report>() as u64)?,
             lengths,
             room,
-            state: parts.map(|parts| download(recorder, storage, with_motions(parts))).transpose()?,
+            state: parts.map(|parts| download(recorder, storage, parts.into_iter())).transpose()?,
+            changes: reads_changes.then(|| Changes::record(recorder, storage)).transpose()?,
             is_handover: request.extent == Some(Extent::Handover),
             summary,
             has_kind_summaries,
@@ -114,9 +117,13 @@ impl Readback {
         self.report.read(1)[0]
     }
 
-    /// Whether the device's tables could hold this many.
-    pub fn has_room_for(&self, counts: ContactCounts) -> bool {
-        counts.pairs <= self.room.pairs && counts.points <= self.room.points && counts.manifolds <= self.room.manifolds
+    /// Whether all that it counts could have fitted.
+    pub fn is_sound(&self) -> bool {
+        let counts = self.report().kept;
+        counts.pairs <= self.room.pairs
+            && counts.points <= self.room.points
+            && counts.manifolds <= self.room.manifolds
+            && self.changes.iter().all(Changes::is_sound)
     }
 
     /// Reads the report, and drops the records past the contacts that it counts.
@@ -128,9 +135,9 @@ impl Readback {
         report
     }
 
-    pub fn bodies(&self) -> Vec<(u32, BodyMotion)> {
-        let Some((slots, motions)) = &self.bodies else { return Vec::new() };
-        slots.iter().copied().zip(motions.read(slots.len()).iter().copied()).collect()
+    /// The bodies that were asked for by name.
+    pub fn bodies(&self) -> Option<Changed<'_, BodyMotion>> {
+        self.bodies.as_ref().map(|(slots, motions)| Changed { slots, records: motions.read(slots.len()) })
     }
 
     pub fn statistics(&self) -> Option<Statistics> {

@@ -13,7 +13,7 @@ use crate::gpu::Storage;
 use crate::gpu::kernels::{self, items};
 use crate::physics::{KindTables, Per, PhysicsLists, Scene, Table};
 use crate::state::WorldCounts;
-use crate::vulkan::{Recorder, SetLayout, SharedBuffer};
+use crate::vulkan::{Recorder, SetLayout, SharedBuffer, Sharing};
 use crate::{Result, Shape};
 
 /// What the renderer's descriptor set has at each binding. New outputs go at the end.
@@ -108,7 +108,7 @@ impl DrawTargets {
 
     fn fit(&mut self, recorder: &mut Recorder, table: Table, bytes: u64) -> Result<()> {
         if self.buffers.get(&table).is_none_or(|buffer| buffer.size < bytes) {
-            self.buffers.insert(table, recorder.new_buffer(table.info().name, bytes)?);
+            self.buffers.insert(table, recorder.new_buffer(table.info().name, bytes, Sharing::WithRenderer)?);
         }
         Ok(())
     }

@@ -60,6 +60,7 @@ pub fn cast_rays(
     recorder.bind(Table::Rays, &staged);
     recorder.bind(Table::RayHits, &hits);
     let node_budget = recorder.device().tuning().ray_nodes;
+    recorder.begin_publishing();
     recorder.dispatch(kernels::CastRays { count, node_budget }, items(count))?;
     Ok(batch.target.is_none().then_some(hits))
 }
@@ -67,5 +68,6 @@ pub fn cast_rays(
 /// Tells a renderer that this many rays could not be cast.
 pub fn leave_unfinished(recorder: &mut Recorder, rays: usize, target: &SharedBuffer) -> Result<()> {
     let unfinished: PhysicsRayHit = PhysicsRayHit { outcome: PHYSICS_RAY_UNFINISHED, ..Zeroable::zeroed() };
+    recorder.begin_publishing();
     recorder.upload(&vec![unfinished; rays], target)
 }

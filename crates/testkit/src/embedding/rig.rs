@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use scenes::{DT, config};
-use viewer::renderer::{Context, Frames, Setup};
+use viewer::renderer::queues::{submit, wait_for};
+use viewer::renderer::{Context, Frames, Objects, Setup};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{
     Backend, FallbackReason, FrameRequest, GpuConfig, GpuPhysics, ParticleSystemId, Readback, World, WorldConfig,
@@ -133,6 +134,44 @@ impl Rig {
         }
     }
 
+    /// Takes this many split frames of one step each, with `edit` before each. A frame is drawn only after the next
+    /// one's steps have run. No other frame may be in flight.
+    pub fn overlapping_frames(&mut self, count: u64, mut edit: impl FnMut(u64, &mut Self)) {
+        let context = self.context.clone();
+        let Context { device, queue, queue_family, .. } = &*context;
+        let mut objects = Objects::new(&context);
+        let drawn = objects.timeline().unwrap();
+        let mut undrawn = None;
+        for number in 1..=count + 1 {
+            let [stepping, publishing, drawing] = [(); 3].map(|()| objects.command_buffer(*queue_family).unwrap());
+            // SAFETY: all goes to one queue, each frame's parts in their order, and is waited for before it is completed.
+            unsafe {
+                for commands in [stepping, publishing, drawing] {
+                    device.begin_command_buffer(commands, &Default::default()).unwrap();
+                }
+                let frame = (number <= count).then(|| {
+                    edit(number, self);
+                    self.record_reference();
+                    self.step_reference();
+                    let frame =
+                        self.world.record_split_frame(stepping, publishing, FrameRequest::new(self.dt, 1)).unwrap();
+                    self.assert_backend();
+                    self.generations.insert(frame.buffers().generation);
+                    self.probe.record(drawing, &frame, 0, None, &self.systems);
+                    (frame, drawing)
+                });
+                submit(device, *queue, stepping, None, None).unwrap();
+                if let Some((earlier, drawing)) = std::mem::replace(&mut undrawn, frame) {
+                    submit(device, *queue, drawing, None, Some((drawn, number))).unwrap();
+                    wait_for(device, (drawn, number)).unwrap();
+                    let readback = self.world.complete_frame(earlier).unwrap();
+                    self.check_draws(0, readback);
+                }
+                submit(device, *queue, publishing, None, None).unwrap();
+            }
+        }
+    }
+
     pub fn allow_fallback(&mut self, reason: FallbackReason) {
         self.allowed_fallback = Some(reason);
     }
@@ -188,6 +227,10 @@ impl Rig {
     /// Waits for the frame at this place in the ring, if there is one, and checks what it drew.
     fn complete(&mut self, place: usize) {
         let Some(readback) = self.frames.complete(place, &mut self.world).unwrap() else { return };
+        self.check_draws(place, readback);
+    }
+
+    fn check_draws(&mut self, place: usize, readback: Readback) {
         // SAFETY: the frame has just been waited for.
         let (instances, particles) = unsafe { self.probe.take(place) };
         self.history.assert_drew(readback.step, &instances, particles);

@@ -11,6 +11,7 @@ use vulkan_physics::gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use vulkan_physics::{GpuConfig, GpuInfo, GpuPhysics, SharedDevice, load_vulkan};
 
 use super::choice::{WindowHandles, choose_device};
+use super::queues::{ComputeQueue, choose_compute_queue};
 
 #[derive(Clone, Copy, Default)]
 pub struct Setup<'a> {
@@ -29,6 +30,8 @@ pub struct Context {
     pub device: ash::Device,
     pub queue_family: u32,
     pub queue: vk::Queue,
+    /// Where physics can overlap drawing. It is `queue` itself if the device has no other.
+    pub compute: ComputeQueue,
     pub allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
     pub loader: ash::Entry,
@@ -49,10 +52,20 @@ impl Context {
             let extensions: Vec<_> = extensions.map(|name| name.as_ptr()).collect();
             let stores = instance.get_physical_device_features(physical_device).vertex_pipeline_stores_and_atomics;
             let features = needs.features.vertex_pipeline_stores_and_atomics(stores != 0);
-            let queues =
-                [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
+            let families = instance.get_physical_device_queue_family_properties(physical_device);
+            let (compute_family, compute_index) = choose_compute_queue(&families, queue_family);
+            let priorities = &[1.0; 2][..=compute_index as usize];
+            let queues_of =
+                |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(priorities);
+            let mut queues = vec![queues_of(queue_family), queues_of(compute_family)];
+            queues.dedup_by_key(|queues| queues.queue_family_index);
+            let mut timelines = vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features);
-            let device = instance.create_device(physical_device, &info.enabled_extension_names(&extensions), None)?;
+            let device = instance.create_device(
+                physical_device,
+                &info.enabled_extension_names(&extensions).push_next(&mut timelines),
+                None,
+            )?;
 
             let allocator = Allocator::new(&AllocatorCreateDesc {
                 instance: instance.clone(),
@@ -63,6 +76,8 @@ impl Context {
                 allocation_sizes: Default::default(),
             })?;
             let queue = device.get_device_queue(queue_family, 0);
+            let compute =
+                ComputeQueue { family: compute_family, queue: device.get_device_queue(compute_family, compute_index) };
             let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
             let api_version = needs.api_version;
             Ok(Rc::new(Self {
@@ -72,6 +87,7 @@ impl Context {
                 device,
                 queue_family,
                 queue,
+                compute,
                 allocator,
                 messenger,
                 loader,

@@ -6,6 +6,7 @@ mod context;
 mod frames;
 mod meshes;
 mod objects;
+pub mod queues;
 mod target;
 
 pub use choice::WindowHandles;

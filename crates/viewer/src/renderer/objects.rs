@@ -202,24 +202,32 @@ impl Objects {
         }
     }
 
-    /// A command buffer that can be begun again and again, and a fence that starts signalled.
-    pub fn commands(&mut self) -> Result<(vk::CommandBuffer, vk::Fence)> {
+    /// A command buffer for this queue family, which can be begun again and again.
+    pub fn command_buffer(&mut self, family: u32) -> Result<vk::CommandBuffer> {
         let pool = vk::CommandPoolCreateInfo::default().flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
         // SAFETY: the descriptions are complete.
         unsafe {
-            let pool = self.make(
-                Device::create_command_pool,
-                Device::destroy_command_pool,
-                pool.queue_family_index(self.context.queue_family),
-            )?;
-            let fence = self.make(
-                Device::create_fence,
-                Device::destroy_fence,
-                vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED),
-            )?;
+            let pool =
+                self.make(Device::create_command_pool, Device::destroy_command_pool, pool.queue_family_index(family))?;
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            Ok((self.context.device.allocate_command_buffers(&info)?[0], fence))
+            Ok(self.context.device.allocate_command_buffers(&info)?[0])
         }
+    }
+
+    /// One for the queue that draws, and a fence that starts signalled.
+    pub fn commands(&mut self) -> Result<(vk::CommandBuffer, vk::Fence)> {
+        let signalled = vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED);
+        // SAFETY: the description is complete.
+        let fence = unsafe { self.make(Device::create_fence, Device::destroy_fence, signalled) }?;
+        Ok((self.command_buffer(self.context.queue_family)?, fence))
+    }
+
+    /// A timeline semaphore that starts at zero.
+    pub fn timeline(&mut self) -> Result<vk::Semaphore> {
+        let mut timeline = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        let info = vk::SemaphoreCreateInfo::default().push_next(&mut timeline);
+        // SAFETY: the description is complete.
+        unsafe { self.make(Device::create_semaphore, Device::destroy_semaphore, info) }
     }
 
     /// Runs what `record` records, makes its writes visible to the host, and waits.
