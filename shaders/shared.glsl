@@ -45,6 +45,7 @@
 #include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
+#include "shared/device/activity.glsl"
 #include "shared/device/control.glsl"
 #include "shared/device/scratch.glsl"
 #include "shared/device/sort.glsl"

@@ -11,6 +11,9 @@ pub struct Tuning {
     pub fused_bodies: u32,
     /// With room for up to this many constraints, small colours share dispatches.
     pub medium_constraints: u32,
+    /// From this many colliders that are fixed or asleep, if they are a quarter of all, steps pass over them. With
+    /// zero they always do.
+    pub least_idle: u32,
     /// The most passes over a substep's impacts that one workgroup takes in a dispatch.
     pub impact_passes: u32,
     /// The BVH nodes that one ray may visit.
@@ -37,6 +40,7 @@ impl Tuning {
         // Enough to take a small world's colour at once, and few enough for their registers.
         fused_group_size: 256,
         fused_bodies: 2048,
+        least_idle: 4096,
         medium_constraints: 1 << 19,
         impact_passes: u32::MAX,
         ray_nodes: 1 << 18,

@@ -100,7 +100,7 @@ impl Engine {
         Ok(match (download, &self.residency) {
             (Some(download), _) => {
                 let scene = if extent == Extent::Everything { download.tables() } else { Scene::default() };
-                Fetched { contacts: download.tables(), copies: Some((scene, download.tables())) }
+                Fetched { contacts: download.contacts(), copies: Some((scene, download.tables())) }
             }
             (None, Residency::Host(host)) if wants_contacts => Fetched { contacts: host.cpu.contacts(), copies: None },
             (None, _) => Fetched { contacts: ContactCache::default(), copies: None },

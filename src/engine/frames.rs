@@ -118,7 +118,7 @@ impl Engine {
         self.epoch.progress = Progress { steps, touching: self.touching() };
 
         if let Some(all) = readback.state.take_if(|_| readback.is_handover) {
-            self.move_to_host(State { scene: all.tables(), contacts: all.tables(), kinds: all.tables() });
+            self.move_to_host(State { scene: all.tables(), contacts: all.contacts(), kinds: all.tables() });
         }
         let ray_hits = readback.ray_hits();
         FrameResult {

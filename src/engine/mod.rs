@@ -207,7 +207,7 @@ impl Engine {
     /// The pairs and contacts after the last step known to have run.
     fn contact_counts(&self) -> ContactCounts {
         match &self.residency {
-            Residency::Device(device) => device.report().kept,
+            Residency::Device(device) => device.contact_counts(),
             Residency::Host(host) => host.cpu.counts(),
         }
     }

@@ -24,7 +24,8 @@ impl fmt::Display for Backend {
     }
 }
 
-/// Why a world that was meant for a GPU is on the CPU. [`World::fallback_details`](crate::World::fallback_details) says more.
+/// Why a world that was meant for a GPU is on the CPU. [`World::fallback_details`](crate::World::fallback_details) says
+/// more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FallbackReason {

@@ -7,8 +7,17 @@ use crate::state::WorldCounts;
 use crate::vulkan::Device;
 
 /// `now`, grown to hold the world and the contacts that a step has `needed`, with room to spare as far as a
-/// buffer allows.
-pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, needed: ContactCounts) -> Lengths {
+/// buffer allows. From the time that it `has_many_idle` colliders, it also has the tables that track what is active.
+pub fn grown_capacities(
+    now: Lengths,
+    device: &Device,
+    counts: &WorldCounts,
+    needed: ContactCounts,
+    has_many_idle: bool,
+) -> Lengths {
+    let tracks = has_many_idle || now[Per::TrackedBody] > 0;
+    // Sleepers then join the fixed tree.
+    let fixed_leaves = counts.fixed_colliders + if tracks && counts.sleeping { counts.moving_colliders } else { 0 };
     let growth = Growth {
         now,
         buffer_bytes: device.limits().max_storage_buffer_range,
@@ -27,7 +36,7 @@ pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, nee
             Per::Dispatch => physics::DISPATCHES,
             Per::Body | Per::Collider => growth.for_records(per, counts.lengths[per], counts.reserved_bodies),
             Per::MovingCollider => growth.for_records(per, counts.moving_colliders, counts.reserved_bodies),
-            Per::FixedCollider => growth.for_records(per, counts.fixed_colliders, 0),
+            Per::FixedCollider => growth.for_records(per, fixed_leaves, 0),
             Per::Pair => growth.for_contacts(per, needed.pairs, expected(counts.moving_colliders).saturating_mul(2)),
             Per::PointContact => growth.for_contacts(per, needed.points, expected(round)),
             Per::Manifold => growth.for_contacts(per, needed.manifolds, expected(faceted)),
@@ -42,6 +51,11 @@ pub fn grown_capacities(now: Lengths, device: &Device, counts: &WorldCounts, nee
     room[Per::MeshVoter] = room_if(counts.largest_mesh > 0, room[Per::Collider]);
     room[Per::ImpactBody] = room_if(counts.may_have_impacts(), room[Per::Body]);
     room[Per::ImpactConstraint] = room_if(counts.may_have_impacts(), room[Per::Constraint]);
+    room[Per::TrackedBody] = room_if(tracks, room[Per::Body].max(1));
+    room[Per::TrackedCollider] = room_if(tracks, room[Per::Collider]);
+    room[Per::SleepingPair] = room_if(tracks && counts.sleeping, room[Per::Pair].max(1));
+    room[Per::SleepingPoint] = room_if(tracks && counts.sleeping, room[Per::PointContact]);
+    room[Per::SleepingManifold] = room_if(tracks && counts.sleeping, room[Per::Manifold]);
     room[Per::MovingCell] = tree::pyramid_cells(room[Per::MovingCollider]);
     room[Per::FixedCell] = tree::pyramid_cells(room[Per::FixedCollider]);
     room[Per::SortItem] = room[Per::SortItem].max(room[Per::MovingCollider]).max(room[Per::FixedCollider]);

@@ -48,7 +48,7 @@ impl GpuConfig {
     }
 
     /// The most bodies, of every kind, to step on the device; a larger world moves to the CPU.
-    /// Default: one for each 4.5 KiB of the device's free memory, or of half its memory if the driver does not
+    /// Default: one for each 5.5 KiB of the device's free memory, or of half its memory if the driver does not
     /// say what is free.
     pub fn max_bodies(self, bodies: u32) -> Self {
         Self { max_bodies: Some(bodies), ..self }
@@ -74,9 +74,10 @@ impl GpuConfig {
         Self { validation: enabled, ..self }
     }
 
-    /// Starts the device's pipeline cache with what [`GpuPhysics::pipeline_cache_data`](crate::GpuPhysics::pipeline_cache_data)
-    /// gave in an earlier run. Bytes that are damaged or from another driver are ignored, and so are any for a device
-    /// that is [lent a cache](crate::SharedDevice::pipeline_cache). Default: none.
+    /// Starts the device's pipeline cache with what
+    /// [`GpuPhysics::pipeline_cache_data`](crate::GpuPhysics::pipeline_cache_data) gave in an earlier run. Bytes that
+    /// are damaged or from another driver are ignored, and so are any for a device that is [lent a
+    /// cache](crate::SharedDevice::pipeline_cache). Default: none.
     pub fn pipeline_cache_data(self, bytes: &[u8]) -> Self {
         Self { saved_pipelines: SavedPipelines(bytes.into()), ..self }
     }

@@ -12,8 +12,8 @@ use crate::physics::PhysicsBody;
 use crate::vulkan::{self, Device, Requirements, ResourcePool, SetLayout, SharedDevice};
 use crate::{Error, Result};
 
-/// What a box in a pile takes, with its pairs and contacts.
-const BYTES_PER_BODY: u64 = 4608;
+/// What a box in a pile takes, with its pairs and contacts, once the pile has slept.
+const BYTES_PER_BODY: u64 = 5632;
 
 /// A Vulkan device, ready to step worlds. Clones share the device and its compiled pipelines, so
 /// several worlds can use one.

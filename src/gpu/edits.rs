@@ -1,5 +1,6 @@
 //! Applies edits on the device. Kernels do it, since a copy command would run even while the device is halted.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
@@ -30,10 +31,12 @@ const TARGETS: [Table; 8] = [
 ];
 
 pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatch) -> Result<()> {
-    let mut writes = write_all_but_last(recorder, storage, batch.writes.iter())?;
+    // A collider that is written counts as unseen, and so as active. Its filter is never written without it.
+    let colliders = batch.writes.iter().filter(|(table, ..)| *table == Table::Colliders && storage.tracks_activity());
+    let unseen = colliders.map(|(_, slot, _)| (Table::TrackedColliders, slot, &[0][..]));
+    let mut writes = write_all_but_last(recorder, storage, batch.writes.iter().chain(unseen))?;
     for edits in batch.body_edits.chunks(EDITS_PER_DISPATCH) {
-        let mut sorted = edits.to_vec();
-        sorted.sort_by_key(|edit| edit.slot);
+        let sorted = sorted_by_slot(edits);
         let mut waiting: Vec<&[BodyEdit]> = sorted.chunk_by(|a, b| a.slot == b.slot).collect();
         while !waiting.is_empty() {
             let runs = std::mem::take(&mut writes).bind(recorder, storage)?;
@@ -42,6 +45,16 @@ pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatc
         }
     }
     writes.record(recorder, storage)
+}
+
+/// Keeps each body's edits in their order. Sorting small keys moves far fewer bytes than sorting the edits would.
+fn sorted_by_slot(edits: &[BodyEdit]) -> Cow<'_, [BodyEdit]> {
+    if edits.is_sorted_by_key(|edit| edit.slot) {
+        return edits.into();
+    }
+    let mut keys: Vec<u64> = (0..).zip(edits).map(|(index, edit)| u64::from(edit.slot) << u32::BITS | index).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|key| edits[key as u32 as usize]).collect()
 }
 
 /// Takes as many of each body's edits as one invocation may, and applies them: bodies in parallel. The same
@@ -53,7 +66,7 @@ fn edit_bodies(
     waiting: &mut [&[BodyEdit]],
     runs: u32,
 ) -> Result<()> {
-    let mut edits = Vec::new();
+    let mut edits = Vec::with_capacity(waiting.len());
     let mut properties = Vec::new();
     let mut starts = vec![0];
     for left in &mut *waiting {

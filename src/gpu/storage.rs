@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::kernels;
 use crate::Result;
-use crate::physics::{Lengths, Lifetime, Sizes, Table};
+use crate::physics::{Lengths, Lifetime, Per, Sizes, Table};
 use crate::vulkan::{Recorder, SharedBuffer, Sharing};
 
 /// For a paged table it is even, so that a pair of pages is never split.
@@ -39,6 +39,15 @@ pub struct Storage {
 impl Storage {
     pub fn is_allocated(&self) -> bool {
         self.sizes.is_some()
+    }
+
+    /// Whether steps pass over what is fixed or asleep.
+    pub fn tracks_activity(&self) -> bool {
+        self.capacities[Per::TrackedBody] > 0
+    }
+
+    pub fn has_sleeping_set(&self) -> bool {
+        self.capacities[Per::SleepingPair] > 0
     }
 
     /// The buffer of a table that is neither external nor paged.

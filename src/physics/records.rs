@@ -94,10 +94,32 @@ impl Report {
     }
 
     pub fn touching_contacts(&self) -> usize {
-        (self.touching & !shared::MANY_IMPACTS) as usize
+        (self.touching & !(shared::MANY_IMPACTS | shared::MANY_IDLE | shared::MANY_LINGERING)) as usize
     }
 
     pub fn had_many_impacts(&self) -> bool {
         self.touching & shared::MANY_IMPACTS != 0
+    }
+
+    pub fn had_many_idle(&self) -> bool {
+        self.touching & shared::MANY_IDLE != 0
+    }
+
+    pub fn had_many_lingering(&self) -> bool {
+        self.touching & shared::MANY_LINGERING != 0
+    }
+}
+
+impl shared::ContactCounts {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            pairs: self.pairs + other.pairs,
+            points: self.points + other.points,
+            manifolds: self.manifolds + other.manifolds,
+        }
+    }
+
+    pub fn fits(self, room: Self) -> bool {
+        self.pairs <= room.pairs && self.points <= room.points && self.manifolds <= room.manifolds
     }
 }

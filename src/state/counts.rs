@@ -17,6 +17,8 @@ pub struct WorldCounts {
     pub sensors: u32,
     /// The colliders that ask for contact events.
     pub reporters: u32,
+    /// Whether bodies may fall asleep.
+    pub sleeping: bool,
     pub has_restitution: bool,
     /// Whether any body has had several colliders.
     pub has_compounds: bool,

@@ -15,12 +15,29 @@ pub use lanes::results_of_four_lanes;
 
 use glam::{Quat, Vec3};
 
-use crate::physics::{DirtySet, Table};
-use crate::{BodyId, Snapshot, World};
+use crate::gpu::draw::Source;
+use crate::physics::{ColliderTree, Control, DirtySet, Table};
+use crate::vulkan::Usage;
+use crate::{BodyId, Error, Result, Snapshot, World};
 
 /// The size in bytes of a record of the table that the GLSL declares under this name.
 pub fn record_size(name: &str) -> Option<u64> {
     Table::ALL.into_iter().find(|table| table.info().name == name).map(|table| table.bytes(1))
+}
+
+/// The bodies, the colliders, the leaves of the moving tree and the pairs that a world's last step worked on, if that
+/// was on a GPU and tracked what is active.
+pub fn visited_by_last_step(world: &World) -> Result<[u32; 4]> {
+    let (Source::Device(storage), Some(gpu)) = (world.engine.source(), world.gpu()) else {
+        return Err(Error::NoGpu("the world is on the CPU".into()));
+    };
+    let mut resources = gpu.resource_pool();
+    let mut recorder = resources.recorder();
+    let control = recorder.download(storage.get(Table::Control), Table::Control.bytes(1))?;
+    let recorded = recorder.finish()?;
+    resources.run(recorded, &mut Usage::default())?;
+    let Control { active_bodies, active_colliders, leaves, report, .. }: Control = control.read(1)[0];
+    Ok([active_bodies, active_colliders, leaves[ColliderTree::Moving as usize], report.kept.pairs])
 }
 
 /// A body's principal moments of inertia, and their axes in the body's frame.

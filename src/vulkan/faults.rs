@@ -1,4 +1,5 @@
-//! The seams through which tests make a driver fail, or pass for another. They do nothing without the feature `testing`.
+//! The seams through which tests make a driver fail, or pass for another. They do nothing without the feature
+//! `testing`.
 
 use super::adapter::Adapter;
 use crate::Result;

@@ -28,6 +28,8 @@ pub struct KernelCode {
     pub name: &'static str,
     pub bindings: &'static [Binding],
     pub constants: &'static [Constant],
+    /// Whether it writes indirect dispatches, which takes wider barriers.
+    pub writes_dispatches: bool,
     pub spirv: &'static [u8],
 }
 
@@ -76,8 +78,6 @@ impl fmt::Display for Variant {
 pub struct KernelCall {
     pub variant: Variant,
     pub arguments: [u32; ARGUMENT_WORDS],
-    /// Whether the call writes indirect dispatches, which takes a wider barrier.
-    pub writes_dispatches: bool,
 }
 
 impl KernelCall {
@@ -85,12 +85,8 @@ impl KernelCall {
     pub fn new(code: &'static KernelCode, arguments: &[u32], constants: &[(usize, u32)]) -> Self {
         let plain = Variant { code, constants: [0; _] };
         let variant = constants.iter().fold(plain, |variant, (id, value)| variant.with(*id, *value));
-        let mut call = Self { variant, arguments: [0; _], writes_dispatches: false };
+        let mut call = Self { variant, arguments: [0; _] };
         call.arguments[..arguments.len()].copy_from_slice(arguments);
         call
-    }
-
-    pub fn writing_dispatches(self) -> Self {
-        Self { writes_dispatches: true, ..self }
     }
 }

@@ -108,7 +108,7 @@ impl<'a> Recorder<'a> {
         };
         let mut push = self.push;
         push[PUSH_WORDS - ARGUMENT_WORDS..].copy_from_slice(&call.arguments);
-        let writes_dispatches = call.writes_dispatches;
+        let writes_dispatches = call.variant.code.writes_dispatches;
         self.recorded.commands.push(Command::Dispatch { pipeline, set, push, groups, writes_dispatches });
         self.dispatches += 1;
         Ok(())

@@ -109,6 +109,18 @@ impl Rendering {
         engine.abandon_device()
     }
 
+    /// The same, for a loss that the frame `completed` has shown. Later frames may still be running, so they keep
+    /// their Vulkan objects until they are given back.
+    pub fn abandon_device_at(&mut self, completed: FrameNumber, engine: &mut Engine) -> u64 {
+        let mut later = std::mem::take(&mut self.in_flight);
+        later.retain(|frame| frame.claim.number > completed);
+        later.iter_mut().for_each(|frame| frame.claim.pending = None);
+        let steps_lost = self.abandon_device(engine);
+        self.in_flight = later;
+        self.completed = completed;
+        steps_lost
+    }
+
     pub fn claim(&mut self) -> Claim {
         self.recorded.0 += 1;
         let reused_slots = std::mem::take(&mut self.reused_slots);

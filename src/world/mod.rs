@@ -122,6 +122,7 @@ impl World {
         let mut size = WorldSize { bodies: self.registry.bodies.live(), ..WorldSize::default() };
         let mut counts = self.registry.counts;
         counts.lengths = self.engine.lengths();
+        counts.sleeping = self.config.sleeping;
         counts.largest_mesh = self.geometries.largest_mesh;
         counts.contacts_per_collider = self.gpu.as_ref().map_or(0, GpuPhysics::contacts_per_collider);
         for kind in self.engine.kinds().iter() {

@@ -157,8 +157,8 @@ impl World {
     /// read back are now in [`body`](Self::body).
     ///
     /// [`Error::TooManyPairs`] means that one of the frame's steps failed; the frame is completed all the same.
-    /// [`Error::DeviceLost`] means that it did not run to its end, whatever its fence said. All frames in flight then
-    /// count as completed.
+    /// [`Error::DeviceLost`] means that it did not run to its end, whatever its fence said. It is completed, and later
+    /// frames must still be given back, or given up with [`device_lost`](Self::device_lost).
     ///
     /// # Safety
     /// The frame's command buffer, and all else that uses its buffers or its descriptor set, has
@@ -172,7 +172,9 @@ impl World {
         let mut refused = None;
         while let Some(completed) = self.rendering.in_flight.pop_front_if(|each| each.claim.number <= frame.number) {
             if !completed.recorded.has_run() || !completed.claim.pending.iter().all(|each| self.engine.is_sound(each)) {
-                return Err(Error::DeviceLost { steps_lost: self.rendering.abandon_device(&mut self.engine) });
+                return Err(Error::DeviceLost {
+                    steps_lost: self.rendering.abandon_device_at(frame.number, &mut self.engine),
+                });
             }
             let (latest, error) = self.complete_one(completed);
             readback = latest;

@@ -51,7 +51,7 @@ fn steps_beyond_one_submission_are_owed_and_soon_taken() {
 fn frame_whose_fence_hides_a_loss_changes_no_body() {
     let mut rig = Rig::new(GpuConfig::default());
     let gpu = rig.world.gpu().unwrap().clone();
-    let mut frames = viewer::renderer::Frames::new(&rig.context, 1).unwrap();
+    let mut frames = viewer::renderer::Frames::new(&rig.context, 2).unwrap();
     for loss in [SilentLoss::Skips, SilentLoss::Scribbles] {
         let world = &mut rig.world;
         *world = World::with_gpu(config(), gpu.clone()).unwrap();
@@ -60,15 +60,20 @@ fn frame_whose_fence_hides_a_loss_changes_no_body() {
         let before = world.body(id).unwrap().position();
 
         with_seams(|seams| seams.silent_loss = Some(loss));
-        let commands = frames.begin(world).unwrap();
-        // SAFETY: the command buffer has just begun, and is submitted here.
-        unsafe {
-            let frame = world.record_frame(commands, FrameRequest::new(DT, 2).read_bodies([id])).unwrap();
-            frames.submit(frame, None, None).unwrap();
+        for _ in 0..2 {
+            let commands = frames.begin(world).unwrap();
+            // SAFETY: the command buffer has just begun, and is submitted here.
+            unsafe {
+                let frame = world.record_frame(commands, FrameRequest::new(DT, 1).read_bodies([id])).unwrap();
+                frames.submit(frame, None, None).unwrap();
+            }
+            with_seams(|seams| seams.silent_loss = None);
         }
-        with_seams(|seams| seams.silent_loss = None);
         let error = frames.finish(world).unwrap_err().downcast().unwrap();
         assert!(matches!(error, Error::DeviceLost { steps_lost: 2, .. }), "{error}");
+        // The second frame may still be running, and brings nothing back.
+        assert!(matches!(world.step(DT), Err(Error::FramesInFlight { in_flight: 1, .. })));
+        frames.finish(world).unwrap();
         assert_eq!(world.body(id).unwrap().position(), before);
         world.step(DT).unwrap();
         assert_eq!(world.fallback_reason(), Some(FallbackReason::DeviceLost));

@@ -102,11 +102,11 @@ fn device_that_is_not_bit_exact_can_still_be_asked_for() {
 #[test]
 fn default_capacity_is_the_free_memory_or_else_half_the_heap() {
     const MIB: u64 = 1 << 20;
-    for (budget_bytes, bodies) in [(Some(90 * MIB), 20_480), (None, 204_800)] {
+    for (budget_bytes, bodies) in [(Some(110 * MIB), 20_480), (None, 204_800)] {
         let disguise = move |adapters: &mut Vec<Adapter>| {
             adapters
                 .iter_mut()
-                .for_each(|each| *each = Adapter { heap_bytes: 1800 * MIB, budget_bytes, ..each.clone() })
+                .for_each(|each| *each = Adapter { heap_bytes: 2200 * MIB, budget_bytes, ..each.clone() })
         };
         assert_eq!(disguised(disguise, || GpuPhysics::headless(GpuConfig::default())).unwrap().max_bodies(), bodies);
     }

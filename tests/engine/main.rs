@@ -1,5 +1,6 @@
 //! The engine on both backends. These tests are one program, so that they share devices and pipelines.
 
+mod activity;
 mod bodies;
 mod bounces;
 mod broad_phase;

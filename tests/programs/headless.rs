@@ -42,10 +42,12 @@ fn cross_check_names_a_planted_difference() {
 }
 
 #[test]
-fn gpu_benchmark_reports_both_piles() {
+fn gpu_benchmark_reports_every_part() {
     let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20"), 0);
     assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
-    assert!(report.contains("attractor 100000: "), "{report}");
+    for part in ["brick_pile 1000: ", " asleep: ", "impulses, shuffled", "attractor 100000: "] {
+        assert!(report.contains(part), "{report}");
+    }
     assert!(!report.contains("fell back"), "{report}");
     assert!(!report.contains("inf") && !report.contains("NaN"), "{report}");
 }

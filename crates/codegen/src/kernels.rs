@@ -71,8 +71,11 @@ fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarati
         constants.iter().map(|(id, field)| field.as_constant(*id, declarations)).collect::<Result<_>>()?;
     let constants: Vec<String> = constants.iter().map(|(id, field)| format!("({id}, {})", field.as_word())).collect();
 
+    let written = index.stored_roots();
+    let mut writes_dispatches = false;
     let mut bindings = String::new();
     for buffer in index.buffers() {
+        writes_dispatches |= written.contains(&buffer) && index.table_name(buffer)?.ends_with("dispatches");
         match index.table_name(buffer)?.as_str() {
             "sizes" => bindings += "SIZES, ",
             name => write!(bindings, "storage(Table::{}), ", declarations.table(name)?.name.to_upper_camel_case())?,
@@ -85,6 +88,7 @@ fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarati
     name: {name:?},
     bindings: &[{bindings}],
     constants: &[{ranges}],
+    writes_dispatches: {writes_dispatches},
     spirv: include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{name}.comp.spv\")),
 }};
 #[derive(Clone, Copy)]

@@ -40,11 +40,15 @@ pub fn disguised<T>(disguise: impl Fn(&mut Vec<Adapter>) + 'static, open: impl F
 }
 
 /// Runs `open` with each device's tuning changed by `tune`. Their new buffers hold garbage, as a discrete GPU's do.
+/// With `TRACK_ACTIVITY` set, all worlds on them pass over what is fixed or asleep, as large ones do.
 pub fn tuned<T>(tune: impl Fn(&mut Tuning) + 'static, open: impl FnOnce() -> T) -> T {
     let disguise = move |adapters: &mut Vec<Adapter>| {
         for Adapter { tuning, .. } in adapters {
             tune(tuning);
             tuning.poisons_buffers = true;
+            if std::env::var_os("TRACK_ACTIVITY").is_some() {
+                tuning.least_idle = 0;
+            }
         }
     };
     disguised(disguise, open)
@@ -68,6 +72,7 @@ pub fn miniature_gpu() -> GpuPhysics {
     static GPU: OnceLock<GpuPhysics> = OnceLock::new();
     let miniature = Tuning {
         fused_bodies: 200,
+        least_idle: 0,
         medium_constraints: 4000,
         groups_per_row: 3,
         chunk_bytes: 64 << 10,
@@ -84,20 +89,23 @@ pub fn gpu() -> GpuPhysics {
 }
 
 /// Lends a device to a test of mechanics, which takes thousands of steps whose commands other tests validate. So it has
-/// no validation layer unless `VALIDATE_ALL` is set, and since a queue runs one step at a time, no other test shares it.
+/// no validation layer unless `VALIDATE_ALL` is set, and since a queue runs one step at a time, no other test shares
+/// it.
 pub fn with_own_gpu(test: impl FnOnce(GpuPhysics)) {
     static IDLE: Mutex<Vec<GpuPhysics>> = Mutex::new(Vec::new());
     let idle = IDLE.lock().unwrap().pop();
     let gpu = idle.unwrap_or_else(|| match std::env::var_os("VALIDATE_ALL") {
         Some(_) => gpu_with(GpuConfig::default()),
-        None => GpuPhysics::headless(GpuConfig::default()).expect("tests need a Vulkan driver; run scripts/setup"),
+        None => tuned(|_| (), || GpuPhysics::headless(GpuConfig::default()))
+            .expect("tests need a Vulkan driver; run scripts/setup"),
     });
     test(gpu.clone());
     IDLE.lock().unwrap().push(gpu);
 }
 
-/// A second shared device, whose buffers start with no room for contacts.
+/// A second shared device, whose buffers start with no room for contacts, and which always tracks what is active.
 pub fn cramped_gpu() -> GpuPhysics {
     static GPU: OnceLock<GpuPhysics> = OnceLock::new();
-    GPU.get_or_init(|| gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true))).clone()
+    let open = || validated(GpuConfig::default().contacts_per_collider(0).timestamps(true));
+    GPU.get_or_init(|| tuned(|tuning| tuning.least_idle = 0, open)).clone()
 }

@@ -1,6 +1,6 @@
 // Turns each collider's count of pairs into a place in the list. Pairs of neighbouring slots end
 // up side by side, which is what keeps the later stages' gathers close together.
-// It also clears the scratch that a collider has in a world that `may_have_seams`, or `has_meshes`.
+// It also clears the scratch that an active collider has in a world that `may_have_seams`, or `has_meshes`.
 #define ARGUMENTS bool may_have_seams; bool has_meshes;
 #include "kernels/kernel.glsl"
 #include "kernels/common/append.glsl"
@@ -11,14 +11,15 @@ void main() {
     uint count = present ? pair_cursors[slot] : 0u;
     uint first = 0u;
     APPEND(control.report.wanted.pairs, count, first);
-    if (present) {
+    if (count != 0u) {
         pair_cursors[slot] = first;
     }
-    if (present && push.may_have_seams) {
+    bool is_active = present && (sizes.tracks_activity == 0u || !has_bits(tracked_colliders[slot], TRACKED_INACTIVE));
+    if (is_active && push.may_have_seams) {
         SeamPlanes none;
         seam_planes[slot] = none;
     }
-    if (present && push.has_meshes) {
+    if (is_active && push.has_meshes) {
         Election none;
         elections[slot] = none;
     }

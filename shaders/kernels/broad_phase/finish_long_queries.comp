@@ -1,5 +1,5 @@
-// Finishes the BVH queries that ran out of budget. Each invocation takes one query against one second-level cell of each
-// pyramid, so its work is bounded however much the query covers.
+// Finishes the BVH queries that ran out of budget. Each invocation takes one query against one second-level cell of
+// each pyramid, so its work is bounded however much the query covers.
 // `rebuilt_fixed` says whether this step has rebuilt the fixed BVH.
 #define ARGUMENTS bool rebuilt_fixed;
 #include "kernels/kernel.glsl"

@@ -1,11 +1,14 @@
-// Computes each world collider and its trajectory, renews its fat AABB if need be, and lists it for its BVH.
+// Computes each active world collider and its trajectory, renews its fat AABB if need be, and lists it for its BVH.
+// The fixed ones are listed only if the step `builds_fixed`.
+#define ARGUMENTS bool builds_fixed;
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/common/append.glsl"
 
 void main() {
-    uint slot = item_index();
+    uint slot = own_collider();
     uint body_type = BODY_NONE;
-    if (slot < sizes.collider_slots) {
+    if (slot != NONE) {
         Collider collider = colliders[slot];
         Pose pose = poses[collider.body];
         Properties properties = body_properties[collider.body];
@@ -34,6 +37,9 @@ void main() {
         aabb_changes[slot] = change;
         pair_cursors[slot] = 0u;
         body_type = fat_aabb.kind & STATUS_BODY_TYPE;
+        if (has_bits(pose.status, STATUS_ASLEEP) && body_type != BODY_NONE) {
+            atomicAdd(control.sleeping_colliders, 1u);
+        }
         if ((body_type | old_proxy) != BODY_NONE && change != AABB_KEPT) {
             relaxed_store(control.moved, 1u);
         }
@@ -45,8 +51,9 @@ void main() {
     if (moving) {
         moving_colliders[index] = slot;
     }
-    APPEND(control.leaves[COLLIDERS_FIXED], uint(body_type == BODY_FIXED), index);
-    if (body_type == BODY_FIXED) {
+    bool is_fixed = body_type == BODY_FIXED && push.builds_fixed;
+    APPEND(control.leaves[COLLIDERS_FIXED], uint(is_fixed), index);
+    if (is_fixed) {
         fixed_colliders[index] = slot;
     }
 }

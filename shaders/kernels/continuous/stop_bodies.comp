@@ -1,9 +1,10 @@
 // Puts back each body that a sweep has stopped.
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 
 void main() {
-    uint slot = item_index();
-    if (slot >= sizes.body_slots) {
+    uint slot = own_body();
+    if (slot == NONE) {
         return;
     }
     vec2 fractions = uintBitsToFloat(stopping_times[slot]);

@@ -5,6 +5,7 @@
 // they take one time of impact each.
 #define ARGUMENTS bool has_meshes;
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/broad_phase/traversal.glsl"
 #include "kernels/resolve/supported.glsl"
 
@@ -20,7 +21,7 @@ void stop_at(uint collider, vec2 fractions) {
 }
 
 SweepScope scope_of(uint slot, out Sweep sweep) {
-    if (slot >= sizes.collider_slots) {
+    if (slot == NONE) {
         return SWEEP_NOTHING;
     }
     Collider collider = colliders[slot];
@@ -59,7 +60,7 @@ uint search(uint slot, Sweep sweep, SweepScope scope, inout ColliderTree tree, i
 }
 
 void main() {
-    uint slot = item_index();
+    uint slot = own_collider();
     uint own_place = gl_LocalInvocationID.x;
     Sweep sweep;
     SweepScope scope = scope_of(slot, sweep);

@@ -14,6 +14,10 @@ void edit_body(uint index) {
     velocities[slot] = body.velocity;
     body_properties[slot] = body.properties;
     loads[slot] = body.load;
+    unread_bodies[slot] = 1u;
+    if (sizes.tracks_activity != 0u) {
+        inactive_bodies[slot] = 0u;
+    }
 }
 
 void main() {

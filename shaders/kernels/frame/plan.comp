@@ -10,14 +10,33 @@
 
 void plan_items(Dispatch entry, uint items) { dispatches[entry] = dispatch_of_items(items); }
 
+#include "kernels/frame/plan_activity.glsl"
+
+// The fixed BVH keeps its leaves unless it is built anew.
+void begin_trees() {
+    control.leaves[COLLIDERS_MOVING] = 0u;
+    if (push.stale >= STALE_BOTH) {
+        control.leaves[COLLIDERS_FIXED] = 0u;
+    }
+    control.active_colliders = 0u;
+    plan_items(DISPATCH_COLLIDERS, sizes.collider_slots);
+    plan_items(DISPATCH_ACTIVE_COLLIDERS, sizes.collider_slots);
+}
+
 void begin_step() {
+    begin_trees();
+    control.deactivated = ContactCounts(0u, 0u, 0u);
+    control.active_bodies = 0u;
+    control.sleeping_colliders = 0u;
+    control.has_activated = 0u;
+    control.has_wake_flags = 0u;
+    control.has_woken = 0u;
     control.report.wanted = ContactCounts(0u, 0u, 0u);
     control.report.kept_events = control.report.events;
     control.report.wanted_events = 0u;
     control.attempt += 1u;
     control.fast = 0u;
     control.reporters = 0u;
-    control.leaves = uint[2](0u, 0u);
     control.long_queries = 0u;
     control.moved = 0u;
     control.new_pairs = 0u;
@@ -35,9 +54,8 @@ void begin_step() {
         control.bin_sizes[bin] = 0u;
     }
     plan_items(DISPATCH_BODIES, sizes.body_slots);
-    plan_items(DISPATCH_COLLIDERS, sizes.collider_slots);
+    plan_items(DISPATCH_ACTIVE_BODIES, sizes.body_slots);
     plan_items(DISPATCH_JOINTS, sizes.joint_slots);
-    plan_items(DISPATCH_OLD_PAIRS, control.report.kept.pairs);
 }
 
 // Plans the build of one BVH, or empty dispatches if it is not needed.
@@ -45,6 +63,18 @@ void plan_tree(ColliderTree tree, bool needed) {
     uint count = needed ? control.leaves[tree] : 0u;
     for (uint which = 0u; which < DISPATCHES_PER_TREE; which++) {
         dispatches[DISPATCH_TREES + tree * DISPATCHES_PER_TREE + which] = tree_dispatch(which, count);
+    }
+}
+
+void plan_trees() {
+    bool needed = control.moved != 0u || push.stale != STALE_NEITHER;
+    plan_tree(COLLIDERS_MOVING, needed);
+    plan_tree(COLLIDERS_FIXED, needed);
+    plan_items(DISPATCH_QUERIES, needed ? control.leaves[COLLIDERS_MOVING] : 0u);
+    plan_items(DISPATCH_OLD_PAIRS, control.report.kept.pairs);
+    if (control.compacts != 0u) {
+        control.sleeping.ends = ContactCounts(0u, 0u, 0u);
+        control.compacts = 0u;
     }
 }
 
@@ -56,16 +86,29 @@ void plan_long_queries() {
 
 uint kept_constraints() { return control.report.kept.points + control.report.kept.manifolds + sizes.joint_slots; }
 
-// Accepts the step's pairs and contacts. From here on the step changes the state, and cannot be cancelled.
-void commit() {
-    ContactCounts counts = control.report.wanted;
-    control.report.kept = counts;
-    control.report.touching = 0u;
+// All of the step's pairs and contacts so far, sleeping or not.
+ContactCounts all_wanted() {
+    return sum_of_counts(control.report.wanted, sum_of_counts(control.sleeping.held, control.deactivated));
+}
+
+void plan_contacts() {
+    ContactCounts counts = control.report.kept;
+    control.report.touching = control.sleeping_touches | activity_advice();
     plan_items(DISPATCH_UNCOLOURED, control.uncoloured);
     plan_items(DISPATCH_CONTACTS, counts.points + counts.manifolds);
     plan_items(DISPATCH_CONSTRAINTS, kept_constraints());
     plan_items(DISPATCH_PAIRS_OR_COLLIDERS, max(counts.pairs, sizes.collider_slots));
     plan_items(DISPATCH_FEW_UNCOLOURED, min(control.uncoloured, 1u));
+}
+
+// Accepts the step's pairs and contacts. From here on the step changes the state, and cannot be cancelled.
+void commit() {
+    control.old_pairs = control.report.kept.pairs;
+    control.report.kept = control.report.wanted;
+    control.report.wanted = all_wanted();
+    control.sleeping.held = sum_of_counts(control.sleeping.held, control.deactivated);
+    plan_items(DISPATCH_DEACTIVATED_PAIRS, control.deactivated.pairs != 0u ? control.old_pairs : 0u);
+    plan_contacts();
 }
 
 // Lays out each constraint type's bins in the order of their colours.
@@ -95,10 +138,10 @@ void cancel_dispatches() {
 
 // Whether the step's pairs, contacts and raw events fit their buffers. It also reports the room that events may need.
 bool fits() {
-    control.report.wanted_events = control.report.events + control.reporters + sizes.joint_slots;
-    ContactCounts wanted = control.report.wanted;
-    return wanted.pairs <= min(sizes.pair_capacity, push.tick.max_pairs)
-        && wanted.points <= sizes.point_capacity && wanted.manifolds <= sizes.manifold_capacity
+    control.report.wanted_events =
+        control.report.events + control.reporters + control.sleeping_reporters + sizes.joint_slots;
+    ContactCounts wanted = all_wanted();
+    return has_room_for(wanted) && wanted.pairs <= push.tick.max_pairs
         && control.report.wanted_events <= sizes.event_capacity;
 }
 
@@ -110,15 +153,18 @@ void main() {
     if (point == PLAN_BEGIN) {
         begin_step();
     } else if (point == PLAN_BEGIN_QUERY_TREES) {
-        control.leaves = uint[2](0u, 0u);
-        plan_items(DISPATCH_COLLIDERS, sizes.collider_slots);
+        begin_trees();
     } else if (point == PLAN_END_QUERY_TREES) {
         cancel_dispatches();
     } else if (point == PLAN_TREES) {
-        bool needed = control.moved != 0u || push.stale != STALE_NEITHER;
-        plan_tree(COLLIDERS_MOVING, needed);
-        plan_tree(COLLIDERS_FIXED, needed);
-        plan_items(DISPATCH_QUERIES, needed ? control.leaves[COLLIDERS_MOVING] : 0u);
+        plan_trees();
+    } else if (point == PLAN_ACTIVE_COLLIDERS) {
+        plan_active_colliders();
+    } else if (point == PLAN_ACTIVE_BODIES) {
+        plan_active_bodies();
+    } else if (point == PLAN_WOKEN) {
+        plan_items(DISPATCH_ACTIVE_COLLIDERS, control.active_colliders);
+        plan_contacts();
     } else if (point == PLAN_LONG_QUERIES) {
         plan_long_queries();
     } else if (point == PLAN_FULL_TESTS) {
@@ -138,6 +184,7 @@ void main() {
         plan_items(DISPATCH_IMPACTS, max(control.impact_bodies, control.impact_constraints));
     } else if (!fits()) {
         control.report.halted_at = push.place;
+        control.report.wanted = all_wanted();
         cancel_dispatches();
     } else if (point == PLAN_PAIRS) {
         plan_items(DISPATCH_ALL_PAIRS, control.report.kept.pairs + control.new_pairs);

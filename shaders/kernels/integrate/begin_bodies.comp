@@ -3,11 +3,12 @@
 // `wrench_slots` is the number of bodies that have an entry in `wrenches`.
 #define ARGUMENTS uint wrench_slots;
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/integrate/solver_body.glsl"
 
 void main() {
-    uint slot = item_index();
-    if (slot >= sizes.body_slots) {
+    uint slot = own_body();
+    if (slot == NONE) {
         return;
     }
     Pose pose = poses[slot];

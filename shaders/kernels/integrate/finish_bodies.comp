@@ -1,10 +1,11 @@
-// Stores each body's new pose and velocity.
+// Stores each body's new pose and velocity. One that the step has left as it was becomes inactive.
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/integrate/solver_body.glsl"
 
 void main() {
-    uint slot = item_index();
-    if (slot >= sizes.body_slots) {
+    uint slot = own_body();
+    if (slot == NONE) {
         return;
     }
     Pose start = poses[slot];
@@ -22,6 +23,9 @@ void main() {
     // The rest of the step changes only bodies that are awake.
     if (is_awake(start) || pose != start || velocity != velocities[slot]) {
         unread_bodies[slot] = 1u;
+    } else if (sizes.tracks_activity != 0u) {
+        inactive_bodies[slot] = 1u;
+        island_parents[slot] = first_parent(slot, pose, true);
     }
     previous_poses[slot] = start;
     poses[slot] = pose;

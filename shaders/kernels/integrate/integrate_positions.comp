@@ -2,10 +2,11 @@
 // part of their velocity.
 #define ARGUMENTS bool has_impacts;
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/integrate/solver_body.glsl"
 
 void main() {
-    uint slot = item_index();
+    uint slot = own_body();
     if (!needs_integrating(slot)) {
         return;
     }

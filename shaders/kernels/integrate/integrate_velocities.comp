@@ -1,9 +1,10 @@
 // Integrates each body's velocity at the start of a substep. `begin_bodies` does so for the first.
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/integrate/solver_body.glsl"
 
 void main() {
-    uint slot = item_index();
+    uint slot = own_body();
     if (!needs_integrating(slot)) {
         return;
     }

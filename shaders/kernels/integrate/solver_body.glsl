@@ -38,7 +38,7 @@ SolverFrame stored_frame(uint slot, BodyDelta delta) {
 }
 
 bool needs_integrating(uint slot) {
-    return slot < sizes.body_slots && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u);
+    return slot != NONE && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u);
 }
 
 // A body as a constraint sees it: only a share of it, in the overflow colour.

@@ -8,9 +8,17 @@
 #include "kernels/common/append.glsl"
 #include "kernels/sleep/wake_flags.glsl"
 
-void review_old(uint index) {
+bool has_reported_contact(Pair pair) {
+    return has_contact(pair) && push.any_reports && is_reported(collider_filters[pair.a], collider_filters[pair.b]);
+}
+
+// Returns whether the pair may yet emit a raw event from the sleeping set.
+bool review_old(uint index) {
     Pair pair = pairs[index];
     uint successor = pair_successors[index];
+    if (successor == DEACTIVATED) {
+        return has_reported_contact(pair);
+    }
     bool had_begun = state_of(pair) == PAIR_SENSOR_OVERLAP && successor == NONE;
     bool has_ended = has_contact(pair)
         && (successor == NONE || !has_contact(next_pairs[successor]) || toi_at(successor, pair) != NO_TOI);
@@ -24,6 +32,7 @@ void review_old(uint index) {
     if (had_begun) {
         emit_event(touch_ended(push.tick, pair.a, pair.b));
     }
+    return false;
 }
 
 // Sets the wake flags of a contact with an awake collider, and returns whether the pair may yet emit a raw event.
@@ -34,16 +43,13 @@ bool review_next(Pair pair) {
         flag_island(next_fat_aabbs[pair.a].body);
         flag_island(next_fat_aabbs[pair.b].body);
     }
-    return is_sensing(pair)
-        || (has_contact(pair) && push.any_reports && is_reported(collider_filters[pair.a], collider_filters[pair.b]));
+    return is_sensing(pair) || has_reported_contact(pair);
 }
 
 void main() {
     uint index = item_index();
-    if (index < control.report.kept.pairs) {
-        review_old(index);
-    }
-    bool reports = index < control.report.wanted.pairs && review_next(next_pairs[index]);
+    uint reports = uint(index < control.report.kept.pairs && review_old(index));
+    reports += uint(index < control.report.wanted.pairs && review_next(next_pairs[index]));
     uint unused = 0u;
-    APPEND(control.reporters, uint(reports), unused);
+    APPEND(control.reporters, reports, unused);
 }

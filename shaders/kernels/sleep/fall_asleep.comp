@@ -1,9 +1,10 @@
 // Puts to sleep each body whose whole island can sleep.
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 
 void main() {
-    uint slot = item_index();
-    if (slot < sizes.body_slots && is_awake(poses[slot])) {
+    uint slot = own_body();
+    if (slot != NONE && is_awake(poses[slot])) {
         uint root = island_root(slot);
         if (root != NONE) {
             Pose pose = poses[slot];

@@ -1,11 +1,12 @@
 // Advances each awake body's sleep timer by `span` seconds, and starts each body as an island of its own.
 #define ARGUMENTS float span;
 #include "kernels/kernel.glsl"
+#include "kernels/activity/own.glsl"
 #include "kernels/resolve/supported.glsl"
 
 void main() {
-    uint slot = item_index();
-    if (slot >= sizes.body_slots) {
+    uint slot = own_body();
+    if (slot == NONE) {
         return;
     }
     Pose pose = poses[slot];

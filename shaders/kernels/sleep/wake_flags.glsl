@@ -1,7 +1,13 @@
-// Sets the wake flag of a sleeping dynamic body's island, which then wakes in this step.
+// Has a sleeping island wake in this step. `island` is its bodies' entry in `islands`.
+void set_wake_flag(uint island) {
+    relaxed_store(wake_flags[island - 1u], control.attempt);
+    relaxed_store(control.has_wake_flags, 1u);
+}
+
+// Sets the wake flag of a body's island, if the body is dynamic and asleep.
 void flag_island(uint body) {
     uint island = islands[body];
-    if (island != 0u && relaxed_load(body_colours[body].taken) != NONE) {
-        relaxed_store(wake_flags[island - 1u], control.attempt);
+    if (island != 0u && body_type_of(poses[body]) == BODY_DYNAMIC) {
+        set_wake_flag(island);
     }
 }

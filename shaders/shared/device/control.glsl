@@ -3,6 +3,7 @@
 #include "shared/collision/contact.glsl"
 #include "shared/collision/pair.glsl"
 #include "shared/declare.glsl"
+#include "shared/device/activity.glsl"
 #include "shared/device/tree.glsl"
 #include "shared/solver/colours.glsl"
 #include "shared/solver/impact.glsl"
@@ -17,6 +18,8 @@ const ColliderTree COLLIDERS_FIXED = 1u;
 const StaleTrees STALE_NEITHER = 0u;
 const StaleTrees STALE_MOVING = 1u;
 const StaleTrees STALE_BOTH = 2u;
+// No scratch can be trusted, or a fixed collider has changed. Every body and collider then counts as active.
+const StaleTrees STALE_EVERYTHING = 3u;
 
 // The points of a step at which the `plan` kernel turns counts into dispatches.
 #define PlanPoint ENUM
@@ -33,6 +36,10 @@ const PlanPoint PLAN_IMPACTS = 9u;
 // Before and after the trees are built for rays.
 const PlanPoint PLAN_BEGIN_QUERY_TREES = 10u;
 const PlanPoint PLAN_END_QUERY_TREES = 11u;
+// Only in a world that tracks what is active.
+const PlanPoint PLAN_ACTIVE_COLLIDERS = 12u;
+const PlanPoint PLAN_ACTIVE_BODIES = 13u;
+const PlanPoint PLAN_WOKEN = 14u;
 
 // The stages of a pass of the solver; see `kernels/resolve/stages.glsl`.
 const uint SOLVER_STAGES = COLOURS + 2u;
@@ -61,8 +68,15 @@ const Dispatch DISPATCH_IMPACT_SEARCH = 16u;
 const Dispatch DISPATCH_FEW_IMPACTS = 17u;
 const Dispatch DISPATCH_IMPACTS = 18u;
 const Dispatch DISPATCH_LONG_QUERIES = 19u;
+// These two take all, in a world that does not track what is active.
+const Dispatch DISPATCH_ACTIVE_BODIES = 20u;
+const Dispatch DISPATCH_ACTIVE_COLLIDERS = 21u;
+// These three are empty unless the step has something for them to find.
+const Dispatch DISPATCH_SLEEPING_PAIRS = 22u;
+const Dispatch DISPATCH_DEACTIVATED_PAIRS = 23u;
+const Dispatch DISPATCH_WOKEN = 24u;
 // An entry for each of the solver's slots.
-const Dispatch DISPATCH_SOLVER = 20u;
+const Dispatch DISPATCH_SOLVER = 25u;
 // DISPATCHES_PER_TREE entries for each ColliderTree.
 const Dispatch DISPATCH_TREES = DISPATCH_SOLVER + SOLVER_STAGES;
 const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
@@ -87,22 +101,31 @@ struct Sizes {
     uint point_capacity;
     uint manifold_capacity;
     uint event_capacity;
+    // Not zero if the world has the tables for these.
+    uint tracks_activity;
+    uint has_sleeping_set;
+    // From this many colliders that are fixed or asleep, tracking is worth its dispatches.
+    uint many_idle;
+    uint unused;
 };
 
 // Up to this many constraints in a substep's impacts, one workgroup is done with them before a dispatch for each pass
 // could start. The bit says that a substep of the latest step had more.
 const uint FEW_IMPACTS = 512u;
 const uint MANY_IMPACTS = 0x80000000u;
+// These bits advise the host to track what is active, and to build the fixed BVH anew.
+const uint MANY_IDLE = 0x40000000u;
+const uint MANY_LINGERING = 0x20000000u;
 
 // What the host reads after every frame.
 struct Report {
     // Not zero once a step has cancelled itself: its place in its frame.
     uint halted_at;
-    // As of the last step that ran.
+    // As of the last step that ran, but for those in the sleeping set.
     ContactCounts kept;
-    // Of the latest step, as far as it got.
+    // Of the latest step, as far as it got. Once it has been accepted or cancelled, they include that set's.
     ContactCounts wanted;
-    // The contacts that touch, with MANY_IMPACTS.
+    // The contacts that touch, with the three bits above.
     uint touching;
     // Raw events: those written since the frame began, those of them from before the latest step, and the
     // room that the latest step asked for.
@@ -113,6 +136,24 @@ struct Report {
 
 struct Control {
     Report report;
+    SleepingCounts sleeping;
+    // The sleeping contacts that touch, and those that are reported.
+    uint sleeping_touches;
+    uint sleeping_reporters;
+    // Not zero if this step compacts the sleeping set.
+    uint compacts;
+    ContactCounts deactivated;
+    uint old_pairs;
+    uint active_bodies;
+    uint active_colliders;
+    // Counted only until the world tracks what is active.
+    uint sleeping_colliders;
+    // The inactive colliders in the moving BVH, summed over the steps since the fixed one was built.
+    uint lingered;
+    // Not zero if this step began by activating a collider, has set a wake flag, and has woken an inactive body.
+    uint has_activated;
+    uint has_wake_flags;
+    uint has_woken;
     // By ColliderTree.
     uint leaves[2];
     uint long_queries;

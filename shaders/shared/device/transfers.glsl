@@ -27,7 +27,8 @@ struct ChangeCounts {
     uint joints;
 };
 
-// Not zero for a body or a joint that a step has changed since `gather_changes` last took it.
+// Not zero for a body or a joint that a step has changed, or a body that has been edited, since
+// `gather_changes` last took it.
 TABLE(uint, unread_bodies, PER_BODY, RESIDENT)
 TABLE(uint, unread_joints, PER_JOINT, RESIDENT)
 

@@ -12,6 +12,9 @@ const TRAILING_DISPATCHES: usize = 200;
 /// Until a submission has been timed, one may take this many times less than the most work.
 const UNTIMED_CAUTION: u64 = 16;
 
+/// A frame may take this many steps however much work they are, so that no rate that a game can keep up is refused.
+const ASSURED_FRAME_STEPS: u32 = 4;
+
 /// Who the recording is for.
 #[derive(Clone, Copy)]
 pub enum Budget {
@@ -55,6 +58,8 @@ pub struct Reached {
 /// The limits of one recording. It always takes at least one stretch of a step, with the edits before it.
 pub struct Allowance {
     pub steps: u32,
+    /// The steps that `work` does not limit.
+    assured_steps: u32,
     work: u64,
     dispatches: usize,
     /// The latest point at which the recording may end.
@@ -63,11 +68,19 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn new(budget: Budget, deferred_steps: u32, pace: Pace, tuning: &Tuning) -> Self {
-        let (steps, work) = match budget {
-            Budget::Blocking => (u32::MAX, pace.blocking_work(tuning)),
-            Budget::Frame { steps } => (steps.saturating_add(deferred_steps), tuning.submission_work),
+        let (steps, assured_steps, work) = match budget {
+            Budget::Blocking => (u32::MAX, 0, pace.blocking_work(tuning)),
+            Budget::Frame { steps } => {
+                (steps.saturating_add(deferred_steps), ASSURED_FRAME_STEPS, tuning.submission_work)
+            }
         };
-        Self { steps, work, dispatches: tuning.submission_dispatches.saturating_sub(TRAILING_DISPATCHES), stop: None }
+        Self {
+            steps,
+            assured_steps,
+            work,
+            dispatches: tuning.submission_dispatches.saturating_sub(TRAILING_DISPATCHES),
+            stop: None,
+        }
     }
 
     pub fn allow_stop(&mut self, recorder: &Recorder, reached: Reached) {
@@ -76,7 +89,9 @@ impl Allowance {
 
     /// If the recording has grown too large, cuts it back to the latest stop, and returns true.
     pub fn cut_back(&self, recorder: &mut Recorder, reached: &mut Reached) -> bool {
-        let is_over = reached.work > self.work || recorder.dispatches() > self.dispatches;
+        let begun_steps = reached.steps + u32::from(reached.cursor.stretch > 0);
+        let is_over =
+            (reached.work > self.work && begun_steps > self.assured_steps) || recorder.dispatches() > self.dispatches;
         let Some((checkpoint, earlier)) = self.stop.filter(|_| is_over) else { return false };
         recorder.rewind(checkpoint);
         *reached = earlier;

@@ -15,7 +15,7 @@ pub use recording::Work;
 
 use super::journal::Journal;
 use crate::gpu::Storage;
-use crate::physics::{ContactCounts, RawEvent, Report, StaleTrees, Table};
+use crate::physics::{ContactCounts, RawEvent, Report, SleepingCounts, StaleTrees, Table};
 use crate::state::{MAX_STRETCHES, State, TooManyPairs};
 use crate::vulkan::SharedBuffer;
 
@@ -86,6 +86,9 @@ pub struct DeviceResidency {
     needed_events: u32,
     /// As of the latest completed frame.
     report: Report,
+    sleeping: SleepingCounts,
+    /// Counts the times that the fixed tree was found to be worth building. Earlier frames' advice is then stale.
+    fixed_tree_requests: u64,
     pace: Pace,
 }
 
@@ -93,6 +96,7 @@ pub struct DeviceResidency {
 pub struct Pending {
     before: Position,
     halts: u64,
+    fixed_tree_requests: u64,
     /// Whether it lets a halted device go on.
     resumes: bool,
     /// Where the recording after it starts.
@@ -128,10 +132,12 @@ impl DeviceResidency {
             halts: 0,
             is_halted: false,
             is_recalled: false,
-            stale: StaleTrees::Both,
+            stale: StaleTrees::Everything,
             needed,
             needed_events: 0,
             report,
+            sleeping: Zeroable::zeroed(),
+            fixed_tree_requests: 0,
             pace: Pace::default(),
         }
     }
@@ -168,6 +174,11 @@ impl DeviceResidency {
         &self.report
     }
 
+    /// All pairs and contacts, sleeping or not, as of the latest completed frame.
+    pub fn contact_counts(&self) -> ContactCounts {
+        self.report.kept.plus(self.sleeping.held)
+    }
+
     pub fn cursor(&self) -> u64 {
         self.position.cursor.entry
     }
@@ -200,14 +211,19 @@ impl DeviceResidency {
 
     /// Recordings must come here in their order. Confirms in the journal what ran.
     pub fn complete(&mut self, pending: Pending, journal: &mut Journal) -> Outcome {
-        let Pending { before, halts, end, events, mut readback, .. } = pending;
+        let Pending { before, halts, fixed_tree_requests, end, events, mut readback, .. } = pending;
         let report = readback.open();
         self.report = report;
+        self.sleeping = readback.sleeping();
         let mut outcome = Outcome { refused: None, overflowed: false, events: Vec::new(), readback };
         if halts != self.halts || end == before.cursor {
             return outcome;
         }
 
+        if report.had_many_lingering() && fixed_tree_requests == self.fixed_tree_requests {
+            self.fixed_tree_requests += 1;
+            self.stale = self.stale.max(StaleTrees::Both);
+        }
         if let Some(events) = events {
             outcome.events = events.read(report.event_count() as usize).to_vec();
         }
@@ -234,7 +250,7 @@ impl DeviceResidency {
         self.halts += 1;
         self.is_halted = true;
         self.start_again(journal);
-        self.stale = StaleTrees::Both;
+        self.stale = StaleTrees::Everything;
         refused
     }
 
@@ -254,6 +270,6 @@ impl DeviceResidency {
         let cursor = if pending.halts == self.halts { pending.before.cursor } else { self.position.cursor };
         self.position = Position { cursor, ..pending.before };
         self.is_halted |= pending.resumes;
-        self.stale = StaleTrees::Both;
+        self.stale = StaleTrees::Everything;
     }
 }

@@ -1,13 +1,17 @@
 //! What a recording brings back from the device.
 
+use std::mem::offset_of;
 use std::ops::Range;
+
+use bytemuck::Zeroable;
 
 use crate::Result;
 use crate::gpu::rigid::RayBatch;
 use crate::gpu::{self, Changed, Changes, Download, Storage};
 use crate::kinds::Kinds;
 use crate::physics::{
-    BodyMotion, ContactCache, ContactCounts, HostTables, Lengths, Per, PhysicsRayHit, Report, Statistics, Table,
+    BodyMotion, ContactCache, ContactCounts, Control, HostTables, Lengths, Per, PhysicsRayHit, Report, SleepingCounts,
+    Statistics, Table,
 };
 use crate::state::State;
 use crate::vulkan::{Recorder, SharedBuffer};
@@ -44,6 +48,8 @@ impl<'a> ReadRequest<'a> {
 /// Buffers that the host may read once their frame has completed.
 pub struct Readback {
     report: SharedBuffer,
+    /// The counts of the sleeping set, if the world has one.
+    sleeping: Option<SharedBuffer>,
     /// The lengths of the tables that the host decides.
     lengths: Lengths,
     room: ContactCounts,
@@ -67,19 +73,22 @@ fn with_contacts(mut lengths: Lengths, counts: ContactCounts) -> Lengths {
 }
 
 impl Readback {
-    /// Unless the numbers of contacts are `known`, all that there is room for come back.
+    /// Unless the numbers of contacts that are kept and the ends of the sleeping set are `known`, all that there is
+    /// room for come back.
     pub fn record(
         recorder: &mut Recorder,
         storage: &Storage,
         kinds: &Kinds,
         request: &ReadRequest,
-        known: Option<ContactCounts>,
+        known: Option<[ContactCounts; 2]>,
         ray_hits: Option<SharedBuffer>,
     ) -> Result<Self> {
         let room = &storage.capacities;
         let room =
             ContactCounts { pairs: room[Per::Pair], points: room[Per::PointContact], manifolds: room[Per::Manifold] };
-        let lengths = with_contacts(storage.lengths, known.unwrap_or(room));
+        let [kept, sleeping_ends] = known.unwrap_or([room; 2]);
+        let lengths = with_contacts(storage.lengths, kept);
+        let sleeping_set = gpu::sleeping_records(sleeping_ends).into_iter().filter(|_| storage.has_sleeping_set());
         let whole = |table: Table| (table, 0..lengths[table.info().per]);
 
         let slots: Vec<u32> = request.bodies.iter().copied().filter(|slot| *slot < lengths[Per::Body]).collect();
@@ -92,14 +101,23 @@ impl Readback {
 
         let parts = request.extent.map(|extent| match extent {
             Extent::Motions => Vec::new(),
-            Extent::Contacts => ContactCache::TABLES.iter().copied().filter(holds_contacts).map(whole).collect(),
+            Extent::Contacts => {
+                ContactCache::TABLES.iter().copied().filter(holds_contacts).map(whole).chain(sleeping_set).collect()
+            }
             Extent::Records(records) => records.to_vec(),
-            Extent::Everything | Extent::Handover => State::tables().map(whole).collect(),
+            Extent::Everything | Extent::Handover => State::tables().map(whole).chain(sleeping_set).collect(),
         });
         // A state that is handed over replaces the mirror's, and must need no kernel that could be refused.
         let reads_changes = request.extent.is_some_and(|extent| extent != Extent::Handover);
+        let first = offset_of!(Control, sleeping) as u64;
+        let sleeping_counts = first..first + size_of::<SleepingCounts>() as u64;
+        let control = storage.get(Table::Control);
         Ok(Self {
-            report: recorder.download(storage.get(Table::Control), size_of::<Report>() as u64)?,
+            sleeping: storage
+                .has_sleeping_set()
+                .then(|| recorder.download_range(control, sleeping_counts))
+                .transpose()?,
+            report: recorder.download(control, size_of::<Report>() as u64)?,
             lengths,
             room,
             state: parts.map(|parts| download(recorder, storage, parts.into_iter())).transpose()?,
@@ -119,18 +137,24 @@ impl Readback {
 
     /// Whether all that it counts could have fitted.
     pub fn is_sound(&self) -> bool {
-        let counts = self.report().kept;
-        counts.pairs <= self.room.pairs
-            && counts.points <= self.room.points
-            && counts.manifolds <= self.room.manifolds
+        let SleepingCounts { held, ends } = self.sleeping();
+        [self.report().kept, held, ends].iter().all(|counts| counts.fits(self.room))
             && self.changes.iter().all(Changes::is_sound)
+    }
+
+    pub fn sleeping(&self) -> SleepingCounts {
+        self.sleeping.as_ref().map_or_else(Zeroable::zeroed, |counts| counts.read(1)[0])
     }
 
     /// Reads the report, and drops the records past the contacts that it counts.
     pub fn open(&mut self) -> Report {
         let report = self.report();
+        let mut lengths = with_contacts(self.lengths, report.kept);
+        for (table, records) in gpu::sleeping_records(self.sleeping().ends) {
+            lengths[table.info().per] = records.end;
+        }
         if let Some(state) = &mut self.state {
-            state.truncate(&with_contacts(self.lengths, report.kept));
+            state.truncate(&lengths);
         }
         report
     }

@@ -41,7 +41,7 @@ impl DeviceResidency {
         self.try_record(recorder, kinds, work, read).inspect_err(|_| {
             self.position = before;
             self.is_halted = was_halted;
-            self.stale = StaleTrees::Both;
+            self.stale = StaleTrees::Everything;
         })
     }
 
@@ -75,11 +75,12 @@ impl DeviceResidency {
             None
         };
 
-        let known = read.is_idle.then_some(self.report.kept);
+        let known = read.is_idle.then_some([self.report.kept, self.sleeping.ends]);
         let readback = Readback::record(recorder, self.storage(), kinds, &read, known, ray_hits)?;
         Ok(Pending {
             before,
             halts: self.halts,
+            fixed_tree_requests: self.fixed_tree_requests,
             resumes,
             end: self.position.cursor,
             work: recorded_work,
@@ -90,10 +91,16 @@ impl DeviceResidency {
 
     fn make_room(&mut self, recorder: &mut Recorder, Work { counts, journal, .. }: &Work) -> Result<()> {
         let storage = &mut self.position.storage;
-        let capacities = gpu::grown_capacities(storage.capacities, recorder.device(), counts, self.needed);
+        let capacities = gpu::grown_capacities(
+            storage.capacities,
+            recorder.device(),
+            counts,
+            self.needed,
+            self.report.had_many_idle(),
+        );
         if capacities != storage.capacities || !storage.is_allocated() {
             // Other kinds search both trees even in a step in which nothing has moved.
-            self.stale = StaleTrees::Both;
+            self.stale = StaleTrees::Everything;
             self.position.has_new_trees = true;
             *storage = storage.resized(recorder, capacities)?;
         }
@@ -119,6 +126,7 @@ impl DeviceResidency {
 
     fn bind(&self, recorder: &mut Recorder, event_capacity: u32) {
         let Storage { lengths, capacities, .. } = self.storage();
+        let least_idle = recorder.device().tuning().least_idle;
         let sizes = Sizes {
             body_slots: lengths[Per::Body],
             collider_slots: lengths[Per::Collider],
@@ -128,6 +136,10 @@ impl DeviceResidency {
             point_capacity: capacities[Per::PointContact],
             manifold_capacity: capacities[Per::Manifold],
             event_capacity,
+            tracks_activity: self.storage().tracks_activity().into(),
+            has_sleeping_set: self.storage().has_sleeping_set().into(),
+            many_idle: if least_idle == 0 { 0 } else { least_idle.max(lengths[Per::Collider] / 4) },
+            unused: 0,
         };
         self.storage().bind(recorder);
         self.storage().set_sizes(recorder, &sizes);
@@ -136,7 +148,7 @@ impl DeviceResidency {
     /// The work of one substep, in bodies that would cost as much.
     fn substep_work(&self, work: &Work) -> u64 {
         let lengths = [Per::Body, Per::Collider, Per::Joint].map(|per| self.storage().lengths[per]);
-        let rigid = lengths.into_iter().fold(self.report.kept.pairs / PAIRS_PER_BODY, u32::max);
+        let rigid = lengths.into_iter().fold(self.contact_counts().pairs / PAIRS_PER_BODY, u32::max);
         (u64::from(rigid) + u64::from(work.kind_work)).max(1)
     }
 
@@ -161,7 +173,7 @@ impl DeviceResidency {
                 Entry::Edits(batch) => {
                     gpu::record_batch(recorder, storage, batch)?;
                     if batch.touches_fixed {
-                        reached.stale = StaleTrees::Both;
+                        reached.stale = StaleTrees::Everything;
                     }
                 }
                 Entry::Step(_) if reached.steps == allowance.steps => break,
@@ -233,7 +245,7 @@ impl DeviceResidency {
         }
         // The moving tree is then no longer the last step's.
         self.stale = self.stale.max(StaleTrees::Moving);
-        let stale = if std::mem::take(&mut self.position.has_new_trees) { StaleTrees::Both } else { self.stale };
+        let stale = if std::mem::take(&mut self.position.has_new_trees) { StaleTrees::Everything } else { self.stale };
         rigid::cast_rays(recorder, self.storage(), stale, batch)
     }
 }

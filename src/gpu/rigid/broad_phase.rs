@@ -2,12 +2,15 @@
 
 use std::mem::offset_of;
 
+use super::activity;
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::kernels;
 use crate::gpu::sort::Planned;
 use crate::gpu::tree::{Items, Tree};
-use crate::physics::{ColliderTree, Control, DISPATCHES_PER_TREE, Dispatch, PlanPoint, StaleTrees, Table};
+use crate::physics::{
+    ColliderTree, Control, DISPATCHES_PER_TREE, Dispatch, PlanPoint, SortDispatch, StaleTrees, Table,
+};
 
 /// The tables that belong to one of the two trees.
 struct TreeTables {
@@ -29,11 +32,13 @@ fn tables_of(tree: ColliderTree) -> TreeTables {
 }
 
 fn is_rebuilt(stepper: &Stepper, tree: ColliderTree) -> bool {
-    tree == ColliderTree::Moving || stepper.stale == StaleTrees::Both
+    tree == ColliderTree::Moving || stepper.stale >= StaleTrees::Both
 }
 
 pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
-    stepper.dispatch(kernels::UpdateFatAabbs, Dispatch::Colliders)?;
+    activity::list_colliders(stepper)?;
+    let builds_fixed = is_rebuilt(stepper, ColliderTree::Fixed);
+    stepper.dispatch(kernels::UpdateFatAabbs { builds_fixed }, Dispatch::ActiveColliders)?;
     stepper.plan(PlanPoint::Trees)?;
     let storage = stepper.storage;
     for tree in ColliderTree::ALL {
@@ -54,6 +59,9 @@ pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
             first_dispatch: Dispatch::Trees.word() + tree.word() * DISPATCHES_PER_TREE,
         };
         tables.tree.build(stepper.recorder, storage, &items, &planned)?;
+        if tree == ColliderTree::Fixed && storage.tracks_activity() {
+            stepper.recorder.dispatch(kernels::NumberLeaves, planned.size(SortDispatch::Items.word()))?;
+        }
     }
     Ok(())
 }

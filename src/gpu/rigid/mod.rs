@@ -1,5 +1,6 @@
 //! The rigid bodies' phases, as lists of dispatches.
 
+mod activity;
 mod broad_phase;
 mod impacts;
 mod narrow_phase;
@@ -13,7 +14,7 @@ pub use scale::Scale;
 pub use stepper::Stepper;
 
 use super::kernels;
-use crate::physics::{Dispatch, PlanPoint, StepFlags, Table};
+use crate::physics::{Dispatch, PlanPoint, StaleTrees, StepFlags, Table};
 use crate::state::Phase;
 use crate::{Result, Stage};
 
@@ -23,19 +24,18 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::Begin => begin(stepper),
         Phase::BroadPhase => broad_phase::find_pairs(stepper),
         Phase::NarrowPhase => narrow_phase::update_contacts(stepper),
-        // One kernel wakes the bodies and starts their first substep.
-        Phase::Wake => {
-            stepper.dispatch(kernels::BeginBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::Bodies)
-        }
+        Phase::Wake => wake(stepper),
         Phase::IntegrateVelocities { substep: 0 } => Ok(()),
         Phase::BurySeams => narrow_phase::bury_seams(stepper),
         Phase::Colour => resolve::colour(stepper),
-        Phase::IntegrateVelocities { .. } => stepper.dispatch(kernels::IntegrateVelocities, Dispatch::Bodies),
+        Phase::IntegrateVelocities { .. } => stepper.dispatch(kernels::IntegrateVelocities, Dispatch::ActiveBodies),
         Phase::Prepare => resolve::prepare(stepper),
         Phase::Impacts => impacts::resolve(stepper),
         Phase::Solve(pass) => resolve::solve(stepper, pass),
-        Phase::IntegratePositions => stepper
-            .dispatch(kernels::IntegratePositions { has_impacts: stepper.counts.may_have_impacts() }, Dispatch::Bodies),
+        Phase::IntegratePositions => stepper.dispatch(
+            kernels::IntegratePositions { has_impacts: stepper.counts.may_have_impacts() },
+            Dispatch::ActiveBodies,
+        ),
         Phase::StoreImpulses => store_contacts_and_pairs(stepper),
         Phase::FinishBodies => finish_bodies(stepper),
         // A joint's impulses are stored here too, since it must stay whole until the bodies are finished.
@@ -50,8 +50,19 @@ fn begin(stepper: &mut Stepper) -> Result<()> {
     stepper.recorder.set_common_constants(bytemuck::must_cast(stepper.tick.step));
     stepper.recorder.bind(Table::Wrenches, stepper.forces.map_or(stepper.storage.placeholder(), |(buffer, _)| buffer));
     stepper.plan(PlanPoint::Begin)?;
-    let may_have_seams = stepper.counts.may_have_seams();
-    stepper.dispatch(kernels::ReadyBodies { wrench_slots: stepper.wrench_slots(), may_have_seams }, Dispatch::Bodies)
+    let ready = kernels::ReadyBodies {
+        wrench_slots: stepper.wrench_slots(),
+        may_have_seams: stepper.counts.may_have_seams(),
+        activates_all: stepper.stale == StaleTrees::Everything,
+    };
+    stepper.dispatch(ready, Dispatch::Bodies)
+}
+
+fn wake(stepper: &mut Stepper) -> Result<()> {
+    activity::list_bodies(stepper)?;
+    // One kernel wakes the bodies and starts their first substep.
+    stepper.dispatch(kernels::BeginBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::ActiveBodies)?;
+    activity::activate_woken(stepper)
 }
 
 fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {
@@ -61,19 +72,21 @@ fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {
 }
 
 fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
-    stepper.dispatch(kernels::FinishBodies, Dispatch::Bodies)?;
+    stepper.dispatch(kernels::FinishBodies, Dispatch::ActiveBodies)?;
     if stepper.steps_with(StepFlags::CONTINUOUS) {
-        stepper
-            .dispatch(kernels::SweepColliders { has_meshes: stepper.counts.largest_mesh > 0 }, Dispatch::Colliders)?;
-        stepper.dispatch(kernels::StopBodies, Dispatch::Bodies)?;
+        stepper.dispatch(
+            kernels::SweepColliders { has_meshes: stepper.counts.largest_mesh > 0 },
+            Dispatch::ActiveColliders,
+        )?;
+        stepper.dispatch(kernels::StopBodies, Dispatch::ActiveBodies)?;
     }
     Ok(())
 }
 
 fn put_islands_to_sleep(stepper: &mut Stepper, span: f32) -> Result<()> {
-    stepper.dispatch(kernels::UpdateSleepTimers { span }, Dispatch::Bodies)?;
+    stepper.dispatch(kernels::UpdateSleepTimers { span }, Dispatch::ActiveBodies)?;
     stepper.dispatch(kernels::LinkIslands, Dispatch::Constraints)?;
-    stepper.dispatch(kernels::FallAsleep, Dispatch::Bodies)
+    stepper.dispatch(kernels::FallAsleep, Dispatch::ActiveBodies)
 }
 
 fn report_touches(stepper: &mut Stepper) -> Result<()> {

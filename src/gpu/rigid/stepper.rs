@@ -47,7 +47,7 @@ impl Stepper<'_, '_> {
         let has_restitution = self.counts.has_restitution;
         let slots = self.scale.solver_slots();
         let plan = kernels::Plan { point, place: self.place, stale: self.stale, mesh_groups, has_restitution, slots };
-        self.recorder.dispatch(KernelCall::from(plan).writing_dispatches(), items(1))
+        self.recorder.dispatch(plan, items(1))
     }
 
     pub(super) fn dispatch(&mut self, kernel: impl Into<KernelCall>, size: Dispatch) -> Result<()> {

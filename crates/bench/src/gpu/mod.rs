@@ -1,14 +1,17 @@
 //! The GPU benchmark.
 
 mod copy_rate;
+mod edits;
+mod sleeping;
 pub mod traffic;
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use scenes::{DT, Scene};
+use scenes::{DT, Layout, Scene, ShapeDef};
 use viewer::renderer::{Context, Setup};
+use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
 
 const STEPS_PER_BATCH: u32 = 20;
@@ -51,14 +54,29 @@ pub fn run() -> Result<()> {
 
     let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
     for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {
-        for scene in [Scene::SpherePile, Scene::BoxPile] {
-            if let Err(error) = measure_pile(&gpu, scene, bodies, options.steps, copy_rate) {
+        for (scene, layout) in piles(bodies) {
+            if let Err(error) = measure_pile(&gpu, scene, &layout, options.steps, copy_rate) {
                 println!("{scene} {bodies}: {error}");
             }
         }
     }
+    if let Err(error) = sleeping::measure(&gpu, most) {
+        println!("many_pyramids {most}: {error}");
+    }
+    edits::measure(&context, &gpu, most.min(100_000))?;
     let particles = options.particles.unwrap_or(if gpu.is_software() { 100_000 } else { 10_000_000 });
     measure_particles(&gpu, particles, options.steps.max(1), copy_rate)
+}
+
+/// Cubes are the best case, since their inertia is the same about every axis. Bricks have three different sides.
+fn piles(bodies: u32) -> [(&'static str, Layout); 3] {
+    let mut bricks = Scene::BoxPile.layout(bodies);
+    bricks.dynamic.iter_mut().for_each(|brick| brick.shape = ShapeDef::Cuboid(Vec3::new(0.7, 0.3, 0.4)));
+    [
+        ("sphere_pile", Scene::SpherePile.layout(bodies)),
+        ("box_pile", Scene::BoxPile.layout(bodies)),
+        ("brick_pile", bricks),
+    ]
 }
 
 fn measure_particles(gpu: &GpuPhysics, count: u32, steps: u32, copy_rate: f64) -> Result<()> {
@@ -79,10 +97,10 @@ fn measure_particles(gpu: &GpuPhysics, count: u32, steps: u32, copy_rate: f64) -
     Ok(())
 }
 
-fn measure_pile(gpu: &GpuPhysics, scene: Scene, bodies: u32, steps: u32, copy_rate: f64) -> Result<()> {
+fn measure_pile(gpu: &GpuPhysics, scene: &str, layout: &Layout, steps: u32, copy_rate: f64) -> Result<()> {
     const PATIENCE: Duration = Duration::from_secs(25);
     let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
-    scene.layout(bodies).add_to(&mut world)?;
+    let bodies = layout.add_to(&mut world)?.len() as u32;
     // Uploads the world.
     world.step(DT)?;
 

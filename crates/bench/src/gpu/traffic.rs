@@ -26,8 +26,8 @@ fn rates(stage: Stage) -> [u64; 4] {
         Stage::BroadPhase => {
             let bounds = (LARGE + 4 * SMALL + TINY) + (LARGE + 2 * SMALL + 4 * WORD);
             let sort = (SMALL + 3 * WORD) + 4 * 6 * WORD;
-            let tree = (2 * SMALL + 5 * WORD) + SMALL + (2 * SMALL + 2 * WORD);
-            let search = 2 * SMALL + SMALL + (2 * SMALL + WORD);
+            let tree = (2 * SMALL + 5 * WORD) + (2 * SMALL + 2 * WORD);
+            let search = 2 * SMALL + (2 * SMALL + WORD);
             let listing = 2 * (SMALL + 3 * WORD) + 2 * WORD + (2 * SMALL + WORD);
             [bounds + sort + tree + search + listing, 5 * TINY + WORD, 0, 0]
         }
@@ -46,7 +46,7 @@ fn rates(stage: Stage) -> [u64; 4] {
         }
         Stage::Integrate => {
             let begin = (2 * SMALL + LARGE) + 5 * SMALL;
-            let finish = 4 * SMALL + 3 * SMALL;
+            let finish = 4 * SMALL + 3 * SMALL + WORD;
             let ready = SMALL + 3 * WORD;
             let stop = 2 * LARGE + SMALL + TINY + 2 * WORD;
             [ready + stop + begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]

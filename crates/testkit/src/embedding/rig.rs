@@ -60,8 +60,14 @@ impl Rig {
     pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
         device::fail_on_validation_messages();
         let context = Context::new(Setup { validation: true, ..Setup::default() }).unwrap();
+        // Where bodies sleep, the steps track what is active, as those of large worlds do.
+        let sleeps = World::cpu(config.clone()).unwrap().sleeping();
         // SAFETY: see the order of the fields.
-        let gpu = device::tuned(|_| (), || unsafe { context.physics(gpu_config) }).unwrap();
+        let gpu = device::tuned(
+            move |tuning| tuning.least_idle *= u32::from(!sleeps),
+            || unsafe { context.physics(gpu_config) },
+        )
+        .unwrap();
         Self::on(context, gpu, config)
     }
 
@@ -144,7 +150,8 @@ impl Rig {
         let mut undrawn = None;
         for number in 1..=count + 1 {
             let [stepping, publishing, drawing] = [(); 3].map(|()| objects.command_buffer(*queue_family).unwrap());
-            // SAFETY: all goes to one queue, each frame's parts in their order, and is waited for before it is completed.
+            // SAFETY: all goes to one queue, each frame's parts in their order, and is waited for before it is
+            // completed.
             unsafe {
                 for commands in [stepping, publishing, drawing] {
                     device.begin_command_buffer(commands, &Default::default()).unwrap();
