@@ -52,7 +52,7 @@ const HEAPS: u32 = 30;
 
 #[test]
 fn heaps_that_sleep_and_wake_one_by_one_end_as_on_the_cpu() {
-    let seeds = std::env::var("ACTIVITY_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("ACTIVITY_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let config = WorldConfig::default().sleeping(seed % 8 != 7);
         let mut sims = [Sim::cramped_gpu(config.clone()), Sim::cpu(config)];

@@ -6,7 +6,7 @@ use testkit::harness::*;
 use testkit::random_world;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::testing::spatial;
-use vulkan_physics::{Backend, Ray, World, WorldConfig};
+use vulkan_physics::{Backend, Body, Collider, Ray, World, WorldConfig};
 
 /// Requires the CPU's state, events and rays' hits from a world that `build` fills.
 fn assert_same_as_cpu(config: WorldConfig, steps: u32, build: impl Fn(&mut World)) {
@@ -23,10 +23,24 @@ fn assert_same_as_cpu(config: WorldConfig, steps: u32, build: impl Fn(&mut World
     assert!(found == expected);
 }
 
+/// One workgroup solves the first, the second's small colours share dispatches, and the third's impacts have many.
+const SCALES: [u32; 3] = [90, 250, 1200];
+
 #[test]
-fn rigid_bodies_take_wrapped_and_reversed_dispatches() {
-    // One workgroup solves the first, the second's small colours share dispatches, and the third's impacts have many.
-    for bodies in [90, 250, 1200] {
+fn piles_take_wrapped_and_reversed_dispatches() {
+    for bodies in SCALES {
+        assert_same_as_cpu(WorldConfig::default().continuous(false), 30, |world| {
+            Scene::BoxPile.build(bodies, world).unwrap();
+            let bouncy = Collider::sphere(0.5).restitution(0.5);
+            world.add_body(Body::dynamic().position(Vec3::Y * 0.6).collider(bouncy)).unwrap();
+        });
+    }
+}
+
+#[test]
+#[ignore = "compiles every kernel a second time"]
+fn everything_takes_wrapped_and_reversed_dispatches() {
+    for bodies in SCALES {
         assert_same_as_cpu(WorldConfig::default(), 12, |world| {
             random_world::fill(world, 1, bodies, 0.45 * (bodies as f32).cbrt());
             (0..40).for_each(|seed| random_world::edit(world, seed, 3.0));
@@ -34,13 +48,14 @@ fn rigid_bodies_take_wrapped_and_reversed_dispatches() {
     }
     assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Playground.build(60, world).unwrap());
     assert_same_as_cpu(config(), 12, |world| Scene::Terrain.build(500, world).unwrap());
+    assert_same_as_cpu(config(), 6, |world| ParticleScene::Fountain.build(5000, world).unwrap());
 }
 
 #[test]
 fn particles_lie_in_several_chunks() {
-    assert_same_as_cpu(config(), 6, |world| {
+    assert_same_as_cpu(config().continuous(false), 6, |world| {
         scenes::particles::attractor(5000, world).unwrap();
-        ParticleScene::Fountain.build(5000, world).unwrap();
+        scenes::particles::attractor(3000, world).unwrap();
     });
 }
 

@@ -47,10 +47,11 @@ pub fn run() -> Result<()> {
     );
     if gpu.is_software() {
         println!("This is a software driver: its times say nothing about a GPU.");
+    } else {
+        let start = Instant::now();
+        gpu.compile_pipelines()?;
+        println!("compiled every pipeline in {:.1} s", start.elapsed().as_secs_f64());
     }
-    let start = Instant::now();
-    gpu.compile_pipelines()?;
-    println!("compiled every pipeline in {:.1} s", start.elapsed().as_secs_f64());
 
     let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
     for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {
@@ -101,7 +102,7 @@ fn measure_pile(gpu: &GpuPhysics, scene: &str, layout: &Layout, steps: u32, copy
     const PATIENCE: Duration = Duration::from_secs(25);
     let mut world = World::with_gpu(scenes::config(), gpu.clone())?;
     let bodies = layout.add_to(&mut world)?.len() as u32;
-    // Uploads the world.
+    // Uploads the world, and on a software driver compiles the kernels.
     world.step(DT)?;
 
     let start = Instant::now();
