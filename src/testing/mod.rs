@@ -7,6 +7,7 @@ mod control_flow;
 mod driver;
 mod lanes;
 pub mod spatial;
+pub mod traffic;
 
 pub use broad_phase::{BroadPhase, Proxy, SPECULATIVE_DISTANCE, step_broad_phase};
 pub use control_flow::ControlFlow;
@@ -19,11 +20,6 @@ use crate::gpu::draw::Source;
 use crate::physics::{ColliderTree, Control, DirtySet, Table};
 use crate::vulkan::Usage;
 use crate::{BodyId, Error, Result, Snapshot, World};
-
-/// The size in bytes of a record of the table that the GLSL declares under this name.
-pub fn record_size(name: &str) -> Option<u64> {
-    Table::ALL.into_iter().find(|table| table.info().name == name).map(|table| table.bytes(1))
-}
 
 /// The bodies, the colliders, the leaves of the moving tree and the pairs that a world's last step worked on, if that
 /// was on a GPU and tracked what is active.

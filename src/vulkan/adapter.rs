@@ -70,6 +70,12 @@ impl Adapter {
         self.properties.device_type == vk::PhysicalDeviceType::CPU
     }
 
+    /// How many storage buffers one kernel may bind.
+    pub(crate) fn storage_buffers(&self) -> u32 {
+        let limits = &self.properties.limits;
+        limits.max_per_stage_descriptor_storage_buffers.min(limits.max_descriptor_set_storage_buffers)
+    }
+
     /// The device memory to count on. Without a budget, half is left to the renderer and to other programs.
     pub(crate) fn usable_bytes(&self) -> u64 {
         self.budget_bytes.unwrap_or(self.heap_bytes / 2)

@@ -15,7 +15,7 @@ use super::adapter::Adapter;
 use super::check::During;
 use super::faults::{self, Call};
 use super::instance::Owner;
-use super::kernel::Variant;
+use super::kernel::{MAX_BINDINGS, Variant};
 use super::pipeline_cache::PipelineCache;
 use super::pipelines::{Pipeline, Pipelines};
 use super::requirements::Requirements;
@@ -65,7 +65,7 @@ impl Device {
             requirements.check(&shared.instance, shared.physical_device, shared.queue_family)?;
             let mut adapters = vec![Adapter::read(&shared.instance, shared.physical_device)];
             faults::disguise(&mut adapters);
-            Self::new(shared, adapters.swap_remove(0), requirements, options, None)
+            Self::new(shared, adapters.swap_remove(0), options, None)
         }
     }
 
@@ -74,7 +74,6 @@ impl Device {
     pub(super) unsafe fn new(
         shared: SharedDevice,
         adapter: Adapter,
-        requirements: &Requirements,
         options: &DeviceOptions,
         owner: Option<Owner>,
     ) -> Result<Self> {
@@ -99,7 +98,7 @@ impl Device {
                 .then(|| u64::MAX >> (64 - timestamp_bits.min(64))),
             allocator,
             pipelines: Pipelines::new(&adapter, cache, options.pipeline_flags),
-            buffers_per_set: requirements.storage_buffers,
+            buffers_per_set: adapter.storage_buffers().min(MAX_BINDINGS),
             debug_utils: shared.debug_names.then(|| ash::ext::debug_utils::Device::new(&instance, &vulkan)),
             adapter,
             vulkan,

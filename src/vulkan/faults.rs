@@ -2,6 +2,7 @@
 //! `testing`.
 
 use super::adapter::Adapter;
+use super::meter::Meter;
 use crate::Result;
 
 /// A kind of call that can fail.
@@ -40,6 +41,8 @@ pub struct Seams {
     pub disguise: Option<Box<dyn Fn(&mut Vec<Adapter>)>>,
     /// The kernel that the driver compiles wrongly.
     pub miscompiled: Option<&'static str>,
+    /// Meters every kernel, for the whole life of a device.
+    pub(crate) meter: Option<Meter>,
 }
 
 thread_local! {
@@ -69,4 +72,8 @@ pub fn miscompile(kernel: &str, spirv: &mut [u32]) {
     if consult(|seams| seams.miscompiled) == Some(kernel) {
         spirv.iter_mut().filter(|word| **word == ADD).for_each(|word| *word = SUBTRACT);
     }
+}
+
+pub fn with_meter<T>(action: impl FnOnce(&mut Meter) -> T) -> Option<T> {
+    consult(|seams| seams.meter.as_mut().map(action))
 }

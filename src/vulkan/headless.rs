@@ -63,6 +63,6 @@ pub fn open_headless(
         let device = owner.device.insert(owner.instance.create_device(handle, &info, None).during("vkCreateDevice")?);
         let queue = device.get_device_queue(family, 0);
         let shared = SharedDevice::new(&owner.instance, requirements.api_version, handle, device, family, queue);
-        Device::new(shared.debug_names(options.validation), adapter, requirements, options, Some(owner)).map(Some)
+        Device::new(shared.debug_names(options.validation), adapter, options, Some(owner)).map(Some)
     }
 }

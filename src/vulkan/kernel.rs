@@ -9,6 +9,8 @@ pub const PUSH_WORDS: usize = 32;
 pub const ARGUMENT_WORDS: usize = 12;
 /// The specialization constants that a kernel may have, with the ids from 1 up. The others are the device's.
 pub const OWN_CONSTANTS: usize = 4;
+/// No kernel has more storage buffers.
+pub const MAX_BINDINGS: u32 = 32;
 
 pub struct Binding {
     /// The number by which the recorder is given the buffer.

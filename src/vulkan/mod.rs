@@ -14,6 +14,7 @@ mod instance;
 mod kernel;
 pub mod loader;
 mod memory;
+pub mod meter;
 mod pipeline_cache;
 mod pipelines;
 mod recorder;

@@ -69,14 +69,18 @@ impl Pipelines {
 
     fn compile(&self, vulkan: &ash::Device, variant: &Variant, pipeline: &mut Pipeline) -> Result<()> {
         faults::before(Call::CreatePipeline)?;
-        let types = variant.code.bindings.iter().map(|binding| binding.descriptor_type);
+        let mut spirv = self.floats.declared_in(variant.code.spirv);
+        faults::miscompile(variant.code.name, &mut spirv);
+        let marks = faults::with_meter(|meter| {
+            spirv = (meter.instrument)(&spirv);
+            vk::DescriptorType::STORAGE_BUFFER
+        });
+        let types = variant.code.bindings.iter().map(|binding| binding.descriptor_type).chain(marks);
         pipeline.set_layout = create_set_layout(vulkan, types, vk::ShaderStageFlags::COMPUTE)?;
         let push =
             [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::COMPUTE).size(4 * PUSH_WORDS as u32)];
         let sets = [pipeline.set_layout];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
-        let mut spirv = self.floats.declared_in(variant.code.spirv);
-        faults::miscompile(variant.code.name, &mut spirv);
         let constants = self.constants(variant);
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();

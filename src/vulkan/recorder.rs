@@ -16,6 +16,7 @@ use super::faults::{self, SilentLoss};
 use super::frame_resources::FrameResources;
 use super::kernel::{ARGUMENT_WORDS, Binding, KernelCall, KernelCode, PUSH_WORDS, Variant, VariantKey};
 use super::memory::{Buffer, BufferPool, SharedBuffer, Sharing};
+use super::meter::{self, Reading};
 use super::pipelines::Pipeline;
 use super::set_layout::SetLayout;
 use crate::Result;
@@ -61,6 +62,10 @@ pub struct Recorder<'a> {
     push: [u32; PUSH_WORDS],
 }
 
+fn bound<'a>(buffers: &'a [Option<SharedBuffer>], binding: &Binding) -> &'a SharedBuffer {
+    buffers[binding.source].as_ref().expect("a kernel's buffers are bound")
+}
+
 impl<'a> Recorder<'a> {
     pub(super) fn new(pool: &'a mut BufferPool, resources: FrameResources, pipelines_compiled: &'a mut u64) -> Self {
         let recorded = Recorded::new(resources);
@@ -95,7 +100,32 @@ impl<'a> Recorder<'a> {
     pub fn dispatch(&mut self, call: impl Into<KernelCall>, size: Size) -> Result<()> {
         let call = call.into();
         let pipeline = self.pipeline(&call.variant)?;
+        if faults::with_meter(|_| ()).is_some() {
+            return self.dispatch_metered(call, pipeline, size);
+        }
         let set = self.kernel_set(call.variant.code, pipeline)?;
+        self.list_dispatch(call, pipeline, set, size);
+        Ok(())
+    }
+
+    fn dispatch_metered(&mut self, call: KernelCall, pipeline: Pipeline, size: Size) -> Result<()> {
+        let code = call.variant.code;
+        let starts = meter::lay_out_marks(code.bindings.iter().map(|binding| bound(&self.bound, binding)));
+        let bytes = u64::from(starts[code.bindings.len()]) * size_of::<u32>() as u64;
+        let marks = self.temporary(bytes)?;
+        self.zero_from(&marks, 0);
+        self.upload(&starts, &marks)?;
+        let own = code.bindings.iter().map(|binding| (binding.descriptor_type, bound(&self.bound, binding)));
+        let buffers: Vec<_> = own.chain([(vk::DescriptorType::STORAGE_BUFFER, &marks)]).collect();
+        let set = self.recorded.resources.descriptor_set(pipeline.set_layout, &buffers)?;
+        self.list_dispatch(call, pipeline, set, size);
+        let label = self.recorded.marks.last().copied().flatten();
+        let reading = Reading { code, label, starts, marks: self.download(&marks, bytes)? };
+        faults::with_meter(|meter| meter.readings.push(reading));
+        Ok(())
+    }
+
+    fn list_dispatch(&mut self, call: KernelCall, pipeline: Pipeline, set: vk::DescriptorSet, size: Size) {
         let groups = match size {
             Size::Groups(count) => {
                 let row = self.device().tuning().groups_per_row;
@@ -111,7 +141,6 @@ impl<'a> Recorder<'a> {
         let writes_dispatches = call.variant.code.writes_dispatches;
         self.recorded.commands.push(Command::Dispatch { pipeline, set, push, groups, writes_dispatches });
         self.dispatches += 1;
-        Ok(())
     }
 
     /// The commands from here on may write buffers that the renderer is still drawing from. Only the first call counts.
@@ -158,7 +187,7 @@ impl<'a> Recorder<'a> {
     /// A descriptor set of the bound buffers. A kernel mostly alternates among a few, so recent sets are reused.
     fn kernel_set(&mut self, code: &KernelCode, pipeline: Pipeline) -> Result<vk::DescriptorSet> {
         const RECENT_SETS: usize = 4;
-        let bound = |binding: &Binding| self.bound[binding.source].as_ref().expect("a kernel's buffers are bound");
+        let bound = |binding: &Binding| bound(&self.bound, binding);
         let handles = code.bindings.iter().map(|binding| bound(binding).handle);
         let sets = self.sets.entry(code.name).or_default();
         let mut recent = sets.iter().rev().take(RECENT_SETS);

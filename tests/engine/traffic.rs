@@ -1,51 +1,27 @@
-//! Keeps the GPU benchmark's count of bytes true to the layouts, and within its budget.
+//! The device memory that a step reads and writes, as metered kernels report it.
 
-use benchmarks::gpu::traffic;
+use benchmarks::gpu::traffic::StepTraffic;
 use scenes::{DT, Scene};
-use vulkan_physics::{Stage, World, testing};
+use vulkan_physics::{Stage, World};
 
 #[test]
-fn counted_sizes_are_those_of_the_buffers() {
-    let tiny = ["pairs", "point_normal_impulses", "point_frictions", "manifold_radii"];
-    let small = [
-        "poses",
-        "velocities",
-        "solver_motions",
-        "substep_forces",
-        "body_deltas",
-        "body_colours",
-        "fat_aabbs",
-        "moving_leaves",
-        "point_contacts",
-        "point_manifolds",
-        "point_axes",
-        "point_arms",
-        "manifold_couplings",
-    ];
-    let large = [
-        "body_properties",
-        "colliders",
-        "world_colliders",
-        "manifold_headers",
-        "manifold_origins",
-        "manifold_points",
-        "manifold_frames",
-        "manifold_anchors",
-        "manifold_solver_states",
-    ];
-    for (tables, counted) in [(&tiny[..], traffic::TINY), (&small, traffic::SMALL), (&large, traffic::LARGE)] {
-        for table in tables {
-            assert_eq!(testing::record_size(table), Some(counted), "{table}");
-        }
-    }
+fn meter_finds_the_nine_components_that_a_particle_reads_and_the_six_that_it_writes() {
+    const PARTICLES: u32 = 100 * 256;
+    let mut world = World::cpu(scenes::config().continuous(false)).unwrap();
+    scenes::particles::attractor(PARTICLES, &mut world).unwrap();
+    let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
+    let each = traffic.bytes_in(Stage::Particles) / f64::from(PARTICLES);
+    // The rest is the pages' and the system's totals.
+    assert!((60.0..61.0).contains(&each), "{}", traffic.by_kernel(PARTICLES as usize));
 }
 
 #[test]
-fn step_of_a_settled_sphere_pile_moves_under_16_kilobytes_a_body() {
+#[ignore = "compiles every kernel a second time"]
+fn step_of_a_box_pile_stays_within_its_budget_of_bytes() {
     let mut world = World::cpu(scenes::config()).unwrap();
-    let bodies = Scene::SpherePile.layout(10_000).add_to(&mut world).unwrap().len();
+    let bodies = Scene::BoxPile.layout(10_000).add_to(&mut world).unwrap().len();
     world.step_many(DT, 300).unwrap();
-    let bytes_a_body = |stage: &Stage| traffic::bytes(*stage, bodies, &world.profile()) / bodies as u64;
-    let by_stage: Vec<u64> = Stage::ALL.iter().map(bytes_a_body).collect();
-    assert!(by_stage.iter().sum::<u64>() <= 16_000, "{by_stage:?}");
+    let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
+    let each = traffic.bytes() / bodies as f64;
+    assert!(each <= 10_000.0, "{each:.0} bytes a body, with {:?}\n{}", world.profile(), traffic.by_kernel(bodies));
 }

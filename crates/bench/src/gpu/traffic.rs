@@ -1,62 +1,91 @@
-//! The device memory that a step reads and writes, counted from the layouts.
+//! The device memory that a step reads and writes, as the kernels themselves report it.
 //!
-//! Each dispatch is charged once for each record that it reads and once for each that it writes, in
-//! whole records of up to 32 bytes and in 32-byte parts of larger ones. Nothing is taken to stay in
-//! a cache from one dispatch to the next. Every collider is taken to have moved, and every body to
-//! be a sphere or a cube. Work on contacts that are new in this step is left out, and so is
-//! that on fast bodies, bounces, seams, sleeping and events.
+//! Each dispatch is charged 32 bytes for each sector that it reads, and 32 for each that it writes, however often.
+//! Nothing is taken to stay in a cache from one dispatch to the next.
 
-use vulkan_physics::{Profile, Stage};
+use std::collections::BTreeMap;
 
-/// The size of a pose, a velocity, an AABB, a BVH node, a contact and the like. A test holds these three sizes to
-/// the engine's tables.
-pub const SMALL: u64 = 32;
-/// The size of a body's properties, of a collider, and of the large parts of a four-point manifold and its constraint.
-pub const LARGE: u64 = 64;
-/// The size of a pair, and of a one-point constraint's impulses.
-pub const TINY: u64 = 16;
-const WORD: u64 = 4;
-/// The bytes for one particle: nine components are read, and six written.
-pub const PARTICLE: u64 = 15 * WORD;
-const SUBSTEPS: u64 = 4;
+use anyhow::{Result, ensure};
+use scenes::DT;
+use vulkan_physics::testing::traffic::{self, Traffic};
+use vulkan_physics::testing::{Adapter, with_seams};
+use vulkan_physics::{Backend, GpuConfig, GpuInfo, GpuPhysics, Snapshot, Stage, World};
 
-/// The bytes that a stage moves for each body, pair, one-point manifold and four-point manifold.
-fn rates(stage: Stage) -> [u64; 4] {
-    match stage {
-        Stage::BroadPhase => {
-            let bounds = (LARGE + 4 * SMALL + TINY) + (LARGE + 2 * SMALL + 4 * WORD);
-            let sort = (SMALL + 3 * WORD) + 4 * 6 * WORD;
-            let tree = (2 * SMALL + 5 * WORD) + (2 * SMALL + 2 * WORD);
-            let search = 2 * SMALL + (2 * SMALL + WORD);
-            let listing = 2 * (SMALL + 3 * WORD) + 2 * WORD + (2 * SMALL + WORD);
-            [bounds + sort + tree + search + listing, 5 * TINY + WORD, 0, 0]
-        }
-        Stage::NarrowPhase => [LARGE + 2 * SMALL + WORD, 2 * TINY, 2 * (2 * SMALL), 2 * (2 * SMALL + 2 * LARGE)],
-        Stage::Resolve => {
-            // Each pass reads and writes both bodies; relaxing also reads their travels.
-            let bodies = (1 + 2 * SUBSTEPS) * 4 * SMALL + SUBSTEPS * 2 * SMALL;
-            let point_row = 2 * SMALL + 2 * TINY;
-            let point_passes = point_row + SUBSTEPS * (point_row + (point_row + 2 * TINY));
-            let point_ends = SMALL + (2 * SMALL + point_row + WORD) + (3 * SMALL + 2 * TINY + WORD + 2 * SMALL);
-            let manifold = 2 * SMALL + 2 * LARGE;
-            let manifold_row = 3 * LARGE + SMALL + TINY;
-            let manifold_passes = (2 * LARGE + SMALL) + SUBSTEPS * (manifold_row + (manifold_row + LARGE));
-            let manifold_ends = SMALL + (manifold + manifold_row + WORD) + (2 * SMALL + 3 * LARGE + WORD + manifold);
-            [LARGE + SMALL, 0, bodies + point_passes + point_ends, bodies + manifold_passes + manifold_ends]
-        }
-        Stage::Integrate => {
-            let begin = (2 * SMALL + LARGE) + 5 * SMALL;
-            let finish = 4 * SMALL + 3 * SMALL + WORD;
-            let ready = SMALL + 3 * WORD;
-            let stop = 2 * LARGE + SMALL + TINY + 2 * WORD;
-            [ready + stop + begin + (SUBSTEPS - 1) * 6 * SMALL + SUBSTEPS * 4 * SMALL + finish, 0, 0, 0]
-        }
-        _ => [0; 4],
+use super::instrument::instrument;
+
+/// Enough for each thing that only some steps do to happen once.
+const STEPS: u32 = 8;
+/// The first steps on a device upload the world, build all anew, and find their buffers' sizes.
+const UNMETERED_STEPS: u32 = 3;
+
+/// The traffic of some steps.
+pub struct StepTraffic(Vec<Traffic>);
+
+impl StepTraffic {
+    /// Goes on from a snapshot, on the given device or else the best. However small the world is, it has the
+    /// dispatches of a million bodies: it would otherwise gain from what shares one.
+    pub fn measure(device: Option<&GpuInfo>, snapshot: &Snapshot) -> Result<Self> {
+        let spread_out = |adapters: &mut Vec<Adapter>| {
+            for Adapter { tuning, .. } in adapters {
+                tuning.fused_bodies = 0;
+                tuning.medium_constraints = 0;
+            }
+        };
+        with_seams(|seams| seams.disguise = Some(Box::new(spread_out)));
+        let measured = traffic::metered(instrument, || Self::of_steps(device, snapshot));
+        with_seams(|seams| seams.disguise = None);
+        measured
     }
-}
 
-/// The bytes that a stage moves in one step like the profile's last.
-pub fn bytes(stage: Stage, bodies: usize, profile: &Profile) -> u64 {
-    let counts = [bodies, profile.pairs, profile.point_manifolds, profile.patch_manifolds];
-    rates(stage).into_iter().zip(counts).map(|(rate, count)| rate * count as u64).sum()
+    fn of_steps(device: Option<&GpuInfo>, snapshot: &Snapshot) -> Result<Self> {
+        let config = GpuConfig::default().timestamps(true).max_bodies(u32::MAX);
+        let gpu = match device {
+            Some(device) => GpuPhysics::headless_on(device, config)?,
+            None => GpuPhysics::headless(config)?,
+        };
+        let mut world = World::with_gpu(scenes::config(), gpu)?;
+        world.restore(snapshot)?;
+        let mut all = Vec::new();
+        for step in 0..UNMETERED_STEPS + STEPS {
+            world.step(DT)?;
+            ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
+            let of_step = traffic::take_traffic().into_iter();
+            all.extend(of_step.filter(|each| each.stage.is_some() && step >= UNMETERED_STEPS));
+        }
+        Ok(Self(all))
+    }
+
+    fn bytes_where(&self, counts: impl Fn(&Traffic) -> bool) -> f64 {
+        let bytes = self.0.iter().filter(|each| counts(each)).map(|each| each.read + each.written);
+        bytes.sum::<u64>() as f64 / f64::from(STEPS)
+    }
+
+    /// For each step.
+    pub fn bytes(&self) -> f64 {
+        self.bytes_where(|_| true)
+    }
+
+    pub fn bytes_in(&self, stage: Stage) -> f64 {
+        self.bytes_where(|each| each.stage == Some(stage))
+    }
+
+    /// Each kernel's bytes for each of `count` things in a step, and what it reads and writes of each table.
+    pub fn by_kernel(&self, count: usize) -> String {
+        let mut kernels = BTreeMap::<_, BTreeMap<_, [u64; 2]>>::new();
+        for each in &self.0 {
+            let [read, written] = kernels.entry(each.kernel).or_default().entry(each.table).or_default();
+            *read += each.read;
+            *written += each.written;
+        }
+        let share = |bytes: u64| (bytes as f64 / f64::from(STEPS) / count as f64).round();
+        let mut text = String::new();
+        for (kernel, tables) in kernels {
+            text += &format!("    {kernel:24}{:6}", share(tables.values().flatten().sum()));
+            for (table, [read, written]) in tables.into_iter().filter(|(_, both)| share(both[0] + both[1]) > 0.0) {
+                text += &format!("  {table} {}+{}", share(read), share(written));
+            }
+            text += "\n";
+        }
+        text
+    }
 }
