@@ -48,6 +48,7 @@
 #include "shared/device/activity.glsl"
 #include "shared/device/control.glsl"
 #include "shared/device/scratch.glsl"
+#include "shared/device/solver.glsl"
 #include "shared/device/sort.glsl"
 #include "shared/device/transfers.glsl"
 #include "shared/device/tree.glsl"

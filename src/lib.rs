@@ -51,8 +51,8 @@ pub use state::{Difference, Stats};
 pub use vulkan::loader::load_vulkan;
 pub use vulkan::{Requirements, SharedDevice};
 pub use world::{
-    BodyMut, BodyRef, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest, JointMut, JointRef,
-    Readback, RenderConfig, Ticks, World,
+    BodyMut, BodyRef, BulkEdit, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest, JointMut,
+    JointRef, Readback, RenderConfig, Ticks, World,
 };
 pub use {ash, glam, gpu_allocator};
 

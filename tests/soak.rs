@@ -68,7 +68,10 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
                     .unwrap(),
             );
         }
-        for id in bodies.drain(..bodies.len().saturating_sub(40)) {
+        // A fuller start gives the solver the room that a rare crowded step needs, which with 16 lanes comes in large
+        // lots.
+        let kept = if step < steps / 8 { 60 } else { 40 };
+        for id in bodies.drain(..bodies.len().saturating_sub(kept)) {
             world.remove_body(id).unwrap();
         }
         for id in systems.drain(..systems.len().saturating_sub(3)) {

@@ -1,10 +1,11 @@
 // The start of every kernel.
 //
-// A kernel that takes arguments first defines ARGUMENTS as their declarations, on one line: up to 12 of `uint`,
+// A kernel that takes arguments first defines ARGUMENTS as their declarations: up to 12 of `uint`,
 // `float`, `bool` or an enum. With its specialization constants, they are the fields of its Rust struct.
 //
 // Its own constants have the ids 1 to 4, and are each a `bool` or an enum. A kernel that defines FUSED_GROUP has
-// workgroups of the size that suits one that works alone; the others have GROUP_SIZE invocations.
+// workgroups of the size that suits one that works alone; the others have GROUP_SIZE invocations. One that defines
+// OPTIONAL_KERNEL is only a speed-up, and may bind more buffers than a device is required to.
 #extension GL_KHR_memory_scope_semantics : require
 
 // For a word that other invocations may write meanwhile.
@@ -41,3 +42,9 @@ bool steps_with(StepFlags flags) { return has_bits(push.tick.flags, flags); }
 
 // Whether a step of this frame or an earlier one was cancelled, so that nothing may change the state.
 bool is_halted() { return control.report.halted_at != 0u; }
+
+// Waits for the whole workgroup, whose writes to `coherent` tables can then be read.
+void meet() {
+    groupMemoryBarrier();
+    barrier();
+}

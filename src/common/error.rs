@@ -85,6 +85,15 @@ pub enum Error {
         /// The body's kind.
         kind: BodyKind,
     },
+    /// One element of a call for many bodies was refused, and so the call has changed nothing.
+    #[error("element {index} was refused: {cause}")]
+    #[non_exhaustive]
+    InBulk {
+        /// The element's place among those given, counted from zero.
+        index: usize,
+        /// The error that it would have had by itself.
+        cause: Box<Error>,
+    },
     /// A step found too many colliders close together. That step was not taken, nor the rest of a
     /// blocking call's; earlier steps, the earlier stretches of a long one, and all edits stand. Frames
     /// recorded afterwards try again.

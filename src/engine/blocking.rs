@@ -80,13 +80,10 @@ impl Engine {
         };
         let start = Instant::now();
         let ran = recorder.finish().and_then(|recorded| resources.run(recorded, &mut self.meters.device));
-        if let Err(error) = ran {
+        let lost = Error::DeviceLost { steps_lost: 0 };
+        if let Err(error) = ran.and_then(|()| if self.is_sound(&frame) { Ok(()) } else { Err(lost) }) {
             self.discard(frame);
             return Err(error);
-        }
-        if !self.is_sound(&frame) {
-            self.discard(frame);
-            return Err(Error::DeviceLost { steps_lost: 0 });
         }
         if let Residency::Device(device) = &mut self.residency {
             device.note_time(&frame.pending, start.elapsed());

@@ -25,6 +25,13 @@ impl Engine {
         self.mirror.edit_body(&edit, properties, &self.journal);
     }
 
+    /// Makes room for this many more edits to bodies, if they will have to wait.
+    pub fn reserve_edits(&mut self, count: usize) {
+        if count > 0 && self.is_on_device() {
+            self.journal.open_batch().body_edits.reserve(count);
+        }
+    }
+
     /// Overwrites a record of the scene, in any table that `edit_body` does not change.
     pub fn write<T: Pod>(&mut self, table: TableOf<T>, slot: u32, record: T, touches_fixed: bool) {
         let name = table.table;

@@ -40,6 +40,8 @@ impl Entry {
 pub struct Journal {
     entries: VecDeque<Entry>,
     first: u64,
+    /// How many of the entries are steps.
+    steps: u64,
     /// Whether the last entry is a batch that may still grow.
     is_open: bool,
     next_kind_batch: BatchNumber,
@@ -109,7 +111,7 @@ impl Journal {
 
     /// The steps that the world will have taken once every entry has run.
     pub fn steps_asked(&self) -> u64 {
-        self.clock.steps + self.steps_from(0).count() as u64
+        self.clock.steps + self.steps
     }
 
     /// The number of steps that were refused, and so will never be taken.
@@ -142,6 +144,7 @@ impl Journal {
 
     pub fn push(&mut self, entry: Entry) {
         self.close_batch();
+        self.steps += u64::from(matches!(entry, Entry::Step(_)));
         self.entries.push_back(entry);
     }
 
@@ -164,7 +167,10 @@ impl Journal {
     pub fn confirm(&mut self, end: u64) {
         for entry in self.entries.drain(..end.saturating_sub(self.first) as usize) {
             match entry {
-                Entry::Step(step) => self.clock.finish(&step.request),
+                Entry::Step(step) => {
+                    self.clock.finish(&step.request);
+                    self.steps -= 1;
+                }
                 Entry::Geometry(start, prepared) => {
                     let place = start as usize..start as usize + prepared.quadwords.len();
                     self.geometry.resize(self.geometry.len().max(place.end), [0; 4]);
@@ -194,6 +200,7 @@ impl Journal {
         self.clock.stretches = 0;
         while self.entries.pop_front_if(|entry| refused.is_some() && terms(entry) == refused).is_some() {
             self.first += 1;
+            self.steps -= 1;
             self.refused += 1;
         }
     }
@@ -201,6 +208,7 @@ impl Journal {
     /// Renumbers the remaining entries, so nothing recorded before may be confirmed afterwards.
     pub fn drop_steps(&mut self) {
         self.entries.retain(|entry| !matches!(entry, Entry::Step(_)));
+        self.steps = 0;
         self.clock.stretches = 0;
     }
 

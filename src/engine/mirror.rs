@@ -1,10 +1,10 @@
 //! The host's mirror of the rigid bodies: the state as last read, with the journal's edits applied on top. On
 //! the CPU with nothing waiting, it is the state itself.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::{PoisonError, RwLock};
 
 use super::journal::{Entry, Journal};
+use super::slot_map::SlotMap;
 use crate::gpu::{Changed, Changes, Download};
 use crate::physics::{
     BodyEdit, BodyMotion, DirtySet, EditAction, EventType, Per, Properties, RawEvent, Scene, Status, Table, Velocity,
@@ -25,9 +25,9 @@ pub struct Mirror {
     bvh: RwLock<QueryBvh>,
     /// The step that the bodies are from, but for those in `read_apart`.
     read_at: u64,
-    read_apart: HashMap<u32, u64>,
+    read_apart: SlotMap<u64>,
     /// For the bodies on a device that are not read back: steps there spend impulses that the mirror keeps.
-    before_impulses: HashMap<u32, BeforeImpulses>,
+    before_impulses: SlotMap<BeforeImpulses>,
 }
 
 impl Mirror {
@@ -45,7 +45,7 @@ impl Mirror {
     }
 
     pub fn step_of(&self, body: u32) -> u64 {
-        self.read_apart.get(&body).copied().unwrap_or(self.read_at)
+        self.read_apart.get(body).copied().unwrap_or(self.read_at)
     }
 
     pub fn write_record(&mut self, table: Table, slot: u32, record: &[u32]) {
@@ -60,7 +60,7 @@ impl Mirror {
         match edit.action() {
             EditAction::Position | EditAction::Rotation => self.bvh_mut().note_body(edit.slot),
             EditAction::Spawn if journal.steps_asked() != self.read_at => {
-                _ = self.read_apart.insert(edit.slot, journal.steps_asked())
+                self.read_apart.insert(edit.slot, journal.steps_asked())
             }
             _ => {}
         }
@@ -69,12 +69,12 @@ impl Mirror {
     /// Call it before `edit_body`, for an edit that a device will run after this many steps or more.
     pub fn note_impulse(&mut self, edit: &BodyEdit, step: u64) {
         match edit.action() {
-            EditAction::Impulse | EditAction::ImpulseAt => {
+            EditAction::Impulse | EditAction::ImpulseAt if self.before_impulses.get(edit.slot).is_none() => {
                 let velocity = self.scene.velocities[edit.slot as usize];
-                self.before_impulses.entry(edit.slot).or_insert(BeforeImpulses { velocity, step });
+                self.before_impulses.insert(edit.slot, BeforeImpulses { velocity, step });
             }
             EditAction::LinearVelocity | EditAction::BodyType | EditAction::Remove => {
-                _ = self.before_impulses.remove(&edit.slot)
+                self.before_impulses.remove(edit.slot)
             }
             _ => {}
         }
@@ -99,7 +99,7 @@ impl Mirror {
     pub fn read_bodies(&mut self, bodies: Changed<BodyMotion>, journal: &Journal) {
         self.read_motions(bodies, journal);
         for slot in bodies.slots {
-            self.before_impulses.remove(slot);
+            self.before_impulses.remove(*slot);
             self.read_apart.insert(*slot, journal.clock().steps.max(self.step_of(*slot)));
         }
     }
@@ -114,9 +114,10 @@ impl Mirror {
         if journal.batches().next().is_none() {
             return;
         }
-        let read: HashSet<&u32> = slots.iter().collect();
+        let mut read = DirtySet::default();
+        slots.iter().for_each(|slot| read.insert(*slot as usize));
         for batch in journal.batches() {
-            for edit in batch.body_edits.iter().filter(|edit| read.contains(&edit.slot)) {
+            for edit in batch.body_edits.iter().filter(|edit| read.contains(edit.slot as usize)) {
                 self.scene.edit_body(edit, &batch.properties);
             }
         }
@@ -162,7 +163,7 @@ impl Mirror {
         let steps = journal.clock().steps;
         self.before_impulses.clear();
         self.read_at = steps;
-        self.read_apart.retain(|_, step| *step > steps);
+        self.read_apart.retain(|step| *step > steps);
     }
 
     /// A restore has changed these slots in place.

@@ -16,6 +16,7 @@ mod moves;
 mod policy;
 mod restoring;
 mod shrinking;
+mod slot_map;
 
 pub use blocking::Fetched;
 use device::DeviceResidency;

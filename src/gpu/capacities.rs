@@ -53,6 +53,7 @@ pub fn grown_capacities(
     room[Per::ImpactConstraint] = room_if(counts.may_have_impacts(), room[Per::Constraint]);
     room[Per::TrackedBody] = room_if(tracks, room[Per::Body].max(1));
     room[Per::TrackedCollider] = room_if(tracks, room[Per::Collider]);
+    room[Per::TrackedJoint] = room_if(tracks, room[Per::Joint]);
     room[Per::SleepingPair] = room_if(tracks && counts.sleeping, room[Per::Pair].max(1));
     room[Per::SleepingPoint] = room_if(tracks && counts.sleeping, room[Per::PointContact]);
     room[Per::SleepingManifold] = room_if(tracks && counts.sleeping, room[Per::Manifold]);

@@ -114,7 +114,7 @@ impl GpuPhysics {
     ///
     /// Call it behind a loading screen, or on a thread of its own while worlds step: it does not use the queue.
     pub fn compile_pipelines(&self) -> Result<()> {
-        self.device.compile(&kernels::variants())
+        self.device.compile(&kernels::variants(&self.device))
     }
 
     /// The pipelines compiled so far, as bytes to store for [`GpuConfig::pipeline_cache_data`] in a later run.

@@ -8,15 +8,14 @@ use bytemuck::Pod;
 use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
-use crate::physics::{BodyEdit, EditAction, Quadword, Table, WordRun};
+use crate::physics::{BodyEdit, DirtySet, EDITS_PER_INVOCATION, EditAction, Per, Properties, Quadword, Table, WordRun};
 use crate::state::EditBatch;
 use crate::vulkan::Recorder;
 
 /// These keep what one dispatch is given within any device's largest buffer.
 const EDITS_PER_DISPATCH: usize = 1 << 18;
 const WORDS_PER_DISPATCH: usize = 1 << 22;
-/// These bound one invocation's loop, for the sake of watchdogs and of drivers that cut loops short.
-const EDITS_PER_INVOCATION: usize = 1024;
+/// This bounds one invocation's loop, for the sake of watchdogs and of drivers that cut loops short.
 const WORDS_PER_INVOCATION: usize = 32;
 
 const TARGETS: [Table; 8] = [
@@ -31,60 +30,70 @@ const TARGETS: [Table; 8] = [
 ];
 
 pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatch) -> Result<()> {
-    // A collider that is written counts as unseen, and so as active. Its filter is never written without it.
-    let colliders = batch.writes.iter().filter(|(table, ..)| *table == Table::Colliders && storage.tracks_activity());
-    let unseen = colliders.map(|(_, slot, _)| (Table::TrackedColliders, slot, &[0][..]));
+    let unseen = batch.writes.iter().filter(|_| storage.tracks_activity()).filter_map(|(table, slot, _)| {
+        let tracking = tracking_table(table)?;
+        Some((tracking, slot, &[0, 0][..tracking.record_words()]))
+    });
     let mut writes = write_all_but_last(recorder, storage, batch.writes.iter().chain(unseen))?;
     for edits in batch.body_edits.chunks(EDITS_PER_DISPATCH) {
-        let sorted = sorted_by_slot(edits);
-        let mut waiting: Vec<&[BodyEdit]> = sorted.chunk_by(|a, b| a.slot == b.slot).collect();
-        while !waiting.is_empty() {
-            let runs = std::mem::take(&mut writes).bind(recorder, storage)?;
-            edit_bodies(recorder, storage, batch, &mut waiting, runs)?;
-            waiting.retain(|left| !left.is_empty());
-        }
+        edit_bodies(recorder, storage, edits, &batch.properties, std::mem::take(&mut writes))?;
     }
     writes.record(recorder, storage)
 }
 
-/// Keeps each body's edits in their order. Sorting small keys moves far fewer bytes than sorting the edits would.
-fn sorted_by_slot(edits: &[BodyEdit]) -> Cow<'_, [BodyEdit]> {
-    if edits.is_sorted_by_key(|edit| edit.slot) {
-        return edits.into();
+/// The table whose record must be zeroed when this one's is written, so that its collider or joint counts as unseen.
+fn tracking_table(written: Table) -> Option<Table> {
+    match written.info().per {
+        Per::Collider => Some(Table::TrackedColliders),
+        Per::Joint => Some(Table::TrackedJoints),
+        _ => None,
     }
-    let mut keys: Vec<u64> = (0..).zip(edits).map(|(index, edit)| u64::from(edit.slot) << u32::BITS | index).collect();
-    keys.sort_unstable();
-    keys.into_iter().map(|key| edits[key as u32 as usize]).collect()
 }
 
-/// Takes as many of each body's edits as one invocation may, and applies them: bodies in parallel. The same
-/// dispatch writes the `runs` runs of words that are bound.
+/// Brings each body's edits together, in their order. Most batches have them so already.
+fn grouped_by_body(edits: &[BodyEdit]) -> Cow<'_, [BodyEdit]> {
+    let mut seen = DirtySet::default();
+    for group in edits.chunk_by(is_same_body) {
+        if seen.contains(group[0].slot as usize) {
+            // Sorting small keys moves far fewer bytes than sorting the edits would.
+            let key = |(index, edit): (u64, &BodyEdit)| u64::from(edit.slot) << u32::BITS | index;
+            let mut keys: Vec<u64> = (0..).zip(edits).map(key).collect();
+            keys.sort_unstable();
+            return keys.into_iter().map(|key| edits[key as u32 as usize]).collect();
+        }
+        seen.insert(group[0].slot as usize);
+    }
+    edits.into()
+}
+
+fn is_same_body(one: &BodyEdit, other: &BodyEdit) -> bool {
+    one.slot == other.slot
+}
+
+/// Applies some of a batch's edits, bodies in parallel. The first dispatch also makes the `writes`.
 fn edit_bodies(
     recorder: &mut Recorder,
     storage: &Storage,
-    batch: &EditBatch,
-    waiting: &mut [&[BodyEdit]],
-    runs: u32,
+    edits: &[BodyEdit],
+    properties: &[Properties],
+    writes: PendingWrites,
 ) -> Result<()> {
-    let mut edits = Vec::with_capacity(waiting.len());
-    let mut properties = Vec::new();
-    let mut starts = vec![0];
-    for left in &mut *waiting {
-        let (now, later) = left.split_at(left.len().min(EDITS_PER_INVOCATION));
-        for edit in now {
-            edits.push(BodyEdit { properties: properties.len() as u32, ..*edit });
-            if edit.action() == EditAction::Properties {
-                properties.push(batch.properties[edit.properties as usize]);
-            }
-        }
-        starts.push(edits.len() as u32);
-        *left = later;
-    }
+    let mut with_properties = edits.iter().filter(|edit| edit.action() == EditAction::Properties);
+    let first_properties = with_properties.clone().next().map_or(0, |edit| edit.properties);
+    let end_properties = with_properties.next_back().map_or(0, |edit| edit.properties + 1);
+    let properties = &properties[first_properties as usize..end_properties as usize];
+    bind_staged(recorder, storage, Table::EditedProperties, properties)?;
+
+    let edits = grouped_by_body(edits);
     bind_staged(recorder, storage, Table::BodyEdits, &edits)?;
-    bind_staged(recorder, storage, Table::EditedProperties, &properties)?;
-    bind_staged(recorder, storage, Table::EditStarts, &starts)?;
-    let bodies = waiting.len() as u32;
-    recorder.dispatch(kernels::ApplyEdits { bodies, runs }, items(bodies + runs))
+    let count = edits.len() as u32;
+    let most_for_one = edits.chunk_by(is_same_body).map(<[_]>::len).max().unwrap_or(0) as u32;
+    let mut runs = writes.bind(recorder, storage)?;
+    for skipped in (0..most_for_one).step_by(EDITS_PER_INVOCATION as usize) {
+        recorder.dispatch(kernels::ApplyEdits { count, skipped, first_properties, runs }, items(count + runs))?;
+        runs = 0;
+    }
+    Ok(())
 }
 
 /// Binds these records as an external table. With none, it takes no staging buffer.
@@ -133,17 +142,20 @@ fn write_all_but_last<'a>(
     storage: &Storage,
     writes: impl Iterator<Item = (Table, u32, &'a [u32])>,
 ) -> Result<PendingWrites> {
-    let mut writes: Vec<_> = writes.collect();
-    writes.sort_by_key(|(table, index, _)| (*table, *index));
+    let mut by_table = vec![Vec::new(); Table::ALL.len()];
+    writes.for_each(|(table, index, words)| by_table[table as usize].push((index, words)));
     let mut pending = PendingWrites::default();
-    for same in writes.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (table, index, words) = same[same.len() - 1];
-        let first_words = (index * table.record_words() as u32..).step_by(WORDS_PER_INVOCATION);
-        for (words, first_word) in words.chunks(WORDS_PER_INVOCATION).zip(first_words) {
-            if !pending.has_room_for(table) {
-                std::mem::take(&mut pending).record(recorder, storage)?;
+    for (table, mut writes) in Table::ALL.into_iter().zip(by_table) {
+        writes.sort_by_key(|(index, _)| *index);
+        for same in writes.chunk_by(|a, b| a.0 == b.0) {
+            let (index, words) = same[same.len() - 1];
+            let first_words = (index * table.record_words() as u32..).step_by(WORDS_PER_INVOCATION);
+            for (words, first_word) in words.chunks(WORDS_PER_INVOCATION).zip(first_words) {
+                if !pending.has_room_for(table) {
+                    std::mem::take(&mut pending).record(recorder, storage)?;
+                }
+                pending.push(table, first_word, words);
             }
-            pending.push(table, first_word, words);
         }
     }
     Ok(pending)
@@ -167,7 +179,16 @@ impl PendingWrites {
             self.tables.push(table);
         }
         let target = self.tables.len() as u32 - 1;
-        self.runs.push(WordRun { target, first_word, source: self.words.len() as u32, count: words.len() as u32 });
+        let count = words.len() as u32;
+        match self.runs.last_mut() {
+            Some(last)
+                if (last.target, last.first_word + last.count) == (target, first_word)
+                    && last.count + count <= WORDS_PER_INVOCATION as u32 =>
+            {
+                last.count += count
+            }
+            _ => self.runs.push(WordRun { target, first_word, source: self.words.len() as u32, count }),
+        }
         self.words.extend_from_slice(words);
     }
 

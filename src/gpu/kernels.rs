@@ -4,7 +4,7 @@ use ash::vk::DescriptorType;
 pub use generated::*;
 
 use crate::physics::{self, Table};
-use crate::vulkan::{self, Binding, SharedBuffer, Size, Variant};
+use crate::vulkan::{self, Binding, Device, SharedBuffer, Size, Variant};
 
 // Some kernels serve only tests, or kinds with a tree of their own.
 #[allow(dead_code, unused_variables)]
@@ -31,14 +31,15 @@ impl From<Table> for usize {
     }
 }
 
+/// What a device must be able to bind.
 pub fn most_storage_buffers() -> u32 {
-    let is_storage = |binding: &&Binding| binding.descriptor_type == DescriptorType::STORAGE_BUFFER;
-    KERNELS.iter().map(|kernel| kernel.bindings.iter().filter(is_storage).count() as u32).max().unwrap_or(0)
+    KERNELS.iter().filter(|kernel| !kernel.is_optional).map(|kernel| kernel.storage_buffers()).max().unwrap_or(0)
 }
 
-/// Every variant of every kernel, the largest kernels first.
-pub fn variants() -> Vec<Variant> {
-    let mut variants: Vec<Variant> = KERNELS.iter().flat_map(|kernel| kernel.variants()).collect();
+/// Every variant of every kernel that the device can run, the largest kernels first.
+pub fn variants(device: &Device) -> Vec<Variant> {
+    let usable = KERNELS.iter().filter(|kernel| device.can_bind(kernel));
+    let mut variants: Vec<Variant> = usable.flat_map(|kernel| kernel.variants()).collect();
     variants.sort_by_key(|variant| std::cmp::Reverse(variant.code.spirv.len()));
     variants
 }

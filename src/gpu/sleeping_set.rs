@@ -19,6 +19,20 @@ pub fn sleeping_records(ends: ContactCounts) -> [(Table, Range<u32>); 6] {
 }
 
 impl Download {
+    /// Whether each pair that was copied, sleeping or not, has its contact among these many of its own tables.
+    pub fn pairs_lie_within(&self, kept: ContactCounts, sleeping_ends: ContactCounts) -> bool {
+        [(table::PAIRS, kept), (table::SLEEPING_PAIRS, sleeping_ends)].into_iter().all(|(pairs, ends)| {
+            self.records(pairs).iter().take(ends.pairs as usize).all(|pair| {
+                let state = physics::state_of::<Scalar>(pair);
+                let at = physics::contact_of::<Scalar>(pair);
+                let end_for = |holder: PairState, end: u32| state != holder.word() || at < end;
+                state <= PairState::New.word()
+                    && end_for(PairState::Point, ends.points)
+                    && end_for(PairState::Manifold, ends.manifolds)
+            })
+        })
+    }
+
     /// The pairs and contacts that were copied, sleeping or not.
     pub fn contacts(&self) -> ContactCache {
         let mut cache: ContactCache = self.tables();
@@ -45,6 +59,7 @@ impl Download {
             }
             cache.pairs.push(pair);
         }
+        cache.clear_missing_points();
         cache
     }
 }

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::physics::{DIGITS, SortDispatch, TILE_SIZE, Table};
 use crate::vulkan::{Recorder, SharedBuffer, Size};
 
-/// Up to this many, comparing all with all in one dispatch takes less time than the radix sort's twelve.
+/// Up to this many, all are compared with all in one dispatch, instead of the radix sort's twelve.
 const FEW_ITEMS: u32 = 2560;
 
 /// A number of items that only the device knows, and the indirect dispatches that were planned from it.
@@ -33,22 +33,23 @@ pub fn digit_counts(items: u32) -> u32 {
 }
 
 /// Where a sort of up to this many items takes them from.
-pub fn input_table(most: u32) -> Table {
-    if most <= FEW_ITEMS { Table::SortSpare } else { Table::SortItems }
+pub fn input_table(most: u32, output: Table) -> Table {
+    if most <= FEW_ITEMS { Table::SortSpare } else { output }
 }
 
-/// Sorts up to `most` items by key, from `input_table` into `sort_items`. A kind asks for room through `Per::SortItem`.
-pub fn sort(recorder: &mut Recorder, storage: &Storage, planned: &Planned, most: u32) -> Result<()> {
+/// Sorts up to `most` items by key, from `input_table` into `output`. That may be `sort_items`, which later sorts
+/// overwrite. A kind asks for room through `Per::SortItem`.
+pub fn sort(recorder: &mut Recorder, storage: &Storage, planned: &Planned, most: u32, output: Table) -> Result<()> {
     let count_word = planned.count_word;
     let (tiles, digits) = (planned.size(SortDispatch::Tiles.word()), planned.size(SortDispatch::Digits.word()));
     recorder.bind(Table::ItemCounts, planned.counts);
     if most <= FEW_ITEMS {
         recorder.bind(Table::SortSource, storage.get(Table::SortSpare));
-        recorder.bind(Table::SortTarget, storage.get(Table::SortItems));
+        recorder.bind(Table::SortTarget, storage.get(output));
         return recorder.dispatch(kernels::RankKeys { count_word }, planned.size(SortDispatch::Items.word()));
     }
     // An even number of passes ends where the first began.
-    let mut buffers = [storage.get(Table::SortItems), storage.get(Table::SortSpare)];
+    let mut buffers = [storage.get(output), storage.get(Table::SortSpare)];
     for shift in (0..u32::BITS).step_by(DIGITS.ilog2() as usize) {
         recorder.bind(Table::SortSource, buffers[0]);
         recorder.bind(Table::SortTarget, buffers[1]);

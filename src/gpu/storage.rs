@@ -8,6 +8,16 @@ use crate::Result;
 use crate::physics::{Lengths, Lifetime, Per, Sizes, Table};
 use crate::vulkan::{Recorder, SharedBuffer, Sharing};
 
+/// The tables of the state in which a step does not work, each with the one in which it leaves the next state.
+const TWINS: [[Table; 2]; 6] = [
+    [Table::Pairs, Table::NextPairs],
+    [Table::PointContacts, Table::NextPointContacts],
+    [Table::PointManifolds, Table::NextPointManifolds],
+    [Table::ManifoldHeaders, Table::NextManifoldHeaders],
+    [Table::ManifoldOrigins, Table::NextManifoldOrigins],
+    [Table::ManifoldPoints, Table::NextManifoldPoints],
+];
+
 /// For a paged table it is even, so that a pair of pages is never split.
 pub fn records_per_buffer(table: Table, chunk_bytes: u32) -> u32 {
     if table.info().is_paged { chunk_bytes / table.info().record_bytes as u32 / 2 * 2 } else { u32::MAX }
@@ -31,6 +41,8 @@ pub struct Storage {
     pub lengths: Lengths,
     /// By table: none for an external one, and more than one for a large paged one.
     buffers: Arc<[Vec<SharedBuffer>]>,
+    /// Whether each of the twins has the other's place in `buffers`.
+    pub is_swapped: bool,
     sizes: Option<SharedBuffer>,
     /// See `Tuning::chunk_bytes`.
     chunk_bytes: u32,
@@ -50,9 +62,21 @@ impl Storage {
         self.capacities[Per::SleepingPair] > 0
     }
 
+    fn buffers_of(&self, table: Table) -> &[SharedBuffer] {
+        let twins = TWINS.iter().find(|twins| self.is_swapped && twins.contains(&table));
+        let place = twins.map_or(table, |[state, next]| if table == *state { *next } else { *state });
+        self.buffers.get(place as usize).map_or(&[], Vec::as_slice)
+    }
+
     /// The buffer of a table that is neither external nor paged.
     pub fn get(&self, table: Table) -> &SharedBuffer {
-        &self.buffers[table as usize][0]
+        &self.buffers_of(table)[0]
+    }
+
+    /// Makes the pairs and contacts that a step has left the state, for the commands that follow.
+    pub fn swap_twins(&mut self, recorder: &mut Recorder) {
+        self.is_swapped = !self.is_swapped;
+        TWINS.as_flattened().iter().for_each(|table| recorder.bind(*table, self.get(*table)));
     }
 
     /// A buffer to bind where a kernel will neither read nor write.
@@ -63,7 +87,7 @@ impl Storage {
     /// Each buffer that holds some of these records.
     pub fn chunks(&self, table: Table, records: Range<u32>) -> impl Iterator<Item = Chunk<'_>> {
         let size = records_per_buffer(table, self.chunk_bytes);
-        let chunks = (0..).zip(&self.buffers[table as usize]).map(move |(index, buffer)| {
+        let chunks = (0..).zip(self.buffers_of(table)).map(move |(index, buffer)| {
             let first = index * size;
             let own = |record: u32| record.saturating_sub(first).min(size);
             Chunk { buffer, first, records: own(records.start)..own(records.end) }
@@ -83,7 +107,7 @@ impl Storage {
             let (records, per_buffer) = (capacities[table.info().per], records_per_buffer(table, chunk_bytes));
             let count = if table.info().is_paged { records.div_ceil(per_buffer) } else { 1 };
             for index in 0..count {
-                let old = self.buffers.get(table as usize).and_then(|chunks| chunks.get(index as usize));
+                let old = self.buffers_of(table).get(index as usize);
                 let own = (records - index * per_buffer).clamp(1, per_buffer);
                 buffers[table as usize].push(resized_buffer(recorder, table, old, own)?);
             }
@@ -92,13 +116,20 @@ impl Storage {
             Some(sizes) => sizes.clone(),
             None => recorder.new_buffer("sizes", size_of::<Sizes>() as u64, Sharing::Private)?,
         };
-        Ok(Self { capacities, lengths: self.lengths, buffers: buffers.into(), sizes: Some(sizes), chunk_bytes })
+        Ok(Self {
+            capacities,
+            lengths: self.lengths,
+            buffers: buffers.into(),
+            is_swapped: false,
+            sizes: Some(sizes),
+            chunk_bytes,
+        })
     }
 
     /// Binds every table that lies in one buffer.
     pub fn bind(&self, recorder: &mut Recorder) {
-        for (table, buffers) in Table::ALL.into_iter().zip(self.buffers.iter()) {
-            if let [buffer] = &buffers[..] {
+        for table in Table::ALL {
+            if let [buffer] = self.buffers_of(table) {
                 recorder.bind(table, buffer);
             }
         }

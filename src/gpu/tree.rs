@@ -7,8 +7,10 @@ use crate::Result;
 use crate::physics::{LEVELS_WITH_LEAVES, PYRAMID_FAN, PYRAMID_LEVELS, SortDispatch, Table, TreeDispatch};
 use crate::vulkan::{Recorder, SharedBuffer};
 
-/// The tables of one tree. The first two have a record for each leaf, and the pyramid `pyramid_cells`.
+/// The tables of one tree. The pyramid has `pyramid_cells` records, and the others one for each leaf.
 pub struct Tree {
+    /// For a tree that is never refitted, this may be `sort_items`.
+    pub order: Table,
     pub leaves: Table,
     pub branches: Table,
     pub pyramid: Table,
@@ -30,33 +32,41 @@ pub fn pyramid_cells(leaves: u32) -> u32 {
 }
 
 impl Tree {
-    /// Makes this the tree that kernels know as `leaves`, `branches` and `pyramid`.
-    fn bind(&self, recorder: &mut Recorder, storage: &Storage) {
+    fn bind(&self, recorder: &mut Recorder, storage: &Storage, items: &Items, planned: &Planned) {
+        recorder.bind(Table::LeafOrder, storage.get(self.order));
         recorder.bind(Table::Leaves, storage.get(self.leaves));
         recorder.bind(Table::Branches, storage.get(self.branches));
         recorder.bind(Table::Pyramid, storage.get(self.pyramid));
-    }
-
-    pub fn build(&self, recorder: &mut Recorder, storage: &Storage, items: &Items, planned: &Planned) -> Result<()> {
-        self.bind(recorder, storage);
         recorder.bind(Table::TreeItems, items.list);
         recorder.bind(Table::ItemAabbs, items.aabbs);
         recorder.bind(Table::ItemMarks, items.marks);
         recorder.bind(Table::ItemCounts, planned.counts);
-        let (count_word, by_body) = (planned.count_word, items.by_body);
-        let each_leaf = planned.size(SortDispatch::Items.word());
-        let capacity = storage.capacities[self.leaves.info().per];
+    }
 
+    fn capacity(&self, storage: &Storage) -> u32 {
+        storage.capacities[self.leaves.info().per]
+    }
+
+    pub fn build(&self, recorder: &mut Recorder, storage: &Storage, items: &Items, planned: &Planned) -> Result<()> {
+        self.bind(recorder, storage, items, planned);
+        let (count_word, capacity) = (planned.count_word, self.capacity(storage));
         recorder.dispatch(kernels::FitMortonFrame { count_word }, planned.size(TreeDispatch::MortonFrame.word()))?;
-        recorder.bind(Table::SortTarget, storage.get(sort::input_table(capacity)));
-        recorder.dispatch(kernels::MakeKeys { count_word }, each_leaf)?;
-        sort::sort(recorder, storage, planned, capacity)?;
+        recorder.bind(Table::SortTarget, storage.get(sort::input_table(capacity, self.order)));
+        recorder.dispatch(kernels::MakeKeys { count_word }, planned.size(SortDispatch::Items.word()))?;
+        sort::sort(recorder, storage, planned, capacity, self.order)?;
+        self.refit(recorder, storage, items, planned)
+    }
+
+    /// Gives the tree its items' present boxes. It keeps the items and the shape that it was last built with.
+    pub fn refit(&self, recorder: &mut Recorder, storage: &Storage, items: &Items, planned: &Planned) -> Result<()> {
+        self.bind(recorder, storage, items, planned);
+        let (count_word, by_body) = (planned.count_word, items.by_body);
         recorder.dispatch(kernels::BuildLeaves { count_word, by_body }, planned.size(TreeDispatch::Leaves.word()))?;
         // Branches read only whole cells.
-        let levels = LEVELS_WITH_LEAVES + 1..=capacity.max(1).ilog(PYRAMID_FAN);
+        let levels = LEVELS_WITH_LEAVES + 1..=self.capacity(storage).max(1).ilog(PYRAMID_FAN);
         for (level, entry) in levels.zip(TreeDispatch::Pyramid.word()..) {
             recorder.dispatch(kernels::BuildPyramid { count_word, level }, planned.size(entry))?;
         }
-        recorder.dispatch(kernels::BuildBranches { count_word, by_body }, each_leaf)
+        recorder.dispatch(kernels::BuildBranches { count_word, by_body }, planned.size(SortDispatch::Items.word()))
     }
 }

@@ -50,8 +50,9 @@ fn bind_spawns(recorder: &mut Recorder, spawns: &SharedBuffer, starts: &SharedBu
 fn run_pass(recorder: &mut Recorder, storage: &Storage, pass: ParticlePass, full_variant: bool) -> Result<()> {
     let systems = storage.lengths[Per::ParticleSystem];
     recorder.dispatch(kernels::PlanParticles { systems, pass }, items(systems))?;
+    let node_budget = recorder.device().tuning().path_nodes;
     for_each_page(recorder, storage, |first_page, pages| {
-        kernels::StepParticles { first_page, pages, full_variant, pass }.into()
+        kernels::StepParticles { first_page, pages, node_budget, full_variant, pass }.into()
     })?;
     for (count, of_systems) in [(storage.lengths[Per::ParticleSegment], false), (systems, true)] {
         recorder.dispatch(kernels::TotalParticles { groups: count, of_systems }, groups(count))?;

@@ -94,11 +94,16 @@ impl Report {
     }
 
     pub fn touching_contacts(&self) -> usize {
-        (self.touching & !(shared::MANY_IMPACTS | shared::MANY_IDLE | shared::MANY_LINGERING)) as usize
+        let advice = shared::MANY_IMPACTS | shared::MANY_SEARCHED | shared::MANY_IDLE | shared::MANY_LINGERING;
+        (self.touching & !advice) as usize
     }
 
     pub fn had_many_impacts(&self) -> bool {
         self.touching & shared::MANY_IMPACTS != 0
+    }
+
+    pub fn had_many_searched(&self) -> bool {
+        self.touching & shared::MANY_SEARCHED != 0
     }
 
     pub fn had_many_idle(&self) -> bool {

@@ -79,8 +79,16 @@ fn sweep_into(own: &Item, path: &Ray, target: &Item, triangle: u32, [entry, exit
         WorldCollider { position: (Vec3::from(own.collider.position) + direction * entry).into(), ..own.collider };
     let trajectory = Trajectory { travel: (direction * length).into(), ..Zeroable::zeroed() };
     let (quadwords, collider, part) = quadwords_of_both(own, target, triangle);
-    let impact =
-        physics::time_of_impact(&quadwords, &start, &trajectory, &collider, &Zeroable::zeroed(), part, 0.0, false);
+    let impact = physics::time_of_impact(
+        &quadwords,
+        &start,
+        &trajectory,
+        &collider,
+        &Zeroable::zeroed(),
+        part,
+        0.0,
+        physics::ToiPurpose::Foreseen.word(),
+    );
     (impact.outcome() == ToiOutcome::Hit).then(|| Found {
         distance: entry + impact.time * length,
         point: Vec3::from(start.position) + direction * (impact.time * length) + Vec3::from(impact.offset),

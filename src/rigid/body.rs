@@ -51,6 +51,9 @@ pub struct CheckedBody {
 }
 
 impl CheckedBody {
+    /// The number of `changes` for a body at rest.
+    pub const LEAST_CHANGES: usize = 2;
+
     /// The changes that put the body into an empty slot.
     pub fn changes(&self) -> impl Iterator<Item = BodyChange> + use<> {
         let Self { position, rotation, linear_velocity: linear, angular_velocity: angular, .. } = *self;

@@ -8,8 +8,8 @@ use super::saved::Saved;
 use crate::Result;
 use crate::common::limits;
 use crate::physics::{
-    self, Aabb, BodyType, COLOURS, ColliderFlags, Contact, ContactCache, OVERFLOW_COLOUR, Pair, PairState, Pose,
-    ProxyFlags, Scene, ShapeType, Status,
+    self, Aabb, BodyType, COLOURS, CONTACT_BURIED, CONTACT_IDLE, CONTACT_LANDING, ColliderFlags, Contact, ContactCache,
+    OVERFLOW_COLOUR, Pair, PairState, Pose, ProxyFlags, RESTITUTION_BITS, Scene, ShapeType, Status,
 };
 use crate::simd::Scalar;
 use crate::state::sections::{Sections, are_finite, are_within, is_blank, require};
@@ -68,6 +68,7 @@ pub fn read(sections: &Sections, saved: &mut Saved) -> Result<()> {
     let is_state = |pair: &Pair| states.contains(&pair.state_and_contact) || (1..=most).contains(&pair.clearance());
     require(apart.iter().all(is_state), "a pair is not valid")?;
     saved.contacts = ContactCache::new(fat_aabbs, apart, points, &manifolds);
+    saved.contacts.clear_missing_points();
 
     let Saved { scene, contacts, .. } = &*saved;
     require(are_islands(scene, saved.config.sleeping), "its islands do not match its bodies")?;
@@ -118,6 +119,14 @@ fn are_fat_aabbs(scene: &Scene, contacts: &ContactCache) -> bool {
         && (0..).zip(&scene.colliders).all(matches)
 }
 
+/// Whether a contact has no mark that lasts only for a step, and bounces only if one of its colliders does. A GPU has
+/// no room for impacts otherwise.
+fn has_sound_bits(scene: &Scene, contact: &Contact) -> bool {
+    let may_bounce = |slot: u32| is_void(scene, slot) || scene.colliders[slot as usize].restitution > 0.0;
+    contact.bits & (CONTACT_BURIED | CONTACT_LANDING | CONTACT_IDLE) == 0
+        && (contact.bits & RESTITUTION_BITS == 0 || may_bounce(contact.collider_a) || may_bounce(contact.collider_b))
+}
+
 fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
     // `is_point` is known for a contact alone.
     let is_pair = |pair: Pair, is_point: Option<bool>| {
@@ -149,6 +158,7 @@ fn are_pairs(Saved { scene, contacts, geometries, .. }: &Saved) -> bool {
             && [a, b].map(|slot| contacts.fat_aabbs[slot as usize].body) == bodies
             && bodies.iter().all(|body| (*body as usize) < scene.poses.len())
             && contact.colour <= OVERFLOW_COLOUR
+            && has_sound_bits(scene, contact)
     };
     contacts.apart().all(|pair| is_pair(pair, None))
         && contacts.point_contacts.iter().all(|contact| is_contact(contact, 0, true))

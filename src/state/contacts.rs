@@ -75,6 +75,14 @@ impl ContactCache {
         }
     }
 
+    /// Zeroes the points that manifolds lack. A device does not store them, and a snapshot may hold anything there.
+    pub fn clear_missing_points(&mut self) {
+        for (origin, points) in self.manifold_origins.iter().zip(&mut self.manifold_points) {
+            let missing = points.at.iter_mut().skip(physics::point_count::<Scalar>(origin) as usize);
+            missing.for_each(|point| *point = bytemuck::Zeroable::zeroed());
+        }
+    }
+
     /// The number of contacts whose surfaces met in the last step.
     pub fn touching(&self) -> usize {
         let points = self.point_manifolds.iter().map(|manifold| manifold.separation);

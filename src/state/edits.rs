@@ -163,6 +163,13 @@ impl EditBatch {
         self.properties.extend_from_slice(properties);
     }
 
+    /// Whether a collider may come, go or jump.
+    pub fn places_colliders(&self) -> bool {
+        use EditAction::{BodyType, Position, Spawn};
+        self.writes.touch(Table::Colliders)
+            || self.body_edits.iter().any(|edit| matches!(edit.action(), Spawn | BodyType | Position))
+    }
+
     pub fn apply_to(&self, scene: &mut Scene) {
         self.writes.iter().for_each(|(table, slot, record)| scene.write_record(table, slot, record));
         self.body_edits.iter().for_each(|edit| scene.edit_body(edit, &self.properties));

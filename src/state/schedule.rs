@@ -31,7 +31,7 @@ pub enum Phase {
     Impacts,
     /// Moves the bodies through one substep, and completes its impacts.
     IntegratePositions,
-    /// Makes this step's pairs and contacts, with their impulses, the state.
+    /// Gives this step's contacts their impulses. On a GPU they stay in the `next_` tables until the step has ended.
     StoreImpulses,
     /// Stores the bodies' new poses, short of anything that they would have tunnelled through.
     FinishBodies,
@@ -46,6 +46,18 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// Whether it is one of those from the first substep's start to the last one's end.
+    pub fn is_in_substeps(self) -> bool {
+        matches!(
+            self,
+            Self::IntegrateVelocities { .. }
+                | Self::Prepare
+                | Self::Solve(_)
+                | Self::Impacts
+                | Self::IntegratePositions
+        )
+    }
+
     /// The stage that the rigid bodies' time in this phase counts towards.
     pub fn stage(self) -> Stage {
         match self {

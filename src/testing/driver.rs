@@ -47,7 +47,7 @@ pub unsafe fn inspect_pipelines(
     let options = DeviceOptions { pipeline_flags, ..DeviceOptions::default() };
     // SAFETY: the caller's promise.
     let device = unsafe { Device::lent(device, &GpuPhysics::requirements(), &options) }?;
-    let mut variants = kernels::variants();
+    let mut variants = kernels::variants(&device);
     variants.retain(|variant| is_wanted(&variant.to_string()));
     device.compile(&variants)?;
     variants.sort_by_key(|variant| variant.key());

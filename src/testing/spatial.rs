@@ -7,7 +7,9 @@ use crate::cpu::tree as cpu_tree;
 use crate::gpu::sort::{self, Planned};
 use crate::gpu::tree::{self, Items, Tree};
 use crate::gpu::{Storage, kernels};
-use crate::physics::{self, Aabb, DISPATCHES_PER_TREE, Lengths, NODE_INDEX, NODE_LEAF, NONE, Per, Table, TreeNode};
+use crate::physics::{
+    self, Aabb, BodyType, DISPATCHES_PER_TREE, Lengths, NODE_INDEX, NODE_LEAF, NONE, Per, Table, TreeNode,
+};
 use crate::simd::{Lanes, Scalar, WithLanes, vectorized};
 use crate::vulkan::{Recorder, SharedBuffer, Usage};
 use crate::{GpuPhysics, Result, SimdWidth};
@@ -16,7 +18,7 @@ use crate::{GpuPhysics, Result, SimdWidth};
 pub type Corners = [Vec3; 2];
 
 fn aabb_of([low, high]: &Corners) -> Aabb {
-    Aabb { low: low.to_array(), high: high.to_array(), ..cpu_tree::VOID }
+    Aabb { low: low.to_array(), high: high.to_array(), kind: BodyType::Dynamic.word(), ..cpu_tree::VOID }
 }
 
 fn on_device<T: Pod>(recorder: &mut Recorder, records: &[T]) -> Result<SharedBuffer> {
@@ -58,8 +60,8 @@ fn run<const N: usize>(
 pub fn sort_on_gpu(gpu: &GpuPhysics, items: &[[u32; 2]]) -> Result<Vec<[u32; 2]>> {
     let count = items.len() as u32;
     let [sorted] = run(gpu, count, |recorder, storage, planned| {
-        recorder.upload(items, storage.get(sort::input_table(count)))?;
-        sort::sort(recorder, storage, planned, count)?;
+        recorder.upload(items, storage.get(sort::input_table(count, Table::SortItems)))?;
+        sort::sort(recorder, storage, planned, count, Table::SortItems)?;
         Ok([recorder.download(storage.get(Table::SortItems), Table::SortItems.bytes(count))?])
     })?;
     Ok(sorted.read(items.len()).to_vec())
@@ -68,7 +70,12 @@ pub fn sort_on_gpu(gpu: &GpuPhysics, items: &[[u32; 2]]) -> Result<Vec<[u32; 2]>
 /// For each query, the boxes that it overlaps, by a tree that the GPU built. There must be at least one box.
 pub fn overlaps_on_gpu(gpu: &GpuPhysics, boxes: &[Corners], queries: &[Corners]) -> Result<Vec<Vec<u32>>> {
     let count = boxes.len() as u32;
-    let tree = Tree { leaves: Table::MovingLeaves, branches: Table::MovingBranches, pyramid: Table::MovingPyramid };
+    let tree = Tree {
+        order: Table::SortItems,
+        leaves: Table::MovingLeaves,
+        branches: Table::MovingBranches,
+        pyramid: Table::MovingPyramid,
+    };
     let [leaves, branches] = run(gpu, count, |recorder, storage, planned| {
         let list = on_device(recorder, &Vec::from_iter(0..count))?;
         let aabbs = on_device(recorder, &Vec::from_iter(boxes.iter().map(aabb_of)))?;

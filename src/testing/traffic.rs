@@ -2,9 +2,9 @@
 
 use crate::Stage;
 use crate::physics::Table;
-use crate::vulkan::faults::{self, SEAMS};
+use crate::vulkan::faults::{Instrument, SEAMS};
 pub use crate::vulkan::meter::SECTOR_BYTES;
-use crate::vulkan::meter::{Meter, Reading};
+use crate::vulkan::meter::{READINGS, Reading};
 
 /// What one dispatch has read and written of one table, in bytes.
 pub struct Traffic {
@@ -17,17 +17,17 @@ pub struct Traffic {
 }
 
 /// Meters this thread's kernels during `work`, which must open the devices that it uses and drop them.
-pub fn metered<T>(instrument: fn(&[u32]) -> Vec<u32>, work: impl FnOnce() -> T) -> T {
-    SEAMS.with_borrow_mut(|seams| seams.meter = Some(Meter { instrument, readings: Vec::new() }));
+pub fn metered<T>(instrument: Instrument, work: impl FnOnce() -> T) -> T {
+    SEAMS.with_borrow_mut(|seams| seams.instrument = Some(instrument));
     let result = work();
-    SEAMS.with_borrow_mut(|seams| seams.meter = None);
+    SEAMS.with_borrow_mut(|seams| seams.instrument = None);
+    READINGS.take();
     result
 }
 
 /// The traffic of the dispatches since the last call, all of which must have run.
 pub fn take_traffic() -> Vec<Traffic> {
-    let readings = faults::with_meter(|meter| std::mem::take(&mut meter.readings)).unwrap_or_default();
-    readings.iter().flat_map(traffic_of).collect()
+    READINGS.take().iter().flat_map(traffic_of).collect()
 }
 
 fn traffic_of(reading: &Reading) -> impl Iterator<Item = Traffic> {

@@ -15,7 +15,7 @@ use super::adapter::Adapter;
 use super::check::During;
 use super::faults::{self, Call};
 use super::instance::Owner;
-use super::kernel::{MAX_BINDINGS, Variant};
+use super::kernel::{KernelCode, MAX_BINDINGS, Variant};
 use super::pipeline_cache::PipelineCache;
 use super::pipelines::{Pipeline, Pipelines};
 use super::requirements::Requirements;
@@ -112,6 +112,10 @@ impl Device {
 
     pub fn tuning(&self) -> &Tuning {
         &self.adapter.tuning
+    }
+
+    pub fn can_bind(&self, kernel: &KernelCode) -> bool {
+        kernel.storage_buffers() <= self.buffers_per_set
     }
 
     /// The pipeline of a variant. If it has to be compiled first, that adds one to `compiled`.

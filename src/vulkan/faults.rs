@@ -2,7 +2,6 @@
 //! `testing`.
 
 use super::adapter::Adapter;
-use super::meter::Meter;
 use crate::Result;
 
 /// A kind of call that can fail.
@@ -29,6 +28,8 @@ pub enum SilentLoss {
     Scribbles,
 }
 
+pub type Instrument = fn(&[u32]) -> Vec<u32>;
+
 /// What becomes of one thread's calls.
 #[derive(Default)]
 #[allow(clippy::type_complexity)]
@@ -41,8 +42,8 @@ pub struct Seams {
     pub disguise: Option<Box<dyn Fn(&mut Vec<Adapter>)>>,
     /// The kernel that the driver compiles wrongly.
     pub miscompiled: Option<&'static str>,
-    /// Meters every kernel, for the whole life of a device.
-    pub(crate) meter: Option<Meter>,
+    /// Makes each kernel's SPIR-V a metered one; see `meter.rs`. It must be set for the whole life of a device.
+    pub(crate) instrument: Option<Instrument>,
 }
 
 thread_local! {
@@ -74,6 +75,6 @@ pub fn miscompile(kernel: &str, spirv: &mut [u32]) {
     }
 }
 
-pub fn with_meter<T>(action: impl FnOnce(&mut Meter) -> T) -> Option<T> {
-    consult(|seams| seams.meter.as_mut().map(action))
+pub fn instrument() -> Option<Instrument> {
+    consult(|seams| seams.instrument)
 }

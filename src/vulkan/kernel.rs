@@ -32,10 +32,17 @@ pub struct KernelCode {
     pub constants: &'static [Constant],
     /// Whether it writes indirect dispatches, which takes wider barriers.
     pub writes_dispatches: bool,
+    /// Whether it is only a speed-up, which a device that cannot bind its buffers goes without.
+    pub is_optional: bool,
     pub spirv: &'static [u8],
 }
 
 impl KernelCode {
+    pub fn storage_buffers(&self) -> u32 {
+        self.bindings.iter().filter(|binding| binding.descriptor_type == vk::DescriptorType::STORAGE_BUFFER).count()
+            as u32
+    }
+
     /// A variant for each combination of the constants' values.
     pub fn variants(&'static self) -> Vec<Variant> {
         self.constants.iter().fold(vec![Variant { code: self, constants: [0; _] }], |variants, constant| {

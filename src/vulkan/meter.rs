@@ -11,11 +11,8 @@ use super::memory::SharedBuffer;
 pub const SECTOR_BYTES: u32 = 32;
 const SECTORS_PER_WORD: u32 = u32::BITS / 2;
 
-#[cfg_attr(not(feature = "testing"), allow(dead_code))]
-pub struct Meter {
-    /// Makes a kernel's SPIR-V set its marks.
-    pub instrument: fn(&[u32]) -> Vec<u32>,
-    pub readings: Vec<Reading>,
+thread_local! {
+    pub static READINGS: std::cell::RefCell<Vec<Reading>> = Default::default();
 }
 
 /// One dispatch's marks, readable once it has run.

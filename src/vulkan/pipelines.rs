@@ -71,8 +71,8 @@ impl Pipelines {
         faults::before(Call::CreatePipeline)?;
         let mut spirv = self.floats.declared_in(variant.code.spirv);
         faults::miscompile(variant.code.name, &mut spirv);
-        let marks = faults::with_meter(|meter| {
-            spirv = (meter.instrument)(&spirv);
+        let marks = faults::instrument().map(|instrument| {
+            spirv = instrument(&spirv);
             vk::DescriptorType::STORAGE_BUFFER
         });
         let types = variant.code.bindings.iter().map(|binding| binding.descriptor_type).chain(marks);

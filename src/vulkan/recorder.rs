@@ -100,7 +100,7 @@ impl<'a> Recorder<'a> {
     pub fn dispatch(&mut self, call: impl Into<KernelCall>, size: Size) -> Result<()> {
         let call = call.into();
         let pipeline = self.pipeline(&call.variant)?;
-        if faults::with_meter(|_| ()).is_some() {
+        if faults::instrument().is_some() {
             return self.dispatch_metered(call, pipeline, size);
         }
         let set = self.kernel_set(call.variant.code, pipeline)?;
@@ -121,7 +121,7 @@ impl<'a> Recorder<'a> {
         self.list_dispatch(call, pipeline, set, size);
         let label = self.recorded.marks.last().copied().flatten();
         let reading = Reading { code, label, starts, marks: self.download(&marks, bytes)? };
-        faults::with_meter(|meter| meter.readings.push(reading));
+        meter::READINGS.with_borrow_mut(|readings| readings.push(reading));
         Ok(())
     }
 

@@ -10,8 +10,7 @@ use crate::physics::{self, BodyType, Pose, Properties, Status};
 use crate::rigid::Count;
 use crate::simd::Scalar;
 use crate::state::BodyChange;
-use crate::{Axes, BodyId, BodyKind, ColliderId};
-use crate::{Error, Result};
+use crate::{Axes, BodyId, BodyKind, ColliderId, Result};
 
 /// A body as it was last read, with every change made to it since.
 #[derive(Clone, Copy)]
@@ -138,27 +137,25 @@ pub struct BodyMut<'a> {
     pub(super) id: BodyId,
 }
 
+impl World {
+    #[inline]
+    pub(super) fn change_body(&mut self, slot: u32, change: BodyChange) {
+        let kind = self.kind_of(slot);
+        if change.affects(kind) {
+            let touches_fixed = kind == BodyKind::Fixed || matches!(change, BodyChange::BodyType(BodyType::Fixed));
+            self.engine.edit_body(slot, change, touches_fixed);
+        }
+    }
+}
+
 impl BodyMut<'_> {
     fn kind(&self) -> BodyKind {
-        BodyKind::of(&self.world.engine.scene().poses[self.id.slot as usize])
+        self.world.kind_of(self.id.slot)
     }
 
     fn change(&mut self, change: BodyChange) -> Result<()> {
-        let touches_fixed = self.kind() == BodyKind::Fixed || matches!(change, BodyChange::BodyType(BodyType::Fixed));
-        self.world.engine.edit_body(self.id.slot, change, touches_fixed);
+        self.world.change_body(self.id.slot, change);
         Ok(())
-    }
-
-    fn push(&mut self, change: BodyChange) -> Result<()> {
-        // A game that applies its input in every frame must not keep bodies awake with zeros.
-        let is_nothing = match change {
-            BodyChange::Force { force: a, torque: b } | BodyChange::Impulse { linear: a, angular: b } => {
-                a == Vec3::ZERO && b == Vec3::ZERO
-            }
-            BodyChange::ForceAt { force: load, .. } | BodyChange::ImpulseAt { impulse: load, .. } => load == Vec3::ZERO,
-            _ => false,
-        };
-        if self.kind() == BodyKind::Dynamic && !is_nothing { self.change(change) } else { Ok(()) }
     }
 
     /// Wakes the body, and in the next step its island. Every other change does that too.
@@ -168,20 +165,18 @@ impl BodyMut<'_> {
 
     /// Teleports the body's origin to a position in world space, in metres. The body keeps its velocity.
     pub fn set_position(&mut self, position: Vec3) -> Result<()> {
-        self.change(BodyChange::Position(limits::position("position", position)?))
+        self.change(BodyChange::position(position)?)
     }
 
     /// Sets the body's rotation at once, turning it about its origin. The quaternion is normalised if need be.
     pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
-        self.change(BodyChange::Rotation(limits::rotation("the length of the rotation", rotation)?))
+        self.change(BodyChange::rotation(rotation)?)
     }
 
     /// Sets the velocity of the body's centre of mass, in m/s. For a fixed body, any but zero is
     /// [`Error::WrongKind`].
     pub fn set_linear_velocity(&mut self, velocity: Vec3) -> Result<()> {
-        self.change(BodyChange::LinearVelocity(
-            self.kind().allow_velocity("linear velocity", limits::linear_velocity(velocity)?)?,
-        ))
+        self.change(BodyChange::linear_velocity(self.kind(), velocity)?)
     }
 
     /// Sets the velocity of the body's centre of mass along the translation axes among `axes`, in m/s. The other axes
@@ -197,9 +192,7 @@ impl BodyMut<'_> {
     /// Sets the body's angular velocity about the world's axes, in rad/s. For a fixed body, any but zero is
     /// [`Error::WrongKind`].
     pub fn set_angular_velocity(&mut self, velocity: Vec3) -> Result<()> {
-        self.change(BodyChange::AngularVelocity(
-            self.kind().allow_velocity("angular velocity", limits::angular_velocity(velocity)?)?,
-        ))
+        self.change(BodyChange::angular_velocity(self.kind(), velocity)?)
     }
 
     /// Makes the body dynamic, kinematic or fixed. It keeps its velocity unless it becomes fixed, and loses any
@@ -222,17 +215,17 @@ impl BodyMut<'_> {
 
     /// Adds a force, in newtons, at the body's centre of mass, for the next step alone.
     pub fn apply_force(&mut self, force: Vec3) -> Result<()> {
-        self.push(BodyChange::Force { force: limits::load("force", force)?, torque: Vec3::ZERO })
+        self.change(BodyChange::force(force)?)
     }
 
     /// Adds a torque, in newton metres, for the next step alone.
     pub fn apply_torque(&mut self, torque: Vec3) -> Result<()> {
-        self.push(BodyChange::Force { force: Vec3::ZERO, torque: limits::load("torque", torque)? })
+        self.change(BodyChange::torque(torque)?)
     }
 
     /// Adds a force, in newtons, at a point in world space, for the next step alone.
     pub fn apply_force_at(&mut self, force: Vec3, world_point: Vec3) -> Result<()> {
-        self.push(BodyChange::ForceAt {
+        self.change(BodyChange::ForceAt {
             force: limits::load("force", force)?,
             point: limits::position("point", world_point)?,
         })
@@ -240,17 +233,17 @@ impl BodyMut<'_> {
 
     /// Applies an impulse, in newton seconds, at the body's centre of mass.
     pub fn apply_impulse(&mut self, impulse: Vec3) -> Result<()> {
-        self.push(BodyChange::Impulse { linear: limits::load("impulse", impulse)?, angular: Vec3::ZERO })
+        self.change(BodyChange::impulse(impulse)?)
     }
 
     /// Applies an angular impulse, in newton metre seconds, about the world's axes.
     pub fn apply_angular_impulse(&mut self, impulse: Vec3) -> Result<()> {
-        self.push(BodyChange::Impulse { linear: Vec3::ZERO, angular: limits::load("angular impulse", impulse)? })
+        self.change(BodyChange::angular_impulse(impulse)?)
     }
 
     /// Applies an impulse, in newton seconds, at a point in world space.
     pub fn apply_impulse_at(&mut self, impulse: Vec3, world_point: Vec3) -> Result<()> {
-        self.push(BodyChange::ImpulseAt {
+        self.change(BodyChange::ImpulseAt {
             impulse: limits::load("impulse", impulse)?,
             point: limits::position("point", world_point)?,
         })
@@ -284,11 +277,6 @@ impl BodyMut<'_> {
     /// and pushing what it touches, and then stays unless it is moved again. For any other kind of body this is
     /// [`Error::WrongKind`].
     pub fn move_to(&mut self, position: Vec3, rotation: Quat) -> Result<()> {
-        let position = limits::position("position", position)?;
-        let rotation = limits::rotation("the length of the rotation", rotation)?;
-        match self.kind() {
-            BodyKind::Kinematic => self.change(BodyChange::Target { position, rotation }),
-            kind => Err(Error::WrongKind { field: "a target pose", kind }),
-        }
+        self.change(BodyChange::target(self.kind(), position, rotation)?)
     }
 }

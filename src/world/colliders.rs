@@ -200,13 +200,10 @@ impl World {
         self.engine.edit_body(body, BodyChange::Refresh, self.kind_of(body) == BodyKind::Fixed);
     }
 
-    pub(super) fn allow_colliders(&self, colliders: &[CheckedCollider]) -> Result<()> {
-        limits::count(
-            "the number of colliders",
-            u64::from(self.registry.colliders.live()) + colliders.len() as u64,
-            0..=limits::SLOTS,
-        )?;
-        self.geometries.allow(colliders.iter().filter_map(|collider| collider.geometry.as_ref()))
+    pub(super) fn allow_colliders<'a>(&self, added: impl Iterator<Item = &'a CheckedCollider> + Clone) -> Result<()> {
+        let colliders = u64::from(self.registry.colliders.live()) + added.clone().count() as u64;
+        limits::count("the number of colliders", colliders, 0..=limits::SLOTS)?;
+        self.geometries.allow(added.filter_map(|collider| collider.geometry.as_ref()))
     }
 
     fn write_collider(&mut self, slot: u32, record: physics::Collider, filter: ColliderFilter, touches_fixed: bool) {
@@ -250,7 +247,7 @@ impl BodyMut<'_> {
         let body = self.id.slot;
         let collider = collider.checked()?;
         world.kind_of(body).allow_shape(&collider.record)?;
-        world.allow_colliders(std::slice::from_ref(&collider))?;
+        world.allow_colliders(std::iter::once(&collider))?;
         let properties = world.weighed(body, MassChange::Add(collider.solid()))?;
         let id = world.attach(body, collider);
         world.refresh(body);

@@ -4,7 +4,7 @@ use ash::vk;
 use glam::{Quat, Vec3};
 
 use super::World;
-use crate::engine::{Fallback, FallbackReason};
+use crate::engine::{BackendDecision, Fallback, FallbackReason};
 use crate::{Backend, Body, Collider, Error, GpuConfig, GpuInfo, GpuPhysics, Result, WorldConfig};
 
 const TRIAL_STEPS: u32 = 4;
@@ -20,10 +20,10 @@ impl World {
     pub fn new(config: WorldConfig) -> Result<Self> {
         let config = config.checked()?;
         match trusted_gpu() {
-            Ok(gpu) => Self::with_gpu(config, gpu),
+            Ok(gpu) => Ok(Self::assemble(config, BackendDecision::Gpu, Some(gpu))),
             Err(fallback) => {
                 log::info!("stepping on the CPU: {}", fallback.details);
-                let mut world = Self::cpu(config)?;
+                let mut world = Self::assemble(config, BackendDecision::Cpu(None), None);
                 world.engine.policy_mut().give_up_gpu(fallback);
                 Ok(world)
             }

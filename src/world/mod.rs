@@ -1,6 +1,7 @@
 //! The public API: the world, and the handles to what is in it. The calls here check and delegate.
 
 mod bodies;
+mod bulk;
 mod colliders;
 mod devices;
 mod first_gpu;
@@ -21,6 +22,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use bodies::{BodyMut, BodyRef};
+pub use bulk::BulkEdit;
 pub use colliders::{ColliderMut, ColliderRef};
 pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
 use frames_in_flight::Rendering;
@@ -33,7 +35,7 @@ use crate::common::limits;
 use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, ReadRequest, WorldSize};
 use crate::geometry::{Geometries, MassTree};
 use crate::physics::table;
-use crate::rigid::{Body, Count, Joints, Registry, WorldConfig};
+use crate::rigid::{Body, CheckedBody, Count, Joints, Registry, WorldConfig};
 use crate::state::BodyChange;
 use crate::vulkan::ResourcePool;
 use crate::{BodyId, BodyKind, Error, GpuPhysics, Result};
@@ -145,9 +147,17 @@ impl World {
     /// collider's geometry is unusable.
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
         let body = body.checked()?;
-        limits::count("the number of bodies", u64::from(self.registry.bodies.live()) + 1, 0..=limits::SLOTS)?;
-        self.allow_colliders(&body.colliders)?;
+        self.allow_bodies(1)?;
+        self.allow_colliders(body.colliders.iter())?;
+        Ok(self.insert_body(body))
+    }
 
+    fn allow_bodies(&self, added: usize) -> Result<()> {
+        let bodies = u64::from(self.registry.bodies.live()) + added as u64;
+        limits::count("the number of bodies", bodies, 0..=limits::SLOTS).map(drop)
+    }
+
+    fn insert_body(&mut self, body: CheckedBody) -> BodyId {
         let id = self.registry.add(body.mass);
         let is_fixed = body.kind == BodyKind::Fixed;
         body.changes().for_each(|change| self.engine.edit_body(id.slot, change, is_fixed));
@@ -155,7 +165,7 @@ impl World {
         self.registry.count(id.slot, body.kind, self.engine.scene(), Count::In);
         self.rendering.note_added(id, self.engine.journal().end());
         body.colliders.into_iter().for_each(|collider| _ = self.attach(id.slot, collider));
-        Ok(id)
+        id
     }
 
     /// Removes a body, with its colliders and its joints.

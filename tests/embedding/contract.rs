@@ -30,7 +30,7 @@ fn steady_frames_submit_nothing_and_move_only_edits_and_readback() {
         rig.edit(|world| Scene::SpherePile.layout(bodies).add_to(world).unwrap());
         rig.run(5, Backend::Gpu);
         let traffic = [(0, 0), (10, 0), (0, 10), (20, 20)].map(|(edits, reads)| steady_traffic(rig, edits, reads));
-        assert_eq!(traffic, [[0, 56], [524, 56], [40, 696], [1124, 1336]], "{bodies} bodies");
+        assert_eq!(traffic, [[0, 56], [480, 56], [40, 696], [1040, 1336]], "{bodies} bodies");
         rig.assert_same_as_reference();
     });
 }

@@ -107,3 +107,25 @@ fn step_works_only_on_what_is_awake() {
     // The falling ball: its body, its collider and its leaf, and no pair.
     assert_eq!(visited, [[1, 1, 1, 0]; 2]);
 }
+
+#[test]
+fn sensor_sees_a_sleeper_cross_it_in_the_very_step_that_wakes_it() {
+    let config = WorldConfig::default();
+    let events = [Sim::cramped_gpu(config.clone()), Sim::cpu(config)].map(|mut sim| {
+        sim.add_ground();
+        // More than a workgroup has, and than a frame has room for events at first.
+        let sleepers = Vec::from_iter((0..200).map(|index| {
+            let place = Vec3::new((index % 20) as f32 * 3.0, 0.5, (index / 20) as f32 * 3.0);
+            let lid = Collider::cuboid(Vec3::new(0.2, 0.1, 0.2)).sensor(true);
+            sim.add(Body::fixed().position(place + Vec3::Y * 0.605).collider(lid));
+            sim.add(cube(place))
+        }));
+        sim.run(60);
+        assert!(sleepers.iter().all(|id| sim.get(*id).is_sleeping()) && sim.drain_events().is_empty());
+        sim.set_gravity(Vec3::Y * 100.0).unwrap();
+        sim.run(1);
+        sim.drain_events()
+    });
+    assert_eq!(events[0].len(), 200);
+    assert_eq!(events[0], events[1]);
+}

@@ -82,7 +82,7 @@ fn new_world_says_why_each_device_was_passed_over() {
 #[test]
 fn new_world_does_not_keep_a_gpu_that_computes_wrongly() {
     for (kernel, details) in
-        [("self_test", "card: its arithmetic differs"), ("integrate_positions", "card: its steps differ")]
+        [("self_test", "card: its arithmetic differs"), ("take_substeps", "card: its steps differ")]
     {
         with_seams(|seams| seams.miscompiled = Some(kernel));
         let world = new_world(|adapters| cards(adapters, &["card"]));

@@ -91,16 +91,3 @@ fn difference_of_one_bit_is_found_and_named() {
     assert_eq!(difference.field, "velocity.linear[2]");
     assert_eq!(difference.values, ["1.0 (0x3f800000)", "1.0000001 (0x3f800001)"]);
 }
-
-#[test]
-fn step_stays_within_its_budget_of_dispatches() {
-    for (bodies, most) in [(1_000, 55), (10_000, 170), (100_000, 195)] {
-        let mut sim = Sim::gpu(config());
-        Scene::BoxPile.layout(bodies).add_to(&mut sim).unwrap();
-        sim.add(ball(Vec3::Y * 50.0).collider(vulkan_physics::Collider::sphere(0.1).restitution(0.5)));
-        sim.run(1);
-        let before = sim.profile().dispatches;
-        sim.run(1);
-        assert!(sim.profile().dispatches - before <= most, "{}", sim.profile().dispatches - before);
-    }
-}

@@ -109,6 +109,24 @@ fn sleep_that_no_world_could_have_had_is_refused() {
     }
 }
 
+#[test]
+fn contact_with_a_bounce_or_a_mark_that_no_step_leaves_is_refused() {
+    const BITS_WORD: usize = 5;
+    let mut sim = Sim::cpu(config());
+    sim.add_ground();
+    sim.add(ball(Vec3::Y * 0.5));
+    sim.run(2);
+    let original = sim.snapshot().unwrap().to_bytes();
+    for bit in [0x1, 0x2000, 0x4000, 0x8000] {
+        let mut bytes = original.clone();
+        let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;
+        let (_, section) = sections(words, 2).into_iter().find(|(name, _)| name.starts_with("pont")).unwrap();
+        words[section.start + 3 + BITS_WORD] = u32::to_le_bytes(bit);
+        reseal(&mut bytes);
+        assert_names(Snapshot::from_bytes(&bytes), "the snapshot cannot be read: its contacts");
+    }
+}
+
 /// `SNAPSHOT_FUZZ_ROUNDS` makes it run longer, and gives the GPU every world that opens.
 #[test]
 fn forged_bytes_are_refused_or_give_a_world_that_steps_alike_and_saves_again() {

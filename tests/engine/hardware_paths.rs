@@ -69,3 +69,19 @@ fn sort_takes_wrapped_and_reversed_dispatches() {
         assert!(sorted == items, "{count} items");
     }
 }
+
+#[test]
+fn lone_workgroup_gets_through_the_impacts_of_the_largest_small_world() {
+    // Nearly every contact of these blocks is hit in every substep.
+    for (side, shape) in [(12, Collider::sphere(0.5)), (8, Collider::cuboid(Vec3::splat(0.5)))] {
+        on_both(weightless().continuous(false), |sim| {
+            let mut random = Random(1);
+            for index in 0..side * side * side {
+                let place = Vec3::from([index, index / side, index / side / side].map(|along| (along % side) as f32));
+                let body = Body::dynamic().position(place * 1.002).linear_velocity(random.vector(2.0) - place);
+                sim.add(body.collider(shape.clone().restitution(0.9)));
+            }
+            sim.run(4);
+        });
+    }
+}

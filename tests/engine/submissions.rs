@@ -6,7 +6,8 @@ use scenes::{Scene, SceneSet};
 use testkit::device;
 use testkit::harness::*;
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, Body, Collider, Joint, World, WorldConfig};
+use vulkan_physics::testing::Adapter;
+use vulkan_physics::{Backend, Body, Collider, GpuConfig, GpuPhysics, Joint, World, WorldConfig};
 
 /// Returns how many submissions and dispatches the GPU took for these steps, which must end as on the CPU.
 fn cost_of_steps(gpu: &mut Sim, cpu: &mut Sim, dt: f32, steps: u32) -> (u64, u64) {
@@ -22,7 +23,12 @@ fn cost_of_steps(gpu: &mut Sim, cpu: &mut Sim, dt: f32, steps: u32) -> (u64, u64
 #[test]
 fn submission_has_at_most_8000_dispatches_even_within_one_long_step() {
     let config = config().substeps(64);
-    let mut sims = [Sim::cramped_gpu(config.clone()), Sim::cpu(config)];
+    let unfused = device::tuned(
+        |tuning| tuning.fused_work = 0,
+        || GpuPhysics::headless(GpuConfig::default().contacts_per_collider(0)),
+    );
+    let mut sims =
+        [Sim::new(World::with_gpu(config.clone(), unfused.unwrap()).unwrap(), Backend::Gpu), Sim::cpu(config)];
     for sim in &mut sims {
         sim.add_ground();
         for x in [-3.0, 0.0, 3.0] {
@@ -38,6 +44,19 @@ fn submission_has_at_most_8000_dispatches_even_within_one_long_step() {
         assert!(dispatches > 8000 && dispatches <= 8000 * submissions, "{dispatches} in {submissions}");
     }
     assert!(gpu.profile().overflows > 0);
+}
+
+#[test]
+fn submission_has_at_most_2048_substeps_although_they_share_dispatches() {
+    let mut sims = [Sim::gpu(config().substeps(64)), Sim::cpu(config().substeps(64))];
+    for sim in &mut sims {
+        sim.add_ground();
+        // Room for so many contacts splits a step's substeps among dispatches, on a software driver.
+        sim.reserve(2, 1500).unwrap();
+        sim.add(cube(Vec3::Y).collider(Collider::sphere(0.6).restitution(0.5)));
+    }
+    let [gpu, cpu] = &mut sims;
+    assert_eq!(cost_of_steps(gpu, cpu, DT, 33).0, 2);
 }
 
 #[test]
@@ -111,4 +130,43 @@ fn blocking_step_reads_back_only_what_has_changed() {
     });
     // The report, two counts, and one body with its slot.
     assert_eq!(downloads, [44 + 8 + 68; 2]);
+}
+
+#[test]
+fn steps_stay_within_their_budget_of_dispatches() {
+    // Sorting comes round within these, and so does the search for islands that can sleep.
+    const STEPS: u32 = 8;
+    for (bodies, most) in [(1_000, 35), (10_000, 160), (100_000, 160)] {
+        let mut sim = Sim::gpu(WorldConfig::default());
+        sim.add_bodies(&[ball(Vec3::Y * 50.0).collider(Collider::sphere(0.1).restitution(0.5))]).unwrap();
+        Scene::BoxPile.build(bodies, &mut sim).unwrap();
+        sim.run(1);
+        let before = sim.profile();
+        sim.step_many(DT, STEPS).unwrap();
+        let after = sim.profile();
+        // Each submission has one more, for its readback.
+        let dispatches = (after.dispatches - before.dispatches) - (after.submissions - before.submissions);
+        assert!(dispatches <= most * u64::from(STEPS), "{bodies} bodies: {dispatches} in {STEPS} steps");
+    }
+}
+
+#[test]
+fn device_that_cannot_bind_the_kernel_for_whole_substeps_takes_their_phases_one_by_one() {
+    let fewest = |adapters: &mut Vec<Adapter>| {
+        for Adapter { properties, .. } in adapters {
+            properties.limits.max_per_stage_descriptor_storage_buffers = GpuPhysics::requirements().storage_buffers;
+        }
+    };
+    let narrow = device::disguised(fewest, || GpuPhysics::headless(GpuConfig::default())).unwrap();
+    let [fused, apart] = [device::gpu(), narrow].map(|gpu| {
+        let mut sims = [Sim::new(World::with_gpu(config(), gpu).unwrap(), Backend::Gpu), Sim::cpu(config())];
+        for sim in &mut sims {
+            Scene::BoxPile.build(40, sim).unwrap();
+            sim.add(ball(Vec3::Y).collider(Collider::sphere(0.6).restitution(0.5)));
+        }
+        let [gpu, cpu] = &mut sims;
+        cost_of_steps(gpu, cpu, DT, 30).1
+    });
+    // Two for the warm start and five for each substep, less one for the first, in place of one.
+    assert_eq!(apart - fused, 30 * 20);
 }

@@ -45,7 +45,7 @@ fn cross_check_names_a_planted_difference() {
 fn gpu_benchmark_reports_every_part() {
     let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20"), 0);
     assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
-    for part in ["brick_pile 1000: ", " asleep: ", "impulses, shuffled", "attractor 100000: "] {
+    for part in ["brick_pile 1000: ", " asleep: ", "impulses, in bulk", "attractor 100000: "] {
         assert!(report.contains(part), "{report}");
     }
     assert!(!report.contains("fell back"), "{report}");

@@ -56,6 +56,11 @@ pub fn to_rust(modules: &Modules, sources: &Sources, declarations: &Declarations
     Ok(format!("{rust}pub static KERNELS: &[&KernelCode] = &[{all}];\n"))
 }
 
+/// Whether a kernel is only a speed-up, which a device with too few bindings for it goes without.
+pub fn is_optional(text: &str) -> bool {
+    text.lines().any(|line| line == "#define OPTIONAL_KERNEL")
+}
+
 fn name_of(path: &str) -> &str {
     sources::file_name(path).trim_end_matches(".comp")
 }
@@ -81,6 +86,7 @@ fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarati
             name => write!(bindings, "storage(Table::{}), ", declarations.table(name)?.name.to_upper_camel_case())?,
         }
     }
+    let is_optional = is_optional(&sources.files[path]);
     let name = name_of(path);
     let (code, call) = (name.to_shouty_snake_case(), name.to_upper_camel_case());
     Ok(format!(
@@ -89,6 +95,7 @@ fn kernel(path: &str, index: &Index, sources: &Sources, declarations: &Declarati
     bindings: &[{bindings}],
     constants: &[{ranges}],
     writes_dispatches: {writes_dispatches},
+    is_optional: {is_optional},
     spirv: include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{name}.comp.spv\")),
 }};
 #[derive(Clone, Copy)]
@@ -103,12 +110,19 @@ impl From<{call}> for KernelCall {{
 }
 
 fn arguments(text: &str) -> Result<Vec<Field<'_>>> {
-    let declared = text.lines().find_map(|line| line.strip_prefix("#define ARGUMENTS ")).unwrap_or_default();
+    let lines = text.split_once("#define ARGUMENTS ").unwrap_or_default().1.lines();
+    let mut declared = Vec::new();
+    for line in lines {
+        declared.extend(line.trim_end_matches([' ', '\\']).split_terminator(';'));
+        if !line.ends_with('\\') {
+            break;
+        }
+    }
     let field = |declaration| match words(declaration)[..] {
         [glsl_type, name] => Ok(Field { name: name.into(), glsl_type }),
         _ => bail!("`{declaration}` must be a type and a name"),
     };
-    let fields: Vec<Field> = declared.split_terminator(';').map(field).collect::<Result<_>>()?;
+    let fields: Vec<Field> = declared.into_iter().map(field).collect::<Result<_>>()?;
     ensure!(fields.len() <= MAX_ARGUMENTS, "it has {} arguments; the limit is {MAX_ARGUMENTS}", fields.len());
     Ok(fields)
 }

@@ -1,13 +1,16 @@
-// Does for the bodies that were inactive until they woke what the step has left out: lists their colliders, and marks
-// on them the colours of the contacts and joints that it has so far. Each invocation takes one of each.
+// Does for the bodies that were inactive until they woke what the step has left out: lists their colliders, enlists
+// their joints, and marks on them the colours of the contacts and joints that it has so far. Each invocation takes one
+// of each.
 #include "kernels/kernel.glsl"
-#include "kernels/narrow_phase/enlist.glsl"
+#include "kernels/resolve/enlist_joint.glsl"
 #include "kernels/resolve/own_contact.glsl"
 
-void take_on_both(uint body_a, uint body_b, uint colour) {
+void catch_up_joint(uint slot) {
+    uint colour = joint_colours[slot];
     if (colour < COLOURS) {
-        take_colour(body_a, colour);
-        take_colour(body_b, colour);
+        take_on_both(joint_as_contact(slot, joint_frames[slot], colour), colour);
+    } else if (colour == COLOUR_DORMANT && !is_inactive_joint(slot)) {
+        enlist_joint(slot, joint_frames[slot]);
     }
 }
 
@@ -17,11 +20,10 @@ void main() {
     if (has_bits(word, TRACKED_INACTIVE) && inactive_bodies[word & TRACKED_BODY] == 0u) {
         active_colliders[atomicAdd(control.active_colliders, 1u)] = index;
     }
-    if (has_own_contact()) {
-        Contact contact = own_contact();
-        take_on_both(contact.body_a, contact.body_b, contact.colour);
+    if (has_own_contact() && own_contact().colour < COLOURS) {
+        take_on_both(own_contact(), own_contact().colour);
     }
     if (index < sizes.joint_slots) {
-        take_on_both(joint_frames[index].body_a, joint_frames[index].body_b, joint_colours[index]);
+        catch_up_joint(index);
     }
 }

@@ -19,8 +19,8 @@ bool track(uint slot) {
     return is_active;
 }
 
-// The BVH that an inactive collider must be entered in, or NONE. An active one leaves the fixed BVH if it can move.
-uint place_in_trees(uint slot, bool is_active) {
+// Whether a collider is inactive, and must be entered in a BVH. An active one leaves the fixed BVH if it can move.
+bool place_in_trees(uint slot, bool is_active) {
     uint number = fixed_leaf_numbers[slot];
     bool builds_fixed = push.stale >= STALE_BOTH;
     if (number != 0u && builds_fixed) {
@@ -31,19 +31,16 @@ uint place_in_trees(uint slot, bool is_active) {
         fixed_leaf_numbers[slot] = 0u;
         relaxed_store(control.moved, 1u);
     }
-    if (is_active || (number != 0u && !builds_fixed)) {
-        return NONE;
-    }
-    return fat_aabbs[slot].kind == BODY_NONE ? NONE : builds_fixed ? COLLIDERS_FIXED : COLLIDERS_MOVING;
+    return !is_active && (number == 0u || builds_fixed) && fat_aabbs[slot].kind != BODY_NONE;
 }
 
 void main() {
     uint slot = item_index();
     bool is_active = false;
-    uint tree = NONE;
+    bool is_entered = false;
     if (slot < sizes.collider_slots) {
         is_active = track(slot);
-        tree = place_in_trees(slot, is_active);
+        is_entered = place_in_trees(slot, is_active);
         if (pair_cursors[slot] != 0u || is_active) {
             pair_cursors[slot] = 0u;
         }
@@ -53,12 +50,11 @@ void main() {
     if (is_active) {
         active_colliders[index] = slot;
     }
-    // All that are entered go to one BVH.
-    ColliderTree entered = push.stale >= STALE_BOTH ? COLLIDERS_FIXED : COLLIDERS_MOVING;
-    APPEND(control.leaves[entered], uint(tree != NONE), index);
-    if (tree == COLLIDERS_FIXED) {
+    ColliderTree tree = push.stale >= STALE_BOTH ? COLLIDERS_FIXED : COLLIDERS_MOVING;
+    APPEND(control.leaves[tree], uint(is_entered), index);
+    if (is_entered && tree == COLLIDERS_FIXED) {
         fixed_colliders[index] = slot;
-    } else if (tree == COLLIDERS_MOVING) {
+    } else if (is_entered) {
         moving_colliders[index] = slot;
     }
 }

@@ -38,6 +38,8 @@ void main() {
         unseen[tree] = search(query, tree, tree == COLLIDERS_MOVING ? query.escape : root_link(control.leaves[tree]));
     }
     if (unseen != uvec2(NONE)) {
-        long_queries[atomicAdd(control.long_queries, 1u)] = LongQuery(index, uint[2](unseen.x, unseen.y));
+        uint place = atomicAdd(control.long_queries, 1u);
+        long_queries[place] = LongQuery(index, uint[2](unseen.x, unseen.y));
+        atomicMax(dispatches[DISPATCH_LONG_QUERIES].y, min(place + 1u, GROUPS_PER_ROW));
     }
 }

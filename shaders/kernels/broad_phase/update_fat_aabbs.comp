@@ -35,10 +35,12 @@ void main() {
         world_colliders[slot] = world_collider;
         next_fat_aabbs[slot] = fat_aabb;
         aabb_changes[slot] = change;
-        pair_cursors[slot] = 0u;
         body_type = fat_aabb.kind & STATUS_BODY_TYPE;
-        if (has_bits(pose.status, STATUS_ASLEEP) && body_type != BODY_NONE) {
-            atomicAdd(control.sleeping_colliders, 1u);
+        if (sizes.tracks_activity == 0u) {
+            pair_cursors[slot] = 0u;
+            if (has_bits(pose.status, STATUS_ASLEEP) && body_type != BODY_NONE) {
+                atomicAdd(control.sleeping_colliders, 1u);
+            }
         }
         if ((body_type | old_proxy) != BODY_NONE && change != AABB_KEPT) {
             relaxed_store(control.moved, 1u);

@@ -1,6 +1,7 @@
 // Emits a raw event for each reported contact that has begun or ceased to touch.
 #include "kernels/kernel.glsl"
 #include "kernels/events/emit.glsl"
+#include "kernels/narrow_phase/stored_points.glsl"
 #include "kernels/resolve/own_contact.glsl"
 
 void main() {
@@ -8,19 +9,18 @@ void main() {
         return;
     }
     uint index = contact_index();
-    Contact contact = has_manifold() ? manifold_headers[index].contact : point_contacts[index];
-    float separation = has_manifold() ? manifold_origins[index].separation : point_manifolds[index].separation;
+    Contact contact = own_contact();
+    float separation = own_separation();
     if (!needs_event(contact, separation)) {
         return;
     }
     Contact toggled = contact;
     toggle_begun(toggled);
     if (has_manifold()) {
-        Manifold manifold = Manifold(manifold_origins[index], manifold_points[index], manifold_headers[index].impulses);
-        emit_event(manifold_event(push.tick, contact, manifold));
-        manifold_headers[index].contact.bits = toggled.bits;
+        emit_event(manifold_event(push.tick, contact, next_manifold(index)));
+        next_manifold_headers[index].contact.bits = toggled.bits;
     } else {
-        emit_event(point_event(push.tick, PointContact(contact, point_manifolds[index])));
-        point_contacts[index].bits = toggled.bits;
+        emit_event(point_event(push.tick, PointContact(contact, next_point_manifolds[index])));
+        next_point_contacts[index].bits = toggled.bits;
     }
 }

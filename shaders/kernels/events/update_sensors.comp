@@ -20,7 +20,7 @@ bool is_tested(uint index) {
     if (index >= control.report.kept.pairs) {
         return false;
     }
-    Pair pair = pairs[index];
+    Pair pair = next_pairs[index];
     return is_sensing(pair) && (was_awake(pair.a) || was_awake(pair.b));
 }
 
@@ -53,16 +53,16 @@ void main() {
     for (uint round = 0u; round < rounds; round++) {
         uint place = round == 0u ? own_place : queue[round - 1u];
         if (round != 0u || is_own_tested) {
-            search(pairs[index - own_place + place], place, round != 0u);
+            search(next_pairs[index - own_place + place], place, round != 0u);
         }
         barrier();
         rounds = 1u + queued;
     }
     if (is_own_tested) {
-        Pair pair = pairs[index];
+        Pair pair = next_pairs[index];
         RawEvent event;
         if (update_sensor(push.tick, overlaps[own_place] != 0u, pair, event)) {
-            pairs[index] = pair;
+            next_pairs[index] = pair;
             emit_event(event);
         }
     }

@@ -1,9 +1,11 @@
 // Turns the counts so far into the next indirect dispatches, and cancels a step that does not fit its buffers.
 //
 // `point` says how far the step has got. `place` is the step's place in its frame, or zero for rays.
-// `stale` names the BVHs to build even if no fat AABB has changed. A long mesh query gets `mesh_groups` workgroups.
-// Without `has_restitution`, only landings can be impacts. A pass of the solver has `slots` dispatches.
-#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; uint mesh_groups; bool has_restitution; uint slots;
+// `stale` names the BVHs to build even if no fat AABB has changed. Unless the step `sorts`, the moving one keeps the
+// leaves that it has. A long mesh query gets `mesh_groups` workgroups. Without `has_restitution`, only landings can be
+// impacts. A pass of the solver has `slots` dispatches, and `substep` counts from zero.
+#define ARGUMENTS PlanPoint point; uint place; StaleTrees stale; bool sorts; uint mesh_groups; \
+    bool has_restitution; uint slots; uint substep;
 #include "kernels/kernel.glsl"
 #include "kernels/common/dispatches.glsl"
 #include "kernels/frame/plan_solver.glsl"
@@ -43,19 +45,29 @@ void begin_step() {
     control.long_mesh_queries = 0u;
     control.cuboid_pairs = 0u;
     control.convex_pairs = 0u;
+    control.deep_impact_times = 0u;
     control.deep_pairs = 0u;
     control.uncoloured = 0u;
     control.losing_bidders = 0u;
     control.overflow_bodies = 0u;
     control.landings = 0u;
-    control.impact_bodies = 0u;
-    control.impact_constraints = 0u;
+    control.bouncy_rows = 0u;
+    control.impacts[0] = ImpactTotals(0u, 0u, 0u);
+    control.impacts[1] = ImpactTotals(0u, 0u, 0u);
+    control.sweeps = 0u;
+    control.deep_sweeps = 0u;
+    control.long_sweeps = 0u;
+    control.sweep_groups = 0u;
     for (uint bin = 0u; bin < BINS; bin++) {
         control.bin_sizes[bin] = 0u;
     }
     plan_items(DISPATCH_BODIES, sizes.body_slots);
     plan_items(DISPATCH_ACTIVE_BODIES, sizes.body_slots);
     plan_items(DISPATCH_JOINTS, sizes.joint_slots);
+    plan_items(DISPATCH_ALONE, 1u);
+    plan_items(DISPATCH_DEEP_IMPACT_TIMES, 0u);
+    plan_items(DISPATCH_SWEEPS, 0u);
+    plan_items(DISPATCH_DEFERRED_SWEEPS, 0u);
 }
 
 // Plans the build of one BVH, or empty dispatches if it is not needed.
@@ -67,21 +79,21 @@ void plan_tree(ColliderTree tree, bool needed) {
 }
 
 void plan_trees() {
-    bool needed = control.moved != 0u || push.stale != STALE_NEITHER;
+    uint leaf_count = push.sorts ? control.leaves[COLLIDERS_MOVING] : control.sorted_leaves;
+    bool needed = control.moved != 0u || push.stale != STALE_NEITHER || leaf_count != control.sorted_leaves;
+    control.leaves[COLLIDERS_MOVING] = leaf_count;
+    control.sorted_leaves = leaf_count;
     plan_tree(COLLIDERS_MOVING, needed);
     plan_tree(COLLIDERS_FIXED, needed);
-    plan_items(DISPATCH_QUERIES, needed ? control.leaves[COLLIDERS_MOVING] : 0u);
+    plan_items(DISPATCH_QUERIES, needed ? leaf_count : 0u);
+    // Each query that runs long adds a row.
+    uint cells = level_size(max(leaf_count, control.leaves[COLLIDERS_FIXED]), 2u);
+    dispatches[DISPATCH_LONG_QUERIES] = uvec4(divide_up(cells, GROUP_SIZE), 0u, 1u, 0u);
     plan_items(DISPATCH_OLD_PAIRS, control.report.kept.pairs);
     if (control.compacts != 0u) {
         control.sleeping.ends = ContactCounts(0u, 0u, 0u);
         control.compacts = 0u;
     }
-}
-
-void plan_long_queries() {
-    uint cells = level_size(max(control.leaves[COLLIDERS_MOVING], control.leaves[COLLIDERS_FIXED]), 2u);
-    uint rows = min(control.long_queries, GROUPS_PER_ROW);
-    dispatches[DISPATCH_LONG_QUERIES] = uvec4(divide_up(cells, GROUP_SIZE), rows, 1u, 0u);
 }
 
 uint kept_constraints() { return control.report.kept.points + control.report.kept.manifolds + sizes.joint_slots; }
@@ -97,7 +109,7 @@ void plan_contacts() {
     plan_items(DISPATCH_UNCOLOURED, control.uncoloured);
     plan_items(DISPATCH_CONTACTS, counts.points + counts.manifolds);
     plan_items(DISPATCH_CONSTRAINTS, kept_constraints());
-    plan_items(DISPATCH_PAIRS_OR_COLLIDERS, max(counts.pairs, sizes.collider_slots));
+    plan_items(DISPATCH_STORED, max(counts.points + counts.manifolds, sizes.collider_slots));
     plan_items(DISPATCH_FEW_UNCOLOURED, min(control.uncoloured, 1u));
 }
 
@@ -111,16 +123,13 @@ void commit() {
     plan_contacts();
 }
 
-// Lays out each constraint type's bins in the order of their colours.
+// Gives the bins their rows, in their order.
 void lay_out_bins() {
-    uint next_start[CONSTRAINT_TYPES];
-    for (uint colour = 0u; colour <= COLOURS; colour++) {
-        for (ConstraintType type = 0u; type < CONSTRAINT_TYPES; type++) {
-            uint bin = bin_of(type, colour);
-            control.bin_starts[bin] = next_start[type];
-            control.bin_cursors[bin] = next_start[type];
-            next_start[type] += control.bin_sizes[bin];
-        }
+    uint start = 0u;
+    for (uint bin = 0u; bin < BINS; bin++) {
+        control.bin_starts[bin] = start;
+        control.bin_cursors[bin] = start;
+        start += control.bin_sizes[bin];
     }
 }
 
@@ -134,6 +143,7 @@ void cancel_dispatches() {
     for (uint entry = 0u; entry < DISPATCHES; entry++) {
         dispatches[entry] = uvec4(0u);
     }
+    plan_items(DISPATCH_STORED, is_halted() ? control.report.kept.pairs : 0u);
 }
 
 // Whether the step's pairs, contacts and raw events fit their buffers. It also reports the room that events may need.
@@ -164,9 +174,8 @@ void main() {
         plan_active_bodies();
     } else if (point == PLAN_WOKEN) {
         plan_items(DISPATCH_ACTIVE_COLLIDERS, control.active_colliders);
+        plan_items(DISPATCH_NEXT_PAIRS, control.report.kept.pairs);
         plan_contacts();
-    } else if (point == PLAN_LONG_QUERIES) {
-        plan_long_queries();
     } else if (point == PLAN_FULL_TESTS) {
         plan_items(DISPATCH_CUBOID_PAIRS, control.cuboid_pairs);
         plan_items(DISPATCH_CONVEX_PAIRS, control.convex_pairs);
@@ -181,7 +190,8 @@ void main() {
         plan_solver(push.slots);
         plan_impact_search();
     } else if (point == PLAN_IMPACTS) {
-        plan_items(DISPATCH_IMPACTS, max(control.impact_bodies, control.impact_constraints));
+        ImpactTotals totals = control.impacts[push.substep % 2u];
+        plan_items(DISPATCH_IMPACTS, max(totals.bodies, totals.constraints));
     } else if (!fits()) {
         control.report.halted_at = push.place;
         control.report.wanted = all_wanted();

@@ -2,6 +2,8 @@
 //
 // A slot with one stage has as many workgroups as that needs. One with several has a single workgroup, which takes as
 // many rounds as their items fill. So stages share a slot only as far as they must, and then the smallest do.
+#define HAS_MANIFOLDS true
+#define HAS_JOINTS true
 #include "kernels/resolve/stages.glsl"
 
 layout(constant_id = 5) const uint FUSED_GROUP_SIZE = 1u;
@@ -33,6 +35,7 @@ void plan_solver(uint slots) {
     for (uint stage = 0u; stage < SOLVER_STAGES; stage++) {
         stage_rounds[stage] = divide_up(stage_size(stage), FUSED_GROUP_SIZE);
     }
+    dispatches[DISPATCH_OVERFLOW] = dispatch_of_items(stage_size(STAGE_OVERFLOW));
     uint most_rounds = slots == 1u ? NONE : 0u;
     while (!fill_slots(slots, most_rounds)) {
         most_rounds += most_rounds / 2u + 2u;

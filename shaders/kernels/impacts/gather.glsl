@@ -1,77 +1,85 @@
 // Stages 1 and 2 of a substep's impacts: which constraints and bodies take part, and with what goals.
+#include "kernels/integrate/solver_body.glsl"
+#include "kernels/resolve/rows.glsl"
 
-// The number of constraints of a type that the solver has.
-uint type_size(ConstraintType type) {
-    return has_type(type) ? control.bin_starts[bin_of(type, OVERFLOW_COLOUR)] + bin_size(type, OVERFLOW_COLOUR) : 0u;
+// The entry of `control.impacts` that this substep has.
+uint totals = 0u;
+
+ImpactContact impact_contact(uint row) {
+    ManifoldConstraint constraint;
+    load_row(row, constraint);
+    constraint.frame.friction = row_frictions[row].friction;
+    constraint.frame.restitution = row_has(row, ROW_BOUNCES) ? row_bounces[row].restitution : 0.0;
+    return manifold_impact_contact(constraint.frame, constraint.anchors, constraint.state);
 }
-
-// The tagged index of a constraint, counted through all the solver's, type by type.
-uint nth_constraint(uint index) {
-    uint points = type_size(CONSTRAINT_POINT);
-    uint contacts = points + type_size(CONSTRAINT_MANIFOLD);
-    return index < points ? tagged(CONSTRAINT_POINT, index)
-        : index < contacts ? tagged(CONSTRAINT_MANIFOLD, index - points) : tagged(CONSTRAINT_JOINT, index - contacts);
-}
-
-uvec2 bodies_of(uint constraint) { return constraint_bodies(tag_of(constraint), index_of(constraint)); }
-
-ImpactContact impact_contact(uint constraint) {
-    uint at = index_of(constraint);
-    if (is_manifold(tag_of(constraint))) {
-        return manifold_impact_contact(manifold_frames[at], manifold_anchors[at], manifold_solver_states[at]);
-    }
-    return point_impact_contact(point_axes[at], point_arms[at], point_normal_impulses[at]);
-}
-
-bool is_dynamic(uint body) { return solver_motions[body].inverse_mass > 0.0; }
 
 // A body as the impacts find it.
 SolverBody body_before(uint body) {
     return SolverBody(unconstrained_velocities[body], solver_body(body).inverse_masses);
 }
 
-// Marks the bodies of a bouncy hit, and says whether this constraint is one.
-bool find_hit(uint constraint) {
-    uint at = index_of(constraint);
-    if (is_joint(tag_of(constraint))
-        || (is_manifold(tag_of(constraint)) ? manifold_frames[at].restitution : point_arms[at].restitution) == 0.0) {
-        return false;
+// Has a dynamic body take part, and says whether it is new to that.
+bool list_body(uint body) {
+    bool is_new = atomicOr(impact_states[body].counts.is_listed, 1u) == 0u;
+    if (is_new) {
+        impact_bodies[atomicAdd(control.impacts[totals].bodies, 1u)] = body;
+        impact_states[body].velocities.after = unconstrained_velocities[body];
     }
-    uvec2 bodies = bodies_of(constraint);
-    bool is_hit = is_bouncy_hit(push.tick, impact_contact(constraint), body_before(bodies.x), body_before(bodies.y));
-    for (uint side = 0u; side < 2u; side++) {
-        if (is_hit && is_dynamic(bodies[side])) {
-            atomicOr(impact_counts[bodies[side]].is_hit, 1u);
-        }
-    }
-    return is_hit;
+    return is_new;
 }
 
-// Lists a constraint and its bodies, if one of them is in a bouncy hit.
-void list_constraint(uint constraint) {
-    uvec2 bodies = bodies_of(constraint);
-    if ((impact_counts[bodies.x].is_hit | impact_counts[bodies.y].is_hit) == 0u) {
-        return;
+// Marks and lists the bodies of a contact, if it is a bouncy hit.
+void find_hit(uint row) {
+    uvec2 bodies = constraint_bodies(row);
+    bool is_hit = is_bouncy_hit(push.tick, impact_contact(row), body_before(bodies.x), body_before(bodies.y));
+    for (uint side = 0u; side < 2u; side++) {
+        if (is_hit && is_pushable(bodies[side]) && list_body(bodies[side])) {
+            atomicOr(impact_states[bodies[side]].counts.is_hit, 1u);
+            atomicAdd(control.impacts[totals].hit_bodies, 1u);
+        }
     }
-    impact_goals[atomicAdd(control.impact_constraints, 1u)].constraint = constraint;
+}
+
+// Lists a constraint and its bodies.
+void list_constraint(uint constraint) {
+    uvec2 bodies = constraint_bodies(constraint);
+    impact_goals[atomicAdd(control.impacts[totals].constraints, 1u)].constraint = constraint;
     uint earliness = 0u;
     bool crushes = false;
-    if (!is_joint(tag_of(constraint))) {
+    if (!is_joint(constraint)) {
         ImpactContact contact = impact_contact(constraint);
         earliness = hit_earliness(push.tick, contact, body_before(bodies.x), body_before(bodies.y));
         crushes = is_crushing(push.tick, contact);
     }
     for (uint side = 0u; side < 2u; side++) {
         uint body = bodies[side];
-        if (is_dynamic(body)) {
-            atomicMax(impact_counts[body].earliest, earliness);
-            atomicOr(impact_counts[body].is_crushed, uint(crushes));
-            if (atomicOr(impact_counts[body].is_listed, 1u) == 0u) {
-                impact_bodies[atomicAdd(control.impact_bodies, 1u)] = body;
-                impact_velocities[body].after = unconstrained_velocities[body];
-            }
+        if (is_pushable(body)) {
+            atomicMax(impact_states[body].counts.earliest, earliness);
+            atomicOr(impact_states[body].counts.is_crushed, uint(crushes));
+            list_body(body);
         }
     }
+}
+
+// The constraints of the bodies that are hit are found through this many items: each colour of each such body, and then
+// each constraint of the overflow colour.
+uint search_size(uint hit_bodies) {
+    return hit_bodies == 0u ? 0u : hit_bodies * COLOURS + colour_size(OVERFLOW_COLOUR);
+}
+
+// The row that an item of that search finds, or NONE. One between two bodies that are hit is found through the first.
+uint searched_row(uint index) {
+    uint coloured = relaxed_load(control.impacts[totals].hit_bodies) * COLOURS;
+    if (index >= coloured) {
+        uint row = row_in_colour(OVERFLOW_COLOUR, index - coloured);
+        uvec2 bodies = constraint_bodies(row);
+        return (impact_states[bodies.x].counts.is_hit | impact_states[bodies.y].counts.is_hit) != 0u ? row : NONE;
+    }
+    uint body = impact_bodies[index / COLOURS];
+    uint colour = index % COLOURS;
+    uint row = has_bits(body_colours[body].taken, 1u << colour) ? body_colours[body].rows[colour] : NONE;
+    uint first_body = row != NONE ? constraint_bodies(row).x : body;
+    return first_body == body || impact_states[first_body].counts.is_hit == 0u ? row : NONE;
 }
 
 void store_goal(uint index, ImpactGoal goal) {
@@ -84,21 +92,21 @@ void store_goal(uint index, ImpactGoal goal) {
 // Gives a listed constraint its goal, and counts it on its bodies.
 void set_goal(uint index) {
     uint constraint = impact_goals[index].constraint;
-    uvec2 bodies = bodies_of(constraint);
-    ImpactBody a = ImpactBody(body_before(bodies.x), impact_counts[bodies.x]);
-    ImpactBody b = ImpactBody(body_before(bodies.y), impact_counts[bodies.y]);
+    uvec2 bodies = constraint_bodies(constraint);
+    ImpactBody a = ImpactBody(body_before(bodies.x), impact_states[bodies.x].counts);
+    ImpactBody b = ImpactBody(body_before(bodies.y), impact_states[bodies.y].counts);
     ImpactGoal goal = joint_goal(constraint, a.counts, b.counts);
-    if (!is_joint(tag_of(constraint))) {
+    if (!is_joint(constraint)) {
         vec3 kick = substep_forces[bodies.y].linear_kick - substep_forces[bodies.x].linear_kick;
         goal = contact_goal(push.tick, constraint, impact_contact(constraint), a, b, kick);
     }
     store_goal(index, goal);
     for (uint side = 0u; side < 2u; side++) {
         uint body = bodies[side];
-        if (goal.role != ROLE_NONE && is_dynamic(body)) {
-            atomicMax(impact_counts[body].resolved, goal.earliness);
-            atomicAdd(impact_counts[body].hits, uint(goal.role == ROLE_HIT));
-            atomicAdd(impact_counts[body].supports, uint(goal.role == ROLE_SUPPORT));
+        if (goal.role != ROLE_NONE && is_pushable(body)) {
+            atomicMax(impact_states[body].counts.resolved, goal.earliness);
+            atomicAdd(impact_states[body].counts.hits, uint(goal.role == ROLE_HIT));
+            atomicAdd(impact_states[body].counts.supports, uint(goal.role == ROLE_SUPPORT));
         }
     }
 }

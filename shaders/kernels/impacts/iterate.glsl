@@ -1,11 +1,12 @@
 // Stages 3 to 5 of a substep's impacts: the iterations over the constraints that have been gathered.
+#include "kernels/common/velocity_sums.glsl"
 #include "kernels/impacts/gather.glsl"
 
 // A listed constraint's body so far, at its mean velocity or at its true one.
 SolverBody body_so_far(uint slot, bool is_mean) {
     SolverBody body = body_before(slot);
-    if (is_dynamic(slot)) {
-        body.velocity = is_mean ? impact_velocities[slot].mean : impact_velocities[slot].after;
+    if (is_pushable(slot)) {
+        body.velocity = is_mean ? impact_states[slot].velocities.mean : impact_states[slot].velocities.after;
     }
     return body;
 }
@@ -13,11 +14,12 @@ SolverBody body_so_far(uint slot, bool is_mean) {
 // Adds to its bodies' sums what one iteration over a constraint does to them.
 void iterate_constraint(uint index, uint number) {
     ImpactGoal goal = impact_goals[index];
-    uvec2 bodies = bodies_of(goal.constraint);
-    uvec2 shares = impact_shares(goal.role, impact_counts[bodies.x], impact_counts[bodies.y]);
+    uvec2 bodies = constraint_bodies(goal.constraint);
+    ImpactCounts counts_a = impact_states[bodies.x].counts;
+    ImpactCounts counts_b = impact_states[bodies.y].counts;
+    uvec2 shares = impact_shares(goal.role, counts_a, counts_b);
     float momentum = 0.0;
-    ImpactIteration iteration =
-        impact_iteration(number, goal.role, impact_counts[bodies.x], impact_counts[bodies.y], momentum);
+    ImpactIteration iteration = impact_iteration(number, goal.role, counts_a, counts_b, momentum);
     if (iteration == ITERATE_NOTHING) {
         return;
     }
@@ -26,11 +28,11 @@ void iterate_constraint(uint index, uint number) {
     SolverBody a = SolverBody(before_a.velocity, impact_masses(goal.role, before_a.inverse_masses, shares.x));
     SolverBody b = SolverBody(before_b.velocity, impact_masses(goal.role, before_b.inverse_masses, shares.y));
     ImpactImpulses leads = impact_leads[index];
-    if (is_joint(tag_of(goal.constraint))) {
-        JointConstraint joint = joint_constraints[index_of(goal.constraint)];
+    if (is_joint(goal.constraint)) {
+        JointConstraint joint = joint_constraints[joint_index(goal.constraint)];
         iterate_joint_impact(
             momentum, unconstrained_velocities[bodies.x], unconstrained_velocities[bodies.y], joint, leads, a, b);
-        joint_constraints[index_of(goal.constraint)].load = joint.load;
+        joint_constraints[joint_index(goal.constraint)].load = joint.load;
     } else {
         ImpactImpulses impulses = impact_impulses[index];
         iterate_contact_impact(iteration, momentum, impact_contact(goal.constraint), goal, impulses, leads, a, b);
@@ -47,15 +49,15 @@ void iterate_constraint(uint index, uint number) {
 
 // Ends an iteration for a listed body. After the last, the solver has the body at its mean velocity.
 void merge_changes(uint body, uint number) {
-    ImpactVelocities impact = impact_velocities[body];
+    ImpactVelocities impact = impact_states[body].velocities;
     Velocity before = unconstrained_velocities[body];
     if (number < FIRST_HOLD_ITERATION) {
         impact.after = changed_by(impact.after, take_change(body));
-        impact.mean = mean_velocity(before, impact.after, impact_counts[body]);
+        impact.mean = mean_velocity(before, impact.after, impact_states[body].counts);
     } else {
         impact.mean = changed_by(impact.mean, take_change(body));
     }
-    impact_velocities[body] = impact;
+    impact_states[body].velocities = impact;
     if (number + 1u == ALL_IMPACT_ITERATIONS) {
         Velocity change = change_between(before, impact.mean);
         set_solver_velocity(body, changed_by(solver_velocity(body), change));
@@ -67,17 +69,14 @@ void merge_changes(uint body, uint number) {
 void set_holding_goal(uint index) {
     uint constraint = impact_goals[index].constraint;
     ImpactGoal goal = no_goal(constraint);
-    uvec2 bodies = bodies_of(constraint);
-    if (!is_joint(tag_of(constraint))) {
+    uvec2 bodies = constraint_bodies(constraint);
+    if (!is_joint(constraint)) {
         float impulse = sum_of(impact_impulses[index].first);
-        float restitution =
-            restitution_left(impact_contact(constraint), impact_counts[bodies.x], impact_counts[bodies.y]);
-        if (is_manifold(tag_of(constraint))) {
-            manifold_solver_states[index_of(constraint)].total_impulse += impulse;
-            manifold_frames[index_of(constraint)].restitution = restitution;
-        } else {
-            point_normal_impulses[index_of(constraint)].total_impulse += impulse;
-            point_arms[index_of(constraint)].restitution = restitution;
+        float restitution = restitution_left(
+            impact_contact(constraint), impact_states[bodies.x].counts, impact_states[bodies.y].counts);
+        row_frictions[constraint].total_impulse += impulse;
+        if (row_has(constraint, ROW_BOUNCES)) {
+            row_bounces[constraint].restitution = restitution;
         }
         goal = holding_goal(
             push.tick, constraint, impact_contact(constraint), body_so_far(bodies.x, true), body_so_far(bodies.y, true),
@@ -86,9 +85,9 @@ void set_holding_goal(uint index) {
     store_goal(index, goal);
     for (uint side = 0u; side < 2u; side++) {
         uint body = bodies[side];
-        if (goal.role == ROLE_HOLD && is_dynamic(body)
-            && is_held(impact_counts[body], impact_counts[bodies[1u - side]])) {
-            atomicAdd(impact_counts[body].holds, 1u);
+        if (goal.role == ROLE_HOLD && is_pushable(body)
+            && is_held(impact_states[body].counts, impact_states[bodies[1u - side]].counts)) {
+            atomicAdd(impact_states[body].counts.holds, 1u);
         }
     }
 }

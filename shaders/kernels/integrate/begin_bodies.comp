@@ -27,11 +27,11 @@ void main() {
     if (wakes || is_pushed_by(pose, extra)) {
         pose.status = disturbed(pose.status);
         poses[slot].status = pose.status;
-        islands[slot] = 0u;
+        island = 0u;
+        islands[slot] = island;
     }
     if (has_bits(pose.status, STATUS_ASLEEP)) {
         body_colours[slot].taken = NONE;
-        travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
     }
     float least = is_awake_dynamic(pose) ? least_moment(slot) : 0.0;
     InverseMasses inverse_masses = inverse_masses_of(pose, properties, least);
@@ -42,7 +42,10 @@ void main() {
 
     begin_solver_body(slot, velocity, inverse_masses);
     unconstrained_velocities[slot] = velocity;
+    bool has_forces = !is_awake_dynamic(pose) || forces != gravity_alone();
     substep_forces[slot] = forces;
+    integration_flags[slot] = (steps_with(STEP_SLEEPING) && island != 0u ? INTEGRATION_ASLEEP : 0u)
+        | (has_forces ? INTEGRATION_FORCES : 0u) | (delta.gyration != GYRATION_NONE ? INTEGRATION_GYRATES : 0u);
     body_deltas[slot] = delta;
     if (delta.gyration == GYRATION_SWINGING) {
         solver_frames[slot] = solver_frame_of(pose, properties);

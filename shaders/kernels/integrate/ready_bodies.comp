@@ -24,9 +24,10 @@ void main() {
         return;
     }
     uint status = poses[slot].status;
-    BodyColours colours;
-    colours.taken = (status & STATUS_BODY_TYPE) == BODY_DYNAMIC ? 0u : NONE;
-    body_colours[slot] = colours;
+    uint no_bids[COLOURING_ROUNDS];
+    body_colours[slot].taken = (status & STATUS_BODY_TYPE) == BODY_DYNAMIC ? 0u : NONE;
+    body_colours[slot].overflow_constraints = 0u;
+    body_colours[slot].bids = no_bids;
     stopping_times[slot] = floatBitsToUint(vec2(1.0));
     if (push.may_have_seams) {
         first_landings[slot] = 0u;

@@ -12,14 +12,15 @@ void begin_solver_body(uint slot, Velocity velocity, InverseMasses inverse_masse
     }
 }
 
-SolverBody solver_body(uint slot) {
-    SolverMotion motion = solver_motions[slot];
+SolverBody whole_body(uint slot, SolverMotion motion) {
     InverseMasses inverse_masses = InverseMasses(vec3(motion.inverse_inertia), motion.inverse_mass, vec3(0.0), 0u);
     if (motion.inverse_inertia < 0.0) {
         inverse_masses = anisotropic_masses[slot];
     }
     return SolverBody(velocity_of(motion.linear, motion.angular), inverse_masses);
 }
+
+SolverBody solver_body(uint slot) { return whole_body(slot, solver_motions[slot]); }
 
 Velocity solver_velocity(uint slot) { return velocity_of(solver_motions[slot].linear, solver_motions[slot].angular); }
 
@@ -37,15 +38,21 @@ SolverFrame stored_frame(uint slot, BodyDelta delta) {
     return frame;
 }
 
-bool needs_integrating(uint slot) {
-    return slot != NONE && !(steps_with(STEP_SLEEPING) && islands[slot] != 0u);
+// Whether a body is dynamic and awake.
+bool is_pushable(uint slot) { return solver_motions[slot].inverse_mass > 0.0; }
+
+// What acts on most awake dynamic bodies.
+SubstepForces gravity_alone() {
+    return SubstepForces(clamped3(push.tick.gravity * push.tick.substep, MAX_SPEED), 1.0, vec3(0.0), 1.0);
 }
 
 // A body as a constraint sees it: only a share of it, in the overflow colour.
-SolverBody load_body(uint slot, bool is_overflow) {
-    SolverBody body = solver_body(slot);
+SolverBody share_of_body(uint slot, SolverMotion motion, bool is_overflow) {
+    SolverBody body = whole_body(slot, motion);
     if (is_overflow) {
         body.inverse_masses = split_masses(body.inverse_masses, body_colours[slot].overflow_constraints);
     }
     return body;
 }
+
+SolverBody load_body(uint slot, bool is_overflow) { return share_of_body(slot, solver_motions[slot], is_overflow); }

@@ -1,11 +1,7 @@
 // Builds a new manifold for each listed pair that is not two cuboids. Cheap tests rule out most
 // of those that were apart. A workgroup packs the rest into its first invocations, so that its other waves can
 // idle, and sorts them by their shapes, so that a wave does like work.
-//
-// Few pairs need EPA, but most waves would have one. So the variant without it lists those, for the variant with it.
-layout(constant_id = 1) const bool WITH_EPA = false;
-bool needs_epa = false;
-#define RUN_EPA(call) if (WITH_EPA) { call; } else { needs_epa = true; }
+#include "kernels/common/epa_variants.glsl"
 #include "kernels/kernel.glsl"
 #include "kernels/narrow_phase/rebuilt.glsl"
 

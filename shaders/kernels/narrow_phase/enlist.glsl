@@ -1,4 +1,5 @@
 // Handing a contact to the solver.
+#include "kernels/narrow_phase/stored_points.glsl"
 
 // Marks a colour as taken on a body, if the body is dynamic.
 void take_colour(uint body, uint colour) {
@@ -7,13 +8,17 @@ void take_colour(uint body, uint colour) {
     }
 }
 
+void take_on_both(Contact contact, uint colour) {
+    take_colour(contact.body_a, colour);
+    take_colour(contact.body_b, colour);
+}
+
 // A constraint keeps its colour from the last step, or is listed for graph colouring. `constraint` is its tagged index.
 void enlist(Contact contact, uint constraint) {
     if (contact.colour == OVERFLOW_COLOUR) {
         uncoloured[atomicAdd(control.uncoloured, 1u)] = uvec2(constraint, OVERFLOW_COLOUR);
     } else {
-        take_colour(contact.body_a, contact.colour);
-        take_colour(contact.body_b, contact.colour);
+        take_on_both(contact, contact.colour);
     }
 }
 
@@ -26,7 +31,7 @@ void store_manifold(uint index, Contact contact, Manifold manifold) {
     if (index < sizes.manifold_capacity) {
         next_manifold_headers[index] = ManifoldHeader(contact, manifold.impulses);
         next_manifold_origins[index] = manifold.origin;
-        next_manifold_points[index] = manifold.points;
+        store_points(index, manifold.origin, manifold.points);
         enlist(contact, tagged(CONSTRAINT_MANIFOLD, index));
     }
 }
@@ -34,5 +39,6 @@ void store_manifold(uint index, Contact contact, Manifold manifold) {
 // The manifold that a pair had in the last step.
 Manifold old_manifold(Pair pair) {
     uint index = contact_of(pair);
-    return Manifold(manifold_origins[index], manifold_points[index], manifold_headers[index].impulses);
+    ManifoldOrigin origin = manifold_origins[index];
+    return Manifold(origin, old_points(index, origin), manifold_headers[index].impulses);
 }

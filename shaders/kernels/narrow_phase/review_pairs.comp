@@ -8,8 +8,9 @@
 #include "kernels/common/append.glsl"
 #include "kernels/sleep/wake_flags.glsl"
 
-bool has_reported_contact(Pair pair) {
-    return has_contact(pair) && push.any_reports && is_reported(collider_filters[pair.a], collider_filters[pair.b]);
+bool may_report(Pair pair) {
+    return is_sensing(pair)
+        || (has_contact(pair) && push.any_reports && is_reported(collider_filters[pair.a], collider_filters[pair.b]));
 }
 
 // Returns whether the pair may yet emit a raw event from the sleeping set.
@@ -17,7 +18,7 @@ bool review_old(uint index) {
     Pair pair = pairs[index];
     uint successor = pair_successors[index];
     if (successor == DEACTIVATED) {
-        return has_reported_contact(pair);
+        return may_report(pair);
     }
     bool had_begun = state_of(pair) == PAIR_SENSOR_OVERLAP && successor == NONE;
     bool has_ended = has_contact(pair)
@@ -43,7 +44,7 @@ bool review_next(Pair pair) {
         flag_island(next_fat_aabbs[pair.a].body);
         flag_island(next_fat_aabbs[pair.b].body);
     }
-    return is_sensing(pair) || has_reported_contact(pair);
+    return may_report(pair);
 }
 
 void main() {

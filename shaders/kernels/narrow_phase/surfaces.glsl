@@ -1,4 +1,5 @@
 // Contacts as surfaces, each named by its place among all contacts: the point contacts, and then the manifolds.
+#include "kernels/narrow_phase/stored_points.glsl"
 
 // Other invocations may be marking the contact's bits.
 #define READ_CONTACT(stored) Contact( \
@@ -33,7 +34,8 @@ Surface surface_at(uint place, uint mover) {
         return point_surface(contact_at(place), mover, next_point_manifolds[place]);
     }
     uint index = place - control.report.kept.points;
-    return manifold_surface(contact_at(place), mover, next_manifold_origins[index], next_manifold_points[index]);
+    ManifoldOrigin origin = next_manifold_origins[index];
+    return manifold_surface(contact_at(place), mover, origin, next_points(index, origin));
 }
 
 // Whether this invocation's contact, which has an awake mover, is a candidate in that collider's election.
@@ -45,7 +47,8 @@ bool is_own_candidate() {
 Claims own_claims() {
     uint index = item_index() - control.report.kept.points;
     Contact contact = contact_at(item_index());
+    ManifoldOrigin origin = next_manifold_origins[index];
     return claims_of(
-        contact, next_manifold_origins[index], next_manifold_points[index], world_colliders[contact.collider_a],
+        contact, origin, next_points(index, origin), world_colliders[contact.collider_a],
         trajectories[contact.collider_a], world_colliders[contact.collider_b], trajectories[contact.collider_b]);
 }

@@ -1,6 +1,6 @@
 // One pass over each page, by a workgroup: births into its free slots, a step of flight, and its totals.
-// The bound chunk of `particle_columns` holds `pages` pages, from `first_page` on.
-#define ARGUMENTS uint first_page; uint pages;
+// The bound chunk of `particle_columns` holds `pages` pages, from `first_page` on. See `fly.glsl` for `node_budget`.
+#define ARGUMENTS uint first_page; uint pages; uint node_budget;
 #include "kernels/kernel.glsl"
 #include "kernels/particles/pages.glsl"
 #include "kernels/particles/totals.glsl"
@@ -27,6 +27,7 @@ void store_particle(uint slot, bool flake, Particle particle) {
 }
 
 // Takes a particle from `time`, a share of the step, to the step's end. `phase` is that of the system's turbulence.
+// The whole workgroup must call it. The result for a particle that is not alive means nothing.
 void advance(ParticleSystem system, float phase, inout Particle particle, float time) {
     float span = span_after(push.tick.dt, time);
     vec3 earlier_velocity = particle.velocity;
@@ -98,10 +99,12 @@ void main() {
             particle_columns[column_index(COLUMN_MASS, slot)] = particle.mass;
             particle_columns[column_index(COLUMN_LIFETIME, slot)] = particle.life;
         }
+        Particle moved = particle;
+        if (PASS == PARTICLE_PASS_STEP) {
+            advance(system, state.phase, moved, time);
+        }
         if (is_alive(particle.life)) {
-            if (PASS == PARTICLE_PASS_STEP) {
-                advance(system, state.phase, particle, time);
-            }
+            particle = moved;
             store_particle(slot, flake, particle);
             vec2 motion = particle_motion(particle);
             total = total_of_both(total, ParticleTotal(uint(is_alive(particle.life)), motion.x, motion.y));

@@ -69,8 +69,7 @@ bool award_colour(uint index, uint round) {
     if (has_bits(bids >> COLOURS, 1u << colour)) {
         return true;
     }
-    take_colour(contact.body_a, colour);
-    take_colour(contact.body_b, colour);
+    take_on_both(contact, colour);
     set_colour(constraint, colour);
     uncoloured[index].x = NONE;
     return false;

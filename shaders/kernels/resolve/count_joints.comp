@@ -7,9 +7,9 @@
 void main() {
     uint slot = item_index();
     uint colour = slot < sizes.joint_slots ? joint_colours[slot] : COLOUR_IDLE;
-    if (colour != COLOUR_IDLE && is_dormant(joint_frames[slot].body_a, joint_frames[slot].body_b)) {
+    if (colour < COLOUR_IDLE && is_dormant(joint_frames[slot].body_a, joint_frames[slot].body_b)) {
         joint_colours[slot] = COLOUR_DORMANT;
-    } else if (colour != COLOUR_IDLE) {
+    } else if (colour < COLOUR_IDLE) {
         atomicAdd(control.bin_sizes[bin_of(CONSTRAINT_JOINT, colour)], 1u);
     }
     if (colour == OVERFLOW_COLOUR) {

@@ -20,15 +20,13 @@ void main() {
         for (uint nth = lane; nth < count; nth += GROUP_SIZE) {
             bid_for_colour(bidder(nth), round);
         }
-        groupMemoryBarrier();
-        barrier();
+        meet();
         for (uint nth = lane; nth < count; nth += GROUP_SIZE) {
             if (award_colour(bidder(nth), round)) {
                 atomicOr(has_losers[round], 1u);
             }
         }
-        groupMemoryBarrier();
-        barrier();
+        meet();
         goes_on = has_losers[round] != 0u;
     }
 }

@@ -1,9 +1,6 @@
 // An invocation's contact, in a dispatch over all of them: the point contacts, and then the manifolds.
 
-#ifdef SPECIALIZES_MANIFOLDS
-// False in a world that can have no manifolds, whose kernel then needs far fewer registers.
-layout(constant_id = 1) const bool HAS_MANIFOLDS = true;
-#else
+#ifndef SPECIALIZES_TYPES
 const bool HAS_MANIFOLDS = true;
 #endif
 
@@ -14,4 +11,9 @@ uint contact_index() { return item_index() - (has_manifold() ? control.report.ke
 Contact own_contact() {
     uint index = contact_index();
     return has_manifold() ? next_manifold_headers[index].contact : next_point_contacts[index];
+}
+
+float own_separation() {
+    uint index = contact_index();
+    return has_manifold() ? next_manifold_origins[index].separation : next_point_manifolds[index].separation;
 }

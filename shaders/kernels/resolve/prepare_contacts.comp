@@ -1,8 +1,11 @@
 // Turns each contact that is neither dormant nor idle into a constraint, in the bin of its type and colour.
-#define SPECIALIZES_MANIFOLDS
+#define HAS_JOINTS false
 #include "kernels/kernel.glsl"
 #include "kernels/integrate/solver_body.glsl"
+#include "kernels/narrow_phase/stored_points.glsl"
+#include "kernels/resolve/rows.glsl"
 #include "kernels/resolve/bins.glsl"
+#include "kernels/resolve/body_rows.glsl"
 
 void main() {
     Contact contact;
@@ -16,34 +19,31 @@ void main() {
         group_bins[bin] = atomicAdd(control.bin_cursors[bin], group_bins[bin]);
     }
     barrier();
-    uint index = contact_index();
-    uint at = is_solved ? group_bins[own_bin(contact)] + rank : NONE;
-    if (has_own_contact()) {
-        constraint_places[item_index()] = at;
-    }
-    if (!is_solved) {
+    if (!has_own_contact()) {
         return;
     }
+    uint row = is_solved ? group_bins[own_bin(contact)] + rank : NONE;
+    note_row(uvec2(contact.body_a, contact.body_b), contact.colour, row);
+    if (!is_solved) {
+        contact_rows[item_index()] = NONE;
+        return;
+    }
+    uint index = contact_index();
     WorldCollider collider_a = world_colliders[contact.collider_a];
     WorldCollider collider_b = world_colliders[contact.collider_b];
     SolverBody a = load_body(contact.body_a, contact.colour == OVERFLOW_COLOUR);
     SolverBody b = load_body(contact.body_b, contact.colour == OVERFLOW_COLOUR);
+    ManifoldConstraint constraint;
     if (has_manifold()) {
-        Manifold manifold = Manifold(
-            next_manifold_origins[index], next_manifold_points[index], next_manifold_headers[index].impulses);
-        ManifoldConstraint constraint;
-        prepare_manifold(push.tick, contact, manifold, collider_a, collider_b, a, b, 4, constraint);
-        manifold_frames[at] = constraint.frame;
-        manifold_anchors[at] = constraint.anchors;
-        manifold_couplings[at] = constraint.couplings;
-        manifold_radii[at] = constraint.radii;
-        manifold_solver_states[at] = constraint.state;
+        prepare_manifold(push.tick, contact, next_manifold(index), collider_a, collider_b, a, b, 4, constraint);
     } else {
-        PointConstraint constraint = prepare_point(
-            push.tick, contact, next_point_manifolds[index], collider_a, collider_b, a, b);
-        point_axes[at] = constraint.axis;
-        point_arms[at] = constraint.arms;
-        point_normal_impulses[at] = constraint.normal;
-        point_frictions[at] = constraint.friction;
+        constraint =
+            point_as_row(prepare_point(push.tick, contact, next_point_manifolds[index], collider_a, collider_b, a, b));
+        // It is stored with the normal along which it is solved, which seldom differs.
+        if (constraint.frame.normal != next_point_manifolds[index].normal) {
+            next_point_manifolds[index].normal = constraint.frame.normal;
+        }
     }
+    store_row(row, constraint);
+    contact_rows[item_index()] = tagged(constraint.frame.count, row);
 }

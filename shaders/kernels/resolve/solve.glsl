@@ -1,109 +1,146 @@
-// One pass of the solver over one constraint. Each pass writes back only what it changes.
+// The solver's biased pass, and the one that `relaxes`. Each writes back only what it changes, which for a contact that
+// does not push is next to nothing.
 
 #include "kernels/resolve/overflow.glsl"
-#include "kernels/resolve/types.glsl"
+#include "kernels/resolve/rows.glsl"
+#include "kernels/resolve/stages.glsl"
 
-layout(constant_id = 2) const SolverPass PASS = PASS_BIASED;
+// How far a constraint's bodies have moved in the substep. Only the relaxing pass loads these.
+struct Travels {
+    Velocity a;
+    Velocity b;
+};
 
-void solve_point_at(uint at, inout SolverBody a, inout SolverBody b) {
-    PointConstraint constraint = PointConstraint(
-        point_axes[at], point_arms[at], point_normal_impulses[at], point_frictions[at]);
-    if (PASS == PASS_WARM_START) {
-        warm_start_point(constraint, a, b);
-        return;
-    } else if (PASS == PASS_BIASED) {
-        solve_point_biased(push.tick, constraint, a, b);
-    } else {
-        relax_point(push.tick, constraint, a, b, travels[constraint.axis.body_a], travels[constraint.axis.body_b]);
-        point_frictions[at] = constraint.friction;
-        if (rides(travels[constraint.axis.body_b], b.inverse_masses)) {
-            point_arms[at].b = constraint.arms.b;
-        }
-    }
-    point_normal_impulses[at] = constraint.normal;
+void solve_manifold(
+    bool relaxes, bool is_overflow, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b,
+    Travels moved
+) {
+    complete_manifold(constraint, a.inverse_masses, b.inverse_masses);
+    bool is_blow = relaxes
+        ? relax_manifold(push.tick, constraint, a, b, moved.a, moved.b, 4)
+        : solve_manifold_biased(push.tick, constraint, a, b, 4);
+    finish_blow(push.tick, is_blow && !is_overflow, relaxes, constraint, a, b);
 }
 
-void solve_manifold_at(uint at, bool is_overflow, inout SolverBody a, inout SolverBody b) {
-    ManifoldConstraint constraint = ManifoldConstraint(
-        manifold_frames[at], manifold_anchors[at], manifold_couplings[at], manifold_radii[at],
-        manifold_solver_states[at]);
-    if (PASS == PASS_WARM_START) {
-        warm_start_manifold(constraint, a, b, 4);
-    } else if (PASS == PASS_BIASED) {
-        bool is_blow = solve_manifold_biased(push.tick, constraint, a, b, 4);
-        finish_blow(push.tick, is_blow && !is_overflow, false, constraint, a, b);
-        manifold_solver_states[at].impulses = constraint.state.impulses;
+void solve_point(
+    bool relaxes, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b, Travels moved
+) {
+    PointConstraint point = row_as_point(constraint);
+    if (relaxes) {
+        relax_point(push.tick, point, a, b, moved.a, moved.b);
     } else {
-        bool is_blow = relax_manifold(
-            push.tick, constraint, a, b, travels[constraint.frame.body_a], travels[constraint.frame.body_b], 4);
-        finish_blow(push.tick, is_blow && !is_overflow, true, constraint, a, b);
-        manifold_solver_states[at] = constraint.state;
-        if (rides(travels[constraint.frame.body_b], b.inverse_masses)) {
-            manifold_frames[at].arm_b = constraint.frame.arm_b;
-        }
+        solve_point_biased(push.tick, point, a, b);
+    }
+    constraint = point_as_row(point);
+}
+
+void solve_contact_at(
+    uint row, bool relaxes, bool is_overflow, ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b,
+    Travels moved
+) {
+    if (row_has(row, ROW_BOUNCES) && relaxes) {
+        constraint.frame.restitution = row_bounces[row].restitution;
+        constraint.state.load = row_bounces[row].load;
+    } else if (row_has(row, ROW_BOUNCES)) {
+        row_bounces[row].load = constraint.state.load;
+    }
+    vec4 impulses = constraint.state.impulses.normal;
+    bool had_friction = has_friction_impulse(constraint.state.impulses);
+
+    if (is_manifold(row)) {
+        solve_manifold(relaxes, is_overflow, constraint, a, b, moved);
+    } else {
+        solve_point(relaxes, constraint, a, b, moved);
+    }
+
+    if (relaxes || constraint.state.impulses.normal != impulses) {
+        store_normals(row, constraint);
+    }
+    if (relaxes && (had_friction || impulses + constraint.state.impulses.normal != vec4(0.0))) {
+        store_friction(row, constraint);
+    }
+    if (relaxes && rides(moved.b, b.inverse_masses)) {
+        row_arms[row].arm_b = constraint.frame.arm_b;
     }
 }
 
-void solve_joint_at(uint at, inout SolverBody a, inout SolverBody b) {
+void solve_joint_at(uint at, bool relaxes, inout SolverBody a, inout SolverBody b, Travels moved) {
     JointConstraint constraint = joint_constraints[at];
-    if (PASS == PASS_WARM_START) {
-        warm_start_joint(constraint, a, b);
-    } else if (PASS == PASS_BIASED) {
-        JointAxes axes = axes_of_joint(constraint.settings, constraint, a.inverse_masses, b.inverse_masses);
-        solve_joint_biased(push.tick, joint_softness(push.tick), constraint.settings, axes, constraint, a, b);
-    } else {
+    if (relaxes) {
         JointAxes unused;
-        relax_joint(
-            push.tick, constraint.settings, constraint, a, b, travels[constraint.a.body], travels[constraint.b.body],
-            unused);
+        relax_joint(push.tick, constraint.settings, constraint, a, b, moved.a, moved.b, unused);
         joint_constraints[at].a.rotation = constraint.a.rotation;
         joint_constraints[at].a.swing = constraint.a.swing;
         joint_constraints[at].b.rotation = constraint.b.rotation;
         joint_constraints[at].b.swing = constraint.b.swing;
         joint_constraints[at].load = constraint.load;
         joint_constraints[at].between = constraint.between;
+    } else {
+        JointAxes axes = axes_of_joint(constraint.settings, constraint, a.inverse_masses, b.inverse_masses);
+        solve_joint_biased(push.tick, joint_softness(push.tick), constraint.settings, axes, constraint, a, b);
     }
-    if (PASS != PASS_WARM_START) {
-        joint_constraints[at].given = constraint.given;
-        joint_constraints[at].impulses = constraint.impulses;
-    }
+    joint_constraints[at].given = constraint.given;
+    joint_constraints[at].impulses = constraint.impulses;
 }
 
 // Writes back a dynamic body's velocity. The overflow colour's constraints have bodies in common, so they add to the
 // bodies' velocity sums instead.
 void store_body(uint slot, bool is_overflow, Velocity before, SolverBody body) {
-    if (body.inverse_masses.inverse_mass > 0.0) {
+    if (body.inverse_masses.inverse_mass > 0.0 && body.velocity != before) {
         if (is_overflow) {
-            add_change(slot, share_of_change(before, body.velocity, body_colours[slot].overflow_constraints));
+            add_share(slot, before, body.velocity);
         } else {
             set_solver_velocity(slot, body.velocity);
         }
     }
 }
 
-// Solves one constraint of a colour. `index` runs over the colour's constraints, type by type.
-void solve_constraint(uint colour, uint index) {
-    ConstraintType type = 0u;
-    for (ConstraintType earlier = 0u; earlier + 1u < CONSTRAINT_TYPES; earlier++) {
-        if (type == earlier && index >= bin_size(earlier, colour)) {
-            index -= bin_size(earlier, colour);
-            type += 1u;
+// The loads come before the first that is waited for, so that most contacts wait just twice: for the start of their
+// row, and for all that it leads to.
+void solve_constraint(uint row, bool relaxes, bool is_overflow) {
+    ManifoldConstraint contact;
+    if (!is_joint(row)) {
+        if (relaxes) {
+            load_friction(row, contact);
         }
+        load_row(row, contact);
     }
-    uint at = control.bin_starts[bin_of(type, colour)] + index;
-    uvec2 slots = constraint_bodies(type, at);
-    bool is_overflow = colour == OVERFLOW_COLOUR;
+    uvec2 slots = is_joint(row) ? constraint_bodies(row) : uvec2(contact.frame.body_a, contact.frame.body_b);
+    Travels moved;
+    if (relaxes) {
+        moved = Travels(travels[slots.x], travels[slots.y]);
+    }
+    SolverMotion motion_b = solver_motions[slots.y];
     SolverBody a = load_body(slots.x, is_overflow);
-    SolverBody b = load_body(slots.y, is_overflow);
+    SolverBody b = share_of_body(slots.y, motion_b, is_overflow);
     Velocity before_a = a.velocity;
     Velocity before_b = b.velocity;
-    if (is_joint(type)) {
-        solve_joint_at(at, a, b);
-    } else if (is_manifold(type)) {
-        solve_manifold_at(at, is_overflow, a, b);
+    if (is_joint(row)) {
+        solve_joint_at(joint_index(row), relaxes, a, b, moved);
     } else {
-        solve_point_at(at, a, b);
+        solve_contact_at(row, relaxes, is_overflow, contact, a, b, moved);
     }
     store_body(slots.x, is_overflow, before_a, a);
     store_body(slots.y, is_overflow, before_b, b);
+}
+
+// Takes the stages that have a bit in `pending`: one with an invocation for each item, or any in a workgroup that
+// `is_alone`.
+void solve_stages(uint pending, bool relaxes, bool is_alone) {
+    while (pending != 0u) {
+        uint stage = uint(findLSB(pending));
+        uint size = stage_size(stage);
+        uint first = group_index() * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
+        for (uint index = first; index < size; index += is_alone ? gl_WorkGroupSize.x : size) {
+            if (stage == STAGE_MERGE) {
+                merge_shares(overflow_bodies[index]);
+            } else {
+                solve_constraint(row_in_colour(colour_of_stage(stage), index), relaxes, stage == STAGE_OVERFLOW);
+            }
+        }
+        pending &= pending - 1u;
+        if (pending != 0u) {
+            meet();
+        }
+    }
 }

@@ -1,5 +1,6 @@
 // The stages of a pass of the solver, in their order: the overflow colour, the merging of its bodies' shares, and then
 // the other colours from zero up.
+#include "kernels/resolve/types.glsl"
 
 const uint STAGE_OVERFLOW = 0u;
 const uint STAGE_MERGE = 1u;
@@ -8,12 +9,5 @@ uint colour_of_stage(uint stage) { return stage == STAGE_OVERFLOW ? OVERFLOW_COL
 
 // The constraints of a stage, or the bodies that it merges.
 uint stage_size(uint stage) {
-    if (stage == STAGE_MERGE) {
-        return control.overflow_bodies;
-    }
-    uint size = 0u;
-    for (ConstraintType type = 0u; type < CONSTRAINT_TYPES; type++) {
-        size += control.bin_sizes[bin_of(type, colour_of_stage(stage))];
-    }
-    return size;
+    return stage == STAGE_MERGE ? control.overflow_bodies : colour_size(colour_of_stage(stage));
 }

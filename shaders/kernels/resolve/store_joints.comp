@@ -1,7 +1,10 @@
 // Stores each joint's impulses, and emits a raw event if it has broken. This runs after the bodies are stored, since a
 // joint that breaks marks one of them to find its pairs again.
+#define HAS_MANIFOLDS false
+#define HAS_JOINTS true
 #include "kernels/kernel.glsl"
 #include "kernels/events/emit.glsl"
+#include "kernels/resolve/types.glsl"
 
 void main() {
     uint slot = item_index();
@@ -17,7 +20,7 @@ void main() {
         return;
     }
     unread_joints[slot] = 1u;
-    JointConstraint constraint = joint_constraints[joint_places[slot]];
+    JointConstraint constraint = joint_constraints[joint_index(joint_rows[slot])];
     JointState state = stored_joint(push.tick, constraint, joint_states[slot], joint_colours[slot]);
     joint_states[slot] = state;
     if (state.broken != 0u) {

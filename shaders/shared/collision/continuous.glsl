@@ -75,7 +75,7 @@ uint toi_between(WorldCollider a, Trajectory trajectory_a, WorldCollider b, Traj
         return NO_TOI;
     }
     float depth = graze_depth(trajectory_a.core_radius);
-    TimeOfImpact impact = time_of_impact(a, trajectory_a, b, trajectory_b, triangle, depth, false);
+    TimeOfImpact impact = time_of_impact(a, trajectory_a, b, trajectory_b, triangle, depth, TOI_FORESEEN);
     if (impact.outcome == TOI_HIT) {
         // Back to where the surfaces met. Anchors from any later would be off by as far as they slide meanwhile.
         float early = impact.closing > SPECULATIVE_DISTANCE ? depth * reciprocal(impact.closing) : 0.0;

@@ -157,9 +157,9 @@ struct GjkSearch {
 //
 // The simplex lies in the Minkowski difference, so the distance of its point v nearest to the origin is an upper bound.
 // Each iteration adds the support point along -v, finds the new v, and drops the vertices that have no part in it. It
-// ends when the two bounds agree, when rounding keeps v from shrinking, or when v is too short to give a direction. The
-// witness is the combination of a's points with v's barycentric coordinates.
-GjkSearch gjk(Convex a, Convex b, vec3 guess, float size, float max_distance, float least_lifted) {
+// ends when the two bounds agree, when rounding keeps v from shrinking, when v is shorter than `distances.x`, or when
+// the gap is beyond `distances.y`. The witness is the combination of a's points with v's barycentric coordinates.
+GjkSearch gjk(Convex a, Convex b, vec3 guess, float size, vec2 distances, float least_lifted) {
     GjkSearch search;
     search.best = Separation(guess, -HUGE, a.center);
     vec3 direction = guess;
@@ -176,7 +176,7 @@ GjkSearch gjk(Convex a, Convex b, vec3 guess, float size, float max_distance, fl
         }
         difference = flush_to_zero3(difference - guess * search.lift, TINY);
         note_support(search.best, direction, difference, on_a);
-        done = search.best.gap > max_distance + search.lift
+        done = search.best.gap > distances.y + search.lift
             || distance - search.best.gap <= SEPARATION_TOLERANCE * size;
         if (!done) {
             Simplex simplex = search.simplex;
@@ -191,7 +191,7 @@ GjkSearch gjk(Convex a, Convex b, vec3 guess, float size, float max_distance, fl
             reduce_simplex(simplex, barycentrics);
             search.simplex = simplex;
             float next = length3(nearest);
-            touching = simplex.count == 4u || next < TOUCHING_CORES * size;
+            touching = simplex.count == 4u || next < distances.x;
             done = touching || next >= distance;
             if (!done) {
                 direction = toward_origin(simplex, nearest);

@@ -56,7 +56,7 @@ bool senses_part(Sensing sensing, uint triangle) {
         sensed = time_of_impact(
             pass == 0u ? sensing.end_a : sensing.a.start, pass == 0u ? still : sensing.a.trajectory,
             pass == 0u ? sensing.end_b : sensing.b.start, pass == 0u ? still : sensing.b.trajectory,
-            triangle, 0.0, false).outcome == TOI_HIT;
+            triangle, 0.0, TOI_SENSED).outcome == TOI_HIT;
     }
     return sensed;
 }

@@ -20,7 +20,8 @@ struct Precision {
     float max_distance;
     // Zero, unless the guess is a normal that the shapes have just had; see below.
     float shallow;
-    // By how much the depth of an overlap may be overstated.
+    // By how much the depth of an overlap may be overstated. With HUGE, cores that meet are given no depth, nor a
+    // normal.
     float slack;
 };
 
@@ -34,17 +35,22 @@ struct Precision {
 Separation separation_from(Convex a, Convex b, vec3 guess, Precision wanted) {
     GjkSearch search;
     search.best.normal = guess;
+    bool wants_depth = wanted.slack < HUGE;
+    // Without a depth, no normal is wanted either, and GJK may go on until it knows the gap's sign.
+    float least_distance = (wants_depth ? TOUCHING_CORES : SEPARATION_TOLERANCE) * wanted.size;
     bool done = false;
     for (int attempt = 0; !done; attempt++) {
         vec3 start = search.best.normal;
         float least_lifted = attempt < LIFTS && wanted.shallow > 0.0 ? -wanted.shallow : HUGE;
-        search = gjk(a, b, start, wanted.size, wanted.max_distance, least_lifted);
+        search = gjk(a, b, start, wanted.size, vec2(least_distance, wanted.max_distance), least_lifted);
         float cosine = dot3(start, search.best.normal);
         search.best.gap -= search.lift * cosine;
         bool is_settled = cosine > (search.simplex.count == 3u ? LIFTED_FACE : SETTLED_NORMAL);
         done = search.lift == 0.0 || (search.is_apart != 0u && (is_settled || search.best.gap > wanted.max_distance));
     }
-    if (search.is_apart == 0u) {
+    if (search.is_apart == 0u && !wants_depth) {
+        search.best.gap = exact_max(search.best.gap, 0.0);
+    } else if (search.is_apart == 0u) {
         RUN_EPA(find_penetration(a, b, wanted.size, wanted.slack, search.simplex, search.best));
     }
     return search.best;

@@ -144,28 +144,30 @@ Convex swept_end(Sweep a, Sweep b) {
     return Convex(end.position, axes_of(end.rotation), a.start.half_extents, a.start.radius, a.start.shape);
 }
 
-// The fraction of the step at which two sweeps must stop, or 1. `a` is the collider that `comes_first`.
-float stopping_time(Sweep a, Sweep b) {
+// The fraction of the step at which two sweeps must stop, or 1. `a` is the collider that `comes_first`. Of a mesh, only
+// the triangles in `range` count. Each node of its BVH costs one of `budget`, and the search stops short without any.
+float stopping_time(Sweep a, Sweep b, uvec2 range, inout uint budget) {
     bool is_mesh = shape_of(b.start.shape) == SHAPE_MESH;
     float depth = sweep_depth(a.trajectory.core_radius, b.trajectory.core_radius, is_mesh);
     if (!may_pass(a.trajectory.travel - b.trajectory.travel, a.trajectory.swing + b.trajectory.swing, depth)) {
         return 1.0;
     }
     SweptAabb swept = sweep_aabb_in_mesh(a, b);
-    uint end = is_mesh ? triangle_count(b.start.shape) : 1u;
-    uint budget = NONE;
+    uint end = is_mesh ? min_word(triangle_count(b.start.shape), range.y) : 1u;
     float time = 1.0;
     Convex last;
-    for (uint index = 0u; is_mesh ? find_triangle(swept, b.start.shape, index, end, budget) : index < end; index++) {
+    uint shape = b.start.shape;
+    for (uint index = range.x; is_mesh ? find_triangle(swept, shape, index, end, budget) : index < end; index++) {
         uint triangle = is_mesh ? index + 1u : 0u;
         bool crosses = !is_mesh;
         if (is_mesh) {
             last = last.shape == SHAPE_NONE ? swept_end(a, b) : last;
             vec3 start = relative_pose(a.start, b.start).position;
-            crosses = crosses_plane(start, last, triangle_of(b.start.shape, index).corners, depth);
+            crosses = crosses_plane(start, last, triangle_of(shape, index).corners, depth);
         }
         if (crosses) {
-            TimeOfImpact impact = time_of_impact(a.start, a.trajectory, b.start, b.trajectory, triangle, depth, true);
+            TimeOfImpact impact =
+                time_of_impact(a.start, a.trajectory, b.start, b.trajectory, triangle, depth, TOI_SOLVED);
             time = impact.outcome == TOI_HIT ? exact_min(time, abs(flush_to_zero(impact.time, TINY))) : time;
         }
     }

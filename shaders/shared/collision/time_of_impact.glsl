@@ -30,6 +30,16 @@ const ToiOutcome TOI_CLEAR = 0u;
 const ToiOutcome TOI_MISSED = 1u;
 const ToiOutcome TOI_HIT = 2u;
 
+// What a time of impact is sought for.
+#define ToiPurpose ENUM
+// Paths that are yet to be taken.
+const ToiPurpose TOI_FORESEEN = 0u;
+// Paths that the solver has made. The depth is then beyond any overlap at the start, and counts only if it lasts to the
+// end: the even motion that is assumed may dip where the real one did not.
+const ToiPurpose TOI_SOLVED = 1u;
+// Only whether the shapes ever touch, which needs no EPA.
+const ToiPurpose TOI_SENSED = 2u;
+
 struct TimeOfImpact {
     // From a to b, in world space.
     vec3 normal;
@@ -88,13 +98,12 @@ float separation_at(
 
 // When two colliders first overlap by `allowed_depth`, or time zero if they touch from the start. `triangle` is b's,
 // counted from one, or zero.
-//
-// With `is_solved`, the trajectories are what the solver made of them. The depth is then beyond any overlap at the
-// start, and counts only if it lasts to the end: the even motion that is assumed may dip where the real one did not.
 TimeOfImpact time_of_impact(
     WorldCollider start_a, Trajectory trajectory_a, WorldCollider start_b, Trajectory trajectory_b, uint triangle,
-    float allowed_depth, bool is_solved
+    float allowed_depth, ToiPurpose purpose
 ) {
+    bool is_solved = purpose == TOI_SOLVED;
+    bool is_sensed = purpose == TOI_SENSED;
     float depth = allowed_depth;
     // From a's centre, so that nothing is lost to the distance from the world's origin.
     WorldCollider a = start_a;
@@ -115,7 +124,7 @@ TimeOfImpact time_of_impact(
     float intervals = clamped(total_angle * (1.0 / TOI_MAX_ROTATION), 0.5, 0.5 * float(TOI_ITERATIONS));
     float max_interval = reciprocal(intervals);
 
-    Precision wanted = Precision(size, HUGE, 0.0, is_solved ? SWEEP_SLACK * allowed_depth : 0.0);
+    Precision wanted = Precision(size, HUGE, 0.0, is_sensed ? HUGE : is_solved ? SWEEP_SLACK * allowed_depth : 0.0);
     // Rounding tilts a closed form's normal by e l / d, for the length l and the gap d, which costs l times that in s.
     float span = reach + (b.shape == SHAPE_CAPSULE ? b.half_extents.y : 0.0);
     float least_closed = exact_max(TOUCHING_CORES * size, 1e-7 * span * span * reciprocal(tolerance));
@@ -137,7 +146,7 @@ TimeOfImpact time_of_impact(
         vec2 lower = vec2(impact.time, found.gap - radii + depth);
         vec2 upper = vec2(exact_min(impact.time + max_interval, 1.0), 0.0);
         float time = upper.x;
-        bool is_hit = iteration == 0 && found.gap <= radii && !is_solved;
+        bool is_hit = (iteration == 0 || is_sensed) && found.gap <= radii && !is_solved;
         bool done = is_hit;
         for (int refinement = 0; refinement < TOI_ROOT_ITERATIONS && !done; refinement++) {
             float separation = separation_at(a, trajectory_a, b, trajectory_b, local_b, axis, time) - radii + depth;

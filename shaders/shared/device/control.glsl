@@ -13,7 +13,7 @@
 const ColliderTree COLLIDERS_MOVING = 0u;
 const ColliderTree COLLIDERS_FIXED = 1u;
 
-// Which trees must be built even if no fat AABB has changed.
+// Which trees must be sorted and built even if no fat AABB has changed.
 #define StaleTrees ENUM
 const StaleTrees STALE_NEITHER = 0u;
 const StaleTrees STALE_MOVING = 1u;
@@ -25,26 +25,25 @@ const StaleTrees STALE_EVERYTHING = 3u;
 #define PlanPoint ENUM
 const PlanPoint PLAN_BEGIN = 0u;
 const PlanPoint PLAN_TREES = 1u;
-const PlanPoint PLAN_LONG_QUERIES = 2u;
-const PlanPoint PLAN_TRIANGLES = 3u;
-const PlanPoint PLAN_LONG_MESH_QUERIES = 4u;
-const PlanPoint PLAN_PAIRS = 5u;
-const PlanPoint PLAN_FULL_TESTS = 6u;
-const PlanPoint PLAN_COMMIT = 7u;
-const PlanPoint PLAN_COLOURS = 8u;
-const PlanPoint PLAN_IMPACTS = 9u;
+const PlanPoint PLAN_TRIANGLES = 2u;
+const PlanPoint PLAN_LONG_MESH_QUERIES = 3u;
+const PlanPoint PLAN_PAIRS = 4u;
+const PlanPoint PLAN_FULL_TESTS = 5u;
+const PlanPoint PLAN_COMMIT = 6u;
+const PlanPoint PLAN_COLOURS = 7u;
+const PlanPoint PLAN_IMPACTS = 8u;
 // Before and after the trees are built for rays.
-const PlanPoint PLAN_BEGIN_QUERY_TREES = 10u;
-const PlanPoint PLAN_END_QUERY_TREES = 11u;
+const PlanPoint PLAN_BEGIN_QUERY_TREES = 9u;
+const PlanPoint PLAN_END_QUERY_TREES = 10u;
 // Only in a world that tracks what is active.
-const PlanPoint PLAN_ACTIVE_COLLIDERS = 12u;
-const PlanPoint PLAN_ACTIVE_BODIES = 13u;
-const PlanPoint PLAN_WOKEN = 14u;
+const PlanPoint PLAN_ACTIVE_COLLIDERS = 11u;
+const PlanPoint PLAN_ACTIVE_BODIES = 12u;
+const PlanPoint PLAN_WOKEN = 13u;
 
 // The stages of a pass of the solver; see `kernels/resolve/stages.glsl`.
 const uint SOLVER_STAGES = COLOURS + 2u;
 
-// Entries of `dispatches`, named for what their invocations take. All are empty while the device is halted.
+// Entries of `dispatches`, named for what their invocations take. All but one are empty while the device is halted.
 #define Dispatch ENUM
 const Dispatch DISPATCH_BODIES = 0u;
 const Dispatch DISPATCH_COLLIDERS = 1u;
@@ -55,7 +54,8 @@ const Dispatch DISPATCH_NEXT_PAIRS = 5u;
 const Dispatch DISPATCH_FAST_PAIRS = 6u;
 const Dispatch DISPATCH_CUBOID_PAIRS = 7u;
 const Dispatch DISPATCH_CONVEX_PAIRS = 8u;
-const Dispatch DISPATCH_PAIRS_OR_COLLIDERS = 9u;
+// Contacts and colliders, or on a halted device the pairs of the state.
+const Dispatch DISPATCH_STORED = 9u;
 const Dispatch DISPATCH_LONG_MESH_QUERIES = 10u;
 const Dispatch DISPATCH_UNCOLOURED = 11u;
 const Dispatch DISPATCH_CONTACTS = 12u;
@@ -75,8 +75,16 @@ const Dispatch DISPATCH_ACTIVE_COLLIDERS = 21u;
 const Dispatch DISPATCH_SLEEPING_PAIRS = 22u;
 const Dispatch DISPATCH_DEACTIVATED_PAIRS = 23u;
 const Dispatch DISPATCH_WOKEN = 24u;
+// The kernels that list the items of these three size them as they go.
+const Dispatch DISPATCH_DEEP_IMPACT_TIMES = 25u;
+const Dispatch DISPATCH_SWEEPS = 26u;
+const Dispatch DISPATCH_DEFERRED_SWEEPS = 27u;
+// One workgroup.
+const Dispatch DISPATCH_ALONE = 28u;
+// The constraints of the overflow colour.
+const Dispatch DISPATCH_OVERFLOW = 29u;
 // An entry for each of the solver's slots.
-const Dispatch DISPATCH_SOLVER = 25u;
+const Dispatch DISPATCH_SOLVER = 30u;
 // DISPATCHES_PER_TREE entries for each ColliderTree.
 const Dispatch DISPATCH_TREES = DISPATCH_SOLVER + SOLVER_STAGES;
 const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
@@ -109,10 +117,11 @@ struct Sizes {
     uint unused;
 };
 
-// Up to this many constraints in a substep's impacts, one workgroup is done with them before a dispatch for each pass
-// could start. The bit says that a substep of the latest step had more.
+// Up to this many items in a pass over a substep's impacts, one workgroup should be done with them before a dispatch
+// could start. The bits say that the latest step had more to solve, and more to search.
 const uint FEW_IMPACTS = 512u;
 const uint MANY_IMPACTS = 0x80000000u;
+const uint MANY_SEARCHED = 0x10000000u;
 // These bits advise the host to track what is active, and to build the fixed BVH anew.
 const uint MANY_IDLE = 0x40000000u;
 const uint MANY_LINGERING = 0x20000000u;
@@ -125,7 +134,7 @@ struct Report {
     ContactCounts kept;
     // Of the latest step, as far as it got. Once it has been accepted or cancelled, they include that set's.
     ContactCounts wanted;
-    // The contacts that touch, with the three bits above.
+    // The contacts that touch, with the four bits above.
     uint touching;
     // Raw events: those written since the frame began, those of them from before the latest step, and the
     // room that the latest step asked for.
@@ -134,10 +143,17 @@ struct Report {
     uint wanted_events;
 };
 
+// What takes part in a substep's impacts.
+struct ImpactTotals {
+    uint hit_bodies;
+    uint bodies;
+    uint constraints;
+};
+
 struct Control {
     Report report;
     SleepingCounts sleeping;
-    // The sleeping contacts that touch, and those that are reported.
+    // The sleeping contacts that touch, and the sleeping pairs that may emit a raw event.
     uint sleeping_touches;
     uint sleeping_reporters;
     // Not zero if this step compacts the sleeping set.
@@ -156,6 +172,8 @@ struct Control {
     uint has_woken;
     // By ColliderTree.
     uint leaves[2];
+    // The moving BVH's leaves when it was last sorted.
+    uint sorted_leaves;
     uint long_queries;
     // Not zero if any fat AABB has changed, and if any collider is fast.
     uint moved;
@@ -170,15 +188,22 @@ struct Control {
     uint long_mesh_queries;
     uint cuboid_pairs;
     uint convex_pairs;
+    uint deep_impact_times;
     uint deep_pairs;
     uint uncoloured;
     uint losing_bidders;
     uint overflow_bodies;
     // Not zero if any contact is a landing.
     uint landings;
-    // What takes part in this substep's impacts.
-    uint impact_bodies;
-    uint impact_constraints;
+    uint bouncy_rows;
+    // Substeps take these in turn, and each clears the next one's.
+    ImpactTotals impacts[2];
+    uint sweeps;
+    // Those of them that are deferred.
+    uint deep_sweeps;
+    uint long_sweeps;
+    // The workgroups that those two sorts need.
+    uint sweep_groups;
     uint bin_sizes[BINS];
     uint bin_starts[BINS];
     uint bin_cursors[BINS];

@@ -32,9 +32,10 @@ struct ChangeCounts {
 TABLE(uint, unread_bodies, PER_BODY, RESIDENT)
 TABLE(uint, unread_joints, PER_JOINT, RESIDENT)
 
+// This bounds one invocation's loop, for the sake of watchdogs and of drivers that cut loops short.
+const uint EDITS_PER_INVOCATION = 1024u;
+
 EXTERNAL(BodyEdit, body_edits)
-// Where each body's edits start, and after the last body, where they end.
-EXTERNAL(uint, edit_starts)
 EXTERNAL(WordRun, word_runs)
 EXTERNAL(uint, staged_words)
 EXTERNAL(uint, target_0)

@@ -73,11 +73,13 @@ struct MortonFrame {
 
 SINGLE(MortonFrame, morton_frame, SCRATCH)
 
-// What a tree is built from: a list of items, and by item, its box and whether it is marked.
+// What a tree is built from: a list of items, and by item, its box and whether it is marked. A box of the kind
+// BODY_NONE overlaps nothing.
 EXTERNAL(uint, tree_items)
 EXTERNAL(Aabb, item_aabbs)
 EXTERNAL(uint, item_marks)
-// The tree that is being built or searched.
+// The tree that is being built or searched, and its items' keys and numbers in the order of its leaves.
+EXTERNAL(uvec2, leaf_order)
 EXTERNAL(TreeNode, leaves)
 EXTERNAL(TreeNode, branches)
 EXTERNAL(TreeNode, pyramid)

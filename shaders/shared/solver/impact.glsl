@@ -79,7 +79,7 @@ struct ImpactContact {
 struct ImpactGoal {
     // The normal velocity that each point must reach, or -HUGE if it takes no part.
     vec4 targets;
-    // Its tagged index among the solver's constraints.
+    // The backend's number for it.
     uint constraint;
     ImpactRole role;
     // When it takes part.

@@ -1,4 +1,4 @@
-// The constraint of a one-point contact. It is stored in parts, so that a pass moves only what it needs.
+// The constraint of a one-point contact.
 
 #include "shared/body/body.glsl"
 #include "shared/body/integrate.glsl"

@@ -48,11 +48,17 @@ bool closes_on(Sweep own, uint other_slot) {
         && (is_mesh || comes_near(own.start, other, path));
 }
 
-// The fraction of the step at which a collider must stop for another, or 1. `own` is its `collider_sweep`.
-float sweep_time(Sweep own, uint slot, uint other_slot) {
+// The `stopping_time` of a collider for another. `own` is its `collider_sweep`.
+float partial_sweep_time(Sweep own, uint slot, uint other_slot, uvec2 range, inout uint budget) {
     Sweep other = collider_sweep(other_slot);
     bool in_order = comes_first(own.start, slot, other.start, other_slot);
-    return stopping_time(in_order ? own : other, in_order ? other : own);
+    return stopping_time(in_order ? own : other, in_order ? other : own, range, budget);
+}
+
+// The same for all of the other.
+float sweep_time(Sweep own, uint slot, uint other_slot) {
+    uint budget = NONE;
+    return partial_sweep_time(own, slot, other_slot, uvec2(0u, NONE), budget);
 }
 
 // Takes a `sweep_time` into account. The order in which they come makes no difference.

@@ -12,6 +12,9 @@ const TRAILING_DISPATCHES: usize = 200;
 /// Until a submission has been timed, one may take this many times less than the most work.
 const UNTIMED_CAUTION: u64 = 16;
 
+/// A substep takes tens of microseconds however small its world is, and a lone workgroup takes many in one dispatch.
+const MOST_SUBSTEPS: u32 = 2048;
+
 /// A frame may take this many steps however much work they are, so that no rate that a game can keep up is refused.
 const ASSURED_FRAME_STEPS: u32 = 4;
 
@@ -49,8 +52,11 @@ impl Pace {
 pub struct Reached {
     pub cursor: Place,
     pub stale: StaleTrees,
+    /// See `Storage::swap_twins`.
+    pub is_swapped: bool,
     /// The steps that it has finished.
     pub steps: u32,
+    pub substeps: u32,
     /// In substeps of a body.
     pub work: u64,
 }
@@ -90,8 +96,9 @@ impl Allowance {
     /// If the recording has grown too large, cuts it back to the latest stop, and returns true.
     pub fn cut_back(&self, recorder: &mut Recorder, reached: &mut Reached) -> bool {
         let begun_steps = reached.steps + u32::from(reached.cursor.stretch > 0);
-        let is_over =
-            (reached.work > self.work && begun_steps > self.assured_steps) || recorder.dispatches() > self.dispatches;
+        let is_over = (reached.work > self.work && begun_steps > self.assured_steps)
+            || recorder.dispatches() > self.dispatches
+            || reached.substeps > MOST_SUBSTEPS;
         let Some((checkpoint, earlier)) = self.stop.filter(|_| is_over) else { return false };
         recorder.rewind(checkpoint);
         *reached = earlier;

@@ -107,6 +107,13 @@ pub struct Pending {
     pub readback: Readback,
 }
 
+impl Pending {
+    /// Whether it took any of the journal, on a device that has halted this many times by now.
+    fn took_entries(&self, halts: u64) -> bool {
+        self.halts == halts && self.end != self.before.cursor
+    }
+}
+
 /// What a completed recording brought back. All of it is as of the journal's first entry.
 pub struct Outcome {
     pub refused: Option<TooManyPairs>,
@@ -195,11 +202,11 @@ impl DeviceResidency {
     /// Whether a recording that has run, and is the next to complete, reports what a sound device could.
     pub fn is_sound(&self, pending: &Pending) -> bool {
         let report = pending.readback.report();
-        let has_no_steps = pending.halts != self.halts || pending.end == pending.before.cursor;
         let halts_within =
             report.halted_at == 0 || Place::from_word(report.halted_at, pending.before.cursor) < pending.end;
         let holds_events = |events: &SharedBuffer| Table::Events.bytes(report.event_count()) <= events.size;
-        pending.readback.is_sound() && (has_no_steps || (halts_within && pending.events.iter().all(holds_events)))
+        pending.readback.is_sound()
+            && (!pending.took_entries(self.halts) || (halts_within && pending.events.iter().all(holds_events)))
     }
 
     /// Notes how long a blocking submission took. Call it before `complete`.
@@ -211,12 +218,13 @@ impl DeviceResidency {
 
     /// Recordings must come here in their order. Confirms in the journal what ran.
     pub fn complete(&mut self, pending: Pending, journal: &mut Journal) -> Outcome {
-        let Pending { before, halts, fixed_tree_requests, end, events, mut readback, .. } = pending;
+        let took_entries = pending.took_entries(self.halts);
+        let Pending { before, fixed_tree_requests, end, events, mut readback, .. } = pending;
         let report = readback.open();
         self.report = report;
         self.sleeping = readback.sleeping();
         let mut outcome = Outcome { refused: None, overflowed: false, events: Vec::new(), readback };
-        if halts != self.halts || end == before.cursor {
+        if !took_entries {
             return outcome;
         }
 

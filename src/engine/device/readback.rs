@@ -135,10 +135,12 @@ impl Readback {
         self.report.read(1)[0]
     }
 
-    /// Whether all that it counts could have fitted.
+    /// Whether all that it counts could have fitted, and its pairs lead to contacts that are there.
     pub fn is_sound(&self) -> bool {
         let SleepingCounts { held, ends } = self.sleeping();
-        [self.report().kept, held, ends].iter().all(|counts| counts.fits(self.room))
+        let kept = self.report().kept;
+        [kept, held, ends].iter().all(|counts| counts.fits(self.room))
+            && self.state.iter().all(|state| state.pairs_lie_within(kept, ends))
             && self.changes.iter().all(Changes::is_sound)
     }
 

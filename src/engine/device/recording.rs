@@ -155,11 +155,18 @@ impl DeviceResidency {
     /// Records as much of the journal as the budget allows, and returns the work of its steps.
     fn record_journal(&mut self, recorder: &mut Recorder, kinds: &Kinds, work: &Work) -> Result<u64> {
         let first = self.position.cursor;
-        let storage = &self.position.storage;
+        let storage = &mut self.position.storage.clone();
         let scale = Scale::of(storage, self.report.kept, recorder.device().tuning());
         let mut allowance =
             Allowance::new(work.budget, self.position.deferred_steps, self.pace, recorder.device().tuning());
-        let mut reached = Reached { cursor: first, stale: self.stale, steps: 0, work: 0 };
+        let mut reached = Reached {
+            cursor: first,
+            stale: self.stale,
+            is_swapped: storage.is_swapped,
+            steps: 0,
+            substeps: 0,
+            work: 0,
+        };
         let mut clock = work.journal.clock();
         let mut geometry = GeometryWrites::default();
         'entries: for (number, entry) in work.journal.numbered() {
@@ -174,6 +181,8 @@ impl DeviceResidency {
                     gpu::record_batch(recorder, storage, batch)?;
                     if batch.touches_fixed {
                         reached.stale = StaleTrees::Everything;
+                    } else if batch.places_colliders() {
+                        reached.stale = reached.stale.max(StaleTrees::Moving);
                     }
                 }
                 Entry::Step(_) if reached.steps == allowance.steps => break,
@@ -192,13 +201,18 @@ impl DeviceResidency {
                             place: place.word(first),
                             stale: std::mem::replace(&mut reached.stale, StaleTrees::Neither),
                             scale,
-                            expects_many_impacts: self.report.had_many_impacts(),
+                            report: &self.report,
+                            kinds_share_substeps: false,
+                            substep: 0,
                             forces: work.journal.forces_of(step).map(KeptForces::on_device),
                         };
                         record_step(stepper, kinds)?;
+                        storage.swap_twins(recorder);
+                        reached.is_swapped = storage.is_swapped;
                         let goes_on = tick.step.flags().contains(StepFlags::GOES_ON);
                         reached.cursor = if goes_on { place.next_stretch() } else { Place::start_of(number + 1) };
                         reached.steps += u32::from(!goes_on);
+                        reached.substeps += tick.substeps;
                         reached.work += self.substep_work(work) * u64::from(tick.substeps);
                         if allowance.cut_back(recorder, &mut reached) {
                             break 'entries;
@@ -220,6 +234,8 @@ impl DeviceResidency {
         let owed = work.journal.steps_from(reached.cursor.entry).count() as u32;
         self.position.deferred_steps = owed.min(allowance.steps - reached.steps);
         self.position.cursor = reached.cursor;
+        self.position.storage.is_swapped = reached.is_swapped;
+        self.position.storage.bind(recorder);
         self.stale = reached.stale;
         Ok(reached.work)
     }
@@ -246,12 +262,15 @@ impl DeviceResidency {
         // The moving tree is then no longer the last step's.
         self.stale = self.stale.max(StaleTrees::Moving);
         let stale = if std::mem::take(&mut self.position.has_new_trees) { StaleTrees::Everything } else { self.stale };
-        rigid::cast_rays(recorder, self.storage(), stale, batch)
+        rigid::cast_rays(recorder, self.storage(), &self.report, stale, batch)
     }
 }
 
 fn record_step(mut stepper: Stepper, kinds: &Kinds) -> Result<()> {
-    for phase in stepper.tick.phases() {
+    let phases = stepper.tick.phases();
+    let mut in_substeps = phases.iter().filter(|phase| phase.is_in_substeps());
+    stepper.kinds_share_substeps = in_substeps.any(|phase| kinds.iter().any(|kind| kind.follows(*phase)));
+    for phase in phases {
         rigid::record_phase(&mut stepper, phase)?;
         for kind in kinds.iter().filter(|kind| kind.follows(phase)) {
             stepper.recorder.mark(Some(kind.stage() as usize));

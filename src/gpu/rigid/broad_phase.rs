@@ -21,11 +21,21 @@ struct TreeTables {
 fn tables_of(tree: ColliderTree) -> TreeTables {
     match tree {
         ColliderTree::Moving => TreeTables {
-            tree: Tree { leaves: Table::MovingLeaves, branches: Table::MovingBranches, pyramid: Table::MovingPyramid },
+            tree: Tree {
+                order: Table::MovingOrder,
+                leaves: Table::MovingLeaves,
+                branches: Table::MovingBranches,
+                pyramid: Table::MovingPyramid,
+            },
             colliders: Table::MovingColliders,
         },
         ColliderTree::Fixed => TreeTables {
-            tree: Tree { leaves: Table::FixedLeaves, branches: Table::FixedBranches, pyramid: Table::FixedPyramid },
+            tree: Tree {
+                order: Table::SortItems,
+                leaves: Table::FixedLeaves,
+                branches: Table::FixedBranches,
+                pyramid: Table::FixedPyramid,
+            },
             colliders: Table::FixedColliders,
         },
     }
@@ -58,7 +68,11 @@ pub fn build_trees(stepper: &mut Stepper) -> Result<()> {
             dispatches: storage.get(Table::Dispatches),
             first_dispatch: Dispatch::Trees.word() + tree.word() * DISPATCHES_PER_TREE,
         };
-        tables.tree.build(stepper.recorder, storage, &items, &planned)?;
+        if stepper.sorts() {
+            tables.tree.build(stepper.recorder, storage, &items, &planned)?;
+        } else {
+            tables.tree.refit(stepper.recorder, storage, &items, &planned)?;
+        }
         if tree == ColliderTree::Fixed && storage.tracks_activity() {
             stepper.recorder.dispatch(kernels::NumberLeaves, planned.size(SortDispatch::Items.word()))?;
         }
@@ -70,7 +84,6 @@ pub fn find_pairs(stepper: &mut Stepper) -> Result<()> {
     build_trees(stepper)?;
     let rebuilt_fixed = is_rebuilt(stepper, ColliderTree::Fixed);
     stepper.dispatch(kernels::FindPairs { rebuilt_fixed }, Dispatch::Queries)?;
-    stepper.plan(PlanPoint::LongQueries)?;
     stepper.dispatch(kernels::FinishLongQueries { rebuilt_fixed }, Dispatch::LongQueries)?;
 
     let has_meshes = stepper.counts.largest_mesh > 0;

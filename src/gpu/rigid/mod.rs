@@ -8,15 +8,16 @@ mod queries;
 mod resolve;
 mod scale;
 mod stepper;
+mod substeps;
 
 pub use queries::{RayBatch, cast_rays, leave_unfinished};
 pub use scale::Scale;
 pub use stepper::Stepper;
 
 use super::kernels;
+use crate::Result;
 use crate::physics::{Dispatch, PlanPoint, StaleTrees, StepFlags, Table};
 use crate::state::Phase;
-use crate::{Result, Stage};
 
 pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
     stepper.recorder.mark(Some(phase.stage() as usize));
@@ -25,18 +26,13 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::BroadPhase => broad_phase::find_pairs(stepper),
         Phase::NarrowPhase => narrow_phase::update_contacts(stepper),
         Phase::Wake => wake(stepper),
-        Phase::IntegrateVelocities { substep: 0 } => Ok(()),
         Phase::BurySeams => narrow_phase::bury_seams(stepper),
         Phase::Colour => resolve::colour(stepper),
-        Phase::IntegrateVelocities { .. } => stepper.dispatch(kernels::IntegrateVelocities, Dispatch::ActiveBodies),
         Phase::Prepare => resolve::prepare(stepper),
-        Phase::Impacts => impacts::resolve(stepper),
-        Phase::Solve(pass) => resolve::solve(stepper, pass),
-        Phase::IntegratePositions => stepper.dispatch(
-            kernels::IntegratePositions { has_impacts: stepper.counts.may_have_impacts() },
-            Dispatch::ActiveBodies,
-        ),
-        Phase::StoreImpulses => store_contacts_and_pairs(stepper),
+        Phase::IntegrateVelocities { .. } | Phase::Impacts | Phase::Solve(_) | Phase::IntegratePositions => {
+            substeps::record_phase(stepper, phase)
+        }
+        Phase::StoreImpulses => resolve::store_impulses(stepper),
         Phase::FinishBodies => finish_bodies(stepper),
         // A joint's impulses are stored here too, since it must stay whole until the bodies are finished.
         Phase::BreakJoints => stepper.for_each_joint(kernels::StoreJoints),
@@ -65,19 +61,15 @@ fn wake(stepper: &mut Stepper) -> Result<()> {
     activity::activate_woken(stepper)
 }
 
-fn store_contacts_and_pairs(stepper: &mut Stepper) -> Result<()> {
-    stepper.dispatch(kernels::StoreContacts, Dispatch::Contacts)?;
-    stepper.recorder.mark(Some(Stage::BroadPhase as usize));
-    stepper.dispatch(kernels::StorePairs, Dispatch::PairsOrColliders)
-}
-
 fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
     stepper.dispatch(kernels::FinishBodies, Dispatch::ActiveBodies)?;
     if stepper.steps_with(StepFlags::CONTINUOUS) {
-        stepper.dispatch(
-            kernels::SweepColliders { has_meshes: stepper.counts.largest_mesh > 0 },
-            Dispatch::ActiveColliders,
-        )?;
+        let has_meshes = stepper.counts.largest_mesh > 0;
+        stepper.dispatch(kernels::ListSweeps { has_meshes }, Dispatch::ActiveColliders)?;
+        let node_budget = stepper.recorder.device().tuning().path_nodes;
+        for (with_epa, size) in [(false, Dispatch::Sweeps), (true, Dispatch::DeferredSweeps)] {
+            stepper.dispatch(kernels::SweepColliders { node_budget, with_epa }, size)?;
+        }
         stepper.dispatch(kernels::StopBodies, Dispatch::ActiveBodies)?;
     }
     Ok(())

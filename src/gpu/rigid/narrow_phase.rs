@@ -1,14 +1,24 @@
 //! Turns pairs into contacts.
 
+use super::scale::Scale;
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::kernels;
 use crate::physics::{Dispatch, PlanPoint, StepFlags};
 
+fn find_times_of_impact(stepper: &mut Stepper) -> Result<()> {
+    let takes_all = stepper.scale == Scale::Small;
+    stepper.dispatch(kernels::FindTimesOfImpact { with_epa: takes_all, takes_all }, Dispatch::FastPairs)?;
+    if !takes_all {
+        stepper.dispatch(kernels::FindTimesOfImpact { with_epa: true, takes_all }, Dispatch::DeepImpactTimes)?;
+    }
+    Ok(())
+}
+
 pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     let counts = stepper.counts;
     if stepper.steps_with(StepFlags::CONTINUOUS) {
-        stepper.dispatch(kernels::FindTimesOfImpact, Dispatch::FastPairs)?;
+        find_times_of_impact(stepper)?;
     }
     stepper.dispatch(kernels::UpdateContacts, Dispatch::NextPairs)?;
     if stepper.has_manifolds() {

@@ -8,7 +8,7 @@ use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::Storage;
 use crate::gpu::kernels::{self, items};
-use crate::physics::{PHYSICS_RAY_UNFINISHED, PhysicsRayHit, PlanPoint, Ray, StaleTrees, Table};
+use crate::physics::{PHYSICS_RAY_UNFINISHED, PhysicsRayHit, PlanPoint, Ray, Report, StaleTrees, Table};
 use crate::state::{Tick, WorldCounts};
 use crate::vulkan::{Recorder, SharedBuffer};
 
@@ -29,6 +29,7 @@ impl<'a> RayBatch<'a> {
 pub fn cast_rays(
     recorder: &mut Recorder,
     storage: &Storage,
+    report: &Report,
     stale: StaleTrees,
     batch: RayBatch,
 ) -> Result<Option<SharedBuffer>> {
@@ -36,6 +37,7 @@ pub fn cast_rays(
     let tick = Tick { step: Zeroable::zeroed(), substeps: 0, sleep_span: None };
     recorder.set_common_constants(bytemuck::must_cast(tick.step));
     let counts = &WorldCounts::default();
+    let scale = Scale::of(storage, report.kept, recorder.device().tuning());
     let mut stepper = Stepper {
         recorder,
         storage,
@@ -43,8 +45,10 @@ pub fn cast_rays(
         tick,
         place: 0,
         stale,
-        scale: Scale::Small,
-        expects_many_impacts: false,
+        scale,
+        report,
+        kinds_share_substeps: false,
+        substep: 0,
         forces: None,
     };
     stepper.plan(PlanPoint::BeginQueryTrees)?;

@@ -27,9 +27,18 @@ pub fn prepare(stepper: &mut Stepper) -> Result<()> {
 }
 
 pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {
-    let has_manifolds = stepper.has_manifolds();
-    let has_joints = stepper.has_joints();
+    let (has_manifolds, has_joints) = (stepper.has_manifolds(), stepper.has_joints());
+    if pass == SolverPass::WarmStart {
+        stepper.dispatch(kernels::WarmStart { of_bodies: false, has_manifolds, has_joints }, Dispatch::Overflow)?;
+        return stepper
+            .dispatch(kernels::WarmStart { of_bodies: true, has_manifolds, has_joints }, Dispatch::ActiveBodies);
+    }
+    let relaxes = pass == SolverPass::Relax;
     (0..stepper.scale.solver_slots()).try_for_each(|slot| {
-        stepper.dispatch_nth(kernels::SolveStages { slot, has_manifolds, has_joints, pass }, Dispatch::Solver, slot)
+        stepper.dispatch_nth(kernels::SolveStages { slot, has_manifolds, has_joints, relaxes }, Dispatch::Solver, slot)
     })
+}
+
+pub fn store_impulses(stepper: &mut Stepper) -> Result<()> {
+    stepper.dispatch(kernels::StoreContacts { has_manifolds: stepper.has_manifolds() }, Dispatch::Stored)
 }

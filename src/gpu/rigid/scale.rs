@@ -4,7 +4,7 @@ use crate::common::Tuning;
 use crate::gpu::Storage;
 use crate::physics::{COLOURING_ROUNDS, ContactCounts, Per, SOLVER_STAGES};
 
-/// Up to this many constraints, one workgroup solves all colours faster than a dispatch for each can start.
+/// Up to this many constraints, one workgroup solves all colours.
 const SMALL_CONSTRAINTS: u32 = 8000;
 /// Contacts are counted with a delay, so it is the room for them that bounds a lone workgroup's loops.
 const SMALL_CAPACITY: u32 = 1 << 16;
@@ -39,7 +39,7 @@ impl Scale {
         match self {
             Self::Small => 1,
             Self::Modest => 10,
-            Self::Medium => 13,
+            Self::Medium => 12,
             Self::Large | Self::Vast => SOLVER_STAGES,
         }
     }

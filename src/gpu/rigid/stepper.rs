@@ -4,9 +4,13 @@ use super::scale::Scale;
 use crate::Result;
 use crate::gpu::Storage;
 use crate::gpu::kernels::{self, indirect, items};
-use crate::physics::{self, Dispatch, Per, PlanPoint, StaleTrees, StepFlags, Table};
+use crate::physics::{self, Dispatch, Per, PlanPoint, Report, StaleTrees, StepFlags, Table};
 use crate::state::{Tick, WorldCounts};
 use crate::vulkan::{KernelCall, Recorder, SharedBuffer};
+
+/// The moving tree is sorted anew in one step of this many, and refitted in the others. A fast collider's fat AABB
+/// spans its travel in a step, so a tree that is a few steps old is still of the same order of tightness.
+const SORT_INTERVAL: u32 = 4;
 
 pub struct Stepper<'a, 'b> {
     pub recorder: &'a mut Recorder<'b>,
@@ -17,8 +21,12 @@ pub struct Stepper<'a, 'b> {
     pub place: u32,
     pub stale: StaleTrees,
     pub scale: Scale,
-    /// Whether the last step known to have run had too many impacts for one workgroup.
-    pub expects_many_impacts: bool,
+    /// That of the last step known to have run.
+    pub report: &'a Report,
+    /// Whether another kind has work between the phases of a substep.
+    pub kinds_share_substeps: bool,
+    /// The substep that is being recorded, from zero.
+    pub substep: u32,
     /// The renderer's forces, and the number of slots that they cover.
     pub forces: Option<(&'a SharedBuffer, u32)>,
 }
@@ -36,6 +44,12 @@ impl Stepper<'_, '_> {
         self.storage.lengths[Per::Joint] > 0
     }
 
+    /// Whether the moving tree is sorted anew. In a world that tracks what is active, only the device knows its leaves.
+    pub(super) fn sorts(&self) -> bool {
+        let is_due = self.tick.step.number.wrapping_add(self.tick.step.stretch).is_multiple_of(SORT_INTERVAL);
+        is_due || self.stale != StaleTrees::Neither || self.storage.tracks_activity()
+    }
+
     pub(super) fn wrench_slots(&self) -> u32 {
         self.forces.map_or(0, |(_, slots)| slots)
     }
@@ -44,9 +58,16 @@ impl Stepper<'_, '_> {
     pub(super) fn plan(&mut self, point: PlanPoint) -> Result<()> {
         // Each invocation of a long search takes up to four subtrees of 256 triangles.
         let mesh_groups = self.counts.largest_mesh.div_ceil(1024 * physics::GROUP_SIZE);
-        let has_restitution = self.counts.has_restitution;
-        let slots = self.scale.solver_slots();
-        let plan = kernels::Plan { point, place: self.place, stale: self.stale, mesh_groups, has_restitution, slots };
+        let plan = kernels::Plan {
+            point,
+            place: self.place,
+            stale: self.stale,
+            sorts: self.sorts(),
+            mesh_groups,
+            has_restitution: self.counts.has_restitution,
+            slots: self.scale.solver_slots(),
+            substep: self.substep,
+        };
         self.recorder.dispatch(plan, items(1))
     }
 

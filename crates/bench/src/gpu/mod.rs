@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use piles::{Pile, PileBench};
+use piles::{Detail, Pile, PileBench};
 use scenes::DT;
 use viewer::renderer::{Context, Setup};
 use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
@@ -31,9 +31,10 @@ struct Options {
     /// The steps of each run, in whole batches of 20; a run also ends after 25 seconds
     #[arg(long, default_value_t = 300)]
     steps: u32,
-    /// List the bytes that each kernel reads and writes of each table
-    #[arg(long)]
-    tables: bool,
+    /// How to report the bytes that a step moves, which compiles each kernel once more [default: stages, or none on a
+    /// software driver]
+    #[arg(long, value_enum)]
+    bytes: Option<Detail>,
     #[command(flatten)]
     gpu: viewer::GpuFlag,
 }
@@ -61,9 +62,10 @@ pub fn run() -> Result<()> {
     }
 
     let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
-    let bench = PileBench { gpu: &gpu, device: device.as_ref(), steps: options.steps, lists_tables: options.tables, copy_rate };
+    let detail = options.bytes.unwrap_or(if gpu.is_software() { Detail::None } else { Detail::Stages });
+    let bench = PileBench { gpu: &gpu, device: device.as_ref(), steps: options.steps, detail, copy_rate };
     for pile in Pile::ALL {
-        let mut bytes = Default::default();
+        let mut bytes = None;
         for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {
             if let Err(error) = bench.measure(pile, bodies, &mut bytes) {
                 println!("{} {bodies}: {error}", pile.name());

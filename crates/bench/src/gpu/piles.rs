@@ -42,18 +42,30 @@ impl Pile {
     }
 }
 
+/// How much is told of the bytes that a step moves.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Detail {
+    None,
+    Stages,
+    /// Also what each kernel reads and writes of each table
+    Tables,
+}
+
+/// A figure for each of `STAGES`.
+type ByStage = [f64; STAGES.len()];
+
 pub struct PileBench<'a> {
     pub gpu: &'a GpuPhysics,
     /// What `gpu` was opened on, unless that is the best.
     pub device: Option<&'a GpuInfo>,
     pub steps: u32,
-    pub lists_tables: bool,
+    pub detail: Detail,
     pub copy_rate: f64,
 }
 
 impl PileBench<'_> {
     /// `bytes` are each stage's for each body. They are renewed if the pile can be metered.
-    pub fn measure(&self, pile: Pile, bodies: u32, bytes: &mut [f64; STAGES.len()]) -> Result<()> {
+    pub fn measure(&self, pile: Pile, bodies: u32, bytes: &mut Option<ByStage>) -> Result<()> {
         let mut world = World::with_gpu(scenes::config(), self.gpu.clone())?;
         let count = pile.layout(bodies).add_to(&mut world)?.len();
         // Uploads the world, and on a software driver compiles the kernels.
@@ -71,7 +83,8 @@ impl PileBench<'_> {
         let last = world.profile();
         let steps = (last.steps - first.steps) as f64;
         println!(
-            "\n{} {count}: {steps} steps; {:.1} dispatches a step; {:.1} MiB on the device; {} repeated; at the end {} pairs, {} contacts, hash {:016x}",
+            "\n{} {count}: {steps} steps; {:.1} dispatches a step; {:.1} MiB on the device; {} repeated; \
+             at the end {} pairs, {} contacts, hash {:016x}",
             pile.name(),
             (last.dispatches - first.dispatches) as f64 / steps,
             last.device_bytes as f64 / f64::from(1 << 20),
@@ -81,39 +94,42 @@ impl PileBench<'_> {
             world.state_hash()?,
         );
         let mean = 1000.0 * stage_seconds(&first, &last).iter().sum::<f64>();
-        println!("    {mean:.3} ms a step; {:.3} with recording and readback. In the last batch:", 1000.0 * wall / steps);
+        println!(
+            "    {mean:.3} ms a step; {:.3} with recording and readback. In the last batch:",
+            1000.0 * wall / steps
+        );
 
         let mut tables = String::new();
-        if bodies <= MOST_METERED_BODIES {
+        if self.detail != Detail::None && bodies <= MOST_METERED_BODIES {
             let traffic = StepTraffic::measure(self.device, &world.snapshot()?)?;
-            *bytes = STAGES.map(|stage| traffic.bytes_in(stage) / count as f64);
+            *bytes = Some(STAGES.map(|stage| traffic.bytes_in(stage) / count as f64));
             tables = traffic.by_kernel(count);
         }
-        self.print_stages(&stage_seconds(&before_batch, &last), bytes, count);
-        if self.lists_tables {
+        self.print_stages(&stage_seconds(&before_batch, &last), *bytes, count);
+        if self.detail == Detail::Tables {
             print!("{tables}");
         }
         Ok(())
     }
 
-    fn print_stages(&self, seconds: &[f64], bytes: &[f64], bodies: usize) {
-        let row = |name: &dyn std::fmt::Display, seconds: f64, bytes: f64| {
-            let rate = bytes * bodies as f64 / seconds;
-            println!(
-                "    {name:13}{:9.3} ms {bytes:7.0} bytes a body {:8.1} GB/s {:4.0}% of the copy rate",
-                1000.0 * seconds,
-                rate / 1e9,
-                100.0 * rate / self.copy_rate
-            );
+    fn print_stages(&self, seconds: &ByStage, bytes: Option<ByStage>, bodies: usize) {
+        let row = |name: &dyn std::fmt::Display, seconds: f64, bytes: Option<f64>| {
+            print!("    {name:13}{:9.3} ms", 1000.0 * seconds);
+            if let Some(bytes) = bytes {
+                let rate = bytes * bodies as f64 / seconds;
+                let share = 100.0 * rate / self.copy_rate;
+                print!(" {bytes:7.0} bytes a body {:8.1} GB/s {share:4.0}% of the copy rate", rate / 1e9);
+            }
+            println!();
         };
-        for ((stage, seconds), bytes) in STAGES.iter().zip(seconds).zip(bytes) {
-            row(stage, *seconds, *bytes);
+        for (index, stage) in STAGES.iter().enumerate() {
+            row(stage, seconds[index], bytes.map(|bytes| bytes[index]));
         }
-        row(&"step", seconds.iter().sum(), bytes.iter().sum());
+        row(&"step", seconds.iter().sum(), bytes.map(|bytes| bytes.iter().sum()));
     }
 }
 
 /// Each stage's time in a step, between two profiles.
-fn stage_seconds(from: &Profile, to: &Profile) -> [f64; STAGES.len()] {
+fn stage_seconds(from: &Profile, to: &Profile) -> ByStage {
     STAGES.map(|stage| (to.time(stage) - from.time(stage)).as_secs_f64() / (to.steps - from.steps) as f64)
 }

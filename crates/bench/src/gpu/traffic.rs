@@ -15,8 +15,8 @@ use super::instrument::instrument;
 
 /// Enough for each thing that only some steps do to happen once.
 const STEPS: u32 = 8;
-/// The first steps on a device upload the world, build all anew, and find their buffers' sizes.
-const UNMETERED_STEPS: u32 = 3;
+/// The first steps on a device upload the world, find their buffers' sizes, and learn what is at rest.
+const UNMETERED_STEPS: u32 = 8;
 
 /// The traffic of some steps.
 pub struct StepTraffic(Vec<Traffic>);

@@ -10,15 +10,18 @@ use crate::spirv::{Index, Type, id};
 
 /// The storage buffers that Vulkan guarantees for a descriptor set.
 const MAX_BUFFERS: usize = 24;
+/// For a kernel that a device may go without.
+const MAX_OPTIONAL_BUFFERS: usize = 32;
 
 /// Numbers the buffers in the order of their declarations, and marks those that are only read.
-pub fn number(module: &mut Module) -> Result<()> {
+pub fn number(module: &mut Module, is_optional: bool) -> Result<()> {
     let index = Index::new(module);
     let written = index.stored_roots();
     let buffers: Vec<Word> = index.buffers().collect();
     let is_storage = |buffer: &&Word| index.definition(**buffer).operands[0] == Operand::StorageClass(StorageBuffer);
     let count = buffers.iter().filter(is_storage).count();
-    ensure!(count <= MAX_BUFFERS, "it uses {count} storage buffers; the limit is {MAX_BUFFERS}");
+    let most = if is_optional { MAX_OPTIONAL_BUFFERS } else { MAX_BUFFERS };
+    ensure!(count <= most, "it uses {count} storage buffers; the limit is {most}");
     module.annotations.retain(|each| each.operands[1] != Operand::Decoration(Decoration::Binding));
     for (binding, buffer) in (0..).zip(buffers) {
         module.annotations.push(decoration(buffer, Decoration::Binding, Some(binding)));

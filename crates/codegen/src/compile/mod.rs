@@ -13,7 +13,7 @@ use rspirv::dr::Module;
 
 use crate::sources::SHARED;
 use crate::spirv::{Index, strict};
-use crate::{Modules, Sources};
+use crate::{Modules, Sources, kernels};
 use glsl::Compiler;
 
 pub fn all(sources: &Sources) -> Result<Modules> {
@@ -55,6 +55,6 @@ fn kernel(mut module: Module, text: &str) -> Result<Module> {
     repair::convert_stored_structs(&mut module);
     strict::enforce(&mut module);
     let mut module = strip::unused_declarations(strip::sources_and_lines(module));
-    bindings::number(&mut module)?;
+    bindings::number(&mut module, kernels::is_optional(text))?;
     Ok(module)
 }

@@ -18,11 +18,17 @@ void main() {
     uint own_leaves = min(leaf_count() - first_leaf, GROUP_LEAVES);
     for (uint own = lane; own < own_leaves; own += GROUP_SIZE) {
         uint index = first_leaf + own;
-        uint slot = sort_items[index].y;
+        uint slot = leaf_order[index].y;
         Aabb aabb = item_aabbs[slot];
+        // One that has gone since the sort overlaps nothing, but is no `empty_cell`, since its body still counts.
+        if (aabb.kind == BODY_NONE) {
+            aabb.low = vec3(0.5 * HUGE);
+            aabb.high = vec3(-HUGE);
+        }
         uint content = slot | (item_marks[slot] != 0u ? NODE_MARKED : 0u);
-        leaves[index] = TreeNode(aabb.low, content, aabb.high, node_after(int(index)));
-        leaf_cells[own] = TreeNode(aabb.low, content, aabb.high, push.by_body ? aabb.body : NONE);
+        TreeNode leaf = TreeNode(aabb.low, content, aabb.high, node_after(int(index)));
+        leaves[index] = leaf;
+        leaf_cells[own] = leaf_cell(leaf, push.by_body);
     }
     barrier();
     uint own_cells = level_size(own_leaves, 1u);

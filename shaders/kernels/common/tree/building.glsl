@@ -7,7 +7,7 @@ int common_prefix(int i, int j) {
     if (j < 0 || j >= int(leaf_count())) {
         return -1;
     }
-    uint difference = sort_items[i].x ^ sort_items[j].x;
+    uint difference = leaf_order[i].x ^ leaf_order[j].x;
     return difference != 0u ? 31 - findMSB(difference) : 63 - findMSB(uint(i ^ j));
 }
 
@@ -23,15 +23,17 @@ uint node_after(int last) {
 
 TreeNode empty_cell() { return TreeNode(vec3(HUGE), 0u, vec3(-HUGE), NONE); }
 
-// A cell of the pyramid, or at level 0 a leaf as if it were one. `start` is the `level_start`. Unless `by_body`, no
-// leaves count as sharing one.
+// A leaf as a cell of the pyramid. Unless `by_body`, no leaves count as sharing one.
+TreeNode leaf_cell(TreeNode leaf, bool by_body) {
+    return TreeNode(leaf.low, leaf.content, leaf.high, by_body ? item_aabbs[leaf.content & NODE_INDEX].body : NONE);
+}
+
+// A cell of the pyramid, whose level 0 is the leaves. `start` is the `level_start`.
 TreeNode cell_at(uint level, uint start, uint index, bool by_body) {
     if (level != 0u) {
         return pyramid[start + index];
     }
-    TreeNode leaf = leaves[index];
-    leaf.escape = by_body ? item_aabbs[leaf.content & NODE_INDEX].body : NONE;
-    return leaf;
+    return leaf_cell(leaves[index], by_body);
 }
 
 // Grows a cell to hold another, and takes on its mark.

@@ -13,9 +13,9 @@ use driver::Compiled;
 
 /// With all 256 vector registers, a SIMD of RDNA2 holds only two waves of 64, and any further need spills.
 const MAX_REGISTERS: u64 = 248;
-/// The kernels that run EPA, whose polytope is indexed at random and so lies in scratch memory. No other has any.
-const EPA_KERNELS: [&str; 4] =
-    ["collide_convexes with_epa=1", "find_times_of_impact", "sweep_colliders", "update_sensors"];
+/// Marks the variants that run EPA, whose polytope is indexed at random and so lies in scratch memory. No other has
+/// any.
+const EPA_VARIANT: &str = "with_epa=1";
 const MAX_EPA_SCRATCH: u64 = 2560;
 const MAX_CODE_BYTES: u64 = 256 << 10;
 
@@ -31,7 +31,7 @@ struct Options {
 }
 
 fn faults_of(compiled: &Compiled) -> Vec<String> {
-    let most_scratch = if EPA_KERNELS.contains(&&compiled.name[..]) { MAX_EPA_SCRATCH } else { 0 };
+    let most_scratch = if compiled.name.contains(EPA_VARIANT) { MAX_EPA_SCRATCH } else { 0 };
     let budgets = [
         ("registers", compiled.registers, MAX_REGISTERS),
         ("bytes of scratch", compiled.scratch_bytes, most_scratch),

@@ -14,6 +14,7 @@ pub enum Action {
     AddBody,
     RemoveBody,
     ChangeBody,
+    ChangeBodies,
     ChangeCollider,
     AddJoint,
     ChangeJoint,
@@ -27,11 +28,12 @@ pub enum Action {
 }
 
 impl Action {
-    /// Each action, with how often it comes in 80 calls.
-    pub const WEIGHTS: [(usize, Self); 13] = [
+    /// Each action, with how often it comes in 83 calls.
+    pub const WEIGHTS: [(usize, Self); 14] = [
         (14, Self::AddBody),
         (4, Self::RemoveBody),
         (12, Self::ChangeBody),
+        (3, Self::ChangeBodies),
         (4, Self::ChangeCollider),
         (4, Self::AddJoint),
         (4, Self::ChangeJoint),
@@ -79,6 +81,7 @@ impl Call {
             Action::AddBody => one_of!(args: world.add_body(args.body())),
             Action::RemoveBody => one_of!(args: world.remove_body(args.body_id(world))),
             Action::ChangeBody => change_body(world, args),
+            Action::ChangeBodies => change_bodies(world, args),
             Action::ChangeCollider => change_collider(world, args),
             Action::AddJoint => one_of!(args: world.add_joint(args.joint(world))),
             Action::ChangeJoint => change_joint(world, args),
@@ -129,6 +132,26 @@ fn change_body(world: &mut World, args: &mut Arguments) -> Answer {
         body.set_gravity_scale(number),
         body.set_groups(args.groups().0, args.groups().1),
         body.wake(),
+    }
+}
+
+fn change_bodies(world: &mut World, args: &mut Arguments) -> Answer {
+    let count = args.below(4);
+    let ids = Vec::from_iter((0..count).map(|_| args.body_id(world)));
+    let vectors = Vec::from_iter((0..count + u64::from(args.one_in(20))).map(|_| args.vector(4.0)));
+    let rotations = Vec::from_iter((0..count).map(|_| args.rotation()));
+    let poses = Vec::from_iter(vectors.iter().copied().zip(rotations.iter().copied()));
+    one_of! { args:
+        world.add_bodies(&Vec::from_iter((0..count).map(|_| args.body()))),
+        world.edit_bodies(&ids, BulkEdit::Positions(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::Rotations(&rotations)),
+        world.edit_bodies(&ids, BulkEdit::LinearVelocities(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::AngularVelocities(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::Forces(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::Torques(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::Impulses(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::AngularImpulses(&vectors)),
+        world.edit_bodies(&ids, BulkEdit::Targets(&poses)),
     }
 }
 

@@ -1,0 +1,63 @@
+// A body's part in a substep.
+#include "kernels/integrate/solver_body.glsl"
+
+// Starts any substep but the first, which `begin_bodies` does.
+void integrate_velocity_of(uint slot) {
+    IntegrationFlags flags = integration_flags[slot];
+    if (has_bits(flags, INTEGRATION_ASLEEP)) {
+        return;
+    }
+    Velocity velocity = solver_velocity(slot);
+    Velocity coasting = unconstrained_velocities[slot];
+    BodyDelta delta;
+    Properties properties;
+    if (has_bits(flags, INTEGRATION_GYRATES)) {
+        delta = body_deltas[slot];
+        properties = body_properties[slot];
+    }
+    SubstepForces forces = gravity_alone();
+    if (has_bits(flags, INTEGRATION_FORCES)) {
+        forces = substep_forces[slot];
+    }
+    vec4 swing = has_world_kick(forces, delta, properties) ? solver_frames[slot].swing : no_rotation();
+    integrate_velocity(push.tick, velocity, coasting, forces, delta, properties, swing);
+    set_solver_velocity(slot, velocity);
+    unconstrained_velocities[slot] = coasting;
+}
+
+// Moves a body through a substep. If it has bounced in that, it is then given the part of its velocity that it is owed.
+void integrate_position_of(uint slot, uint substep) {
+    if (has_bits(integration_flags[slot], INTEGRATION_ASLEEP)) {
+        if (substep == 0u) {
+            travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
+        }
+        return;
+    }
+    BodyDelta delta = body_deltas[slot];
+    SolverFrame frame = stored_frame(slot, delta);
+    Velocity velocity = solver_velocity(slot);
+    bool has_bounced =
+        relaxed_load(control.impacts[substep % 2u].bodies) != 0u && impact_states[slot].counts.is_listed != 0u;
+    bool changes_velocity = has_bounced || delta.gyration == GYRATION_SWINGING;
+    Velocity unconstrained;
+    if (changes_velocity) {
+        unconstrained = unconstrained_velocities[slot];
+    }
+    nutate_reactions(push.tick, velocity, unconstrained, delta, frame);
+    travels[slot] = integrate_position(push.tick, velocity, delta, frame);
+    body_deltas[slot] = delta;
+    if (delta.gyration == GYRATION_SWINGING) {
+        solver_frames[slot].swing = frame.swing;
+    }
+    if (has_bounced) {
+        Velocity owed = change_between(impact_states[slot].velocities.mean, impact_states[slot].velocities.after);
+        velocity = changed_by(velocity, owed);
+        unconstrained = changed_by(unconstrained, owed);
+        ImpactCounts none;
+        impact_states[slot].counts = none;
+    }
+    if (changes_velocity) {
+        set_solver_velocity(slot, velocity);
+        unconstrained_velocities[slot] = unconstrained;
+    }
+}

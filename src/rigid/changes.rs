@@ -1,0 +1,63 @@
+//! The checks of each change to a body's motion or load.
+
+use glam::{Quat, Vec3};
+
+use crate::common::limits;
+use crate::state::BodyChange;
+use crate::{BodyKind, Error, Result};
+
+impl BodyChange {
+    pub fn position(position: Vec3) -> Result<Self> {
+        limits::position("position", position).map(Self::Position)
+    }
+
+    pub fn rotation(rotation: Quat) -> Result<Self> {
+        limits::rotation("the length of the rotation", rotation).map(Self::Rotation)
+    }
+
+    pub fn linear_velocity(kind: BodyKind, velocity: Vec3) -> Result<Self> {
+        kind.allow_velocity("linear velocity", limits::linear_velocity(velocity)?).map(Self::LinearVelocity)
+    }
+
+    pub fn angular_velocity(kind: BodyKind, velocity: Vec3) -> Result<Self> {
+        kind.allow_velocity("angular velocity", limits::angular_velocity(velocity)?).map(Self::AngularVelocity)
+    }
+
+    pub fn force(force: Vec3) -> Result<Self> {
+        Ok(Self::Force { force: limits::load("force", force)?, torque: Vec3::ZERO })
+    }
+
+    pub fn torque(torque: Vec3) -> Result<Self> {
+        Ok(Self::Force { force: Vec3::ZERO, torque: limits::load("torque", torque)? })
+    }
+
+    pub fn impulse(impulse: Vec3) -> Result<Self> {
+        Ok(Self::Impulse { linear: limits::load("impulse", impulse)?, angular: Vec3::ZERO })
+    }
+
+    pub fn angular_impulse(impulse: Vec3) -> Result<Self> {
+        Ok(Self::Impulse { linear: Vec3::ZERO, angular: limits::load("angular impulse", impulse)? })
+    }
+
+    pub fn target(kind: BodyKind, position: Vec3, rotation: Quat) -> Result<Self> {
+        let position = limits::position("position", position)?;
+        let rotation = limits::rotation("the length of the rotation", rotation)?;
+        match kind {
+            BodyKind::Kinematic => Ok(Self::Target { position, rotation }),
+            kind => Err(Error::WrongKind { field: "a target pose", kind }),
+        }
+    }
+
+    /// Whether it does anything to a body of this kind. A game that applies its input in every frame must not keep
+    /// bodies awake with zeros.
+    pub fn affects(&self, kind: BodyKind) -> bool {
+        let is_zero = match *self {
+            Self::Force { force: a, torque: b } | Self::Impulse { linear: a, angular: b } => {
+                a == Vec3::ZERO && b == Vec3::ZERO
+            }
+            Self::ForceAt { force: load, .. } | Self::ImpulseAt { impulse: load, .. } => load == Vec3::ZERO,
+            _ => return true,
+        };
+        kind == BodyKind::Dynamic && !is_zero
+    }
+}
