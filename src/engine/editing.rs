@@ -14,6 +14,7 @@ use crate::{Error, Result};
 
 impl Engine {
     /// `touches_fixed` is whether a fixed collider comes, goes or moves.
+    #[inline]
     pub fn edit_body(&mut self, slot: u32, change: BodyChange, touches_fixed: bool) {
         let (edit, properties) = change.encode(slot);
         if let Some(batch) = self.batch_for_edit(touches_fixed) {

@@ -170,7 +170,11 @@ impl Body {
             self.kind.allow_velocity("linear velocity", limits::linear_velocity(self.linear_velocity)?)?;
         let angular_velocity =
             self.kind.allow_velocity("angular velocity", limits::angular_velocity(self.angular_velocity)?)?;
-        let colliders: Vec<CheckedCollider> = self.colliders.iter().map(Collider::checked).collect::<Result<_>>()?;
+        // Collecting would make room for four, and many bodies may be waiting to be added.
+        let mut colliders: Vec<CheckedCollider> = Vec::with_capacity(self.colliders.len());
+        for collider in &self.colliders {
+            colliders.push(collider.checked()?);
+        }
         colliders.iter().try_for_each(|collider| self.kind.allow_shape(&collider.record))?;
         let massless = Properties {
             gravity_scale: limits::within("gravity scale", self.gravity_scale, limits::GRAVITY_SCALE)?,

@@ -7,38 +7,47 @@ use crate::state::BodyChange;
 use crate::{BodyKind, Error, Result};
 
 impl BodyChange {
+    #[inline]
     pub fn position(position: Vec3) -> Result<Self> {
         limits::position("position", position).map(Self::Position)
     }
 
+    #[inline]
     pub fn rotation(rotation: Quat) -> Result<Self> {
         limits::rotation("the length of the rotation", rotation).map(Self::Rotation)
     }
 
+    #[inline]
     pub fn linear_velocity(kind: BodyKind, velocity: Vec3) -> Result<Self> {
         kind.allow_velocity("linear velocity", limits::linear_velocity(velocity)?).map(Self::LinearVelocity)
     }
 
+    #[inline]
     pub fn angular_velocity(kind: BodyKind, velocity: Vec3) -> Result<Self> {
         kind.allow_velocity("angular velocity", limits::angular_velocity(velocity)?).map(Self::AngularVelocity)
     }
 
+    #[inline]
     pub fn force(force: Vec3) -> Result<Self> {
         Ok(Self::Force { force: limits::load("force", force)?, torque: Vec3::ZERO })
     }
 
+    #[inline]
     pub fn torque(torque: Vec3) -> Result<Self> {
         Ok(Self::Force { force: Vec3::ZERO, torque: limits::load("torque", torque)? })
     }
 
+    #[inline]
     pub fn impulse(impulse: Vec3) -> Result<Self> {
         Ok(Self::Impulse { linear: limits::load("impulse", impulse)?, angular: Vec3::ZERO })
     }
 
+    #[inline]
     pub fn angular_impulse(impulse: Vec3) -> Result<Self> {
         Ok(Self::Impulse { linear: Vec3::ZERO, angular: limits::load("angular impulse", impulse)? })
     }
 
+    #[inline]
     pub fn target(kind: BodyKind, position: Vec3, rotation: Quat) -> Result<Self> {
         let position = limits::position("position", position)?;
         let rotation = limits::rotation("the length of the rotation", rotation)?;
@@ -50,6 +59,7 @@ impl BodyChange {
 
     /// Whether it does anything to a body of this kind. A game that applies its input in every frame must not keep
     /// bodies awake with zeros.
+    #[inline]
     pub fn affects(&self, kind: BodyKind) -> bool {
         let is_zero = match *self {
             Self::Force { force: a, torque: b } | Self::Impulse { linear: a, angular: b } => {

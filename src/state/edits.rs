@@ -61,6 +61,7 @@ pub enum BodyChange {
 
 impl BodyChange {
     /// The edit refers to the first of the properties that come with it.
+    #[inline]
     pub fn encode(&self, slot: u32) -> (BodyEdit, &[Properties]) {
         let vector = |vector: Vec3| vector.extend(0.0).to_array();
         let none = [0.0; 4];

@@ -174,7 +174,7 @@ impl BodyMut<'_> {
     }
 
     /// Sets the velocity of the body's centre of mass, in m/s. For a fixed body, any but zero is
-    /// [`Error::WrongKind`].
+    /// [`Error::WrongKind`](crate::Error::WrongKind).
     pub fn set_linear_velocity(&mut self, velocity: Vec3) -> Result<()> {
         self.change(BodyChange::linear_velocity(self.kind(), velocity)?)
     }
@@ -190,7 +190,7 @@ impl BodyMut<'_> {
     }
 
     /// Sets the body's angular velocity about the world's axes, in rad/s. For a fixed body, any but zero is
-    /// [`Error::WrongKind`].
+    /// [`Error::WrongKind`](crate::Error::WrongKind).
     pub fn set_angular_velocity(&mut self, velocity: Vec3) -> Result<()> {
         self.change(BodyChange::angular_velocity(self.kind(), velocity)?)
     }
@@ -275,7 +275,7 @@ impl BodyMut<'_> {
 
     /// Sets a kinematic body's pose after the next step. It gets there with the velocity that this takes, carrying
     /// and pushing what it touches, and then stays unless it is moved again. For any other kind of body this is
-    /// [`Error::WrongKind`].
+    /// [`Error::WrongKind`](crate::Error::WrongKind).
     pub fn move_to(&mut self, position: Vec3, rotation: Quat) -> Result<()> {
         self.change(BodyChange::target(self.kind(), position, rotation)?)
     }

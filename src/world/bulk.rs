@@ -59,11 +59,12 @@ impl World {
         self.allow_bodies(bodies.len())?;
         let checked: Vec<Result<CheckedBody>> =
             bodies.par_iter().with_min_len(BODIES_PER_TASK).map(Body::checked).collect();
-        let checked = checked.into_iter().enumerate().map(|(index, body)| body.map_err(at(index)));
-        let checked: Vec<CheckedBody> = checked.collect::<Result<_>>()?;
-        self.allow_colliders(checked.iter().flat_map(|body| &body.colliders))?;
+        for (index, body) in checked.iter().enumerate() {
+            body.as_ref().map_err(|error| at(index)(error.clone()))?;
+        }
+        self.allow_colliders(checked.iter().flatten().flat_map(|body| &body.colliders))?;
         self.engine.reserve_edits(CheckedBody::LEAST_CHANGES * bodies.len());
-        Ok(checked.into_iter().map(|body| self.insert_body(body)).collect())
+        Ok(checked.into_iter().flatten().map(|body| self.insert_body(body)).collect())
     }
 
     /// Makes one kind of change to all of these bodies, in their order, or else to none. A body may come more than

@@ -26,12 +26,13 @@ fn step_of_a_box_pile_stays_within_its_budget_of_bytes() {
     world.step_many(DT, 300).unwrap();
     let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
     let each = traffic.bytes() / bodies as f64;
-    assert!(each <= 11_400.0, "{each:.0} bytes a body\n{}", traffic.by_kernel(bodies));
+    println!("{each:.0} bytes a body\n{}", traffic.by_kernel(bodies));
+    assert!(each <= 11_400.0);
 }
 
 #[test]
 #[ignore = "compiles every kernel a second time"]
-fn sleeping_body_and_its_joint_cost_under_64_bytes_a_step() {
+fn sleeping_body_and_its_joint_cost_only_scans_of_flags() {
     const BODIES: u32 = 10_000;
     let mut world = World::cpu(WorldConfig::default()).unwrap();
     let floor = Collider::cuboid(Vec3::new(150.0, 0.5, 150.0));
@@ -44,5 +45,6 @@ fn sleeping_body_and_its_joint_cost_under_64_bytes_a_step() {
     world.step_many(DT, 90).unwrap();
     world.add_body(cube(Vec3::Y * 900.0)).unwrap();
     let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
-    assert!(traffic.bytes() < 64.0 * f64::from(BODIES), "{}", traffic.by_kernel(BODIES as usize));
+    // Nine words for the body and its collider, and eight for the joint.
+    assert!(traffic.bytes() < 68.0 * f64::from(BODIES), "{}", traffic.by_kernel(BODIES as usize));
 }

@@ -4,13 +4,14 @@
 use std::rc::Rc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use scenes::{DT, Random, Scene};
 use viewer::renderer::{Context, Frames};
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Body, BulkEdit, Collider, FrameRequest, GpuPhysics, World};
+use vulkan_physics::{Backend, Body, BulkEdit, Collider, FrameRequest, GpuPhysics, World};
 
-const ROUNDS: usize = 5;
+/// With more, the new bodies would outgrow a device whose buffers are of the least size.
+const ROUNDS: usize = 4;
 
 type Edit<'a> = &'a dyn Fn(&mut World) -> vulkan_physics::Result<()>;
 
@@ -52,6 +53,7 @@ pub fn measure(context: &Rc<Context>, gpu: &GpuPhysics, bodies: u32) -> Result<(
             }
             bytes = world.profile().uploaded_bytes - uploaded;
         }
+        ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
         println!("    {name:20}{:6.0} ns and {} bytes each", 1e9 * best / f64::from(bodies), bytes / u64::from(bodies));
     }
     frames.finish(&mut world)
