@@ -79,7 +79,8 @@ fn edits_cost_one_dispatch_and_48_bytes_each() {
     let mut sim = Sim::gpu(weightless());
     let mut ids = sim.add_bodies(&row_of_balls(BODIES)).unwrap();
     ids.reverse();
-    sim.run(1);
+    // Neither of the next two steps grows a buffer or sorts the tree.
+    sim.run(5);
     let [plain, edited] = [0, BODIES].map(|count| {
         let before = sim.profile();
         sim.edit_bodies(&ids[..count], BulkEdit::Impulses(&vec![Vec3::Y; count])).unwrap();
