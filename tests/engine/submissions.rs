@@ -6,7 +6,7 @@ use scenes::{Scene, SceneSet};
 use testkit::device;
 use testkit::harness::*;
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::testing::Adapter;
+use vulkan_physics::testing::{Adapter, Tuning};
 use vulkan_physics::{Backend, Body, Collider, GpuConfig, GpuPhysics, Joint, World, WorldConfig};
 
 /// Returns how many submissions and dispatches the GPU took for these steps, which must end as on the CPU.
@@ -23,12 +23,12 @@ fn cost_of_steps(gpu: &mut Sim, cpu: &mut Sim, dt: f32, steps: u32) -> (u64, u64
 #[test]
 fn submission_has_at_most_8000_dispatches_even_within_one_long_step() {
     let config = config().substeps(64);
-    let unfused = device::tuned(
-        |tuning| tuning.fused_work = 0,
-        || GpuPhysics::headless(GpuConfig::default().contacts_per_collider(0)),
-    );
-    let mut sims =
-        [Sim::new(World::with_gpu(config.clone(), unfused.unwrap()).unwrap(), Backend::Gpu), Sim::cpu(config)];
+    device::fail_on_validation_messages();
+    let cramped =
+        || GpuPhysics::headless(GpuConfig::default().contacts_per_collider(0).timestamps(true).validation(true));
+    let unfused =
+        device::tuned(|tuning| *tuning = Tuning { fused_work: 0, least_idle: 0, ..*tuning }, cramped).unwrap();
+    let mut sims = [Sim::new(World::with_gpu(config.clone(), unfused).unwrap(), Backend::Gpu), Sim::cpu(config)];
     for sim in &mut sims {
         sim.add_ground();
         for x in [-3.0, 0.0, 3.0] {
