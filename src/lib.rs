@@ -37,13 +37,14 @@ mod world;
 pub mod testing;
 
 pub use common::{
-    Axes, BodyId, BodyKind, ColliderId, Error, JointId, JointKind, ParticleSystemId, Profile, Result, Shape, Stage,
+    Axes, BodyId, BodyKind, ColliderId, Combine, Error, JointId, JointKind, ParticleSystemId, Profile, Result, Shape,
+    Stage,
 };
 pub use engine::{Backend, Event, FallbackReason};
 pub use gpu::draw::{BufferRange, DrawBuffers};
 pub use gpu::{GpuConfig, GpuInfo, GpuPhysics};
 pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
-pub use query::{Hit, Overlap, QueryFilter, Ray};
+pub use query::{Hit, Overlap, Query, QueryFilter, QueryResult, Ray};
 pub use rigid::{Body, Collider, Joint, WorldConfig};
 pub use simd::SimdWidth;
 pub use snapshot::Snapshot;
@@ -51,8 +52,8 @@ pub use state::{Difference, Stats};
 pub use vulkan::loader::load_vulkan;
 pub use vulkan::{Requirements, SharedDevice};
 pub use world::{
-    BodyMut, BodyRef, BulkEdit, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest, JointMut,
-    JointRef, Readback, RenderConfig, Ticks, World,
+    AtStep, BodyMut, BodyRef, BulkEdit, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest,
+    JointMut, JointRef, Readback, RenderConfig, Ticks, World,
 };
 pub use {ash, glam, gpu_allocator};
 

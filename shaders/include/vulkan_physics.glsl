@@ -43,7 +43,7 @@ struct PhysicsInstance {
     uint body;
     vec4 rotation;
     // What scales the unit shape: a sphere's radius three times; a cuboid's half extents; a capsule's or
-    // a cylinder's radius, half height and radius; ones for a hull or a mesh.
+    // a cylinder's radius, half height and radius; a hull's or a mesh's scale.
     vec3 dimensions;
     // PHYSICS_EMPTY for a slot that holds no collider.
     uint shape;
@@ -118,10 +118,50 @@ struct PhysicsRayHit {
     uint collider_generation;
     // All ones unless it hit a mesh.
     uint triangle;
+    // See `physics_local_point`.
     uint reserved_0;
     uint reserved_1;
     uint reserved_2;
 };
+
+// One for each of the frame's queries, in their order; 80 bytes.
+struct PhysicsQueryResult {
+    // Of a shape cast or a nearest point. Any query's outcome may be PHYSICS_RAY_UNFINISHED.
+    PhysicsRayHit hit;
+    // Where an overlap query's colliders start in `physics_overlaps`, how many are there, and how many it touches.
+    uint first_overlap;
+    uint overlaps_listed;
+    uint overlaps_found;
+    uint reserved;
+};
+
+// The halves of `BodyId::to_bits` and of `ColliderId::to_bits`; 16 bytes.
+struct PhysicsOverlap {
+    uint body;
+    uint body_generation;
+    uint collider;
+    uint collider_generation;
+};
+
+// One for each draw key up to the highest that has a mesh; 32 bytes, which start with a VkDrawIndexedIndirectCommand.
+struct PhysicsKey {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    uint vertex_offset;
+    uint first_instance;
+    // Where its colliders' slots start in `physics_key_entries`.
+    uint first_entry;
+    uint reserved_0;
+    uint reserved_1;
+};
+
+// Flags of bodies.
+const uint PHYSICS_SLEEPING = 1u;
+const uint PHYSICS_DISABLED = 2u;
+// Flags of colliders. Water is a sensor too.
+const uint PHYSICS_SENSOR = 4u;
+const uint PHYSICS_WATER = 8u;
 
 #ifndef PHYSICS_TYPES_ONLY
 
@@ -150,6 +190,34 @@ layout(std430, set = PHYSICS_SET, binding = 5) readonly buffer PhysicsParticleSy
 
 layout(std430, set = PHYSICS_SET, binding = 6) readonly buffer PhysicsRayHitBlock { PhysicsRayHit physics_ray_hits[]; };
 
+layout(std430, set = PHYSICS_SET, binding = 7) readonly buffer PhysicsKeyBlock { PhysicsKey physics_keys[]; };
+layout(std430, set = PHYSICS_SET, binding = 8) readonly buffer PhysicsKeyEntryBlock { uint physics_key_entries[]; };
+layout(std430, set = PHYSICS_SET, binding = 9) readonly buffer PhysicsBodyFlagBlock { uint physics_body_flags[]; };
+layout(std430, set = PHYSICS_SET, binding = 10) readonly buffer PhysicsInstanceFlagBlock {
+    uint physics_instance_flags[];
+};
+layout(std430, set = PHYSICS_SET, binding = 11) readonly buffer PhysicsQueryBlock {
+    PhysicsQueryResult physics_query_results[];
+};
+layout(std430, set = PHYSICS_SET, binding = 12) readonly buffer PhysicsOverlapBlock {
+    PhysicsOverlap physics_overlaps[];
+};
+
+// The collider that `gl_InstanceIndex` stands for in a key's draw.
+PhysicsInstance physics_keyed_instance(uint key, uint index) {
+    return physics_instances[physics_key_entries[physics_keys[key].first_entry + index]];
+}
+
+// A collider's flags, with those of its body.
+uint physics_flags(PhysicsInstance instance) {
+    return physics_instance_flags[instance.slot] | physics_body_flags[instance.body];
+}
+
+// The point of a hit in the frame of its body.
+vec3 physics_local_point(PhysicsRayHit hit) {
+    return uintBitsToFloat(uvec3(hit.reserved_0, hit.reserved_1, hit.reserved_2));
+}
+
 // The collider that `gl_InstanceIndex` stands for in a shape's draw.
 PhysicsInstance physics_instance(uint shape, uint index) {
     return physics_instances[physics_list_entries[physics_lists.starts[shape] + index]];
@@ -163,6 +231,16 @@ vec3 physics_position(PhysicsBody body, float blend) { return mix(body.previous_
 vec4 physics_rotation(PhysicsBody body, float blend) {
     vec4 previous = dot(body.previous_rotation, body.rotation) < 0.0 ? -body.previous_rotation : body.previous_rotation;
     return normalize(mix(previous, body.rotation, blend));
+}
+
+// Takes a vertex of a model that is made in its body's frame to world space.
+vec3 physics_model_position(PhysicsInstance instance, float blend, vec3 vertex) {
+    PhysicsBody body = physics_bodies[instance.body];
+    return physics_position(body, blend) + physics_rotate(physics_rotation(body, blend), vertex);
+}
+
+vec3 physics_model_normal(PhysicsInstance instance, float blend, vec3 normal) {
+    return physics_rotate(physics_rotation(physics_bodies[instance.body], blend), normal);
 }
 
 // Takes a vertex of the unit shape (radius 1, or corners at plus and minus 1) to world space. The

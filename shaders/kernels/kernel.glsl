@@ -1,6 +1,6 @@
 // The start of every kernel.
 //
-// A kernel that takes arguments first defines ARGUMENTS as their declarations: up to 12 of `uint`,
+// A kernel that takes arguments first defines ARGUMENTS as their declarations: up to 8 of `uint`,
 // `float`, `bool` or an enum. With its specialization constants, they are the fields of its Rust struct.
 //
 // Its own constants have the ids 1 to 4, and are each a `bool` or an enum. A kernel that defines FUSED_GROUP has

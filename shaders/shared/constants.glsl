@@ -138,7 +138,23 @@ const float CONTACT_DAMPING_RATIO = 10.0;
 // Metres a second. Overlapping bodies part no faster, so that they are not flung out.
 const float MAX_PUSH_SPEED = 3.0;
 
-// Metres a second. Slower impacts do not bounce, so that bouncing ends.
+// Turns that rolling resistance and friction take in a substep. Each leaves 5/7 of a ball's error.
+const int ROLLING_ITERATIONS = 8;
+
+// Cosine. A one-way collider stops what meets it within 75 degrees of its direction.
+const float ONE_WAY_CONE = 0.25;
+// Metres, or the body's core radius if that is less. A body that was deeper a step ago is part of the way through.
+const float ONE_WAY_SLOP = 0.01;
+// Metres. The separation that a contact is given while its body passes through.
+const float PASSING_GAP = 1000.0;
+
+// Metres a second. A contact that closes more slowly is resting, and no blow.
+const float MIN_BLOW_SPEED = 0.1;
+
+// A move with at most this many steps left arrives in the next, so that rounding adds no step to it.
+const float LAST_MOVE_STEPS = 1.05;
+
+// Metres a second. Unless the world has a threshold of its own, slower impacts do not bounce, so that bouncing ends.
 const float MIN_BOUNCE_SPEED = 0.05;
 // Seconds. Nor do those whose speed gravity would give in this time. On Earth that is a
 // drop of 5 cm, while pool balls still bounce off each other at a crawl.

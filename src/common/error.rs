@@ -152,7 +152,10 @@ pub enum Error {
         result: vk::Result,
     },
     /// Frames must be completed or discarded before this call.
-    #[error("{in_flight} frames are in flight, and {call} allows {allowed}; complete or discard them first")]
+    #[error(
+        "{in_flight} frames are in flight, and {call} allows {allowed}; complete or discard them first{}",
+        instead_of(call)
+    )]
     #[non_exhaustive]
     FramesInFlight {
         /// The call that was refused.
@@ -162,8 +165,40 @@ pub enum Error {
         /// How many frames in flight the call allows.
         allowed: usize,
     },
+    /// An edit was meant for a step that has been taken or recorded already.
+    #[error("step {step} has been recorded already; the earliest that can take edits is {next}")]
+    #[non_exhaustive]
+    StepRecorded {
+        /// The step that was asked for.
+        step: u64,
+        /// The world's [next step](crate::World::next_step).
+        next: u64,
+    },
+
+    /// What was asked for cannot be done in this way.
+    #[error("{what} is not available; {instead}")]
+    #[non_exhaustive]
+    Unavailable {
+        /// What was asked for.
+        what: &'static str,
+        /// What to do instead.
+        instead: &'static str,
+    },
+
     /// The frame belongs to another world, or was already discarded (when completing it) or completed (when
     /// discarding it).
     #[error("that frame is not in flight in this world")]
     UnknownFrame,
+}
+
+/// What serves in place of a blocking call while frames are in flight.
+fn instead_of(call: &str) -> &'static str {
+    match call {
+        "step" => ", or use record_frame",
+        "contacts" => ", or use FrameRequest::read_contacts",
+        "snapshot" => ", or use FrameRequest::snapshot",
+        "state_hash" | "first_difference" => ", or restore a FrameRequest::snapshot into another world",
+        "read_particles" => ", or use FrameRequest::read_stats or the draw buffers",
+        _ => "",
+    }
 }

@@ -27,6 +27,17 @@ pub const PAIRS: u32 = 1 << 29;
 
 /// The most rays in one frame or one dispatch.
 pub const RAYS: u32 = 1 << 20;
+/// The most overlaps that one of a frame's queries may list, and that all of them may.
+pub const LISTED_OVERLAPS: u32 = 1024;
+pub const OVERLAPS: u32 = 1 << 23;
+/// The most edits that may wait for later steps.
+pub const SCHEDULED_EDITS: u32 = 1 << 24;
+/// kg m², for each principal moment that is set outright.
+pub const INERTIA: RangeInclusive<f32> = 1e-18..=1e21;
+/// The magnitude of each component of a hull's or a mesh's scale.
+pub const SCALE: RangeInclusive<f32> = 1e-4..=1e4;
+/// Seconds. Much longer, and a float would not count a move's steps evenly.
+pub const MOVE_TIME: RangeInclusive<f32> = 0.0..=3600.0;
 /// Metres. Farther than any two things can be apart.
 pub const REACH: f32 = 1e7;
 /// Hertz, or a damping ratio.
@@ -76,7 +87,7 @@ pub fn position(field: &'static str, position: Vec3) -> Result<Vec3> {
 
 /// Checks a vector's length, with a tolerance: the engine's own clamping may overshoot by a rounding error, and
 /// what it reports must be accepted.
-fn magnitude(field: &'static str, value: Vec3, limit: f32) -> Result<Vec3> {
+pub fn magnitude(field: &'static str, value: Vec3, limit: f32) -> Result<Vec3> {
     let slack = limit * 1.000_01;
     if value.is_finite() && value.as_dvec3().length() <= slack.into() {
         return vector(field, value, slack);

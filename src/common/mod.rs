@@ -19,7 +19,7 @@ pub use ranges::Ranges;
 pub use shared_vec::SharedVec;
 pub use slots::Slots;
 pub use tuning::Tuning;
-pub use types::{Axes, BodyKind, JointKind, Shape};
+pub use types::{Axes, BodyKind, Combine, JointKind, Shape};
 
 /// Locks even if another thread panicked with the lock: nothing guarded here is left half-changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

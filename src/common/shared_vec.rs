@@ -113,3 +113,17 @@ impl<T: Clone, const CHUNK: usize> FromIterator<T> for SharedVec<T, CHUNK> {
         all
     }
 }
+
+/// For values that few slots have. It reaches no farther than the last that ever had one.
+impl<T: Clone + Default + PartialEq, const CHUNK: usize> SharedVec<T, CHUNK> {
+    pub fn get_or_default(&self, index: usize) -> T {
+        self.get(index).cloned().unwrap_or_default()
+    }
+
+    pub fn set_sparse(&mut self, index: usize, value: T) {
+        if value != self.get_or_default(index) {
+            self.grow(index + 1, T::default());
+            self[index] = value;
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::BitOr;
 
-use crate::physics::{self, BodyType, JointType, LockedAxes, ShapeType};
+use crate::physics::{self, BodyType, CombineRule, JointType, LockedAxes, ShapeType};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,6 +125,28 @@ impl Shape {
 
     pub(crate) fn index(self) -> usize {
         self as usize
+    }
+}
+
+/// How two colliders' frictions, or their restitutions, make that of their contact. A rule that is set beats one
+/// that is not, and of two that differ, the earlier here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Combine {
+    /// Half their sum.
+    Average = CombineRule::Average as isize,
+    /// The lesser.
+    Min = CombineRule::Min as isize,
+    /// The greater.
+    Max = CombineRule::Max as isize,
+    /// Their product.
+    Multiply = CombineRule::Multiply as isize,
+}
+
+impl Combine {
+    /// `None` for a word that is no rule.
+    pub(crate) fn from_word(word: u32) -> Option<Self> {
+        [Self::Average, Self::Min, Self::Max, Self::Multiply].into_iter().find(|rule| *rule as u32 == word)
     }
 }
 

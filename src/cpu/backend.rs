@@ -8,10 +8,10 @@ use super::pages::Pages;
 use super::resolve::Solver;
 use super::rollback::{Baseline, Parts, Rewound};
 use super::sleep::Islands;
-use super::{continuous, events, narrow_phase};
+use super::{continuous, events, narrow_phase, water};
 use crate::common::StageTimes;
 use crate::physics::{
-    ColliderFlags, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, StepFlags, Wrench,
+    ColliderFlags, Contact, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, StepFlags, Wrench,
 };
 use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Frozen, Phase, SORTS, Tick, TooManyPairs};
@@ -34,6 +34,8 @@ pub struct StepInput<'a> {
 pub trait CpuPhysics: Send + Sync {
     fn step(&mut self, input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs>;
     fn contacts(&self) -> ContactCache;
+    /// Just these contacts, and no other pairs.
+    fn contacts_where(&self, wanted: &dyn Fn(&Contact) -> bool) -> ContactCache;
     fn counts(&self) -> ContactCounts;
     /// The number of contacts whose surfaces met in the last step.
     fn touching(&self) -> usize;
@@ -84,6 +86,7 @@ struct PhaseResults {
     events: Vec<RawEvent>,
     any_asleep: bool,
     any_landing: bool,
+    floaters_to_wake: Vec<u32>,
     overloaded_joints: Vec<usize>,
 }
 
@@ -133,12 +136,25 @@ impl<L: Lanes> Backend<L> {
                     step,
                     results.any_asleep,
                 );
+                let colliders = broad_phase.colliders(scene, geometry);
+                results.floaters_to_wake = water::woken(pages, scene, &colliders, results.any_asleep);
                 events::report_ends(pages, step, &mut results.events);
+            }
+            Phase::Materials => {
+                if broad_phase.has_seen(ColliderFlags::COMBINES | ColliderFlags::ONE_WAY) {
+                    narrow_phase::apply_materials(pages, scene, &broad_phase.colliders(scene, geometry));
+                }
             }
             Phase::Wake => {
                 let joints = solver.dirty_joints(scene);
-                if let Some(woken) = islands.wake(scene, pages, step, wrenches, joints) {
+                if let Some(woken) = islands.wake(scene, pages, step, wrenches, joints, &results.floaters_to_wake) {
                     broad_phase.note_woken(woken, pages);
+                }
+            }
+            Phase::Buoyancy => {
+                if broad_phase.has_seen(ColliderFlags::WATER) {
+                    let effects = water::effects(pages, scene, &broad_phase.colliders(scene, geometry), step);
+                    solver.water.buoy(effects, scene, step);
                 }
             }
             Phase::BurySeams => {
@@ -158,7 +174,7 @@ impl<L: Lanes> Backend<L> {
                 solver.weigh_links(scene);
             }
             Phase::IntegrateVelocities { substep } => solver.queue_velocities(substep),
-            Phase::Prepare => solver.queue_prepare(),
+            Phase::Prepare => solver.queue_prepare(broad_phase.has_seen(ColliderFlags::SURFACE)),
             Phase::Solve(pass) => solver.queue_pass(pass),
             Phase::Impacts => {
                 if results.any_landing || broad_phase.has_seen_restitution() {
@@ -189,6 +205,10 @@ impl<L: Lanes> Backend<L> {
                         step,
                         &mut results.events,
                     );
+                }
+                if broad_phase.has_seen(ColliderFlags::REPORTS_IMPACTS) {
+                    let colliders = broad_phase.colliders(scene, geometry);
+                    events::report_blows(pages, scene, &colliders, step, &mut results.events);
                 }
             }
             Phase::End => {
@@ -247,6 +267,10 @@ impl<L: Lanes> CpuPhysics for Backend<L> {
 
     fn contacts(&self) -> ContactCache {
         self.pages.to_cache(self.broad_phase.fat_aabbs().to_vec())
+    }
+
+    fn contacts_where(&self, wanted: &dyn Fn(&Contact) -> bool) -> ContactCache {
+        self.pages.contacts_where(wanted)
     }
 
     fn counts(&self) -> ContactCounts {

@@ -131,6 +131,8 @@ fn sweep(
         joint_settings,
         joint_states,
         next_fat_aabbs,
+        collider_materials: &scene.collider_materials,
+        world_colliders,
     };
     let (shapes, tables) = (sweep_tables!(SweepTimeTables, geometry), sweep_tables!(NoteSweepTimeTables));
     let motions = physics::ClosesOnTables { collider_filters, colliders, poses, world_colliders };

@@ -7,7 +7,7 @@ use super::broad_phase::Colliders;
 use super::pages::Pages;
 use super::stored::Stored;
 use super::threads::least_per_task;
-use crate::physics::{self, EventType, RawEvent, Scene, Status, Step};
+use crate::physics::{self, Contact, EventType, RawEvent, Scene, Status, Step};
 use crate::simd::Scalar;
 
 /// Reports the bodies that were set aside. Must run before the step clears `Status::RAN_AWAY`.
@@ -83,4 +83,31 @@ fn report_contacts<T: Stored>(
             physics::toggle_begun::<Scalar>(stored.contact_mut());
         }
     }
+}
+
+/// Reports the contacts that have taken a blow. Must run once the bodies have their new velocities.
+pub fn report_blows(pages: &Pages, scene: &Scene, found: &Colliders, step: &Step, events: &mut Vec<RawEvent>) {
+    let Scene { collider_filters, collider_materials, colliders, identities, velocities, .. } = scene;
+    let Colliders { geometry, trajectories, world: world_colliders, .. } = *found;
+    macro_rules! tables {
+        ($name:ident $(, $more:ident)?) => {
+            physics::$name {
+                collider_filters, collider_materials, colliders, identities, trajectories, velocities, world_colliders,
+                $($more)?
+            }
+        };
+    }
+    let may_be_blow = |contact: &Contact| {
+        physics::may_be_blow(&physics::MayBeBlowTables { collider_filters, collider_materials }, contact)
+    };
+    let busy = pages.busy.par_iter().with_min_len(least_per_task(pages.threaded));
+    events.par_extend(busy.flat_map_iter(|page| {
+        let points = page.points.contacts.iter().filter(|point| may_be_blow(&point.contact));
+        let manifolds = page.manifolds.contacts.iter().filter(|each| may_be_blow(&each.contact));
+        let of_points = points.map(|point| physics::point_blow(&tables!(PointBlowTables), step, point));
+        let of_manifolds = manifolds.map(|each| {
+            physics::manifold_blow(&tables!(ManifoldBlowTables, geometry), step, &each.contact, &each.manifold)
+        });
+        of_points.chain(of_manifolds).filter(|event| event.speed > 0.0)
+    }));
 }

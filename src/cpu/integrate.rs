@@ -7,11 +7,11 @@ use bytemuck::Zeroable;
 
 use crate::physics::{
     self, BodyDelta, Gyration, Load, Pose, Properties, RUN, RunBits, SolverBody, SolverFrame, Status, Step,
-    SubstepForces, Velocity, Wrench,
+    SubstepForces, Target, Velocity, Wrench,
 };
 use crate::simd::{
-    Disjoint, LaneRefs, Lanes, extract, first_lanes, insert, load_run, prefetch, prefetch_run, store_run, vectorized,
-    words_from,
+    Disjoint, LaneRefs, Lanes, each_lane, extract, first_lanes, insert, load_run, prefetch, prefetch_run, store_run,
+    vectorized, words_from,
 };
 
 pub const BODIES_PER_BLOCK: usize = RUN;
@@ -27,7 +27,10 @@ pub struct Bodies<'a> {
     /// By block.
     pub dirty: Disjoint<'a, RunBits>,
     pub properties: &'a [Properties],
-    pub loads: &'a [Load],
+    pub loads: Disjoint<'a, Load>,
+    pub constant_loads: &'a [Wrench],
+    /// What water adds in each substep, or nothing in a world without it.
+    pub water_kicks: &'a [Velocity],
     pub wrenches: &'a [Wrench],
     /// Each awake body's `least_moment`, or nothing in a world without joints.
     pub least_moments: &'a [f32],
@@ -57,8 +60,23 @@ impl Bodies<'_> {
 
     #[inline(always)]
     fn load<L: Lanes>(&self, first: usize, pose: &Pose<L>) -> Load<L> {
-        let wanted = physics::has_bits::<L>(pose.status, L::splat_word((Status::LOADED | Status::TARGETED).word()));
+        let wanted = has_status(pose, Status::LOADED | Status::TARGETED);
         if L::any(wanted) { load_run::<L, Load>(&self.loads[first..]) } else { Zeroable::zeroed() }
+    }
+
+    #[inline(always)]
+    fn constant_load<L: Lanes>(&self, first: usize, pose: &Pose<L>) -> Wrench<L> {
+        let wanted = L::any(has_status(pose, Status::PROPELLED));
+        if wanted { load_run::<L, Wrench>(&self.constant_loads[first..]) } else { Zeroable::zeroed() }
+    }
+
+    /// Counts a stretch off the time that these lanes' bodies have to reach their targets.
+    #[cold]
+    fn spend_time(&self, first: usize, lanes: u32, step: &Step) {
+        for load in each_lane(lanes).filter_map(|lane| self.loads.get(first + lane)) {
+            let Load { wrench, target } = load.get();
+            load.set(Load { wrench, target: Target { seconds: physics::seconds_left(step, &target), ..target } });
+        }
     }
 
     #[inline(always)]
@@ -80,6 +98,11 @@ struct Group<L: Lanes> {
     unconstrained: Velocity<L>,
     delta: BodyDelta<L>,
     frame: SolverFrame<L>,
+}
+
+#[inline(always)]
+fn has_status<L: Lanes>(pose: &Pose<L>, any_of: Status) -> L::M {
+    physics::has_bits::<L>(pose.status, L::splat_word(any_of.word()))
 }
 
 #[inline(always)]
@@ -133,12 +156,27 @@ impl<L: Lanes> BodyBlock<L> {
                 let least =
                     words_from::<L>(|lane| bodies.least_moments.get(first + lane).map_or(0, |least| least.to_bits()));
                 let inverse_masses = physics::inverse_masses_of(&pose, &properties, L::from_bits(least));
-                let forces =
-                    physics::substep_forces_of(step, &pose, &properties, &inverse_masses, &load, &bodies.wrench(first));
+                let constant = bodies.constant_load(first, &pose);
+                let mut forces = physics::substep_forces_of(
+                    step,
+                    &pose,
+                    &properties,
+                    &inverse_masses,
+                    &load,
+                    &constant,
+                    &bodies.wrench(first),
+                );
                 let delta = physics::no_delta(&pose, &properties);
                 let velocity = load_run::<L, Velocity>(&bodies.velocities[first..]);
                 let velocity = physics::entry_velocity(step, &pose, &velocity, &properties, &load);
-                let velocity = physics::unconstrained_velocity(step, &velocity, &forces, &delta, &properties);
+                let mut velocity = physics::unconstrained_velocity(step, &velocity, &forces, &delta, &properties);
+                if L::any(has_status(&pose, Status::BUOYED)) && first < bodies.water_kicks.len() {
+                    physics::add_kick(
+                        &load_run::<L, Velocity>(&bodies.water_kicks[first..]),
+                        &mut forces,
+                        &mut velocity,
+                    );
+                }
                 store_run::<L, _>(&bodies.solver[first..], &SolverBody { velocity, inverse_masses });
                 let frame = if has_gyration(&delta) {
                     physics::solver_frame_of(&pose, &properties)
@@ -259,6 +297,11 @@ impl<L: Lanes> BodyBlock<L> {
                 let mut velocity = load_run::<L, SolverBody>(&bodies.solver[first..]).velocity;
                 let load = bodies.load(first, &pose);
                 physics::finish_body(step, &mut next, &mut velocity, &properties, &load, &group.delta, &group.frame);
+                if L::any(has_status(&pose, Status::DISABLED | Status::TARGETED)) {
+                    velocity =
+                        physics::exit_velocity(&pose, &load_run::<L, Velocity>(&bodies.velocities[first..]), &velocity);
+                    bodies.spend_time(first, L::bits(physics::is_targeted(&pose)), &extract::<L, Step>(step, 0));
+                }
                 let began_long_step = L::bits(physics::has_begun_long_step(&pose, &next));
                 let awake_or_edited = L::bits(physics::is_awake_or_edited(&pose));
                 for (lane, slot) in (first..bodies.poses.len()).take(L::WIDTH).enumerate() {

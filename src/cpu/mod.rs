@@ -21,6 +21,8 @@ mod sleeping_set;
 mod stored;
 mod threads;
 pub mod tree;
+mod velocity_sum;
+mod water;
 
 pub use backend::{CpuPhysics, StepInput, start};
 pub use hooks::{ColliderSearch, StepContext, StepHooks};

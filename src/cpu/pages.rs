@@ -26,6 +26,8 @@ pub struct Page {
     /// Pairs that have not been put on a list yet.
     pub incoming: Vec<Pair>,
     pub sensors: Vec<Pair>,
+    /// Those that have ended in this step, until it has woken what floated in them.
+    pub ended_sensors: Vec<Pair>,
     /// Whether any contact may have a time of impact.
     pub has_times_of_impact: bool,
     /// Whether any pair has ever had clearance.
@@ -141,6 +143,13 @@ impl Pages {
         let points = pages.iter().flat_map(|page| page.points.all_contacts()).copied().collect();
         let manifolds: Vec<_> = pages.iter().flat_map(|page| page.manifolds.all_contacts()).copied().collect();
         ContactCache::new(fat_aabbs, apart, points, &manifolds)
+    }
+
+    /// The contacts that are `wanted`, and no other pairs.
+    pub fn contacts_where(&self, wanted: &dyn Fn(&physics::Contact) -> bool) -> ContactCache {
+        let points = self.all().flat_map(|page| page.points.all_contacts()).filter(|each| wanted(&each.contact));
+        let manifolds = self.all().flat_map(|page| page.manifolds.all_contacts()).filter(|each| wanted(&each.contact));
+        ContactCache::new(Vec::new(), Vec::new(), points.copied().collect(), &manifolds.copied().collect::<Vec<_>>())
     }
 
     fn get(&self, number: usize) -> Option<&Page> {

@@ -63,7 +63,7 @@ impl Islands {
     }
 
     /// Wakes the disturbed islands, and returns the bodies that woke, if any did. `joints` must have every joint that
-    /// has a dirty body.
+    /// has a dirty body, and `floaters` are the bodies that water disturbs.
     pub fn wake(
         &mut self,
         scene: &mut Scene,
@@ -71,6 +71,7 @@ impl Islands {
         step: &Step,
         wrenches: &[Wrench],
         joints: impl Iterator<Item = usize>,
+        floaters: &[u32],
     ) -> Option<&DirtySet> {
         let pushed: Vec<usize> = (0..wrenches.len().min(scene.poses.len()))
             .filter(|slot| physics::is_pushed_by(&scene.poses[*slot], &wrenches[*slot]))
@@ -78,7 +79,7 @@ impl Islands {
         let roots = match self.any_asleep() {
             false => Vec::new(),
             true if physics::island_wakes::<Scalar>(step, false) => (0..self.first_members.len() as u32).collect(),
-            true => disturbed_roots(scene, pages, &pushed, joints),
+            true => disturbed_roots(scene, pages, &pushed, joints, floaters),
         };
         let Scene { poses, islands, dirty_bodies, .. } = scene;
         let mut disturb = |slot: usize| {
@@ -175,7 +176,13 @@ impl Islands {
 }
 
 /// The roots of the disturbed islands, some more than once. `pushed` is the bodies that the renderer's forces act on.
-fn disturbed_roots(scene: &Scene, pages: &Pages, pushed: &[usize], joints: impl Iterator<Item = usize>) -> Vec<u32> {
+fn disturbed_roots(
+    scene: &Scene,
+    pages: &Pages,
+    pushed: &[usize],
+    joints: impl Iterator<Item = usize>,
+    floaters: &[u32],
+) -> Vec<u32> {
     let is_sleeper = |slot: &usize| scene.islands[*slot] != 0;
     let is_edited = |slot: &usize| physics::disturbs_island::<Scalar>(&scene.poses[*slot], &Wrench::zeroed());
     let edited = scene.dirty_bodies.iter().filter(is_sleeper).filter(is_edited);
@@ -191,7 +198,7 @@ fn disturbed_roots(scene: &Scene, pages: &Pages, pushed: &[usize], joints: impl 
             );
         spreads.then_some(bodies)
     });
-    let touched = contacts.chain(joints).flatten().map(|body| body as usize);
+    let touched = contacts.chain(joints).flatten().chain(floaters.iter().copied()).map(|body| body as usize);
     let touched = touched.filter(is_sleeper).filter(|slot| scene.is_dynamic(*slot as u32));
     edited.chain(pushed.iter().copied()).chain(touched).filter_map(|slot| scene.islands[slot].checked_sub(1)).collect()
 }

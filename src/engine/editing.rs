@@ -8,7 +8,7 @@ use super::journal::{Entry, FrameNumber, QueuedStep};
 use super::policy::BackendDecision;
 use super::{Engine, Residency};
 use crate::geometry::Prepared;
-use crate::physics::{HostTables, Per, TableOf};
+use crate::physics::{Blast, HostTables, Per, TableOf};
 use crate::state::{BodyChange, EditBatch, StepRequest};
 use crate::{Error, Result};
 
@@ -40,6 +40,28 @@ impl Engine {
             batch.writes.push(table, slot, &record);
         }
         self.mirror.write_record(name, slot, bytemuck::cast_slice(&[record]));
+    }
+
+    /// Does the same for a record that moves no fixed collider, if it differs. Returns whether it does.
+    pub fn write_if_changed<T: Pod>(&mut self, table: TableOf<T>, slot: u32, record: T) -> bool {
+        let words = self.mirror.scene.column(table.table).map_or(&[][..], |column| column.words());
+        let old = bytemuck::cast_slice::<u32, T>(words).get(slot as usize);
+        let differs = old.is_none_or(|old| bytemuck::bytes_of(old) != bytemuck::bytes_of(&record));
+        if differs {
+            self.write(table, slot, record, false);
+        }
+        differs
+    }
+
+    /// A mirror that is behind a device would take it for the wrong bodies, and so waits for a readback.
+    pub fn blast(&mut self, blast: Blast) {
+        if let Some(batch) = self.batch_for_edit(false) {
+            batch.blasts.push(blast);
+            self.journal.close_batch();
+        }
+        if !self.is_on_device() || self.mirror_is_current() {
+            self.mirror.scene.blast(&blast);
+        }
     }
 
     /// The batch in which an edit must wait, unless the mirror is the state.

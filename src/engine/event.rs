@@ -73,6 +73,31 @@ pub enum Event {
         /// The collider of `other`.
         other_collider: ColliderId,
     },
+    /// Two colliders have struck each other, and one of them [asks for impacts](crate::Collider::impact_events) of
+    /// that size. They may have been touching already.
+    #[non_exhaustive]
+    Impact {
+        /// The number of steps that the world had taken once the event's step was done.
+        step: u64,
+        /// The body with the lower slot.
+        a: BodyId,
+        /// The other body.
+        b: BodyId,
+        /// The collider of `a`.
+        collider_a: ColliderId,
+        /// The collider of `b`.
+        collider_b: ColliderId,
+        /// If one collider is a mesh, the triangle that was hit hardest.
+        triangle: Option<u32>,
+        /// The centre of the blow, in world space.
+        point: Vec3,
+        /// The contact normal: a unit vector from `a` to `b`.
+        normal: Vec3,
+        /// The impulse along the normal over the step, in newton seconds.
+        impulse: f32,
+        /// How fast the surfaces were closing, in m/s.
+        speed: f32,
+    },
     /// A joint has passed its [breaking force](crate::Joint::break_force) or torque.
     #[non_exhaustive]
     JointBroke {
@@ -101,6 +126,7 @@ impl Event {
             | Self::ContactEnded { step, .. }
             | Self::SensorEntered { step, .. }
             | Self::SensorExited { step, .. }
+            | Self::Impact { step, .. }
             | Self::JointBroke { step, .. }
             | Self::BodySetAside { step, .. } => step,
         }

@@ -21,7 +21,7 @@ pub struct TouchingPair {
     pub parts: u32,
 }
 
-fn ids(party: ColliderKey) -> (BodyId, ColliderId) {
+pub fn ids(party: ColliderKey) -> (BodyId, ColliderId) {
     (
         BodyId { slot: party.body, generation: party.body_generation },
         ColliderId { slot: party.collider, generation: party.collider_generation },
@@ -81,6 +81,40 @@ impl TouchingPair {
     }
 }
 
+/// Cosine. Blows to two colliders whose normals agree this well are one.
+const SAME_BLOW: f32 = 0.9;
+
+/// Sums the blows of two colliders' contacts into an impact for each direction, the hardest first.
+fn add_impacts(blows: &[RawEvent], step: u64, events: &mut Vec<Event>) {
+    let mut blows: Vec<&RawEvent> = blows.iter().collect();
+    blows.sort_by(|one, other| other.impulse.total_cmp(&one.impulse));
+    while let Some(&hardest) = blows.first() {
+        let normal = Vec3::from(hardest.normal);
+        let is_alike = |blow: &mut &RawEvent| normal.dot(blow.normal.into()) > SAME_BLOW;
+        let others: Vec<&RawEvent> = blows.extract_if(1.., is_alike).collect();
+        blows.remove(0);
+        let impulse = others.iter().fold(hardest.impulse, |sum, blow| sum + blow.impulse);
+        if impulse < hardest.least_impulse {
+            continue;
+        }
+        let origin = Vec3::from(hardest.point);
+        let shift = |blow: &&RawEvent| (Vec3::from(blow.point) - origin) * (blow.impulse / impulse);
+        let [(a, collider_a), (b, collider_b)] = TouchingPair::of(hardest, 1).keys.map(ids);
+        events.push(Event::Impact {
+            step,
+            a,
+            b,
+            collider_a,
+            collider_b,
+            triangle: Some(hardest.triangle).filter(|triangle| *triangle != physics::NONE),
+            point: origin + others.iter().map(shift).sum::<Vec3>(),
+            normal: if hardest.a.body == a.slot { normal } else { -normal },
+            impulse,
+            speed: others.iter().map(|blow| blow.speed).fold(hardest.speed, f32::max),
+        });
+    }
+}
+
 #[derive(Default)]
 pub struct EventTracker {
     touches: HashMap<(u32, u32), TouchingPair>,
@@ -131,6 +165,12 @@ impl EventTracker {
             .for_each(|events| self.enter_step(events, step_of(&events[0])));
     }
 
+    /// Takes from `events` and enters those of the first `steps` steps.
+    pub fn enter_until(&mut self, events: &mut Vec<RawEvent>, steps: u64) {
+        let is_earlier = |event: &mut RawEvent| (event.number.wrapping_sub(steps as u32) as i32) < 0;
+        self.enter(events.extract_if(.., is_earlier).collect(), steps);
+    }
+
     fn enter_step(&mut self, events: &[RawEvent], step: u64) {
         let (mut ends, mut others) = (Vec::new(), Vec::new());
         let mut doubtful: Vec<_> = self.doubted.take().iter().flat_map(|_| self.touches.keys().copied()).collect();
@@ -140,6 +180,7 @@ impl EventTracker {
             match same[0].kind() {
                 EventType::JointBroke => others.push(Event::JointBroke { step, joint: JointId { slot, generation } }),
                 EventType::SetAside => others.push(Event::BodySetAside { step, body: BodyId { slot, generation } }),
+                EventType::Blow => add_impacts(same, step, &mut others),
                 EventType::TouchEnded => {
                     self.touches
                         .entry(key(a, b))
@@ -149,7 +190,9 @@ impl EventTracker {
                 EventType::ContactBegan | EventType::SensorEntered => {
                     let touch = TouchingPair::of(&same[0], parts);
                     match self.touches.get_mut(&touch.key()) {
-                        Some(known) if known.keys.map(ids) == touch.keys.map(ids) => {
+                        Some(known)
+                            if known.keys.map(ids) == touch.keys.map(ids) && known.is_sensed == touch.is_sensed =>
+                        {
                             known.parts = known.parts.saturating_add(touch.parts)
                         }
                         // Any that it replaces was between earlier holders of the same slots.

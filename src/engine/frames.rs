@@ -1,6 +1,7 @@
 //! Recording the journal for a device, and taking in what comes back.
 
-use super::device::{Budget, Pending, ReadRequest, Work};
+use super::capture::{Captured, CapturedState};
+use super::device::{Budget, Capture, Pending, ReadRequest, Work};
 use super::journal::FrameNumber;
 use super::policy::BackendDecision;
 use super::{Demand, Engine, Progress, Residency};
@@ -75,10 +76,11 @@ impl Engine {
     }
 
     pub fn discard(&mut self, frame: PendingFrame) {
-        if let Residency::Device(device) = &mut self.residency
-            && frame.epoch == self.epoch.number
-        {
-            device.discard(frame.pending);
+        match &mut self.residency {
+            Residency::Device(device) if frame.epoch == self.epoch.number => device.discard(frame.pending),
+            // It was recorded before a restore, into the same buffers.
+            Residency::Device(device) => device.forget_geometry(),
+            Residency::Host(_) => {}
         }
     }
 
@@ -94,10 +96,10 @@ impl Engine {
         let statistics = frame.pending.readback.statistics();
         let device = match &mut self.residency {
             Residency::Device(device) if frame.epoch == self.epoch.number => device,
-            // It was recorded while the state was on its way to the host.
+            // It was recorded while the state was on its way to the host, or before a restore.
             _ => return FrameResult { statistics, progress: self.epoch.progress, ..FrameResult::default() },
         };
-        let outcome = device.complete(frame.pending, &mut self.journal);
+        let mut outcome = device.complete(frame.pending, &mut self.journal);
         let mut readback = outcome.readback;
         let summaries = readback.has_kind_summaries.then(|| readback.summary.tables::<KindTables>());
         for kind in self.kinds.iter_mut() {
@@ -111,6 +113,13 @@ impl Engine {
         readback.bodies().into_iter().for_each(|bodies| self.mirror.read_bodies(bodies, &self.journal));
         self.mirror.read_joints(&readback.summary, &outcome.events, &self.journal);
         let steps = self.journal.clock().steps;
+        for Capture { number, clock, readback, .. } in outcome.captures {
+            self.events.enter_until(&mut outcome.events, clock.steps);
+            let Some(all) = readback.state else { continue };
+            let state = CapturedState::Whole(all.tables(), all.contacts());
+            self.captured
+                .push((number, Captured { clock, state, kind_tables: all.tables(), touching: self.events.touches() }));
+        }
         self.events.enter(outcome.events, steps);
         self.meters.overflows += u64::from(outcome.overflowed);
         frame.forces_for_host.into_iter().for_each(|(number, forces)| self.journal.keep_forces(number, forces));

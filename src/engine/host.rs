@@ -2,13 +2,15 @@
 
 use std::time::Instant;
 
-use super::journal::{Entry, FrameNumber, Journal};
+use super::capture::{Captured, CapturedState};
+use super::event_tracker::EventTracker;
+use super::journal::{Entry, FrameNumber, Journal, SnapshotNumber};
 use super::mirror::Mirror;
 use crate::common::StageTimes;
 use crate::cpu::{self, CpuPhysics, StepContext, StepHooks, StepInput};
 use crate::gpu::draw::KeptForces;
 use crate::kinds::Kinds;
-use crate::physics::{KindTables, RawEvent, Scene};
+use crate::physics::{KindTables, Scene};
 use crate::simd::SimdWidth;
 use crate::state::{Phase, State, TooManyPairs};
 
@@ -31,6 +33,7 @@ pub struct RunLimits {
 pub struct RunResult {
     pub steps: u32,
     pub refused: Option<TooManyPairs>,
+    pub captured: Vec<(SnapshotNumber, Captured)>,
 }
 
 /// The other kinds with their tables, for one step.
@@ -81,8 +84,7 @@ impl HostResidency {
         State { scene, contacts: self.cpu.contacts(), kinds: std::mem::take(&mut self.kind_tables) }
     }
 
-    /// Runs the journal, and brings the mirror up to date. `report` is given each step's raw events, and the
-    /// number of steps taken by then.
+    /// Runs the journal, and brings the mirror up to date.
     pub fn run(
         &mut self,
         journal: &mut Journal,
@@ -90,7 +92,7 @@ impl HostResidency {
         kinds: &Kinds,
         limits: RunLimits,
         times: &mut StageTimes,
-        mut report: impl FnMut(Vec<RawEvent>, u64),
+        tracker: &mut EventTracker,
     ) -> RunResult {
         let is_in_place = self.is_in_place();
         let (own_scene, bvh) = mirror.for_steps();
@@ -103,6 +105,14 @@ impl HostResidency {
                     kinds.iter().for_each(|kind| kind.apply_on_cpu(*batch, &mut self.kind_tables))
                 }
                 Entry::Geometry(..) => {}
+                Entry::Snapshot(number) => {
+                    let state = CapturedState::Frozen(self.cpu.freeze(scene));
+                    let kind_tables = self.kind_tables.clone();
+                    result.captured.push((
+                        *number,
+                        Captured { clock: journal.clock(), state, kind_tables, touching: tracker.touches() },
+                    ));
+                }
                 Entry::Step(step) => {
                     let forces = journal.forces_of(step);
                     let awaits =
@@ -121,7 +131,7 @@ impl HostResidency {
                         times,
                     };
                     match self.cpu.step(input) {
-                        Ok(events) => report(events, clock.steps),
+                        Ok(events) => tracker.enter(events, clock.steps),
                         Err(error) => {
                             result.refused = Some(error);
                             // A blocking call gives up its other steps, and a frame's later steps try again.

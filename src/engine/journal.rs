@@ -12,6 +12,9 @@ use crate::state::{Clock, EditBatch, StepRequest};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FrameNumber(pub u64);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SnapshotNumber(pub u64);
+
 #[derive(Clone, Copy)]
 pub struct QueuedStep {
     pub request: StepRequest,
@@ -26,6 +29,8 @@ pub enum Entry {
     /// To be written from this quadword on.
     Geometry(u32, Arc<Prepared>),
     Step(QueuedStep),
+    /// The state is to be captured here.
+    Snapshot(SnapshotNumber),
 }
 
 impl Entry {
@@ -176,7 +181,7 @@ impl Journal {
                     self.geometry.resize(self.geometry.len().max(place.end), [0; 4]);
                     self.geometry[place].copy_from_slice(&prepared.quadwords);
                 }
-                Entry::Edits(_) | Entry::KindEdits(_) => {}
+                Entry::Edits(_) | Entry::KindEdits(_) | Entry::Snapshot(_) => {}
             }
         }
         self.first = self.first.max(end);

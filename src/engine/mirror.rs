@@ -7,8 +7,7 @@ use super::journal::{Entry, Journal};
 use super::slot_map::SlotMap;
 use crate::gpu::{Changed, Changes, Download};
 use crate::physics::{
-    BodyEdit, BodyMotion, DirtySet, EditAction, EventType, Per, Properties, RawEvent, Scene, Status, Table, Velocity,
-    table,
+    BodyEdit, BodyMotion, DirtySet, EditAction, EventType, Properties, RawEvent, Scene, Status, Table, Velocity, table,
 };
 use crate::query::QueryBvh;
 
@@ -50,15 +49,17 @@ impl Mirror {
 
     pub fn write_record(&mut self, table: Table, slot: u32, record: &[u32]) {
         self.scene.write_record(table, slot, record);
-        if table.info().per == Per::Collider {
-            self.bvh_mut().note_collider(slot);
+        if table == Table::Colliders {
+            self.bvh_mut().note_rewritten_collider(slot as usize);
         }
     }
 
     pub fn edit_body(&mut self, edit: &BodyEdit, properties: &[Properties], journal: &Journal) {
         self.scene.edit_body(edit, properties);
         match edit.action() {
-            EditAction::Position | EditAction::Rotation => self.bvh_mut().note_body(edit.slot),
+            EditAction::Position | EditAction::Rotation | EditAction::Enable | EditAction::Disable => {
+                self.bvh_mut().note_body(edit.slot)
+            }
             EditAction::Spawn if journal.steps_asked() != self.read_at => {
                 self.read_apart.insert(edit.slot, journal.steps_asked())
             }
@@ -69,7 +70,9 @@ impl Mirror {
     /// Call it before `edit_body`, for an edit that a device will run after this many steps or more.
     pub fn note_impulse(&mut self, edit: &BodyEdit, step: u64) {
         match edit.action() {
-            EditAction::Impulse | EditAction::ImpulseAt if self.before_impulses.get(edit.slot).is_none() => {
+            EditAction::Impulse | EditAction::ImpulseAt | EditAction::ImpulseAtLocal
+                if self.before_impulses.get(edit.slot).is_none() =>
+            {
                 let velocity = self.scene.velocities[edit.slot as usize];
                 self.before_impulses.insert(edit.slot, BeforeImpulses { velocity, step });
             }
@@ -170,7 +173,7 @@ impl Mirror {
     pub fn note_rewound(&mut self, bodies: &DirtySet, colliders: &DirtySet) {
         self.read_apart.clear();
         self.bvh_mut().note_bodies(bodies);
-        colliders.iter().for_each(|slot| self.bvh_mut().note_restored_collider(slot));
+        colliders.iter().for_each(|slot| self.bvh_mut().note_rewritten_collider(slot));
     }
 
     /// Frees what can be made again. The scene must be read anew.
@@ -208,7 +211,10 @@ impl Mirror {
             }
         }
         let marks: Vec<Status> = scene.poses.iter().map(|pose| pose.status()).collect();
-        scene.poses.iter_mut().for_each(|pose| pose.status &= !(Status::LOADED | Status::TARGETED).word());
+        for (pose, load) in scene.poses.iter_mut().zip(&scene.loads) {
+            // A move that takes time goes on, with all of that time ahead of it.
+            pose.status &= !(Status::LOADED | Status::TARGETED.when(load.target.seconds == 0.0)).word();
+        }
         for (edit, _) in waiting_loads.iter().filter(|(edit, mark)| marks[edit.slot as usize].contains(*mark)) {
             scene.edit_body(edit, &[]);
         }

@@ -4,6 +4,7 @@
 //! the states that the residency goes through.
 
 mod blocking;
+mod capture;
 mod device;
 mod editing;
 mod event;
@@ -19,16 +20,17 @@ mod shrinking;
 mod slot_map;
 
 pub use blocking::Fetched;
+pub use capture::{Captured, CapturedState};
 use device::DeviceResidency;
 pub use device::{Budget, Extent, ReadRequest};
 pub use event::Event;
 use event_tracker::EventTracker;
-pub use event_tracker::TouchingPair;
+pub use event_tracker::{TouchingPair, ids};
 pub use frames::PendingFrame;
 use host::HostResidency;
 pub use host::RunLimits;
-pub use journal::FrameNumber;
 use journal::Journal;
+pub use journal::{FrameNumber, SnapshotNumber};
 use mirror::Mirror;
 pub use policy::{Backend, BackendDecision, BackendPolicy, Fallback, FallbackReason, WorldSize};
 pub use restoring::Restart;
@@ -39,7 +41,7 @@ use crate::common::StageTimes;
 use crate::geometry::Geometries;
 use crate::gpu::draw::Source;
 use crate::kinds::Kinds;
-use crate::physics::{ContactCounts, Scene};
+use crate::physics::{Contact, ContactCounts, ContactReport, Scene};
 use crate::query::QueryContext;
 use crate::rigid::Registry;
 use crate::state::{State, WorldCounts};
@@ -93,6 +95,9 @@ pub struct Engine {
     shrink_policy: ShrinkPolicy,
     kinds: Kinds,
     events: EventTracker,
+    /// In their order, until the world takes them.
+    captured: Vec<(SnapshotNumber, Captured)>,
+    captures_asked: SnapshotNumber,
     meters: Meters,
     simd_width: SimdWidth,
 }
@@ -108,6 +113,8 @@ impl Engine {
             shrink_policy: ShrinkPolicy::default(),
             kinds: Kinds::default(),
             events: EventTracker::default(),
+            captured: Vec::new(),
+            captures_asked: SnapshotNumber(0),
             meters: Meters::default(),
             simd_width,
         };
@@ -178,6 +185,12 @@ impl Engine {
             Residency::Device(device) => Source::Device(device.storage()),
             Residency::Host(host) => Source::Host(host.scene(&self.mirror), &host.kind_tables),
         }
+    }
+
+    /// The touching contacts that are `wanted`, if the state is on the host.
+    pub fn contacts_on_host(&self, wanted: impl Fn(&Contact) -> bool) -> Vec<ContactReport> {
+        let Residency::Host(host) = &self.residency else { return Vec::new() };
+        host.cpu.contacts_where(&wanted).reports(host.scene(&self.mirror), self.journal.geometry())
     }
 
     /// The first journal entry that has neither run nor been recorded.

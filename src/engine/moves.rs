@@ -44,11 +44,12 @@ impl Engine {
 
     /// Runs the journal if the state is on the host, and returns the error of any step that was refused.
     pub fn run_on_host(&mut self, size: WorldSize, limits: RunLimits) -> Option<TooManyPairs> {
-        let Self { residency: Residency::Host(host), journal, mirror, kinds, events, meters, .. } = self else {
+        let Self { residency: Residency::Host(host), journal, mirror, kinds, events, meters, captured, .. } = self
+        else {
             return None;
         };
-        let result =
-            host.run(journal, mirror, kinds, limits, &mut meters.cpu_times, |raw, steps| events.enter(raw, steps));
+        let result = host.run(journal, mirror, kinds, limits, &mut meters.cpu_times, events);
+        captured.extend(result.captured);
         journal.forget_spent_forces();
         for kind in kinds.iter_mut() {
             kind.forget_batches(journal.first_kind_batch());

@@ -1,6 +1,8 @@
 //! Freezing the state for a snapshot, and going back to one.
 
+use super::capture::Captured;
 use super::event_tracker::{EventTracker, TouchingPair};
+use super::journal::{Entry, SnapshotNumber};
 use super::mirror::Mirror;
 use super::shrinking::ShrinkPolicy;
 use super::{Engine, Residency};
@@ -14,6 +16,8 @@ pub struct Restart<'a> {
     pub kind_tables: KindTables,
     pub clock: Clock,
     pub geometry: Vec<Quadword>,
+    /// Whether that is the table as it was.
+    pub keeps_geometry: bool,
     pub touching: &'a [TouchingPair],
 }
 
@@ -41,17 +45,46 @@ impl Engine {
         self.run_edits_on_host();
     }
 
-    /// Replaces the state, and drops all that was waiting.
+    /// Replaces the state, and drops all that was waiting. One that is on a device goes into the same buffers.
     pub fn restart(&mut self, scene: Scene, contacts: ContactCache, restart: Restart) {
-        let kinds = self.start_over(restart);
+        let keeps_geometry = restart.keeps_geometry;
+        let state = State { scene, contacts, kinds: self.start_over(restart) };
         self.mirror = Mirror::default();
-        self.shrink_policy = ShrinkPolicy::default();
-        self.move_to_host(State { scene, contacts, kinds });
+        match &mut self.residency {
+            Residency::Device(device) if !device.is_leaving() => {
+                self.mirror.read_scene(&state.scene, &self.journal);
+                self.mirror.note_all_read(&self.journal);
+                for kind in self.kinds.iter_mut() {
+                    kind.forget_batches(self.journal.first_kind_batch());
+                    kind.read_summary(&state.kinds);
+                }
+                device.restart(state, &self.journal, keeps_geometry);
+                self.epoch.number += 1;
+                self.shrink_policy.note_rewind();
+            }
+            _ => {
+                self.shrink_policy = ShrinkPolicy::default();
+                self.move_to_host(state);
+            }
+        }
     }
 
-    fn start_over(&mut self, Restart { kinds, kind_tables, clock, geometry, touching }: Restart) -> KindTables {
+    /// Has the state captured once all that the journal now holds has run.
+    pub fn ask_for_capture(&mut self) -> SnapshotNumber {
+        self.send_kind_edits();
+        self.captures_asked.0 += 1;
+        self.journal.push(Entry::Snapshot(self.captures_asked));
+        self.captures_asked
+    }
+
+    pub fn take_captured(&mut self) -> Vec<(SnapshotNumber, Captured)> {
+        std::mem::take(&mut self.captured)
+    }
+
+    fn start_over(&mut self, Restart { kinds, kind_tables, clock, geometry, touching, .. }: Restart) -> KindTables {
         self.journal.restart(clock, geometry);
         self.kinds = kinds;
+        self.captured.clear();
         self.events = EventTracker::new(touching, clock.steps);
         kind_tables
     }

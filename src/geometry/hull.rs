@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::mass::Solid;
-use super::prepared::{Prepared, quadword};
+use super::prepared::{Prepared, quadword, vector_of};
 use super::quickhull::quickhull;
-use crate::physics::{FEATURE_POINTS, ShapeType};
+use crate::physics::{self, FEATURE_POINTS, Quadword, ShapeType};
 use crate::{Error, Result};
 
 const MAX_VERTICES: usize = 128;
@@ -34,25 +34,77 @@ pub fn hull(points: &[Vec3]) -> Result<Prepared> {
     let reach = vertices.iter().fold(DVec3::ZERO, |reach, point| reach.max(point.abs()));
     let faces = faces(&surface, &vertices, FLATNESS * reach.max_element());
 
-    let inner_radius = faces.iter().map(|(normal, corners)| normal.dot(vertices[corners[0]])).fold(f64::MAX, f64::min);
-    let mut quadwords = vec![[vertices.len() as u32, faces.len() as u32, 0, 0]];
-    quadwords.extend(vertices.iter().map(|vertex| quadword(*vertex, 0.0)));
+    let mut face_quadwords = Vec::new();
     for (normal, corners) in faces {
         let mut bytes = [0; 8];
         bytes.iter_mut().zip(&corners).for_each(|(byte, corner)| *byte = *corner as u8);
         let packed = u64::from_le_bytes(bytes);
-        quadwords.extend([
+        face_quadwords.extend([
             quadword(normal, normal.dot(vertices[corners[0]])),
             [corners.len() as u32, packed as u32, (packed >> 32) as u32, 0],
         ]);
     }
-    Ok(Prepared {
-        center: center + centroid.as_vec3(),
-        core_radius: crate::physics::CORE_SHARE * inner_radius.max(0.0) as f32,
+    let vertices = vertices.iter().map(|vertex| quadword(*vertex, 0.0)).collect();
+    let triangles = surface.iter().map(|corners| corners.map(|corner| corner.as_vec3())).collect();
+    Ok(Prepared { center: center + centroid.as_vec3(), ..assemble(vertices, &face_quadwords, triangles, solid) })
+}
+
+/// A hull about its centroid, from a quadword for each of up to 256 vertices and two for each face.
+pub fn assemble(mut vertices: Vec<Quadword>, faces: &[Quadword], triangles: Vec<[Vec3; 3]>, solid: Solid) -> Prepared {
+    let points: Vec<Vec3> = vertices.iter().map(vector_of).collect();
+    for (vertex, others) in vertices.iter_mut().zip(triangles_by_vertex(&points, &triangles)) {
+        vertex[3] = u32::from_le_bytes(bytemuck::must_cast(others));
+    }
+    let reach = points.iter().map(|point| point.as_dvec3().length()).fold(0.0, f64::max);
+    let reach = (reach as f32).next_up().max(physics::TINY);
+    let half_extents = points.iter().fold(Vec3::ZERO, |extents, point| extents.max(point.abs()));
+    let inner_radius = faces.iter().step_by(2).map(|plane| f32::from_bits(plane[3])).fold(reach, f32::min);
+    let header = [points.len() as u32, faces.len() as u32 / 2, reach.to_bits(), 0];
+    Prepared {
+        core_radius: physics::CORE_SHARE * inner_radius.max(0.0),
         solid: Some(Solid { offset: DVec3::ZERO, ..solid }),
-        triangles: surface.iter().map(|corners| corners.map(|corner| corner.as_vec3())).collect(),
-        ..Prepared::new(ShapeType::Hull, quadwords, reach.as_vec3())
-    })
+        triangles,
+        ..Prepared::new(ShapeType::Hull, [&[header], &vertices[..], faces].concat(), half_extents)
+    }
+}
+
+/// For each vertex, the other two corners of two triangles that it is a corner of, so that all are listed once.
+///
+/// Any k triangles of a closed convex surface have over k / 2 vertices, so by Hall's theorem there is such a matching.
+/// Kuhn's augmenting paths find it.
+fn triangles_by_vertex(points: &[Vec3], triangles: &[[Vec3; 3]]) -> Vec<[[u8; 2]; 2]> {
+    type Corners = [usize; 3];
+    fn place(mut corners: Corners, holders: &mut [Option<Corners>], tried: &mut [bool]) -> bool {
+        for may_displace in [false, true] {
+            for _ in 0..3 {
+                corners.rotate_left(1);
+                for seat in [2 * corners[0], 2 * corners[0] + 1] {
+                    let is_free = match holders[seat] {
+                        Some(holder) if may_displace && !tried[seat] => {
+                            tried[seat] = true;
+                            place(holder, holders, tried)
+                        }
+                        holder => holder.is_none(),
+                    };
+                    if is_free {
+                        holders[seat] = Some(corners);
+                        return true;
+                    }
+                }
+            }
+        }
+        false
+    }
+    let nearest = |corner: Vec3| {
+        let distance = |index: &usize| points[*index].distance_squared(corner);
+        (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    };
+    let mut holders = vec![None; 2 * points.len()];
+    for corners in triangles.iter().take(holders.len()) {
+        place(corners.map(nearest), &mut holders, &mut vec![false; 2 * points.len()]);
+    }
+    let others = |holder: Option<Corners>| holder.map_or([0; 2], |[_, second, third]| [second as u8, third as u8]);
+    holders.as_chunks().0.iter().map(|seats: &[_; 2]| seats.map(others)).collect()
 }
 
 /// Merges coplanar triangles into faces, each a normal and its corners. The largest triangles go first, since their

@@ -8,15 +8,37 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::convexity::{self, SLIVER};
 use super::prepared::{Prepared, quadword};
-use crate::physics::Quadword;
+use crate::common::limits;
+use crate::physics::{BACK_SIDE, Quadword};
 use crate::physics::{MESH_HEADER_QUADWORDS, ShapeType};
 use crate::{Error, Result};
 
 /// Welds vertices, drops slivers and duplicates, and builds the BVH. The indices must be in range.
 pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Prepared> {
+    numbered_mesh(vertices, triangles, 0..)
+}
+
+/// A mesh with a back added to each of the user's triangles, or with those taken away again.
+pub fn with_sides(mesh: &Prepared, two_sided: bool) -> Result<Prepared> {
+    let fronts = (0..).zip(mesh.triangle_numbers()).filter(|(_, number)| **number & BACK_SIDE == 0);
+    let (mut vertices, mut triangles, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, number) in fronts {
+        let (corners, first) = (mesh.triangle(index).corners, vertices.len() as u32);
+        vertices.extend([corners.x, corners.y, corners.z].map(Vec3::from));
+        let sides = [([first, first + 1, first + 2], *number), ([first, first + 2, first + 1], number | BACK_SIDE)];
+        for (triangle, number) in &sides[..1 + usize::from(two_sided)] {
+            triangles.push(*triangle);
+            numbers.push(*number);
+        }
+    }
+    limits::count("the number of triangles on both sides", triangles.len() as u64, 1..=limits::MESH_PARTS)?;
+    numbered_mesh(&vertices, &triangles, numbers.into_iter())
+}
+
+fn numbered_mesh(vertices: &[Vec3], triangles: &[[u32; 3]], numbers: impl Iterator<Item = u32>) -> Result<Prepared> {
     let (points, welded) = weld(vertices);
     let mut kept: Vec<([u32; 3], u32)> =
-        triangles.iter().map(|corners| corners.map(|corner| welded[corner as usize])).zip(0..).collect();
+        triangles.iter().map(|corners| corners.map(|corner| welded[corner as usize])).zip(numbers).collect();
     kept.retain_mut(|(corners, _)| {
         let [a, b, c] = corners.map(|corner| points[corner as usize]);
         let first = (0..3).fold(0, |first, at| if corners[at] < corners[first] { at } else { first });

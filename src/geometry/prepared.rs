@@ -1,5 +1,7 @@
 //! A hull or a mesh, ready for the geometry table.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
 
 use super::mass::Solid;
@@ -20,16 +22,12 @@ pub struct Prepared {
     /// A hull's surface.
     pub triangles: Vec<[Vec3; 3]>,
     pub core_radius: f32,
+    /// For a scaled copy, the original and the scale.
+    pub source: Option<(Arc<Prepared>, Vec3)>,
 }
 
 impl Prepared {
-    /// Fills in a hull's reach.
-    pub fn new(shape: ShapeType, mut quadwords: Vec<Quadword>, half_extents: Vec3) -> Self {
-        if shape == ShapeType::Hull {
-            let vertices = quadwords[1..][..quadwords[0][0] as usize].iter();
-            let distances = vertices.map(|vertex| Vec3::from_slice(&vertex.map(f32::from_bits)).as_dvec3().length());
-            quadwords[0][2] = (distances.fold(0.0, f64::max) as f32).next_up().max(physics::TINY).to_bits();
-        }
+    pub fn new(shape: ShapeType, quadwords: Vec<Quadword>, half_extents: Vec3) -> Self {
         let hash = quadwords.as_flattened().iter().fold(shape.word().into(), |hash, word| mix(hash, (*word).into()));
         Self {
             shape,
@@ -40,12 +38,41 @@ impl Prepared {
             solid: None,
             triangles: Vec::new(),
             core_radius: 0.0,
+            source: None,
         }
+    }
+
+    /// A collider's `shape`, for this geometry at this place in the table.
+    pub fn shape_at(&self, place: u32) -> u32 {
+        let is_scaled_mesh = self.shape == ShapeType::Mesh && self.source.is_some();
+        self.shape.with_geometry_at(place) | if is_scaled_mesh { physics::SCALED_MESH } else { 0 }
+    }
+
+    /// What this is a scaled copy of, or else itself.
+    pub fn original(&self) -> &Self {
+        self.source.as_ref().map_or(self, |(original, _)| original)
+    }
+
+    /// A mesh's triangle, counted from zero.
+    pub fn triangle(&self, index: u32) -> physics::Triangle {
+        let triangle = physics::triangle_of(&self.original().quadwords, ShapeType::Mesh.word(), index);
+        self.source.as_ref().map_or(triangle, |(_, scale)| physics::scaled_triangle(&triangle, scale.to_array()))
+    }
+
+    /// The user's numbers for a mesh's triangles, with `BACK_SIDE` where that applies.
+    pub fn triangle_numbers(&self) -> &[u32] {
+        let quadwords = &self.original().quadwords;
+        let count = self.triangle_count() as usize;
+        if count == 0 { &[] } else { &quadwords[quadwords[0][2] as usize..].as_flattened()[..count] }
+    }
+
+    pub fn is_two_sided(&self) -> bool {
+        self.triangle_numbers().iter().any(|number| number & physics::BACK_SIDE != 0)
     }
 
     /// The user's number for a triangle that is counted from one.
     pub fn triangle_number(&self, triangle: u32) -> Option<u32> {
-        (triangle != 0).then(|| physics::triangle_number(&self.quadwords, self.shape.word(), triangle))
+        (triangle != 0).then(|| physics::triangle_number(&self.original().quadwords, self.shape.word(), triangle))
     }
 
     /// A mesh's number of triangles; zero for a hull.
@@ -69,13 +96,20 @@ impl std::fmt::Debug for Prepared {
 /// Where a collider's geometry ends in the geometry table, going by its header there; zero if it has none.
 pub fn end_in_table(table: &[Quadword], collider: &physics::Collider) -> u32 {
     let Some(start) = collider.geometry_start() else { return 0 };
-    if collider.shape_type() == ShapeType::Mesh {
+    if physics::is_scaled::<Scalar>(collider.shape) {
+        let original = physics::Collider { shape: physics::mesh_source(table, collider.shape), ..*collider };
+        end_in_table(table, &original).max(start + 2)
+    } else if collider.shape_type() == ShapeType::Mesh {
         let [triangles, _, first_number, _] = table[start as usize];
         start + first_number + triangles.div_ceil(4)
     } else {
         let [vertices, faces, ..] = table[start as usize];
         start + 1 + vertices + 2 * faces
     }
+}
+
+pub fn vector_of(quadword: &Quadword) -> Vec3 {
+    Vec3::from_slice(&quadword.map(f32::from_bits))
 }
 
 pub fn quadword(vector: DVec3, last: f64) -> Quadword {

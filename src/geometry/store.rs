@@ -3,9 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::prepared::Prepared;
+use super::scaling::{check_scale, scaled};
+use crate::Result;
 use crate::common::{Ranges, limits, mix};
-use crate::{Result, physics};
+use crate::physics::{self, Scene};
+use crate::simd::Scalar;
 
 #[derive(Clone, Default)]
 pub struct Geometries {
@@ -20,23 +25,46 @@ pub struct Geometries {
 
 impl Geometries {
     /// The geometries of a saved scene, or `None` if they overlap or are not exactly the ones that its colliders use.
-    pub fn of_scene(placed: Vec<(u32, Prepared)>, end: u32, colliders: &[physics::Collider]) -> Option<Self> {
-        let runs = placed.iter().map(|(place, prepared)| (*place, prepared.quadwords.len() as u32));
-        let mut all = Self { quadwords: Ranges::around(runs, end)?, ..Self::default() };
+    /// Scaled copies are made from the colliders' materials.
+    pub fn of_scene(placed: Vec<(u32, Prepared)>, end: u32, scene: &Scene) -> Option<Self> {
+        let mut all = Self::default();
         for (place, prepared) in placed {
-            all.largest_mesh = all.largest_mesh.max(prepared.triangle_count());
-            if all.places.insert(prepared.hash, place).is_some() {
+            if all.stored.insert(place, (Arc::new(prepared), 0)).is_some() {
                 return None;
             }
-            all.stored.insert(place, (Arc::new(prepared), 0));
         }
-        for collider in colliders {
+        for (collider, material) in scene.colliders.iter().zip(&scene.collider_materials) {
             let Some(place) = collider.geometry_start() else { continue };
-            let (_, users) =
-                all.stored.get_mut(&place).filter(|(prepared, _)| prepared.shape == collider.shape_type())?;
-            *users += 1;
+            let scale = Vec3::from(material.scale);
+            let original = if material.source == 0 { None } else { Some(all.add_user(material.source)?) };
+            if let Some(original) = &original {
+                check_scale(original, scale).ok()?;
+                all.stored.entry(place).or_insert_with(|| (Arc::new(scaled(original, material.source, scale)), 0));
+            }
+            let is_sound = match (&all.add_user(collider.shape)?.source, original) {
+                (Some((own, own_scale)), Some(original)) => {
+                    Arc::ptr_eq(own, &original) && *own_scale == scale && original.source.is_none()
+                }
+                (source, original) => source.is_none() && original.is_none(),
+            };
+            if !is_sound {
+                return None;
+            }
         }
-        all.stored.values().all(|(_, users)| *users > 0).then_some(all)
+        let placed = all.placed();
+        let quadwords = Ranges::around(placed.iter().map(|(place, each)| (*place, each.quadwords.len() as u32)), end)?;
+        let places: HashMap<u64, u32> = placed.iter().map(|(place, each)| (each.hash, *place)).collect();
+        let largest_mesh = placed.iter().map(|(_, each)| each.triangle_count()).max().unwrap_or(0);
+        let is_sound = places.len() == placed.len() && all.stored.values().all(|(_, users)| *users > 0);
+        is_sound.then_some(Self { quadwords, places, largest_mesh, ..all })
+    }
+
+    /// Counts a user of the geometry that has this `shape`, if there is one.
+    fn add_user(&mut self, shape: u32) -> Option<Arc<Prepared>> {
+        let place = physics::geometry_of::<Scalar>(shape);
+        let (prepared, users) = self.stored.get_mut(&place).filter(|(each, _)| each.shape_at(place) == shape)?;
+        *users += 1;
+        Some(prepared.clone())
     }
 
     /// Each geometry with its first quadword, sorted by that quadword.
@@ -81,7 +109,7 @@ impl Geometries {
         });
         self.stored.entry(place).or_insert_with(|| (prepared.clone(), 0)).1 += 1;
         self.largest_mesh = self.largest_mesh.max(prepared.triangle_count());
-        prepared.shape.with_geometry_at(place)
+        prepared.shape_at(place)
     }
 
     pub fn of(&self, collider: &physics::Collider) -> Option<&Prepared> {
@@ -92,8 +120,9 @@ impl Geometries {
         self.stored.get(&collider.geometry_start()?).map(|(prepared, _)| prepared)
     }
 
-    pub fn release(&mut self, collider: &physics::Collider) {
-        let Some(place) = collider.geometry_start() else { return };
+    /// Takes a user from the geometry that has this `shape`.
+    pub fn release(&mut self, shape: u32) {
+        let place = physics::geometry_of::<Scalar>(shape);
         let Some((prepared, users)) = self.stored.get_mut(&place) else { return };
         *users -= 1;
         if *users == 0 {

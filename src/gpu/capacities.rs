@@ -2,7 +2,7 @@
 
 use super::storage::records_per_buffer;
 use super::{sort, tree};
-use crate::physics::{self, ContactCounts, Lengths, Per, Table};
+use crate::physics::{self, ColliderFlags, ContactCounts, Lengths, Per, Table};
 use crate::state::WorldCounts;
 use crate::vulkan::Device;
 
@@ -51,6 +51,8 @@ pub fn grown_capacities(
     room[Per::MeshVoter] = room_if(counts.largest_mesh > 0, room[Per::Collider]);
     room[Per::ImpactBody] = room_if(counts.may_have_impacts(), room[Per::Body]);
     room[Per::ImpactConstraint] = room_if(counts.may_have_impacts(), room[Per::Constraint]);
+    room[Per::SurfaceConstraint] = room_if(counts.has(ColliderFlags::SURFACE), room[Per::Constraint]);
+    room[Per::WaterBody] = room_if(counts.has(ColliderFlags::WATER), room[Per::Body]);
     room[Per::TrackedBody] = room_if(tracks, room[Per::Body].max(1));
     room[Per::TrackedCollider] = room_if(tracks, room[Per::Collider]);
     room[Per::TrackedJoint] = room_if(tracks, room[Per::Joint]);

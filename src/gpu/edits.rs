@@ -8,7 +8,9 @@ use bytemuck::Pod;
 use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
-use crate::physics::{BodyEdit, DirtySet, EDITS_PER_INVOCATION, EditAction, Per, Properties, Quadword, Table, WordRun};
+use crate::physics::{
+    Blast, BodyEdit, DirtySet, EDITS_PER_INVOCATION, EditAction, Per, Properties, Quadword, Table, WordRun,
+};
 use crate::state::EditBatch;
 use crate::vulkan::Recorder;
 
@@ -38,14 +40,17 @@ pub fn record_batch(recorder: &mut Recorder, storage: &Storage, batch: &EditBatc
     for edits in batch.body_edits.chunks(EDITS_PER_DISPATCH) {
         edit_bodies(recorder, storage, edits, &batch.properties, std::mem::take(&mut writes))?;
     }
-    writes.record(recorder, storage)
+    writes.record(recorder, storage)?;
+    batch.blasts.iter().try_for_each(|&Blast { center: [x, y, z], radius, impulse, .. }| {
+        recorder.dispatch(kernels::ApplyBlast { x, y, z, radius, impulse }, items(storage.lengths[Per::Body]))
+    })
 }
 
 /// The table whose record must be zeroed when this one's is written, so that its collider or joint counts as unseen.
 fn tracking_table(written: Table) -> Option<Table> {
-    match written.info().per {
-        Per::Collider => Some(Table::TrackedColliders),
-        Per::Joint => Some(Table::TrackedJoints),
+    match (written, written.info().per) {
+        (Table::Colliders, _) => Some(Table::TrackedColliders),
+        (_, Per::Joint) => Some(Table::TrackedJoints),
         _ => None,
     }
 }

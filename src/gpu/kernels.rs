@@ -46,8 +46,12 @@ pub fn variants(device: &Device) -> Vec<Variant> {
 
 /// The variants that a frame needs even while its world is on the CPU, or on its way there.
 pub fn variants_for_fallback() -> Vec<Variant> {
-    let kernels = [&PUBLISH_BODIES, &PUBLISH_INSTANCES, &PUBLISH_PARTICLES, &PUBLISH_SYSTEMS];
-    kernels.into_iter().chain([&GATHER_MOTIONS, &SUM_STATISTICS]).flat_map(|kernel| kernel.variants()).collect()
+    let kernels = [&PUBLISH_BODIES, &PUBLISH_INSTANCES, &PUBLISH_KEYS, &PUBLISH_PARTICLES, &PUBLISH_SYSTEMS];
+    kernels
+        .into_iter()
+        .chain([&GATHER_MOTIONS, &GATHER_CONTACTS, &SUM_STATISTICS])
+        .flat_map(|kernel| kernel.variants())
+        .collect()
 }
 
 /// An invocation for each of this many items.

@@ -3,6 +3,7 @@
 mod capacities;
 mod changes;
 mod config;
+mod contacts;
 mod device;
 pub mod draw;
 mod edits;
@@ -20,6 +21,7 @@ pub mod tree;
 pub use capacities::grown_capacities;
 pub use changes::{Changed, Changes};
 pub use config::GpuConfig;
+pub use contacts::GatheredContacts;
 pub use device::GpuPhysics;
 pub use edits::{GeometryWrites, record_batch, write_records};
 pub use info::GpuInfo;

@@ -126,6 +126,13 @@ impl Storage {
         })
     }
 
+    /// Makes the buffers as new ones would be, but for the geometry.
+    pub fn clear(&self, recorder: &mut Recorder) {
+        let is_cleared = |table: &Table| table.info().lifetime != Lifetime::Scratch && *table != Table::Geometry;
+        let buffers = Table::ALL.into_iter().filter(is_cleared).flat_map(|table| self.buffers_of(table));
+        buffers.for_each(|buffer| recorder.zero_from(buffer, 0));
+    }
+
     /// Binds every table that lies in one buffer.
     pub fn bind(&self, recorder: &mut Recorder) {
         for table in Table::ALL {

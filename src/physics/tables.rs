@@ -75,8 +75,14 @@ impl<T> TableOf<T> {
 }
 
 /// A table length for each `Per`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lengths([u32; Per::ALL.len()]);
+
+impl Default for Lengths {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
 
 impl Lengths {
     pub fn raise(&mut self, per: Per, least: u32) {

@@ -40,12 +40,12 @@ struct Changes {
 }
 
 impl QueryBvh {
-    pub fn note_collider(&mut self, slot: u32) {
+    fn note_collider(&mut self, slot: u32) {
         self.note(|changes| changes.colliders.insert(slot as usize));
     }
 
-    /// A restore has changed this collider, whose generation may come round again with another geometry.
-    pub fn note_restored_collider(&mut self, slot: usize) {
+    /// This collider has changed, and may have another geometry under the same generation.
+    pub fn note_rewritten_collider(&mut self, slot: usize) {
         if let Some(&Some(Place { tier, index })) = self.places.get(slot) {
             self.tiers[usize::from(tier)].item_mut(index as usize).forget_geometry();
         }

@@ -6,19 +6,20 @@ use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
+use super::batch::{CheckedQuery, Queries};
 use super::bvh::QueryBvh;
-use super::description::{Hit, Overlap};
+use super::description::Overlap;
 use super::item::Item;
 use super::search::{Probe, SweptAabb4};
-use super::shapes::{self, Found};
+use super::shapes::{self};
 use super::touching::Touching;
-use crate::common::limits;
+
 use crate::geometry::Geometries;
-use crate::physics::{self, PhysicsRayHit, Scene, ShapeType};
-use crate::rigid::{Collider, Registry};
-use crate::{Error, Result};
+use crate::physics::{self, PartHit, PhysicsOverlap, PhysicsQueryResult, PhysicsRayHit, QueryType, Scene};
+use crate::rigid::Registry;
 
 const RAYS_PER_TASK: usize = 256;
+const QUERIES_PER_TASK: usize = 32;
 
 /// The host mirror, with its query BVH up to date.
 pub struct QueryContext<'a> {
@@ -58,52 +59,44 @@ impl<'a> QueryContext<'a> {
         let mut best = physics::no_hit(ray);
         let mut triangle = None;
         self.search(ray, &SweptAabb4::new(ray.origin.into(), Vec3::ZERO, ray.direction.into()), |item, limit| {
-            physics::cast_ray_at_collider(item.quadwords(), &mut best, ray, item.slot, &item.collider, &mut {
-                u32::MAX
-            });
+            shapes::cast_ray(&mut best, ray, item);
             if best.collider == item.slot {
                 triangle = item.mesh().and_then(|mesh| mesh.triangle_number(best.triangle));
                 *limit = best.distance * 1.000_01;
             }
         });
-        let Some(collider) = self.scene.colliders.get(best.collider as usize) else { return Zeroable::zeroed() };
-        physics::published_hit(
-            ray,
-            &best,
-            collider,
-            &self.scene.identities[collider.body as usize],
-            triangle.unwrap_or(physics::NONE),
-        )
+        if best.collider == physics::NONE {
+            return Zeroable::zeroed();
+        }
+        self.scene.published_hit(&physics::part_hit_of(ray, &best), best.collider, triangle)
     }
 
     pub fn cast_all(&self, rays: &[physics::Ray]) -> Vec<PhysicsRayHit> {
         rays.par_iter().with_min_len(RAYS_PER_TASK).map(|ray| self.cast(ray)).collect()
     }
 
-    pub fn cast_shape(
-        &self,
-        shape: &Collider,
-        rotation: Quat,
-        path: &physics::Ray,
-        ignores_touching: bool,
-    ) -> Result<Option<Hit>> {
-        let own = query_item(shape, path.origin, rotation)?;
-        let swept = shapes::swept_aabb_of(&own, path, (Vec3::ZERO, Quat::IDENTITY));
-        let mut touching = Touching::new(&own, path);
-        if ignores_touching {
+    /// Where a shape cast or a search for the nearest point ends.
+    pub fn hit(&self, query: &CheckedQuery) -> PhysicsRayHit {
+        let CheckedQuery { own, path, .. } = query;
+        if query.kind == QueryType::Nearest {
+            let point = Vec3::from(path.origin);
+            return self.nearest_found(path, &point, |item, limit| shapes::nearest(point, item, limit));
+        }
+        let swept = shapes::swept_aabb_of(own, path, (Vec3::ZERO, Quat::IDENTITY));
+        let mut touching = Touching::new(own, path);
+        if query.ignores_touching {
             touching
                 .find(|probe, note| self.search(&physics::Ray { reach: 0.0, ..*path }, probe, |item, _| note(item)));
         }
-        let test = |item: &Item, limit| shapes::cast(&own, path, item, limit, |found| touching.blocking(item, found));
-        Ok(self.nearest_found(path, &swept, test))
+        let test = |item: &Item, limit| shapes::cast(own, path, item, limit, |found| touching.blocking(item, found));
+        self.nearest_found(path, &swept, test)
     }
 
-    /// The colliders that a shape overlaps. `query` gives the shape's position and the filter, and has no length.
-    pub fn overlaps(&self, shape: &Collider, rotation: Quat, query: &physics::Ray) -> Result<Vec<Overlap>> {
-        let own = query_item(shape, query.origin, rotation)?;
+    /// All the colliders that a query's shape overlaps, in the order of their ids.
+    pub fn overlaps(&self, CheckedQuery { own, path, .. }: &CheckedQuery) -> Vec<Overlap> {
         let mut found = Vec::new();
-        self.search(query, &shapes::swept_aabb_of(&own, query, (Vec3::ZERO, Quat::IDENTITY)), |item, _| {
-            if shapes::cast(&own, query, item, 0.0, Some).is_some() {
+        self.search(path, &shapes::swept_aabb_of(own, path, (Vec3::ZERO, Quat::IDENTITY)), |item, _| {
+            if shapes::cast(own, path, item, 0.0, Some).is_some() {
                 found.push(Overlap {
                     body: self.scene.body_id(item.collider.body),
                     collider: self.scene.collider_id(item.slot),
@@ -111,12 +104,32 @@ impl<'a> QueryContext<'a> {
             }
         });
         found.sort_unstable();
-        Ok(found)
+        found
     }
 
-    /// The collider nearest to a point. `query` gives the greatest distance and the filter.
-    pub fn nearest(&self, point: Vec3, query: &physics::Ray) -> Option<Hit> {
-        self.nearest_found(query, &point, |item, limit| shapes::nearest(point, item, limit))
+    /// A query's result as a device would write it, and the overlaps that it lists.
+    pub fn answer(&self, query: &CheckedQuery) -> (PhysicsQueryResult, Vec<PhysicsOverlap>) {
+        let result = PhysicsQueryResult { first_overlap: query.first_overlap, ..Zeroable::zeroed() };
+        if query.kind != QueryType::Overlaps {
+            return (PhysicsQueryResult { hit: self.hit(query), ..result }, Vec::new());
+        }
+        let found = self.overlaps(query);
+        let listed: Vec<_> = found.iter().take(query.most_overlaps as usize).map(Overlap::published).collect();
+        (
+            PhysicsQueryResult { overlaps_listed: listed.len() as u32, overlaps_found: found.len() as u32, ..result },
+            listed,
+        )
+    }
+
+    /// The contents of the two buffers of a frame's queries.
+    pub fn answer_all(&self, queries: &Queries) -> (Vec<PhysicsQueryResult>, Vec<PhysicsOverlap>) {
+        let answers: Vec<_> =
+            queries.all.par_iter().with_min_len(QUERIES_PER_TASK).map(|query| self.answer(query)).collect();
+        let mut overlaps = vec![Zeroable::zeroed(); queries.overlap_room as usize];
+        for (result, listed) in &answers {
+            overlaps[result.first_overlap as usize..][..listed.len()].copy_from_slice(listed);
+        }
+        (answers.into_iter().map(|(result, _)| result).collect(), overlaps)
     }
 
     /// The nearest hit that `test` finds. Ties go to the lowest collider slot.
@@ -124,44 +137,17 @@ impl<'a> QueryContext<'a> {
         &self,
         query: &physics::Ray,
         probe: &impl Probe,
-        test: impl Fn(&Item, f32) -> Option<Found>,
-    ) -> Option<Hit> {
-        let mut best: Option<Hit> = None;
+        test: impl Fn(&Item, f32) -> Option<PartHit>,
+    ) -> PhysicsRayHit {
+        let mut best = PhysicsRayHit { distance: query.reach, collider: physics::NONE, ..Zeroable::zeroed() };
         self.search(query, probe, |item, limit| {
-            let is_best = |found: &Found| {
-                best.map_or(found.distance <= query.reach, |best| {
-                    (found.distance, item.slot) < (best.distance, best.collider.slot)
-                })
-            };
-            if let Some(Found { distance, point, normal, triangle }) = test(item, *limit).filter(is_best) {
-                let body = self.scene.body_id(item.collider.body);
-                let collider = self.scene.collider_id(item.slot);
-                best = Some(Hit {
-                    body,
-                    collider,
-                    triangle: item.mesh().and_then(|mesh| mesh.triangle_number(triangle)),
-                    distance,
-                    point,
-                    normal,
-                });
-                *limit = distance * 1.000_01;
+            let is_best = |found: &PartHit| (found.distance, item.slot) < (best.distance, best.collider);
+            if let Some(found) = test(item, best.distance).filter(is_best) {
+                let triangle = item.mesh().and_then(|mesh| mesh.triangle_number(found.triangle));
+                best = self.scene.published_hit(&found, item.slot, triangle);
+                *limit = shapes::widened(found.distance);
             }
         });
-        best
+        if best.collider == physics::NONE { Zeroable::zeroed() } else { best }
     }
-}
-
-/// A query's own shape, on a body with this pose.
-fn query_item(shape: &Collider, position: [f32; 3], rotation: Quat) -> Result<Item> {
-    let shape = shape.checked()?;
-    let rotation = limits::rotation("the length of the rotation", rotation)?.to_array();
-    if shape.record.shape_type() == ShapeType::Mesh {
-        return Err(Error::BadGeometry("a query's shape must be convex, and cannot be a mesh or a heightfield".into()));
-    }
-    let collider = physics::world_collider_of(
-        &shape.record,
-        &physics::Pose { position, status: 0, rotation },
-        &Zeroable::zeroed(),
-    );
-    Ok(Item::new(physics::WorldCollider { arm: [0.0; 3], ..collider }, shape.geometry))
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::common::limits;
-use crate::physics::{self, NONE, PhysicsRayHit, RayFlags};
+use crate::physics::{self, NONE, PhysicsOverlap, PhysicsRayHit, RayFlags};
 use crate::rigid::Registry;
 use crate::{BodyId, ColliderId, Result};
 
@@ -115,6 +115,8 @@ pub struct Hit {
     pub distance: f32,
     /// The point that was hit, in world space.
     pub point: Vec3,
+    /// The same point in the body's frame, for [`apply_impulse_at_local`](crate::BodyMut::apply_impulse_at_local).
+    pub local_point: Vec3,
     /// The unit normal, pointing out of the collider. For a ray that starts inside, the reverse of the ray.
     pub normal: Vec3,
 }
@@ -127,6 +129,7 @@ impl Hit {
             triangle: Some(hit.triangle).filter(|triangle| *triangle != NONE),
             distance: hit.distance,
             point: hit.point.into(),
+            local_point: [hit.reserved_0, hit.reserved_1, hit.reserved_2].map(f32::from_bits).into(),
             normal: hit.normal.into(),
         })
     }
@@ -140,4 +143,22 @@ pub struct Overlap {
     pub body: BodyId,
     /// The collider that was found.
     pub collider: ColliderId,
+}
+
+impl Overlap {
+    pub(crate) fn of(overlap: &PhysicsOverlap) -> Self {
+        Self {
+            body: BodyId { slot: overlap.body, generation: overlap.body_generation },
+            collider: ColliderId { slot: overlap.collider, generation: overlap.collider_generation },
+        }
+    }
+
+    pub(crate) fn published(&Self { body, collider }: &Self) -> PhysicsOverlap {
+        PhysicsOverlap {
+            body: body.slot,
+            body_generation: body.generation,
+            collider: collider.slot,
+            collider_generation: collider.generation,
+        }
+    }
 }

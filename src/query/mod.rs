@@ -1,5 +1,6 @@
 //! Rays, shape casts, overlaps and nearest points, on the host.
 
+mod batch;
 mod bvh;
 mod context;
 mod description;
@@ -9,6 +10,7 @@ mod shapes;
 mod tier;
 mod touching;
 
+pub use batch::{Queries, Query, QueryResult};
 pub use bvh::QueryBvh;
 pub use context::QueryContext;
 pub use description::{Hit, Overlap, QueryFilter, Ray};

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::geometry::Prepared;
+use crate::geometry::{Prepared, vector_of};
 use crate::physics::{self, HUGE};
 
 /// The AABBs of a node's four children, by axis.
@@ -23,12 +23,6 @@ pub fn padded([low, high]: [Vec3; 2]) -> [Vec3; 2] {
 
 impl Bvh4Node {
     pub const EMPTY: Self = Self { low: [Vec4::splat(HUGE); 3], high: [Vec4::splat(-HUGE); 3] };
-
-    pub fn of(only: [Vec3; 2]) -> Self {
-        let mut node = Self::EMPTY;
-        node.set(0, only);
-        node
-    }
 
     #[inline]
     pub fn set(&mut self, child: usize, [low, high]: [Vec3; 2]) {
@@ -144,15 +138,19 @@ impl Tree for Prepared {
     fn node(&self, level: u32, index: u32) -> Bvh4Node {
         let children = (self.triangle_count() - 1) >> (2 * (level - 1));
         let mut node = Bvh4Node::EMPTY;
-        let point = |quadword: u32| Vec3::from_slice(&self.quadwords[quadword as usize].map(f32::from_bits));
+        let quadwords = &self.original().quadwords;
+        let point = |quadword: u32| vector_of(&quadwords[quadword as usize]);
         for child in (4 * index..=children).take(4) {
             let corners = if level == 1 {
                 let [a, b, c] = [0, 1, 2].map(|corner| point(physics::MESH_HEADER_QUADWORDS + 3 * child + corner));
                 [a.min(b).min(c), a.max(b).max(c)]
             } else {
-                let quadword = physics::mesh_level_start(&self.quadwords, self.shape.word(), level - 1) + 2 * child;
+                let quadword = physics::mesh_level_start(quadwords, self.shape.word(), level - 1) + 2 * child;
                 [point(quadword), point(quadword + 1)]
             };
+            let scaled = |[low, high]: [Vec3; 2]| [low.min(high), low.max(high)];
+            let corners =
+                self.source.as_ref().map_or(corners, |(_, scale)| scaled(corners.map(|corner| corner * *scale)));
             node.set(child as usize % 4, corners);
         }
         node

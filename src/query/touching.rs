@@ -8,8 +8,8 @@ use glam::{Quat, Vec3};
 
 use super::item::Item;
 use super::search::{SweptAabb4, Tree};
-use super::shapes::{self, Found};
-use crate::physics::{Ray, WorldCollider};
+use super::shapes;
+use crate::physics::{PartHit, Ray, WorldCollider};
 
 /// Metres. A surface this near is touched, and lifted copies are this far from it: a few times a cast's tolerance.
 const CLEARANCE: f32 = 5e-4;
@@ -72,13 +72,12 @@ impl<'a> Touching<'a> {
     }
 
     /// What becomes of the shape's hit on one part of the target: `None` if it only leaves or slides along that part.
-    pub fn blocking(&self, target: &Item, found: Found) -> Option<Found> {
+    pub fn blocking(&self, target: &Item, found: PartHit) -> Option<PartHit> {
         let path = Ray { reach: self.path.reach.max(found.distance + LEAST_REACH), ..*self.path };
-        let is_grazing = -found.normal.dot(path.direction.into()) < GRAZING;
+        let is_grazing = -Vec3::from(found.normal).dot(path.direction.into()) < GRAZING;
         let mut result = found;
         for lifted in &self.lifted {
-            let swept = shapes::swept_aabb_for(lifted, &path, target);
-            let hit = shapes::cast_at_part(lifted, &path, &swept, target, result.triangle)?;
+            let hit = shapes::cast_at_part(lifted, &path, target, result.triangle)?;
             if is_grazing && hit.distance > result.distance {
                 result = hit;
             }

@@ -1,12 +1,14 @@
 //! Describing a body.
 
+use bytemuck::Zeroable;
 use glam::{Quat, Vec3};
 
 use super::collider::{CheckedCollider, Collider};
+use super::mass::{GivenMass, weighed};
 use crate::common::limits;
 use crate::geometry::{MassProperties, Solid};
-use crate::physics::{self, Identity, Properties, TINY};
-use crate::simd::Scalar;
+use crate::physics::{self, Identity, Properties, Wrench};
+
 use crate::state::BodyChange;
 use crate::{Axes, BodyKind, Error, Result, Shape};
 
@@ -29,7 +31,10 @@ pub struct Body {
     linear_velocity: Vec3,
     angular_velocity: Vec3,
     colliders: Vec<Collider>,
-    mass: Option<f32>,
+    mass: GivenMass,
+    constant_force: Vec3,
+    constant_torque: Vec3,
+    enabled: bool,
     linear_damping: f32,
     angular_damping: f32,
     gravity_scale: f32,
@@ -42,7 +47,9 @@ pub struct CheckedBody {
     pub kind: BodyKind,
     pub properties: Properties,
     pub colliders: Vec<CheckedCollider>,
-    pub mass: Option<f32>,
+    pub mass: GivenMass,
+    pub constant_load: Option<Wrench>,
+    enabled: bool,
     position: Vec3,
     rotation: Quat,
     linear_velocity: Vec3,
@@ -60,7 +67,14 @@ impl CheckedBody {
         let spawn = BodyChange::Spawn { body_type: self.kind.body_type(), position, rotation };
         let linear = (linear != Vec3::ZERO).then_some(BodyChange::LinearVelocity(linear));
         let angular = (angular != Vec3::ZERO).then_some(BodyChange::AngularVelocity(angular));
-        [BodyChange::Properties(self.properties), spawn].into_iter().chain(linear).chain(angular)
+        let propel = self.constant_load.map(|_| BodyChange::Propelled(true));
+        let disable = (!self.enabled).then_some(BodyChange::Enabled(false));
+        [BodyChange::Properties(self.properties), spawn]
+            .into_iter()
+            .chain(linear)
+            .chain(angular)
+            .chain(propel)
+            .chain(disable)
     }
 
     pub fn identity(&self, generation: u32) -> Identity {
@@ -82,7 +96,10 @@ impl Body {
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
             colliders: Vec::new(),
-            mass: None,
+            mass: GivenMass::default(),
+            constant_force: Vec3::ZERO,
+            constant_torque: Vec3::ZERO,
+            enabled: true,
             linear_damping: 0.0,
             angular_damping: 0.0,
             gravity_scale: 1.0,
@@ -133,8 +150,38 @@ impl Body {
     }
 
     /// The body's mass in kilograms, in place of what its colliders' densities give. The inertia scales with it.
-    pub fn mass(self, mass: f32) -> Self {
-        Self { mass: Some(mass), ..self }
+    pub fn mass(mut self, mass: f32) -> Self {
+        self.mass.mass = Some(mass);
+        self
+    }
+
+    /// The centre of mass in the body's frame, in metres, in place of its colliders'. The inertia about it stays as
+    /// they give it.
+    pub fn center_of_mass(mut self, local: Vec3) -> Self {
+        self.mass.spread.center = Some(local);
+        self
+    }
+
+    /// The principal moments of inertia about the centre of mass, in kg·m², and the rotation from their axes to the
+    /// body's, in place of its colliders'. They do not scale with the mass.
+    pub fn inertia(mut self, principal: Vec3, frame: Quat) -> Self {
+        self.mass.spread.inertia = Some((principal, frame));
+        self
+    }
+
+    /// A force at the centre of mass, in newtons and world space, that acts in every step. Default: zero.
+    pub fn constant_force(self, constant_force: Vec3) -> Self {
+        Self { constant_force, ..self }
+    }
+
+    /// A torque, in newton metres and world space, that acts in every step. Default: zero.
+    pub fn constant_torque(self, constant_torque: Vec3) -> Self {
+        Self { constant_torque, ..self }
+    }
+
+    /// Whether the body starts [enabled](crate::BodyMut::set_enabled). Default: yes.
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
     }
 
     /// Linear damping, per second: the body's speed decays as `exp(-damping * seconds)`, at any frame rate.
@@ -188,12 +235,15 @@ impl Body {
             inertia_frame: [0.0; 4],
         };
         let solids: Vec<Solid> = colliders.iter().filter_map(CheckedCollider::solid).collect();
-        let properties = weighed(massless, self.kind, self.mass, |mass| MassProperties::of(&solids, mass))?;
+        let mass = self.mass.checked()?;
+        let properties = weighed(massless, self.kind, mass, |mass| MassProperties::of(&solids, mass))?;
         Ok(CheckedBody {
             kind: self.kind,
             properties,
             colliders,
-            mass: self.mass,
+            mass,
+            constant_load: constant_load(self.constant_force, self.constant_torque)?,
+            enabled: self.enabled,
             position,
             rotation,
             linear_velocity,
@@ -203,23 +253,11 @@ impl Body {
     }
 }
 
-/// `properties`, with what `weigh` makes of any `mass` that was set outright.
-pub fn weighed(
-    properties: Properties,
-    kind: BodyKind,
-    mass: Option<f32>,
-    weigh: impl FnOnce(Option<f64>) -> MassProperties,
-) -> Result<Properties> {
-    let mass = mass.map(|mass| limits::within("mass", mass, limits::MASS)).transpose()?;
-    let MassProperties { mass, center, inertia, frame } = weigh(mass.map(f64::from));
-    kind.allow_mass(mass as f32)?;
-    Ok(Properties {
-        local_center: physics::flush_to_zero3::<Scalar>(center.as_vec3().to_array(), TINY),
-        mass: mass as f32,
-        inertia: physics::flush_to_zero3::<Scalar>(inertia.as_vec3().to_array(), physics::LEAST_DIVISOR),
-        inertia_frame: physics::flush_to_zero4::<Scalar>(frame.as_quat().to_array(), TINY),
-        ..properties
-    })
+/// A body's entry in `constant_loads`, if it needs one.
+pub fn constant_load(force: Vec3, torque: Vec3) -> Result<Option<Wrench>> {
+    let force = limits::load("constant force", force)?.to_array();
+    let torque = limits::load("constant torque", torque)?.to_array();
+    Ok(([force, torque] != [[0.0; 3]; 2]).then_some(Wrench { force, torque, ..Zeroable::zeroed() }))
 }
 
 /// What each kind of body allows.

@@ -3,8 +3,10 @@
 use glam::{Quat, Vec3};
 
 use crate::common::limits;
+use crate::physics;
+use crate::simd::Scalar;
 use crate::state::BodyChange;
-use crate::{BodyKind, Error, Result};
+use crate::{Axes, BodyKind, Error, Result};
 
 impl BodyChange {
     #[inline]
@@ -20,6 +22,13 @@ impl BodyChange {
     #[inline]
     pub fn linear_velocity(kind: BodyKind, velocity: Vec3) -> Result<Self> {
         kind.allow_velocity("linear velocity", limits::linear_velocity(velocity)?).map(Self::LinearVelocity)
+    }
+
+    #[inline]
+    pub fn linear_velocity_along(kind: BodyKind, axes: Axes, velocity: Vec3) -> Result<Self> {
+        let kept = Vec3::from(physics::without_axes::<Scalar>([1.0; 3], axes.0));
+        let velocity = limits::linear_velocity(velocity * (Vec3::ONE - kept))?;
+        Ok(Self::LinearVelocityAlong { velocity: kind.allow_velocity("linear velocity", velocity)?, kept })
     }
 
     #[inline]
@@ -48,11 +57,12 @@ impl BodyChange {
     }
 
     #[inline]
-    pub fn target(kind: BodyKind, position: Vec3, rotation: Quat) -> Result<Self> {
+    pub fn target(kind: BodyKind, position: Vec3, rotation: Quat, seconds: f32) -> Result<Self> {
+        let seconds = limits::within("the time of a move", seconds, limits::MOVE_TIME)?;
         let position = limits::position("position", position)?;
         let rotation = limits::rotation("the length of the rotation", rotation)?;
         match kind {
-            BodyKind::Kinematic => Ok(Self::Target { position, rotation }),
+            BodyKind::Kinematic => Ok(Self::Target { position, rotation, seconds }),
             kind => Err(Error::WrongKind { field: "a target pose", kind }),
         }
     }
@@ -65,7 +75,9 @@ impl BodyChange {
             Self::Force { force: a, torque: b } | Self::Impulse { linear: a, angular: b } => {
                 a == Vec3::ZERO && b == Vec3::ZERO
             }
-            Self::ForceAt { force: load, .. } | Self::ImpulseAt { impulse: load, .. } => load == Vec3::ZERO,
+            Self::ForceAt { force: load, .. }
+            | Self::ImpulseAt { impulse: load, .. }
+            | Self::ImpulseAtLocal { impulse: load, .. } => load == Vec3::ZERO,
             _ => return true,
         };
         kind == BodyKind::Dynamic && !is_zero

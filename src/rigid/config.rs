@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::common::limits;
 use crate::state::StepRequest;
-use crate::{Result, SimdWidth};
+use crate::{Result, SimdWidth, physics};
 
 /// The settings that a [`World`](crate::World) starts with.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,7 @@ pub struct WorldConfig {
     pub(crate) sleeping: bool,
     pub(crate) continuous: bool,
     pub(crate) max_pairs: Option<u32>,
+    pub(crate) bounce_threshold: Option<f32>,
     pub(crate) max_simd_width: SimdWidth,
 }
 
@@ -26,6 +27,7 @@ impl Default for WorldConfig {
             sleeping: true,
             continuous: true,
             max_pairs: None,
+            bounce_threshold: None,
             max_simd_width: SimdWidth::Sixteen,
         }
     }
@@ -62,6 +64,12 @@ impl WorldConfig {
         Self { max_pairs: Some(pairs), ..self }
     }
 
+    /// The speed, in m/s, below which impacts do not bounce. It is never less than what gravity along the normal
+    /// gives in two substeps, so that bodies can rest. Default: 5 cm/s, plus what that gives in 0.1 s.
+    pub fn bounce_threshold(self, speed: f32) -> Self {
+        Self { bounce_threshold: Some(speed), ..self }
+    }
+
     /// The widest SIMD that the CPU backend may use. Default: the widest that the processor has.
     pub fn max_simd_width(self, width: SimdWidth) -> Self {
         Self { max_simd_width: width, ..self }
@@ -70,7 +78,9 @@ impl WorldConfig {
     pub(crate) fn checked(self) -> Result<Self> {
         limits::count("substeps", self.substeps.into(), limits::SUBSTEPS)?;
         limits::count("max_pairs", self.max_pairs.unwrap_or(0).into(), 0..=limits::PAIRS)?;
-        Ok(Self { gravity: limits::vector("gravity", self.gravity, limits::GRAVITY)?, ..self })
+        let speed = |speed| limits::within("bounce threshold", speed, 0.0..=physics::MAX_SPEED);
+        let bounce_threshold = self.bounce_threshold.map(speed).transpose()?;
+        Ok(Self { gravity: limits::vector("gravity", self.gravity, limits::GRAVITY)?, bounce_threshold, ..self })
     }
 
     pub(crate) fn step_request(&self, dt: f32, colliders: u32) -> StepRequest {
@@ -82,6 +92,7 @@ impl WorldConfig {
             max_pairs,
             sleeping: self.sleeping,
             continuous: self.continuous,
+            bounce_threshold: self.bounce_threshold,
         }
     }
 }

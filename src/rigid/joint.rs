@@ -96,7 +96,7 @@ pub struct Joint {
     pub(crate) cone: Option<f32>,
     pub(crate) motor: Option<(f32, f32)>,
     pub(crate) spring: Option<(f32, f32)>,
-    rest: Option<f32>,
+    pub(crate) rest: Option<f32>,
     pub(crate) break_force: Option<f32>,
     pub(crate) break_torque: Option<f32>,
     pub(crate) collides: bool,

@@ -2,6 +2,8 @@
 
 use bytemuck::Zeroable;
 
+use super::collider::HullPlacement;
+use super::mass::{GivenMass, GivenSpread};
 use crate::common::{SharedVec, Slots};
 use crate::physics::{self, ColliderFlags, Lengths, NONE, Per, Scene, ShapeType, WorldCollider};
 use crate::simd::Scalar;
@@ -19,6 +21,9 @@ pub struct Registry {
     /// By body slot, any mass that was set outright. `densities` goes by collider slot.
     pub masses: SharedVec<Option<f32>>,
     pub densities: SharedVec<f32>,
+    /// Sparse, by body slot and by collider slot.
+    pub spreads: SharedVec<GivenSpread>,
+    pub placements: SharedVec<Option<HullPlacement>>,
     pub counts: WorldCounts,
     moving: u32,
     fixed: u32,
@@ -67,17 +72,26 @@ impl Registry {
         self.bodies.check_body(id)
     }
 
-    pub fn add(&mut self, mass: Option<f32>) -> BodyId {
+    pub fn given_mass(&self, body: u32) -> GivenMass {
+        GivenMass { mass: self.masses[body as usize], spread: self.spreads.get_or_default(body as usize) }
+    }
+
+    pub fn set_given_mass(&mut self, body: u32, given: GivenMass) {
+        self.masses.put(body as usize, given.mass);
+        self.spreads.set_sparse(body as usize, given.spread);
+    }
+
+    pub fn add(&mut self, mass: GivenMass) -> BodyId {
         let (slot, generation) = self.bodies.take();
         self.collider_lists.put(slot as usize, [NONE; 2]);
-        self.masses.put(slot as usize, mass);
+        self.set_given_mass(slot, mass);
         BodyId { slot, generation }
     }
 
     /// Adds a collider to the end of a body's list.
-    pub fn link(&mut self, body: u32, density: f32) -> ColliderId {
+    pub fn link(&mut self, body: u32) -> ColliderId {
         let (slot, generation) = self.colliders.take();
-        self.densities.put(slot as usize, density);
+
         self.append(body, slot);
         ColliderId { slot, generation }
     }
@@ -130,6 +144,8 @@ impl Registry {
         self.next_collider.truncate(lengths[Per::Collider] as usize);
         self.previous_collider.truncate(lengths[Per::Collider] as usize);
         self.densities.truncate(lengths[Per::Collider] as usize);
+        self.spreads.truncate(lengths[Per::Body] as usize);
+        self.placements.truncate(lengths[Per::Collider] as usize);
     }
 
     /// Adds the colliders of a body of this kind to the counts, or subtracts them.
@@ -166,11 +182,16 @@ impl Registry {
     ) {
         let moves = kind != BodyKind::Fixed;
         self.counts.has_restitution |= collider.restitution > 0.0;
+        self.counts.collider_flags |= filter.flags();
         self.note_shape(collider);
         for (now, most, counts) in [
             (&mut self.moving, &mut self.counts.moving_colliders, moves),
             (&mut self.sensors, &mut self.counts.sensors, filter.flags().contains(ColliderFlags::SENSOR)),
-            (&mut self.reporters, &mut self.counts.reporters, filter.flags().contains(ColliderFlags::REPORTS)),
+            (
+                &mut self.reporters,
+                &mut self.counts.reporters,
+                filter.flags().intersects(ColliderFlags::REPORTS | ColliderFlags::REPORTS_IMPACTS),
+            ),
             (&mut self.fixed, &mut self.counts.fixed_colliders, !moves),
             (&mut self.immovable, &mut self.counts.immovable_colliders, kind != BodyKind::Dynamic),
             (&mut self.spheres, &mut self.counts.spheres, collider.shape_type() == ShapeType::Sphere),

@@ -5,9 +5,10 @@ use glam::{Vec3, Vec4};
 
 use crate::common::{Slots, limits};
 use crate::physics::{
-    self, BodyType, Collider, ColliderFilter, ColliderFlags, JointFrames, JointSettings, Load, MAX_COORDINATE,
-    MAX_SPEED, MAX_SPIN, Pose, Properties, Scene, ShapeType, Status, Velocity,
+    self, BodyType, Collider, ColliderFilter, ColliderFlags, ColliderMaterial, JointFrames, JointSettings, Load,
+    MAX_COORDINATE, MAX_SPEED, MAX_SPIN, Pose, Properties, Scene, ShapeType, Status, Target, Velocity, Wrench,
 };
+use crate::rigid::{self, Material};
 use crate::state::sections::{are_among, are_within};
 
 pub fn is_unit(rotation: [f32; 4]) -> bool {
@@ -33,11 +34,14 @@ pub fn is_body(pose: &Pose, velocity: &Velocity, properties: &Properties, load: 
         locks: _,
         first_joint: _,
     } = *properties;
+    let Target { position, seconds, rotation } = load.target;
     let is_still = Vec3::from(velocity.linear).abs() + Vec3::from(velocity.angular).abs() == Vec3::ZERO;
     is_pose(pose)
         && Status::try_from_word(pose.status).is_some()
         && (has(Status::ASLEEP) || !has(Status::ASIDE))
-        && (physics::is_awake(pose) || is_still)
+        && (has(Status::ASIDE) || !has(Status::DISABLED))
+        && !has(Status::BUOYED)
+        && (physics::is_awake(pose) || is_still || (has(Status::DISABLED) && kind != BodyType::Fixed))
         && are_within(&velocity.linear, MAX_SPEED)
         && are_within(&velocity.angular, MAX_SPIN)
         && are_within(&local_center, 4.0 * limits::OFFSET)
@@ -46,8 +50,26 @@ pub fn is_body(pose: &Pose, velocity: &Velocity, properties: &Properties, load: 
         && is_unit(inertia_frame)
         && limits::GRAVITY_SCALE.contains(&gravity_scale)
         && are_among(&[linear_damping, angular_damping], limits::DAMPING)
-        && (!has(Status::TARGETED) || (kind == BodyType::Kinematic && is_pose(&load.target)))
+        && (!has(Status::TARGETED) || (kind == BodyType::Kinematic && is_pose(&Pose { position, status: 0, rotation })))
+        && limits::MOVE_TIME.contains(&seconds)
         && are_within([load.wrench.force, load.wrench.torque].as_flattened(), physics::MAX_LOAD)
+}
+
+pub fn is_constant_load(pose: &Pose, load: &Wrench) -> bool {
+    let checked = rigid::constant_load(load.force.into(), load.torque.into());
+    checked.is_ok_and(|load| load.is_some() == pose.status().contains(Status::PROPELLED))
+}
+
+/// Whether a description could have made a material and its flags. A scaled copy is checked with the geometry.
+pub fn is_material(collider: &Collider, filter: &ColliderFilter, material: &ColliderMaterial) -> bool {
+    let flags = filter.flags();
+    let Ok((made, made_flags)) = Material::of_record(material, flags).checked() else { return false };
+
+    bytemuck::bytes_of(&ColliderMaterial { scale: material.scale, source: material.source, ..made })
+        == bytemuck::bytes_of(material)
+        && made_flags == flags - (ColliderFlags::SENSOR | ColliderFlags::REPORTS)
+        && (flags.contains(ColliderFlags::SENSOR) || !flags.contains(ColliderFlags::WATER))
+        && if material.source == 0 { material.scale == [0.0; 3] } else { collider.geometry_start().is_some() }
 }
 
 pub fn is_collider(collider: &Collider, filter: &ColliderFilter, density: f32, pose: &Pose) -> bool {

@@ -1,4 +1,4 @@
-//! A snapshot's hulls and meshes. A mesh's BVH is not saved, but built again.
+//! A snapshot's hulls and meshes. A mesh's BVH and scaled copies are not saved, but built again.
 
 use bytemuck::must_cast;
 use glam::{DQuat, DVec3, Vec3};
@@ -7,7 +7,7 @@ use super::layouts::{self, Hull, HullFace, Mesh, MeshTriangle};
 use crate::Result;
 use crate::common::limits;
 use crate::geometry::{self, Geometries, Prepared, Solid};
-use crate::physics::{self, Collider, MESH_HEADER_QUADWORDS, Quadword, ShapeType};
+use crate::physics::{self, MESH_HEADER_QUADWORDS, Quadword, Scene};
 use crate::state::sections::{Sections, are_among, are_within, present, require};
 
 const FAULT: &str = "a hull or a mesh is not valid";
@@ -75,7 +75,7 @@ impl Records {
 
 pub fn write(sections: &mut Sections, geometries: &Geometries) {
     let mut records = Records { end: geometries.quadwords(), ..Records::default() };
-    for (id, prepared) in geometries.placed() {
+    for (id, prepared) in geometries.placed().into_iter().filter(|(_, prepared)| prepared.source.is_none()) {
         match prepared.solid {
             Some(solid) => add_hull(&mut records, id, prepared, solid),
             None => add_mesh(&mut records, id, prepared),
@@ -102,13 +102,13 @@ fn add_hull(records: &mut Records, id: u32, hull: &Prepared, Solid { volume, ine
 fn add_mesh(records: &mut Records, id: u32, mesh: &Prepared) {
     let corners: &[[Quadword; 3]] = mesh.quadwords[MESH_HEADER_QUADWORDS as usize..].as_chunks().0;
     let triangle = |index: u32| MeshTriangle {
-        number: mesh.triangle_number(index + 1).unwrap_or(physics::NONE),
+        number: mesh.triangle_numbers()[index as usize],
         corners: must_cast(corners[index as usize]),
     };
     records.add_mesh(id, (0..mesh.triangle_count()).map(triangle));
 }
 
-pub fn read(sections: &Sections, colliders: &[Collider]) -> Result<Geometries> {
+pub fn read(sections: &Sections, scene: &Scene) -> Result<Geometries> {
     let records = Records::get(sections)?;
     require(records.end <= limits::GEOMETRY_BYTES / 16, FAULT)?;
     let mut placed = Vec::new();
@@ -126,7 +126,7 @@ pub fn read(sections: &Sections, colliders: &[Collider]) -> Result<Geometries> {
     for mesh in &records.meshes {
         placed.push((mesh.id, read_mesh(take(&mut triangles, mesh.triangles)?)?));
     }
-    present(Geometries::of_scene(placed, records.end, colliders), FAULT)
+    present(Geometries::of_scene(placed, records.end, scene), FAULT)
 }
 
 fn take<'a, T>(rest: &mut &'a [T], count: u32) -> Result<&'a [T]> {
@@ -152,6 +152,7 @@ fn read_hull(hull: &Hull, vertices: &[[f32; 3]], faces: &[HullFace], triangles: 
     };
     let is_sound = (4..=256).contains(&vertices.len())
         && (1..=512).contains(&faces.len())
+        && triangles.len() <= 512
         && are_within(vertices.as_flattened(), 2.0 * limits::OFFSET)
         && faces.iter().all(is_face)
         && are_within(triangles.as_flattened().as_flattened(), 2.0 * limits::OFFSET)
@@ -159,14 +160,10 @@ fn read_hull(hull: &Hull, vertices: &[[f32; 3]], faces: &[HullFace], triangles: 
         && rotation.is_normalized();
     require(is_sound, FAULT)?;
 
-    let mut quadwords = vec![[hull.vertices, hull.faces, 0, 0]];
-    quadwords.extend(vertices.iter().map(|&[x, y, z]| must_cast::<_, Quadword>([x, y, z, 0.0])));
-    for &HullFace { plane, corners, indices: [low, high] } in faces {
-        quadwords.extend([must_cast(plane), [corners, low, high, 0]]);
-    }
-    Ok(Prepared {
-        solid: Some(Solid { volume, inertia, density: 1.0, offset: DVec3::ZERO, rotation }),
-        triangles: triangles.iter().map(|corners| corners.map(Vec3::from)).collect(),
-        ..Prepared::new(ShapeType::Hull, quadwords, Vec3::ZERO)
-    })
+    let vertices = vertices.iter().map(|&[x, y, z]| must_cast([x, y, z, 0.0])).collect();
+    let face = |&HullFace { plane, corners, indices: [low, high] }| [must_cast(plane), [corners, low, high, 0]];
+    let faces: Vec<Quadword> = faces.iter().flat_map(face).collect();
+    let triangles = triangles.iter().map(|corners| corners.map(Vec3::from)).collect();
+    let solid = Solid { volume, inertia, density: 1.0, offset: DVec3::ZERO, rotation };
+    Ok(geometry::assemble_hull(vertices, &faces, triangles, solid))
 }

@@ -49,7 +49,9 @@ scene_tables! {
     loads: layout!(Load {
         b"BFRC": [wrench.force, wrench.torque],
         b"BTGT": [target.position, target.rotation],
-    } unsaved: [wrench.unused_0, wrench.unused_1, target.status]);
+        b"BTIM": [target.seconds],
+    } unsaved: [wrench.unused_0, wrench.unused_1]);
+    constant_loads: layout!(Wrench { b"BCON": [force, torque] } unsaved: [unused_0, unused_1]);
     previous_poses: layout!(Pose { b"prev": [position, rotation, status] });
     long_step_poses: layout!(Pose { b"long": [position, rotation, status] });
     sleep_timers: layout!(SleepTimer { b"slpt": [position, rotation, time] });
@@ -62,6 +64,15 @@ scene_tables! {
     });
     collider_filters: layout!(ColliderFilter { b"CFLT": [memberships, partners, flags], b"CCOR": [core_radius] });
 
+    collider_materials: layout!(ColliderMaterial {
+        b"CSUR": [surface_velocity, rolling_resistance],
+        b"CWAY": [one_way_normal],
+        b"CIMP": [least_impact],
+        b"CWAT": [water_density, water_drag],
+        b"CMIX": [combine_rules],
+        b"CKEY": [draw_key],
+        b"CSCL": [source, scale],
+    });
     joint_frames: layout!(JointFrames { b"JFRM": [body_a, anchor_a, rotation_a, body_b, anchor_b, rotation_b] });
     joint_settings: layout!(JointSettings {
         b"JIDS": [generation, next_of_a, next_of_b],
@@ -86,6 +97,18 @@ pub fn require_slots(sections: &Sections, per: Per, slots: u32) -> Result<()> {
         &format!("its section {tag} lacks a record for each slot"),
     )
 }
+
+/// Those that few worlds need, and that are left out if they are all zeros.
+pub const OPTIONAL: [&[u8; 4]; 9] = [b"BTIM", b"BCON", b"CSUR", b"CWAY", b"CIMP", b"CWAT", b"CMIX", b"CKEY", b"CSCL"];
+/// One record, if the world has its own.
+pub const BOUNCE_THRESHOLD: Tag = Tag(*b"WBNC");
+/// The words of the `Timetable`.
+pub const TIMETABLE: Tag = Tag(*b"EDIT");
+/// These three list a slot and its floats: a centre of mass that was set outright, such an inertia and its frame, and
+/// a hull's `HullPlacement`.
+pub const GIVEN_CENTERS: Tag = Tag(*b"BCOM");
+pub const GIVEN_INERTIAS: Tag = Tag(*b"BINE");
+pub const HULL_PLACEMENTS: Tag = Tag(*b"CPLC");
 
 /// Left out unless the last step was a long one.
 pub const LONG_STEP_POSES: Tag = Tag(*b"long");
@@ -200,5 +223,6 @@ pub fn tags() -> Vec<Tag> {
     let lists = [SETTINGS, GIVEN_MASSES, DENSITIES, COLLIDER_ORDER, JOINTS_GIVEN];
     let geometry = [GEOMETRY_END, HULLS, HULL_VERTICES, HULL_FACES, HULL_TRIANGLES, MESHES, MESH_TRIANGLES];
     let scene = Per::ALL.into_iter().flat_map(scene_sections).map(|(tag, _)| tag);
-    slots.chain(lists).chain(geometry).chain(TOUCHING.tags()).chain(scene).collect()
+    let extras = [BOUNCE_THRESHOLD, TIMETABLE, GIVEN_CENTERS, GIVEN_INERTIAS, HULL_PLACEMENTS];
+    slots.chain(lists).chain(extras).chain(geometry).chain(TOUCHING.tags()).chain(scene).collect()
 }

@@ -4,6 +4,7 @@ mod caches;
 mod checks;
 mod envelope;
 mod geometry;
+mod given;
 mod layouts;
 mod persistent;
 mod saved;

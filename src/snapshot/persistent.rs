@@ -2,13 +2,13 @@
 
 use super::layouts::{self, Settings};
 use super::saved::Saved;
-use super::{checks, geometry};
+use super::{checks, geometry, given};
 use crate::common::{Slots, limits};
 use crate::kinds::Kinds;
 use crate::physics::{self, BodyType, ContactCache, HostTables, NONE, Per, Scene};
-use crate::rigid::{Given, Joint, Joints, Registry, WorldConfig};
+use crate::rigid::{Given, Joint, Joints, Registry, Timetable, WorldConfig};
 use crate::state::Clock;
-use crate::state::sections::{Sections, are_finite_words, is_blank, present, require};
+use crate::state::sections::{Sections, Tag, are_finite_words, is_blank, present, require};
 use crate::{BodyId, Result};
 
 pub fn write(sections: &mut Sections, saved: &Saved) {
@@ -31,6 +31,12 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
         sections.0.remove(&layouts::LONG_STEP_POSES);
     }
 
+    let is_blank =
+        |tag: &Tag, words: &[u32]| layouts::OPTIONAL.contains(&&tag.0) && words.iter().all(|word| *word == 0);
+    sections.0.retain(|tag, section| !is_blank(tag, &section.words));
+    sections.put_words(layouts::BOUNCE_THRESHOLD, config.bounce_threshold.as_slice());
+    sections.put_words(layouts::TIMETABLE, &saved.timetable.to_words());
+    given::write(sections, registry);
     let masses: Vec<f32> = registry.masses.iter().map(|mass| mass.unwrap_or(0.0)).collect();
     let order: Vec<u32> = (0..registry.bodies.total()).flat_map(|body| registry.colliders_of(body)).collect();
     let given: Vec<u32> = joints.descriptions.iter().map(|joint| joint.given().bits()).collect();
@@ -62,15 +68,18 @@ pub fn read(sections: &Sections) -> Result<Saved> {
     }
 
     let masses = read_masses(sections, &scene, &bodies)?;
-    let registry = read_colliders(sections, &scene, [bodies, colliders], masses)?;
+    let mut registry = read_colliders(sections, &scene, [bodies, colliders], masses)?;
+    given::read(sections, &mut registry)?;
+    let timetable = Timetable::from_words(&sections.get_words(layouts::TIMETABLE)?);
     Ok(Saved {
         config,
         clock,
-        geometries: geometry::read(sections, &scene.colliders)?.into(),
+        geometries: geometry::read(sections, &scene)?.into(),
         joints: read_joints(sections, &scene, joints, &registry.bodies)?,
         scene,
         contacts: ContactCache::default(),
         frozen: None,
+        timetable: present(timetable, "an edit for a later step is not valid")?.into(),
         registry,
         touching: sections.get(&layouts::TOUCHING)?,
         kinds: Kinds::default(),
@@ -86,8 +95,15 @@ fn read_settings(sections: &Sections) -> Result<(WorldConfig, Clock)> {
         .substeps(substeps)
         .sleeping(sleeping != 0)
         .continuous(continuous != 0);
-    let config = WorldConfig { max_pairs: Some(max_pairs).filter(|pairs| *pairs != NONE), ..config }.checked();
-    let config = present(config.ok().filter(|_| high < 1 << 30), "its settings are out of range")?;
+    let thresholds: Vec<f32> = sections.get_words(layouts::BOUNCE_THRESHOLD)?;
+    let config = WorldConfig {
+        bounce_threshold: thresholds.first().copied(),
+        max_pairs: Some(max_pairs).filter(|pairs| *pairs != NONE),
+        ..config
+    }
+    .checked();
+    let config =
+        present(config.ok().filter(|_| high < 1 << 30 && thresholds.len() <= 1), "its settings are out of range")?;
     Ok((config, Clock { steps: u64::from(high) << 32 | u64::from(low), ..Clock::default() }))
 }
 
@@ -97,12 +113,16 @@ fn read_masses(sections: &Sections, scene: &Scene, slots: &Slots) -> Result<Vec<
     let masses: Vec<Option<f32>> = masses.into_iter().map(|mass| (mass != 0.0).then_some(mass)).collect();
     let is_sound = |at: usize| match slots.occupant(at as u32) {
         None => {
-            is_blank(&scene.poses[at]) && is_blank(&scene.velocities[at]) && scene.body_properties[at].first_joint == 0
+            is_blank(&scene.poses[at])
+                && is_blank(&scene.velocities[at])
+                && scene.body_properties[at].first_joint == 0
+                && is_blank(&scene.constant_loads[at])
         }
         Some(generation) => {
             scene.identities[at].generation == generation
                 && scene.poses[at].body_type() != BodyType::None
                 && masses[at].is_none_or(|mass| limits::MASS.contains(&mass))
+                && checks::is_constant_load(&scene.poses[at], &scene.constant_loads[at])
                 && checks::is_body(
                     &scene.poses[at],
                     &scene.velocities[at],
@@ -123,10 +143,16 @@ fn read_colliders(
 ) -> Result<Registry> {
     let densities: Vec<f32> = sections.get_column(layouts::DENSITIES, scene.colliders.len())?;
     let is_sound = |(at, collider): (usize, &physics::Collider)| match slots.occupant(at as u32) {
-        None => is_blank(collider) && is_blank(&scene.collider_filters[at]) && bodies.total() > 0,
+        None => {
+            is_blank(collider)
+                && is_blank(&scene.collider_filters[at])
+                && is_blank(&scene.collider_materials[at])
+                && bodies.total() > 0
+        }
         Some(generation) => {
             collider.generation == generation
                 && bodies.occupant(collider.body).is_some()
+                && checks::is_material(collider, &scene.collider_filters[at], &scene.collider_materials[at])
                 && checks::is_collider(
                     collider,
                     &scene.collider_filters[at],

@@ -6,9 +6,9 @@ use crate::engine::TouchingPair;
 use crate::geometry::Geometries;
 use crate::kinds::Kinds;
 use crate::physics::{ContactCache, HostTables, Lengths, Per, Scene};
-use crate::rigid::{Joints, Registry, WorldConfig};
+use crate::rigid::{Joints, Registry, Timetable, WorldConfig};
 use crate::state::sections::Sections;
-use crate::state::{Clock, Frozen};
+use crate::state::{Clock, Frozen, SORTS};
 
 pub struct Saved {
     pub config: WorldConfig,
@@ -21,6 +21,7 @@ pub struct Saved {
     pub registry: Registry,
     pub geometries: Arc<Geometries>,
     pub joints: Joints,
+    pub timetable: Arc<Timetable>,
     pub touching: Vec<TouchingPair>,
     /// The other kinds' descriptions. Their tables stay in their sections, which hold no empty room.
     pub kinds: Kinds,
@@ -41,6 +42,7 @@ impl Saved {
             registry: self.registry.clone(),
             geometries: self.geometries.clone(),
             joints: self.joints.clone(),
+            timetable: self.timetable.clone(),
             touching: self.touching.clone(),
             kinds: Kinds::default(),
             kind_sections: Sections::default(),
@@ -59,6 +61,8 @@ impl Saved {
         lengths[Per::Collider] = registry.colliders.total();
         lengths[Per::Joint] = joints.slots.total();
         let lengths = scene.lengths_in_use(contacts, lengths);
+        // The tables are shorter if the world shrank while a frame's snapshot was waiting.
+        SORTS.into_iter().for_each(|per| scene.resize(per, lengths[per] as usize));
         scene.shrink(&lengths);
         contacts.fat_aabbs.truncate(scene.colliders.len());
         registry.shrink(&lengths);

@@ -21,6 +21,7 @@ pub struct StepRequest {
     pub max_pairs: u32,
     pub sleeping: bool,
     pub continuous: bool,
+    pub bounce_threshold: Option<f32>,
 }
 
 impl StepRequest {
@@ -97,6 +98,8 @@ impl Clock {
             stretch: self.stretches,
             flags: flags.word(),
             max_pairs: request.max_pairs,
+            bounce_speed: request.bounce_threshold.unwrap_or(physics::MIN_BOUNCE_SPEED),
+            bounce_time: request.bounce_threshold.map_or(physics::MIN_BOUNCE_TIME, |_| 0.0),
             ..Zeroable::zeroed()
         };
         physics::tune_contacts::<Scalar>(&mut step);

@@ -1,8 +1,8 @@
 //! Pairs and contacts as they pass between the backends.
 
 use crate::physics::{
-    self, Aabb, Contact, ContactCache, ContactCounts, Manifold, ManifoldContact, ManifoldHeader, Pair, PairState,
-    PointContact,
+    self, Aabb, Contact, ContactCache, ContactCounts, ContactReport, Manifold, ManifoldContact, ManifoldHeader, Pair,
+    PairState, PointContact, Quadword, Scene,
 };
 use crate::simd::Scalar;
 
@@ -81,6 +81,22 @@ impl ContactCache {
             let missing = points.at.iter_mut().skip(physics::point_count::<Scalar>(origin) as usize);
             missing.for_each(|point| *point = bytemuck::Zeroable::zeroed());
         }
+    }
+
+    /// The contacts that touch, as the user is told of them.
+    pub fn reports(&self, scene: &Scene, geometry: &[Quadword]) -> Vec<ContactReport> {
+        let Scene { body_properties, colliders, identities, poses, .. } = scene;
+        let is_listed = |contact: &Contact, separation| {
+            physics::is_still_touching(&physics::IsStillTouchingTables { colliders, poses }, contact, separation)
+        };
+        let of_points = physics::PointReportTables { body_properties, colliders, identities, poses };
+        let of_manifolds = physics::ManifoldReportTables { body_properties, colliders, geometry, identities, poses };
+        let points = self.points().filter(|point| is_listed(&point.contact, point.manifold.separation));
+        let manifolds = self.manifolds().filter(|each| is_listed(&each.contact, each.manifold.origin.separation));
+        points
+            .map(|point| physics::point_report(&of_points, &point.contact, &point.manifold))
+            .chain(manifolds.map(|each| physics::manifold_report(&of_manifolds, &each.contact, &each.manifold)))
+            .collect()
     }
 
     /// The number of contacts whose surfaces met in the last step.

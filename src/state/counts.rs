@@ -1,6 +1,6 @@
 //! How much there is of a world, as a backend needs to know it.
 
-use crate::physics::Lengths;
+use crate::physics::{ColliderFlags, Lengths};
 
 /// What a backend must make room for. The counts of colliders are the most there have been on this
 /// backend, so they hold for every step that is still waiting.
@@ -15,8 +15,10 @@ pub struct WorldCounts {
     pub spheres: u32,
     pub moving_cuboids: u32,
     pub sensors: u32,
-    /// The colliders that ask for contact events.
+    /// The colliders that ask for contact events or impacts.
     pub reporters: u32,
+    /// Every flag that a collider has had.
+    pub collider_flags: ColliderFlags,
     /// Whether bodies may fall asleep.
     pub sleeping: bool,
     pub has_restitution: bool,
@@ -33,6 +35,11 @@ pub struct WorldCounts {
 }
 
 impl WorldCounts {
+    /// Whether any collider has had one of these flags.
+    pub fn has(&self, flags: ColliderFlags) -> bool {
+        self.collider_flags.intersects(flags)
+    }
+
     /// Whether anything can bounce, or land on several surfaces.
     pub fn may_have_impacts(&self) -> bool {
         self.has_restitution || self.may_have_seams()

@@ -9,7 +9,8 @@ use bytemuck::Pod;
 use glam::{Quat, Vec3};
 
 use crate::physics::{
-    self, BodyEdit, BodyType, EditAction, EditedBody, HostTables, Lengths, Per, Properties, Scene, TINY, Table, TableOf,
+    self, Blast, BodyEdit, BodyType, EditAction, EditedBody, HostTables, Lengths, Per, Properties, Scene, TINY, Table,
+    TableOf,
 };
 use crate::simd::Scalar;
 
@@ -50,10 +51,19 @@ pub enum BodyChange {
         impulse: Vec3,
         point: Vec3,
     },
+    ImpulseAtLocal {
+        impulse: Vec3,
+        point: Vec3,
+    },
+    /// With zero `seconds`, for the end of the next step.
     Target {
         position: Vec3,
         rotation: Quat,
+        seconds: f32,
     },
+    Enabled(bool),
+    /// Whether it has a constant load.
+    Propelled(bool),
     /// Has its pairs found anew.
     Refresh,
     Wake,
@@ -81,7 +91,12 @@ impl BodyChange {
             Self::ForceAt { force, point } => (EditAction::ForceAt, vector(force), vector(point)),
             Self::Impulse { linear, angular } => (EditAction::Impulse, vector(linear), vector(angular)),
             Self::ImpulseAt { impulse, point } => (EditAction::ImpulseAt, vector(impulse), vector(point)),
-            Self::Target { position, rotation } => (EditAction::Target, vector(position), rotation.to_array()),
+            Self::ImpulseAtLocal { impulse, point } => (EditAction::ImpulseAtLocal, vector(impulse), vector(point)),
+            Self::Target { position, rotation, seconds } => {
+                (EditAction::Target, position.extend(seconds).to_array(), rotation.to_array())
+            }
+            Self::Enabled(enabled) => (if enabled { EditAction::Enable } else { EditAction::Disable }, none, none),
+            Self::Propelled(propelled) => (EditAction::Propel, [f32::from(propelled), 0.0, 0.0, 0.0], none),
             Self::Refresh => (EditAction::Refresh, none, none),
             Self::Wake => (EditAction::Wake, none, none),
         };
@@ -154,6 +169,8 @@ pub struct EditBatch {
     /// What the body edits' `properties` index.
     pub properties: Vec<Properties>,
     pub writes: RecordWrites,
+    /// These come after the rest, so the batch takes no other edits once it has one.
+    pub blasts: Vec<Blast>,
     /// Whether a fixed collider comes, goes or moves.
     pub touches_fixed: bool,
 }
@@ -166,14 +183,25 @@ impl EditBatch {
 
     /// Whether a collider may come, go or jump.
     pub fn places_colliders(&self) -> bool {
-        use EditAction::{BodyType, Position, Spawn};
+        use EditAction::{BodyType, Disable, Enable, Position, Spawn};
         self.writes.touch(Table::Colliders)
-            || self.body_edits.iter().any(|edit| matches!(edit.action(), Spawn | BodyType | Position))
+            || self
+                .body_edits
+                .iter()
+                .any(|edit| matches!(edit.action(), Spawn | BodyType | Position | Enable | Disable))
+    }
+
+    /// Whether the colliders must be written out for the renderer again.
+    pub fn changes_draws(&self) -> bool {
+        self.writes.touch(Table::Colliders)
+            || self.writes.touch(Table::ColliderMaterials)
+            || self.body_edits.iter().any(|edit| matches!(edit.action(), EditAction::Enable | EditAction::Disable))
     }
 
     pub fn apply_to(&self, scene: &mut Scene) {
         self.writes.iter().for_each(|(table, slot, record)| scene.write_record(table, slot, record));
         self.body_edits.iter().for_each(|edit| scene.edit_body(edit, &self.properties));
+        self.blasts.iter().for_each(|blast| scene.blast(blast));
     }
 }
 
@@ -195,13 +223,27 @@ impl Scene {
         if slot >= self.poses.len() {
             self.resize(Per::Body, slot + 1);
         }
+        self.change_body(slot, |body| physics::apply_edit(properties, body, edit));
+    }
+
+    pub fn blast(&mut self, blast: &Blast) {
+        for slot in 0..self.poses.len() {
+            let impulse = physics::blast_impulse(blast, &self.poses[slot], &self.body_properties[slot]);
+            if impulse != [0.0; 3] {
+                self.change_body(slot, |body| physics::strike(body, impulse));
+            }
+        }
+    }
+
+    #[inline]
+    fn change_body(&mut self, slot: usize, change: impl FnOnce(&mut EditedBody)) {
         let mut body = EditedBody {
             pose: self.poses[slot],
             velocity: self.velocities[slot],
             properties: self.body_properties[slot],
             load: self.loads[slot],
         };
-        physics::apply_edit(properties, &mut body, edit);
+        change(&mut body);
         let EditedBody { pose, velocity, properties, load } = body;
         self.poses[slot] = pose;
         self.velocities[slot] = velocity;

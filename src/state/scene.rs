@@ -40,6 +40,13 @@ impl Scene {
         physics::collider_now(&physics::ColliderNowTables { body_properties, colliders, poses }, slot)
     }
 
+    /// A hit on a collider, in the layout of the public header. `triangle` is the user's number.
+    pub fn published_hit(&self, hit: &physics::PartHit, slot: u32, triangle: Option<u32>) -> physics::PhysicsRayHit {
+        let Self { colliders, identities, poses, .. } = self;
+        let tables = physics::PublishedHitTables { colliders, identities, poses };
+        physics::published_hit(&tables, hit, slot, triangle.unwrap_or(physics::NONE))
+    }
+
     /// The colour with which a joint enters the next step.
     pub fn joint_entry_colour(&self, slot: usize) -> u32 {
         let frames = &self.joint_frames[slot];

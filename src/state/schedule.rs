@@ -15,8 +15,12 @@ pub enum Phase {
     BroadPhase,
     /// Finds times of impact and contacts. After it the step is known to fit, and may change the state.
     NarrowPhase,
+    /// Applies combine rules and one-way colliders to the contacts.
+    Materials,
     /// Wakes the islands that something has disturbed.
     Wake,
+    /// Finds what water does to the bodies that are awake.
+    Buoyancy,
     /// Marks the contacts with faces that other immovable colliders bury.
     BurySeams,
     /// Gives each constraint a colour.
@@ -39,7 +43,7 @@ pub enum Phase {
     BreakJoints,
     /// Puts islands to sleep. `span` is the seconds since this phase last ran.
     Sleep { span: f32 },
-    /// Tells of the contacts and sensors' pairs that have begun or ceased to touch.
+    /// Tells of the contacts and sensors' pairs that have begun or ceased to touch, and of blows.
     ReportTouches,
     /// The rigid bodies are done. Kinds that only feel them take their step.
     End,
@@ -62,7 +66,7 @@ impl Phase {
     pub fn stage(self) -> Stage {
         match self {
             Self::BroadPhase => Stage::BroadPhase,
-            Self::NarrowPhase | Self::BurySeams => Stage::NarrowPhase,
+            Self::NarrowPhase | Self::Materials | Self::BurySeams => Stage::NarrowPhase,
             Self::Colour | Self::Prepare | Self::Solve(_) | Self::Impacts | Self::StoreImpulses => Stage::Resolve,
             _ => Stage::Integrate,
         }
@@ -72,8 +76,8 @@ impl Phase {
 impl Tick {
     /// This step's phases, in order.
     pub fn phases(&self) -> Vec<Phase> {
-        let mut phases = vec![Phase::Begin, Phase::BroadPhase, Phase::NarrowPhase, Phase::Wake];
-        phases.extend([Phase::BurySeams, Phase::Colour]);
+        let mut phases = vec![Phase::Begin, Phase::BroadPhase, Phase::NarrowPhase, Phase::Materials, Phase::Wake];
+        phases.extend([Phase::Buoyancy, Phase::BurySeams, Phase::Colour]);
         for substep in 0..self.substeps {
             phases.push(Phase::IntegrateVelocities { substep });
             if substep == 0 {

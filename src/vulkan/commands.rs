@@ -53,6 +53,7 @@ pub enum Command {
         from: vk::Buffer,
         to: vk::Buffer,
         bytes: Range<u64>,
+        to_offset: u64,
     },
     Update {
         buffer: vk::Buffer,
@@ -202,11 +203,14 @@ impl Recorded {
                         Groups::Indirect { buffer, offset } => vulkan.cmd_dispatch_indirect(target, buffer, offset),
                     }
                 }
-                Command::Copy { from, to, bytes } => vulkan.cmd_copy_buffer(
+                Command::Copy { from, to, bytes, to_offset } => vulkan.cmd_copy_buffer(
                     target,
                     *from,
                     *to,
-                    &[vk::BufferCopy::default().src_offset(bytes.start).size(bytes.end - bytes.start)],
+                    &[vk::BufferCopy::default()
+                        .src_offset(bytes.start)
+                        .dst_offset(*to_offset)
+                        .size(bytes.end - bytes.start)],
                 ),
                 Command::Update { buffer, bytes } => vulkan.cmd_update_buffer(target, *buffer, 0, bytes),
                 Command::Fill { buffer, word, ranges } => {

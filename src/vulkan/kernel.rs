@@ -6,7 +6,7 @@ use ash::vk;
 
 /// The push constants that Vulkan guarantees, in two parts: those common to a run of calls, and a call's own.
 pub const PUSH_WORDS: usize = 32;
-pub const ARGUMENT_WORDS: usize = 12;
+pub const ARGUMENT_WORDS: usize = 8;
 /// The specialization constants that a kernel may have, with the ids from 1 up. The others are the device's.
 pub const OWN_CONSTANTS: usize = 4;
 /// No kernel has more storage buffers.

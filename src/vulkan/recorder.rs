@@ -209,14 +209,13 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn copy(&mut self, from: &SharedBuffer, to: &SharedBuffer, bytes: u64) {
-        self.copy_range(from, to, 0..bytes);
+        self.copy_range(from, to, 0..bytes, 0);
     }
 
-    /// Copies a range of `from` to the start of `to`.
-    fn copy_range(&mut self, from: &SharedBuffer, to: &SharedBuffer, bytes: Range<u64>) {
+    fn copy_range(&mut self, from: &SharedBuffer, to: &SharedBuffer, bytes: Range<u64>, to_offset: u64) {
         if !bytes.is_empty() {
             self.recorded.resources.held.extend([from.clone(), to.clone()]);
-            self.recorded.commands.push(Command::Copy { from: from.handle, to: to.handle, bytes });
+            self.recorded.commands.push(Command::Copy { from: from.handle, to: to.handle, bytes, to_offset });
         }
     }
 
@@ -266,9 +265,14 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn upload<T: Pod>(&mut self, items: &[T], to: &SharedBuffer) -> Result<()> {
+        self.upload_at(items, to, 0)
+    }
+
+    /// `offset` is in bytes.
+    pub fn upload_at<T: Pod>(&mut self, items: &[T], to: &SharedBuffer, offset: u64) -> Result<()> {
         if !items.is_empty() {
             let staged = self.stage(items)?;
-            self.copy(&staged, to, size_of_val(items) as u64);
+            self.copy_range(&staged, to, 0..size_of_val(items) as u64, offset);
         }
         Ok(())
     }
@@ -290,7 +294,7 @@ impl<'a> Recorder<'a> {
 
     pub fn download_range(&mut self, from: &SharedBuffer, bytes: Range<u64>) -> Result<SharedBuffer> {
         let readback_buffer = self.readback_buffer(bytes.end - bytes.start)?;
-        self.copy_range(from, &readback_buffer, bytes);
+        self.copy_range(from, &readback_buffer, bytes, 0);
         Ok(readback_buffer)
     }
 

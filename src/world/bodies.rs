@@ -1,16 +1,16 @@
-//! Reading and changing one body.
+//! Reading one body.
 
 use std::fmt;
 
 use glam::{Quat, Vec3};
 
 use super::World;
-use crate::common::limits;
-use crate::physics::{self, BodyType, Pose, Properties, Status};
-use crate::rigid::Count;
+
+use crate::physics::{self, Pose, Properties, Status};
+
 use crate::simd::Scalar;
-use crate::state::BodyChange;
-use crate::{Axes, BodyId, BodyKind, ColliderId, Result};
+
+use crate::{Axes, BodyId, BodyKind, ColliderId};
 
 /// A body as it was last read, with every change made to it since.
 #[derive(Clone, Copy)]
@@ -58,6 +58,31 @@ impl<'a> BodyRef<'a> {
         physics::center_of_mass::<Scalar>(self.pose(), self.properties()).into()
     }
 
+    /// The body's centre of mass in its own frame, in metres.
+    pub fn local_center_of_mass(&self) -> Vec3 {
+        self.properties().local_center.into()
+    }
+
+    /// The body's principal moments of [inertia](crate::Body::inertia), in kg·m², and the rotation of their axes.
+    pub fn inertia(&self) -> (Vec3, Quat) {
+        (self.properties().inertia.into(), Quat::from_array(self.properties().inertia_frame))
+    }
+
+    /// The body's [constant force](crate::BodyMut::set_constant_force), in newtons.
+    pub fn constant_force(&self) -> Vec3 {
+        self.world.engine.scene().constant_loads[self.id.slot as usize].force.into()
+    }
+
+    /// The body's [constant torque](crate::BodyMut::set_constant_torque), in newton metres.
+    pub fn constant_torque(&self) -> Vec3 {
+        self.world.engine.scene().constant_loads[self.id.slot as usize].torque.into()
+    }
+
+    /// Whether the body is [enabled](crate::BodyMut::set_enabled).
+    pub fn is_enabled(&self) -> bool {
+        !self.pose().status().contains(Status::DISABLED)
+    }
+
     /// The mass that the body has, or would have if it were dynamic, in kilograms.
     pub fn mass(&self) -> f32 {
         self.properties().mass
@@ -88,14 +113,14 @@ impl<'a> BodyRef<'a> {
         Axes(self.properties().locks)
     }
 
-    /// Whether the body is asleep; see `docs/sleeping.md`. A fixed body never is.
+    /// Whether the body is asleep; see `docs/sleeping.md`. A fixed or a disabled body never is.
     pub fn is_sleeping(&self) -> bool {
-        self.pose().status().contains(Status::ASLEEP) && self.kind() != BodyKind::Fixed
+        self.pose().status().contains(Status::ASLEEP) && self.kind() != BodyKind::Fixed && self.is_enabled()
     }
 
     /// Whether the body has been [set aside](crate::Event::BodySetAside).
     pub fn is_set_aside(&self) -> bool {
-        self.pose().status().contains(Status::ASIDE)
+        self.pose().status().contains(Status::ASIDE) && self.is_enabled()
     }
 
     /// The value given to [`Body::user_data`](crate::Body::user_data).
@@ -126,157 +151,5 @@ impl fmt::Debug for BodyRef<'_> {
             .field("kind", &self.kind())
             .field("position", &self.position())
             .finish_non_exhaustive()
-    }
-}
-
-/// Changes a body. Each change can be read back at once, and reaches the simulation before the
-/// next step, in the order made. Forces and impulses do nothing to a body that is not dynamic.
-#[derive(Debug)]
-pub struct BodyMut<'a> {
-    pub(super) world: &'a mut World,
-    pub(super) id: BodyId,
-}
-
-impl World {
-    #[inline]
-    pub(super) fn change_body(&mut self, slot: u32, change: BodyChange) {
-        let kind = self.kind_of(slot);
-        if change.affects(kind) {
-            let touches_fixed = kind == BodyKind::Fixed || matches!(change, BodyChange::BodyType(BodyType::Fixed));
-            self.engine.edit_body(slot, change, touches_fixed);
-        }
-    }
-}
-
-impl BodyMut<'_> {
-    fn kind(&self) -> BodyKind {
-        self.world.kind_of(self.id.slot)
-    }
-
-    fn change(&mut self, change: BodyChange) -> Result<()> {
-        self.world.change_body(self.id.slot, change);
-        Ok(())
-    }
-
-    /// Wakes the body, and in the next step its island. Every other change does that too.
-    pub fn wake(&mut self) -> Result<()> {
-        self.change(BodyChange::Wake)
-    }
-
-    /// Teleports the body's origin to a position in world space, in metres. The body keeps its velocity.
-    pub fn set_position(&mut self, position: Vec3) -> Result<()> {
-        self.change(BodyChange::position(position)?)
-    }
-
-    /// Sets the body's rotation at once, turning it about its origin. The quaternion is normalised if need be.
-    pub fn set_rotation(&mut self, rotation: Quat) -> Result<()> {
-        self.change(BodyChange::rotation(rotation)?)
-    }
-
-    /// Sets the velocity of the body's centre of mass, in m/s. For a fixed body, any but zero is
-    /// [`Error::WrongKind`](crate::Error::WrongKind).
-    pub fn set_linear_velocity(&mut self, velocity: Vec3) -> Result<()> {
-        self.change(BodyChange::linear_velocity(self.kind(), velocity)?)
-    }
-
-    /// Sets the velocity of the body's centre of mass along the translation axes among `axes`, in m/s. The other axes
-    /// keep what the simulation has by then, and go on being read back. Between recorded frames, use this to steer a
-    /// body that must still fall: setting a velocity that was read would put back its old parts.
-    pub fn set_linear_velocity_along(&mut self, axes: Axes, velocity: Vec3) -> Result<()> {
-        let kept = Vec3::from(physics::without_axes::<Scalar>([1.0; 3], axes.0));
-        let velocity = limits::linear_velocity(velocity * (Vec3::ONE - kept))?;
-        let velocity = self.kind().allow_velocity("linear velocity", velocity)?;
-        self.change(BodyChange::LinearVelocityAlong { velocity, kept })
-    }
-
-    /// Sets the body's angular velocity about the world's axes, in rad/s. For a fixed body, any but zero is
-    /// [`Error::WrongKind`](crate::Error::WrongKind).
-    pub fn set_angular_velocity(&mut self, velocity: Vec3) -> Result<()> {
-        self.change(BodyChange::angular_velocity(self.kind(), velocity)?)
-    }
-
-    /// Makes the body dynamic, kinematic or fixed. It keeps its velocity unless it becomes fixed, and loses any
-    /// force or target meant for the next step. Making a body dynamic fails if it has a mesh, or a mass out of
-    /// range.
-    pub fn set_kind(&mut self, kind: BodyKind) -> Result<()> {
-        let old = self.kind();
-        if kind == old {
-            return Ok(());
-        }
-        let World { registry, engine, .. } = &mut *self.world;
-        kind.allow_mass(engine.scene().body_properties[self.id.slot as usize].mass)?;
-        registry
-            .colliders_of(self.id.slot)
-            .try_for_each(|slot| kind.allow_shape(&engine.scene().colliders[slot as usize]))?;
-        registry.count(self.id.slot, old, engine.scene(), Count::Out);
-        registry.count(self.id.slot, kind, engine.scene(), Count::In);
-        self.change(BodyChange::BodyType(kind.body_type()))
-    }
-
-    /// Adds a force, in newtons, at the body's centre of mass, for the next step alone.
-    pub fn apply_force(&mut self, force: Vec3) -> Result<()> {
-        self.change(BodyChange::force(force)?)
-    }
-
-    /// Adds a torque, in newton metres, for the next step alone.
-    pub fn apply_torque(&mut self, torque: Vec3) -> Result<()> {
-        self.change(BodyChange::torque(torque)?)
-    }
-
-    /// Adds a force, in newtons, at a point in world space, for the next step alone.
-    pub fn apply_force_at(&mut self, force: Vec3, world_point: Vec3) -> Result<()> {
-        self.change(BodyChange::ForceAt {
-            force: limits::load("force", force)?,
-            point: limits::position("point", world_point)?,
-        })
-    }
-
-    /// Applies an impulse, in newton seconds, at the body's centre of mass.
-    pub fn apply_impulse(&mut self, impulse: Vec3) -> Result<()> {
-        self.change(BodyChange::impulse(impulse)?)
-    }
-
-    /// Applies an angular impulse, in newton metre seconds, about the world's axes.
-    pub fn apply_angular_impulse(&mut self, impulse: Vec3) -> Result<()> {
-        self.change(BodyChange::angular_impulse(impulse)?)
-    }
-
-    /// Applies an impulse, in newton seconds, at a point in world space.
-    pub fn apply_impulse_at(&mut self, impulse: Vec3, world_point: Vec3) -> Result<()> {
-        self.change(BodyChange::ImpulseAt {
-            impulse: limits::load("impulse", impulse)?,
-            point: limits::position("point", world_point)?,
-        })
-    }
-
-    fn amend(&mut self, change: impl FnOnce(&mut Properties)) -> Result<()> {
-        let mut properties = self.world.engine.scene().body_properties[self.id.slot as usize];
-        change(&mut properties);
-        self.world.describe(self.id.slot, properties)
-    }
-
-    /// Sets the body's [linear damping](crate::Body::linear_damping), per second.
-    pub fn set_linear_damping(&mut self, damping: f32) -> Result<()> {
-        let damping = limits::within("linear damping", damping, limits::DAMPING)?;
-        self.amend(|properties| properties.linear_damping = damping)
-    }
-
-    /// Sets the body's [angular damping](crate::Body::angular_damping), per second.
-    pub fn set_angular_damping(&mut self, damping: f32) -> Result<()> {
-        let damping = limits::within("angular damping", damping, limits::DAMPING)?;
-        self.amend(|properties| properties.angular_damping = damping)
-    }
-
-    /// Sets the [factor](crate::Body::gravity_scale) on the world's gravity for this body.
-    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
-        let scale = limits::within("gravity scale", scale, limits::GRAVITY_SCALE)?;
-        self.amend(|properties| properties.gravity_scale = scale)
-    }
-
-    /// Sets a kinematic body's pose after the next step. It gets there with the velocity that this takes, carrying
-    /// and pushing what it touches, and then stays unless it is moved again. For any other kind of body this is
-    /// [`Error::WrongKind`](crate::Error::WrongKind).
-    pub fn move_to(&mut self, position: Vec3, rotation: Quat) -> Result<()> {
-        self.change(BodyChange::target(self.kind(), position, rotation)?)
     }
 }

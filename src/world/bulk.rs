@@ -4,10 +4,10 @@ use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
 use super::World;
+use super::at_step::When;
 use crate::common::limits;
-use crate::rigid::CheckedBody;
-use crate::state::BodyChange;
-use crate::{Body, BodyId, BodyKind, Error, Result};
+use crate::rigid::{BodySetting, CheckedBody, Edit};
+use crate::{Body, BodyId, Error, Result};
 
 /// Fewer bodies than this are checked on one thread.
 const BODIES_PER_TASK: usize = 256;
@@ -70,41 +70,40 @@ impl World {
     /// Makes one kind of change to all of these bodies, in their order, or else to none. A body may come more than
     /// once. There must be as many values as bodies, and the first that is refused is named by [`Error::InBulk`].
     pub fn edit_bodies(&mut self, bodies: &[BodyId], edit: BulkEdit) -> Result<()> {
+        self.submit_bulk(When::Now, bodies, edit)
+    }
+
+    pub(super) fn submit_bulk(&mut self, when: When, bodies: &[BodyId], edit: BulkEdit) -> Result<()> {
         match edit {
-            BulkEdit::Positions(values) => self.change_each(bodies, values, |_, value| BodyChange::position(value)),
-            BulkEdit::Rotations(values) => self.change_each(bodies, values, |_, value| BodyChange::rotation(value)),
-            BulkEdit::LinearVelocities(values) => self.change_each(bodies, values, BodyChange::linear_velocity),
-            BulkEdit::AngularVelocities(values) => self.change_each(bodies, values, BodyChange::angular_velocity),
-            BulkEdit::Forces(values) => self.change_each(bodies, values, |_, value| BodyChange::force(value)),
-            BulkEdit::Torques(values) => self.change_each(bodies, values, |_, value| BodyChange::torque(value)),
-            BulkEdit::Impulses(values) => self.change_each(bodies, values, |_, value| BodyChange::impulse(value)),
-            BulkEdit::AngularImpulses(values) => {
-                self.change_each(bodies, values, |_, value| BodyChange::angular_impulse(value))
-            }
+            BulkEdit::Positions(values) => self.submit_each(when, bodies, values, BodySetting::Position),
+            BulkEdit::Rotations(values) => self.submit_each(when, bodies, values, BodySetting::Rotation),
+            BulkEdit::LinearVelocities(values) => self.submit_each(when, bodies, values, BodySetting::LinearVelocity),
+            BulkEdit::AngularVelocities(values) => self.submit_each(when, bodies, values, BodySetting::AngularVelocity),
+            BulkEdit::Forces(values) => self.submit_each(when, bodies, values, BodySetting::Force),
+            BulkEdit::Torques(values) => self.submit_each(when, bodies, values, BodySetting::Torque),
+            BulkEdit::Impulses(values) => self.submit_each(when, bodies, values, BodySetting::Impulse),
+            BulkEdit::AngularImpulses(values) => self.submit_each(when, bodies, values, BodySetting::AngularImpulse),
             BulkEdit::Targets(values) => self
-                .change_each(bodies, values, |kind, (position, rotation)| BodyChange::target(kind, position, rotation)),
+                .submit_each(when, bodies, values, |(position, rotation)| BodySetting::Target(position, rotation, 0.0)),
         }
     }
 
-    /// Each change is made twice, to check it and to apply it, which costs less than keeping it would.
-    fn change_each<T: Copy>(
+    /// Each edit is made twice, to check it and to apply it, which costs less than keeping it would.
+    fn submit_each<T: Copy>(
         &mut self,
+        when: When,
         bodies: &[BodyId],
         values: &[T],
-        change_of: impl Fn(BodyKind, T) -> Result<BodyChange>,
+        setting_of: impl Fn(T) -> BodySetting,
     ) -> Result<()> {
         let count = limits::count("the number of bodies to edit", bodies.len() as u64, 0..=limits::SLOTS)?;
         limits::count("the number of values for the bodies", values.len() as u64, count..=count)?;
-        let mut edits = 0;
-        for (index, (id, value)) in bodies.iter().zip(values).enumerate() {
-            self.registry.check(*id).map_err(at(index))?;
-            let kind = self.kind_of(id.slot);
-            edits += usize::from(change_of(kind, *value).map_err(at(index))?.affects(kind));
+        let edits = || bodies.iter().zip(values).map(|(id, value)| Edit::Body(*id, setting_of(*value)));
+        edits().enumerate().try_for_each(|(index, edit)| self.check_for(when, edit).map_err(at(index)))?;
+        match when {
+            When::Now => self.engine.reserve_edits(bodies.len()),
+            When::AtStep(_) => self.timetable.allow(bodies.len())?,
         }
-        self.engine.reserve_edits(edits);
-        for (id, value) in bodies.iter().zip(values) {
-            self.change_body(id.slot, change_of(self.kind_of(id.slot), *value)?);
-        }
-        Ok(())
+        edits().try_for_each(|edit| self.submit(when, edit))
     }
 }

@@ -5,7 +5,7 @@ use ash::vk;
 use crate::common::limits;
 use crate::engine::FrameNumber;
 use crate::gpu::draw::{DrawConfig, MeshRange};
-use crate::{BodyId, DrawBuffers, Ray, Result, Shape, Stats};
+use crate::{BodyId, DrawBuffers, Query, Ray, Result, Shape, Stats};
 
 /// How a renderer uses a world; see [`World::set_render_config`](crate::World::set_render_config).
 #[derive(Clone, Debug)]
@@ -41,6 +41,15 @@ impl RenderConfig {
         self
     }
 
+    /// The mesh that the [draw command of a key](DrawBuffers::keyed_draw_command) draws, given as for
+    /// [`mesh`](Self::mesh). Keep keys small: each up to the highest takes 32 bytes. Default: none.
+    pub fn keyed_mesh(mut self, key: u16, index_count: u32, first_index: u32, vertex_offset: i32) -> Self {
+        let meshes = &mut self.draw.keyed_meshes;
+        meshes.resize(meshes.len().max(usize::from(key) + 1), MeshRange::default());
+        meshes[usize::from(key)] = MeshRange { index_count, first_index, vertex_offset };
+        self
+    }
+
     /// Provides a buffer into which the renderer's shaders can write forces. What it holds when a
     /// frame with steps is recorded acts in all those steps, and is then cleared. Default: off.
     pub fn forces(mut self, enabled: bool) -> Self {
@@ -73,12 +82,29 @@ pub struct FrameRequest {
     pub(super) stats: bool,
     pub(super) joints: bool,
     pub(super) rays: Vec<Ray>,
+    pub(super) queries: Vec<Query>,
+    pub(super) contacts: Vec<BodyId>,
+    pub(super) awake: bool,
+    pub(super) hits: bool,
+    pub(super) snapshot: bool,
 }
 
 impl FrameRequest {
     /// A request for up to 1,024 steps of `dt` seconds. With none, the frame still applies edits and can be drawn.
     pub fn new(dt: f32, steps: u32) -> Self {
-        Self { dt, steps, bodies: Vec::new(), stats: false, joints: false, rays: Vec::new() }
+        Self {
+            dt,
+            steps,
+            bodies: Vec::new(),
+            stats: false,
+            joints: false,
+            rays: Vec::new(),
+            queries: Vec::new(),
+            contacts: Vec::new(),
+            awake: false,
+            hits: false,
+            snapshot: false,
+        }
     }
 
     /// Reads these bodies back after the steps. [`World::body`](crate::World::body) has them once
@@ -93,6 +119,40 @@ impl FrameRequest {
     pub fn cast_rays(mut self, rays: impl IntoIterator<Item = Ray>) -> Self {
         self.rays.extend(rays);
         self
+    }
+
+    /// Answers up to 1,048,576 shape casts, overlaps and nearest points after the steps, and leaves their results in
+    /// [`DrawBuffers::query_results`] for the renderer's shaders.
+    pub fn queries(mut self, queries: impl IntoIterator<Item = Query>) -> Self {
+        self.queries.extend(queries);
+        self
+    }
+
+    /// Reads back what the frame's rays and queries find, into [`World::frame_hits`](crate::World::frame_hits) and
+    /// [`World::frame_queries`](crate::World::frame_queries).
+    pub fn read_hits(self, wanted: bool) -> Self {
+        Self { hits: wanted, ..self }
+    }
+
+    /// Reads back every body and joint that has changed since they were last read this way, or by a blocking step. All
+    /// of [`World::body`](crate::World::body) and the queries are then as of this frame. It takes 68 bytes for each
+    /// such body and 84 for each joint, and none for what is at rest.
+    pub fn read_awake(self, wanted: bool) -> Self {
+        Self { awake: wanted, ..self }
+    }
+
+    /// Reads back the contacts of these bodies after the steps, into
+    /// [`World::frame_contacts`](crate::World::frame_contacts).
+    pub fn read_contacts(mut self, bodies: impl IntoIterator<Item = BodyId>) -> Self {
+        self.contacts.extend(bodies);
+        self
+    }
+
+    /// Asks for a snapshot of the world after the frame's steps, which
+    /// [`World::drain_snapshots`](crate::World::drain_snapshots) has once the frame is completed. If those steps are
+    /// owed, it comes with the frame that takes them.
+    pub fn snapshot(self, wanted: bool) -> Self {
+        Self { snapshot: wanted, ..self }
     }
 
     /// Reads back every joint's force and torque, for [`World::joint`](crate::World::joint).
@@ -154,4 +214,7 @@ pub struct Readback {
     /// The world's statistics, if they were [asked for](FrameRequest::read_stats). The count of all bodies is that
     /// at the time of recording.
     pub stats: Option<Stats>,
+    /// How many of the [contacts that were asked for](FrameRequest::read_contacts) had no room. A frame has room
+    /// for 65,536, or for twice as many as the last completed one found.
+    pub contacts_left_out: u32,
 }

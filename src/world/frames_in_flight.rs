@@ -6,11 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use ash::vk;
 
 use super::frame::{FrameRequest, Readback, RenderConfig};
+use super::frame_reads::{FrameReads, PendingReads};
 use crate::engine::{Budget, Demand, Engine, FrameNumber, PendingFrame, ReadRequest, RunLimits};
 use crate::geometry::Geometries;
 use crate::gpu::draw::DrawTargets;
-use crate::gpu::rigid::RayBatch;
-use crate::physics::{self, Statistics, Table};
+use crate::gpu::rigid::{QueryBatch, QueryTargets, RayBatch};
+use crate::physics::{self, Quadword, ShapeQuery, Statistics, Table};
+use crate::query::Queries;
 use crate::rigid::Registry;
 use crate::state::TooManyPairs;
 use crate::vulkan::{Recorded, Recorder, SetLayout};
@@ -33,12 +35,21 @@ pub struct InFlight {
     pub readback: Readback,
     /// The steps asked for up to this frame's last, refused ones included.
     pub steps_asked: u64,
+    pub reads: PendingReads,
+    /// Those of its rays and queries that are to be read back.
+    pub rays: Vec<physics::Ray>,
+    pub queries: Queries,
+    /// Whether the world has been restored since it was recorded.
+    pub is_undone: bool,
 }
 
 /// What a frame is recorded from, beside the engine.
 pub struct FrameInputs<'a> {
     pub request: &'a FrameRequest,
     pub rays: &'a [physics::Ray],
+    pub queries: &'a Queries,
+    /// The queries as a device takes them, their hulls, and where those go in the geometry table.
+    pub query_records: (&'a [ShapeQuery], &'a [Quadword], u32),
     pub demand: Demand,
     pub registry: &'a Registry,
     pub geometries: &'a Geometries,
@@ -56,6 +67,7 @@ pub struct Rendering {
     /// journal from which draws show the new one.
     reused_slots: Vec<(u32, u64)>,
     pub last_statistics: Option<Statistics>,
+    pub reads: FrameReads,
 }
 
 impl Rendering {
@@ -70,6 +82,7 @@ impl Rendering {
             completed: FrameNumber(0),
             reused_slots: Vec::new(),
             last_statistics: None,
+            reads: FrameReads::default(),
         }
     }
 
@@ -96,6 +109,21 @@ impl Rendering {
         self.reused_slots.clear();
     }
 
+    /// The world is about to be restored, having refused this many steps. The frames in flight then bring nothing back.
+    pub fn undo_frames(&mut self, steps_refused: u64) {
+        for frame in self.in_flight.iter_mut().filter(|frame| !frame.is_undone) {
+            frame.is_undone = true;
+            frame.readback.step =
+                frame.steps_asked.saturating_sub(steps_refused + u64::from(frame.readback.steps_owed));
+            frame.claim.targets_before.forget_contents();
+            frame.claim.reused_slots.clear();
+        }
+        self.targets.forget_contents();
+        self.last_statistics = None;
+        self.reused_slots.clear();
+        self.reads = FrameReads::default();
+    }
+
     /// Makes the next frame fit the draw buffers to a world that has shrunk.
     pub fn release_memory(&mut self) {
         self.targets.release_memory();
@@ -114,7 +142,7 @@ impl Rendering {
     pub fn abandon_device_at(&mut self, completed: FrameNumber, engine: &mut Engine) -> u64 {
         let mut later = std::mem::take(&mut self.in_flight);
         later.retain(|frame| frame.claim.number > completed);
-        later.iter_mut().for_each(|frame| frame.claim.pending = None);
+        later.iter_mut().for_each(|frame| (frame.claim.pending, frame.is_undone) = (None, true));
         let steps_lost = self.abandon_device(engine);
         self.in_flight = later;
         self.completed = completed;
@@ -147,12 +175,21 @@ impl Rendering {
         recorder: &mut Recorder,
         claim: &mut Claim,
         engine: &mut Engine,
-        &FrameInputs { request, rays, ref demand, registry, geometries, draw_layout }: &FrameInputs,
-    ) -> Result<(DrawBuffers, vk::DescriptorSet)> {
+        inputs: &FrameInputs,
+    ) -> Result<(DrawBuffers, vk::DescriptorSet, PendingReads)> {
+        let &FrameInputs { request, rays, queries, query_records, ref demand, registry, geometries, draw_layout } =
+            inputs;
         let targets = &mut self.targets;
         let config = &self.config.draw;
-        let outputs: Vec<_> = engine.kinds().iter().flat_map(|kind| kind.draw_outputs(config)).collect();
-        targets.cover(recorder, &demand.counts, config, rays.len() as u32, &outputs)?;
+        let mut outputs: Vec<_> = engine.kinds().iter().flat_map(|kind| kind.draw_outputs(config)).collect();
+        outputs.push((Table::RayHits, rays.len() as u32));
+        if !queries.all.is_empty() {
+            outputs.extend([
+                (Table::QueryResults, queries.all.len() as u32),
+                (Table::QueryOverlaps, queries.overlap_room),
+            ]);
+        }
+        targets.cover(recorder, &demand.counts, config, &outputs)?;
         targets.clear_forces(recorder, claim.reused_slots.iter().map(|(slot, _)| *slot));
 
         // New steps have no forces yet, nor have those of discarded frames.
@@ -163,13 +200,23 @@ impl Rendering {
         // overflow another table. So it leaves catching up to the next.
         let max_steps = request.steps + if engine.is_halted() { 0 } else { self.config.catch_up_steps };
         let slots: Vec<u32> = request.bodies.iter().map(|id| id.slot).collect();
+        let (records, hulls, first_quadword) = query_records;
+        let answers =
+            QueryTargets { results: targets.get(Table::QueryResults), overlaps: targets.get(Table::QueryOverlaps) };
         let read = ReadRequest {
             extent: None,
             is_idle: self.in_flight.is_empty(),
             bodies: &slots,
+            changes: request.awake,
             statistics: request.stats,
             joints: request.joints,
             rays: RayBatch { rays, target: Some(targets.get(Table::RayHits)) },
+            queries: (!records.is_empty()).then_some(QueryBatch {
+                queries: records,
+                hulls,
+                first_quadword,
+                targets: answers,
+            }),
         };
         claim.pending = engine.record(recorder, demand, Budget::Frame { steps: max_steps }, read)?;
         claim.refused = engine.run_on_host(demand.size, RunLimits { max_steps, completed: Some(self.completed) });
@@ -178,13 +225,19 @@ impl Rendering {
         if claim.pending.is_none() && !rays.is_empty() {
             recorder.upload(&engine.query_context(registry, geometries).cast_all(rays), targets.get(Table::RayHits))?;
         }
+        if claim.pending.is_none() && !records.is_empty() {
+            let (results, overlaps) = engine.query_context(registry, geometries).answer_all(queries);
+            recorder.upload(&results, answers.results)?;
+            recorder.upload(&overlaps, answers.overlaps)?;
+        }
+        let reads = PendingReads::record(recorder, engine, targets, inputs, &self.reads)?;
         targets.publish(recorder, engine.source(), config)?;
         engine.kinds().iter().try_for_each(|kind| kind.publish(recorder, engine.source(), targets, config))?;
         self.reused_slots.extend(claim.reused_slots.iter().filter(|(_, shown_from)| engine.cursor() < *shown_from));
         // An edit that is not known to have run may yet run after this frame's publishing.
-        if engine.journal().batches().any(|batch| batch.writes.touch(Table::Colliders)) {
+        if engine.journal().batches().any(|batch| batch.changes_draws()) {
             targets.forget_instances();
         }
-        targets.share(recorder, draw_layout)
+        targets.share(recorder, draw_layout).map(|(buffers, set)| (buffers, set, reads))
     }
 }

@@ -1,11 +1,17 @@
 //! The public API: the world, and the handles to what is in it. The calls here check and delegate.
 
+mod at_step;
 mod bodies;
+mod body_mut;
+mod body_settings;
 mod bulk;
+mod collider_mut;
+mod collider_settings;
 mod colliders;
 mod devices;
 mod first_gpu;
 mod frame;
+mod frame_reads;
 mod frames_in_flight;
 mod joints;
 mod particles;
@@ -17,13 +23,17 @@ mod snapshots;
 mod timestep;
 mod weighing;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
-pub use bodies::{BodyMut, BodyRef};
+pub use at_step::AtStep;
+use at_step::{Mode, When};
+pub use bodies::BodyRef;
+pub use body_mut::BodyMut;
 pub use bulk::BulkEdit;
-pub use colliders::{ColliderMut, ColliderRef};
+pub use collider_mut::ColliderMut;
+pub use colliders::ColliderRef;
 pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
 use frames_in_flight::Rendering;
 use glam::Vec3;
@@ -32,13 +42,14 @@ pub use reports::Contact;
 pub use timestep::{FixedTimestep, Ticks};
 
 use crate::common::limits;
-use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, ReadRequest, WorldSize};
+use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, ReadRequest, SnapshotNumber, WorldSize};
 use crate::geometry::{Geometries, MassTree};
 use crate::physics::table;
-use crate::rigid::{Body, CheckedBody, Count, Joints, Registry, WorldConfig};
+use crate::rigid::{Body, CheckedBody, Count, Joints, Registry, Timetable, WorldConfig};
+use crate::snapshot::Saved;
 use crate::state::BodyChange;
 use crate::vulkan::ResourcePool;
-use crate::{BodyId, BodyKind, Error, GpuPhysics, Result};
+use crate::{BodyId, BodyKind, ColliderId, Error, GpuPhysics, Result};
 
 /// The most steps that enter the journal at once.
 const STEPS_AT_ONCE: u32 = 1024;
@@ -52,6 +63,9 @@ pub struct World {
     registry: Registry,
     geometries: Arc<Geometries>,
     joints: Joints,
+    timetable: Arc<Timetable>,
+    /// By their numbers, the snapshots that frames have asked for, still without their state.
+    awaited_snapshots: BTreeMap<SnapshotNumber, Saved>,
     /// By slot, for the bodies of many colliders that have been weighed.
     mass_trees: HashMap<u32, MassTree>,
     pub(crate) engine: Engine,
@@ -81,6 +95,8 @@ impl World {
             registry: Registry::default(),
             geometries: Arc::default(),
             joints: Joints::default(),
+            timetable: Arc::default(),
+            awaited_snapshots: BTreeMap::new(),
             mass_trees: HashMap::new(),
             engine,
             rendering: Rendering::new(),
@@ -103,12 +119,11 @@ impl World {
     pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
         let Some(dt) = limits::dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
         self.rendering.allow_in_flight("step", 0)?;
-        let request = self.config.step_request(dt, self.registry.colliders.live());
         let first_step = self.engine.journal().steps_asked();
         for taken in (0..count).step_by(STEPS_AT_ONCE as usize) {
-            let demand = self.choose_residency();
-            self.engine.send_kind_edits();
-            self.engine.push_steps(request, None, STEPS_AT_ONCE.min(count - taken));
+            self.choose_residency();
+            self.ask_for_steps(dt, None, STEPS_AT_ONCE.min(count - taken));
+            let demand = self.demand();
             let untried = u64::from(count.saturating_sub(taken.saturating_add(STEPS_AT_ONCE)));
             self.engine.drain(self.resources.as_mut(), &demand, ReadRequest::of(Extent::Motions)).map_err(|error| {
                 match error {
@@ -162,6 +177,7 @@ impl World {
         let is_fixed = body.kind == BodyKind::Fixed;
         body.changes().for_each(|change| self.engine.edit_body(id.slot, change, is_fixed));
         self.engine.write(table::IDENTITIES, id.slot, body.identity(id.generation), is_fixed);
+        self.write_constant_load(id.slot, body.constant_load);
         self.registry.count(id.slot, body.kind, self.engine.scene(), Count::In);
         self.rendering.note_added(id, self.engine.journal().end());
         body.colliders.into_iter().for_each(|collider| _ = self.attach(id.slot, collider));
@@ -176,6 +192,8 @@ impl World {
         self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
         self.registry.count(id.slot, kind, self.engine.scene(), Count::Out);
         self.engine.edit_body(id.slot, BodyChange::Remove, kind == BodyKind::Fixed);
+        self.write_constant_load(id.slot, None);
+        self.registry.spreads.set_sparse(id.slot as usize, Default::default());
         let slots_before = self.registry.bodies.total();
         self.registry.bodies.release(id.slot);
         let slots = self.registry.bodies.total();
@@ -193,7 +211,33 @@ impl World {
 
     /// A handle for changing a body, or [`Error::StaleBody`].
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
-        self.registry.check(id).map(|()| BodyMut { world: self, id })
+        self.registry.check(id).map(|()| BodyMut { world: self, id, when: When::Now })
+    }
+
+    /// A handle for reading a collider, or [`Error::StaleCollider`].
+    pub fn collider(&self, id: ColliderId) -> Result<ColliderRef<'_>> {
+        let live = self.registry.colliders.occupant(id.slot) == Some(id.generation);
+        if live { Ok(ColliderRef { world: self, id }) } else { Err(Error::StaleCollider(id)) }
+    }
+
+    /// A handle for changing a collider, or [`Error::StaleCollider`].
+    pub fn collider_mut(&mut self, id: ColliderId) -> Result<ColliderMut<'_>> {
+        self.collider(id)?;
+        Ok(ColliderMut { world: self, id, when: When::Now })
+    }
+
+    /// Takes a collider off its body, whose mass follows unless that was set outright.
+    pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
+        self.collider(id)?;
+        self.take_collider_off(id.slot, Mode::Apply)
+    }
+
+    /// An explosion: each dynamic body whose centre of mass is within `radius` metres of `center` is pushed straight
+    /// away from there. The impulse, in newton seconds, is `impulse` at the centre and falls evenly to nothing at the
+    /// radius; a negative one pulls. It acts on the bodies as the simulation has them by then, so between recorded
+    /// frames it shows only once they are read back.
+    pub fn apply_radial_impulse(&mut self, center: Vec3, radius: f32, impulse: f32) -> Result<()> {
+        self.blast(center, radius, impulse, Mode::Apply)
     }
 
     /// Every body, in the order of their slots.
@@ -223,6 +267,17 @@ impl World {
     /// Sets the limit on pairs for the steps asked for from now on.
     pub fn set_max_pairs(&mut self, pairs: u32) -> Result<()> {
         self.config = self.config.clone().max_pairs(pairs).checked()?;
+        Ok(())
+    }
+
+    /// The world's [threshold for bounces](WorldConfig::bounce_threshold), in m/s, if one is set.
+    pub fn bounce_threshold(&self) -> Option<f32> {
+        self.config.bounce_threshold
+    }
+
+    /// Sets that threshold for the steps asked for from now on, or with `None` goes back to the default rule.
+    pub fn set_bounce_threshold(&mut self, speed: impl Into<Option<f32>>) -> Result<()> {
+        self.config = WorldConfig { bounce_threshold: speed.into(), ..self.config.clone() }.checked()?;
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use crate::common::limits;
 use crate::engine::ReadRequest;
 use crate::gpu::rigid::RayBatch;
 use crate::physics::{self, PhysicsRayHit};
-use crate::query::{Hit, Overlap, QueryContext, QueryFilter, Ray};
+use crate::query::{Hit, Overlap, Query, QueryContext, QueryFilter, Ray};
 use crate::rigid::Collider;
 
 /// Fewer rays than this take less time on the CPU than a submission does.
@@ -16,7 +16,7 @@ const RAYS_FOR_GPU: usize = 1024;
 
 impl World {
     #[inline]
-    fn query_context(&self) -> QueryContext<'_> {
+    pub(super) fn query_context(&self) -> QueryContext<'_> {
         self.engine.query_context(&self.registry, &self.geometries)
     }
 
@@ -56,19 +56,25 @@ impl World {
             if found.is_empty() {
                 found = self.query_context().cast_all(rays);
             }
-            let finished = |(hit, ray): (&PhysicsRayHit, _)| {
-                if hit.outcome == physics::PHYSICS_RAY_UNFINISHED { self.query_context().cast(ray) } else { *hit }
-            };
-            hits.extend(found.iter().zip(rays).map(finished).map(|hit| Hit::of(&hit)));
+            hits.extend(self.finished_hits(&found, rays));
         }
         Ok(hits)
+    }
+
+    /// The rays' hits, with those that a device left unfinished cast again here.
+    pub(super) fn finished_hits(&self, found: &[PhysicsRayHit], rays: &[physics::Ray]) -> Vec<Option<Hit>> {
+        let finished = |(hit, ray): (&PhysicsRayHit, _)| {
+            if hit.outcome == physics::PHYSICS_RAY_UNFINISHED { self.query_context().cast(ray) } else { *hit }
+        };
+        found.iter().zip(rays).map(finished).map(|hit| Hit::of(&hit)).collect()
     }
 
     /// The first collider that a convex shape touches as it moves along a ray without turning. The shape
     /// starts as if on a body at the ray's origin with this rotation; its own groups do not count. To cast
     /// from the ground, see [`Ray::ignore_touching`].
     pub fn cast_shape(&self, shape: &Collider, rotation: Quat, path: Ray) -> Result<Option<Hit>> {
-        self.query_context().cast_shape(shape, rotation, &path.checked(&self.registry)?, path.ignores_touching)
+        let query = Query::cast_shape(shape, rotation, path).checked(&self.registry)?;
+        Ok(Hit::of(&self.query_context().hit(&query)))
     }
 
     /// Every collider that a convex shape with this pose touches, in the order of their ids.
@@ -79,14 +85,14 @@ impl World {
         rotation: Quat,
         filter: QueryFilter,
     ) -> Result<Vec<Overlap>> {
-        let query = Ray::new(position, Vec3::X).max_distance(0.0).filter(filter).checked(&self.registry)?;
-        self.query_context().overlaps(shape, rotation, &query)
+        let query = Query::overlaps(shape, position, rotation, filter).checked(&self.registry)?;
+        Ok(self.query_context().overlaps(&query))
     }
 
     /// The collider nearest to a point, within a distance that may be infinite, and its nearest point. A
     /// point inside a convex collider is its own nearest.
     pub fn nearest(&self, point: Vec3, max_distance: f32, filter: QueryFilter) -> Result<Option<Hit>> {
-        let query = Ray::new(point, Vec3::X).max_distance(max_distance).filter(filter).checked(&self.registry)?;
-        Ok(self.query_context().nearest(point, &query))
+        let query = Query::nearest(point, max_distance, filter).checked(&self.registry)?;
+        Ok(Hit::of(&self.query_context().hit(&query)))
     }
 }

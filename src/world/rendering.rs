@@ -11,6 +11,8 @@ use super::{STEPS_AT_ONCE, World};
 use crate::common::limits;
 use crate::engine::FrameNumber;
 use crate::gpu::draw::Source;
+use crate::physics::Per;
+use crate::query::Queries;
 use crate::state::{self, TooManyPairs};
 use crate::vulkan::CommandTarget;
 use crate::{Error, Result, Stats};
@@ -73,36 +75,44 @@ impl World {
     ) -> Result<Frame> {
         let dt = limits::dt(request.dt)?;
         limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_AT_ONCE)?;
-        request.bodies.iter().try_for_each(|id| self.registry.check(*id))?;
+        request.bodies.iter().chain(&request.contacts).try_for_each(|id| self.registry.check(*id))?;
         limits::count("the number of rays in a frame", request.rays.len() as u64, 0..=limits::RAYS)?;
         let rays = self.checked_rays(&request.rays)?;
+        let queries = Queries::checked(&request.queries, &self.registry)?;
         self.require_device()?;
         self.rendering.allow_in_flight("record_frame", self.rendering.config.frames_in_flight as usize - 1)?;
         self.shrink_before_frame();
-        let demand = self.choose_residency();
-        let colliders = self.registry.colliders.live();
-        let Self {
-            engine, rendering, resources: Some(resources), gpu: Some(gpu), config, registry, geometries, ..
-        } = self
-        else {
-            return Err(Error::NoGpu("frames need a world made by World::with_gpu".into()));
-        };
-
-        engine.send_kind_edits();
+        self.choose_residency();
+        let no_gpu = || Error::NoGpu("frames need a world made by World::with_gpu".into());
+        self.gpu.as_ref().ok_or_else(no_gpu)?;
+        self.engine.send_kind_edits();
         if let Some(dt) = dt {
-            let forces = rendering.config.draw.forces.then_some(FrameNumber(rendering.recorded.0 + 1));
-            engine.push_steps(config.step_request(dt, colliders), forces, request.steps);
+            let forces = self.rendering.config.draw.forces.then_some(FrameNumber(self.rendering.recorded.0 + 1));
+            self.ask_for_steps(dt, forces, request.steps);
         }
+        if request.snapshot {
+            self.ask_for_snapshot();
+        }
+        let mut demand = self.demand();
+        let first_quadword = demand.counts.lengths[Per::Quadword];
+        let (records, hulls) = queries.records(first_quadword);
+        demand.counts.lengths[Per::Quadword] += hulls.len() as u32;
+        let Self { engine, rendering, resources: Some(resources), gpu: Some(gpu), registry, geometries, .. } = self
+        else {
+            return Err(no_gpu());
+        };
         let inputs = FrameInputs {
             request: &request,
             rays: &rays,
+            queries: &queries,
+            query_records: (&records, &hulls, first_quadword),
             demand,
             registry,
             geometries,
             draw_layout: gpu.draw_layout(),
         };
         let mut has_retried = false;
-        let (claim, mut recorded, (buffers, descriptor_set)) = loop {
+        let (claim, mut recorded, (buffers, descriptor_set, reads)) = loop {
             let mut recorder = resources.recorder();
             let mut claim = rendering.claim();
             match rendering
@@ -128,7 +138,17 @@ impl World {
         let frame = Frame { world: rendering.world, number: claim.number, buffers, descriptor_set, steps_owed };
         let steps_asked = engine.journal().steps_asked() + engine.journal().steps_refused();
         let readback = self.readback_so_far(request.stats);
-        self.rendering.in_flight.push_back(InFlight { claim, recorded, readback, steps_asked });
+        let (rays, queries) = if request.hits { (rays, queries) } else { Default::default() };
+        self.rendering.in_flight.push_back(InFlight {
+            claim,
+            recorded,
+            readback,
+            steps_asked,
+            reads,
+            rays,
+            queries,
+            is_undone: false,
+        });
         Ok(frame)
     }
 
@@ -150,11 +170,12 @@ impl World {
             step: self.engine.journal().clock().steps,
             steps_owed: self.engine.steps_owed() as u32,
             stats: with_stats.then(|| self.stats_from(statistics())),
+            contacts_left_out: 0,
         }
     }
 
     /// Completes a frame that has run, and with it any earlier frames. It waits for nothing. Bodies that the frame
-    /// read back are now in [`body`](Self::body).
+    /// read back are now in [`body`](Self::body). A frame from before a [`restore`](Self::restore) brings nothing back.
     ///
     /// [`Error::TooManyPairs`] means that one of the frame's steps failed; the frame is completed all the same.
     /// [`Error::DeviceLost`] means that it did not run to its end, whatever its fence said. It is completed, and later
@@ -183,16 +204,18 @@ impl World {
         refused.map_or(Ok(readback), |error| Err(error.into()))
     }
 
-    fn complete_one(
-        &mut self,
-        InFlight { claim, recorded, readback, steps_asked }: InFlight,
-    ) -> (Readback, Option<TooManyPairs>) {
+    fn complete_one(&mut self, frame: InFlight) -> (Readback, Option<TooManyPairs>) {
+        let InFlight { claim, recorded, mut readback, steps_asked, reads, rays, queries, is_undone } = frame;
         self.rendering.completed = claim.number;
         if let Some(resources) = &mut self.resources {
             resources.complete(recorded, self.engine.usage_mut());
         }
-        let Some(pending) = claim.pending else { return (readback, claim.refused) };
-        let result = self.engine.complete(pending);
+        if is_undone {
+            return (readback, None);
+        }
+        let result = claim.pending.map(|pending| self.engine.complete(pending));
+        readback.contacts_left_out = self.take_reads(reads, &rays, &queries);
+        let Some(result) = result else { return (readback, claim.refused) };
         self.rendering.last_statistics = result.statistics.or(self.rendering.last_statistics);
         let step = result.progress.steps;
         let contacts = result.progress.touching;
@@ -201,7 +224,7 @@ impl World {
             .zip(result.statistics)
             .map(|(counts, statistics)| Stats { contacts, ..counts.with_motion(statistics) });
         let steps_owed = steps_asked.saturating_sub(step + self.engine.journal().steps_refused()) as u32;
-        (Readback { step, steps_owed, stats }, result.refused)
+        (Readback { step, steps_owed, stats, ..readback }, result.refused)
     }
 
     /// Discards a frame that will never be submitted, and with it any later frames. Their steps and edits are not

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::World;
 use crate::common::mix;
-use crate::engine::{Extent, Fetched};
-use crate::physics::{self, BodyType, ShapeType, Statistics, Status, WorldCollider};
-use crate::simd::Scalar;
+use crate::engine::{Extent, Fetched, ids};
+use crate::physics::{ContactReport, NONE, Statistics};
+
 use crate::state;
 use crate::state::compare::Comparable;
 use crate::{BodyId, ColliderId, Difference, Event, Profile, Result, Stats};
@@ -36,6 +36,35 @@ pub struct Contact {
     pub impulse: f32,
 }
 
+impl Contact {
+    fn of(report: &ContactReport) -> Self {
+        let is_in_order = report.a.body < report.b.body;
+        let keys = if is_in_order { [report.a, report.b] } else { [report.b, report.a] };
+        let [(a, collider_a), (b, collider_b)] = keys.map(ids);
+        Self {
+            a,
+            b,
+            collider_a,
+            collider_b,
+            triangle: Some(report.triangle).filter(|triangle| *triangle != NONE),
+            normal: Vec3::from(report.normal) * if is_in_order { 1.0 } else { -1.0 },
+            point: report.point.into(),
+            depth: report.depth,
+            impulse: report.impulse,
+        }
+    }
+
+    /// In the order of their ids. The two sides of a triangle go by their normals.
+    pub(super) fn list_of(reports: &[ContactReport]) -> Vec<Self> {
+        let mut contacts: Vec<Self> = reports.iter().map(Self::of).collect();
+        contacts.sort_unstable_by_key(|each| {
+            let normal = each.normal.to_array().map(|part| (part + 0.0).to_bits());
+            (each.a, each.b, each.collider_a, each.collider_b, each.triangle, normal)
+        });
+        contacts
+    }
+}
+
 impl World {
     /// The events since the last call, oldest first, in the same order on every backend. Those of a
     /// recorded frame come once it has been completed.
@@ -47,80 +76,7 @@ impl World {
     /// bodies that have since been removed, teleported, jointed or changed in kind or colliders are left out.
     pub fn contacts(&mut self) -> Result<Vec<Contact>> {
         let cache = self.fetch("contacts", Extent::Contacts)?.contacts;
-        let points = cache.point_contacts.iter().zip(&cache.point_manifolds).filter_map(|(contact, manifold)| {
-            let [a, _] = self.still_touching(contact, manifold.separation)?;
-            let offset = physics::sphere_contact_offset::<Scalar>(&a, manifold);
-            Some(self.report(
-                contact,
-                manifold.normal,
-                Vec3::from(a.position) + Vec3::from(offset),
-                manifold.separation,
-            ))
-        });
-        let manifolds = cache.manifolds().filter_map(|physics::ManifoldContact { ref contact, ref manifold }| {
-            let [a, b] = self.still_touching(contact, manifold.origin.separation)?;
-            let separations = physics::manifold_separations::<Scalar>(
-                &manifold.origin,
-                &manifold.points,
-                &physics::relative_pose(&a, &b),
-            );
-            let offset =
-                physics::rotate::<Scalar>(b.rotation, physics::manifold_center::<Scalar>(manifold, separations));
-            let normal = physics::rotate::<Scalar>(b.rotation, manifold.origin.normal);
-            let mesh = self.geometries.of(&self.engine.scene().colliders[contact.collider_b as usize]);
-            let triangle =
-                mesh.and_then(|mesh| mesh.triangle_number(physics::manifold_triangle::<Scalar>(&manifold.origin)));
-            Some(Contact {
-                triangle,
-                ..self.report(contact, normal, Vec3::from(a.position) + Vec3::from(offset), manifold.origin.separation)
-            })
-        });
-        let mut contacts: Vec<Contact> = points.chain(manifolds).collect();
-        contacts.sort_unstable_by_key(|contact| {
-            (contact.a, contact.b, contact.collider_a, contact.collider_b, contact.triangle)
-        });
-        Ok(contacts)
-    }
-
-    fn still_touching(&self, contact: &physics::Contact, separation: f32) -> Option<[WorldCollider; 2]> {
-        let scene = self.engine.scene();
-        let place = |collider: u32, body: u32| {
-            let pose = &scene.poses[body as usize];
-            let undisturbed = !pose.status().intersects(Status::FRESH | Status::TELEPORTED);
-            let is_there = scene.colliders[collider as usize].shape_type() != ShapeType::None
-                && scene.colliders[collider as usize].body == body;
-            (undisturbed && is_there && pose.body_type() != BodyType::None).then(|| {
-                physics::world_collider_of(
-                    &scene.colliders[collider as usize],
-                    pose,
-                    &scene.body_properties[body as usize],
-                )
-            })
-        };
-        if !physics::is_touching::<Scalar>(contact, separation) {
-            return None;
-        }
-        Some([place(contact.collider_a, contact.body_a)?, place(contact.collider_b, contact.body_b)?])
-    }
-
-    fn report(&self, contact: &physics::Contact, normal: [f32; 3], point: Vec3, separation: f32) -> Contact {
-        let mut sides = [(contact.body_a, contact.collider_a), (contact.body_b, contact.collider_b)];
-        let direction = if sides.is_sorted() { 1.0 } else { -1.0 };
-        sides.sort_unstable();
-        let [(a, collider_a), (b, collider_b)] = sides
-            .map(|(slot, collider)| (self.engine.scene().body_id(slot), self.engine.scene().collider_id(collider)));
-        let depth = if separation < 0.0 { -separation } else { 0.0 };
-        Contact {
-            a,
-            b,
-            collider_a,
-            collider_b,
-            triangle: None,
-            normal: Vec3::from(normal) * direction,
-            point,
-            depth,
-            impulse: contact.impulse,
-        }
+        Ok(Contact::list_of(&cache.reports(self.engine.scene(), self.engine.journal().geometry())))
     }
 
     /// The world's statistics, the same on every backend. Between recorded frames, the awake bodies, energy and
@@ -189,6 +145,11 @@ impl World {
             ("gravity.x", gravity[0]),
             ("gravity.y", gravity[1]),
             ("gravity.z", gravity[2]),
+            ("bounce threshold", self.config.bounce_threshold.map_or(u64::MAX, |speed| speed.to_bits().into())),
+            (
+                "edits for later steps",
+                self.timetable.to_words().into_iter().fold(0, |hash, word| mix(hash, word.into())),
+            ),
             ("body ids", self.registry.bodies.hash()),
             ("joint ids", self.joints.slots.hash()),
             ("geometry", self.geometries.hash()),

@@ -3,16 +3,31 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::engine::{Extent, Restart};
+use crate::engine::{Captured, CapturedState, Extent, Restart, SnapshotNumber};
 use crate::geometry::Geometries;
-use crate::physics::{KindTables, Quadword};
+use crate::kind::BatchNumber;
+use crate::physics::{HostTables, KindTables, Per, Quadword};
 use crate::snapshot::{Saved, Snapshot};
 use crate::state::sections::Sections;
 use crate::{Error, Result};
 
+/// Finishes a snapshot that has its descriptions.
+fn with_state(mut saved: Saved, state: CapturedState, kind_tables: &KindTables) -> Snapshot {
+    saved.kinds.iter().for_each(|kind| kind.save(kind_tables, &mut saved.kind_sections));
+    match state {
+        CapturedState::Frozen(frozen) => saved.frozen = Some(frozen),
+        CapturedState::Whole(scene, contacts) => {
+            (saved.scene, saved.contacts) = (scene, contacts.sorted());
+            saved.trim();
+        }
+    }
+    Snapshot(Arc::new(saved))
+}
+
 impl World {
     /// Saves all that affects later steps: bodies, joints, contacts, particles, waiting edits and the
-    /// settings. On a GPU this waits for a download. No frame may be in flight.
+    /// settings. On a GPU this waits for a download. With frames in flight, use
+    /// [`FrameRequest::snapshot`](crate::FrameRequest::snapshot).
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         // A state on the host is frozen where it lies, so it need only be brought up to date.
         let extent = if self.engine.is_on_device() { Extent::Everything } else { Extent::Motions };
@@ -20,45 +35,77 @@ impl World {
         let frozen = self.engine.freeze();
         let contacts = std::mem::take(&mut fetched.contacts);
         let (scene, kind_tables) = self.engine.tables_of(&fetched);
-        let mut kind_sections = Sections::default();
-        self.engine.kinds().iter().for_each(|kind| kind.save(kind_tables, &mut kind_sections));
-        let (scene, contacts) = if frozen.is_some() { Default::default() } else { (scene.clone(), contacts.sorted()) };
-        let mut saved = Saved {
-            config: self.config.clone(),
-            clock: self.engine.journal().clock(),
-            scene,
-            contacts,
-            frozen,
-            registry: self.registry.clone(),
-            geometries: self.geometries.clone(),
-            joints: self.joints.clone(),
-            touching: self.engine.touching_pairs(),
-            kinds: self.engine.kinds().clone(),
-            kind_sections,
-        };
-        saved.registry.forget_peaks();
-        if saved.frozen.is_none() {
-            saved.trim();
-        }
-        Ok(Snapshot(Arc::new(saved)))
+        let whole = || CapturedState::Whole(scene.clone(), contacts);
+        Ok(with_state(self.descriptions(), frozen.map_or_else(whole, CapturedState::Frozen), kind_tables))
     }
 
-    /// Makes this world what the snapshot's was, with its ids and its [settings](crate::WorldConfig). It keeps its own
-    /// GPU, SIMD width and reservations. Steps still owed and events not yet drained are dropped. No frame
-    /// may be in flight.
+    /// The snapshots that [frames have asked for](crate::FrameRequest::snapshot) and that are ready, oldest first. They
+    /// gather until they are drained, or the world is restored.
+    pub fn drain_snapshots(&mut self) -> Vec<Snapshot> {
+        let finish = |(number, Captured { clock, state, mut kind_tables, touching }): (SnapshotNumber, _)| {
+            // Any earlier one was lost with a device.
+            self.awaited_snapshots = self.awaited_snapshots.split_off(&number);
+            let mut saved = Saved { clock, touching, ..self.awaited_snapshots.remove(&number)? };
+            let mut lengths = kind_tables.lengths();
+            for kind in saved.kinds.iter_mut() {
+                kind.forget_batches(BatchNumber(u64::MAX));
+                kind.count_records(&mut lengths);
+            }
+            // The world may have shrunk meanwhile.
+            let had = kind_tables.lengths();
+            Per::ALL
+                .into_iter()
+                .filter(|per| lengths[*per] > had[*per])
+                .for_each(|per| kind_tables.resize(per, lengths[per] as usize));
+            Some(with_state(saved, state, &kind_tables))
+        };
+        self.engine.take_captured().into_iter().filter_map(finish).collect()
+    }
+
+    pub(super) fn ask_for_snapshot(&mut self) {
+        let number = self.engine.ask_for_capture();
+        self.awaited_snapshots.insert(number, self.descriptions());
+    }
+
+    /// All of a snapshot but the state that the backends step.
+    fn descriptions(&self) -> Saved {
+        let mut registry = self.registry.clone();
+        registry.forget_peaks();
+        Saved {
+            config: self.config.clone(),
+            clock: self.engine.journal().clock(),
+            scene: Default::default(),
+            contacts: Default::default(),
+            frozen: None,
+            registry,
+            geometries: self.geometries.clone(),
+            joints: self.joints.clone(),
+            timetable: self.timetable.clone(),
+            touching: self.engine.touching_pairs(),
+            kinds: self.engine.kinds().clone(),
+            kind_sections: Sections::default(),
+        }
+    }
+
+    /// Makes this world what the snapshot's was, with its ids, its [settings](crate::WorldConfig) and its edits for
+    /// later steps. It keeps its own GPU and buffers, SIMD width and reservations. Steps still owed, and events and
+    /// snapshots not yet drained, are dropped.
+    ///
+    /// It waits for nothing. Frames in flight still draw the world as it was, and must be given back as usual.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.rendering.allow_in_flight("restore", 0)?;
         let saved = &*snapshot.0;
         let mut kinds = saved.kinds.clone();
         let mut kind_tables = KindTables::default();
         kinds.iter_mut().try_for_each(|kind| kind.revive(&saved.kind_sections, &mut kind_tables))?;
-        let geometry = self.geometry_for(&saved.geometries)?;
+        let (geometry, keeps_geometry) = self.geometry_for(&saved.geometries)?;
 
         // Nothing fails from here on.
+        self.rendering.undo_frames(self.engine.journal().steps_refused());
         // Queries look a geometry up again only if its collider's record differs, and with a replaced one it need not.
         let is_replaced =
             !Arc::ptr_eq(&saved.geometries, &self.geometries) && saved.geometries.clashes_with(&self.geometries);
-        let restart = Restart { kind_tables, kinds, clock: saved.clock, geometry, touching: &saved.touching };
+        let restart =
+            Restart { kind_tables, kinds, clock: saved.clock, geometry, keeps_geometry, touching: &saved.touching };
         let (registry, joints) = match saved.frozen.as_ref().filter(|to| !is_replaced && self.engine.can_rewind(to)) {
             Some(frozen) => {
                 self.engine.rewind(frozen, restart);
@@ -80,16 +127,18 @@ impl World {
         self.geometries = saved.geometries.clone();
         self.mass_trees.clear();
         self.joints = joints;
-        self.rendering.forget_targets();
+        self.timetable = saved.timetable.clone();
+        self.awaited_snapshots.clear();
         Ok(())
     }
 
     /// The geometry table for `geometries`. If the world's own is long enough, as in a rollback, it is reused.
-    fn geometry_for(&mut self, geometries: &Arc<Geometries>) -> Result<Vec<Quadword>> {
+    /// Also says whether it is unchanged.
+    fn geometry_for(&mut self, geometries: &Arc<Geometries>) -> Result<(Vec<Quadword>, bool)> {
         let length = geometries.quadwords() as usize;
         let none = Geometries::default();
         let (mut table, present) = match self.engine.take_geometry(length) {
-            Some(own) if Arc::ptr_eq(geometries, &self.geometries) => return Ok(own),
+            Some(own) if Arc::ptr_eq(geometries, &self.geometries) => return Ok((own, true)),
             Some(own) => (own, &*self.geometries),
             None => {
                 let mut table = Vec::new();
@@ -100,9 +149,11 @@ impl World {
                 (table, &none)
             }
         };
+        let mut is_unchanged = true;
         for (start, prepared) in geometries.missing_from(present) {
+            is_unchanged = false;
             table[start as usize..][..prepared.quadwords.len()].copy_from_slice(&prepared.quadwords);
         }
-        Ok(table)
+        Ok((table, is_unchanged))
     }
 }

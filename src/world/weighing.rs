@@ -4,7 +4,7 @@ use super::World;
 use crate::Result;
 use crate::geometry::{MassProperties, MassTree, Solid};
 use crate::physics::Properties;
-use crate::rigid::{self, solid_of};
+use crate::rigid::{self, GivenMass, solid_of};
 
 /// A body with more colliders than this is weighed through a `MassTree`.
 const FEW_COLLIDERS: usize = 32;
@@ -15,24 +15,20 @@ pub enum MassChange {
     Add(Option<Solid>),
     /// The collider in this slot has another solid, or none.
     Replace(u32, Option<Solid>),
-    /// The mass is set outright.
-    Set(f32),
+    /// What is set outright is replaced.
+    Set(GivenMass),
 }
 
 impl World {
-    pub(super) fn solid_at(&self, slot: u32, density: f32) -> Option<Solid> {
-        let scene = self.engine.scene();
-        let record = &scene.colliders[slot as usize];
-        solid_of(record, &scene.collider_filters[slot as usize], density, self.geometries.of(record))
-    }
-
     fn own_solid(&self, slot: u32) -> Option<Solid> {
-        self.solid_at(slot, self.registry.densities[slot as usize])
+        let (scene, slot) = (self.engine.scene(), slot as usize);
+        let record = &scene.colliders[slot];
+        solid_of(record, &scene.collider_filters[slot], self.registry.densities[slot], self.geometries.of(record))
     }
 
     /// A body's properties as they would be after a change.
     pub(super) fn weighed(&mut self, body: u32, change: MassChange) -> Result<Properties> {
-        let mass = if let MassChange::Set(mass) = change { Some(mass) } else { self.registry.masses[body as usize] };
+        let mass = if let MassChange::Set(mass) = change { mass } else { self.registry.given_mass(body) };
         let (properties, kind) = (self.engine.scene().body_properties[body as usize], self.kind_of(body));
         if self.registry.colliders_of(body).nth(FEW_COLLIDERS).is_none() {
             let solid = |slot: u32| match change {

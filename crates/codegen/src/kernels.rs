@@ -13,7 +13,7 @@ use crate::spirv::{self, Index, id};
 use crate::{Modules, Sources, sources};
 
 /// What is left of 128 bytes of push constants after the step's.
-const MAX_ARGUMENTS: usize = 12;
+const MAX_ARGUMENTS: usize = 8;
 /// The ids of a kernel's own specialization constants. The device sets the others; see `shaders/kernels/kernel.glsl`.
 const OWN_CONSTANTS: RangeInclusive<u32> = 1..=4;
 

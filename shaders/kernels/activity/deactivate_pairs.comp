@@ -22,8 +22,7 @@ void main() {
         sleeping_point_manifolds[places.y] = point_manifolds[at];
         touches = is_touching(point_contacts[at], point_manifolds[at].separation);
     }
-    bool reports =
-        is_sensing(pair) || (has_contact(pair) && is_reported(collider_filters[pair.a], collider_filters[pair.b]));
+    bool reports = is_sensing(pair) || has_reported_contact(pair);
     atomicAdd(control.sleeping_touches, uint(touches));
     atomicAdd(control.sleeping_reporters, uint(reports));
     pair.a |= reports ? SLEEPING_REPORTED : 0u;

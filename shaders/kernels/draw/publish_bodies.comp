@@ -9,6 +9,7 @@ void main() {
         return;
     }
     PhysicsBody drawn;
+    uint flags = 0u;
     if (slot < push.bodies && body_type_of(poses[slot]) != BODY_NONE) {
         Pose pose = poses[slot];
         Pose previous = previous_poses[slot];
@@ -17,6 +18,8 @@ void main() {
         } else if (has_bits(previous.status, STATUS_MID_STEP)) {
             previous = long_step_poses[slot];
         }
+        bool sleeps = has_bits(pose.status, STATUS_ASLEEP) && body_type_of(pose) != BODY_FIXED;
+        flags = has_bits(pose.status, STATUS_DISABLED) ? PHYSICS_DISABLED : sleeps ? PHYSICS_SLEEPING : 0u;
         Velocity velocity = velocities[slot];
         Identity identity = identities[slot];
         drawn = PhysicsBody(
@@ -24,4 +27,5 @@ void main() {
             velocity.linear, identity.user_data_low, velocity.angular, identity.user_data_high);
     }
     drawn_bodies[slot] = drawn;
+    drawn_body_flags[slot] = flags;
 }

@@ -20,14 +20,22 @@ vec3 drawn_dimensions(Collider collider) {
 void main() {
     uint slot = item_index();
     PhysicsInstance drawn;
+    uint flags = 0u;
     if (slot < push.colliders) {
+        flags = (has_bits(collider_filters[slot].flags, COLLIDER_SENSOR) ? PHYSICS_SENSOR : 0u)
+            | (is_water(slot) ? PHYSICS_WATER : 0u);
         Collider collider = colliders[slot];
         drawn = PhysicsInstance(
             collider.offset, collider.body, collider.rotation, drawn_dimensions(collider),
             shape_of(collider.shape), slot, collider.generation, geometry_of(collider.shape), 0u);
+        if (collider.shape >= SHAPE_HULL && collider_materials[slot].source != 0u) {
+            drawn.dimensions = collider_materials[slot].scale;
+            drawn.geometry = geometry_of(collider_materials[slot].source);
+        }
     }
     if (slot < push.drawn_slots) {
         drawn_instances[slot] = drawn;
+        drawn_instance_flags[slot] = flags;
     }
     for (uint shape = SHAPE_SPHERE; shape <= SHAPE_MESH; shape++) {
         uint index = 0u;

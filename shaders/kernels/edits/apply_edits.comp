@@ -5,6 +5,7 @@
 // The invocations after theirs write `runs` runs of words to other tables, to save a dispatch.
 #define ARGUMENTS uint count; uint skipped; uint first_properties; uint runs;
 #include "kernels/kernel.glsl"
+#include "kernels/edits/edited.glsl"
 #include "kernels/edits/word_runs.glsl"
 
 bool is_edit_of(uint slot, uint index) { return index < push.count && body_edits[index].slot == slot; }
@@ -21,14 +22,9 @@ void edit_body(uint index) {
         edit.properties -= push.first_properties;
         apply_edit(body, edit);
     }
-    poses[slot] = body.pose;
-    velocities[slot] = body.velocity;
+    store_edited_motion(slot, body);
     body_properties[slot] = body.properties;
     loads[slot] = body.load;
-    unread_bodies[slot] = 1u;
-    if (sizes.tracks_activity != 0u) {
-        inactive_bodies[slot] = 0u;
-    }
 }
 
 void main() {

@@ -148,8 +148,8 @@ void cancel_dispatches() {
 
 // Whether the step's pairs, contacts and raw events fit their buffers. It also reports the room that events may need.
 bool fits() {
-    control.report.wanted_events =
-        control.report.events + control.reporters + control.sleeping_reporters + sizes.joint_slots;
+    control.report.wanted_events = control.report.events + sizes.joint_slots
+        + sizes.events_per_pair * (control.reporters + control.sleeping_reporters);
     ContactCounts wanted = all_wanted();
     return has_room_for(wanted) && wanted.pairs <= push.tick.max_pairs
         && control.report.wanted_events <= sizes.event_capacity;

@@ -35,7 +35,11 @@ void iterate_constraint(uint index, uint number) {
         joint_constraints[joint_index(goal.constraint)].load = joint.load;
     } else {
         ImpactImpulses impulses = impact_impulses[index];
-        iterate_contact_impact(iteration, momentum, impact_contact(goal.constraint), goal, impulses, leads, a, b);
+        ImpactContact contact = impact_contact(goal.constraint);
+        if (row_has(goal.constraint, ROW_SURFACE)) {
+            contact.drift = row_surfaces[goal.constraint].drift;
+        }
+        iterate_contact_impact(iteration, momentum, contact, goal, impulses, leads, a, b);
         impact_impulses[index] = impulses;
     }
     impact_leads[index] = leads;

@@ -17,6 +17,10 @@ void main() {
     if (has_bits(pose.status, STATUS_LOADED | STATUS_TARGETED)) {
         load = loads[slot];
     }
+    Wrench constant;
+    if (has_bits(pose.status, STATUS_PROPELLED)) {
+        constant = constant_loads[slot];
+    }
     Wrench extra;
     if (slot < push.wrench_slots) {
         extra = wrenches[slot];
@@ -35,7 +39,7 @@ void main() {
     }
     float least = is_awake_dynamic(pose) ? least_moment(slot) : 0.0;
     InverseMasses inverse_masses = inverse_masses_of(pose, properties, least);
-    SubstepForces forces = substep_forces_of(push.tick, pose, properties, inverse_masses, load, extra);
+    SubstepForces forces = substep_forces_of(push.tick, pose, properties, inverse_masses, load, constant, extra);
     BodyDelta delta = no_delta(pose, properties);
     Velocity velocity = entry_velocity(push.tick, pose, velocities[slot], properties, load);
     velocity = unconstrained_velocity(push.tick, velocity, forces, delta, properties);

@@ -17,6 +17,10 @@ void main() {
     Velocity velocity = solver_velocity(slot);
     BodyDelta delta = body_deltas[slot];
     finish_body(push.tick, pose, velocity, body_properties[slot], load, delta, stored_frame(slot, delta));
+    velocity = exit_velocity(start, velocities[slot], velocity);
+    if (is_targeted(start)) {
+        loads[slot].target.seconds = seconds_left(push.tick, load.target);
+    }
     if (has_begun_long_step(start, pose)) {
         long_step_poses[slot] = start;
     }

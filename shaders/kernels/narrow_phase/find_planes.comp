@@ -28,7 +28,8 @@ void offer_landing(uint body) {
 
 void main() {
     uint mover = own_mover();
-    if (mover != NONE) {
+    // One that is buried already passes through a one-way collider.
+    if (mover != NONE && !has_bits(contact_at(item_index()).bits, CONTACT_BURIED)) {
         offer_plane(surface_at(item_index(), mover));
     }
     for (int side = 0; side < 2; side++) {

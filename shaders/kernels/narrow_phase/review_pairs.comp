@@ -9,8 +9,17 @@
 #include "kernels/sleep/wake_flags.glsl"
 
 bool may_report(Pair pair) {
-    return is_sensing(pair)
-        || (has_contact(pair) && push.any_reports && is_reported(collider_filters[pair.a], collider_filters[pair.b]));
+    return is_sensing(pair) || (push.any_reports && has_reported_contact(pair));
+}
+
+// Sets the wake flags that a pair's water calls for.
+void flag_floaters(Pair pair, bool has_ended) {
+    if (is_sensing(pair) && steps_with(STEP_SLEEPING)) {
+        uint body = min(woken_by_water(pair.a, pair.b, has_ended), woken_by_water(pair.b, pair.a, has_ended));
+        if (body != NONE) {
+            flag_island(body);
+        }
+    }
 }
 
 // Returns whether the pair may yet emit a raw event from the sleeping set.
@@ -19,6 +28,9 @@ bool review_old(uint index) {
     uint successor = pair_successors[index];
     if (successor == DEACTIVATED) {
         return may_report(pair);
+    }
+    if (successor == NONE) {
+        flag_floaters(pair, true);
     }
     bool had_begun = state_of(pair) == PAIR_SENSOR_OVERLAP && successor == NONE;
     bool has_ended = has_contact(pair)
@@ -38,6 +50,7 @@ bool review_old(uint index) {
 
 // Sets the wake flags of a contact with an awake collider, and returns whether the pair may yet emit a raw event.
 bool review_next(Pair pair) {
+    flag_floaters(pair, false);
     bool wakes = has_contact(pair) && steps_with(STEP_SLEEPING)
         && has_bits(activities[pair.a] | activities[pair.b], ACTIVITY_AWAKE);
     if (wakes) {

@@ -34,9 +34,8 @@ void main() {
     if (budget == 0u) {
         published.outcome = PHYSICS_RAY_UNFINISHED;
     } else if (hit.collider != NONE) {
-        Collider collider = colliders[hit.collider];
-        uint triangle = triangle_number(collider.shape, hit.triangle);
-        published = published_hit(ray, hit, collider, identities[collider.body], triangle);
+        uint triangle = triangle_number(colliders[hit.collider].shape, hit.triangle);
+        published = published_hit(part_hit_of(ray, hit), hit.collider, triangle);
     }
     ray_hits[index] = published;
 }

@@ -1,4 +1,5 @@
 // Turns each contact that is neither dormant nor idle into a constraint, in the bin of its type and colour.
+#define ARGUMENTS bool has_surfaces;
 #define HAS_JOINTS false
 #include "kernels/kernel.glsl"
 #include "kernels/integrate/solver_body.glsl"
@@ -44,6 +45,14 @@ void main() {
             next_point_manifolds[index].normal = constraint.frame.normal;
         }
     }
-    store_row(row, constraint);
+    SurfaceConstraint surface;
+    if (push.has_surfaces) {
+        FrictionState friction = manifold_friction(constraint.frame, constraint.state);
+        surface = prepare_surface(
+            friction, collider_a.rotation, collider_materials[contact.collider_a], collider_b.rotation,
+            collider_materials[contact.collider_b]);
+        constraint.frame.tangent_mass = friction.frame.tangent_mass;
+    }
+    store_row(row, constraint, surface);
     contact_rows[item_index()] = tagged(constraint.frame.count, row);
 }

@@ -6,9 +6,7 @@ bool row_has(uint row, RowFlags flags) { return has_bits(tag_of(row_axes[row].bo
 
 ManifoldConstraint point_as_row(PointConstraint point) {
     ManifoldConstraint constraint;
-    constraint.frame = ManifoldFrame(
-        point.axis.normal, point.axis.body_a, point.arms.a, point.axis.body_b, point.arms.b, point.axis.friction,
-        point.arms.tangent_mass, 0.0, point.arms.restitution, 1u);
+    constraint.frame = point_frame(point.axis, point.arms);
     constraint.anchors.at[0].normal_mass = point.axis.normal_mass;
     constraint.state = ManifoldSolverState(
         ManifoldImpulses(vec4(point.normal.impulse, vec3(0.0)), point.friction.impulse, 0.0),
@@ -105,11 +103,15 @@ void store_friction(uint row, ManifoldConstraint constraint) {
         frame.friction, frame.tangent_mass, frame.twist_mass);
 }
 
-void store_row(uint row, ManifoldConstraint constraint) {
+void store_row(uint row, ManifoldConstraint constraint, SurfaceConstraint surface) {
     ManifoldFrame frame = constraint.frame;
     ManifoldImpulses impulses = constraint.state.impulses;
     bool is_warm = impulses.normal != vec4(0.0) || has_friction_impulse(impulses);
     RowFlags flags = (frame.restitution > 0.0 ? ROW_BOUNCES : 0u) | (is_warm ? ROW_WARM : 0u);
+    if (has_surface(surface)) {
+        flags |= ROW_SURFACE;
+        row_surfaces[row] = surface;
+    }
     row_axes[row] = RowAxis(frame.normal, tagged(frame.count, frame.body_a), frame.arm_a, tagged(flags, frame.body_b));
     row_arms[row] = RowArm(frame.arm_b, constraint.anchors.at[0].normal_mass);
     store_normals(row, constraint);

@@ -53,6 +53,13 @@ void solve_contact_at(
         solve_point(relaxes, constraint, a, b, moved);
     }
 
+    if (relaxes && row_has(row, ROW_SURFACE)) {
+        FrictionState friction = manifold_friction(constraint.frame, constraint.state);
+        SurfaceConstraint surface = row_surfaces[row];
+        solve_surface(friction, surface, a, b);
+        constraint.state.impulses.friction = friction.impulse;
+        row_surfaces[row].torque = surface.torque;
+    }
     if (relaxes || constraint.state.impulses.normal != impulses) {
         store_normals(row, constraint);
     }

@@ -17,6 +17,9 @@ void warm_start_row(uint row, inout SolverBody a, inout SolverBody b) {
         } else {
             warm_start_point(row_as_point(constraint), a, b);
         }
+        if (row_has(row, ROW_SURFACE)) {
+            warm_start_surface(row_surfaces[row], a, b);
+        }
     }
 }
 

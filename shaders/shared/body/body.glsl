@@ -34,7 +34,15 @@ const Status STATUS_SLEEP_TIMER_VALID = 512u;
 const Status STATUS_ASIDE = 1024u;
 // The pose is from between two stretches of a long step.
 const Status STATUS_MID_STEP = 2048u;
-const Status STATUS_PERSISTENT = STATUS_BODY_TYPE | STATUS_ASLEEP | STATUS_SLEEP_TIMER_VALID | STATUS_ASIDE;
+// The user has switched the body off. It is set aside too, but keeps its velocity for later.
+const Status STATUS_DISABLED = 4096u;
+// Its entry in `constant_loads` applies.
+const Status STATUS_PROPELLED = 8192u;
+// Water acts on the body in this step, and did in the last that it was awake for.
+const Status STATUS_BUOYED = 16384u;
+const Status STATUS_FLOATING = 32768u;
+const Status STATUS_PERSISTENT = STATUS_BODY_TYPE | STATUS_ASLEEP | STATUS_SLEEP_TIMER_VALID | STATUS_ASIDE
+    | STATUS_DISABLED | STATUS_PROPELLED | STATUS_FLOATING;
 
 // World axes that a body cannot move along or turn about.
 #define LockedAxes FLAGS
@@ -83,10 +91,18 @@ struct Wrench {
     float unused_1;
 };
 
+// Where a kinematic body is going.
+struct Target {
+    vec3 position;
+    // The time that is left to get there. With less than a step, it arrives when the next one ends.
+    float seconds;
+    vec4 rotation;
+};
+
 // What was asked of a body for the next step.
 struct Load {
     Wrench wrench;
-    Pose target;
+    Target target;
 };
 
 struct Identity {

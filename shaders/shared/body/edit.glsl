@@ -4,6 +4,7 @@
 #include "shared/body/integrate.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
 
 // What a BodyEdit does, with the meaning of its `first` and `second`.
 #define EditAction ENUM
@@ -21,9 +22,14 @@ const EditAction EDIT_FORCE = 9u; // force, torque
 const EditAction EDIT_FORCE_AT = 10u; // force, point
 const EditAction EDIT_IMPULSE = 11u; // linear, angular
 const EditAction EDIT_IMPULSE_AT = 12u; // impulse, point
-const EditAction EDIT_TARGET = 13u; // position, rotation
+const EditAction EDIT_TARGET = 13u; // position and seconds, rotation
 // Has the body's pairs dropped and found again.
 const EditAction EDIT_REFRESH = 14u;
+const EditAction EDIT_IMPULSE_AT_LOCAL = 15u; // impulse, point in the body's frame
+const EditAction EDIT_ENABLE = 16u;
+const EditAction EDIT_DISABLE = 17u;
+// Says whether the body's entry in `constant_loads` applies.
+const EditAction EDIT_PROPEL = 18u; // 1 if it does
 
 struct BodyEdit {
     uint slot;
@@ -50,7 +56,8 @@ void change_body_type(inout EditedBody body, BodyType body_type) {
     if (body_type == BODY_FIXED) {
         body.velocity = velocity_of(vec3(0.0), vec3(0.0));
     }
-    Status kept = body.pose.status & (STATUS_TELEPORTED | STATUS_RAN_AWAY | STATUS_ASLEEP | STATUS_ASIDE);
+    Status kept = body.pose.status
+        & (STATUS_TELEPORTED | STATUS_RAN_AWAY | STATUS_ASLEEP | STATUS_ASIDE | STATUS_DISABLED | STATUS_PROPELLED);
     body.pose.status = body_type | STATUS_FRESH | kept;
 }
 
@@ -78,12 +85,19 @@ void add_impulse(inout EditedBody body, vec3 linear, vec3 angular) {
         body.velocity.angular + angular_response(inverse_masses, sanitized_load(angular))));
 }
 
-// Applies one edit. Any edit wakes the body, but only a new position brings back one that is set aside.
+// Wakes a body, and gives it an impulse at its centre of mass.
+void strike(inout EditedBody body, vec3 impulse) {
+    body.pose.status = disturbed(body.pose.status);
+    add_impulse(body, impulse, vec3(0.0));
+}
+
+// Applies one edit. Any edit wakes the body, unless it is set aside: a new position brings back one that ran away, and
+// EDIT_ENABLE one that is disabled.
 void apply_edit(inout EditedBody body, BodyEdit edit) {
     EditAction action = edit.action;
-    if (action == EDIT_POSITION && has_bits(body.pose.status, STATUS_ASIDE)) {
-        body.pose.status ^= STATUS_ASIDE;
-        body.pose.status |= STATUS_FRESH;
+    EditAction return_action = has_bits(body.pose.status, STATUS_DISABLED) ? EDIT_ENABLE : EDIT_POSITION;
+    if (action == return_action && has_bits(body.pose.status, STATUS_ASIDE)) {
+        body.pose.status = (body.pose.status & ~(STATUS_ASIDE | STATUS_DISABLED)) | STATUS_FRESH;
     }
     body.pose.status = disturbed(body.pose.status);
     vec4 first = edit.first;
@@ -91,6 +105,8 @@ void apply_edit(inout EditedBody body, BodyEdit edit) {
     if (action == EDIT_FORCE_AT || action == EDIT_IMPULSE_AT) {
         // The point of application becomes a moment about the centre of mass.
         second.xyz = cross3(second.xyz - center_of_mass(body.pose, body.properties), first.xyz);
+    } else if (action == EDIT_IMPULSE_AT_LOCAL) {
+        second.xyz = cross3(rotate(body.pose.rotation, second.xyz - body.properties.local_center), first.xyz);
     }
 
     if (action == EDIT_PROPERTIES) {
@@ -117,16 +133,20 @@ void apply_edit(inout EditedBody body, BodyEdit edit) {
         body.velocity.angular = first.xyz;
     } else if (action == EDIT_FORCE || action == EDIT_FORCE_AT) {
         add_load(body, first.xyz, second.xyz);
-    } else if (action == EDIT_IMPULSE || action == EDIT_IMPULSE_AT) {
+    } else if (action == EDIT_IMPULSE || action == EDIT_IMPULSE_AT || action == EDIT_IMPULSE_AT_LOCAL) {
         add_impulse(body, first.xyz, second.xyz);
     } else if (action == EDIT_REFRESH) {
         body.pose.status |= STATUS_FRESH;
     } else if (action == EDIT_TARGET) {
-        body.load.target = Pose(first.xyz, 0u, second);
+        body.load.target = Target(first.xyz, first.w, second);
         body.pose.status |= STATUS_TARGETED;
+    } else if (action == EDIT_DISABLE) {
+        drop_target(body);
+        body.pose.status |= STATUS_DISABLED | STATUS_ASIDE | STATUS_ASLEEP | STATUS_FRESH;
+    } else if (action == EDIT_PROPEL) {
+        body.pose.status = (body.pose.status & ~STATUS_PROPELLED) | (first.x > 0.0 ? STATUS_PROPELLED : 0u);
     }
-
-    if (has_bits(body.pose.status, STATUS_ASIDE)) {
+    if ((body.pose.status & (STATUS_ASIDE | STATUS_DISABLED)) == STATUS_ASIDE) {
         body.velocity = velocity_of(vec3(0.0), vec3(0.0));
     } else if (body_type_of(body.pose) == BODY_DYNAMIC) {
         uint locks = body.properties.locks;

@@ -57,24 +57,43 @@ bool is_pushed_by(Pose pose, Wrench wrench) {
         && max_component(abs(sanitized_load(wrench.force)) + abs(sanitized_load(wrench.torque))) > 0.0;
 }
 
-// The velocity with which a body enters a step. For a body with a target, that which reaches it with the step.
+bool is_targeted(Pose pose) { return has_bits(pose.status, STATUS_TARGETED) && is_awake(pose); }
+
+// Whether a target is for a later step than this one.
+bool is_far_off(Step tick, Target target) { return target.seconds > LAST_MOVE_STEPS * tick.time_left; }
+
+// A target's time after this stretch.
+float seconds_left(Step tick, Target target) { return flush_to_zero(exact_max(target.seconds - tick.dt, 0.0), TINY); }
+
+// The velocity with which a body enters a step. For a body with a target, that which reaches it on time.
 Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties properties, Load load) {
     Velocity velocity = stored;
-    if (has_bits(pose.status, STATUS_REACHED_TARGET)) {
+    if (has_bits(pose.status, STATUS_REACHED_TARGET | STATUS_DISABLED)) {
         velocity = velocity_of(vec3(0.0), vec3(0.0));
     }
-    if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose)) {
-        vec3 shift = center_of_mass(load.target, properties) - center_of_mass(pose, properties);
-        float inverse_dt = reciprocal(tick.time_left);
-        vec3 turn = rotation_vector_between(pose.rotation, load.target.rotation);
-        velocity = sanitized_velocity(velocity_of(shift * inverse_dt, turn * inverse_dt));
+    if (is_targeted(pose)) {
+        Pose goal = Pose(load.target.position, 0u, load.target.rotation);
+        vec3 shift = center_of_mass(goal, properties) - center_of_mass(pose, properties);
+        float rate = reciprocal(is_far_off(tick, load.target) ? load.target.seconds : tick.time_left);
+        vec3 turn = rotation_vector_between(pose.rotation, goal.rotation);
+        velocity = sanitized_velocity(velocity_of(shift * rate, turn * rate));
     }
     return velocity;
 }
 
-// Gathers gravity, loads and damping for one body. `extra` is the wrench that the renderer's shaders wrote.
+// The velocity that a body has after a step which gave it `solved`. One that is disabled keeps what it had.
+Velocity exit_velocity(Pose pose, Velocity stored, Velocity solved) {
+    Velocity velocity = solved;
+    if (has_bits(pose.status, STATUS_DISABLED)) {
+        velocity = stored;
+    }
+    return velocity;
+}
+
+// Gathers gravity, loads and damping for one body. `constant` is its entry in `constant_loads` if that applies, and
+// `extra` is the wrench that the renderer's shaders wrote.
 SubstepForces substep_forces_of(
-    Step tick, Pose pose, Properties properties, InverseMasses inverse_masses, Load load, Wrench extra
+    Step tick, Pose pose, Properties properties, InverseMasses inverse_masses, Load load, Wrench constant, Wrench extra
 ) {
     SubstepForces forces = SubstepForces(vec3(0.0), 1.0, vec3(0.0), 1.0);
     if (is_awake_dynamic(pose)) {
@@ -83,6 +102,10 @@ SubstepForces substep_forces_of(
         if (has_bits(pose.status, STATUS_LOADED)) {
             force += load.wrench.force;
             torque += load.wrench.torque;
+        }
+        if (has_bits(pose.status, STATUS_PROPELLED)) {
+            force += constant.force;
+            torque += constant.torque;
         }
         vec3 gravity = without_axes(tick.gravity * properties.gravity_scale, properties.locks);
         forces = SubstepForces(
@@ -187,10 +210,16 @@ void finish_body(
     velocity = sanitized_velocity(velocity);
     bool goes_on = has_bits(tick.flags, STEP_GOES_ON) && is_awake(pose);
     next.status |= goes_on ? STATUS_MID_STEP | (pose.status & (STATUS_LOADED | STATUS_TARGETED)) : 0u;
-    if (has_bits(pose.status, STATUS_TARGETED) && is_awake(pose) && !goes_on) {
+    if (is_awake(pose)) {
+        next.status = (next.status & ~STATUS_FLOATING) | (has_bits(pose.status, STATUS_BUOYED) ? STATUS_FLOATING : 0u);
+    }
+    bool is_on_the_way = is_targeted(pose) && is_far_off(tick, load.target);
+    next.status |= is_on_the_way ? STATUS_TARGETED | STATUS_REACHED_TARGET : 0u;
+    if (is_targeted(pose) && !goes_on && !is_on_the_way) {
         next = Pose(load.target.position, next.status | STATUS_REACHED_TARGET, load.target.rotation);
     } else if (!is_valid) {
-        Status status = body_type_of(pose) | STATUS_ASLEEP | STATUS_ASIDE | STATUS_RAN_AWAY | STATUS_FRESH;
+        Status status = (pose.status & (STATUS_BODY_TYPE | STATUS_PROPELLED | STATUS_DISABLED)) | STATUS_ASLEEP
+            | STATUS_ASIDE | STATUS_RAN_AWAY | STATUS_FRESH;
         next = Pose(pose.position, status, pose.rotation);
         velocity = velocity_of(vec3(0.0), vec3(0.0));
     }

@@ -11,7 +11,10 @@ struct Statistics {
 
 Statistics statistics_of(Pose pose, Velocity velocity, Properties properties) {
     float speed_squared = dot3(velocity.linear, velocity.linear);
-    return Statistics(kinetic_energy(pose, velocity, properties), speed_squared, is_awake(pose) ? 1u : 0u);
+    // A disabled body has a velocity, but does not move.
+    float share = is_awake(pose) ? 1.0 : 0.0;
+    return Statistics(
+        kinetic_energy(pose, velocity, properties) * share, speed_squared * share, is_awake(pose) ? 1u : 0u);
 }
 
 Statistics combined(Statistics a, Statistics b) {

@@ -34,7 +34,7 @@ const uint RESTITUTION_BITS = 0xFFFu;
 const float RESTITUTION_UNITS = 4000.0;
 // An event has reported that the contact touches.
 const uint CONTACT_BEGUN = 0x1000u;
-// The contact is at a seam, and is not solved. No contact is stored with this.
+// The contact is at a seam, or passes a one-way collider, and is not solved. No contact is stored with this.
 const uint CONTACT_BURIED = 0x2000u;
 // Its body lands hard on more than this one surface; see `lands_with`. No contact is stored with this either.
 const uint CONTACT_LANDING = 0x4000u;
@@ -48,6 +48,8 @@ const uint NO_TOI = 0u;
 const uint NEAR_MISS = 0x10000u;
 
 float restitution_of(Contact contact) { return float(contact.bits & RESTITUTION_BITS) * (1.0 / RESTITUTION_UNITS); }
+
+uint packed_restitution(float restitution) { return uint(restitution * RESTITUTION_UNITS + 0.5); }
 
 // The restitution that the solver goes by. A landing's is never zero, so that it is resolved among the impacts.
 float solved_restitution(Contact contact) {
@@ -98,7 +100,7 @@ Contact new_contact(uint slot_a, Collider a, uint slot_b, Collider b, uint toi) 
     if (a.friction != b.friction) {
         friction = exact_sqrt(a.friction * b.friction);
     }
-    uint restitution = uint(exact_max(a.restitution, b.restitution) * RESTITUTION_UNITS + 0.5);
+    uint restitution = packed_restitution(exact_max(a.restitution, b.restitution));
     return Contact(slot_a, slot_b, a.body, b.body, friction, restitution | toi << TOI_SHIFT, OVERFLOW_COLOUR, 0.0);
 }
 

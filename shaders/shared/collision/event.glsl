@@ -18,6 +18,7 @@ const EventType EVENT_CONTACT_BEGAN = 1u;
 const EventType EVENT_SENSOR_ENTERED = 2u;
 const EventType EVENT_JOINT_BROKE = 3u;
 const EventType EVENT_SET_ASIDE = 4u;
+const EventType EVENT_BLOW = 5u;
 
 // The slots of a collider and its body, each with its generation. In an event about a joint or a body that is set
 // aside, that slot and generation take the place of collider a's.
@@ -44,6 +45,11 @@ struct RawEvent {
     uint b_senses;
     // Which stretch of a long step it came in.
     uint stretch;
+    // Of a blow: how fast it closed, and the least impulse that its colliders want to hear of.
+    float speed;
+    float least_impulse;
+    uint unused_0;
+    uint unused_1;
 };
 
 // An event about one slot, with all else zero.
@@ -76,20 +82,32 @@ bool changes_touch(Contact contact, float separation) {
     return is_touching(contact, has_begun(contact) ? separation - END_TOUCH_GAP : separation) != has_begun(contact);
 }
 
+// An event between two colliders.
+RawEvent pair_event(Step tick, EventType kind, ColliderKey a, ColliderKey b) {
+    RawEvent event = raw_event(tick, kind, 0u, 0u);
+    event.a = a;
+    event.b = b;
+    event.triangle = NONE;
+    return event;
+}
+
 // The event for a contact that has begun to touch. `offset` leads from a's centre to the contact.
 RawEvent contact_began(
     Step tick, Contact contact, ColliderKey a, ColliderKey b, WorldCollider collider_a, Trajectory trajectory_a,
     vec3 offset, vec3 normal, uint triangle
 ) {
-    vec3 point = collider_at(collider_a, trajectory_a, toi_of(contact)).position + offset;
-    return RawEvent(
-        a, b, flush_to_zero3(point, TINY), contact.impulse, flush_to_zero3(normal, TINY), triangle,
-        EVENT_CONTACT_BEGAN, tick.number, 0u, tick.stretch);
+    RawEvent event = pair_event(tick, EVENT_CONTACT_BEGAN, a, b);
+    event.point = flush_to_zero3(collider_at(collider_a, trajectory_a, toi_of(contact)).position + offset, TINY);
+    event.impulse = contact.impulse;
+    event.normal = flush_to_zero3(normal, TINY);
+    event.triangle = triangle;
+    return event;
 }
 
 RawEvent sensor_entered(Step tick, ColliderKey a, ColliderKey b, ColliderFilter filter_b) {
-    uint b_senses = filter_b.flags & COLLIDER_SENSOR;
-    return RawEvent(a, b, vec3(0.0), 0.0, vec3(0.0), NONE, EVENT_SENSOR_ENTERED, tick.number, b_senses, tick.stretch);
+    RawEvent event = pair_event(tick, EVENT_SENSOR_ENTERED, a, b);
+    event.b_senses = filter_b.flags & COLLIDER_SENSOR;
+    return event;
 }
 
 // From a's centre to the centre of a manifold, in world space.

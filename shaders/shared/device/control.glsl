@@ -114,7 +114,8 @@ struct Sizes {
     uint has_sleeping_set;
     // From this many colliders that are fixed or asleep, tracking is worth its dispatches.
     uint many_idle;
-    uint unused;
+    // The most raw events that one pair can emit in a step.
+    uint events_per_pair;
 };
 
 // Up to this many items in a pass over a substep's impacts, one workgroup should be done with them before a dispatch

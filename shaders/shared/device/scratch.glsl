@@ -89,6 +89,8 @@ TABLE(uint, losing_bidders, PER_CONSTRAINT, SCRATCH)
 TABLE(uint, joint_colours, PER_JOINT, SCRATCH)
 TABLE(uint, overflow_bodies, PER_BODY, SCRATCH)
 TABLE(VelocitySum, velocity_sums, PER_BODY, ZEROED)
+// The rest of each body's WaterEffect. Only a world with water has room for these.
+TABLE(uvec2, water_responsiveness, PER_WATER_BODY, ZEROED)
 
 // The bits of the floats from `stopping_fractions`, which sort as the floats do.
 TABLE(uvec2, stopping_times, PER_BODY, SCRATCH)

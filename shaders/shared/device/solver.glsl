@@ -7,6 +7,7 @@
 #include "shared/solver/impact.glsl"
 #include "shared/solver/joint_rows.glsl"
 #include "shared/solver/manifold_constraint.glsl"
+#include "shared/solver/surface.glsl"
 
 // A kernel whose invocations read each other's writes defines these as `coherent`: the first for the bodies'
 // velocities, and the second for all else that a substep changes.
@@ -55,6 +56,8 @@ TABLE(SolverFrame, solver_frames, PER_BODY, SCRATCH)
 const RowFlags ROW_BOUNCES = 1u;
 // Its warm start is not zero.
 const RowFlags ROW_WARM = 2u;
+// It has an entry in `row_surfaces`.
+const RowFlags ROW_SURFACE = 4u;
 
 struct RowAxis {
     vec3 normal;
@@ -109,6 +112,7 @@ SUBSTEP_MEMORY TABLE(RowArm, row_arms, PER_CONSTRAINT, SCRATCH)
 SUBSTEP_MEMORY TABLE(RowNormals, row_normals, PER_CONSTRAINT, SCRATCH)
 SUBSTEP_MEMORY TABLE(RowFriction, row_frictions, PER_CONSTRAINT, SCRATCH)
 SUBSTEP_MEMORY TABLE(RowBounce, row_bounces, PER_IMPACT_CONSTRAINT, SCRATCH)
+SUBSTEP_MEMORY TABLE(SurfaceConstraint, row_surfaces, PER_SURFACE_CONSTRAINT, SCRATCH)
 // These two are indexed from the first row of their type.
 SUBSTEP_MEMORY TABLE(RowPoints, row_points, PER_MANIFOLD, SCRATCH)
 SUBSTEP_MEMORY TABLE(JointConstraint, joint_constraints, PER_JOINT, SCRATCH)

@@ -6,8 +6,10 @@
 #include "shared/collision/event.glsl"
 #include "shared/declare.glsl"
 #include "shared/public.glsl"
+#include "shared/shape/query.glsl"
 #include "shared/shape/ray.glsl"
 #include "shared/solver/joint.glsl"
+#include "shared/step/reports.glsl"
 
 // Consecutive words to copy from `staged_words` into one of the targets.
 struct WordRun {
@@ -21,6 +23,12 @@ struct BodyMotion {
     Pose pose;
     Velocity velocity;
 };
+
+// The passes that list colliders by their draw keys.
+#define KeyPass ENUM
+const KeyPass KEYS_COUNT = 0u;
+const KeyPass KEYS_PLACE = 1u;
+const KeyPass KEYS_FILL = 2u;
 
 struct ChangeCounts {
     uint bodies;
@@ -52,8 +60,13 @@ EXTERNAL(Wrench, wrenches)
 EXTERNAL(RawEvent, events)
 EXTERNAL(Ray, rays)
 EXTERNAL(PhysicsRayHit, ray_hits)
+EXTERNAL(ShapeQuery, shape_queries)
+EXTERNAL(PhysicsQueryResult, query_results)
+EXTERNAL(PhysicsOverlap, query_overlaps)
 EXTERNAL(uint, gathered_slots)
 EXTERNAL(BodyMotion, gathered_motions)
+EXTERNAL(ContactReport, gathered_contacts)
+EXTERNAL(uint, gathered_count)
 EXTERNAL(ChangeCounts, change_counts)
 EXTERNAL(uint, changed_bodies)
 EXTERNAL(uint, changed_joints)
@@ -67,6 +80,12 @@ EXTERNAL(PhysicsInstance, drawn_instances)
 EXTERNAL(uint, draw_commands)
 // A PhysicsLists, and then its entries.
 EXTERNAL(uint, draw_lists)
+EXTERNAL(uint, drawn_body_flags)
+EXTERNAL(uint, drawn_instance_flags)
+EXTERNAL(PhysicsKey, drawn_keys)
+EXTERNAL(uint, key_entries)
+// For each key, the next place among the entries; and after those, how many places have been given out.
+EXTERNAL(uint, key_cursors)
 
 // The results of the checks of a driver's arithmetic.
 EXTERNAL(uint, answers)

@@ -18,8 +18,10 @@ const ShapeType SHAPE_HULL = 5u;
 const ShapeType SHAPE_MESH = 6u;
 // A hull's or a mesh's `shape` also says where its geometry starts, this many bits up.
 const uint SHAPE_BITS = 4u;
+// It has this bit if that is a scaled copy of a mesh; see `mesh.glsl`.
+const uint SCALED_MESH = 8u;
 
-ShapeType shape_of(uint shape) { return shape & ((1u << SHAPE_BITS) - 1u); }
+ShapeType shape_of(uint shape) { return shape & (SCALED_MESH - 1u); }
 // The index of a hull's or a mesh's first quadword in `geometry`.
 uint geometry_of(uint shape) { return shape >> SHAPE_BITS; }
 
@@ -37,10 +39,17 @@ struct Collider {
     uint generation;
 };
 
-// Whether a collider is a sensor, and whether it asks for contact events.
+// Whether a collider is a sensor, whether it asks for contact events, and which parts of its ColliderMaterial count.
 #define ColliderFlags FLAGS
 const ColliderFlags COLLIDER_SENSOR = 1u;
 const ColliderFlags COLLIDER_REPORTS = 2u;
+const ColliderFlags COLLIDER_REPORTS_IMPACTS = 4u;
+const ColliderFlags COLLIDER_WATER = 8u;
+const ColliderFlags COLLIDER_ONE_WAY = 16u;
+// It has a surface velocity or rolling resistance.
+const ColliderFlags COLLIDER_SURFACE = 32u;
+// It has a CombineRule.
+const ColliderFlags COLLIDER_COMBINES = 64u;
 
 struct ColliderFilter {
     uint memberships;

@@ -3,6 +3,8 @@
 //
 // A hull lies in `geometry` as a quadword with its numbers of vertices and faces and its reach, a quadword for each
 // vertex, and two for each face: its plane, and then its number of corners and their indices, a byte each.
+// A face keeps only six corners, so the last word of each vertex has the true surface: the other two corners of two
+// triangles at that vertex, a byte each.
 
 #include "shared/body/body.glsl"
 #include "shared/constants.glsl"
@@ -99,6 +101,17 @@ uint hull_face(uint shape, vec3 point, float offset_scale) {
         }
     }
     return best;
+}
+
+uint hull_triangle_slots(uint shape) { return 2u * geometry[geometry_of(shape)].x; }
+
+// One of those, counter-clockwise from outside. A spare one has no area.
+Axes hull_triangle(uint shape, uint index) {
+    uint first = geometry_of(shape) + 1u;
+    uint others = geometry[first + (index >> 1u)].w >> (16u * (index & 1u));
+    return Axes(
+        geometry_vector(first + (index >> 1u)).xyz, geometry_vector(first + (others & 0xFFu)).xyz,
+        geometry_vector(first + (others >> 8u & 0xFFu)).xyz);
 }
 
 // The support point: the point of the core that lies farthest along a unit vector.

@@ -4,6 +4,8 @@
 // triangles start. The next four say where each level starts. The BVH is complete and has four children to a node, so
 // that any part of it can be reached by arithmetic. Level 0 is the triangles, three quadwords each; a node above is an
 // AABB, as a low and a high corner.
+//
+// A scaled copy is two quadwords: the original's first, with the original's `shape` in its last word, and the scale.
 
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
@@ -13,6 +15,8 @@
 
 const uint MESH_LEVELS = 16u;
 const uint MESH_HEADER_QUADWORDS = 5u;
+// In the number of a triangle that was added as the back of the user's.
+const uint BACK_SIDE = 0x80000000u;
 
 // The data of every hull and mesh. No step changes this table, so it never comes back from a device.
 TABLE(uvec4, geometry, PER_QUADWORD, RESIDENT)
@@ -66,6 +70,19 @@ vec4 geometry_vector(uint quadword) { return uintBitsToFloat(geometry[quadword])
 vec4 geometry_vector_after(uint first, int offset) { return uintBitsToFloat(geometry[first + uint(offset)]); }
 uint triangle_count(uint shape) { return geometry[geometry_of(shape)].x; }
 
+bool is_scaled(uint shape) { return has_bits(shape, SCALED_MESH); }
+
+vec3 mesh_scale(uint shape) { return geometry_vector_after(geometry_of(shape), 1).xyz; }
+
+// The `shape` of the mesh that holds a mesh's triangles. The functions that say where things start take that.
+uint mesh_source(uint shape) {
+    uint source = shape;
+    if (is_scaled(shape)) {
+        source = geometry[geometry_of(shape)].w;
+    }
+    return source;
+}
+
 uint mesh_level_start(uint shape, uint level) {
     uvec4 starts = geometry[geometry_of(shape) + 1u + level / 4u];
     return geometry_of(shape) + starts[level % 4u];
@@ -73,12 +90,40 @@ uint mesh_level_start(uint shape, uint level) {
 
 uint triangle_start(uint shape, uint index) { return geometry_of(shape) + MESH_HEADER_QUADWORDS + 3u * index; }
 
+// An edge's convexity once its mesh is scaled. `front` is its triangle's unit normal, from which that of the surface
+// beyond follows, and normals scale by the cofactors.
+float scaled_convexity(float convexity, vec3 front, vec3 edge, vec3 cofactors) {
+    vec3 beyond = front * convexity + unit_or_zero(cross3(edge, front)) * exact_sqrt(1.0 - convexity * convexity);
+    float cosine = dot3(unit_or_zero(front * cofactors), unit_or_zero(beyond * cofactors));
+    return abs(convexity) < 1.0 ? clamped(flush_to_zero(cosine, TINY), -1.0, 1.0) : convexity;
+}
+
+// A mirrored triangle has its last two corners swapped, so that its front stays outside.
+Triangle scaled_triangle(Triangle triangle, vec3 scale) {
+    Axes corners = triangle.corners;
+    vec3 front = unit_or_zero(cross3(unit_or_zero(corners.y - corners.x), unit_or_zero(corners.z - corners.x)));
+    vec3 cofactors = unit_or_zero(scale.yzx * scale.zxy);
+    vec3 convexities = vec3(
+        scaled_convexity(triangle.convexities.x, front, corners.y - corners.x, cofactors),
+        scaled_convexity(triangle.convexities.y, front, corners.z - corners.y, cofactors),
+        scaled_convexity(triangle.convexities.z, front, corners.x - corners.z, cofactors));
+    Triangle scaled = Triangle(Axes(corners.x * scale, corners.y * scale, corners.z * scale), convexities);
+    if (scale.x * scale.y * scale.z < 0.0) {
+        scaled = Triangle(Axes(scaled.corners.x, scaled.corners.z, scaled.corners.y), convexities.zyx);
+    }
+    return scaled;
+}
+
 Triangle triangle_of(uint shape, uint index) {
-    uint quadword = triangle_start(shape, index);
+    uint quadword = triangle_start(mesh_source(shape), index);
     vec4 first = geometry_vector_after(quadword, 0);
     vec4 second = geometry_vector_after(quadword, 1);
     vec4 third = geometry_vector_after(quadword, 2);
-    return Triangle(Axes(first.xyz, second.xyz, third.xyz), vec3(first.w, second.w, third.w));
+    Triangle triangle = Triangle(Axes(first.xyz, second.xyz, third.xyz), vec3(first.w, second.w, third.w));
+    if (rarely(is_scaled(shape))) {
+        triangle = scaled_triangle(triangle, mesh_scale(shape));
+    }
+    return triangle;
 }
 
 // The user's number for a triangle that is counted from one, or NONE for zero.
@@ -86,8 +131,8 @@ uint triangle_number(uint shape, uint triangle) {
     if (triangle == 0u) {
         return NONE;
     }
-    uvec4 numbers = geometry[geometry_of(shape) + geometry[geometry_of(shape)].z + (triangle - 1u) / 4u];
-    return numbers[(triangle - 1u) % 4u];
+    uvec4 numbers = geometry[geometry_of(mesh_source(shape)) + geometry[geometry_of(shape)].z + (triangle - 1u) / 4u];
+    return numbers[(triangle - 1u) % 4u] & ~BACK_SIDE;
 }
 
 uint top_level(uint shape) { return geometry[geometry_of(shape)].y; }
@@ -104,6 +149,10 @@ MeshNode leaf_node(Axes corners) {
         exact_max3(corners.x, exact_max3(corners.y, corners.z)));
 }
 
+MeshNode scaled_node(MeshNode node, vec3 scale) {
+    return MeshNode(exact_min3(node.low * scale, node.high * scale), exact_max3(node.low * scale, node.high * scale));
+}
+
 // The first quadword of the node of a level that starts with this triangle.
 uint node_start(uint shape, uint level, uint index) {
     return level == 0u ? triangle_start(shape, index) : mesh_level_start(shape, level) + 2u * (index >> (2u * level));
@@ -114,8 +163,9 @@ MeshNode mesh_node(uint shape, uint level, uint index) {
     if (level == 0u) {
         return leaf_node(triangle_of(shape, index).corners);
     }
-    uint quadword = node_start(shape, level, index);
-    return MeshNode(geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);
+    uint quadword = node_start(mesh_source(shape), level, index);
+    MeshNode node = MeshNode(geometry_vector(quadword).xyz, geometry_vector(quadword + 1u).xyz);
+    return is_scaled(shape) ? scaled_node(node, mesh_scale(shape)) : node;
 }
 
 // Whether a swept AABB overlaps a triangle's AABB.

@@ -9,6 +9,7 @@
 #include "shared/shape/collider.glsl"
 #include "shared/shape/convex.glsl"
 #include "shared/shape/mesh.glsl"
+#include "shared/tables/scene.glsl"
 
 // What a ray can hit besides solid colliders.
 #define RayFlags FLAGS
@@ -158,6 +159,30 @@ bool is_nearer(float distance, uint slot, RayHit best) {
     return distance < best.distance || (distance == best.distance && slot < best.collider);
 }
 
+// A ray in a collider's frame, with axes whose z is its direction.
+struct LocalRay {
+    vec3 origin;
+    Axes frame;
+};
+
+LocalRay local_ray(Ray ray, WorldCollider collider) {
+    vec3 direction = flush_to_zero3(unrotate(collider.rotation, ray.direction), TINY);
+    vec3 across = perpendicular(direction);
+    return LocalRay(
+        unrotate(collider.rotation, ray.origin - collider.position),
+        Axes(across, cross3(direction, across), direction));
+}
+
+// Casts a ray at one triangle of a mesh, counted from one. Among equal hits, the lowest slot and triangle is kept.
+void cast_ray_at_triangle(inout RayHit best, LocalRay ray, uint slot, vec4 rotation, Axes corners, uint triangle) {
+    vec4 found = ray_triangle(corners, ray.origin, ray.frame);
+    bool is_earlier = found.w == best.distance && slot == best.collider && triangle < best.triangle;
+    if (is_nearer(found.w, slot, best) || is_earlier) {
+        float side = -sign_of(dot3(found.xyz, ray.frame.z));
+        best = RayHit(rotate(rotation, found.xyz * side), found.w, slot, triangle, 0u, 0u);
+    }
+}
+
 // Casts a ray at one collider. Keeps the nearest hit, and among equals that with the lowest slot. A ray that starts
 // inside hits at once.
 void cast_ray_at_collider(inout RayHit best, Ray ray, uint slot, WorldCollider collider, inout uint budget) {
@@ -179,28 +204,39 @@ void cast_ray_at_collider(inout RayHit best, Ray ray, uint slot, WorldCollider c
         }
         return;
     }
-    vec3 across = perpendicular(direction);
-    Axes ray_frame = Axes(across, cross3(direction, across), direction);
+    LocalRay local = local_ray(ray, collider);
     SweptAabb swept = ray_aabb(origin, direction, best.distance);
     uint count = triangle_count(collider.shape);
     for (uint index = 0u; find_triangle(swept, collider.shape, index, count, budget); index++) {
-        vec4 found = ray_triangle(triangle_of(collider.shape, index).corners, origin, ray_frame);
-        float side = -sign_of(dot3(found.xyz, direction));
-        if (is_nearer(found.w, slot, best)) {
-            best = RayHit(rotate(collider.rotation, found.xyz * side), found.w, slot, index + 1u, 0u, 0u);
+        float before = best.distance;
+        Axes corners = triangle_of(collider.shape, index).corners;
+        cast_ray_at_triangle(best, local, slot, collider.rotation, corners, index + 1u);
+        if (best.distance < before) {
             swept = ray_aabb(origin, direction, best.distance);
         }
     }
 }
 
-// A hit in the layout of the public header. `collider` and `identity` matter only if it hit something.
-PhysicsRayHit published_hit(Ray ray, RayHit hit, Collider collider, Identity identity, uint triangle) {
-    PhysicsRayHit published;
-    if (hit.collider != NONE) {
-        published = PhysicsRayHit(
-            flush_to_zero3(ray.origin + ray.direction * hit.distance, TINY), hit.distance,
-            flush_to_zero3(hit.normal, TINY), PHYSICS_RAY_HIT,
-            collider.body, identity.generation, hit.collider, collider.generation, triangle, 0u, 0u, 0u);
-    }
-    return published;
+// Where a query has met a collider.
+struct PartHit {
+    vec3 point;
+    // HUGE if it has not.
+    float distance;
+    vec3 normal;
+    // The mesh's triangle, counted from one; zero for other shapes.
+    uint triangle;
+};
+
+PartHit part_hit_of(Ray ray, RayHit hit) {
+    return PartHit(ray.origin + ray.direction * hit.distance, hit.distance, hit.normal, hit.triangle);
+}
+
+// A hit on the collider in `slot`, in the layout of the public header. `triangle` is the user's number.
+PhysicsRayHit published_hit(PartHit hit, uint slot, uint triangle) {
+    Collider collider = colliders[slot];
+    Pose pose = poses[collider.body];
+    uvec3 local = floatBitsToUint(flush_to_zero3(unrotate(pose.rotation, hit.point - pose.position), TINY));
+    return PhysicsRayHit(
+        flush_to_zero3(hit.point, TINY), hit.distance, flush_to_zero3(hit.normal, TINY), PHYSICS_RAY_HIT, collider.body,
+        identities[collider.body].generation, slot, collider.generation, triangle, local.x, local.y, local.z);
 }

@@ -109,22 +109,26 @@ vec2 normal_correction(Step tick, Softness softness, float mass, float separatio
     return vec2(-(gain * (velocity + bias) + (is_speculative ? 0.0 : decay_impulse)), gain);
 }
 
+// The velocity of b's point against a's.
+vec3 slip_at(vec3 arm_a, vec3 arm_b, Velocity a, Velocity b) {
+    return (b.linear - a.linear) + (cross3(b.angular, arm_b) - cross3(a.angular, arm_a));
+}
+
 // Updates the accumulated friction impulse, which Coulomb's law confines to a disc of radius `limit`.
 void solve_friction(
-    vec3 normal, vec3 arm_a, vec3 arm_b, float mass, float limit, inout vec3 impulse, inout SolverBody a,
+    vec3 slip, vec3 normal, vec3 arm_a, vec3 arm_b, float mass, float limit, inout vec3 impulse, inout SolverBody a,
     inout SolverBody b
 ) {
-    vec3 slip = (b.velocity.linear - a.velocity.linear)
-        + (cross3(b.velocity.angular, arm_b) - cross3(a.velocity.angular, arm_a));
     // The impulse is flushed to zero, since its square must not be a denormal.
     vec3 next = shortened(flush_to_zero3(impulse - flattened(slip, normal) * mass, TINY_IMPULSE), limit);
     apply_at(next - impulse, vec3(0.0), arm_a, arm_b, a, b);
     impulse = next;
 }
 
-// The speed that a point must close at to bounce. A bounce that gravity would end at once is not made.
+// The speed that a point must close at to bounce. What rests closes by a substep's gravity, and must never bounce.
 float bounce_threshold(Step tick, vec3 normal) {
-    return MIN_BOUNCE_SPEED + MIN_BOUNCE_TIME * abs(dot3(normal, tick.gravity));
+    float pull = abs(dot3(normal, tick.gravity));
+    return exact_max(tick.bounce_speed + tick.bounce_time * pull, 2.0 * tick.substep * pull);
 }
 
 // Whether a point of a bouncy contact is being crushed, and so must carry its load instead of bouncing: it is deep, and

@@ -27,6 +27,7 @@
 #include "shared/solver/joint_constraint.glsl"
 #include "shared/solver/manifold_constraint.glsl"
 #include "shared/solver/point_constraint.glsl"
+#include "shared/solver/surface.glsl"
 #include "shared/step/step.glsl"
 
 // What a constraint does in this substep's impacts.
@@ -73,6 +74,8 @@ struct ImpactContact {
     vec4 separations;
     // The normal impulse that it carried in the substep before.
     float load;
+    // That of its SurfaceConstraint, if it has one.
+    vec3 drift;
 };
 
 // A constraint's part in the impacts.
@@ -95,7 +98,7 @@ struct ImpactImpulses {
 };
 
 ImpactContact manifold_impact_contact(ManifoldFrame frame, ManifoldAnchors anchors, ManifoldSolverState state) {
-    ImpactContact contact = ImpactContact(frame, anchors, vec4(0.0), state.load);
+    ImpactContact contact = ImpactContact(frame, anchors, vec4(0.0), state.load, vec3(0.0));
     for (int i = 0; i < 4; i++) {
         contact.separations[i] = anchors.at[i].normal_mass > 0.0 ? state.separations[i] : HUGE;
     }
@@ -104,10 +107,8 @@ ImpactContact manifold_impact_contact(ManifoldFrame frame, ManifoldAnchors ancho
 
 ImpactContact point_impact_contact(PointAxis axis, PointArms arms, PointNormalImpulse normal) {
     ManifoldAnchors anchors;
-    return ImpactContact(
-        ManifoldFrame(axis.normal, axis.body_a, arms.a, axis.body_b, arms.b, axis.friction, 0.0, 0.0, arms.restitution,
-            1u),
-        anchors, vec4(axis.normal_mass > 0.0 ? normal.separation : HUGE, vec3(HUGE)), normal.load);
+    vec4 separations = vec4(axis.normal_mass > 0.0 ? normal.separation : HUGE, vec3(HUGE));
+    return ImpactContact(point_frame(axis, arms), anchors, separations, normal.load, vec3(0.0));
 }
 
 // A moment of the substep as a word that is greater for an earlier one, and leaves zero for never.
@@ -323,7 +324,8 @@ void iterate_contact_impact(
         vec3 arm_b = frame.arm_b + offset;
         float mass = tangent_mass(frame.normal, arm_a, arm_b, a.inverse_masses, b.inverse_masses);
         vec3 friction = impulses.second.xyz;
-        solve_friction(frame.normal, arm_a, arm_b, mass, frame.friction * total, friction, a, b);
+        vec3 slip = slip_at(arm_a, arm_b, a.velocity, b.velocity) + contact.drift;
+        solve_friction(slip, frame.normal, arm_a, arm_b, mass, frame.friction * total, friction, a, b);
         impulses.second.xyz = friction;
     }
 }

@@ -327,6 +327,7 @@ void solve_manifold_friction(
         solve_twist(constraint, a, b);
     }
     solve_friction(
+        slip_at(constraint.frame.arm_a, constraint.frame.arm_b, a.velocity, b.velocity),
         constraint.frame.normal, constraint.frame.arm_a, constraint.frame.arm_b, constraint.frame.tangent_mass,
         constraint.frame.friction * normal_impulse, constraint.state.impulses.friction, a, b);
 }

@@ -167,6 +167,7 @@ void relax_point(
     constraint.normal.load = constraint.normal.impulse;
     constraint.normal.total_impulse += constraint.normal.impulse;
     solve_friction(
+        slip_at(constraint.arms.a, constraint.arms.b, a.velocity, b.velocity),
         constraint.axis.normal, constraint.arms.a, constraint.arms.b, constraint.arms.tangent_mass,
         constraint.axis.friction * constraint.normal.impulse, constraint.friction.impulse, a, b);
 }

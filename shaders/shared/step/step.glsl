@@ -46,6 +46,11 @@ struct Step {
     // The low bits of the number of steps taken before this one, and the stretches of this one that have been.
     uint number;
     uint stretch;
+    // An impact bounces if it is faster than this speed, plus what gravity along its normal gives in this time.
+    float bounce_speed;
+    float bounce_time;
+    uint unused_0;
+    uint unused_1;
 };
 
 // A damped spring as a soft constraint (Erin Catto, "Soft Constraints: Reinventing the Spring", GDC 2011).

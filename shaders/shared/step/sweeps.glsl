@@ -1,6 +1,7 @@
 // Which colliders are swept after the solver, and against which. The bodies' poses are by now those of the step's end.
 
 #include "shared/body/body.glsl"
+#include "shared/collision/one_way.glsl"
 #include "shared/collision/sweep.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/shape/collider.glsl"
@@ -23,7 +24,7 @@ bool may_stop(uint swept, uint other, SweepScope scope, bool has_joints) {
     Aabb aabb = next_fat_aabbs[other];
     return aabb.body != next_fat_aabbs[swept].body && !has_bits(aabb.kind, PROXY_SENSOR)
         && (scope == SWEEP_EVERYTHING || shape_of(colliders[other].shape) == SHAPE_MESH)
-        && may_collide(swept, other, has_joints);
+        && may_collide(swept, other, has_joints) && bars_sweep(other, swept) && bars_sweep(swept, other);
 }
 
 // What a sweep has hit first.

@@ -22,6 +22,12 @@ WorldCollider collider_now(uint slot) {
     return world_collider_of(collider, poses[collider.body], body_properties[collider.body]);
 }
 
+// Whether a pair has a contact that may emit raw events.
+bool has_reported_contact(Pair pair) {
+    ColliderFlags wanted = COLLIDER_REPORTS | COLLIDER_REPORTS_IMPACTS;
+    return has_contact(pair) && has_bits(collider_filters[pair.a].flags | collider_filters[pair.b].flags, wanted);
+}
+
 // Whether a contact that is reported has begun or ceased to touch.
 bool needs_event(Contact contact, float separation) {
     return changes_touch(contact, separation)

@@ -4,6 +4,7 @@
 #include "shared/body/sleep.glsl"
 #include "shared/declare.glsl"
 #include "shared/shape/collider.glsl"
+#include "shared/shape/material.glsl"
 #include "shared/solver/joint.glsl"
 
 HOST_STRUCT(Scene)
@@ -11,6 +12,8 @@ HOST_STRUCT(Scene)
 TABLE(Identity, identities, PER_BODY, SAVED)
 TABLE(Properties, body_properties, PER_BODY, SAVED)
 TABLE(Load, loads, PER_BODY, SAVED)
+// Read only for a body with STATUS_PROPELLED.
+TABLE(Wrench, constant_loads, PER_BODY, SAVED)
 TABLE(Velocity, velocities, PER_BODY, SAVED)
 TABLE(Pose, poses, PER_BODY, SAVED)
 // Where the last step, or its last stretch, found each body.
@@ -23,6 +26,7 @@ TABLE(uint, islands, PER_BODY, CACHED)
 
 TABLE(Collider, colliders, PER_COLLIDER, SAVED)
 TABLE(ColliderFilter, collider_filters, PER_COLLIDER, SAVED)
+TABLE(ColliderMaterial, collider_materials, PER_COLLIDER, SAVED)
 
 TABLE(JointFrames, joint_frames, PER_JOINT, SAVED)
 TABLE(JointSettings, joint_settings, PER_JOINT, SAVED)

@@ -8,7 +8,9 @@ use super::BroadPhase;
 use crate::cpu::pages::Pages;
 use crate::cpu::threads::least_per_task;
 use crate::physics::{self, Axes, MeshNode, Pair, Quadword, Scene, SweptAabb, TriangleSearch};
-use crate::simd::{Four, Lanes, each_lane, first_lanes, gather_quadwords, mask_of, prefetch, splat, words_from};
+use crate::simd::{
+    Four, Lanes, Scalar, each_lane, first_lanes, gather_quadwords, mask_of, prefetch, splat, words_from,
+};
 
 /// Searches to a task.
 const SEARCHES: usize = 32;
@@ -62,7 +64,9 @@ struct Descent<'a> {
     geometry: &'a [Quadword],
     now: SweptAabb<Four>,
     before: Option<SweptAabb<Four>>,
+    /// That of the mesh that has the triangles.
     shape: u32,
+    scale: Option<[f32; 3]>,
     triangles: u32,
     pair: Pair,
 }
@@ -73,7 +77,8 @@ impl<'a> Descent<'a> {
             geometry,
             now: splat::<Four, _>(&search.now),
             before: (search.was_pair != 0).then(|| splat::<Four, _>(&search.before)),
-            shape: search.shape,
+            shape: physics::mesh_source(geometry, search.shape),
+            scale: physics::is_scaled::<Scalar>(search.shape).then(|| physics::mesh_scale(geometry, search.shape)),
             triangles: physics::triangle_count(geometry, search.shape),
             pair: search.found,
         }
@@ -87,7 +92,9 @@ impl<'a> Descent<'a> {
     /// Tests the four nodes of a level from the one that starts with the triangle `first`.
     fn visit(&self, level: u32, first: u32, found: &mut Vec<Pair>) {
         let present = first_lanes::<Four>((self.triangles - first).div_ceil(1 << (2 * level)) as usize);
-        let MeshNode { low, high } = self.nodes(level, first, present);
+        let nodes = self.nodes(level, first, present);
+        let MeshNode { low, high } =
+            self.scale.map_or(nodes, |scale| physics::scaled_node(&nodes, scale.map(Four::splat)));
         let known = self.before.as_ref().map_or(0, |before| match level {
             0 => Four::bits(physics::swept_aabb_overlaps(before, low, high)),
             _ => Four::bits(physics::swept_aabb_encloses(before, low, high)),

@@ -6,6 +6,7 @@ mod distant;
 mod fast;
 mod landings;
 mod marks;
+mod materials;
 mod seams;
 mod spheres;
 mod supports;
@@ -15,6 +16,7 @@ mod survivors;
 use std::cell::Cell;
 
 pub use marks::mark_surfaces;
+pub use materials::apply_materials;
 use rayon::prelude::*;
 pub use supports::elect_supports;
 use survivors::Survivors;
@@ -57,10 +59,8 @@ pub fn update_contacts<L: Lanes>(pages: &mut Pages, colliders: &Colliders, step:
     pages.busy.par_iter_mut().with_min_len(least_per_task(pages.threaded)).with_max_len(1).for_each(|page| {
         fast::forget_times_of_impact(page);
         if colliders.any_changed {
-            let ended = page
-                .sensors
-                .extract_if(.., |pair| !colliders.keep(pair))
-                .filter(|pair| pair.state() == PairState::SensorOverlap);
+            page.ended_sensors.extend(page.sensors.extract_if(.., |pair| !colliders.keep(pair)));
+            let ended = page.ended_sensors.iter().filter(|pair| pair.state() == PairState::SensorOverlap);
             page.events.extend(ended.map(|pair| physics::touch_ended(step, pair.a, pair.b)));
         }
         distribute_incoming(page, colliders);

@@ -13,7 +13,7 @@ pub fn buried_among(places: &[Place], pages: &[Page], colliders: &Colliders) -> 
     let surfaces: Vec<Surface> = places.iter().map(|place| surface_at(pages, colliders, *place)).collect();
     let mut planes = Planes { at: [Surface { mover: NONE, ..Zeroable::zeroed() }; _] };
     let ranking = physics::IsBetterPlaneTables { geometry, trajectories, world_colliders };
-    for surface in &surfaces {
+    for (_, surface) in places.iter().zip(&surfaces).filter(|(place, _)| !place.is_passing) {
         let plane = &mut planes.at[physics::plane_direction(surface) as usize];
         if plane.mover == NONE || physics::is_better_plane(&ranking, surface, plane) {
             *plane = *surface;

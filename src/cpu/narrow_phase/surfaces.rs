@@ -17,6 +17,8 @@ pub struct Place {
     pub partner: u32,
     pub may_land: bool,
     pub may_be_buried: bool,
+    /// Whether it passes through a one-way collider, and so is no plane.
+    pub is_passing: bool,
 }
 
 /// The places of a page's surfaces, by mover if any may be buried.
@@ -44,10 +46,11 @@ fn add_places(
         let contact = stored.contact();
         let [a, b] = [contact.collider_a, contact.collider_b].map(|slot| activities[slot as usize].word());
         let mover = physics::mover_of::<Scalar>(contact, a, b);
+        let is_passing = contact.bits & physics::CONTACT_BURIED != 0;
         if mover != NONE {
             let may_land = physics::may_land(trajectories, step, contact);
             let may_be_buried = physics::may_be_buried(&burial, contact.collider_b, stored.pair().axis);
-            places.push(Place { mover, page, index, partner: NONE, may_land, may_be_buried });
+            places.push(Place { mover, page, index, partner: NONE, may_land, may_be_buried, is_passing });
         } else if has_compounds && physics::may_land(trajectories, step, contact) {
             let sides = [(contact.collider_a, contact.body_b), (contact.collider_b, contact.body_a)];
             places.extend(sides.map(|(mover, partner)| Place {
@@ -57,6 +60,7 @@ fn add_places(
                 partner,
                 may_land: true,
                 may_be_buried: false,
+                is_passing,
             }));
         }
     }

@@ -10,12 +10,13 @@ use super::colouring::Address;
 use super::constraints::Constraint;
 use super::impacts::Struck;
 use super::shared::{Shared, Two};
+use super::surfaces;
 use crate::common::lock;
 use crate::cpu::bins::{Bin, Form, KnownForm, forms};
 use crate::cpu::integrate::VELOCITY;
-use crate::physics::{self, OVERFLOW_COLOUR, SolverBody, SolverPass, Velocity};
+use crate::physics::{self, OVERFLOW_COLOUR, SolverBody, SolverPass, SurfaceConstraint, Velocity};
 use crate::simd::{
-    Disjoint, LaneRefs, Lanes, each_lane, first_lanes, lane_words, load_run, prefetch, prefetch_at, store_run,
+    Disjoint, LaneRefs, Lanes, each_lane, extract, first_lanes, lane_words, load_run, prefetch, prefetch_at, store_run,
     vectorized, words_from,
 };
 
@@ -45,6 +46,8 @@ pub struct Block<L: Lanes, F: Constraint> {
     /// Its wide constraints in runs, each with the form that serves all of its lanes.
     runs: Vec<(Form, Range<usize>)>,
     prepared: Vec<F::Prepared<L>>,
+    /// Beside `prepared`, as far as the last that has any.
+    surfaces: Vec<Option<SurfaceConstraint<L>>>,
     /// Whether any of the constraints has restitution.
     bounces: bool,
     /// The bodies of those that are bouncy hits in this substep.
@@ -100,6 +103,7 @@ impl<L: Lanes, F: Constraint> Blocks<L, F> {
                         overflow_start: None,
                         runs: Vec::new(),
                         prepared: Vec::new(),
+                        surfaces: Vec::new(),
                         bounces: false,
                         hit_bodies: Vec::new(),
                     }));
@@ -223,6 +227,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         self.prepared.reserve_exact(length.next_power_of_two().saturating_sub(self.prepared.len()));
         self.prepared.resize_with(length, F::unprepared);
         self.bounces = false;
+        self.surfaces.clear();
         for_each_run!(self.prepare_run(shared, addresses, contacts));
     }
 
@@ -246,6 +251,13 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 let stored = contacts_at::<L, F>(contacts, addresses).load();
                 let constraint = &mut self.prepared[index];
                 F::prepare::<L, K>(shared, &stored, addresses, self.overflow_start.is_some(), constraint);
+                if !shared.materials.is_empty()
+                    && let Some(contact) = F::contact(&stored)
+                    && let Some(surface) = surfaces::prepare::<L, F>(shared, &{ *contact }, constraint)
+                {
+                    self.surfaces.resize(index, None);
+                    self.surfaces.push(Some(surface));
+                }
                 self.bounces |= F::impact_contact(constraint).is_some_and(
                     #[inline(always)]
                     |contact| L::any(L::less(L::splat(0.0), contact.frame.restitution)),
@@ -284,7 +296,13 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
             let [a, b] = F::bodies(constraint).map(lane_words::<L>);
             for lane in 0..L::WIDTH.min(self.addresses.len() - first) {
                 if is_hit[a[lane] as usize] | is_hit[b[lane] as usize] {
-                    offer(first + lane, [a[lane], b[lane]], F::for_impact(constraint, lane));
+                    let mut struck = F::for_impact(constraint, lane);
+                    if let (Struck::Contact(contact, _), Some(Some(surface))) =
+                        (&mut struck, self.surfaces.get(first / L::WIDTH))
+                    {
+                        contact.drift = extract::<L, SurfaceConstraint>(surface, lane).drift;
+                    }
+                    offer(first + lane, [a[lane], b[lane]], struck);
                 }
             }
         }
@@ -364,11 +382,17 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 let blows = solve(constraint, &mut bodies);
                 body_refs[0].store_part::<Velocity>(VELOCITY, written[0], &bodies[0].velocity);
                 body_refs[1].store_part::<Velocity>(VELOCITY, written[1], &bodies[1].velocity);
+                if overflow_start.is_none() && L::any(blows) {
+                    finish_blows::<L, F>(shared, pass, constraint, blows, written);
+                }
+                if pass != SolverPass::Biased
+                    && let Some(Some(surface)) = self.surfaces.get_mut(index)
+                {
+                    surfaces::solve::<L, F>(pass, constraint, surface, table, &{ places }, written);
+                }
                 if let Some(start) = overflow_start {
                     let entries = &shared.overflow.entries[start + first..start + count];
                     store_changes(shared, F::bodies(constraint), entries, written, &copies);
-                } else if L::any(blows) {
-                    finish_blows::<L, F>(shared, pass, constraint, blows, written);
                 }
             }
         });

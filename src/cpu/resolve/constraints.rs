@@ -10,7 +10,7 @@ use super::impacts::Struck;
 use super::shared::{Shared, Two};
 use crate::cpu::bins::{Form, KnownForm};
 use crate::physics::{
-    self, Contact, ImpactContact, ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin,
+    self, Contact, FrictionState, ImpactContact, ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin,
     PointConstraint, PointContact, SolverBody, SolverPass, Step, Velocity, WorldCollider,
 };
 use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, lane_floats_mut, prefetch};
@@ -46,6 +46,18 @@ pub trait Constraint: Record {
     }
     /// The constraint as an impact sees it, unless it is a joint.
     fn impact_contact<L: Lanes>(prepared: &Self::Prepared<L>) -> Option<ImpactContact<L>>;
+    /// The contacts that some lanes hold. This and the next two are for contacts alone.
+    #[inline(always)]
+    fn contact<L: Lanes>(_: &Wide<Self, L>) -> Option<&Contact<L>> {
+        None
+    }
+    #[inline(always)]
+    fn friction<L: Lanes>(_: &Self::Prepared<L>) -> Option<FrictionState<L>> {
+        None
+    }
+    /// Takes back the tangent mass and the friction impulse.
+    #[inline(always)]
+    fn set_friction<L: Lanes>(_: &mut Self::Prepared<L>, _: &FrictionState<L>) {}
     /// One lane's constraint, for the impacts.
     fn for_impact<L: Lanes>(prepared: &Self::Prepared<L>, lane: usize) -> Struck;
     /// Adds what the impacts did to one lane's account of the step.
@@ -96,6 +108,11 @@ macro_rules! passes {
         #[inline(always)]
         fn header(&self) -> Option<Contact> {
             Some(self.contact)
+        }
+
+        #[inline(always)]
+        fn contact<L: Lanes>(stored: &Wide<Self, L>) -> Option<&Contact<L>> {
+            Some(&stored.contact)
         }
 
         #[inline(always)]
@@ -163,6 +180,17 @@ impl Constraint for PointContact {
     #[inline(always)]
     fn impact_contact<L: Lanes>(prepared: &PointConstraint<L>) -> Option<ImpactContact<L>> {
         Some(physics::point_impact_contact(&prepared.axis, &prepared.arms, &prepared.normal))
+    }
+
+    #[inline(always)]
+    fn friction<L: Lanes>(prepared: &PointConstraint<L>) -> Option<FrictionState<L>> {
+        Some(physics::point_friction(prepared))
+    }
+
+    #[inline(always)]
+    fn set_friction<L: Lanes>(prepared: &mut PointConstraint<L>, friction: &FrictionState<L>) {
+        prepared.arms.tangent_mass = friction.frame.tangent_mass;
+        prepared.friction.impulse = friction.impulse;
     }
 
     fn for_impact<L: Lanes>(prepared: &PointConstraint<L>, lane: usize) -> Struck {
@@ -282,6 +310,17 @@ impl Constraint for ManifoldContact {
     #[inline(always)]
     fn impact_contact<L: Lanes>(prepared: &ManifoldConstraint<L>) -> Option<ImpactContact<L>> {
         Some(physics::manifold_impact_contact(&prepared.frame, &prepared.anchors, &prepared.state))
+    }
+
+    #[inline(always)]
+    fn friction<L: Lanes>(prepared: &ManifoldConstraint<L>) -> Option<FrictionState<L>> {
+        Some(physics::manifold_friction(&prepared.frame, &prepared.state))
+    }
+
+    #[inline(always)]
+    fn set_friction<L: Lanes>(prepared: &mut ManifoldConstraint<L>, friction: &FrictionState<L>) {
+        prepared.frame.tangent_mass = friction.frame.tangent_mass;
+        prepared.state.impulses.friction = friction.impulse;
     }
 
     fn for_impact<L: Lanes>(prepared: &ManifoldConstraint<L>, lane: usize) -> Struck {

@@ -8,7 +8,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::shared::Two;
-use super::velocity_sum::VelocitySum;
+use crate::cpu::velocity_sum::VelocitySum;
 use crate::physics::{
     self, ALL_IMPACT_ITERATIONS, FIRST_HOLD_ITERATION, ImpactBody, ImpactContact, ImpactCounts, ImpactGoal,
     ImpactImpulses, ImpactIteration, ImpactRole, ImpactVelocities, JointConstraint, SolverBody, Step, Velocity,

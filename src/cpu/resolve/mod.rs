@@ -8,7 +8,7 @@ mod joints;
 mod overflow;
 mod shared;
 mod struck;
-mod velocity_sum;
+mod surfaces;
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -27,6 +27,7 @@ use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
 use super::lined::{Lined, lined};
 use super::pages::{Page, Pages};
 use super::scheduler::StageScheduler;
+use super::water::WaterKicks;
 use crate::Stage;
 use crate::common::lock;
 use crate::physics::{
@@ -79,6 +80,9 @@ struct Task {
 
 pub struct Solver<L: Lanes> {
     pub colouring: Colouring,
+    pub water: WaterKicks,
+    /// Whether any collider may have a surface velocity or rolling resistance.
+    has_surfaces: bool,
     points: Blocks<L, PointContact>,
     manifolds: Blocks<L, ManifoldContact>,
     joints: Blocks<L, JointState>,
@@ -112,6 +116,8 @@ impl<L: Lanes> Solver<L> {
     pub fn new(cache: &ContactCache) -> Self {
         Self {
             colouring: Colouring::new(cache),
+            water: WaterKicks::default(),
+            has_surfaces: false,
             points: Blocks::new(),
             manifolds: Blocks::new(),
             joints: Blocks::new(),
@@ -219,7 +225,8 @@ impl<L: Lanes> Solver<L> {
         self.queue_bodies(if substep == 0 { BodyWork::Begin } else { BodyWork::Velocities });
     }
 
-    pub fn queue_prepare(&mut self) {
+    pub fn queue_prepare(&mut self, has_surfaces: bool) {
+        self.has_surfaces = has_surfaces;
         self.queue(Work::Constraints(ConstraintWork::Prepare), 0..self.tasks.len());
     }
 
@@ -276,7 +283,9 @@ impl<L: Lanes> Solver<L> {
             velocities: Disjoint::new(&mut scene.velocities),
             dirty: Disjoint::new(scene.dirty_bodies.runs_mut()),
             properties: &scene.body_properties,
-            loads: &scene.loads,
+            loads: Disjoint::new(&mut scene.loads),
+            constant_loads: &scene.constant_loads,
+            water_kicks: self.water.by_slot(),
             wrenches,
             prefetches: self.dirty_blocks.len() * BODIES_PER_BLOCK > PREFETCH_SLOTS,
             least_moments: &self.least_moments,
@@ -289,6 +298,7 @@ impl<L: Lanes> Solver<L> {
             joint_softness: splat::<L, _>(&physics::joint_softness::<Scalar>(step)),
             bodies,
             world_colliders,
+            materials: if self.has_surfaces { &scene.collider_materials } else { &[] },
             joint_frames: &scene.joint_frames,
             joint_settings: &scene.joint_settings,
             overflow: &self.overflow,

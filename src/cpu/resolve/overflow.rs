@@ -6,7 +6,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::colouring::is_dynamic;
-use super::velocity_sum::VelocitySum;
+use crate::cpu::velocity_sum::VelocitySum;
 use crate::physics::{self, Contact, Pose, SolverBody, Velocity};
 use crate::simd::Disjoint;
 

@@ -2,7 +2,9 @@
 
 use super::overflow::Overflow;
 use crate::cpu::integrate::Bodies;
-use crate::physics::{self, JointFrames, JointSettings, Softness, SolverBody, Step, Velocity, WorldCollider};
+use crate::physics::{
+    self, ColliderMaterial, JointFrames, JointSettings, Softness, SolverBody, Step, Velocity, WorldCollider,
+};
 use crate::simd::{Disjoint, LaneRefs, Lanes, lane_words, words_from};
 
 /// Something for each of a constraint's bodies.
@@ -14,6 +16,8 @@ pub struct Shared<'a, L: Lanes> {
     pub joint_softness: Softness<L>,
     pub bodies: Bodies<'a>,
     pub world_colliders: &'a [WorldCollider],
+    /// Empty unless a collider may have a surface velocity or rolling resistance.
+    pub materials: &'a [ColliderMaterial],
     pub joint_frames: &'a [JointFrames],
     pub joint_settings: &'a [JointSettings],
     pub overflow: &'a Overflow,

@@ -13,10 +13,10 @@ use bytemuck::Zeroable;
 pub use readback::{Extent, ReadRequest, Readback};
 pub use recording::Work;
 
-use super::journal::Journal;
+use super::journal::{Journal, SnapshotNumber};
 use crate::gpu::Storage;
 use crate::physics::{ContactCounts, RawEvent, Report, SleepingCounts, StaleTrees, Table};
-use crate::state::{MAX_STRETCHES, State, TooManyPairs};
+use crate::state::{Clock, MAX_STRETCHES, State, TooManyPairs};
 use crate::vulkan::SharedBuffer;
 
 /// Beyond this, a batch of steps is split rather than given more room for its raw events.
@@ -80,6 +80,8 @@ pub struct DeviceResidency {
     is_halted: bool,
     /// Whether the state is wanted on the host, to shrink there.
     is_recalled: bool,
+    /// Whether an arriving state finds its geometry in the buffers already.
+    has_geometry: bool,
     stale: StaleTrees,
     /// The most that any step has needed.
     needed: ContactCounts,
@@ -90,6 +92,14 @@ pub struct DeviceResidency {
     /// Counts the times that the fixed tree was found to be worth building. Earlier frames' advice is then stale.
     fixed_tree_requests: u64,
     pace: Pace,
+}
+
+/// A download of the whole state, for a snapshot.
+pub struct Capture {
+    entry: u64,
+    pub number: SnapshotNumber,
+    pub clock: Clock,
+    pub readback: Readback,
 }
 
 /// One recording's claim on the device, until it is completed or discarded.
@@ -104,6 +114,7 @@ pub struct Pending {
     /// In substeps of a body.
     work: u64,
     events: Option<SharedBuffer>,
+    captures: Vec<Capture>,
     pub readback: Readback,
 }
 
@@ -119,6 +130,8 @@ pub struct Outcome {
     pub refused: Option<TooManyPairs>,
     pub overflowed: bool,
     pub events: Vec<RawEvent>,
+    /// Those that no cancelled step came before.
+    pub captures: Vec<Capture>,
     pub readback: Readback,
 }
 
@@ -139,6 +152,7 @@ impl DeviceResidency {
             halts: 0,
             is_halted: false,
             is_recalled: false,
+            has_geometry: false,
             stale: StaleTrees::Everything,
             needed,
             needed_events: 0,
@@ -147,6 +161,19 @@ impl DeviceResidency {
             fixed_tree_requests: 0,
             pace: Pace::default(),
         }
+    }
+
+    /// Has another state arrive in the same buffers. Earlier recordings must come neither to `complete` nor to `discard`.
+    pub fn restart(&mut self, state: State, journal: &Journal, keeps_geometry: bool) {
+        let has_geometry = keeps_geometry && (self.has_geometry || matches!(self.position.stay, Stay::Resident));
+        let old = std::mem::replace(self, Self { has_geometry, ..Self::new(state, journal) });
+        self.position.storage = old.position.storage;
+        (self.needed_events, self.pace) = (old.needed_events, old.pace);
+    }
+
+    /// A recording that may have written the geometry will never run.
+    pub fn forget_geometry(&mut self) {
+        self.has_geometry = false;
     }
 
     /// The state, if it never reached the device.
@@ -206,6 +233,7 @@ impl DeviceResidency {
             report.halted_at == 0 || Place::from_word(report.halted_at, pending.before.cursor) < pending.end;
         let holds_events = |events: &SharedBuffer| Table::Events.bytes(report.event_count()) <= events.size;
         pending.readback.is_sound()
+            && pending.captures.iter().all(|capture| capture.readback.is_sound())
             && (!pending.took_entries(self.halts) || (halts_within && pending.events.iter().all(holds_events)))
     }
 
@@ -219,11 +247,12 @@ impl DeviceResidency {
     /// Recordings must come here in their order. Confirms in the journal what ran.
     pub fn complete(&mut self, pending: Pending, journal: &mut Journal) -> Outcome {
         let took_entries = pending.took_entries(self.halts);
-        let Pending { before, fixed_tree_requests, end, events, mut readback, .. } = pending;
+        let Pending { before, fixed_tree_requests, end, events, captures, mut readback, .. } = pending;
         let report = readback.open();
         self.report = report;
         self.sleeping = readback.sleeping();
-        let mut outcome = Outcome { refused: None, overflowed: false, events: Vec::new(), readback };
+        let mut outcome =
+            Outcome { refused: None, overflowed: false, events: Vec::new(), captures: Vec::new(), readback };
         if !took_entries {
             return outcome;
         }
@@ -236,6 +265,8 @@ impl DeviceResidency {
             outcome.events = events.read(report.event_count() as usize).to_vec();
         }
         let reached = if report.halted_at == 0 { end } else { Place::from_word(report.halted_at, before.cursor) };
+        outcome.captures = captures.into_iter().filter(|capture| capture.entry < reached.entry).collect();
+        outcome.captures.iter_mut().for_each(|capture| _ = capture.readback.open());
         journal.confirm(reached.entry);
         journal.confirm_stretches(reached.stretch);
         if report.halted_at != 0 {

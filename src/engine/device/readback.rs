@@ -6,7 +6,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use crate::Result;
-use crate::gpu::rigid::RayBatch;
+use crate::gpu::rigid::{QueryBatch, RayBatch};
 use crate::gpu::{self, Changed, Changes, Download, Storage};
 use crate::kinds::Kinds;
 use crate::physics::{
@@ -24,6 +24,8 @@ pub enum Extent<'a> {
     /// These records of these tables.
     Records(&'a [(Table, Range<u32>)]),
     Everything,
+    /// Everything, from the middle of a recording. It leaves the mirror alone.
+    Capture,
     /// Everything, to be continued on the host.
     Handover,
 }
@@ -34,9 +36,12 @@ pub struct ReadRequest<'a> {
     /// Whether no frame before this is in flight, so that the last report is the device's state.
     pub is_idle: bool,
     pub bodies: &'a [u32],
+    /// Whether to read the bodies and joints that have changed, as any `extent` does.
+    pub changes: bool,
     pub statistics: bool,
     pub joints: bool,
     pub rays: RayBatch<'a>,
+    pub queries: Option<QueryBatch<'a>>,
 }
 
 impl<'a> ReadRequest<'a> {
@@ -105,10 +110,13 @@ impl Readback {
                 ContactCache::TABLES.iter().copied().filter(holds_contacts).map(whole).chain(sleeping_set).collect()
             }
             Extent::Records(records) => records.to_vec(),
-            Extent::Everything | Extent::Handover => State::tables().map(whole).chain(sleeping_set).collect(),
+            Extent::Everything | Extent::Capture | Extent::Handover => {
+                State::tables().map(whole).chain(sleeping_set).collect()
+            }
         });
         // A state that is handed over replaces the mirror's, and must need no kernel that could be refused.
-        let reads_changes = request.extent.is_some_and(|extent| extent != Extent::Handover);
+        let reads_changes = request.changes
+            || request.extent.is_some_and(|extent| !matches!(extent, Extent::Capture | Extent::Handover));
         let first = offset_of!(Control, sleeping) as u64;
         let sleeping_counts = first..first + size_of::<SleepingCounts>() as u64;
         let control = storage.get(Table::Control);

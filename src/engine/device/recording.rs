@@ -4,13 +4,13 @@ use std::mem::offset_of;
 
 use super::budget::{Allowance, Budget, Reached};
 use super::readback::{Extent, ReadRequest, Readback};
-use super::{DeviceResidency, Pending, Place, ROOMY_EVENTS, Stay};
+use super::{Capture, DeviceResidency, Pending, Place, ROOMY_EVENTS, Stay};
 use crate::engine::journal::{Entry, Journal};
 use crate::gpu::draw::KeptForces;
-use crate::gpu::rigid::{self, RayBatch, Scale, Stepper};
+use crate::gpu::rigid::{self, Scale, Stepper};
 use crate::gpu::{self, GeometryWrites, Storage};
 use crate::kinds::Kinds;
-use crate::physics::{Per, Report, Sizes, StaleTrees, StepFlags, Table};
+use crate::physics::{ColliderFlags, Per, Report, Sizes, StaleTrees, StepFlags, Table};
 use crate::state::{State, WorldCounts};
 use crate::vulkan::{Recorder, SharedBuffer};
 use crate::{Error, Result};
@@ -56,6 +56,7 @@ impl DeviceResidency {
         let resumes = self.is_halted && work.is_some();
         let mut events = None;
         let mut recorded_work = 0;
+        let mut captures = Vec::new();
         let ray_hits = if let Some(work) = work {
             self.make_room(recorder, work)?;
             if std::mem::take(&mut self.is_halted) {
@@ -63,15 +64,16 @@ impl DeviceResidency {
             }
             let capacity = self.event_capacity(work);
             events = capacity.map(|capacity| open_events(recorder, self.storage(), capacity)).transpose()?;
-            self.bind(recorder, capacity.unwrap_or(0));
-            recorded_work = self.record_journal(recorder, kinds, work)?;
+            self.bind(recorder, work.counts, capacity.unwrap_or(0));
+            recorded_work = self.record_journal(recorder, kinds, work, &mut captures)?;
             read.is_idle &= recorded_work == 0;
-            self.cast_rays(recorder, read.rays)?
+            self.cast_rays(recorder, &read)?
         } else {
-            self.bind(recorder, 0);
+            self.bind(recorder, &WorldCounts::default(), 0);
             read.extent = (!self.is_leaving()).then_some(Extent::Handover);
             self.position.stay = Stay::Leaving;
-            self.cast_last_rays(recorder, read.rays)?;
+            read.changes = false;
+            self.cast_last_rays(recorder, &read)?;
             None
         };
 
@@ -85,12 +87,16 @@ impl DeviceResidency {
             end: self.position.cursor,
             work: recorded_work,
             events,
+            captures,
             readback,
         })
     }
 
     fn make_room(&mut self, recorder: &mut Recorder, Work { counts, journal, .. }: &Work) -> Result<()> {
         let storage = &mut self.position.storage;
+        if storage.is_allocated() && matches!(self.position.stay, Stay::Arriving(_)) {
+            storage.clear(recorder);
+        }
         let capacities = gpu::grown_capacities(
             storage.capacities,
             recorder.device(),
@@ -114,7 +120,8 @@ impl DeviceResidency {
     fn upload(&self, recorder: &mut Recorder, state: &State, journal: &Journal) -> Result<()> {
         // No frame has completed before the upload, so the report is still the one that `new` made of the state.
         recorder.upload(&[self.report], self.storage().get(Table::Control))?;
-        let mut tables = state.columns().chain([(Table::Geometry, journal.geometry().as_flattened())]);
+        let geometry = (!self.has_geometry).then(|| (Table::Geometry, journal.geometry().as_flattened()));
+        let mut tables = state.columns().chain(geometry);
         tables.try_for_each(|(table, words)| gpu::upload(recorder, self.storage(), table, words))
     }
 
@@ -124,7 +131,7 @@ impl DeviceResidency {
         journal.steps_from(self.cursor()).next().map(|_| expected.max(self.needed_events))
     }
 
-    fn bind(&self, recorder: &mut Recorder, event_capacity: u32) {
+    fn bind(&self, recorder: &mut Recorder, counts: &WorldCounts, event_capacity: u32) {
         let Storage { lengths, capacities, .. } = self.storage();
         let least_idle = recorder.device().tuning().least_idle;
         let sizes = Sizes {
@@ -139,7 +146,7 @@ impl DeviceResidency {
             tracks_activity: self.storage().tracks_activity().into(),
             has_sleeping_set: self.storage().has_sleeping_set().into(),
             many_idle: if least_idle == 0 { 0 } else { least_idle.max(lengths[Per::Collider] / 4) },
-            unused: 0,
+            events_per_pair: if counts.has(ColliderFlags::REPORTS_IMPACTS) { 2 } else { 1 },
         };
         self.storage().bind(recorder);
         self.storage().set_sizes(recorder, &sizes);
@@ -153,7 +160,13 @@ impl DeviceResidency {
     }
 
     /// Records as much of the journal as the budget allows, and returns the work of its steps.
-    fn record_journal(&mut self, recorder: &mut Recorder, kinds: &Kinds, work: &Work) -> Result<u64> {
+    fn record_journal(
+        &mut self,
+        recorder: &mut Recorder,
+        kinds: &Kinds,
+        work: &Work,
+        captures: &mut Vec<Capture>,
+    ) -> Result<u64> {
         let first = self.position.cursor;
         let storage = &mut self.position.storage.clone();
         let scale = Scale::of(storage, self.report.kept, recorder.device().tuning());
@@ -184,6 +197,11 @@ impl DeviceResidency {
                     } else if batch.places_colliders() {
                         reached.stale = reached.stale.max(StaleTrees::Moving);
                     }
+                }
+                Entry::Snapshot(snapshot) => {
+                    let readback =
+                        Readback::record(recorder, storage, kinds, &ReadRequest::of(Extent::Capture), None, None)?;
+                    captures.push(Capture { entry: number, number: *snapshot, clock, readback });
                 }
                 Entry::Step(_) if reached.steps == allowance.steps => break,
                 Entry::Step(step) => {
@@ -231,6 +249,7 @@ impl DeviceResidency {
         geometry.record(recorder, storage)?;
         allowance.cut_back(recorder, &mut reached);
 
+        captures.retain(|capture| capture.entry < reached.cursor.entry);
         let owed = work.journal.steps_from(reached.cursor.entry).count() as u32;
         self.position.deferred_steps = owed.min(allowance.steps - reached.steps);
         self.position.cursor = reached.cursor;
@@ -240,29 +259,31 @@ impl DeviceResidency {
         Ok(reached.work)
     }
 
-    /// Rays must not keep a state from leaving the device, as they would if it cannot compile their kernels. The host
+    /// Rays and queries must not keep a state from leaving the device, as they would if it cannot compile their kernels. The host
     /// casts its own once it has the state.
-    fn cast_last_rays(&mut self, recorder: &mut Recorder, batch: RayBatch) -> Result<()> {
-        let Some(target) = batch.target else { return Ok(()) };
+    fn cast_last_rays(&mut self, recorder: &mut Recorder, read: &ReadRequest) -> Result<()> {
+        if read.rays.target.is_none() {
+            return Ok(());
+        }
         let checkpoint = recorder.checkpoint();
-        match self.cast_rays(recorder, batch) {
+        match self.cast_rays(recorder, read) {
             Err(Error::KernelRefused { .. } | Error::OutOfMemory(_)) => {
                 recorder.rewind(checkpoint);
-                rigid::leave_unfinished(recorder, batch.rays.len(), target)
+                rigid::leave_unfinished(recorder, read.rays, read.queries)
             }
             result => result.map(drop),
         }
     }
 
     /// Returns the buffer for the host, if the hits go there.
-    fn cast_rays(&mut self, recorder: &mut Recorder, batch: RayBatch) -> Result<Option<SharedBuffer>> {
-        if batch.rays.is_empty() {
+    fn cast_rays(&mut self, recorder: &mut Recorder, read: &ReadRequest) -> Result<Option<SharedBuffer>> {
+        if read.rays.rays.is_empty() && read.queries.is_none() {
             return Ok(None);
         }
         // The moving tree is then no longer the last step's.
         self.stale = self.stale.max(StaleTrees::Moving);
         let stale = if std::mem::take(&mut self.position.has_new_trees) { StaleTrees::Everything } else { self.stale };
-        rigid::cast_rays(recorder, self.storage(), &self.report, stale, batch)
+        rigid::answer_queries(recorder, self.storage(), &self.report, stale, read.rays, read.queries)
     }
 }
 

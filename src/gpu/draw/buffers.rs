@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use crate::physics::PhysicsParticleSystem;
+use crate::physics::{PhysicsKey, PhysicsParticleSystem};
 use crate::vulkan::SharedBuffer;
 use crate::{ParticleSystemId, Shape};
 
@@ -47,6 +47,19 @@ pub struct DrawBuffers {
     pub particle_systems: BufferRange,
     /// Binding 6: a `PhysicsRayHit` for each of the frame's [rays](crate::FrameRequest::cast_rays).
     pub ray_hits: BufferRange,
+    /// Binding 7: a `PhysicsKey` for each draw key, up to the highest that has a [mesh](crate::RenderConfig::keyed_mesh).
+    pub keys: BufferRange,
+    /// Binding 8: each key's collider slots.
+    pub key_entries: BufferRange,
+    /// Binding 9: for each body slot, a word with `PHYSICS_SLEEPING` or `PHYSICS_DISABLED`.
+    pub body_flags: BufferRange,
+    /// Binding 10: for each collider slot, a word with `PHYSICS_SENSOR` and `PHYSICS_WATER`.
+    pub instance_flags: BufferRange,
+    /// Binding 11: a `PhysicsQueryResult` for each of the frame's [queries](crate::FrameRequest::queries).
+    pub query_results: BufferRange,
+    /// Binding 12: the `PhysicsOverlap`s that those list.
+    pub overlaps: BufferRange,
+    pub(super) key_count: u32,
     pub(super) commands: vk::Buffer,
 }
 
@@ -60,6 +73,14 @@ impl DrawBuffers {
             size: COMMAND_BYTES,
             ..self.particle_systems
         })
+    }
+
+    /// One `VkDrawIndexedIndirectCommand`, which draws every collider that has this [key](crate::Collider::draw_key),
+    /// unless its body is disabled. `None` above the highest key that has a [mesh](crate::RenderConfig::keyed_mesh).
+    /// The commands of consecutive keys lie 32 bytes apart.
+    pub fn keyed_draw_command(&self, key: u16) -> Option<BufferRange> {
+        let offset = u64::from(key) * size_of::<PhysicsKey>() as u64;
+        (u32::from(key) < self.key_count).then_some(BufferRange { offset, size: COMMAND_BYTES, ..self.keys })
     }
 
     /// One `VkDrawIndexedIndirectCommand`, which draws every collider of that shape.

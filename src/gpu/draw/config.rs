@@ -11,8 +11,10 @@ pub struct MeshRange {
 }
 
 /// What a renderer wants of its buffers.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct DrawConfig {
+    /// By draw key, up to the highest that has one.
+    pub keyed_meshes: Vec<MeshRange>,
     pub meshes: [MeshRange; Shape::ALL.len()],
     /// The particles' mesh. Without one, particles are not written out.
     pub particle_mesh: Option<MeshRange>,

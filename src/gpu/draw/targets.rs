@@ -11,13 +11,13 @@ use super::config::{DrawConfig, MeshRange};
 use super::forces::KeptForces;
 use crate::gpu::Storage;
 use crate::gpu::kernels::{self, items};
-use crate::physics::{KindTables, Per, PhysicsLists, Scene, Table};
+use crate::physics::{KeyPass, KindTables, Per, PhysicsKey, PhysicsLists, Scene, Table};
 use crate::state::WorldCounts;
 use crate::vulkan::{Recorder, SetLayout, SharedBuffer, Sharing};
 use crate::{Result, Shape};
 
 /// What the renderer's descriptor set has at each binding. New outputs go at the end.
-pub const SHARED_SET: [Table; 7] = [
+pub const SHARED_SET: [Table; 13] = [
     Table::DrawnBodies,
     Table::DrawnInstances,
     Table::DrawLists,
@@ -25,6 +25,12 @@ pub const SHARED_SET: [Table; 7] = [
     Table::DrawnParticles,
     Table::DrawnSystems,
     Table::RayHits,
+    Table::DrawnKeys,
+    Table::KeyEntries,
+    Table::DrawnBodyFlags,
+    Table::DrawnInstanceFlags,
+    Table::QueryResults,
+    Table::QueryOverlaps,
 ];
 
 /// Where the state to be drawn lives.
@@ -41,18 +47,21 @@ pub struct DrawTargets {
     buffers: BTreeMap<Table, SharedBuffer>,
     has_forces: bool,
     body_slots: u32,
+    key_count: u32,
     instances_are_current: bool,
+    /// Whether they hold a world that a restore has replaced.
+    is_undone: bool,
 }
 
 impl DrawTargets {
-    /// Makes room for the world, for `rays`, and for so many records of the other kinds' outputs. An output that
+    /// Makes room for the world, and for so many records of the other outputs. An output that
     /// nothing asks for gets one word.
     pub fn cover(
         &mut self,
         recorder: &mut Recorder,
         counts: &WorldCounts,
         config: &DrawConfig,
-        rays: u32,
+
         outputs: &[(Table, u32)],
     ) -> Result<()> {
         static GENERATIONS: AtomicU64 = AtomicU64::new(1);
@@ -69,7 +78,14 @@ impl DrawTargets {
         let entries = Shape::ALL.len() as u64 * u64::from(self.room(Table::DrawnInstances));
         self.fit(recorder, Table::DrawLists, size_of::<PhysicsLists>() as u64 + 4 * entries)?;
         self.fit(recorder, Table::DrawCommands, Shape::ALL.len() as u64 * COMMAND_BYTES)?;
-        self.fit_records(recorder, Table::RayHits, rays, 0)?;
+        self.fit(recorder, Table::DrawnBodyFlags, Table::DrawnBodyFlags.bytes(self.room(Table::DrawnBodies)))?;
+        let instances = self.room(Table::DrawnInstances);
+        self.fit(recorder, Table::DrawnInstanceFlags, Table::DrawnInstanceFlags.bytes(instances))?;
+        self.key_count = config.keyed_meshes.len() as u32;
+        if self.key_count > 0 {
+            self.fit_records(recorder, Table::DrawnKeys, self.key_count, 0)?;
+            self.fit(recorder, Table::KeyEntries, Table::KeyEntries.bytes(instances))?;
+        }
         let forces = if config.forces { self.room(Table::DrawnBodies) } else { 1 };
         self.buffers.retain(|table, buffer| *table != Table::Wrenches || buffer.size == table.bytes(forces));
         self.fit(recorder, Table::Wrenches, Table::Wrenches.bytes(forces))?;
@@ -88,13 +104,16 @@ impl DrawTargets {
                 recorder.zero_from(new, kept);
             }
         }
-        if is_new(Table::DrawnBodies) {
-            recorder.zero_from(self.get(Table::DrawnBodies), 0);
+        for (table, buffer) in &self.buffers {
+            if self.is_undone || (matches!(table, Table::DrawnBodies | Table::DrawnBodyFlags) && is_new(*table)) {
+                recorder.zero_from(buffer, 0);
+            }
         }
         if self.buffers.keys().copied().any(is_new) {
             self.generation = GENERATIONS.fetch_add(1, Relaxed);
             self.instances_are_current = false;
         }
+        self.is_undone = false;
         Ok(())
     }
 
@@ -136,6 +155,12 @@ impl DrawTargets {
         self.instances_are_current = false;
     }
 
+    /// Has the next `cover` empty every buffer.
+    pub fn forget_contents(&mut self) {
+        self.is_undone = true;
+        self.forget_instances();
+    }
+
     /// Zeroes the forces written for the bodies that held these slots before.
     pub fn clear_forces(&self, recorder: &mut Recorder, slots: impl Iterator<Item = u32>) {
         let mut slots: Vec<u32> = slots.filter(|slot| self.has_forces && *slot < self.room(Table::Wrenches)).collect();
@@ -166,10 +191,11 @@ impl DrawTargets {
                 (scene.poses.len() as u32, scene.colliders.len() as u32)
             }
         };
-        recorder.bind(Table::DrawnBodies, self.get(Table::DrawnBodies));
+        self.bind(recorder, [Table::DrawnBodies, Table::DrawnBodyFlags]);
         recorder.dispatch(kernels::PublishBodies { bodies, drawn_slots: self.body_slots }, items(self.body_slots))?;
         if !std::mem::replace(&mut self.instances_are_current, true) {
             self.publish_instances(recorder, colliders, config)?;
+            self.publish_keys(recorder, colliders, config)?;
         }
         Ok(())
     }
@@ -181,13 +207,36 @@ impl DrawTargets {
         for shape in Shape::ALL {
             lists.starts[shape.code() as usize] = shape.index() as u32 * drawn_slots;
         }
-        let empty_draw = |mesh: MeshRange| [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0];
+
         recorder.upload(&[lists], self.get(Table::DrawLists))?;
         recorder.upload(&config.meshes.map(empty_draw), self.get(Table::DrawCommands))?;
-        for table in [Table::DrawnInstances, Table::DrawLists, Table::DrawCommands] {
-            recorder.bind(table, self.get(table));
-        }
+        self.bind(recorder, [Table::DrawnInstances, Table::DrawnInstanceFlags, Table::DrawLists, Table::DrawCommands]);
         recorder.dispatch(kernels::PublishInstances { colliders, drawn_slots }, items(drawn_slots))
+    }
+
+    fn publish_keys(&self, recorder: &mut Recorder, colliders: u32, config: &DrawConfig) -> Result<()> {
+        let keys = self.key_count;
+        if keys == 0 {
+            return Ok(());
+        }
+        let empty_key = |mesh: &MeshRange| {
+            let [index_count, _, first_index, vertex_offset, _] = empty_draw(*mesh);
+            PhysicsKey { index_count, first_index, vertex_offset, ..Zeroable::zeroed() }
+        };
+        let empty: Vec<PhysicsKey> = config.keyed_meshes.iter().map(empty_key).collect();
+        recorder.upload(&empty, self.get(Table::DrawnKeys))?;
+        let cursors = recorder.temporary(Table::KeyCursors.bytes(keys + 1))?;
+        recorder.zero_from(&cursors, 0);
+        recorder.bind(Table::KeyCursors, &cursors);
+        self.bind(recorder, [Table::DrawnKeys, Table::KeyEntries]);
+        KeyPass::ALL.into_iter().try_for_each(|pass| {
+            let count = if pass == KeyPass::Place { keys } else { colliders };
+            recorder.dispatch(kernels::PublishKeys { pass, colliders, keys }, items(count))
+        })
+    }
+
+    fn bind(&self, recorder: &mut Recorder, tables: impl IntoIterator<Item = Table>) {
+        tables.into_iter().for_each(|table| recorder.bind(table, self.get(table)));
     }
 
     /// The buffers and a descriptor set of them, which live as long as the recorder's commands.
@@ -202,6 +251,13 @@ impl DrawTargets {
             particles: whole(Table::DrawnParticles),
             particle_systems: whole(Table::DrawnSystems),
             ray_hits: whole(Table::RayHits),
+            keys: whole(Table::DrawnKeys),
+            key_entries: whole(Table::KeyEntries),
+            body_flags: whole(Table::DrawnBodyFlags),
+            instance_flags: whole(Table::DrawnInstanceFlags),
+            query_results: whole(Table::QueryResults),
+            overlaps: whole(Table::QueryOverlaps),
+            key_count: self.key_count,
             commands: self.get(Table::DrawCommands).handle,
         };
         recorder.hold(self.get(Table::DrawCommands));
@@ -209,9 +265,14 @@ impl DrawTargets {
     }
 }
 
+/// A `VkDrawIndexedIndirectCommand` with no instances.
+fn empty_draw(mesh: MeshRange) -> [u32; 5] {
+    [mesh.index_count, 0, mesh.first_index, mesh.vertex_offset as u32, 0]
+}
+
 /// Binds staging copies of the host's tables in place of the device's.
 fn stage_scene(recorder: &mut Recorder, scene: &Scene, with_colliders: bool) -> Result<()> {
-    let colliders = if with_colliders { &scene.colliders[..] } else { &[] };
+    let colliders = ..if with_colliders { scene.colliders.len() } else { 0 };
     let long_step_poses = if scene.took_long_step() { &scene.long_step_poses[..] } else { &[] };
     for (table, buffer) in [
         (Table::LongStepPoses, recorder.stage(long_step_poses)?),
@@ -219,7 +280,9 @@ fn stage_scene(recorder: &mut Recorder, scene: &Scene, with_colliders: bool) -> 
         (Table::PreviousPoses, recorder.stage(&scene.previous_poses)?),
         (Table::Velocities, recorder.stage(&scene.velocities)?),
         (Table::Identities, recorder.stage(&scene.identities)?),
-        (Table::Colliders, recorder.stage(colliders)?),
+        (Table::Colliders, recorder.stage(&scene.colliders[colliders])?),
+        (Table::ColliderFilters, recorder.stage(&scene.collider_filters[colliders])?),
+        (Table::ColliderMaterials, recorder.stage(&scene.collider_materials[colliders])?),
     ] {
         recorder.bind(table, &buffer);
     }

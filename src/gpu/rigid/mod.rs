@@ -10,13 +10,13 @@ mod scale;
 mod stepper;
 mod substeps;
 
-pub use queries::{RayBatch, cast_rays, leave_unfinished};
+pub use queries::{QueryBatch, QueryTargets, RayBatch, answer_queries, leave_unfinished};
 pub use scale::Scale;
 pub use stepper::Stepper;
 
 use super::kernels;
 use crate::Result;
-use crate::physics::{Dispatch, PlanPoint, StaleTrees, StepFlags, Table};
+use crate::physics::{ColliderFlags, Dispatch, PlanPoint, StaleTrees, StepFlags, Table};
 use crate::state::Phase;
 
 pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
@@ -25,7 +25,9 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::Begin => begin(stepper),
         Phase::BroadPhase => broad_phase::find_pairs(stepper),
         Phase::NarrowPhase => narrow_phase::update_contacts(stepper),
+        Phase::Materials => narrow_phase::apply_materials(stepper),
         Phase::Wake => wake(stepper),
+        Phase::Buoyancy => buoy_bodies(stepper),
         Phase::BurySeams => narrow_phase::bury_seams(stepper),
         Phase::Colour => resolve::colour(stepper),
         Phase::Prepare => resolve::prepare(stepper),
@@ -61,6 +63,14 @@ fn wake(stepper: &mut Stepper) -> Result<()> {
     activity::activate_woken(stepper)
 }
 
+fn buoy_bodies(stepper: &mut Stepper) -> Result<()> {
+    if stepper.counts.has(ColliderFlags::WATER) {
+        stepper.dispatch(kernels::SumWater, Dispatch::NextPairs)?;
+        stepper.dispatch(kernels::BuoyBodies, Dispatch::ActiveBodies)?;
+    }
+    Ok(())
+}
+
 fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
     stepper.dispatch(kernels::FinishBodies, Dispatch::ActiveBodies)?;
     if stepper.steps_with(StepFlags::CONTINUOUS) {
@@ -84,6 +94,9 @@ fn put_islands_to_sleep(stepper: &mut Stepper, span: f32) -> Result<()> {
 fn report_touches(stepper: &mut Stepper) -> Result<()> {
     if stepper.counts.reporters > 0 {
         stepper.dispatch(kernels::ReportContacts, Dispatch::Contacts)?;
+    }
+    if stepper.counts.has(ColliderFlags::REPORTS_IMPACTS) {
+        stepper.dispatch(kernels::ReportBlows, Dispatch::Contacts)?;
     }
     if stepper.counts.sensors > 0 {
         stepper.dispatch(kernels::UpdateSensors, Dispatch::NextPairs)?;

@@ -4,7 +4,7 @@ use super::scale::Scale;
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::kernels;
-use crate::physics::{Dispatch, PlanPoint, StepFlags};
+use crate::physics::{ColliderFlags, Dispatch, PlanPoint, StepFlags};
 
 fn find_times_of_impact(stepper: &mut Stepper) -> Result<()> {
     let takes_all = stepper.scale == Scale::Small;
@@ -38,6 +38,13 @@ pub fn update_contacts(stepper: &mut Stepper) -> Result<()> {
     }
     stepper.for_each_joint(kernels::EnlistJoints)?;
     stepper.plan(PlanPoint::Commit)
+}
+
+pub fn apply_materials(stepper: &mut Stepper) -> Result<()> {
+    if stepper.counts.has(ColliderFlags::COMBINES | ColliderFlags::ONE_WAY) {
+        stepper.dispatch(kernels::ApplyMaterials, Dispatch::Contacts)?;
+    }
+    Ok(())
 }
 
 pub fn bury_seams(stepper: &mut Stepper) -> Result<()> {

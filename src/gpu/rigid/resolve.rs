@@ -3,7 +3,7 @@
 use super::stepper::Stepper;
 use crate::Result;
 use crate::gpu::kernels;
-use crate::physics::{COLOURING_ROUNDS, Dispatch, PlanPoint, SolverPass};
+use crate::physics::{COLOURING_ROUNDS, ColliderFlags, Dispatch, PlanPoint, SolverPass};
 
 pub fn colour(stepper: &mut Stepper) -> Result<()> {
     let first_round = stepper.scale.wide_colouring_rounds();
@@ -23,7 +23,9 @@ pub fn colour(stepper: &mut Stepper) -> Result<()> {
 
 pub fn prepare(stepper: &mut Stepper) -> Result<()> {
     stepper.for_each_joint(kernels::PrepareJoints)?;
-    stepper.dispatch(kernels::PrepareContacts { has_manifolds: stepper.has_manifolds() }, Dispatch::Contacts)
+    let has_surfaces = stepper.counts.has(ColliderFlags::SURFACE);
+    stepper
+        .dispatch(kernels::PrepareContacts { has_surfaces, has_manifolds: stepper.has_manifolds() }, Dispatch::Contacts)
 }
 
 pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::measures;
 use crate::JointKind;
-use crate::physics::{JointSettings, JointState, table};
-use crate::rigid::Joint;
+use crate::physics::JointState;
+use crate::rigid::{Edit, Joint, JointSetting};
+use crate::world::at_step::When;
 use crate::{BodyId, JointId, Result, World};
 
 /// A joint. Its angle and travel follow from its bodies as they were last read.
@@ -22,6 +23,10 @@ impl JointRef<'_> {
         &self.world.engine.scene().joint_states[self.id.slot as usize]
     }
 
+    fn description(&self) -> &Joint {
+        &self.world.joints.descriptions[self.id.slot as usize]
+    }
+
     fn measures(&self) -> (f32, f32) {
         let scene = self.world.engine.scene();
         measures(scene, &scene.joint_frames[self.id.slot as usize], self.kind())
@@ -34,12 +39,12 @@ impl JointRef<'_> {
 
     /// The joint's kind.
     pub fn kind(&self) -> JointKind {
-        self.world.joints.descriptions[self.id.slot as usize].kind
+        self.description().kind
     }
 
     /// The joint's two bodies, `a` and `b`.
     pub fn bodies(&self) -> (BodyId, BodyId) {
-        self.world.joints.descriptions[self.id.slot as usize].bodies.into()
+        self.description().bodies.into()
     }
 
     /// The angle of body `b` relative to `a` about the joint's axis, in radians from -π to π.
@@ -64,6 +69,58 @@ impl JointRef<'_> {
         self.state().torque.into()
     }
 
+    /// The [limits](Joint::limits) that the joint was given, least first.
+    pub fn limits(&self) -> Option<(f32, f32)> {
+        self.description().limits
+    }
+
+    /// A ball joint's [cone limit](Joint::cone_limit), in radians.
+    pub fn cone_limit(&self) -> Option<f32> {
+        self.description().cone
+    }
+
+    /// A ball joint's [twist limits](Joint::twist_limits), in radians.
+    pub fn twist_limits(&self) -> Option<(f32, f32)> {
+        self.description().twist_limits
+    }
+
+    /// The speed and the greatest effort of the joint's [motor](Joint::motor).
+    pub fn motor(&self) -> Option<(f32, f32)> {
+        self.description().motor
+    }
+
+    /// The frequency and the damping ratio of the joint's [spring](Joint::spring).
+    pub fn spring(&self) -> Option<(f32, f32)> {
+        self.description().spring
+    }
+
+    /// The joint's [rest](Joint::rest) angle, in radians, or its rest travel or length, in metres.
+    pub fn rest(&self) -> f32 {
+        self.world.engine.scene().joint_settings[self.id.slot as usize].rest
+    }
+
+    /// The force, in newtons, above which the joint [breaks](Joint::break_force).
+    pub fn break_force(&self) -> Option<f32> {
+        self.description().break_force
+    }
+
+    /// The torque, in newton metres, above which the joint [breaks](Joint::break_torque).
+    pub fn break_torque(&self) -> Option<f32> {
+        self.description().break_torque
+    }
+
+    /// Whether the joint's two bodies [collide](Joint::collide_connected).
+    pub fn collide_connected(&self) -> bool {
+        self.description().collides
+    }
+
+    /// The joint's [frames](Joint::local_frames): its anchor and rotation on body `a`, and then on `b`.
+    pub fn local_frames(&self) -> (Vec3, Quat, Vec3, Quat) {
+        let frames = &self.world.engine.scene().joint_frames[self.id.slot as usize];
+        let [a, b] = [frames.rotation_a, frames.rotation_b].map(Quat::from_array);
+        (frames.anchor_a.into(), a, frames.anchor_b.into(), b)
+    }
+
     /// Whether the joint has broken. It then does nothing, and keeps its id until it is removed.
     pub fn is_broken(&self) -> bool {
         self.state().is_broken()
@@ -80,78 +137,90 @@ impl fmt::Debug for JointRef<'_> {
 /// is [`Error::WrongJoint`](crate::Error::WrongJoint).
 #[derive(Debug)]
 pub struct JointMut<'a> {
-    pub(super) world: &'a mut World,
-    pub(super) slot: u32,
+    pub(in crate::world) world: &'a mut World,
+    pub(in crate::world) id: JointId,
+    pub(in crate::world) when: When,
 }
 
 impl JointMut<'_> {
-    fn change(&mut self, change: impl FnOnce(Joint) -> Joint) -> Result<()> {
-        let old = self.world.engine.scene().joint_settings[self.slot as usize];
-        let description = &mut self.world.joints.descriptions[self.slot as usize];
-        let changed = change(description.clone());
-        let settings = JointSettings {
-            next_of_a: old.next_of_a,
-            next_of_b: old.next_of_b,
-            generation: old.generation,
-            ..changed.settings(old.rest)?
-        };
-        let bodies = changed.bodies;
-        let is_same = bytemuck::bytes_of(&settings) == bytemuck::bytes_of(&old);
-        *description = changed;
-        if is_same {
-            return Ok(());
-        }
-        self.world.wake_both(bodies);
-        self.world.engine.write(table::JOINT_SETTINGS, self.slot, settings, false);
-        Ok(())
+    fn set(&mut self, setting: JointSetting) -> Result<()> {
+        self.world.submit(self.when, Edit::Joint(self.id, setting))
     }
 
     /// Sets the [limits](Joint::limits) of a hinge, in radians, or of a slider or a distance joint, in metres.
     pub fn set_limits(&mut self, min: f32, max: f32) -> Result<()> {
-        self.change(|joint| joint.limits(min, max))
+        self.set(JointSetting::Limits(min, max))
     }
 
     /// Sets a ball joint's [cone limit](Joint::cone_limit), in radians.
     pub fn set_cone_limit(&mut self, max_angle: f32) -> Result<()> {
-        self.change(|joint| joint.cone_limit(max_angle))
+        self.set(JointSetting::ConeLimit(max_angle))
     }
 
     /// Sets a ball joint's [twist limits](Joint::twist_limits), in radians.
     pub fn set_twist_limits(&mut self, min: f32, max: f32) -> Result<()> {
-        self.change(|joint| joint.twist_limits(min, max))
+        self.set(JointSetting::TwistLimits(min, max))
     }
 
     /// Removes all the joint's limits, cone and twist included.
     pub fn clear_limits(&mut self) -> Result<()> {
-        self.change(|mut joint| {
-            (joint.limits, joint.twist_limits, joint.cone) = (None, None, None);
-            joint
-        })
+        self.set(JointSetting::ClearLimits)
     }
 
     /// Sets the [motor](Joint::motor)'s speed, in rad/s or m/s, and its greatest torque or force. An effort of zero
     /// lets the joint run free.
     pub fn set_motor(&mut self, speed: f32, max_effort: f32) -> Result<()> {
-        self.change(|joint| joint.motor(speed, max_effort))
+        self.set(JointSetting::Motor(speed, max_effort))
     }
 
     /// Sets the frequency and damping ratio of the joint's [spring](Joint::spring). Zero hertz is no spring.
     pub fn set_spring(&mut self, hertz: f32, damping_ratio: f32) -> Result<()> {
-        self.change(|joint| joint.spring(hertz, damping_ratio))
+        self.set(JointSetting::Spring(hertz, damping_ratio))
     }
 
     /// Sets the joint's [rest](Joint::rest) angle, in radians, or its rest travel or length, in metres.
     pub fn set_rest(&mut self, measure: f32) -> Result<()> {
-        self.change(|joint| joint.rest(measure))
+        self.set(JointSetting::Rest(measure))
     }
 
     /// Sets the force, in newtons, above which the joint [breaks](Joint::break_force).
     pub fn set_break_force(&mut self, force: f32) -> Result<()> {
-        self.change(|joint| joint.break_force(force))
+        self.set(JointSetting::BreakForce(force))
     }
 
     /// Sets the torque, in newton metres, above which the joint [breaks](Joint::break_torque).
     pub fn set_break_torque(&mut self, torque: f32) -> Result<()> {
-        self.change(|joint| joint.break_torque(torque))
+        self.set(JointSetting::BreakTorque(torque))
+    }
+
+    /// Removes the joint's motor.
+    pub fn clear_motor(&mut self) -> Result<()> {
+        self.set(JointSetting::ClearMotor)
+    }
+
+    /// Removes the joint's spring. A distance joint with no motor or limits is then a rod again.
+    pub fn clear_spring(&mut self) -> Result<()> {
+        self.set(JointSetting::ClearSpring)
+    }
+
+    /// Lets no force or torque break the joint. One that has broken stays so.
+    pub fn clear_breaking(&mut self) -> Result<()> {
+        self.set(JointSetting::ClearBreaking)
+    }
+
+    /// Sets whether the joint's two bodies [collide](Joint::collide_connected).
+    pub fn set_collide_connected(&mut self, collides: bool) -> Result<()> {
+        self.set(JointSetting::CollideConnected(collides))
+    }
+
+    /// Sets the joint's [frame](Joint::local_frames) on each body. The bodies are pulled into line with the new ones.
+    pub fn set_local_frames(
+        &mut self,
+        anchor_a: Vec3,
+        rotation_a: Quat,
+        anchor_b: Vec3,
+        rotation_b: Quat,
+    ) -> Result<()> {
+        self.set(JointSetting::LocalFrames(anchor_a, rotation_a, anchor_b, rotation_b))
     }
 }

@@ -1,11 +1,13 @@
 //! Joints in a world. Each body's joints form a list through their records, which the broad phase walks.
 
 mod handles;
+mod settings;
 
 use bytemuck::Zeroable;
 pub use handles::{JointMut, JointRef};
 
 use super::World;
+use super::at_step::When;
 use crate::common::limits;
 use crate::physics::{self, JointFrames, JointSettings, Properties, Scene, table};
 use crate::rigid::Joint;
@@ -74,7 +76,7 @@ impl World {
     /// A handle for changing a joint, or [`Error::StaleJoint`].
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
         self.joint(id)?;
-        Ok(JointMut { world: self, slot: id.slot })
+        Ok(JointMut { world: self, id, when: When::Now })
     }
 
     /// Every joint, in the order of their slots.
@@ -88,6 +90,15 @@ impl World {
     pub(super) fn drop_joints_of(&mut self, body: u32) {
         while let Some(slot) = self.engine.scene().body_properties[body as usize].first_joint.checked_sub(1) {
             self.drop_joint(slot);
+        }
+    }
+
+    /// Wakes the bodies that are joined to one.
+    pub(super) fn wake_partners_of(&mut self, body: u32) {
+        let mut link = self.engine.scene().body_properties[body as usize].first_joint;
+        while let Some(slot) = link.checked_sub(1) {
+            self.wake_both(self.joints.descriptions[slot as usize].bodies);
+            link = self.engine.scene().joint_after(slot, body);
         }
     }
 

@@ -1,22 +1,37 @@
 //! Describing a collider.
 
+mod records;
+
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use glam::{Quat, Vec2, Vec3};
 
+use super::material::Material;
 use crate::common::limits;
-use crate::geometry::{self, Prepared, Solid};
-use crate::physics::{ColliderFlags, ShapeType};
-use crate::{Error, Result, Shape, physics};
+use crate::geometry::{self, Prepared};
+use crate::physics::ShapeType;
+use crate::simd::Scalar;
+use crate::{Combine, Error, Result, physics};
+pub use records::{CheckedCollider, HullPlacement, solid_of};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Geometry {
-    Sphere { radius: f32 },
-    Cuboid { half_extents: Vec3 },
-    Capsule { half_height: f32, radius: f32 },
-    Cylinder { half_height: f32, radius: f32 },
-    Prepared(Result<Arc<Prepared>>),
+    Sphere {
+        radius: f32,
+    },
+    Cuboid {
+        half_extents: Vec3,
+    },
+    Capsule {
+        half_height: f32,
+        radius: f32,
+    },
+    Cylinder {
+        half_height: f32,
+        radius: f32,
+    },
+    /// With where its origin lies among the user's points.
+    Prepared(Result<Arc<Prepared>>, Vec3),
 }
 
 /// A shape and its material, to be given to a [`Body`](crate::Body).
@@ -32,6 +47,8 @@ pub struct Collider {
     groups: [u32; 2],
     sensor: bool,
     events: bool,
+    scale: Vec3,
+    pub(crate) material: Material,
 }
 
 impl Collider {
@@ -46,6 +63,8 @@ impl Collider {
             groups: [u32::MAX; 2],
             sensor: false,
             events: false,
+            scale: Vec3::ONE,
+            material: Material::default(),
         }
     }
 
@@ -68,6 +87,22 @@ impl Collider {
     /// A cylinder along Y, not approximated by a hull. Sizes are in metres.
     pub fn cylinder(half_height: f32, radius: f32) -> Self {
         Self::new(Geometry::Cylinder { half_height, radius })
+    }
+
+    /// A cone along Y, with its tip at `half_height` and its base as far below. It is a [hull](Self::convex_hull) of
+    /// 48 sides. Sizes are in metres.
+    pub fn cone(half_height: f32, radius: f32) -> Self {
+        const SIDES: u16 = 48;
+        Self::prepared(|| {
+            let half_height = limits::within("cone half height", half_height, limits::SIZE)?;
+            let radius = limits::within("cone radius", radius, limits::SIZE)?;
+            let corner = |side: u16| {
+                let turns = f32::from(side) / f32::from(SIDES);
+                let [x, z] = [turns + 0.25, turns].map(physics::sine::<Scalar>);
+                Vec3::new(x * radius, -half_height, z * radius)
+            };
+            geometry::hull(&Vec::from_iter((0..SIDES).map(corner).chain([Vec3::Y * half_height])))
+        })
     }
 
     /// The convex hull of any points that do not lie in a plane. It keeps up to 128 of them; see
@@ -114,7 +149,31 @@ impl Collider {
     }
 
     fn prepared(prepare: impl FnOnce() -> Result<Prepared>) -> Self {
-        Self::new(Geometry::Prepared(prepare().map(Arc::new)))
+        let prepared = prepare();
+        let center = prepared.as_ref().map_or(Vec3::ZERO, |prepared| prepared.center);
+        Self::new(Geometry::Prepared(prepared.map(Arc::new), center))
+    }
+
+    /// Scales a hull or a mesh along its own axes, before its rotation and offset. A negative component mirrors it.
+    /// Scaled copies share their geometry and its [id](crate::ColliderRef::geometry_id). Default: one.
+    pub fn scale(self, scale: Vec3) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Whether a mesh stops bodies from behind too, which doubles its triangles. The work is done here, once, and
+    /// clones share it. Other shapes are solid, and stay as they are. Default: only from the front.
+    pub fn two_sided(self, two_sided: bool) -> Self {
+        match &self.geometry {
+            Geometry::Prepared(Ok(mesh), center)
+                if mesh.shape == ShapeType::Mesh && mesh.is_two_sided() != two_sided =>
+            {
+                Self {
+                    geometry: Geometry::Prepared(geometry::with_sides(mesh, two_sided).map(Arc::new), *center),
+                    ..self
+                }
+            }
+            _ => self,
+        }
     }
 
     /// The collision groups. Two colliders collide only if each one's memberships share a bit with the other's
@@ -127,7 +186,7 @@ impl Collider {
     /// [reports](crate::Event::SensorEntered) the other colliders that come into it, sensors aside. A mesh cannot
     /// be one. Default: not a sensor.
     pub fn sensor(self, sensor: bool) -> Self {
-        Self { sensor, ..self }
+        Self { sensor, material: Material { water: self.material.water.filter(|_| sensor), ..self.material }, ..self }
     }
 
     /// Whether the collider's contacts give [events](crate::Event::ContactBegan). It is enough that one of two
@@ -157,106 +216,68 @@ impl Collider {
     }
 
     /// The coefficient of restitution, from 0 (no bounce) to 1. A pair takes the larger of its two, and an impact
-    /// does not bounce if it is slower than 5 cm/s, plus what gravity along its normal gives in 0.1 s. Default: 0.
+    /// does not bounce below the world's [threshold](crate::WorldConfig::bounce_threshold). Default: 0.
     pub fn restitution(self, restitution: f32) -> Self {
         Self { restitution, ..self }
     }
 
-    pub(crate) fn checked(&self) -> Result<CheckedCollider> {
-        let size = |field, value| limits::within(field, value, limits::SIZE);
-        let (shape, half_extents, radius, geometry) = match &self.geometry {
-            Geometry::Sphere { radius } => (ShapeType::Sphere, Vec3::ZERO, size("sphere radius", *radius)?, None),
-            Geometry::Cuboid { half_extents } => {
-                (ShapeType::Cuboid, limits::components("cuboid half extent", *half_extents, limits::SIZE)?, 0.0, None)
-            }
-            Geometry::Capsule { half_height, radius } => {
-                let half_height = limits::within("capsule half height", *half_height, 0.0..=*limits::SIZE.end())?;
-                (ShapeType::Capsule, Vec3::Y * half_height, size("capsule radius", *radius)?, None)
-            }
-            Geometry::Cylinder { half_height, radius } => {
-                let half_extents =
-                    Vec3::splat(size("cylinder radius", *radius)?).with_y(size("cylinder half height", *half_height)?);
-                (ShapeType::Cylinder, half_extents, 0.0, None)
-            }
-            Geometry::Prepared(prepared) => {
-                let prepared = prepared.clone()?;
-                (prepared.shape, prepared.half_extents, 0.0, Some(prepared))
-            }
-        };
-        let offset = limits::vector("collider offset", self.offset, limits::OFFSET)?;
-        let rotation = limits::rotation("the length of the collider rotation", self.rotation)?;
-        let center = geometry
-            .as_ref()
-            .map_or(Vec3::ZERO, |prepared| (rotation.as_dquat() * prepared.center.as_dvec3()).as_vec3());
-        let record = physics::Collider {
-            offset: physics::flush_to_zero3::<crate::simd::Scalar>((offset + center).to_array(), physics::TINY),
-            rotation: rotation.to_array(),
-            half_extents: half_extents.to_array(),
-            radius,
-            shape: shape.word(),
-            friction: limits::within("friction", self.friction, limits::FRICTION)?,
-            restitution: limits::within("restitution", self.restitution, limits::RESTITUTION)?,
-            ..Zeroable::zeroed()
-        };
-        if self.sensor && shape == ShapeType::Mesh {
-            return Err(Error::BadGeometry("a mesh or a heightfield has no inside, and cannot be a sensor".into()));
-        }
-        let filter = physics::ColliderFilter {
-            memberships: self.groups[0],
-            partners: self.groups[1],
-            flags: (ColliderFlags::SENSOR.when(self.sensor) | ColliderFlags::REPORTS.when(self.events)).word(),
-            core_radius: geometry
-                .as_ref()
-                .map_or(physics::CORE_SHARE * (half_extents.min_element() + radius), |prepared| prepared.core_radius),
-        };
-        Ok(CheckedCollider {
-            record,
-            filter,
-            density: limits::within("density", self.density, limits::DENSITY)?,
-            geometry,
-        })
+    /// How this collider's friction and another's make that of their contact. Default: the geometric mean.
+    pub fn friction_combine(mut self, rule: Combine) -> Self {
+        self.material.friction_combine = Some(rule);
+        self
+    }
+
+    /// How this collider's restitution and another's make that of their contact. Default: the larger.
+    pub fn restitution_combine(mut self, rule: Combine) -> Self {
+        self.material.restitution_combine = Some(rule);
+        self
+    }
+
+    /// A length in metres: a torque of up to this times the normal force resists rolling and spinning. A pair takes
+    /// the larger of its two. Default: 0.
+    pub fn rolling_resistance(mut self, metres: f32) -> Self {
+        self.material.rolling_resistance = metres;
+        self
+    }
+
+    /// Makes the collider a conveyor, whose surface moves at this velocity, in m/s and in the collider's frame. Only
+    /// the part along the surface counts. For [water](Self::water) it is the current. Default: zero.
+    pub fn surface_velocity(mut self, velocity: Vec3) -> Self {
+        self.material.surface_velocity = velocity;
+        self
+    }
+
+    /// Makes the collider stop only the bodies that come from the side that `normal` points to, in its own frame. It
+    /// never lifts one that is part of the way through. Queries and particles meet it from every side.
+    pub fn one_way(mut self, normal: Vec3) -> Self {
+        self.material.one_way = Some(normal);
+        self
+    }
+
+    /// Makes a convex collider a [sensor](Self::sensor) that buoys bodies by their submerged volume, level with its
+    /// top. `density` is in kg/m³. `drag` is per second: what floats loses its speed through the water at that rate.
+    /// See `docs/materials.md`.
+    pub fn water(mut self, density: f32, drag: f32) -> Self {
+        self.material.water = Some((density, drag));
+        self.sensor(true)
+    }
+
+    /// Asks for an [`Event::Impact`](crate::Event::Impact) for each blow to the collider of at least this impulse,
+    /// in newton seconds. Default: none.
+    pub fn impact_events(mut self, least_impulse: f32) -> Self {
+        self.material.impact_events = Some(least_impulse);
+        self
+    }
+
+    /// Lists the collider for the [draw command of this key](crate::DrawBuffers::keyed_draw_command), as well as for
+    /// that of its shape. Default: no key.
+    pub fn draw_key(mut self, key: u16) -> Self {
+        self.material.draw_key = Some(key);
+        self
     }
 }
 
 fn check_points(field: &'static str, points: &[Vec3], limit: f32) -> Result<()> {
     limits::count("the number of points", points.len() as u64, 0..=limits::MESH_PARTS)?;
     points.iter().try_for_each(|point| limits::vector(field, *point, limit).map(drop))
-}
-
-/// A collider that has passed its checks. Its record lacks its body, generation and geometry offset.
-pub struct CheckedCollider {
-    pub record: physics::Collider,
-    pub filter: physics::ColliderFilter,
-    pub density: f32,
-    pub geometry: Option<Arc<Prepared>>,
-}
-
-impl CheckedCollider {
-    pub fn solid(&self) -> Option<Solid> {
-        solid_of(&self.record, &self.filter, self.density, self.geometry.as_deref())
-    }
-}
-
-/// A collider's share of its body's mass. A mesh has none, nor has a sensor.
-pub fn solid_of(
-    record: &physics::Collider,
-    filter: &physics::ColliderFilter,
-    density: f32,
-    geometry: Option<&Prepared>,
-) -> Option<Solid> {
-    if filter.flags().contains(ColliderFlags::SENSOR) {
-        return None;
-    }
-    let half_extents = Vec3::from(record.half_extents).as_dvec3();
-    let radius = f64::from(record.radius);
-    let own = match Shape::of(record) {
-        Shape::Sphere => Solid::sphere(radius),
-        Shape::Cuboid => Solid::cuboid(half_extents),
-        Shape::Capsule => Solid::capsule(half_extents.y, radius),
-        Shape::Cylinder => Solid::cylinder(half_extents.y, half_extents.x),
-        Shape::ConvexHull | Shape::Mesh => geometry?.solid?,
-    };
-    let rotation = Quat::from_array(record.rotation).as_dquat();
-    let offset = Vec3::from(record.offset).as_dvec3() + rotation * own.offset;
-    Some(Solid { density: density.into(), offset, rotation: rotation * own.rotation, ..own })
 }
