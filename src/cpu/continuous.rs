@@ -107,7 +107,7 @@ fn sweep(
 ) -> Option<[Stop; 2]> {
     let Scene { body_properties, collider_filters, colliders, poses, previous_poses, .. } = scene;
     let Scene { joint_frames, joint_settings, joint_states, .. } = scene;
-    let Colliders { fat_aabbs: next_fat_aabbs, trajectories, geometry, world: world_colliders, .. } = *found;
+    let Colliders { trajectories, geometry, world: world_colliders, .. } = *found;
     let body_of = |slot: u32| colliders[slot as usize].body;
 
     // Each function has a type of its own for the tables that it reads, and most of these read the same ones.
@@ -130,7 +130,6 @@ fn sweep(
         joint_frames,
         joint_settings,
         joint_states,
-        next_fat_aabbs,
         collider_materials: &scene.collider_materials,
         world_colliders,
     };

@@ -20,4 +20,4 @@ pub use joint::{Given, Joint, Joints};
 pub use mass::{GivenMass, GivenSpread, weighed};
 pub use material::Material;
 pub use registry::{Count, Registry};
-pub use timetable::Timetable;
+pub use timetable::{Subject, Timetable};

@@ -1,56 +1,78 @@
 //! The edits that wait for later steps.
 
-use std::collections::BTreeMap;
-
-use super::edit::{BodySetting, Edit};
+use super::edit::{BodySetting, ColliderSetting, Edit};
 use super::words::Words;
-use crate::common::limits;
-use crate::{BodyId, Result};
+use crate::common::{SharedList, limits};
+use crate::{BodyId, ColliderId, Result};
+
+/// What an edit that may change a body's kind, mass or shapes is made to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Body(BodyId),
+    Collider(ColliderId),
+}
+
+impl Subject {
+    fn of(edit: Edit) -> Option<Self> {
+        use ColliderSetting::{ClearWater, Density, Scale, Sensor};
+        match edit {
+            Edit::Body(id, BodySetting::Kind(_) | BodySetting::Mass(_) | BodySetting::ResetMass) => {
+                Some(Self::Body(id))
+            }
+            Edit::Collider(id, Density(_) | Sensor(_) | Scale(_) | ClearWater) | Edit::RemoveCollider(id) => {
+                Some(Self::Collider(id))
+            }
+            _ => None,
+        }
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Timetable {
     /// By the number of steps that come before them, in the order made.
-    edits: BTreeMap<u64, Vec<Edit>>,
-    count: usize,
+    edits: SharedList<u64, Edit>,
+    /// The subjects of those that have one, each with its step.
+    remakings: SharedList<(Subject, u64), ()>,
 }
 
 impl Timetable {
     pub fn allow(&self, added: usize) -> Result<()> {
-        let count = (self.count + added) as u64;
+        let count = (self.edits.len() + added) as u64;
         limits::count("the number of edits for later steps", count, 0..=limits::SCHEDULED_EDITS).map(drop)
     }
 
     pub fn push(&mut self, step: u64, edit: Edit) {
-        self.edits.entry(step).or_default().push(edit);
-        self.count += 1;
+        self.edits.insert(step, edit);
+        if let Some(subject) = Subject::of(edit) {
+            self.remakings.insert((subject, step), ());
+        }
     }
 
-    /// The earliest step that has any.
-    pub fn next_step(&self) -> Option<u64> {
-        self.edits.keys().next().copied()
+    /// The earliest step from `first` on that has any.
+    pub fn step_from(&self, first: u64) -> Option<u64> {
+        self.edits.key_from(first)
     }
 
-    /// Takes that step's.
-    pub fn take_next(&mut self) -> Vec<Edit> {
-        let edits = self.edits.pop_first().map_or(Vec::new(), |(_, edits)| edits);
-        self.count -= edits.len();
+    /// Takes a step's.
+    pub fn take(&mut self, step: u64) -> Vec<Edit> {
+        let edits = self.edits.remove(step);
+        for subject in edits.iter().copied().filter_map(Subject::of) {
+            self.remakings.remove((subject, step));
+        }
         edits
     }
 
-    /// Whether a body's kind is to be set by this step.
-    pub fn changes_kind(&self, body: BodyId, step: u64) -> bool {
-        let mut earlier = self.edits.range(..=step).flat_map(|(_, edits)| edits);
-        earlier.any(|edit| matches!(edit, Edit::Body(id, BodySetting::Kind(_)) if *id == body))
+    /// Whether an edit to this subject may change its body's kind, mass or shapes by that step.
+    pub fn remakes(&self, subject: Subject, step: u64) -> bool {
+        self.remakings.key_from((subject, 0)).is_some_and(|first| first <= (subject, step))
     }
 
     /// Each edit's step, and then the edit.
     pub fn to_words(&self) -> Vec<u32> {
         let mut words = Vec::new();
-        for (step, edits) in &self.edits {
-            for edit in edits {
-                step.put(&mut words);
-                edit.put(&mut words);
-            }
+        for (step, edit) in self.edits.iter() {
+            step.put(&mut words);
+            edit.put(&mut words);
         }
         words
     }

@@ -6,8 +6,7 @@ use glam::Vec3;
 
 use super::{BodyMut, BulkEdit, ColliderMut, JointMut, World};
 use crate::engine::FrameNumber;
-use crate::rigid::Edit;
-
+use crate::rigid::{BodySetting, ColliderSetting, Edit, Subject};
 use crate::{BodyId, ColliderId, Error, JointId, Result};
 
 /// When a handle's edits apply.
@@ -126,17 +125,35 @@ impl World {
         Ok(())
     }
 
-    /// A body's kind is not held against an edit if an earlier one is to change it.
     #[inline]
     pub(super) fn check_for(&mut self, when: When, edit: Edit) -> Result<()> {
-        match (self.edit(edit, Mode::Check), edit, when) {
-            (Err(Error::WrongKind { .. }), Edit::Body(id, _), When::AtStep(step))
-                if self.timetable.changes_kind(id, step) =>
-            {
-                Ok(())
-            }
-            (result, ..) => result,
+        match (self.edit(edit, Mode::Check), when) {
+            (Err(error), When::AtStep(step)) if self.may_pass_by(step, edit, &error) => Ok(()),
+            (result, _) => result,
         }
+    }
+
+    /// Whether an edit is refused only for its body's kind, mass or shapes, which an earlier edit may change.
+    #[cold]
+    fn may_pass_by(&self, step: u64, edit: Edit, error: &Error) -> bool {
+        let has_no_wrong_values = matches!(
+            edit,
+            Edit::Body(_, BodySetting::Kind(_) | BodySetting::ResetMass)
+                | Edit::Collider(_, ColliderSetting::Sensor(_))
+                | Edit::RemoveCollider(_)
+        );
+        let body = match edit {
+            _ if !has_no_wrong_values && !matches!(error, Error::WrongKind { .. }) => return false,
+            Edit::Body(id, _) => self.body(id),
+            Edit::Collider(id, _) | Edit::RemoveCollider(id) => {
+                self.collider(id).and_then(|each| self.body(each.body()))
+            }
+            _ => return false,
+        };
+        body.is_ok_and(|body| {
+            let mut subjects = [Subject::Body(body.id())].into_iter().chain(body.colliders().map(Subject::Collider));
+            subjects.any(|subject| self.timetable.remakes(subject, step))
+        })
     }
 
     #[inline(always)]
@@ -170,13 +187,19 @@ impl World {
 
     /// Makes the edits that are due before the next step.
     pub(super) fn make_due_edits(&mut self) {
-        while self.timetable.next_step().is_some_and(|step| step <= self.next_step()) {
-            for edit in Arc::make_mut(&mut self.timetable).take_next() {
+        while let Some(step) = self.timetable.step_from(0).filter(|step| *step <= self.next_step()) {
+            for edit in Arc::make_mut(&mut self.timetable).take(step) {
                 if let Err(error) = self.edit(edit, Mode::Apply) {
                     log::debug!("an edit for step {} does nothing: {error}", self.next_step());
                 }
             }
         }
+    }
+
+    /// How many of the next `count` steps come before an edit for a later one than the first.
+    pub(super) fn steps_before_edits(&self, count: u32) -> u32 {
+        let next = self.next_step();
+        self.timetable.step_from(next + 1).map_or(count, |step| (step - next).min(count.into()) as u32)
     }
 
     /// Puts steps into the journal, each after the edits that waited for it.
@@ -186,8 +209,7 @@ impl World {
             self.make_due_edits();
             self.engine.send_kind_edits();
             let request = self.config.step_request(dt, self.registry.colliders.live());
-            let until = self.timetable.next_step().map_or(end, |step| step.min(end));
-            self.engine.push_steps(request, forces, (until - self.next_step()) as u32);
+            self.engine.push_steps(request, forces, self.steps_before_edits((end - self.next_step()) as u32));
         }
     }
 }

@@ -12,6 +12,7 @@ mod devices;
 mod first_gpu;
 mod frame;
 mod frame_reads;
+mod frame_results;
 mod frames_in_flight;
 mod joints;
 mod particles;
@@ -115,19 +116,26 @@ impl World {
     }
 
     /// Takes `count` steps of `dt` seconds, with the same result as that many calls of [`step`](Self::step). On a
-    /// GPU, they go in submissions of up to 8,000 dispatches and about 100 ms, each with one readback.
+    /// GPU, they go in submissions of up to 8,000 dispatches and about 100 ms, each with one readback. An edit
+    /// [at a step](Self::at_step) starts a new one.
     pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
         let Some(dt) = limits::dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
         self.rendering.allow_in_flight("step", 0)?;
         let first_step = self.engine.journal().steps_asked();
-        for taken in (0..count).step_by(STEPS_AT_ONCE as usize) {
+        let mut untried = count;
+        while untried > 0 {
+            // An edit for a later step is not made until those before it have succeeded.
+            let batch = self.steps_before_edits(untried.min(STEPS_AT_ONCE));
+            untried -= batch;
             self.choose_residency();
-            self.ask_for_steps(dt, None, STEPS_AT_ONCE.min(count - taken));
+            self.ask_for_steps(dt, None, batch);
             let demand = self.demand();
-            let untried = u64::from(count.saturating_sub(taken.saturating_add(STEPS_AT_ONCE)));
+
             self.engine.drain(self.resources.as_mut(), &demand, ReadRequest::of(Extent::Motions)).map_err(|error| {
                 match error {
-                    Error::DeviceLost { steps_lost } => Error::DeviceLost { steps_lost: steps_lost + untried },
+                    Error::DeviceLost { steps_lost } => {
+                        Error::DeviceLost { steps_lost: steps_lost + u64::from(untried) }
+                    }
                     error => error,
                 }
             })?;

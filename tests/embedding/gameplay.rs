@@ -35,12 +35,13 @@ fn bodies_sleep_and_are_woken_by_bullets_and_by_a_shader() {
 
 /// A `PhysicsRayHit`, written out again so that a change to its layout fails here.
 fn words_of(hit: Option<Hit>) -> [u32; 16] {
-    let Some(Hit { body, collider, triangle, distance, point, normal, .. }) = hit else { return [0; 16] };
+    let Some(Hit { body, collider, triangle, distance, point, local_point, normal, .. }) = hit else { return [0; 16] };
     let floats =
         [point.extend(distance), normal.extend(f32::from_bits(1))].map(|floats| floats.to_array().map(f32::to_bits));
     let ids =
         [body.to_bits(), body.to_bits() >> 32, collider.to_bits(), collider.to_bits() >> 32].map(|half| half as u32);
-    bytemuck::cast([floats[0], floats[1], ids, [triangle.unwrap_or(u32::MAX), 0, 0, 0]])
+    let [x, y, z] = local_point.to_array().map(f32::to_bits);
+    bytemuck::cast([floats[0], floats[1], ids, [triangle.unwrap_or(u32::MAX), x, y, z]])
 }
 
 #[test]
@@ -110,7 +111,6 @@ fn frames_go_on_from_a_snapshot() {
     let snapshot = rig.reference.snapshot().unwrap();
     rig.edit(|world| random_world::fill(world, 2, 200, 9.0));
     rig.run(2, Backend::Gpu);
-    assert!(matches!(rig.world.restore(&snapshot), Err(Error::FramesInFlight { .. })));
     rig.finish_frames();
     rig.edit(|world| world.restore(&snapshot).unwrap());
     rig.forget_history();

@@ -1,8 +1,14 @@
 //! The engine inside a renderer that has its own device.
 
 mod bookkeeping;
+mod cases;
 mod contract;
 mod drawing;
 mod failures;
 mod gameplay;
+mod keys;
+mod marbles;
 mod overlapping;
+mod reads;
+mod recipes;
+mod rollback;

@@ -51,3 +51,16 @@ fn physics_gets_a_queue_that_cannot_draw_if_there_is_one() {
     assert_eq!(choose_compute_queue(&discrete[..2], 0), (0, 1));
     assert_eq!(choose_compute_queue(&[family(all, 1)], 0), (0, 0));
 }
+
+#[test]
+fn restore_leaves_the_draws_of_the_frame_before_alone() {
+    let mut rig = Rig::new(GpuConfig::default());
+    rig.edit(|world| Scene::BoxPile.build(30, world).unwrap());
+    rig.overlapping_frames(6, |number, rig| {
+        if number == 4 {
+            let snapshot = rig.reference.snapshot().unwrap();
+            rig.edit(|world| world.restore(&snapshot).unwrap());
+        }
+    });
+    rig.end();
+}

@@ -34,6 +34,11 @@ fn arcade_is_the_same_everywhere() {
 }
 
 #[test]
+fn fairground_gives_the_same_bits() {
+    assert_same_with(GameScene::config, 60, |world| GameScene::Fairground.build(42, world).unwrap());
+}
+
+#[test]
 fn particles_are_the_same_everywhere() {
     assert_same_everywhere(12, |world| {
         random_world::fill(world, 1, 100, 4.0);

@@ -97,7 +97,7 @@ fn sleep_that_no_world_could_have_had_is_refused() {
         ("WRLD", 4, 0, "islands"),
         ("isle", 0, 1, "islands"),
         ("CFLT", 2, 2, "owes an event"),
-        ("CFLT", 2, 4, "collider"),
+        ("CFLT", 2, 1 << 20, "collider"),
     ] {
         let mut bytes = original.clone();
         let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;

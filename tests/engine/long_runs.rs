@@ -13,7 +13,7 @@ fn every_scene_is_the_same_everywhere() {
         // The grid has no pairs to overflow with.
         assert!(overflows > 0 || *scene == Scene::JointGrid, "{scene}");
     }
-    for scene in [GameScene::Playground, GameScene::Arcade] {
+    for scene in [GameScene::Playground, GameScene::Arcade, GameScene::Fairground] {
         matrix::assert_same_with(GameScene::config, 300, |world| scene.build(1000, world).unwrap());
     }
     for scene in ParticleScene::value_variants() {

@@ -1,6 +1,7 @@
 //! The engine on both backends. These tests are one program, so that they share devices and pipelines.
 
 mod activity;
+mod blows;
 mod bodies;
 mod bounces;
 mod broad_phase;
@@ -8,6 +9,7 @@ mod budgets;
 mod bulk;
 mod choosing;
 mod continuous;
+mod control;
 mod control_flow;
 #[cfg(target_arch = "x86_64")]
 mod denormals;
@@ -24,6 +26,7 @@ mod hardware_paths;
 mod joints;
 mod long_paths;
 mod long_runs;
+mod materials;
 mod mechanics;
 mod particles;
 mod passive;
@@ -31,6 +34,8 @@ mod pipelines;
 mod queries;
 mod rollback;
 mod rolling;
+mod scaling;
+mod settings;
 mod shape_casts;
 mod shapes;
 mod shortcuts;
@@ -43,3 +48,4 @@ mod step_lengths;
 mod submissions;
 mod surfaces;
 mod traffic;
+mod water;

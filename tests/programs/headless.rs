@@ -23,7 +23,7 @@ fn rigid_bodies_reports_the_same_hash_on_both_backends() {
 #[test]
 fn cross_check_passes_every_scene() {
     let report = output_of(&mut example("cross_check", "--bodies 60 --steps 30 --validate"), 0);
-    assert_eq!(report.matches("equal for 30 steps").count(), 22, "{report}");
+    assert_eq!(report.matches("equal for 30 steps").count(), 23, "{report}");
 }
 
 #[test]
@@ -61,6 +61,13 @@ fn client_and_server_agree_through_rollbacks() {
             && !report.contains(" 0 rollbacks"),
         "{report}"
     );
+}
+
+#[test]
+fn marble_run_is_played_by_its_script_on_the_gpu() {
+    let report = output_of(&mut example("marbles", "--steps 120 --fps 30 --validate"), 0);
+    assert!(report.contains("backend: GPU") && report.contains("steps: 120, score: 0"), "{report}");
+    assert!(!report.contains("clacks: 0"), "{report}");
 }
 
 #[test]

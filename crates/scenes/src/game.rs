@@ -1,10 +1,10 @@
-//! Scenes with what games hold: sleepers, bullets, sensors and events; bounces, seams and slender things.
+//! Scenes with what games hold: sleepers, bullets, sensors and events; bounces, seams and slender things; water and rides.
 
 use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider, Joint, World, WorldConfig};
 
-use crate::{Random, SceneSet, arcade};
+use crate::{Random, SceneSet, arcade, fairground};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -13,6 +13,8 @@ pub enum GameScene {
     Playground,
     /// Cradles, rods, ropes and coins that bounce and slide on a tiled floor
     Arcade,
+    /// Pools, conveyors, one-way lifts and scaled meshes, with edits that wait for their steps
+    Fairground,
 }
 
 const BODIES_PER_LANE: u32 = 7;
@@ -76,6 +78,7 @@ impl SceneSet for GameScene {
         match self {
             Self::Playground => playground(count, world),
             Self::Arcade => arcade::build(lanes(count), world),
+            Self::Fairground => fairground::build(lanes(count), world),
         }
     }
 

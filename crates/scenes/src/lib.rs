@@ -2,9 +2,11 @@
 
 mod arcade;
 mod content;
+mod fairground;
 mod game;
 mod layout;
 pub mod levels;
+pub mod marble_run;
 pub mod particles;
 mod random;
 mod rigid;

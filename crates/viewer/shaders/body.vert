@@ -5,7 +5,7 @@ layout(location = 0) out vec3 position;
 layout(location = 1) out vec3 on_shape;
 layout(location = 2) flat out vec4 rotation;
 layout(location = 3) flat out vec3 dimensions;
-// The colour, and in `w` whether the body is fixed.
+// The colour, and in `w` 1 for a fixed body and -1 for water.
 layout(location = 4) flat out vec4 paint;
 
 // Scenes put a body's starting height in its user data.
@@ -27,8 +27,13 @@ void main() {
 
     bool is_fixed = body.kind == PHYSICS_FIXED;
     paint = is_fixed ? vec4(0.52, 0.52, 0.52, 1.0) : vec4(paint_of(body, instance.body), 0.0);
+    uint flags = physics_flags(instance);
+    if ((flags & PHYSICS_WATER) != 0u) {
+        paint = vec4(0.1, 0.4, 0.9, -1.0);
+    }
+    bool is_unseen = (flags & PHYSICS_DISABLED) != 0u || (flags & (PHYSICS_SENSOR | PHYSICS_WATER)) == PHYSICS_SENSOR;
     bool is_wall = is_fixed && instance.dimensions.y > 5.0;
     bool blocks_the_view = is_wall && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
-    bool is_hidden = blocks_the_view || instance.geometry != shape >> 4u;
+    bool is_hidden = is_unseen || blocks_the_view || instance.geometry != shape >> 4u;
     gl_Position = is_hidden ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
 }

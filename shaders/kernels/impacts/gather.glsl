@@ -97,7 +97,7 @@ void set_goal(uint index) {
     ImpactBody b = ImpactBody(body_before(bodies.y), impact_states[bodies.y].counts);
     ImpactGoal goal = joint_goal(constraint, a.counts, b.counts);
     if (!is_joint(constraint)) {
-        vec3 kick = substep_forces[bodies.y].linear_kick - substep_forces[bodies.x].linear_kick;
+        vec3 kick = body_extras[bodies.y].forces.linear_kick - body_extras[bodies.x].forces.linear_kick;
         goal = contact_goal(push.tick, constraint, impact_contact(constraint), a, b, kick);
     }
     store_goal(index, goal);

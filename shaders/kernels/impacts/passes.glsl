@@ -33,7 +33,7 @@ void begin_pass(uint pass, uint size) {
 
 void run_pass(uint pass, uint index) {
     if (pass == IMPACT_PASS_FIND) {
-        find_hit(bouncy_rows[index]);
+        find_hit(row_bounces[index].listed_row);
     } else if (pass == IMPACT_PASS_LIST) {
         uint row = searched_row(index);
         if (row != NONE) {

@@ -47,11 +47,11 @@ void main() {
     begin_solver_body(slot, velocity, inverse_masses);
     unconstrained_velocities[slot] = velocity;
     bool has_forces = !is_awake_dynamic(pose) || forces != gravity_alone();
-    substep_forces[slot] = forces;
+    body_extras[slot].forces = forces;
     integration_flags[slot] = (steps_with(STEP_SLEEPING) && island != 0u ? INTEGRATION_ASLEEP : 0u)
         | (has_forces ? INTEGRATION_FORCES : 0u) | (delta.gyration != GYRATION_NONE ? INTEGRATION_GYRATES : 0u);
     body_deltas[slot] = delta;
     if (delta.gyration == GYRATION_SWINGING) {
-        solver_frames[slot] = solver_frame_of(pose, properties);
+        body_extras[slot].frame = solver_frame_of(pose, properties);
     }
 }

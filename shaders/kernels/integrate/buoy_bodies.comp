@@ -12,10 +12,10 @@ void main() {
     }
     WaterEffect sum = WaterEffect(take_change(slot), water_responsiveness[slot]);
     water_responsiveness[slot] = uvec2(0u);
-    SubstepForces forces = substep_forces[slot];
+    SubstepForces forces = body_extras[slot].forces;
     Velocity velocity = solver_velocity(slot);
     add_kick(water_kick(push.tick, body_properties[slot], sum), forces, velocity);
-    substep_forces[slot] = forces;
+    body_extras[slot].forces = forces;
     set_solver_velocity(slot, velocity);
     unconstrained_velocities[slot] = velocity;
     integration_flags[slot] |= INTEGRATION_FORCES;

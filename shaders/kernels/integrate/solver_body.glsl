@@ -33,7 +33,7 @@ void set_solver_velocity(uint slot, Velocity velocity) {
 SolverFrame stored_frame(uint slot, BodyDelta delta) {
     SolverFrame frame;
     if (delta.gyration == GYRATION_SWINGING) {
-        frame = solver_frames[slot];
+        frame = body_extras[slot].frame;
     }
     return frame;
 }

@@ -17,9 +17,9 @@ void integrate_velocity_of(uint slot) {
     }
     SubstepForces forces = gravity_alone();
     if (has_bits(flags, INTEGRATION_FORCES)) {
-        forces = substep_forces[slot];
+        forces = body_extras[slot].forces;
     }
-    vec4 swing = has_world_kick(forces, delta, properties) ? solver_frames[slot].swing : no_rotation();
+    vec4 swing = has_world_kick(forces, delta, properties) ? body_extras[slot].frame.swing : no_rotation();
     integrate_velocity(push.tick, velocity, coasting, forces, delta, properties, swing);
     set_solver_velocity(slot, velocity);
     unconstrained_velocities[slot] = coasting;
@@ -47,7 +47,7 @@ void integrate_position_of(uint slot, uint substep) {
     travels[slot] = integrate_position(push.tick, velocity, delta, frame);
     body_deltas[slot] = delta;
     if (delta.gyration == GYRATION_SWINGING) {
-        solver_frames[slot].swing = frame.swing;
+        body_extras[slot].frame.swing = frame.swing;
     }
     if (has_bounced) {
         Velocity owed = change_between(impact_states[slot].velocities.mean, impact_states[slot].velocities.after);

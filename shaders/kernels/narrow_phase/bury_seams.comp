@@ -53,7 +53,8 @@ void main() {
     }
     if (is_own_candidate()) {
         atomicAdd(elections[mover].candidates, 1u);
-        if (!is_hidden) {
+        // The narrow phase has buried those that a one-way surface lets through.
+        if (!is_hidden && !has_bits(contact_at(item_index()).bits, CONTACT_BURIED)) {
             Claims claims = own_claims();
             for (int i = 0; i < TRIAL_MOTIONS; i++) {
                 atomicMax(elections[mover].winners[i], claims.at[i]);

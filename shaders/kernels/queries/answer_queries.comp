@@ -1,7 +1,8 @@
 // Answers `count` shape casts, overlaps and nearest points. One that uses up its `node_budget` is reported as
-// unfinished.
+// unfinished. The variant without EPA marks those that need it in their results' spare word.
 
 #define ARGUMENTS uint count; uint node_budget;
+#include "kernels/common/epa_variants.glsl"
 #include "kernels/kernel.glsl"
 #include "kernels/broad_phase/traversal.glsl"
 
@@ -78,7 +79,7 @@ void query_collider(uint slot) {
 
 void main() {
     uint index = item_index();
-    if (index >= push.count) {
+    if (index >= push.count || (WITH_EPA && query_results[index].reserved == 0u)) {
         return;
     }
     query = shape_queries[index];
@@ -88,7 +89,7 @@ void main() {
     for (uint i = 0u; i < 2u; i++) {
         ColliderTree tree = i == 0u ? COLLIDERS_FIXED : COLLIDERS_MOVING;
         uint link = root_link(control.leaves[tree]);
-        while (link != NONE && budget != 0u) {
+        while (link != NONE && budget != 0u && !needs_epa) {
             budget -= 1u;
             uint slot = descend(swept, tree, link);
             if (slot != NONE && ray_accepts(query.path, world_colliders[slot].body, collider_filters[slot])) {
@@ -99,6 +100,7 @@ void main() {
     }
     PhysicsQueryResult result;
     result.first_overlap = query.first_overlap;
+    result.reserved = uint(needs_epa);
     if (budget == 0u) {
         result.hit.outcome = PHYSICS_RAY_UNFINISHED;
     } else if (best_slot != NONE) {

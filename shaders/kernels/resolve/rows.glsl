@@ -129,6 +129,6 @@ void store_row(uint row, ManifoldConstraint constraint, SurfaceConstraint surfac
     }
     if (frame.restitution > 0.0) {
         row_bounces[row].restitution = frame.restitution;
-        bouncy_rows[atomicAdd(control.bouncy_rows, 1u)] = row;
+        row_bounces[atomicAdd(control.bouncy_rows, 1u)].listed_row = row;
     }
 }

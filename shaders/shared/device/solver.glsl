@@ -2,6 +2,7 @@
 // few bytes that it does not use.
 
 #include "shared/body/body.glsl"
+#include "shared/body/gyration.glsl"
 #include "shared/body/integrate.glsl"
 #include "shared/declare.glsl"
 #include "shared/solver/impact.glsl"
@@ -33,20 +34,25 @@ const float ANISOTROPIC = -1.0;
 #define IntegrationFlags FLAGS
 // Nothing at all.
 const IntegrationFlags INTEGRATION_ASLEEP = 1u;
-// Its `substep_forces`, since they are not just gravity.
+// Its SubstepForces, since they are not just gravity.
 const IntegrationFlags INTEGRATION_FORCES = 2u;
 // Its rotation and its inertia, for the gyroscopic term.
 const IntegrationFlags INTEGRATION_GYRATES = 4u;
 
+// What few bodies' substeps read, a sector each.
+struct BodyExtras {
+    SubstepForces forces;
+    // Only for the bodies with GYRATION_SWINGING.
+    SolverFrame frame;
+};
+
 SOLVER_MEMORY TABLE(SolverMotion, solver_motions, PER_BODY, SCRATCH)
 TABLE(InverseMasses, anisotropic_masses, PER_BODY, SCRATCH)
 TABLE(IntegrationFlags, integration_flags, PER_BODY, SCRATCH)
-TABLE(SubstepForces, substep_forces, PER_BODY, SCRATCH)
+TABLE(BodyExtras, body_extras, PER_BODY, SCRATCH)
 SUBSTEP_MEMORY TABLE(Velocity, unconstrained_velocities, PER_BODY, SCRATCH)
 SUBSTEP_MEMORY TABLE(Velocity, travels, PER_BODY, SCRATCH)
 TABLE(BodyDelta, body_deltas, PER_BODY, SCRATCH)
-// Only for the bodies with GYRATION_SWINGING.
-TABLE(SolverFrame, solver_frames, PER_BODY, SCRATCH)
 
 // Each constraint that is solved has a row. They are numbered by type, and within that by colour. A contact of either
 // type is packed into the records below, as a ManifoldConstraint; see `kernels/resolve/rows.glsl`.
@@ -92,6 +98,8 @@ struct RowFriction {
 struct RowBounce {
     float restitution;
     float load;
+    // Not of this row: the first `control.bouncy_rows` entries list the rows that bounce.
+    uint listed_row;
 };
 
 // A manifold of one point needs none of this, and one of two only the first 32 bytes.
@@ -128,7 +136,6 @@ struct ImpactState {
 };
 
 // A substep's impacts. Only a world that may have any has room for these. Counts are zero between substeps.
-TABLE(uint, bouncy_rows, PER_IMPACT_CONSTRAINT, SCRATCH)
 coherent TABLE(ImpactState, impact_states, PER_IMPACT_BODY, ZEROED)
 // The bodies and the constraints that take part. The bodies that are hit come first.
 coherent TABLE(uint, impact_bodies, PER_IMPACT_BODY, SCRATCH)

@@ -62,6 +62,21 @@ vec2 interval_near(WorldCollider own, Ray path, WorldCollider target, uint trian
     return vec2(chord.entry, chord.exit);
 }
 
+// A hit well within a triangle has its face's normal. The one that a search finds is rough if the triangle is large.
+vec3 normal_on_triangle(WorldCollider target, uint triangle, vec3 point, vec3 rough) {
+    Axes corners = triangle_of(target.shape, triangle - 1u).corners;
+    vec3 local = unrotate(target.rotation, point - target.position);
+    vec3 face = sliver_normal(corners);
+    vec3 insets = vec3(
+        dot3(local - corners.x, unit_or_zero(cross3(face, corners.y - corners.x))),
+        dot3(local - corners.y, unit_or_zero(cross3(face, corners.z - corners.y))),
+        dot3(local - corners.z, unit_or_zero(cross3(face, corners.x - corners.z))));
+    face = rotate(target.rotation, face);
+    float agreement = dot3(face, rough);
+    bool is_on_face = min_component(insets) > 4.0 * TOI_TOLERANCE && abs(agreement) > 0.9;
+    return is_on_face ? (agreement < 0.0 ? -face : face) : rough;
+}
+
 // Where a convex shape that follows `path` first touches a part.
 PartHit cast_at_part(WorldCollider own, Ray path, WorldCollider target, uint triangle) {
     vec2 interval = interval_near(own, path, target, triangle);
@@ -79,7 +94,9 @@ PartHit cast_at_part(WorldCollider own, Ray path, WorldCollider target, uint tri
     }
     float gone = impact.time * length;
     float distance = exact_min(flush_to_zero(interval.x + gone, TINY), path.reach);
-    return PartHit(start.position + path.direction * gone + impact.offset, distance, -impact.normal, triangle);
+    vec3 point = start.position + path.direction * gone + impact.offset;
+    vec3 normal = triangle != 0u ? normal_on_triangle(target, triangle, point, -impact.normal) : -impact.normal;
+    return PartHit(point, distance, normal, triangle);
 }
 
 // From a point outside a hull to its nearest, both in the hull's frame.

@@ -30,7 +30,7 @@ bool are_kept_apart(uvec2 bodies) {
 // Whether neither their groups nor a joint keeps two colliders apart.
 bool may_collide(uint a, uint b, bool has_joints) {
     return groups_collide(collider_filters[a], collider_filters[b])
-        && !(has_joints && are_kept_apart(uvec2(next_fat_aabbs[a].body, next_fat_aabbs[b].body)));
+        && !(has_joints && are_kept_apart(uvec2(colliders[a].body, colliders[b].body)));
 }
 
 // Whether two colliders' fat AABBs made a pair in the last step that still counts.

@@ -21,8 +21,7 @@ Sweep collider_sweep(uint slot) {
 
 // Whether a collider that a sweep's AABB has found is one that it may stop at.
 bool may_stop(uint swept, uint other, SweepScope scope, bool has_joints) {
-    Aabb aabb = next_fat_aabbs[other];
-    return aabb.body != next_fat_aabbs[swept].body && !has_bits(aabb.kind, PROXY_SENSOR)
+    return colliders[other].body != colliders[swept].body && !has_bits(collider_filters[other].flags, COLLIDER_SENSOR)
         && (scope == SWEEP_EVERYTHING || shape_of(colliders[other].shape) == SHAPE_MESH)
         && may_collide(swept, other, has_joints) && bars_sweep(other, swept) && bars_sweep(swept, other);
 }

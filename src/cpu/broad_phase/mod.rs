@@ -251,7 +251,7 @@ impl<L: Lanes> BroadPhase<L> {
             joint_frames,
             joint_settings,
             joint_states,
-            next_fat_aabbs,
+            colliders: &scene.colliders,
         };
         let ordering = physics::NewPairTables { next_fat_aabbs, world_colliders };
         let total = AtomicUsize::new(0);

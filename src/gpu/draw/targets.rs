@@ -61,7 +61,6 @@ impl DrawTargets {
         recorder: &mut Recorder,
         counts: &WorldCounts,
         config: &DrawConfig,
-
         outputs: &[(Table, u32)],
     ) -> Result<()> {
         static GENERATIONS: AtomicU64 = AtomicU64::new(1);
@@ -105,7 +104,8 @@ impl DrawTargets {
             }
         }
         for (table, buffer) in &self.buffers {
-            if self.is_undone || (matches!(table, Table::DrawnBodies | Table::DrawnBodyFlags) && is_new(*table)) {
+            let is_stale = self.is_undone && *table == Table::Wrenches;
+            if is_stale || (matches!(table, Table::DrawnBodies | Table::DrawnBodyFlags) && is_new(*table)) {
                 recorder.zero_from(buffer, 0);
             }
         }
@@ -113,7 +113,6 @@ impl DrawTargets {
             self.generation = GENERATIONS.fetch_add(1, Relaxed);
             self.instances_are_current = false;
         }
-        self.is_undone = false;
         Ok(())
     }
 
@@ -155,7 +154,7 @@ impl DrawTargets {
         self.instances_are_current = false;
     }
 
-    /// Has the next `cover` empty every buffer.
+    /// Has the next frame start from empty buffers.
     pub fn forget_contents(&mut self) {
         self.is_undone = true;
         self.forget_instances();
@@ -181,6 +180,16 @@ impl DrawTargets {
 
     /// Writes the bodies and colliders out, through the same kernels wherever they live.
     pub fn publish(&mut self, recorder: &mut Recorder, source: Source, config: &DrawConfig) -> Result<()> {
+        // Not sooner: the renderer may be drawing from them while the steps run.
+        if std::mem::take(&mut self.is_undone) {
+            let is_drawn = |table: &Table| {
+                !matches!(table, Table::Wrenches | Table::RayHits | Table::QueryResults | Table::QueryOverlaps)
+            };
+            self.buffers
+                .iter()
+                .filter(|(table, _)| is_drawn(table))
+                .for_each(|(_, buffer)| recorder.zero_from(buffer, 0));
+        }
         let (bodies, colliders) = match source {
             Source::Device(storage) => {
                 storage.bind(recorder);

@@ -56,7 +56,9 @@ fn answer(recorder: &mut Recorder, storage: &Storage, batch: QueryBatch) -> Resu
     recorder.bind(Table::QueryOverlaps, batch.targets.overlaps);
     let (count, node_budget) = (batch.queries.len() as u32, recorder.device().tuning().ray_nodes);
     recorder.begin_publishing();
-    recorder.dispatch(kernels::AnswerQueries { count, node_budget }, items(count))
+    [false, true].into_iter().try_for_each(|with_epa| {
+        recorder.dispatch(kernels::AnswerQueries { with_epa, count, node_budget }, items(count))
+    })
 }
 
 /// Returns the buffer for the host, if the rays' hits go there.

@@ -1,8 +1,10 @@
 //! A renderer with its own device, which checks every frame that the engine records into it.
 
 mod history;
+mod player;
 mod probe;
 mod rig;
 
+pub use player::{Console, Player};
 pub use probe::{DrawnInstance, Probe};
 pub use rig::{Fate, IN_FLIGHT, Rig};

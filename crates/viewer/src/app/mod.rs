@@ -1,6 +1,7 @@
 //! What `rigid_bodies` and `particles` share: their flags, and the choice among window, picture and report.
 
 mod headless;
+pub mod marbles;
 
 use std::path::PathBuf;
 
@@ -67,6 +68,7 @@ pub fn run<S: SceneSet>() -> Result<()> {
     };
     let config = ViewerConfig {
         build: &build,
+        game: None,
         camera: Camera::around(scene.landmarks(count).into_iter()),
         size: vk::Extent2D { width: options.width, height: options.height },
         gpu: chosen.as_ref(),
@@ -74,7 +76,7 @@ pub fn run<S: SceneSet>() -> Result<()> {
     };
 
     if let Some(path) = &options.screenshot {
-        return viewer::screenshot(&config, path, run);
+        return viewer::screenshot(&config, path, |world, _| run(world));
     }
     if !options.headless {
         match viewer::connect() {

@@ -21,6 +21,11 @@ impl Camera {
         Self { focus: middle.with_y(0.7 * middle.y), distance: 1.15 * low.distance(high) + 5.0, yaw: 0.45, pitch: -0.3 }
     }
 
+    /// The same camera, looking along -Z from a little above.
+    pub fn head_on(self) -> Self {
+        Self { yaw: 0.0, pitch: -0.12, distance: 0.7 * self.distance, ..self }
+    }
+
     fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
     }

@@ -12,11 +12,11 @@ use winit::window::Window;
 
 use super::mouse_joint::MouseJoint;
 use super::swapchain::Swapchain;
-use super::{Camera, Painter, ViewerConfig};
+use super::{Camera, FRAMES_IN_FLIGHT, Painter, ViewerConfig};
 use crate::renderer::{Context, Frames, Setup, WindowHandles};
 use scenes::DT;
+use scenes::marble_run::{Input, MarbleRun};
 
-const FRAMES_IN_FLIGHT: usize = 2;
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
 
 /// The fields are in the order in which they must be dropped.
@@ -32,6 +32,8 @@ pub struct Viewer {
     /// Steps to take although paused.
     pub single_steps: u32,
     pub mouse_joint: Option<MouseJoint>,
+    game: Option<MarbleRun>,
+    pub input: Input,
     clock: FixedTimestep,
     last_frame: Instant,
     last_title: (Instant, Profile),
@@ -53,6 +55,7 @@ impl Viewer {
             gpu.compile_pipelines().unwrap_or_else(|error| log::warn!("{error}"));
         }
         let mut world = (config.build)(gpu.clone())?;
+        let game = config.game.map(|set_up| set_up(&mut world)).transpose()?;
         let samples = if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 };
         Ok(Self {
             frames: Frames::new(&context, FRAMES_IN_FLIGHT)?,
@@ -66,6 +69,8 @@ impl Viewer {
             paused: false,
             single_steps: 0,
             mouse_joint: None,
+            game,
+            input: Input::default(),
             clock: FixedTimestep::new(DT)?.max_steps(2),
             last_frame: Instant::now(),
             step_time: Duration::ZERO,
@@ -92,10 +97,10 @@ impl Viewer {
         self.camera.aim(cursor, Vec2::new(width as f32, height as f32))
     }
 
-    /// A click is rare enough to wait for the frames in flight, and for one more that reads every body back.
+    /// A click is rare enough to wait for the frames in flight, and for one more that reads back what has moved.
     pub fn grab(&mut self, cursor: Vec2) -> Result<()> {
         let commands = self.frames.begin(&mut self.world)?;
-        let request = FrameRequest::new(DT, 0).read_bodies(self.world.bodies().map(|body| body.id()));
+        let request = FrameRequest::new(DT, 0).read_awake(true);
         // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
         unsafe {
             let frame = self.world.record_frame(commands, request)?;
@@ -135,6 +140,9 @@ impl Viewer {
                 return Ok(());
             };
             let steps = ticks.steps + std::mem::take(&mut self.single_steps);
+            if let Some(game) = &mut self.game {
+                game.update(&mut self.world, steps, |_| self.input)?;
+            }
             let frame = self.world.record_frame(commands, FrameRequest::new(DT, steps).read_stats(true))?;
             self.painter.paint(commands, &frame, &self.camera, if self.paused { 1.0 } else { ticks.blend });
             swapchain.copy(commands, &self.painter.target, &image);
@@ -159,12 +167,13 @@ impl Viewer {
         let stats = self.world.particle_systems().filter_map(|id| self.world.particle_stats(id).ok());
         let particles: usize = stats.map(|stats| stats.alive).sum();
         self.window.set_title(&format!(
-            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{}{} | {width}x{height}",
+            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{}{}{} | {width}x{height}",
             self.world.bodies().count(),
             if particles > 0 { format!(", {particles} particles") } else { String::new() },
             self.world.backend(),
             1000.0 * self.step_time.as_secs_f64(),
             now.steps,
+            self.game.as_ref().map_or(String::new(), |game| format!(", score {}", game.score)),
             if self.paused { ", paused" } else { "" },
             if self.mouse_joint.is_some() { ", holding a body" } else { "" },
         ));

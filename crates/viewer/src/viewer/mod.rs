@@ -8,6 +8,7 @@ mod swapchain;
 mod window;
 
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::Result;
 use vulkan_physics::ash::vk;
@@ -19,10 +20,15 @@ pub use window::{connect, show};
 
 use crate::renderer::{Context, Frames, Setup};
 use scenes::DT;
+use scenes::marble_run::MarbleRun;
+
+pub const FRAMES_IN_FLIGHT: usize = 2;
 
 /// The world to show, and how to show it.
 pub struct ViewerConfig<'a> {
     pub build: &'a dyn Fn(GpuPhysics) -> vulkan_physics::Result<World>,
+    /// Sets up the game that a window plays in that world.
+    pub game: Option<fn(&mut World) -> vulkan_physics::Result<MarbleRun>>,
     pub camera: Camera,
     pub size: vk::Extent2D,
     pub gpu: Option<&'a GpuInfo>,
@@ -30,12 +36,16 @@ pub struct ViewerConfig<'a> {
 }
 
 /// Has `run` step the world, and then saves a picture of it.
-pub fn screenshot(config: &ViewerConfig, path: &Path, run: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
+pub fn screenshot(
+    config: &ViewerConfig,
+    path: &Path,
+    run: impl FnOnce(&mut World, &Rc<Context>) -> Result<()>,
+) -> Result<()> {
     let context = Context::new(Setup { gpu: config.gpu, window: None, validation: config.validation })?;
     // SAFETY: the world is declared after the context, and so is dropped before it.
     let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
     let mut world = (config.build)(gpu.clone())?;
-    run(&mut world)?;
+    run(&mut world, &context)?;
 
     let painter = Painter::new(&context, &gpu, &mut world, config.size, vk::SampleCountFlags::TYPE_4)?;
     let mut frames = Frames::new(&context, 1)?;

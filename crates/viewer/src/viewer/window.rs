@@ -30,6 +30,9 @@ pub fn connect() -> Option<EventLoop<()>> {
 
 /// Runs until the window is closed, or the world has taken `steps`.
 pub fn show(events: EventLoop<()>, config: &ViewerConfig, steps: Option<u32>) -> Result<()> {
+    if config.game.is_some() {
+        println!("left, right: move the cup | up: blow");
+    }
     println!("{HELP}");
     let mut app =
         App { config, last_step: steps.map(u64::from), viewer: None, held: None, cursor: Vec2::ZERO, outcome: Ok(()) };
@@ -83,8 +86,13 @@ impl App<'_> {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 viewer.camera.zoom(pixels.y as f32 / 40.0)
             }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state == ElementState::Pressed => {
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                let is_down = event.state == ElementState::Pressed;
                 match event.logical_key.as_ref() {
+                    Key::Named(NamedKey::ArrowLeft) => viewer.input.left = is_down,
+                    Key::Named(NamedKey::ArrowRight) => viewer.input.right = is_down,
+                    Key::Named(NamedKey::ArrowUp) => viewer.input.puff = is_down,
+                    _ if is_synthetic || !is_down => {}
                     Key::Named(NamedKey::Escape) => events.exit(),
                     Key::Named(NamedKey::Space) => viewer.paused = !viewer.paused,
                     Key::Character("n" | "N") => {

@@ -76,7 +76,29 @@ impl Arguments {
         self.id(world.bodies().map(|body| body.id()), BodyId::from_bits)
     }
 
+    /// A step that is near, and now and then one that has been taken.
+    pub fn step(&mut self, world: &World) -> u64 {
+        (world.next_step() + self.below(12)).saturating_sub(1)
+    }
+
+    pub fn combine(&mut self) -> Option<Combine> {
+        [Combine::Average, Combine::Min, Combine::Multiply, Combine::Max].get(self.below(5) as usize).copied()
+    }
+
     pub fn collider(&mut self) -> Collider {
+        let plain = self.plain_collider();
+        match self.below(16) {
+            0 => Collider::cuboid(Vec3::splat(self.number(1.0, 4.0))).water(1000.0, self.number(0.0, 3.0)),
+            1 => plain.one_way(self.vector(1.0)),
+            2 => plain.surface_velocity(self.vector(3.0)),
+            3 => plain.rolling_resistance(self.number(0.0, 0.1)),
+            4 | 5 => plain.impact_events(self.number(0.0, 50.0)),
+            6 => Collider::cone(self.number(0.2, 0.8), 0.5).scale(self.vector(2.0)),
+            _ => plain,
+        }
+    }
+
+    fn plain_collider(&mut self) -> Collider {
         let size = self.number(0.05, 0.8);
         let (memberships, filter) = self.groups();
         let shape = match self.below(14) {

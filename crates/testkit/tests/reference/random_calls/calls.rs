@@ -79,7 +79,10 @@ impl Call {
         let args = &mut Arguments { random: Random(self.seed) };
         match self.action {
             Action::AddBody => one_of!(args: world.add_body(args.body())),
-            Action::RemoveBody => one_of!(args: world.remove_body(args.body_id(world))),
+            Action::RemoveBody => {
+                let id = args.body_id(world);
+                one_of!(args: world.remove_body(id), world.at_step(args.step(world))?.remove_body(id))
+            }
             Action::ChangeBody => change_body(world, args),
             Action::ChangeBodies => change_bodies(world, args),
             Action::ChangeCollider => change_collider(world, args),
@@ -108,7 +111,8 @@ fn save(world: &mut World, saved: &mut Option<Snapshot>, as_bytes: bool) -> Resu
 
 fn change_body(world: &mut World, args: &mut Arguments) -> Answer {
     const KINDS: [BodyKind; 3] = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed];
-    let mut body = world.body_mut(args.body_id(world))?;
+    let id = args.body_id(world);
+    let mut body = if args.one_in(4) { world.at_step(args.step(world))?.body_mut(id) } else { world.body_mut(id) }?;
     let [vector, point] = [(); 2].map(|()| args.vector(4.0));
     let number = args.number(0.1, 3.0);
     one_of! { args:
@@ -132,6 +136,16 @@ fn change_body(world: &mut World, args: &mut Arguments) -> Answer {
         body.set_gravity_scale(number),
         body.set_groups(args.groups().0, args.groups().1),
         body.wake(),
+        body.set_enabled(!args.one_in(3)),
+        body.move_over(vector, args.rotation(), 0.1 * number),
+        body.apply_impulse_at_local(vector * 1e2, point),
+        body.set_constant_force(vector * 1e2),
+        body.set_constant_torque(vector),
+        body.set_center_of_mass(point * 0.1),
+        body.set_inertia(vector.abs() + 4.0, args.rotation()),
+        body.reset_mass(),
+        body.set_locked_axes(args.axes()),
+        body.set_user_data(args.below(9)),
     }
 }
 
@@ -152,12 +166,17 @@ fn change_bodies(world: &mut World, args: &mut Arguments) -> Answer {
         world.edit_bodies(&ids, BulkEdit::Impulses(&vectors)),
         world.edit_bodies(&ids, BulkEdit::AngularImpulses(&vectors)),
         world.edit_bodies(&ids, BulkEdit::Targets(&poses)),
+        world.at_step(args.step(world))?.edit_bodies(&ids, BulkEdit::Impulses(&vectors)),
+        world.apply_radial_impulse(args.vector(3.0), args.number(0.5, 5.0), args.number(-500.0, 500.0)),
+        world.at_step(args.step(world))?.apply_radial_impulse(args.vector(3.0), 4.0, 300.0),
     }
 }
 
 fn change_collider(world: &mut World, args: &mut Arguments) -> Answer {
     let id = args.id(world.bodies().flat_map(|body| body.colliders()), ColliderId::from_bits);
-    let mut collider = world.collider_mut(id)?;
+    let step = args.step(world);
+    let mut collider = if args.one_in(4) { world.at_step(step)?.collider_mut(id) } else { world.collider_mut(id) }?;
+    let vector = args.vector(2.0);
     let number = args.number(0.0, 1.0);
     one_of! { args:
         collider.set_friction(number),
@@ -165,13 +184,30 @@ fn change_collider(world: &mut World, args: &mut Arguments) -> Answer {
         collider.set_density(number * 1e3),
         collider.set_groups(args.groups().0, args.groups().1),
         collider.set_events(args.one_in(2)),
+        collider.set_sensor(args.one_in(2)),
+        collider.set_offset(vector * 0.3),
+        collider.set_rotation(args.rotation()),
+        collider.set_scale(vector),
+        collider.set_two_sided(!args.one_in(3)),
+        collider.set_friction_combine(args.combine()),
+        collider.set_restitution_combine(args.combine()),
+        collider.set_rolling_resistance(number * 0.1),
+        collider.set_surface_velocity(vector),
+        collider.set_one_way(Some(vector).filter(|_| !args.one_in(3))),
+        collider.set_water(number * 2e3, number),
+        collider.clear_water(),
+        collider.set_impact_events(Some(number * 9.0).filter(|_| !args.one_in(3))),
+        collider.set_draw_key(args.below(4) as u16),
+        collider.set_shape(&args.collider()),
         world.remove_collider(id),
+        world.at_step(step)?.remove_collider(id),
     }
 }
 
 fn change_joint(world: &mut World, args: &mut Arguments) -> Answer {
     let id = args.id(world.joints().map(|joint| joint.id()), JointId::from_bits);
-    let mut joint = world.joint_mut(id)?;
+    let step = args.step(world);
+    let mut joint = if args.one_in(4) { world.at_step(step)?.joint_mut(id) } else { world.joint_mut(id) }?;
     let low = args.number(-1.0, 1.0);
     let high = args.number(0.5, 3.0);
     one_of! { args:
@@ -184,7 +220,13 @@ fn change_joint(world: &mut World, args: &mut Arguments) -> Answer {
         joint.set_break_force(high * 1e3),
         joint.set_break_torque(high * 1e3),
         joint.set_rest(low),
+        joint.clear_motor(),
+        joint.clear_spring(),
+        joint.clear_breaking(),
+        joint.set_collide_connected(args.one_in(2)),
+        joint.set_local_frames(args.vector(1.0), args.rotation(), args.vector(1.0), args.rotation()),
         world.remove_joint(id),
+        world.at_step(step)?.remove_joint(id),
     }
 }
 
@@ -225,6 +267,8 @@ fn change_world(world: &mut World, args: &mut Arguments) -> Answer {
     }
     one_of! { args:
         world.set_gravity(args.vector(3.0) - Vec3::Y * 5.0),
+        world.at_step(args.step(world))?.set_gravity(args.vector(3.0) - Vec3::Y * 5.0),
+        world.set_bounce_threshold(args.number(0.0, 2.0)),
         world.set_max_pairs(args.limit(100_000)),
         world.reserve(args.below(300) as u32, if args.one_in(4) { u32::MAX } else { 500 }),
         world.set_max_gpu_bodies(args.limit(1000)),
