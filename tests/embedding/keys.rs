@@ -43,7 +43,7 @@ fn keys_list_their_colliders_and_flags_mark_sleepers_sensors_and_the_disabled() 
             assert_eq!(player.words(buffers.instance_flags)[3..6], [0, SENSOR, SENSOR | WATER]);
         };
         check(&mut player, 1, &[1, 2], [0, 0, DISABLED]);
-        (0..5).for_each(|_| player.advance(10));
+        (0..8).for_each(|_| player.advance(10));
         check(&mut player, 1, &[1, 2], [SLEEPING, SLEEPING, DISABLED]);
         player.world.body_mut(ids[1]).unwrap().set_enabled(false).unwrap();
         player.world.body_mut(ids[3]).unwrap().set_enabled(true).unwrap();

@@ -7,8 +7,8 @@ use viewer::app::marbles::play_script;
 use vulkan_physics::Collider;
 use vulkan_physics::glam::Vec3;
 
-/// Long enough for marbles to have gone round, been caught and been served again.
-const WHOLE_GAME: u64 = 900;
+/// Long enough for marbles to have been caught and served again, and for others to have floated to the lift and ridden it.
+const WHOLE_GAME: u64 = 560;
 
 fn play(game: &mut MarbleRun, player: &mut Player, fps: u32, last_step: u64) {
     match &mut player.frames {

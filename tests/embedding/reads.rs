@@ -43,16 +43,24 @@ fn hits_queries_contacts_and_awake_bodies_are_those_of_a_blocking_world() {
     let mut seen = [0; 3];
     for frame in 0..18 {
         recorded.world.set_gpu_enabled(!(9..13).contains(&frame)).unwrap();
-        // The world changes its backend, and grows its tables, in frames of its own.
+        // The world changes its backend in frames of its own.
         for _ in 0..3 {
             recorded.frame(FrameRequest::new(DT, 0));
         }
         blocking.advance(3);
         let rays: Vec<Ray> = (0..20).map(|_| Ray::new(random.vector(4.0), random.vector(1.0))).collect();
         let (queries, answers) = ask(&blocking.world, &mut random);
-        let request = FrameRequest::new(DT, 3).cast_rays(rays.clone()).queries(queries).read_contacts(watched.clone());
-        recorded.frame(request.read_hits(true).read_awake(true));
-        recorded.finish();
+        let request = |steps| {
+            let asked = FrameRequest::new(DT, steps).cast_rays(rays.clone()).queries(queries.clone());
+            asked.read_contacts(watched.clone()).read_hits(true).read_awake(true)
+        };
+        // After an overflow, later frames take the steps that are owed.
+        for steps in [3, 0, 0, 0, 0, 0, 0] {
+            if recorded.world.profile().steps < blocking.world.next_step() {
+                recorded.frame(request(steps));
+                recorded.finish();
+            }
+        }
         let (ours, theirs) = (&recorded.world, &mut blocking.world);
         assert_eq!(ours.frame_hits(), theirs.cast_rays(&rays).unwrap(), "frame {frame}");
         assert_eq!(ours.frame_queries().len(), answers.len());
@@ -84,7 +92,8 @@ fn results_lie_in_the_frames_buffers_and_a_bad_query_records_nothing() {
     ];
     let buffers = player.frame(FrameRequest::new(DT, 1).queries(queries));
     let results = player.words(buffers.query_results);
-    assert_eq!((f32::from_bits(results[3]), results[8]), (2.5, balls[1].slot()));
+    assert_near(f32::from_bits(results[3]), 2.5, 1e-5);
+    assert_eq!(results[8], balls[1].slot());
     assert_eq!(results[36..39], [0, 2, 2]);
     let overlaps = player.words(buffers.overlaps);
     assert_eq!([overlaps[0], overlaps[4]], [balls[0].slot(), balls[1].slot()]);

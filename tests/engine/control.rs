@@ -196,8 +196,8 @@ fn edits_at_steps_do_what_edits_between_steps_do_and_survive_a_snapshot() {
 #[test]
 fn edits_at_steps_may_rely_on_earlier_ones() {
     let mut sim = Sim::cpu(weightless());
-    let ghost = sim.add(fixed(Vec3::ZERO, Collider::sphere(1.0).density(1e-9)));
-    let hollow = sim.add(still(Vec3::X * 5.0, Collider::sphere(1.0)).collider(Collider::sphere(1.0).density(1e-9)));
+    let ghost = sim.add(fixed(Vec3::ZERO, Collider::sphere(0.01).density(1e-6)));
+    let hollow = sim.add(still(Vec3::X * 5.0, Collider::sphere(1.0)).collider(Collider::sphere(0.01).density(1e-6)));
     let solid = sim.get(hollow).colliders().next().unwrap();
     assert_names(sim.at_step(2).unwrap().body_mut(ghost).unwrap().set_kind(BodyKind::Dynamic), "mass is");
     assert_names(sim.at_step(2).unwrap().remove_collider(solid), "mass is");

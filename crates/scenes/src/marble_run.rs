@@ -15,7 +15,9 @@ const REACTION: u64 = 16;
 /// How many steps a marble that has been caught stays out of play.
 const BENCHED: u64 = 90;
 const CUP_SPEED: f32 = 5.0;
-const HOPPER: Vec3 = Vec3::new(-8.0, 1.4, 0.0);
+/// Where marbles are served, and how fast: on to the conveyor, and on to the ramp.
+const HOPPERS: [(Vec3, Vec3); 2] =
+    [(Vec3::new(-8.0, 1.4, 0.0), Vec3::ZERO), (Vec3::new(1.5, 7.0, 0.0), Vec3::new(-3.0, 0.0, 0.0))];
 const LIFT_X: f32 = 3.5;
 /// The lift's round: for each leg the steps that it takes, and the height and the tilt at which it ends.
 const LIFT_LEGS: [(u64, f32, f32); 4] = [(150, 6.7, -0.1), (20, 6.7, 0.3), (70, 6.7, 0.3), (120, -1.0, -0.1)];
@@ -32,13 +34,14 @@ pub struct Input {
 impl Input {
     /// A player who sweeps to and fro.
     pub fn scripted(step: u64) -> Self {
-        let beat = step / 30 % 8;
-        Self { left: beat == 0, right: beat == 4, puff: step.is_multiple_of(200) }
+        let beat = step / 15 % 16;
+        Self { left: beat == 0, right: beat == 8, puff: step.is_multiple_of(200) }
     }
 }
 
 struct Marble {
     body: BodyId,
+    hopper: usize,
     /// The step from which it can be caught again.
     in_play_from: u64,
 }
@@ -69,8 +72,8 @@ fn add_scenery(world: &mut World) -> Result<()> {
         (-9.15, 4.0, plank(0.15, 3.9)),
         (-2.8, 2.6, plank(0.15, 0.4)),
         (0.0, 6.05, plank(2.5, 0.1).rotation(Quat::from_rotation_z(0.08))),
-        (-4.2, 4.4, bumper.clone()),
-        (-6.6, 4.2, bumper),
+        (-3.4, 4.2, bumper.clone()),
+        (-7.0, 4.2, bumper),
     ];
     parts.into_iter().try_for_each(|(x, y, part)| {
         world.add_body(Body::fixed().position(Vec3::new(x, y, 0.0)).collider(part)).map(drop)
@@ -110,7 +113,8 @@ impl MarbleRun {
             Collider::sphere(0.22).density(500.0).restitution(0.3).rolling_resistance(0.002).impact_events(15.0);
         let marble = Body::dynamic().lock_axes(Axes::TRANSLATION_Z).enabled(false).collider(shape);
         let marbles = (0..MARBLES).map(|number| {
-            let mut marble = Marble { body: world.add_body(marble.clone().user_data(7000 * number))?, in_play_from: 0 };
+            let body = world.add_body(marble.clone().user_data(7000 * number))?;
+            let mut marble = Marble { body, hopper: number as usize % HOPPERS.len(), in_play_from: 0 };
             marble.serve(world, world.next_step() + 25 * number)?;
             Ok(marble)
         });
@@ -168,12 +172,13 @@ impl MarbleRun {
 }
 
 impl Marble {
-    /// Drops it on to the conveyor at a step.
+    /// Drops it from its hopper at a step.
     fn serve(&mut self, world: &mut World, step: u64) -> Result<()> {
         self.in_play_from = step;
+        let (place, velocity) = HOPPERS[self.hopper];
         let mut body = world.at_step(step)?.body_mut(self.body)?;
-        body.set_position(HOPPER)?;
-        body.set_linear_velocity(Vec3::ZERO)?;
+        body.set_position(place)?;
+        body.set_linear_velocity(velocity)?;
         body.set_enabled(true)
     }
 }

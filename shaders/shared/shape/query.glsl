@@ -62,19 +62,17 @@ vec2 interval_near(WorldCollider own, Ray path, WorldCollider target, uint trian
     return vec2(chord.entry, chord.exit);
 }
 
-// A hit well within a triangle has its face's normal. The one that a search finds is rough if the triangle is large.
-vec3 normal_on_triangle(WorldCollider target, uint triangle, vec3 point, vec3 rough) {
+// A shape that touches a triangle from wholly on one side of its plane gets the face's normal. The `rough` one that a
+// search finds may be that of an inner edge, by the rounding of a large triangle's corners.
+vec3 normal_on_triangle(WorldCollider own, WorldCollider target, uint triangle, vec3 rough) {
     Axes corners = triangle_of(target.shape, triangle - 1u).corners;
-    vec3 local = unrotate(target.rotation, point - target.position);
-    vec3 face = sliver_normal(corners);
-    vec3 insets = vec3(
-        dot3(local - corners.x, unit_or_zero(cross3(face, corners.y - corners.x))),
-        dot3(local - corners.y, unit_or_zero(cross3(face, corners.z - corners.y))),
-        dot3(local - corners.z, unit_or_zero(cross3(face, corners.x - corners.z))));
-    face = rotate(target.rotation, face);
-    float agreement = dot3(face, rough);
-    bool is_on_face = min_component(insets) > 4.0 * TOI_TOLERANCE && abs(agreement) > 0.9;
-    return is_on_face ? (agreement < 0.0 ? -face : face) : rough;
+    vec3 face = rotate(target.rotation, sliver_normal(corners));
+    face = dot3(face, rough) < 0.0 ? -face : face;
+    vec3 from_corner = own.position - target.position - rotate(target.rotation, corners.x);
+    Convex core = Convex(from_corner, axes_of(own.rotation), own.half_extents, own.radius, own.shape);
+    float height = dot3(face, support(core, -face)) - own.radius;
+    float size = length3(corners.x) + length3(corners.y) + length3(corners.z);
+    return dot3(face, rough) > 0.9 && height >= -2e-7 * size ? face : rough;
 }
 
 // Where a convex shape that follows `path` first touches a part.
@@ -94,9 +92,9 @@ PartHit cast_at_part(WorldCollider own, Ray path, WorldCollider target, uint tri
     }
     float gone = impact.time * length;
     float distance = exact_min(flush_to_zero(interval.x + gone, TINY), path.reach);
-    vec3 point = start.position + path.direction * gone + impact.offset;
-    vec3 normal = triangle != 0u ? normal_on_triangle(target, triangle, point, -impact.normal) : -impact.normal;
-    return PartHit(point, distance, normal, triangle);
+    start.position += path.direction * gone;
+    vec3 normal = triangle != 0u ? normal_on_triangle(start, target, triangle, -impact.normal) : -impact.normal;
+    return PartHit(start.position + impact.offset, distance, normal, triangle);
 }
 
 // From a point outside a hull to its nearest, both in the hull's frame.
