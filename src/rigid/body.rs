@@ -163,7 +163,8 @@ impl Body {
     }
 
     /// The principal moments of inertia about the centre of mass, in kg·m², and the rotation from their axes to the
-    /// body's, in place of its colliders'. They do not scale with the mass.
+    /// body's, in place of its colliders'. They do not scale with the mass. With under a hundredth of its shapes'
+    /// own, a body sinks into what it stands on.
     pub fn inertia(mut self, principal: Vec3, frame: Quat) -> Self {
         self.mass.spread.inertia = Some((principal, frame));
         self

@@ -119,14 +119,15 @@ impl BodyMut<'_> {
     }
 
     /// Has a kinematic body reach a pose evenly in up to 3,600 seconds, over however many steps that is, and stay
-    /// there. It turns the short way. Another target or a velocity replaces the move. For any other kind of body this
-    /// is [`Error::WrongKind`].
+    /// there. Its origin goes straight, and it turns the short way. Another target or a velocity replaces the move.
+    /// For any other kind of body this is [`Error::WrongKind`].
     pub fn move_over(&mut self, position: Vec3, rotation: Quat, seconds: f32) -> Result<()> {
         self.set(BodySetting::Target(position, rotation, seconds))
     }
 
-    /// Switches the body off or on. A disabled body keeps its id, its pose and its velocity, which can all be set. It
-    /// touches nothing, no query finds it, its joints are idle, and steps pass over it.
+    /// Switches the body off or on. A disabled body keeps its id, its pose and its velocity, which can all be set, and
+    /// takes impulses. It touches nothing, no query finds it, its joints are idle, and steps pass over it and drop its
+    /// forces and targets. Disabling a kinematic body on its way to a target stops it there.
     pub fn set_enabled(&mut self, enabled: bool) -> Result<()> {
         self.set(BodySetting::Enabled(enabled))
     }

@@ -243,7 +243,7 @@ impl World {
     /// An explosion: each dynamic body whose centre of mass is within `radius` metres of `center` is pushed straight
     /// away from there. The impulse, in newton seconds, is `impulse` at the centre and falls evenly to nothing at the
     /// radius; a negative one pulls. It acts on the bodies as the simulation has them by then, so between recorded
-    /// frames it shows only once they are read back.
+    /// frames it may not show until they are read back.
     pub fn apply_radial_impulse(&mut self, center: Vec3, radius: f32, impulse: f32) -> Result<()> {
         self.blast(center, radius, impulse, Mode::Apply)
     }

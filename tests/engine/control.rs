@@ -248,3 +248,25 @@ fn edit_waits_on_if_a_step_before_its_own_is_refused() {
         assert_eq!(sim.get(id).user_data(), 7);
     });
 }
+
+#[test]
+fn door_that_is_moved_over_a_second_keeps_its_hinge() {
+    on_both(config(), |sim| {
+        let door = sim.add(Body::kinematic().collider(block(1.0, 2.0, 0.1).offset(Vec3::X * 0.5)));
+        sim.body_mut(door).unwrap().move_over(Vec3::ZERO, Quat::from_rotation_y(2.0), 1.0).unwrap();
+        assert_below(peak(sim, 30, |sim| sim.get(door).position().length()), 1e-4);
+        assert_near(sim.get(door).rotation().angle_between(Quat::IDENTITY), 1.0, 1e-3);
+    });
+}
+
+#[test]
+fn disabled_body_takes_impulses() {
+    on_both(weightless(), |sim| {
+        let bullet = sim.add(ball(Vec3::ZERO).mass(2.0).enabled(false));
+        sim.body_mut(bullet).unwrap().apply_impulse(Vec3::X * 6.0).unwrap();
+        sim.run(2);
+        sim.body_mut(bullet).unwrap().set_enabled(true).unwrap();
+        sim.run(20);
+        assert_close(sim.get(bullet).position(), Vec3::X, 1e-4);
+    });
+}

@@ -160,6 +160,40 @@ fn one_way_platform_stops_only_what_comes_from_above() {
     }
 }
 
+/// One end strikes first, and swings the other deep into the floor.
+#[test]
+fn nothing_that_tumbles_on_to_a_one_way_floor_falls_through() {
+    let shapes = [Collider::capsule(0.6, 0.3), Collider::cylinder(0.5, 0.3), block(1.0, 1.0, 1.0)];
+    for floor in [block(200.0, 1.0, 200.0).offset(Vec3::NEG_Y * 0.5), level_mesh(200.0, 70)] {
+        let mut sim = Sim::cpu(config());
+        sim.add(fixed(Vec3::ZERO, floor.one_way(Vec3::Y)));
+        for (shape, z) in shapes.iter().zip([-9.0, 0.3, 9.0]) {
+            for at in 0..30 {
+                let tilt = Quat::from_rotation_z((3.0 * at as f32).to_radians());
+                sim.add(still(Vec3::new(5.0 * at as f32 - 75.0, 3.0, z), shape.clone()).rotation(tilt));
+            }
+        }
+        sim.step_many(DT, 180).unwrap();
+        assert_eq!(sim.bodies().skip(1).filter(|body| body.position().y < 0.25).count(), 0);
+    }
+}
+
+#[test]
+fn pile_with_rolling_resistance_stands_still_and_sleeps() {
+    let mut sim = Sim::cpu(WorldConfig::default());
+    sim.add_ground();
+    for turn in [0.0, 0.5, 1.0, 1.5].map(|half_turns| Quat::from_rotation_y(half_turns * std::f32::consts::PI)) {
+        sim.add(fixed(turn * Vec3::X * 1.1, block(0.2, 10.0, 4.0)).rotation(turn));
+    }
+    let mut random = scenes::Random(1);
+    for at in 0..100 {
+        let cell = Vec3::new((at % 4) as f32 - 1.5, (at / 16) as f32 + 0.7, (at / 4 % 4) as f32 - 1.5);
+        sim.add(still(cell * 0.45 + random.vector(0.02), Collider::sphere(0.2).rolling_resistance(0.03)));
+    }
+    sim.step_many(DT, 600).unwrap();
+    assert_eq!(sim.stats().awake_bodies, 0);
+}
+
 /// It touches more triangles than a collider keeps supports for.
 #[test]
 fn box_rises_through_a_fine_one_way_mesh_and_lands_on_it() {

@@ -48,8 +48,10 @@ void main() {
     SurfaceConstraint surface;
     if (push.has_surfaces) {
         FrictionState friction = manifold_friction(constraint.frame, constraint.state);
+        vec3 stored = has_manifold()
+            ? next_manifold_headers[index].impulses.friction : next_point_manifolds[index].friction_impulse;
         surface = prepare_surface(
-            friction, collider_a.rotation, collider_materials[contact.collider_a], collider_b.rotation,
+            friction, stored, collider_a.rotation, collider_materials[contact.collider_a], collider_b.rotation,
             collider_materials[contact.collider_b]);
         constraint.frame.tangent_mass = friction.frame.tangent_mass;
     }

@@ -79,7 +79,9 @@ void add_load(inout EditedBody body, vec3 force, vec3 torque) {
 }
 
 void add_impulse(inout EditedBody body, vec3 linear, vec3 angular) {
-    InverseMasses inverse_masses = inverse_masses_of(body.pose, body.properties, 0.0);
+    // A disabled body counts as asleep, but keeps a velocity.
+    Pose awake = Pose(body.pose.position, body.pose.status & ~STATUS_ASLEEP, body.pose.rotation);
+    InverseMasses inverse_masses = inverse_masses_of(awake, body.properties, 0.0);
     body.velocity = sanitized_velocity(velocity_of(
         body.velocity.linear + linear_response(inverse_masses, linear),
         body.velocity.angular + angular_response(inverse_masses, sanitized_load(angular))));

@@ -76,7 +76,14 @@ Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties proper
         vec3 shift = center_of_mass(goal, properties) - center_of_mass(pose, properties);
         float rate = reciprocal(is_far_off(tick, load.target) ? load.target.seconds : tick.time_left);
         vec3 turn = rotation_vector_between(pose.rotation, goal.rotation);
-        velocity = sanitized_velocity(velocity_of(shift * rate, turn * rate));
+        velocity = velocity_of(shift * rate, turn * rate);
+        if (is_far_off(tick, load.target)) {
+            // The origin keeps to a straight line, as a door's hinge must, and the centre of mass swings about it.
+            vec3 arm = rotate(pose.rotation, properties.local_center);
+            vec3 swing = rotate(rotation_by(flush_to_zero3(velocity.angular * tick.dt, TINY)), arm) - arm;
+            velocity.linear = (goal.position - pose.position) * rate + swing * reciprocal(tick.dt);
+        }
+        velocity = sanitized_velocity(velocity);
     }
     return velocity;
 }

@@ -47,12 +47,43 @@ FrictionState manifold_friction(ManifoldFrame frame, ManifoldSolverState state) 
 
 bool has_surface(SurfaceConstraint surface) { return surface.tangent_mass > 0.0; }
 
-// Builds a contact's SurfaceConstraint, and takes the tangent mass from `contact` if it needs one.
-//
-// No torque is stored between steps. What can roll is warm started with the one that balances its friction, which is
-// all of it for a ball that stands on a slope.
+// A pile creeps unless its torques are warm started, but a contact has no room for one. So each component of the
+// torque is stored, as a share of its limit, in the lowest bits of that component of the friction impulse. Both keep
+// three digits or more, and bits that are all zero mean no torque.
+const uint TORQUE_BITS = 0x3FFu;
+const uint TORQUE_SIGN = 0x200u;
+const float TORQUE_UNITS = 511.0;
+
+float with_share(float friction, float share) {
+    uint code = uint(clamped(share, -1.0, 1.0) * TORQUE_UNITS + (TORQUE_UNITS + 1.5)) ^ TORQUE_SIGN;
+    // It must stay storable, whatever its lowest bits are.
+    float carrier = clamped(friction, -0.5 * MAX_LOAD, 0.5 * MAX_LOAD);
+    carrier = abs(carrier) >= 2.0 * TINY_IMPULSE ? carrier : code != 0u ? 2.0 * TINY_IMPULSE : 0.0;
+    return uintBitsToFloat((floatBitsToUint(carrier) & ~TORQUE_BITS) | code);
+}
+
+float share_in(float friction) {
+    uint code = floatBitsToUint(friction) & TORQUE_BITS;
+    return (float(code ^ TORQUE_SIGN) - (TORQUE_UNITS + 1.0)) * (1.0 / TORQUE_UNITS);
+}
+
+// The friction impulse to store for a contact with a surface, given the one that it would store without, and the sum
+// of its stored normal impulses.
+vec3 stored_with_torque(vec3 friction, float normal_impulse, SurfaceConstraint surface) {
+    vec3 stored = friction;
+    if (surface.rolling_resistance > 0.0) {
+        float limit = surface.rolling_resistance * normal_impulse;
+        vec3 shares = limit > TINY_IMPULSE ? clamped3(surface.torque, limit) * reciprocal(limit) : vec3(0.0);
+        stored = vec3(
+            with_share(friction.x, shares.x), with_share(friction.y, shares.y), with_share(friction.z, shares.z));
+    }
+    return stored;
+}
+
+// Builds a contact's SurfaceConstraint, and takes the tangent mass from `contact` if it needs one. `stored` is its
+// friction impulse as the last step left it.
 SurfaceConstraint prepare_surface(
-    inout FrictionState contact, vec4 rotation_a, ColliderMaterial a, vec4 rotation_b, ColliderMaterial b
+    inout FrictionState contact, vec3 stored, vec4 rotation_a, ColliderMaterial a, vec4 rotation_b, ColliderMaterial b
 ) {
     ManifoldFrame frame = contact.frame;
     vec3 drift = rotate(rotation_b, b.surface_velocity) - rotate(rotation_a, a.surface_velocity);
@@ -60,8 +91,8 @@ SurfaceConstraint prepare_surface(
     float resistance = exact_max(a.rolling_resistance, b.rolling_resistance);
     SurfaceConstraint surface;
     if (frame.tangent_mass > 0.0 && resistance + max_component(abs(drift)) > 0.0) {
-        vec3 balancing = flush_to_zero3(cross3(contact.impulse, frame.arm_a), TINY_IMPULSE);
-        vec3 torque = frame.count <= 2u ? shortened(balancing, resistance * contact.normal_impulse) : vec3(0.0);
+        vec3 shares = vec3(share_in(stored.x), share_in(stored.y), share_in(stored.z));
+        vec3 torque = shares * flush_to_zero(resistance * contact.normal_impulse, TINY_IMPULSE);
         surface = SurfaceConstraint(drift, frame.tangent_mass, flush_to_zero3(torque, TINY_IMPULSE), resistance);
         contact.frame.tangent_mass = 0.0;
     }

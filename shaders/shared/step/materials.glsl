@@ -28,11 +28,13 @@ bool apply_materials(inout Contact contact, vec3 normal, float separation) {
     Collider b = colliders[contact.collider_b];
     uint rules_a = collider_materials[contact.collider_a].combine_rules;
     uint rules_b = collider_materials[contact.collider_b].combine_rules;
-    float friction = combined_by(tag_of(rules_a), a.friction, tag_of(rules_b), b.friction, contact.friction);
+    float usual = new_contact(contact.collider_a, a, contact.collider_b, b, NO_TOI).friction;
+    float friction = flush_to_zero(combined_by(tag_of(rules_a), a.friction, tag_of(rules_b), b.friction, usual), TINY);
     float restitution = combined_by(
         index_of(rules_a), a.restitution, index_of(rules_b), b.restitution, restitution_of(contact));
-    bool passes = is_passing(contact, normal, separation);
-    contact.friction = flush_to_zero(friction, TINY);
+    bool passes = is_passing(contact, contact.friction == holding_friction(friction), normal, separation);
+    bool holds = !passes && (is_one_way(contact.collider_a) || is_one_way(contact.collider_b));
+    contact.friction = holds ? holding_friction(friction) : friction;
     contact.bits =
         (contact.bits & ~RESTITUTION_BITS) | packed_restitution(restitution) | (passes ? CONTACT_BURIED : 0u);
     return passes;

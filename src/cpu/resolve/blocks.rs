@@ -252,8 +252,8 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 let constraint = &mut self.prepared[index];
                 F::prepare::<L, K>(shared, &stored, addresses, self.overflow_start.is_some(), constraint);
                 if !shared.materials.is_empty()
-                    && let Some(contact) = F::contact(&stored)
-                    && let Some(surface) = surfaces::prepare::<L, F>(shared, &{ *contact }, constraint)
+                    && let Some(surface) =
+                        surfaces::prepare::<L, F>(shared, &contacts_at(contacts, addresses), constraint)
                 {
                     self.surfaces.resize(index, None);
                     self.surfaces.push(Some(surface));
@@ -430,6 +430,9 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                     lanes,
                 )) & lanes)
                     .count_ones();
+                if let Some(Some(surface)) = self.surfaces.get(index) {
+                    surfaces::store::<L, F>(surface, &contacts_at(contacts, addresses), lanes);
+                }
             }
             tally as usize
         })

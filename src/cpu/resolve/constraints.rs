@@ -46,13 +46,18 @@ pub trait Constraint: Record {
     }
     /// The constraint as an impact sees it, unless it is a joint.
     fn impact_contact<L: Lanes>(prepared: &Self::Prepared<L>) -> Option<ImpactContact<L>>;
-    /// The contacts that some lanes hold. This and the next two are for contacts alone.
+    /// The contacts that some lanes hold. This and the next three are for contacts alone.
     #[inline(always)]
     fn contact<L: Lanes>(_: &Wide<Self, L>) -> Option<&Contact<L>> {
         None
     }
     #[inline(always)]
     fn friction<L: Lanes>(_: &Self::Prepared<L>) -> Option<FrictionState<L>> {
+        None
+    }
+    /// The stored friction impulse, and the sum of the stored normal impulses.
+    #[inline(always)]
+    fn stored_friction<L: Lanes>(_: &mut Wide<Self, L>) -> Option<(&mut [L::F; 3], L::F)> {
         None
     }
     /// Takes back the tangent mass and the friction impulse.
@@ -183,6 +188,11 @@ impl Constraint for PointContact {
     }
 
     #[inline(always)]
+    fn stored_friction<L: Lanes>(stored: &mut Wide<Self, L>) -> Option<(&mut [L::F; 3], L::F)> {
+        Some((&mut stored.manifold.friction_impulse, stored.manifold.normal_impulse))
+    }
+
+    #[inline(always)]
     fn friction<L: Lanes>(prepared: &PointConstraint<L>) -> Option<FrictionState<L>> {
         Some(physics::point_friction(prepared))
     }
@@ -310,6 +320,12 @@ impl Constraint for ManifoldContact {
     #[inline(always)]
     fn impact_contact<L: Lanes>(prepared: &ManifoldConstraint<L>) -> Option<ImpactContact<L>> {
         Some(physics::manifold_impact_contact(&prepared.frame, &prepared.anchors, &prepared.state))
+    }
+
+    #[inline(always)]
+    fn stored_friction<L: Lanes>(stored: &mut Wide<Self, L>) -> Option<(&mut [L::F; 3], L::F)> {
+        let impulses = &mut stored.manifold.impulses;
+        Some((&mut impulses.friction, physics::sum_of::<L>(impulses.normal)))
     }
 
     #[inline(always)]

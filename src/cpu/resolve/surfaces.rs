@@ -9,20 +9,24 @@ use bytemuck::Zeroable;
 use super::constraints::Constraint;
 use super::shared::{Shared, Two};
 use crate::cpu::integrate::VELOCITY;
-use crate::physics::{self, Contact, SolverBody, SolverPass, SurfaceConstraint, Velocity};
+use crate::physics::{self, SolverBody, SolverPass, SurfaceConstraint, Velocity};
 use crate::simd::{LaneRefs, Lanes, gather, vectorized};
 
 /// The surface constraints of some contacts that have just been prepared, if any lane needs one.
 #[inline(never)]
 pub fn prepare<L: Lanes, F: Constraint>(
     shared: &Shared<L>,
-    contact: &Contact<L>,
+    stored: &LaneRefs<L, F, Cell<F>>,
     prepared: &mut F::Prepared<L>,
 ) -> Option<SurfaceConstraint<L>> {
     vectorized!(L, {
         let mut friction = F::friction(prepared)?;
+        let mut stored = stored.load();
+        let stored_friction = *F::stored_friction::<L>(&mut stored)?.0;
+        let contact = F::contact::<L>(&stored)?;
         let surface = physics::prepare_surface(
             &mut friction,
+            stored_friction,
             gather::<L, _>(shared.world_colliders, &contact.collider_a).rotation,
             &gather::<L, _>(shared.materials, &contact.collider_a),
             gather::<L, _>(shared.world_colliders, &contact.collider_b).rotation,
@@ -55,5 +59,17 @@ pub fn solve<L: Lanes, F: Constraint>(
         }
         bodies[0].store_part::<Velocity>(VELOCITY, written[0], &a.velocity);
         bodies[1].store_part::<Velocity>(VELOCITY, written[1], &b.velocity);
+    })
+}
+
+/// Adds their torques to contacts whose impulses have just been stored in these `lanes`.
+#[inline(never)]
+pub fn store<L: Lanes, F: Constraint>(surface: &SurfaceConstraint<L>, stored: &LaneRefs<L, F, Cell<F>>, lanes: u32) {
+    vectorized!(L, {
+        let mut contacts = stored.load();
+        if let Some((friction, normal_impulse)) = F::stored_friction::<L>(&mut contacts) {
+            *friction = physics::stored_with_torque(*friction, normal_impulse, surface);
+            stored.store(lanes, &contacts);
+        }
     })
 }

@@ -42,5 +42,6 @@ pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {
 }
 
 pub fn store_impulses(stepper: &mut Stepper) -> Result<()> {
-    stepper.dispatch(kernels::StoreContacts { has_manifolds: stepper.has_manifolds() }, Dispatch::Stored)
+    let has_surfaces = stepper.counts.has(ColliderFlags::SURFACE);
+    stepper.dispatch(kernels::StoreContacts { has_surfaces, has_manifolds: stepper.has_manifolds() }, Dispatch::Stored)
 }
