@@ -11,7 +11,8 @@ use super::sleep::Islands;
 use super::{continuous, events, narrow_phase, water};
 use crate::common::StageTimes;
 use crate::physics::{
-    ColliderFlags, Contact, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, StepFlags, Wrench,
+    ColliderFlags, Contact, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, Status, StepFlags,
+    Wrench,
 };
 use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Frozen, Phase, SORTS, Tick, TooManyPairs};
@@ -142,7 +143,8 @@ impl<L: Lanes> Backend<L> {
             }
             Phase::Materials => {
                 if broad_phase.has_seen(ColliderFlags::COMBINES | ColliderFlags::ONE_WAY) {
-                    narrow_phase::apply_materials(pages, scene, &broad_phase.colliders(scene, geometry));
+                    let sunk = narrow_phase::apply_materials(pages, scene, &broad_phase.colliders(scene, geometry));
+                    sunk.into_iter().for_each(|body| scene.poses[body as usize].mark(Status::SINKS));
                 }
             }
             Phase::Wake => {

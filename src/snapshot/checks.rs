@@ -41,6 +41,7 @@ pub fn is_body(pose: &Pose, velocity: &Velocity, properties: &Properties, load: 
         && (has(Status::ASLEEP) || !has(Status::ASIDE))
         && (has(Status::ASIDE) || !has(Status::DISABLED))
         && !has(Status::BUOYED)
+        && !has(Status::SINKS)
         && (physics::is_awake(pose) || is_still || (has(Status::DISABLED) && kind != BodyType::Fixed))
         && are_within(&velocity.linear, MAX_SPEED)
         && are_within(&velocity.angular, MAX_SPIN)

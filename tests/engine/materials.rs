@@ -179,6 +179,22 @@ fn nothing_that_tumbles_on_to_a_one_way_floor_falls_through() {
 }
 
 #[test]
+fn balls_that_land_deep_in_one_way_hills_roll_on_to_the_next_triangles() {
+    let height = |at: u32| 0.5 * ((0.5 * (at % 41) as f32).sin() + (0.4 * (at / 41) as f32).cos());
+    let hills = Collider::heightfield(41, 41, &Vec::from_iter((0..41 * 41).map(height)), glam::Vec2::splat(40.0));
+    on_both(config(), |sim| {
+        sim.add(fixed(Vec3::ZERO, hills.clone().one_way(Vec3::Y)));
+        let mut random = scenes::Random(1);
+        for at in 0..64 {
+            let cell = Vec3::new((at % 8) as f32 - 4.0, 1.0, (at / 8) as f32 - 4.0);
+            sim.add(still(3.0 * cell + random.vector(0.9), Collider::sphere(0.3)));
+        }
+        sim.step_many(DT, 110).unwrap();
+        assert_eq!(sim.bodies().filter(|body| body.position().y < -0.8).count(), 0);
+    });
+}
+
+#[test]
 fn pile_with_rolling_resistance_stands_still_and_sleeps() {
     let mut sim = Sim::cpu(WorldConfig::default());
     sim.add_ground();

@@ -41,8 +41,11 @@ const Status STATUS_PROPELLED = 8192u;
 // Water acts on the body in this step, and did in the last that it was awake for.
 const Status STATUS_BUOYED = 16384u;
 const Status STATUS_FLOATING = 32768u;
+// A one-way collider holds the body though it has sunk in: in this step, and in the last that it was awake for.
+const Status STATUS_SINKS = 65536u;
+const Status STATUS_SUNK = 131072u;
 const Status STATUS_PERSISTENT = STATUS_BODY_TYPE | STATUS_ASLEEP | STATUS_SLEEP_TIMER_VALID | STATUS_ASIDE
-    | STATUS_DISABLED | STATUS_PROPELLED | STATUS_FLOATING;
+    | STATUS_DISABLED | STATUS_PROPELLED | STATUS_FLOATING | STATUS_SUNK;
 
 // World axes that a body cannot move along or turn about.
 #define LockedAxes FLAGS

@@ -218,7 +218,9 @@ void finish_body(
     bool goes_on = has_bits(tick.flags, STEP_GOES_ON) && is_awake(pose);
     next.status |= goes_on ? STATUS_MID_STEP | (pose.status & (STATUS_LOADED | STATUS_TARGETED)) : 0u;
     if (is_awake(pose)) {
-        next.status = (next.status & ~STATUS_FLOATING) | (has_bits(pose.status, STATUS_BUOYED) ? STATUS_FLOATING : 0u);
+        next.status &= ~(STATUS_FLOATING | STATUS_SUNK);
+        next.status |= has_bits(pose.status, STATUS_BUOYED) ? STATUS_FLOATING : 0u;
+        next.status |= has_bits(pose.status, STATUS_SINKS) ? STATUS_SUNK : 0u;
     }
     bool is_on_the_way = is_targeted(pose) && is_far_off(tick, load.target);
     next.status |= is_on_the_way ? STATUS_TARGETED | STATUS_REACHED_TARGET : 0u;

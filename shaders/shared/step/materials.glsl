@@ -28,25 +28,25 @@ bool apply_materials(inout Contact contact, vec3 normal, float separation) {
     Collider b = colliders[contact.collider_b];
     uint rules_a = collider_materials[contact.collider_a].combine_rules;
     uint rules_b = collider_materials[contact.collider_b].combine_rules;
-    float usual = new_contact(contact.collider_a, a, contact.collider_b, b, NO_TOI).friction;
-    float friction = flush_to_zero(combined_by(tag_of(rules_a), a.friction, tag_of(rules_b), b.friction, usual), TINY);
+    float friction = combined_by(tag_of(rules_a), a.friction, tag_of(rules_b), b.friction, contact.friction);
     float restitution = combined_by(
         index_of(rules_a), a.restitution, index_of(rules_b), b.restitution, restitution_of(contact));
-    bool passes = is_passing(contact, contact.friction == holding_friction(friction), normal, separation);
-    bool holds = !passes && (is_one_way(contact.collider_a) || is_one_way(contact.collider_b));
-    contact.friction = holds ? holding_friction(friction) : friction;
+    bool passes = is_passing(contact, normal, separation);
+    contact.friction = flush_to_zero(friction, TINY);
     contact.bits =
         (contact.bits & ~RESTITUTION_BITS) | packed_restitution(restitution) | (passes ? CONTACT_BURIED : 0u);
     return passes;
 }
 
-void apply_point_materials(inout PointContact point) {
+// This and the next return whether the contact's bodies are to get STATUS_SINKS, if they are awake and dynamic.
+bool apply_point_materials(inout PointContact point) {
     if (apply_materials(point.contact, point.manifold.normal, point.manifold.separation)) {
         point.manifold = PointManifold(point.manifold.normal, PASSING_GAP, vec3(0.0), 0.0);
     }
+    return is_sunk(point.contact, point.manifold.separation);
 }
 
-void apply_manifold_materials(inout ManifoldContact each) {
+bool apply_manifold_materials(inout ManifoldContact each) {
     ManifoldOrigin origin = each.manifold.origin;
     float separation = least_separation(point_separations(each.manifold.points), point_count(origin));
     if (apply_materials(each.contact, rotate(origin.frame, origin.normal), separation)) {
@@ -55,5 +55,7 @@ void apply_manifold_materials(inout ManifoldContact each) {
         }
         each.manifold.origin.separation = PASSING_GAP;
         each.manifold.impulses = ManifoldImpulses(vec4(0.0), vec3(0.0), 0.0);
+        separation = PASSING_GAP;
     }
+    return is_sunk(each.contact, separation);
 }
