@@ -215,7 +215,7 @@ fn edits_at_steps_may_rely_on_earlier_ones() {
 fn thousands_of_edits_in_any_order_apply_by_step_and_then_as_made() {
     let mut sim = Sim::cpu(weightless());
     let id = sim.add(ball(Vec3::ZERO));
-    let step_of = |edit: u64| if edit % 2 == 0 { 7 } else { edit * edit % 41 };
+    let step_of = |edit: u64| if edit.is_multiple_of(2) { 7 } else { edit * edit % 41 };
     let mut saved = None;
     for edit in 1..=4000 {
         sim.at_step(step_of(edit)).unwrap().body_mut(id).unwrap().set_user_data(edit).unwrap();

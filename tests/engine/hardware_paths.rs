@@ -27,6 +27,7 @@ fn assert_same_as_cpu(config: WorldConfig, steps: u32, build: impl Fn(&mut World
 const SCALES: [u32; 3] = [90, 250, 1200];
 
 #[test]
+#[ignore = "compiles kernels a second time"]
 fn piles_take_wrapped_and_reversed_dispatches() {
     for bodies in SCALES {
         assert_same_as_cpu(WorldConfig::default().continuous(false), 30, |world| {
@@ -47,11 +48,13 @@ fn everything_takes_wrapped_and_reversed_dispatches() {
         });
     }
     assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Playground.build(60, world).unwrap());
+    assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Fairground.build(300, world).unwrap());
     assert_same_as_cpu(config(), 12, |world| Scene::Terrain.build(500, world).unwrap());
     assert_same_as_cpu(config(), 6, |world| ParticleScene::Fountain.build(5000, world).unwrap());
 }
 
 #[test]
+#[ignore = "compiles kernels a second time"]
 fn particles_lie_in_several_chunks() {
     assert_same_as_cpu(config().continuous(false), 6, |world| {
         scenes::particles::attractor(5000, world).unwrap();

@@ -1,18 +1,12 @@
 // Gives this step's contacts the solver's impulses, and counts those that touch. A dormant or idle contact keeps its
 // old impulses. Each invocation also stores a collider's fat AABB. This is the one kernel of a step that runs on a
 // halted device.
-#define ARGUMENTS bool has_surfaces;
 #define HAS_JOINTS false
 #include "kernels/kernel.glsl"
 #include "kernels/common/append.glsl"
 #include "kernels/resolve/carry_over.glsl"
 #include "kernels/resolve/rows.glsl"
 #include "kernels/resolve/own_contact.glsl"
-
-vec3 stored_friction(uint row, vec3 friction, float normal_impulse) {
-    bool has_torque = push.has_surfaces && row_has(row, ROW_SURFACE);
-    return has_torque ? stored_with_torque(friction, normal_impulse, row_surfaces[row]) : friction;
-}
 
 // Returns the contact's separation.
 float store_solved(uint row, uint count, inout Contact contact) {
@@ -28,7 +22,6 @@ float store_solved(uint row, uint count, inout Contact contact) {
             old = next_manifold_headers[index].impulses;
         }
         ManifoldImpulses impulses = stored_manifold_impulses(push.tick, constraint.state.impulses, old);
-        impulses.friction = stored_friction(row, impulses.friction, sum_of(impulses.normal));
         float separation = least_separation(constraint.state.separations, constraint.frame.count);
         next_manifold_headers[index] = ManifoldHeader(contact, impulses);
         next_manifold_origins[index].separation = separation;
@@ -36,7 +29,6 @@ float store_solved(uint row, uint count, inout Contact contact) {
     }
     constraint.frame.normal = next_point_manifolds[index].normal;
     PointManifold manifold = stored_point(push.tick, row_as_point(constraint), next_point_manifolds[index]);
-    manifold.friction_impulse = stored_friction(row, manifold.friction_impulse, manifold.normal_impulse);
     next_point_contacts[index] = contact;
     next_point_manifolds[index] = manifold;
     return manifold.separation;

@@ -42,6 +42,9 @@ pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {
 }
 
 pub fn store_impulses(stepper: &mut Stepper) -> Result<()> {
-    let has_surfaces = stepper.counts.has(ColliderFlags::SURFACE);
-    stepper.dispatch(kernels::StoreContacts { has_surfaces, has_manifolds: stepper.has_manifolds() }, Dispatch::Stored)
+    stepper.dispatch(kernels::StoreContacts { has_manifolds: stepper.has_manifolds() }, Dispatch::Stored)?;
+    if stepper.counts.has(ColliderFlags::SURFACE) {
+        stepper.dispatch(kernels::StoreTorques { has_manifolds: stepper.has_manifolds() }, Dispatch::Contacts)?;
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! A game's loop with nothing drawn, on recorded frames or on blocking steps.
 
 use std::rc::Rc;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use scenes::DT;
 use viewer::renderer::{Context, Frames, Objects, Setup};
@@ -24,7 +25,16 @@ pub struct Player<'a> {
     console: &'a Console,
 }
 
+// SAFETY: the clones of its context are in itself and in players, which borrow it.
+unsafe impl Send for Console {}
+
 impl Console {
+    /// One that tests take turns with, since each new device takes seconds to build its pipelines.
+    pub fn shared() -> MutexGuard<'static, Self> {
+        static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| Mutex::new(Console::new(GpuConfig::default())));
+        CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn new(config: GpuConfig) -> Self {
         Self::with(config, true)
     }
