@@ -1,15 +1,19 @@
 //! Random arguments for the public API, with bad values among them.
 
+use std::collections::BTreeSet;
+
 use scenes::Random;
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::*;
 
 /// Draws the arguments of one call. Each world gets its own, from the same seed.
-pub struct Arguments {
+pub struct Arguments<'a> {
     pub random: Random,
+    /// The steps that have been drawn for edits to wait for.
+    pub awaited: &'a mut BTreeSet<u64>,
 }
 
-impl Arguments {
+impl Arguments<'_> {
     pub fn below(&mut self, count: u64) -> u64 {
         // Scaling, unlike a remainder, picks much the same id after shrinking has taken a few away.
         ((u128::from(self.random.word()) * u128::from(count)) >> 64) as u64
@@ -78,7 +82,9 @@ impl Arguments {
 
     /// A step that is near, and now and then one that has been taken.
     pub fn step(&mut self, world: &World) -> u64 {
-        (world.next_step() + self.below(12)).saturating_sub(1)
+        let step = (world.next_step() + self.below(12)).saturating_sub(1);
+        self.awaited.insert(step);
+        step
     }
 
     pub fn combine(&mut self) -> Option<Combine> {

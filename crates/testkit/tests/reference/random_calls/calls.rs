@@ -1,5 +1,6 @@
 //! The calls that a script can make.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use scenes::Random;
@@ -75,8 +76,8 @@ pub fn text_of(result: Result<impl Debug>) -> Result<String> {
 
 impl Call {
     /// `saved` is shared by both worlds, so each restores snapshots that the other took.
-    pub fn make(self, world: &mut World, saved: &mut Option<Snapshot>) -> Answer {
-        let args = &mut Arguments { random: Random(self.seed) };
+    pub fn make(self, world: &mut World, saved: &mut Option<Snapshot>, awaited: &mut BTreeSet<u64>) -> Answer {
+        let args = &mut Arguments { random: Random(self.seed), awaited };
         match self.action {
             Action::AddBody => one_of!(args: world.add_body(args.body())),
             Action::RemoveBody => {

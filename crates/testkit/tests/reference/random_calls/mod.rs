@@ -5,6 +5,7 @@ mod calls;
 mod script;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
@@ -22,6 +23,7 @@ struct Twins {
     cpu: World,
     gpu: World,
     saved: Option<Snapshot>,
+    awaited: BTreeSet<u64>,
     steps_on_gpu: u32,
     /// A line for each call so far.
     transcript: String,
@@ -34,7 +36,7 @@ impl Twins {
         for world in [&mut cpu, &mut gpu] {
             world.add_body(Body::fixed().collider(Collider::cuboid(Vec3::new(30.0, 0.1, 30.0)))).unwrap();
         }
-        Self { cpu, gpu, saved: None, steps_on_gpu: 0, transcript: String::new() }
+        Self { cpu, gpu, saved: None, awaited: BTreeSet::new(), steps_on_gpu: 0, transcript: String::new() }
     }
 
     /// Both worlds must answer alike, and a call that fails must change nothing.
@@ -43,7 +45,8 @@ impl Twins {
         let steps_before = self.cpu.profile().steps;
         let [on_cpu, on_gpu] = [&mut self.cpu, &mut self.gpu].map(|world| {
             // Errors are compared as text, since one may hold a NaN.
-            let (source, result) = call.make(world, &mut self.saved).unwrap_or_else(|error| ("a lookup", Err(error)));
+            let (source, result) =
+                call.make(world, &mut self.saved, &mut self.awaited).unwrap_or_else(|error| ("a lookup", Err(error)));
             (source, result.map_err(|error| error.to_string()), text_of(Ok((world.drain_events(), world.stats()))))
         });
         let (source, result, _) = &on_cpu;
@@ -54,8 +57,10 @@ impl Twins {
             self.check_states_are_equal()?;
         }
         prop_assert_eq!(&on_cpu, &on_gpu);
-        // A batch that finds too many pairs keeps its earlier steps.
-        if result.is_err() && steps <= steps_before {
+        // A batch that finds too many pairs keeps its earlier steps, and the edits that waited for the one that failed.
+        let has_made_edits =
+            self.awaited.contains(&steps) && result.as_ref().is_err_and(|error| error.contains("max_pairs"));
+        if result.is_err() && steps <= steps_before && !has_made_edits {
             prop_assert_eq!(self.cpu.state_hash()?, hash_before, "a call that failed changed the state");
         }
         prop_assert!(self.cpu.bodies().all(|body| body.position().is_finite() && body.rotation().is_normalized()));
