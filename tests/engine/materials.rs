@@ -195,19 +195,21 @@ fn balls_that_land_deep_in_one_way_hills_roll_on_to_the_next_triangles() {
 }
 
 #[test]
-fn pile_with_rolling_resistance_stands_still_and_sleeps() {
-    let mut sim = Sim::cpu(WorldConfig::default());
-    sim.add_ground();
-    for turn in [0.0, 0.5, 1.0, 1.5].map(|half_turns| Quat::from_rotation_y(half_turns * std::f32::consts::PI)) {
-        sim.add(fixed(turn * Vec3::X * 1.1, block(0.2, 10.0, 4.0)).rotation(turn));
+fn pile_with_rolling_resistance_stands_still_and_sleeps_at_even_and_uneven_steps() {
+    for jitter in [0.0, 0.012] {
+        let mut sim = Sim::cpu(WorldConfig::default());
+        sim.add_ground();
+        for turn in [0.0, 0.5, 1.0, 1.5].map(|half_turns| Quat::from_rotation_y(half_turns * std::f32::consts::PI)) {
+            sim.add(fixed(turn * Vec3::X * 1.1, block(0.2, 10.0, 4.0)).rotation(turn));
+        }
+        let mut random = scenes::Random(1);
+        for at in 0..100 {
+            let cell = Vec3::new((at % 4) as f32 - 1.5, (at / 16) as f32 + 0.7, (at / 4 % 4) as f32 - 1.5);
+            sim.add(still(cell * 0.45 + random.vector(0.02), Collider::sphere(0.2).rolling_resistance(0.03)));
+        }
+        (0..900).for_each(|_| sim.step(DT - random.between(0.0, jitter)).unwrap());
+        assert_eq!(sim.stats().awake_bodies, 0, "{jitter}");
     }
-    let mut random = scenes::Random(1);
-    for at in 0..100 {
-        let cell = Vec3::new((at % 4) as f32 - 1.5, (at / 16) as f32 + 0.7, (at / 4 % 4) as f32 - 1.5);
-        sim.add(still(cell * 0.45 + random.vector(0.02), Collider::sphere(0.2).rolling_resistance(0.03)));
-    }
-    sim.step_many(DT, 600).unwrap();
-    assert_eq!(sim.stats().awake_bodies, 0);
 }
 
 /// It touches more triangles than a collider keeps supports for.

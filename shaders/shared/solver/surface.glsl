@@ -12,6 +12,7 @@
 #include "shared/solver/constraint.glsl"
 #include "shared/solver/manifold_constraint.glsl"
 #include "shared/solver/point_constraint.glsl"
+#include "shared/step/step.glsl"
 
 // All zeros for a contact that needs none.
 struct SurfaceConstraint {
@@ -21,6 +22,9 @@ struct SurfaceConstraint {
     // The accumulated angular impulse on b, and its limit for a unit of normal impulse.
     vec3 torque;
     float rolling_resistance;
+    // What a short step leaves out of its warm start, and adds back when it stores the torque.
+    vec3 carried_torque;
+    float unused;
 };
 
 // What friction needs of a contact of either type.
@@ -73,7 +77,8 @@ vec3 stored_with_torque(vec3 friction, float normal_impulse, SurfaceConstraint s
     vec3 stored = friction;
     if (surface.rolling_resistance > 0.0) {
         float limit = surface.rolling_resistance * normal_impulse;
-        vec3 shares = limit > TINY_IMPULSE ? clamped3(surface.torque, limit) * reciprocal(limit) : vec3(0.0);
+        vec3 torque = surface.torque + surface.carried_torque;
+        vec3 shares = limit > TINY_IMPULSE ? clamped3(torque, limit) * reciprocal(limit) : vec3(0.0);
         stored = vec3(
             with_share(friction.x, shares.x), with_share(friction.y, shares.y), with_share(friction.z, shares.z));
     }
@@ -83,7 +88,8 @@ vec3 stored_with_torque(vec3 friction, float normal_impulse, SurfaceConstraint s
 // Builds a contact's SurfaceConstraint, and takes the tangent mass from `contact` if it needs one. `stored` is its
 // friction impulse as the last step left it.
 SurfaceConstraint prepare_surface(
-    inout FrictionState contact, vec3 stored, vec4 rotation_a, ColliderMaterial a, vec4 rotation_b, ColliderMaterial b
+    Step tick, inout FrictionState contact, vec3 stored, vec4 rotation_a, ColliderMaterial a, vec4 rotation_b,
+    ColliderMaterial b
 ) {
     ManifoldFrame frame = contact.frame;
     vec3 drift = rotate(rotation_b, b.surface_velocity) - rotate(rotation_a, a.surface_velocity);
@@ -92,8 +98,9 @@ SurfaceConstraint prepare_surface(
     SurfaceConstraint surface;
     if (frame.tangent_mass > 0.0 && resistance + max_component(abs(drift)) > 0.0) {
         vec3 shares = vec3(share_in(stored.x), share_in(stored.y), share_in(stored.z));
-        vec3 torque = shares * flush_to_zero(resistance * contact.normal_impulse, TINY_IMPULSE);
-        surface = SurfaceConstraint(drift, frame.tangent_mass, flush_to_zero3(torque, TINY_IMPULSE), resistance);
+        vec3 torque = storable_impulse3(shares * flush_to_zero(resistance * contact.normal_impulse, TINY_IMPULSE));
+        vec3 carried = storable_impulse3(torque * (tick.impulse_carry * reciprocal(tick.warm_start_scale)));
+        surface = SurfaceConstraint(drift, frame.tangent_mass, torque, resistance, carried, 0.0);
         contact.frame.tangent_mass = 0.0;
     }
     return surface;
