@@ -38,15 +38,17 @@ pub fn hull(points: &[Vec3]) -> Result<Prepared> {
     for (normal, corners) in faces {
         let mut bytes = [0; 8];
         bytes.iter_mut().zip(&corners).for_each(|(byte, corner)| *byte = *corner as u8);
-        let packed = u64::from_le_bytes(bytes);
-        face_quadwords.extend([
-            quadword(normal, normal.dot(vertices[corners[0]])),
-            [corners.len() as u32, packed as u32, (packed >> 32) as u32, 0],
-        ]);
+        face_quadwords.extend(face(normal, normal.dot(vertices[corners[0]]), corners.len() as u32, bytes));
     }
     let vertices = vertices.iter().map(|vertex| quadword(*vertex, 0.0)).collect();
     let triangles = surface.iter().map(|corners| corners.map(|corner| corner.as_vec3())).collect();
     Ok(Prepared { center: center + centroid.as_vec3(), ..assemble(vertices, &face_quadwords, triangles, solid) })
+}
+
+/// A face's two quadwords: its plane, and the first `count` of `corners`.
+pub(super) fn face(normal: DVec3, offset: f64, count: u32, corners: [u8; 8]) -> [Quadword; 2] {
+    let packed = u64::from_le_bytes(corners);
+    [quadword(normal, offset), [count, packed as u32, (packed >> 32) as u32, 0]]
 }
 
 /// A hull about its centroid, from a quadword for each of up to 256 vertices and two for each face.

@@ -11,13 +11,10 @@ mod quickhull;
 mod scaling;
 mod store;
 
-pub use hull::assemble as assemble_hull;
-pub use hull::hull;
+pub use hull::{assemble as assemble_hull, hull};
 pub use mass::{MassProperties, Solid};
 pub use mass_tree::MassTree;
-pub use mesh::with_sides;
-pub use mesh::{assemble as assemble_mesh, heightfield, mesh, split};
-pub use prepared::vector_of;
-pub use prepared::{Prepared, end_in_table};
+pub use mesh::{assemble as assemble_mesh, heightfield, mesh, split, with_sides};
+pub use prepared::{Prepared, end_in_table, vector_of};
 pub use scaling::{check_scale, scaled};
 pub use store::Geometries;

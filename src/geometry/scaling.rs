@@ -43,8 +43,7 @@ fn scaled_hull(original: &Prepared, scale: DVec3) -> Prepared {
         if is_mirrored {
             corners[..count as usize].reverse();
         }
-        let corners = u64::from_le_bytes(corners);
-        [quadword(normal.normalize_or_zero(), offset), [count, corners as u32, (corners >> 32) as u32, 0]]
+        hull::face(normal.normalize_or_zero(), offset, count, corners)
     };
     let faces: Vec<_> = faces.as_chunks().0.iter().flat_map(face).collect();
     let triangle = |&[a, b, c]: &[Vec3; 3]| {

@@ -11,12 +11,12 @@ use super::bvh::QueryBvh;
 use super::description::Overlap;
 use super::item::Item;
 use super::search::{Probe, SweptAabb4};
-use super::shapes::{self};
+use super::shapes;
 use super::touching::Touching;
-
 use crate::geometry::Geometries;
 use crate::physics::{self, PartHit, PhysicsOverlap, PhysicsQueryResult, PhysicsRayHit, QueryType, Scene};
 use crate::rigid::Registry;
+use crate::simd::Scalar;
 
 const RAYS_PER_TASK: usize = 256;
 const QUERIES_PER_TASK: usize = 32;
@@ -145,7 +145,7 @@ impl<'a> QueryContext<'a> {
             if let Some(found) = test(item, best.distance).filter(is_best) {
                 let triangle = item.mesh().and_then(|mesh| mesh.triangle_number(found.triangle));
                 best = self.scene.published_hit(&found, item.slot, triangle);
-                *limit = shapes::widened(found.distance);
+                *limit = physics::widened_reach::<Scalar>(found.distance);
             }
         });
         if best.collider == physics::NONE { Zeroable::zeroed() } else { best }

@@ -6,7 +6,6 @@ use glam::{Quat, Vec3};
 
 use super::item::{Item, reach_of};
 use super::search::{SweptAabb4, Tree};
-
 use crate::physics::{self, Axes, PartHit, Quadword, Ray, RayHit, Triangle, WorldCollider};
 use crate::simd::Scalar;
 
@@ -113,16 +112,11 @@ pub fn nearest(point: Vec3, target: &Item, limit: f32) -> Option<PartHit> {
     let (origin, frame) = frame_of(&target.collider);
     let mut best = None;
     let mut nearest = limit;
-    mesh.search(&(frame.conjugate() * (point - origin)), widened(limit), |index, limit| {
+    mesh.search(&(frame.conjugate() * (point - origin)), physics::widened_reach::<Scalar>(limit), |index, limit| {
         keep_nearer(&mut best, &mut nearest, on_part(index + 1));
-        *limit = widened(nearest);
+        *limit = physics::widened_reach::<Scalar>(nearest);
     });
     best
-}
-
-/// How far a search must go on, so that rounding hides nothing that ties with a hit at this distance.
-pub fn widened(distance: f32) -> f32 {
-    distance * 1.0001 + 1e-4
 }
 
 /// Casts a ray at a collider, and keeps the nearer of its hit and `best`.
@@ -134,8 +128,8 @@ pub fn cast_ray(best: &mut RayHit, ray: &Ray, target: &Item) {
     };
     let local = physics::local_ray(ray, collider);
     let probe = SweptAabb4::new(local.origin.into(), Vec3::splat(1e-4), local.frame.z.into());
-    mesh.search(&probe, widened(best.distance), |index, limit| {
+    mesh.search(&probe, physics::widened_reach::<Scalar>(best.distance), |index, limit| {
         physics::cast_ray_at_triangle(best, &local, *slot, collider.rotation, &mesh.triangle(index).corners, index + 1);
-        *limit = widened(best.distance);
+        *limit = physics::widened_reach::<Scalar>(best.distance);
     });
 }

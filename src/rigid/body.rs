@@ -8,7 +8,6 @@ use super::mass::{GivenMass, weighed};
 use crate::common::limits;
 use crate::geometry::{MassProperties, Solid};
 use crate::physics::{self, Identity, Properties, Wrench};
-
 use crate::state::BodyChange;
 use crate::{Axes, BodyKind, Error, Result, Shape};
 

@@ -118,7 +118,7 @@ impl World {
         }
     }
 
-    pub(super) fn schedule(&mut self, step: u64, edit: Edit) -> Result<()> {
+    fn schedule(&mut self, step: u64, edit: Edit) -> Result<()> {
         self.timetable.allow(1)?;
         self.check_for(When::AtStep(step), edit)?;
         Arc::make_mut(&mut self.timetable).push(step, edit);
@@ -186,7 +186,7 @@ impl World {
     }
 
     /// Makes the edits that are due before the next step.
-    pub(super) fn make_due_edits(&mut self) {
+    fn make_due_edits(&mut self) {
         while let Some(step) = self.timetable.step_from(0).filter(|step| *step <= self.next_step()) {
             for edit in Arc::make_mut(&mut self.timetable).take(step) {
                 if let Err(error) = self.edit(edit, Mode::Apply) {

@@ -5,11 +5,8 @@ use std::fmt;
 use glam::{Quat, Vec3};
 
 use super::World;
-
 use crate::physics::{self, Pose, Properties, Status};
-
 use crate::simd::Scalar;
-
 use crate::{Axes, BodyId, BodyKind, ColliderId};
 
 /// A body as it was last read, with every change made to it since.

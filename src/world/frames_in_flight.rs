@@ -230,8 +230,7 @@ impl Rendering {
             recorder.upload(&results, answers.results)?;
             recorder.upload(&overlaps, answers.overlaps)?;
         }
-        let reads =
-            PendingReads::record(recorder, engine, targets, inputs.request, inputs.rays, inputs.queries, &self.reads)?;
+        let reads = PendingReads::record(recorder, engine, targets, request, rays, queries, &self.reads)?;
         targets.publish(recorder, engine.source(), config)?;
         engine.kinds().iter().try_for_each(|kind| kind.publish(recorder, engine.source(), targets, config))?;
         self.reused_slots.extend(claim.reused_slots.iter().filter(|(_, shown_from)| engine.cursor() < *shown_from));

@@ -29,7 +29,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use at_step::AtStep;
-use at_step::{Mode, When};
+use at_step::When;
 pub use bodies::BodyRef;
 pub use body_mut::BodyMut;
 pub use bulk::BulkEdit;
@@ -46,7 +46,7 @@ use crate::common::limits;
 use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, ReadRequest, SnapshotNumber, WorldSize};
 use crate::geometry::{Geometries, MassTree};
 use crate::physics::table;
-use crate::rigid::{Body, CheckedBody, Count, Joints, Registry, Timetable, WorldConfig};
+use crate::rigid::{Body, CheckedBody, Count, Edit, Joints, Registry, Timetable, WorldConfig};
 use crate::snapshot::Saved;
 use crate::state::BodyChange;
 use crate::vulkan::ResourcePool;
@@ -236,8 +236,7 @@ impl World {
 
     /// Takes a collider off its body, whose mass follows unless that was set outright.
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
-        self.collider(id)?;
-        self.take_collider_off(id.slot, Mode::Apply)
+        self.submit(When::Now, Edit::RemoveCollider(id))
     }
 
     /// An explosion: each dynamic body whose centre of mass is within `radius` metres of `center` is pushed straight
@@ -245,7 +244,7 @@ impl World {
     /// radius; a negative one pulls. It acts on the bodies as the simulation has them by then, so between recorded
     /// frames it may not show until they are read back.
     pub fn apply_radial_impulse(&mut self, center: Vec3, radius: f32, impulse: f32) -> Result<()> {
-        self.blast(center, radius, impulse, Mode::Apply)
+        self.submit(When::Now, Edit::RadialImpulse(center, radius, impulse))
     }
 
     /// Every body, in the order of their slots.

@@ -6,7 +6,6 @@ use super::World;
 use crate::common::mix;
 use crate::engine::{Extent, Fetched, ids};
 use crate::physics::{ContactReport, NONE, Statistics};
-
 use crate::state;
 use crate::state::compare::Comparable;
 use crate::{BodyId, ColliderId, Difference, Event, Profile, Result, Stats};

@@ -22,7 +22,7 @@ uint vertices_of(uint shape) { return shape_of(shape) == SHAPE_HULL ? geometry[g
 
 // What holds all that could still be a better answer, in a frame with this origin and rotation.
 SweptAabb probe(vec3 origin, vec4 frame) {
-    float reach = best.distance * 1.0001 + 1e-4;
+    float reach = widened_reach(best.distance);
     vec3 extents = query_extents(query.shape, frame);
     vec3 center = unrotate(frame, query.shape.position - origin);
     return query.kind == QUERY_NEAREST

@@ -51,8 +51,8 @@ void main() {
         vec3 stored = has_manifold()
             ? next_manifold_headers[index].impulses.friction : next_point_manifolds[index].friction_impulse;
         surface = prepare_surface(
-            push.tick, friction, stored, collider_a.rotation, collider_materials[contact.collider_a], collider_b.rotation,
-            collider_materials[contact.collider_b]);
+            push.tick, friction, stored, collider_a.rotation, collider_materials[contact.collider_a],
+            collider_b.rotation, collider_materials[contact.collider_b]);
         constraint.frame.tangent_mass = friction.frame.tangent_mass;
     }
     store_row(row, constraint, surface);

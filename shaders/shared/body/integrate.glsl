@@ -73,15 +73,15 @@ Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties proper
     }
     if (is_targeted(pose)) {
         Pose goal = Pose(load.target.position, 0u, load.target.rotation);
-        vec3 shift = center_of_mass(goal, properties) - center_of_mass(pose, properties);
         float rate = reciprocal(is_far_off(tick, load.target) ? load.target.seconds : tick.time_left);
-        vec3 turn = rotation_vector_between(pose.rotation, goal.rotation);
-        velocity = velocity_of(shift * rate, turn * rate);
+        velocity.angular = rotation_vector_between(pose.rotation, goal.rotation) * rate;
         if (is_far_off(tick, load.target)) {
             // The origin keeps to a straight line, as a door's hinge must, and the centre of mass swings about it.
             vec3 arm = rotate(pose.rotation, properties.local_center);
             vec3 swing = rotate(rotation_by(flush_to_zero3(velocity.angular * tick.dt, TINY)), arm) - arm;
             velocity.linear = (goal.position - pose.position) * rate + swing * reciprocal(tick.dt);
+        } else {
+            velocity.linear = (center_of_mass(goal, properties) - center_of_mass(pose, properties)) * rate;
         }
         velocity = sanitized_velocity(velocity);
     }

@@ -32,6 +32,9 @@ struct ShapeQuery {
 
 PartHit no_part_hit() { return PartHit(vec3(0.0), HUGE, vec3(0.0), 0u); }
 
+// How far a search must go on, so that rounding hides nothing that ties with a hit at this distance.
+float widened_reach(float distance) { return distance * 1.0001 + 1e-4; }
+
 // The half extents of a box about a query's shape, in the axes of `frame`, with room for a cast's tolerance.
 vec3 query_extents(WorldCollider own, vec4 frame) {
     return turned_extents(axes_of(compose(conjugate(frame), own.rotation)), own.half_extents)

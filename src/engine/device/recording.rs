@@ -259,8 +259,8 @@ impl DeviceResidency {
         Ok(reached.work)
     }
 
-    /// Rays and queries must not keep a state from leaving the device, as they would if it cannot compile their kernels. The host
-    /// casts its own once it has the state.
+    /// Rays and queries must not keep a state from leaving the device, as they would if it cannot compile their
+    /// kernels. The host answers its own once it has the state.
     fn cast_last_rays(&mut self, recorder: &mut Recorder, read: &ReadRequest) -> Result<()> {
         if read.rays.target.is_none() {
             return Ok(());

@@ -103,11 +103,11 @@ impl DrawTargets {
                 recorder.zero_from(new, kept);
             }
         }
-        for (table, buffer) in &self.buffers {
-            let is_stale = self.is_undone && *table == Table::Wrenches;
-            if is_stale || (matches!(table, Table::DrawnBodies | Table::DrawnBodyFlags) && is_new(*table)) {
-                recorder.zero_from(buffer, 0);
-            }
+        if self.is_undone {
+            recorder.zero_from(self.get(Table::Wrenches), 0);
+        }
+        for table in [Table::DrawnBodies, Table::DrawnBodyFlags].into_iter().filter(|table| is_new(*table)) {
+            recorder.zero_from(self.get(table), 0);
         }
         if self.buffers.keys().copied().any(is_new) {
             self.generation = GENERATIONS.fetch_add(1, Relaxed);
