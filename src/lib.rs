@@ -37,23 +37,23 @@ mod world;
 pub mod testing;
 
 pub use common::{
-    Axes, BodyId, BodyKind, ColliderId, Combine, Error, JointId, JointKind, ParticleSystemId, Profile, Result, Shape,
-    Stage,
+    Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, Error, JointId, JointKind, ParticleSystemId, Profile,
+    Result, Shape, Stage, VehicleId,
 };
 pub use engine::{Backend, Event, FallbackReason};
 pub use gpu::draw::{BufferRange, DrawBuffers};
 pub use gpu::{GpuConfig, GpuInfo, GpuPhysics};
 pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
 pub use query::{Hit, Overlap, Query, QueryFilter, QueryResult, Ray};
-pub use rigid::{Body, Collider, Joint, WorldConfig};
+pub use rigid::{Body, Character, Collider, Joint, Vehicle, Wheel, WorldConfig};
 pub use simd::SimdWidth;
 pub use snapshot::Snapshot;
 pub use state::{Difference, Stats};
 pub use vulkan::loader::load_vulkan;
 pub use vulkan::{Requirements, SharedDevice};
 pub use world::{
-    AtStep, BodyMut, BodyRef, BulkEdit, ColliderMut, ColliderRef, Contact, FixedTimestep, Frame, FrameRequest,
-    JointMut, JointRef, Readback, RenderConfig, Ticks, World,
+    AtStep, BodyMut, BodyRef, BulkEdit, CharacterMut, CharacterRef, ColliderMut, ColliderRef, Contact, FixedTimestep,
+    Frame, FrameRequest, JointMut, JointRef, Readback, RenderConfig, Ticks, VehicleMut, VehicleRef, WheelRef, World,
 };
 pub use {ash, glam, gpu_allocator};
 

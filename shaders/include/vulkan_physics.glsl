@@ -203,6 +203,11 @@ layout(std430, set = PHYSICS_SET, binding = 12) readonly buffer PhysicsOverlapBl
     PhysicsOverlap physics_overlaps[];
 };
 
+// Vehicles' wheels, in no particular order, for `gl_InstanceIndex` in their draw. Each is a cylinder on its chassis,
+// whose Y axis points to the wheel's right. Its `slot` and `generation` are the halves of `VehicleId::to_bits`, and its
+// `geometry` is its place among the vehicle's wheels. It has no flags.
+layout(std430, set = PHYSICS_SET, binding = 13) readonly buffer PhysicsWheelBlock { PhysicsInstance physics_wheels[]; };
+
 // The collider that `gl_InstanceIndex` stands for in a key's draw.
 PhysicsInstance physics_keyed_instance(uint key, uint index) {
     return physics_instances[physics_key_entries[physics_keys[key].first_entry + index]];

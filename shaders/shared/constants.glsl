@@ -245,6 +245,60 @@ const int TOI_ROOT_ITERATIONS = 8;
 // Metres. A contact that has begun ends only at this separation, so that its events do not chatter.
 const float END_TOUCH_GAP = 0.002;
 
+// Share of a probe's radius to within which its cast finds a surface, in at most this many advances.
+const float PROBE_TOLERANCE = 5e-4;
+const int PROBE_ADVANCES = 12;
+// Cosine. A cast passes a surface that it meets more nearly edge on than this.
+const float GLANCING_CAST = 0.05;
+// Nodes of one mesh that a probe visits in each of its two passes: those around about a thousand triangles.
+const uint PROBE_MESH_NODES = 4096u;
+// Share of a character's radius by which it may overlap what it is not standing on.
+const float PROBE_SKIN = 0.02;
+// Cosine, and metres. A slope or a step that is exactly at a character's limit is within it.
+const float SLOPE_TOLERANCE = 1e-4;
+const float STEP_TOLERANCE = 0.002;
+// Share of a character's radius. It is on the floor at the foot of a steep slope, if that floor is this near.
+const float STEEP_HANDICAP = 0.05;
+// Share of its radius that a step's tread must be deep.
+const float LEAST_TREAD = 1.0 / 3.0;
+// Share of its radius by which it looks ahead for walls, at most. The solver stops what is faster.
+const float LOOK_AHEAD = 0.75;
+// Share of its radius by which it leans into a wall, so that their contact has events.
+const float WALL_OVERLAP = 5e-4;
+// The walls that it is turned aside by in one step, and the metres a second by which it may break one.
+const int MOST_WALLS = 4;
+const float WALL_TOLERANCE = 1e-3;
+// Sine. A ceiling that is more nearly parallel to a character's ground is left to the solver.
+const float LEVEL_CEILING = 0.02;
+// Metres a second. A slower departure from its course is rounding, or the error of a contact's normal.
+const float CREEP_SPEED = 0.01;
+// Metres a second. A smaller change of a character's velocity is no knock, and does not take it off its ground. It is
+// above SLEEP_SPEED, which falling asleep takes away.
+const float LEAST_KNOCK = 0.1;
+// Metres a second squared, at which a character's feet stop a knock.
+const float SKID_DECELERATION = 10.0;
+// A body is light to a character that is over this many times as heavy.
+const float LIGHT_MASS_RATIO = 4.0;
+
+// Cosine. A wheel does not feel a surface that is steeper than this, 75 degrees, against its suspension.
+const float GLANCING_WHEEL = 0.25;
+// Share of its radius by which a wheel looks beyond its full extension.
+const float WHEEL_MARGIN = 0.05;
+// A wheel carries at least this much of an even share of its chassis, and by default has this share of that mass.
+const float LEAST_SPRUNG_SHARE = 0.1;
+const float WHEEL_MASS_SHARE = 0.05;
+// A tyre's force over its load, for each radian of slip angle or each unit of slip ratio. A road tyre has 10 to 20.
+const float TYRE_STIFFNESS = 15.0;
+// Steps of Newton's method toward the direction in which a tyre slides.
+const int GRIP_ITERATIONS = 2;
+// Per second. A wheel in the air slows at this rate, so that an overturned vehicle comes to sleep.
+const float BEARING_DRAG = 0.5;
+// Per second, and metres a second at most, at which a bump stop lifts a chassis that has sunk past it.
+const float BUMP_STOP_RATE = 20.0;
+const float BUMP_STOP_SPEED = 0.3;
+// Iterations over the wheels of a vehicle that is on a bump stop. With one, the first wheel takes the blow and rolls it.
+const int BUMP_STOP_ITERATIONS = 6;
+
 // A particle stays where it is after this many impacts in one step.
 const int PARTICLE_IMPACTS = 4;
 // Conservative advancements toward one collider, after which a particle that is still closing counts as having hit.

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::ids::{BodyId, ColliderId, JointId, ParticleSystemId};
+use super::ids::{BodyId, CharacterId, ColliderId, JointId, ParticleSystemId, VehicleId};
 use super::types::{BodyKind, JointKind};
 
 /// The result of any call that can fail.
@@ -189,6 +189,28 @@ pub enum Error {
     /// discarding it).
     #[error("that frame is not in flight in this world")]
     UnknownFrame,
+    /// The character was removed, or never was in this world.
+    #[error("{0:?} is stale: no such character is in this world")]
+    StaleCharacter(CharacterId),
+    /// The vehicle or its chassis was removed, or it never was in this world.
+    #[error("{0:?} is stale: no such vehicle is in this world")]
+    StaleVehicle(VehicleId),
+    /// The call would change what a character decides of its own body or collider.
+    #[error("{field} cannot be set on a character's body or collider")]
+    #[non_exhaustive]
+    OnCharacter {
+        /// The setting that was refused.
+        field: &'static str,
+    },
+    /// One of a vehicle's wheels was refused.
+    #[error("wheel {index} was refused: {cause}")]
+    #[non_exhaustive]
+    InWheel {
+        /// The wheel's place in its vehicle, counted from zero.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 }
 
 /// What serves in place of a blocking call while frames are in flight.

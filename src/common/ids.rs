@@ -47,3 +47,13 @@ id! {
     /// Names a joint.
     JointId
 }
+
+id! {
+    /// Names a character.
+    CharacterId
+}
+
+id! {
+    /// Names a vehicle.
+    VehicleId
+}

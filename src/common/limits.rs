@@ -21,7 +21,7 @@ pub const GRAVITY_SCALE: RangeInclusive<f32> = -1e6..=1e6;
 /// Seconds: the length of a step, which may also be zero.
 pub const DT: RangeInclusive<f32> = 1e-6..=1.0;
 pub const SUBSTEPS: RangeInclusive<u32> = 1..=64;
-/// The most bodies, colliders or joints in a world.
+/// The most bodies, colliders, joints or controllers in a world.
 pub const SLOTS: u32 = 1 << 24;
 pub const PAIRS: u32 = 1 << 29;
 
@@ -42,6 +42,12 @@ pub const MOVE_TIME: RangeInclusive<f32> = 0.0..=3600.0;
 pub const REACH: f32 = 1e7;
 /// Hertz, or a damping ratio.
 pub const SPRING: RangeInclusive<f32> = 0.0..=1e6;
+/// Metres: the radius of a character or a wheel; and a step's height, a capsule's shaft or a suspension's travel.
+pub const CONTROLLER_SIZE: RangeInclusive<f32> = 1e-3..=1e3;
+pub const CONTROLLER_LENGTH: RangeInclusive<f32> = 0.0..=1e3;
+/// The most wheels on one vehicle, which one invocation solves.
+pub const WHEELS: u32 = 64;
+pub const ANTI_ROLL: RangeInclusive<f32> = 0.0..=100.0;
 /// The most points or triangles in a hull or a mesh.
 pub const MESH_PARTS: u32 = 1 << 24;
 pub const GEOMETRY_BYTES: u32 = 1 << 31;

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::broad_phase::BroadPhase;
+use super::controllers::{Controllers, Surroundings};
 use super::hooks::{ColliderSearch, StepContext, StepHooks};
 use super::pages::Pages;
 use super::resolve::Solver;
@@ -11,8 +12,8 @@ use super::sleep::Islands;
 use super::{continuous, events, narrow_phase, water};
 use crate::common::StageTimes;
 use crate::physics::{
-    ColliderFlags, Contact, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, Status, StepFlags,
-    Wrench,
+    ColliderFlags, Contact, ContactCache, ContactCounts, HostTables, Quadword, RawEvent, Scene, Status, Step,
+    StepFlags, Wrench,
 };
 use crate::simd::{Lanes, SimdWidth, WithLanes};
 use crate::state::{Frozen, Phase, SORTS, Tick, TooManyPairs};
@@ -59,6 +60,7 @@ pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysic
                 solver: Solver::new(&contacts),
                 broad_phase: BroadPhase::new(&contacts.fat_aabbs),
                 islands: Islands::default(),
+                controllers: Controllers::default(),
                 baseline: None,
                 simd_width,
                 is_new: true,
@@ -74,6 +76,7 @@ struct Backend<L: Lanes> {
     pages: Pages,
     solver: Solver<L>,
     islands: Islands,
+    controllers: Controllers,
     /// The last snapshot or restore, if it was a recent one.
     baseline: Option<Baseline>,
     simd_width: SimdWidth,
@@ -87,7 +90,7 @@ struct PhaseResults {
     events: Vec<RawEvent>,
     any_asleep: bool,
     any_landing: bool,
-    floaters_to_wake: Vec<u32>,
+    bodies_to_wake: Vec<u32>,
     overloaded_joints: Vec<usize>,
 }
 
@@ -122,7 +125,7 @@ impl<L: Lanes> Backend<L> {
         results: &mut PhaseResults,
         since: &mut Instant,
     ) -> Result<(), TooManyPairs> {
-        let Self { broad_phase, pages, solver, islands, baseline, .. } = self;
+        let Self { broad_phase, pages, solver, islands, controllers, baseline, .. } = self;
         let StepInput { scene, tick: Tick { step, .. }, geometry, wrenches, .. } = input;
         match phase {
             Phase::Begin => {
@@ -138,7 +141,7 @@ impl<L: Lanes> Backend<L> {
                     results.any_asleep,
                 );
                 let colliders = broad_phase.colliders(scene, geometry);
-                results.floaters_to_wake = water::woken(pages, scene, &colliders, results.any_asleep);
+                results.bodies_to_wake = water::woken(pages, scene, &colliders, results.any_asleep);
                 events::report_ends(pages, step, &mut results.events);
             }
             Phase::Materials => {
@@ -148,8 +151,9 @@ impl<L: Lanes> Backend<L> {
                 }
             }
             Phase::Wake => {
+                controllers.wake(scene, &mut results.bodies_to_wake);
                 let joints = solver.dirty_joints(scene);
-                if let Some(woken) = islands.wake(scene, pages, step, wrenches, joints, &results.floaters_to_wake) {
+                if let Some(woken) = islands.wake(scene, pages, step, wrenches, joints, &results.bodies_to_wake) {
                     broad_phase.note_woken(woken, pages);
                 }
             }
@@ -176,6 +180,23 @@ impl<L: Lanes> Backend<L> {
                 solver.weigh_links(scene);
             }
             Phase::IntegrateVelocities { substep } => solver.queue_velocities(substep),
+            Phase::Steer => {
+                if controllers.list_driven(scene) {
+                    self.steer(input, since);
+                }
+            }
+            Phase::SolveWheels { substep } => {
+                if controllers.has_wheels() {
+                    self.run_solver(input, since);
+                    self.controllers.solve_wheels(&input.tick.step, substep, self.solver.bodies(), self.pages.threaded);
+                }
+            }
+            Phase::StoreControllers => {
+                if controllers.has_any() {
+                    controllers.find_footings(&surroundings(broad_phase, scene, geometry, step, pages.threaded));
+                    controllers.store(scene, step, solver.bodies().travels);
+                }
+            }
             Phase::Prepare => solver.queue_prepare(broad_phase.has_seen(ColliderFlags::SURFACE)),
             Phase::Solve(pass) => solver.queue_pass(pass),
             Phase::Impacts => {
@@ -196,7 +217,8 @@ impl<L: Lanes> Backend<L> {
             Phase::FinishBodies => self.finish_bodies(input, results, since),
             Phase::BreakJoints => events::break_joints(&results.overloaded_joints, scene, step, &mut results.events),
             Phase::Sleep { span } => {
-                islands.put_to_sleep(scene, pages, span, |body| solver.supports(body), solver.solved_joints())
+                let grounds = |scene: &Scene| controllers.links(scene);
+                islands.put_to_sleep(scene, pages, span, |body| solver.supports(body), solver.solved_joints(), grounds)
             }
             Phase::ReportTouches => {
                 if broad_phase.has_seen(ColliderFlags::SENSOR | ColliderFlags::REPORTS) {
@@ -219,6 +241,14 @@ impl<L: Lanes> Backend<L> {
             }
         }
         Ok(())
+    }
+
+    fn steer(&mut self, input: &mut StepInput, since: &mut Instant) {
+        self.run_solver(input, since);
+        let Self { broad_phase, pages, solver, controllers, .. } = self;
+        let StepInput { scene, geometry, tick, .. } = input;
+        controllers.steer(&surroundings(broad_phase, scene, geometry, &tick.step, pages.threaded), solver.bodies());
+        controllers.strides(scene).for_each(|(body, stride)| solver.spare_warm_start(body, &stride));
     }
 
     fn finish_bodies(&mut self, input: &mut StepInput, results: &mut PhaseResults, since: &mut Instant) {
@@ -246,6 +276,17 @@ impl<L: Lanes> Backend<L> {
             times.lap(stage, since)
         });
     }
+}
+
+fn surroundings<'a, L: Lanes>(
+    broad_phase: &'a mut BroadPhase<L>,
+    scene: &'a Scene,
+    geometry: &'a [Quadword],
+    step: &'a Step,
+    threaded: bool,
+) -> Surroundings<'a> {
+    broad_phase.prepare(&scene.collider_filters, threaded);
+    Surroundings { step, scene, found: broad_phase.colliders(scene, geometry), trees: broad_phase, threaded }
 }
 
 impl<L: Lanes> CpuPhysics for Backend<L> {

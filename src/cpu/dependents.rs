@@ -1,4 +1,4 @@
-//! Which runs of colliders, or of joints, need a look when some bodies do.
+//! Which runs of colliders, joints or controllers need a look when some bodies do.
 
 use crate::physics::{DirtySet, RUN, RunBits};
 

@@ -242,6 +242,10 @@ impl<L: Lanes> BodyBlock<L> {
     /// Changes a body's velocity in a way that no warm start repeats.
     pub fn strike(&mut self, slot: usize, body: &mut SolverBody, change: &Velocity) {
         body.velocity = physics::changed_by(&body.velocity, change);
+        self.change_unconstrained(slot, change);
+    }
+
+    pub fn change_unconstrained(&mut self, slot: usize, change: &Velocity) {
         if let Some(Group { unconstrained, .. }) = self.group_of(slot) {
             let lane = slot % L::WIDTH;
             insert::<L, _>(

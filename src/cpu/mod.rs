@@ -5,6 +5,7 @@ mod bins;
 mod broad_phase;
 mod contact_list;
 mod continuous;
+mod controllers;
 mod dependents;
 mod distant_set;
 mod events;

@@ -19,14 +19,14 @@ const REMEMBERED_STEPS: u32 = 256;
 /// The numbers of the runs that may have changed.
 #[derive(Default)]
 struct Touched {
-    /// Of bodies, colliders and joints.
-    records: [DirtySet; 3],
+    /// In the order of `SORTS`.
+    records: [DirtySet; SORTS.len()],
     fat_aabbs: DirtySet,
     pages: DirtySet,
 }
 
-fn dirty_slots(scene: &Scene) -> [&DirtySet; 3] {
-    [&scene.dirty_bodies, &scene.dirty_colliders, &scene.dirty_joints]
+fn dirty_slots(scene: &Scene) -> [&DirtySet; SORTS.len()] {
+    [&scene.dirty_bodies, &scene.dirty_colliders, &scene.dirty_joints, &scene.dirty_controllers]
 }
 
 pub struct Baseline {
@@ -75,7 +75,7 @@ impl Baseline {
     /// Notes the runs in which a step changes fat AABBs, and those in which it looks at joints.
     pub fn note_runs(&mut self, fat_aabbs: impl Iterator<Item = usize>, joints: &[usize]) {
         self.touched.fat_aabbs.extend(fat_aabbs);
-        let [_bodies, _colliders, of_joints] = &mut self.touched.records;
+        let [_bodies, _colliders, of_joints, _controllers] = &mut self.touched.records;
         of_joints.extend(joints.iter().copied());
     }
 
@@ -107,7 +107,7 @@ impl Baseline {
         let Parts { broad_phase, pages, colouring, islands } = parts;
         let mut touched = self.take_touched(scene, pages);
         let last = std::mem::replace(&mut self.frozen, target.clone());
-        let [bodies, colliders, joints] = std::array::from_fn(|sort| {
+        let [bodies, colliders, joints, controllers] = std::array::from_fn(|sort| {
             let (records, runs) = (&target.records[sort], &mut touched.records[sort]);
             records.runs.add_unshared(&last.records[sort].runs, runs);
             let mut differing = DirtySet::default();
@@ -118,13 +118,14 @@ impl Baseline {
         target.pages.add_unshared(&last.pages, &mut touched.pages);
 
         let sleepers = islands.dissolve(scene, &bodies);
-        for (records, slots) in target.records.iter().zip([&bodies, &colliders, &joints]) {
+        for (records, slots) in target.records.iter().zip([&bodies, &colliders, &joints, &controllers]) {
             slots.runs().for_each(|run| records.restore(run, scene));
         }
         islands.enlist_all(scene, &sleepers);
         scene.dirty_bodies.insert_all(&bodies);
         scene.dirty_colliders.insert_all(&colliders);
         scene.dirty_joints.insert_all(&joints);
+        scene.dirty_controllers.insert_all(&controllers);
         broad_phase.rewind(&target.fat_aabbs, &touched.fat_aabbs, &mut scene.dirty_colliders, scene.colliders.len());
 
         // Every colour is freed before any is taken, since one may pass from a constraint to another.

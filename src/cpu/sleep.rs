@@ -63,7 +63,7 @@ impl Islands {
     }
 
     /// Wakes the disturbed islands, and returns the bodies that woke, if any did. `joints` must have every joint that
-    /// has a dirty body, and `floaters` are the bodies that water disturbs.
+    /// has a dirty body, and `disturbed` are the bodies that water or a controller disturbs.
     pub fn wake(
         &mut self,
         scene: &mut Scene,
@@ -71,7 +71,7 @@ impl Islands {
         step: &Step,
         wrenches: &[Wrench],
         joints: impl Iterator<Item = usize>,
-        floaters: &[u32],
+        disturbed: &[u32],
     ) -> Option<&DirtySet> {
         let pushed: Vec<usize> = (0..wrenches.len().min(scene.poses.len()))
             .filter(|slot| physics::is_pushed_by(&scene.poses[*slot], &wrenches[*slot]))
@@ -79,7 +79,7 @@ impl Islands {
         let roots = match self.any_asleep() {
             false => Vec::new(),
             true if physics::island_wakes::<Scalar>(step, false) => (0..self.first_members.len() as u32).collect(),
-            true => disturbed_roots(scene, pages, &pushed, joints, floaters),
+            true => disturbed_roots(scene, pages, &pushed, joints, disturbed),
         };
         let Scene { poses, islands, dirty_bodies, .. } = scene;
         let mut disturb = |slot: usize| {
@@ -101,7 +101,8 @@ impl Islands {
     }
 
     /// Finds islands by union-find, and puts to sleep each whose bodies can all sleep. `span` is the seconds since
-    /// the last call, and `solved_joints` are the joints that this step solved.
+    /// the last call, and `solved_joints` are the joints that this step solved. `grounds` gives each body that a
+    /// controller has driven, with its ground.
     pub fn put_to_sleep(
         &mut self,
         scene: &mut Scene,
@@ -109,6 +110,7 @@ impl Islands {
         span: f32,
         is_supported: impl Fn(usize) -> bool,
         solved_joints: impl Iterator<Item = usize>,
+        grounds: impl Fn(&Scene) -> Vec<[u32; 2]>,
     ) {
         self.parents.extend(self.parents.len() as u32..scene.poses.len() as u32);
         let mut candidates = Vec::new();
@@ -143,6 +145,10 @@ impl Islands {
                     &mut joined,
                 );
             }
+            for [own, ground] in grounds(scene) {
+                let is_dynamic = physics::is_awake_dynamic(&scene.poses[ground as usize]);
+                self.link_bodies(own, ground, is_dynamic, false, &mut joined);
+            }
         }
         for slot in candidates {
             let root = physics::island_root(&self.parents, slot as u32);
@@ -158,7 +164,11 @@ impl Islands {
     /// Each body that ceases to be a root is added to `joined`.
     fn link(&mut self, scene: &Scene, [a, b]: [u32; 2], keeps_moving: bool, joined: &mut Vec<usize>) {
         let [own, other] = if scene.is_dynamic(a) { [a, b] } else { [b, a] };
-        for partner in physics::island_links(&self.parents, own, other, scene.is_dynamic(other), keeps_moving) {
+        self.link_bodies(own, other, scene.is_dynamic(other), keeps_moving, joined);
+    }
+
+    fn link_bodies(&mut self, own: u32, other: u32, is_dynamic: bool, keeps_moving: bool, joined: &mut Vec<usize>) {
+        for partner in physics::island_links(&self.parents, own, other, is_dynamic, keeps_moving) {
             if partner != own {
                 self.unite(own, partner, joined);
             }
@@ -181,7 +191,7 @@ fn disturbed_roots(
     pages: &Pages,
     pushed: &[usize],
     joints: impl Iterator<Item = usize>,
-    floaters: &[u32],
+    disturbed: &[u32],
 ) -> Vec<u32> {
     let is_sleeper = |slot: &usize| scene.islands[*slot] != 0;
     let is_edited = |slot: &usize| physics::disturbs_island::<Scalar>(&scene.poses[*slot], &Wrench::zeroed());
@@ -198,7 +208,7 @@ fn disturbed_roots(
             );
         spreads.then_some(bodies)
     });
-    let touched = contacts.chain(joints).flatten().chain(floaters.iter().copied()).map(|body| body as usize);
+    let touched = contacts.chain(joints).flatten().chain(disturbed.iter().copied()).map(|body| body as usize);
     let touched = touched.filter(is_sleeper).filter(|slot| scene.is_dynamic(*slot as u32));
     edited.chain(pushed.iter().copied()).chain(touched).filter_map(|slot| scene.islands[slot].checked_sub(1)).collect()
 }

@@ -1,6 +1,6 @@
 //! Sums of changes of velocity in the GPU's 32.32 fixed point, which makes their order irrelevant.
 
-use crate::physics::{self, Velocity};
+use crate::physics::{self, SolverBody, Velocity};
 use crate::simd::Scalar;
 
 #[derive(Clone, Copy, Default)]
@@ -20,5 +20,30 @@ impl VelocitySum {
         let as_float = |sum: i64| physics::from_fixed_point::<Scalar>((sum >> 32) as u32, sum as u32);
         let [linear, angular] = std::mem::take(&mut self.0).map(|sums| sums.map(as_float));
         physics::velocity_of(linear, angular)
+    }
+}
+
+/// A sum for each of some bodies.
+#[derive(Default)]
+pub struct BodySums {
+    by_slot: Vec<VelocitySum>,
+    /// Those that may not be zero, some more than once.
+    slots: Vec<u32>,
+}
+
+impl BodySums {
+    pub fn add(&mut self, body: u32, change: &Velocity) {
+        self.by_slot.resize(self.by_slot.len().max(body as usize + 1), VelocitySum::default());
+        self.by_slot[body as usize].add(change);
+        if self.slots.last() != Some(&body) {
+            self.slots.push(body);
+        }
+    }
+
+    /// Adds each sum to its body's velocity, and leaves zeros.
+    pub fn merge(&mut self, bodies: &mut [SolverBody]) {
+        for slot in self.slots.drain(..).map(|slot| slot as usize) {
+            bodies[slot].velocity = physics::changed_by(&bodies[slot].velocity, &self.by_slot[slot].take());
+        }
     }
 }

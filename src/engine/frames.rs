@@ -111,6 +111,7 @@ impl Engine {
             self.meters.device.downloaded_bytes += changes.bytes();
         }
         readback.bodies().into_iter().for_each(|bodies| self.mirror.read_bodies(bodies, &self.journal));
+        readback.controllers().into_iter().for_each(|states| self.mirror.read_controllers(states, &self.journal));
         self.mirror.read_joints(&readback.summary, &outcome.events, &self.journal);
         let steps = self.journal.clock().steps;
         for Capture { number, clock, readback, .. } in outcome.captures {

@@ -7,7 +7,8 @@ use super::journal::{Entry, Journal};
 use super::slot_map::SlotMap;
 use crate::gpu::{Changed, Changes, Download};
 use crate::physics::{
-    BodyEdit, BodyMotion, DirtySet, EditAction, EventType, Properties, RawEvent, Scene, Status, Table, Velocity, table,
+    BodyEdit, BodyMotion, ControllerState, ControllerType, DirtySet, EditAction, EventType, Properties, RawEvent,
+    Scene, Status, Table, Velocity, table,
 };
 use crate::query::QueryBvh;
 
@@ -94,8 +95,22 @@ impl Mirror {
         self.read_motions(changes.bodies(), journal);
         let Changed { slots, records } = changes.joints();
         slots.iter().zip(records).for_each(|(slot, state)| self.scene.joint_states[*slot as usize] = *state);
-        self.redo_joint_edits(journal);
+        self.redo_writes(Table::JointStates, journal);
+        changes.controllers().into_iter().for_each(|states| self.read_controllers(states, journal));
         self.note_stepped(journal);
+    }
+
+    /// Takes some controllers' states from a device. A character's collider follows its height.
+    pub fn read_controllers(&mut self, Changed { slots, records }: Changed<ControllerState>, journal: &Journal) {
+        slots.iter().zip(records).for_each(|(slot, state)| self.scene.controller_states[*slot as usize] = *state);
+        self.redo_writes(Table::ControllerStates, journal);
+        for slot in slots.iter().map(|slot| *slot as usize) {
+            let Scene { controllers, controller_states, colliders, .. } = &mut self.scene;
+            if controllers[slot].kind() == ControllerType::Character {
+                let capsule = &mut colliders[controllers[slot].character.collider as usize];
+                capsule.half_extents[1] = controller_states[slot].character.half_height;
+            }
+        }
     }
 
     /// Takes some bodies' poses and velocities from a device.
@@ -126,9 +141,10 @@ impl Mirror {
         }
     }
 
-    fn redo_joint_edits(&mut self, journal: &Journal) {
+    /// Writes again what the device has yet to write to a table.
+    fn redo_writes(&mut self, read: Table, journal: &Journal) {
         for (table, slot, record) in journal.batches().flat_map(|batch| batch.writes.iter()) {
-            if table == Table::JointStates {
+            if table == read {
                 self.scene.write_record(table, slot, record);
             }
         }
@@ -139,7 +155,7 @@ impl Mirror {
         if download.has(Table::JointStates) {
             let states = download.records(table::JOINT_STATES);
             self.scene.joint_states[..states.len()].copy_from_slice(states);
-            self.redo_joint_edits(journal);
+            self.redo_writes(Table::JointStates, journal);
         }
         for RawEvent { a: joint, .. } in events.iter().filter(|event| event.kind() == EventType::JointBroke) {
             if self.scene.joint_settings[joint.collider as usize].generation == joint.collider_generation {

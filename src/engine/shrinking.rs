@@ -21,6 +21,7 @@ fn bytes_of(per: Per) -> u64 {
     match per {
         Per::Body | Per::Joint => 512,
         Per::Collider => 384,
+        Per::Controller => 1024,
         Per::Quadword => 32,
         Per::ParticleSystem | Per::Field | Per::Emitter => 128,
         Per::ParticlePage => Table::ParticleColumns.bytes(1),

@@ -1,9 +1,9 @@
-//! Reading back just the bodies and joints that steps have changed.
+//! Reading back just the bodies, joints and controllers that steps have changed.
 
 use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
-use crate::physics::{BodyMotion, ChangeCounts, JointState, Per, Table};
+use crate::physics::{BodyMotion, ChangeCounts, ControllerState, JointState, Per, Table};
 use crate::vulkan::{Recorder, SharedBuffer};
 
 /// Some slots of a table, and their records.
@@ -44,6 +44,7 @@ pub struct Changes {
     counts: SharedBuffer,
     bodies: Listed,
     joints: Listed,
+    controllers: Option<Listed>,
 }
 
 impl Changes {
@@ -57,7 +58,13 @@ impl Changes {
         recorder.zero_from(&counts, 0);
         recorder.bind(Table::ChangeCounts, &counts);
         recorder.dispatch(kernels::GatherChanges, items(bodies.room.max(joints.room)))?;
-        Ok(Self { counts: recorder.download(&counts, Table::ChangeCounts.bytes(1))?, bodies, joints })
+        let room = storage.lengths[Per::Controller];
+        let tables = [Table::ChangedControllers, Table::GatheredControllerStates];
+        let controllers = (room > 0).then(|| Listed::bind(recorder, tables, room)).transpose()?;
+        if controllers.is_some() {
+            recorder.dispatch(kernels::GatherControllers, items(room))?;
+        }
+        Ok(Self { counts: recorder.download(&counts, Table::ChangeCounts.bytes(1))?, bodies, joints, controllers })
     }
 
     fn counts(&self) -> ChangeCounts {
@@ -66,7 +73,9 @@ impl Changes {
 
     /// Whether a sound device could have written this. Nothing else may be read otherwise.
     pub fn is_sound(&self) -> bool {
-        self.bodies.could_hold(self.counts().bodies) && self.joints.could_hold(self.counts().joints)
+        self.bodies.could_hold(self.counts().bodies)
+            && self.joints.could_hold(self.counts().joints)
+            && self.controllers.iter().all(|listed| listed.could_hold(self.counts().controllers))
     }
 
     pub fn bodies(&self) -> Changed<'_, BodyMotion> {
@@ -77,10 +86,16 @@ impl Changes {
         self.joints.read(self.counts().joints)
     }
 
+    pub fn controllers(&self) -> Option<Changed<'_, ControllerState>> {
+        self.controllers.as_ref().map(|listed| listed.read(self.counts().controllers))
+    }
+
     /// The bytes that the device wrote, beyond the counts.
     pub fn bytes(&self) -> u64 {
-        let ChangeCounts { bodies, joints } = self.counts();
+        let ChangeCounts { bodies, joints, controllers } = self.counts();
         let of_bodies = Table::ChangedBodies.bytes(bodies) + Table::GatheredMotions.bytes(bodies);
-        of_bodies + Table::ChangedJoints.bytes(joints) + Table::GatheredJointStates.bytes(joints)
+        let of_controllers =
+            Table::ChangedControllers.bytes(controllers) + Table::GatheredControllerStates.bytes(controllers);
+        of_bodies + of_controllers + Table::ChangedJoints.bytes(joints) + Table::GatheredJointStates.bytes(joints)
     }
 }

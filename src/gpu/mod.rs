@@ -25,7 +25,7 @@ pub use contacts::GatheredContacts;
 pub use device::GpuPhysics;
 pub use edits::{GeometryWrites, record_batch, write_records};
 pub use info::GpuInfo;
-pub use reductions::{gather_motions, sum_statistics};
+pub use reductions::{gather_controller_states, gather_motions, sum_statistics};
 pub use sleeping_set::sleeping_records;
 pub use storage::Storage;
 pub use transfers::{Download, upload};

@@ -4,17 +4,27 @@ use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
 use crate::physics::{GROUP_SIZE, Per, Table};
-use crate::vulkan::{Recorder, SharedBuffer};
+use crate::vulkan::{KernelCall, Recorder, SharedBuffer};
 
 /// Copies out the motions of some bodies, which the returned buffer will hold in their order.
 pub fn gather_motions(recorder: &mut Recorder, slots: &[u32]) -> Result<SharedBuffer> {
+    gather(recorder, slots, Table::GatheredMotions, kernels::GatherMotions { count: slots.len() as u32 })
+}
+
+/// The same for controllers' states.
+pub fn gather_controller_states(recorder: &mut Recorder, slots: &[u32]) -> Result<SharedBuffer> {
+    let kernel = kernels::GatherControllerStates { count: slots.len() as u32 };
+    gather(recorder, slots, Table::GatheredControllerStates, kernel)
+}
+
+fn gather(recorder: &mut Recorder, slots: &[u32], into: Table, kernel: impl Into<KernelCall>) -> Result<SharedBuffer> {
     let count = slots.len() as u32;
     let staged = recorder.stage(slots)?;
-    let motions = recorder.readback_buffer(Table::GatheredMotions.bytes(count))?;
+    let records = recorder.readback_buffer(into.bytes(count))?;
     recorder.bind(Table::GatheredSlots, &staged);
-    recorder.bind(Table::GatheredMotions, &motions);
-    recorder.dispatch(kernels::GatherMotions { count }, items(count))?;
-    Ok(motions)
+    recorder.bind(into, &records);
+    recorder.dispatch(kernel, items(count))?;
+    Ok(records)
 }
 
 /// Reduces all bodies to one `Statistics`, which the returned buffer will hold.

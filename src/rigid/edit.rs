@@ -5,7 +5,7 @@
 use glam::{Quat, Vec3};
 
 use super::words::saved_enum;
-use crate::{Axes, BodyId, BodyKind, ColliderId, Combine, JointId};
+use crate::{Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, JointId, VehicleId};
 
 saved_enum!(Edit {
     1 => Body(id: BodyId, edit: BodySetting),
@@ -16,6 +16,9 @@ saved_enum!(Edit {
     6 => RemoveJoint(id: JointId),
     7 => Gravity(gravity: Vec3),
     8 => RadialImpulse(center: Vec3, radius: f32, impulse: f32),
+    9 => Character(id: CharacterId, edit: CharacterSetting),
+    10 => Vehicle(id: VehicleId, edit: VehicleSetting),
+    11 => RemoveVehicle(id: VehicleId),
 });
 
 saved_enum!(BodySetting {
@@ -86,4 +89,17 @@ saved_enum!(JointSetting {
     12 => ClearBreaking,
     13 => CollideConnected(collides: bool),
     14 => LocalFrames(anchor_a: Vec3, rotation_a: Quat, anchor_b: Vec3, rotation_b: Quat),
+});
+
+saved_enum!(CharacterSetting {
+    1 => Walk(velocity: Vec3),
+    2 => Jump(speed: f32),
+    3 => Height(height: f32),
+    4 => Teleport(position: Vec3),
+});
+
+saved_enum!(VehicleSetting {
+    1 => Controls(drive: f32, brake: f32, steer: f32),
+    2 => WheelControls(wheel: u64, drive: f32, brake: f32, steer: f32),
+    3 => Handbrake(torque: f32),
 });

@@ -4,6 +4,7 @@ mod body;
 mod changes;
 mod collider;
 mod config;
+mod controllers;
 mod edit;
 mod joint;
 mod mass;
@@ -15,7 +16,10 @@ mod words;
 pub use body::{Body, CheckedBody, constant_load};
 pub use collider::{CheckedCollider, Collider, HullPlacement, solid_of};
 pub use config::WorldConfig;
-pub use edit::{BodySetting, ColliderSetting, Edit, JointSetting};
+pub use controllers::{
+    Character, Controllers, Vehicle, Wheel, checked_character, checked_controls, checked_walking, checked_wheel,
+};
+pub use edit::{BodySetting, CharacterSetting, ColliderSetting, Edit, JointSetting, VehicleSetting};
 pub use joint::{Given, Joint, Joints};
 pub use mass::{GivenMass, GivenSpread, weighed};
 pub use material::Material;

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::physics::LockedAxes;
-use crate::{Axes, BodyId, BodyKind, ColliderId, Combine, JointId};
+use crate::{Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, JointId, VehicleId};
 
 pub trait Words: Sized {
     fn put(self, words: &mut Vec<u32>);
@@ -77,6 +77,8 @@ saved_as! {
     BodyId => u64: BodyId::to_bits, |bits| Some(BodyId::from_bits(bits));
     ColliderId => u64: ColliderId::to_bits, |bits| Some(ColliderId::from_bits(bits));
     JointId => u64: JointId::to_bits, |bits| Some(JointId::from_bits(bits));
+    CharacterId => u64: CharacterId::to_bits, |bits| Some(CharacterId::from_bits(bits));
+    VehicleId => u64: VehicleId::to_bits, |bits| Some(VehicleId::from_bits(bits));
 }
 
 /// Declares an enum that is saved as its variant's number, and then that one's fields.

@@ -83,13 +83,39 @@ scene_tables! {
         b"jimp": [colour, force, torque, impulses],
         b"jspr": [spring_inverse_mass],
     } unsaved: [unused_0, unused_1, unused_2]);
+
+    controllers: layout!(Controller {
+        b"DIDS": [kind, body, first, generation, next],
+        b"DCHR": [character.collider, character.step_height, character.slope_cosine, character.strength],
+        b"DWHL": [
+            wheel.anchor, wheel.radius, wheel.half_width, wheel.travel, wheel.hertz, wheel.damping_ratio, wheel.friction,
+            wheel.mass, wheel.rolling_resistance, wheel.top_speed, wheel.partner, wheel.anti_roll, wheel.memberships,
+            wheel.partners, wheel.ackermann, wheel.flags, wheel.index
+        ],
+    } unsaved: [unused_0, unused_1, unused_2]);
+    controller_inputs: layout!(ControllerInput {
+        b"DWLK": [character.walk, character.half_height, character.jump_speed, character.jumps],
+        b"DCTL": [wheel.drive, wheel.brake, wheel.handbrake, wheel.steer],
+    } unsaved: [character.unused_0, character.unused_1]);
+    controller_states: layout!(ControllerState {
+        b"DGND": [ground.collider, ground.generation, ground.triangle, ground.point, ground.normal],
+        b"DFTG": [
+            character.position, character.velocity, character.drift, character.footing, character.half_height,
+            character.jumps
+        ],
+        b"DROL": [
+            wheel.impulses.spring, wheel.impulses.bump_stop, wheel.impulses.tyre, wheel.extension, wheel.spin, wheel.angle,
+            wheel.load, wheel.slip, wheel.heading
+        ],
+    } unsaved: [ground.unused_0, ground.unused_1, ground.unused_2]);
 }
 
-/// Refuses a file that lacks the largest section for its slots, so that its size bounds the memory that it takes.
+/// Refuses a file that lacks a large section for its slots, so that its size bounds the memory that it takes.
 pub fn require_slots(sections: &Sections, per: Per, slots: u32) -> Result<()> {
     let (tag, record_words) = match per {
         Per::Body => (Tag(*b"BMAS"), 11),
         Per::Collider => (Tag(*b"CSHP"), 12),
+        Per::Controller => (Tag(*b"DGND"), 9),
         _ => (Tag(*b"JFRM"), 16),
     };
     require(
@@ -99,7 +125,10 @@ pub fn require_slots(sections: &Sections, per: Per, slots: u32) -> Result<()> {
 }
 
 /// Those that few worlds need, and that are left out if they are all zeros.
-pub const OPTIONAL: [&[u8; 4]; 9] = [b"BTIM", b"BCON", b"CSUR", b"CWAY", b"CIMP", b"CWAT", b"CMIX", b"CKEY", b"CSCL"];
+pub const OPTIONAL: [&[u8; 4]; 15] = [
+    b"DCHR", b"DWHL", b"DWLK", b"DCTL", b"DFTG", b"DROL", b"BTIM", b"BCON", b"CSUR", b"CWAY", b"CIMP", b"CWAT",
+    b"CMIX", b"CKEY", b"CSCL",
+];
 /// One record, if the world has its own.
 pub const BOUNCE_THRESHOLD: Tag = Tag(*b"WBNC");
 /// The words of the `Timetable`.
@@ -119,6 +148,7 @@ pub const ISLANDS: Layout<u32> =
 pub const BODY_SLOTS: SlotTags = [Tag(*b"BGEN"), Tag(*b"BFRE"), Tag(*b"BEND")];
 pub const COLLIDER_SLOTS: SlotTags = [Tag(*b"CGEN"), Tag(*b"CFRE"), Tag(*b"CEND")];
 pub const JOINT_SLOTS: SlotTags = [Tag(*b"JGEN"), Tag(*b"JFRE"), Tag(*b"JEND")];
+pub const CONTROLLER_SLOTS: SlotTags = [Tag(*b"DGEN"), Tag(*b"DFRE"), Tag(*b"DEND")];
 /// By body slot, the mass if it was set outright, or zero.
 pub const GIVEN_MASSES: Tag = Tag(*b"BGIV");
 pub const DENSITIES: Tag = Tag(*b"CDEN");
@@ -204,8 +234,7 @@ pub const PAIRS: Layout<Pair> = layout!(Pair { b"pair": [a, b, state_and_contact
 pub const POINT_CONTACTS: Layout<PointContact> = layout!(PointContact { b"pont": [contact, manifold] });
 pub const MANIFOLD_CONTACTS: Layout<ManifoldContact> = layout!(ManifoldContact { b"mani": [contact, manifold] });
 
-/// The tag and record size of each section that has a record for each slot of a body, a collider or a joint, but for
-/// the generations.
+/// The tag and record size of each section that has a record for each slot of one sort, but for the generations.
 pub fn sections_per(per: Per) -> Vec<(Tag, usize)> {
     let mut sections = scene_sections(per);
     match per {
@@ -219,7 +248,7 @@ pub fn sections_per(per: Per) -> Vec<(Tag, usize)> {
 
 /// Every section of the rigid bodies that is not a cache, and perhaps some that are.
 pub fn tags() -> Vec<Tag> {
-    let slots = [BODY_SLOTS, COLLIDER_SLOTS, JOINT_SLOTS].into_iter().flatten();
+    let slots = [BODY_SLOTS, COLLIDER_SLOTS, JOINT_SLOTS, CONTROLLER_SLOTS].into_iter().flatten();
     let lists = [SETTINGS, GIVEN_MASSES, DENSITIES, COLLIDER_ORDER, JOINTS_GIVEN];
     let geometry = [GEOMETRY_END, HULLS, HULL_VERTICES, HULL_FACES, HULL_TRIANGLES, MESHES, MESH_TRIANGLES];
     let scene = Per::ALL.into_iter().flat_map(scene_sections).map(|(tag, _)| tag);

@@ -2,6 +2,7 @@
 
 mod caches;
 mod checks;
+mod controllers;
 mod envelope;
 mod geometry;
 mod given;

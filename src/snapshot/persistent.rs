@@ -2,13 +2,13 @@
 
 use super::layouts::{self, Settings};
 use super::saved::Saved;
-use super::{checks, geometry, given};
+use super::{checks, controllers, geometry, given};
 use crate::common::{Slots, limits};
 use crate::kinds::Kinds;
 use crate::physics::{self, BodyType, ContactCache, HostTables, NONE, Per, Scene};
 use crate::rigid::{Given, Joint, Joints, Registry, Timetable, WorldConfig};
-use crate::state::Clock;
 use crate::state::sections::{Sections, Tag, are_finite_words, is_blank, present, require};
+use crate::state::{Clock, SORTS};
 use crate::{BodyId, Result};
 
 pub fn write(sections: &mut Sections, saved: &Saved) {
@@ -26,6 +26,7 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
     sections.put_slots(layouts::BODY_SLOTS, &registry.bodies, lengths[Per::Body]);
     sections.put_slots(layouts::COLLIDER_SLOTS, &registry.colliders, lengths[Per::Collider]);
     sections.put_slots(layouts::JOINT_SLOTS, &joints.slots, lengths[Per::Joint]);
+    sections.put_slots(layouts::CONTROLLER_SLOTS, &saved.controllers.slots, lengths[Per::Controller]);
     layouts::put_scene(sections, scene);
     if !scene.took_long_step() {
         sections.0.remove(&layouts::LONG_STEP_POSES);
@@ -54,8 +55,9 @@ pub fn read(sections: &Sections) -> Result<Saved> {
     let (bodies, body_rows) = sections.get_slots(layouts::BODY_SLOTS, limits::SLOTS)?;
     let (colliders, collider_rows) = sections.get_slots(layouts::COLLIDER_SLOTS, limits::SLOTS)?;
     let (joints, joint_rows) = sections.get_slots(layouts::JOINT_SLOTS, limits::SLOTS)?;
+    let (controllers, controller_rows) = sections.get_slots(layouts::CONTROLLER_SLOTS, limits::SLOTS)?;
     let mut scene = Scene::default();
-    for (per, rows) in [(Per::Body, body_rows), (Per::Collider, collider_rows), (Per::Joint, joint_rows)] {
+    for (per, rows) in SORTS.into_iter().zip([body_rows, collider_rows, joint_rows, controller_rows]) {
         layouts::require_slots(sections, per, rows)?;
         scene.resize(per, rows as usize);
     }
@@ -76,6 +78,7 @@ pub fn read(sections: &Sections) -> Result<Saved> {
         clock,
         geometries: geometry::read(sections, &scene)?.into(),
         joints: read_joints(sections, &scene, joints, &registry.bodies)?,
+        controllers: controllers::read(&scene, controllers, &registry)?,
         scene,
         contacts: ContactCache::default(),
         frozen: None,

@@ -6,7 +6,7 @@ use crate::engine::TouchingPair;
 use crate::geometry::Geometries;
 use crate::kinds::Kinds;
 use crate::physics::{ContactCache, HostTables, Lengths, Per, Scene};
-use crate::rigid::{Joints, Registry, Timetable, WorldConfig};
+use crate::rigid::{Controllers, Joints, Registry, Timetable, WorldConfig};
 use crate::state::sections::Sections;
 use crate::state::{Clock, Frozen, SORTS};
 
@@ -21,6 +21,7 @@ pub struct Saved {
     pub registry: Registry,
     pub geometries: Arc<Geometries>,
     pub joints: Joints,
+    pub controllers: Controllers,
     pub timetable: Arc<Timetable>,
     pub touching: Vec<TouchingPair>,
     /// The other kinds' descriptions. Their tables stay in their sections, which hold no empty room.
@@ -42,6 +43,7 @@ impl Saved {
             registry: self.registry.clone(),
             geometries: self.geometries.clone(),
             joints: self.joints.clone(),
+            controllers: self.controllers.clone(),
             timetable: self.timetable.clone(),
             touching: self.touching.clone(),
             kinds: Kinds::default(),
@@ -55,11 +57,12 @@ impl Saved {
 
     /// Drops the records past the last slots in use, since the world's tables may not have shrunk yet.
     pub fn trim(&mut self) {
-        let Self { scene, contacts, registry, joints, .. } = self;
+        let Self { scene, contacts, registry, joints, controllers, .. } = self;
         let mut lengths = Lengths::default();
         lengths[Per::Body] = registry.bodies.total();
         lengths[Per::Collider] = registry.colliders.total();
         lengths[Per::Joint] = joints.slots.total();
+        lengths[Per::Controller] = controllers.slots.total();
         let lengths = scene.lengths_in_use(contacts, lengths);
         // The tables are shorter if the world shrank while a frame's snapshot was waiting.
         SORTS.into_iter().for_each(|per| scene.resize(per, lengths[per] as usize));
@@ -67,5 +70,6 @@ impl Saved {
         contacts.fat_aabbs.truncate(scene.colliders.len());
         registry.shrink(&lengths);
         joints.shrink(&lengths);
+        controllers.shrink(&lengths);
     }
 }

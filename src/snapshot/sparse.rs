@@ -1,6 +1,6 @@
 //! Leaves the records of free slots out of a snapshot that has mostly those, as after a few survivors of a large world.
 
-use super::layouts::{self, BODY_SLOTS, COLLIDER_SLOTS, JOINT_SLOTS};
+use super::layouts::{self, BODY_SLOTS, COLLIDER_SLOTS, CONTROLLER_SLOTS, JOINT_SLOTS};
 use super::saved::Saved;
 use crate::Result;
 use crate::common::limits;
@@ -8,10 +8,11 @@ use crate::physics::Per;
 use crate::state::sections::{Sections, Tag, require};
 
 /// For each sort of slot, the section of the generations, and the one that lists the slots that have records.
-const SORTS: [(Per, Tag, Tag); 3] = [
+const SORTS: [(Per, Tag, Tag); 4] = [
     (Per::Body, BODY_SLOTS[0], Tag(*b"BROW")),
     (Per::Collider, COLLIDER_SLOTS[0], Tag(*b"CROW")),
     (Per::Joint, JOINT_SLOTS[0], Tag(*b"JROW")),
+    (Per::Controller, CONTROLLER_SLOTS[0], Tag(*b"DROW")),
 ];
 /// Among fewer slots than this, all have records.
 const SPARSE_SLOTS: usize = 256;

@@ -22,6 +22,8 @@ pub struct WorldCounts {
     /// Whether bodies may fall asleep.
     pub sleeping: bool,
     pub has_restitution: bool,
+    pub has_characters: bool,
+    pub has_wheels: bool,
     /// Whether any body has had several colliders.
     pub has_compounds: bool,
     /// Whether any pair may need GJK: a collider has been neither a sphere nor a cuboid, or a sphere vast beside a cuboid.

@@ -145,7 +145,7 @@ fn live_words(scene: &Scene, table: Table, run: usize) -> &[u32] {
 pub struct Frozen {
     pub lengths: Lengths,
     /// In the order of `SORTS`.
-    pub records: [Records; 3],
+    pub records: [Records; SORTS.len()],
     pub fat_aabbs: Runs<[Aabb]>,
     /// Colliders that no step has seen have no fat AABB.
     pub fat_aabb_count: usize,
@@ -153,7 +153,7 @@ pub struct Frozen {
 }
 
 /// The sorts of slot that a scene has.
-pub const SORTS: [Per; 3] = [Per::Body, Per::Collider, Per::Joint];
+pub const SORTS: [Per; 4] = [Per::Body, Per::Collider, Per::Joint, Per::Controller];
 
 impl Default for Frozen {
     fn default() -> Self {

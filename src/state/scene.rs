@@ -1,7 +1,9 @@
 //! Reading and resetting the rigid bodies' tables on the host.
 
+use super::frozen::SORTS;
 use crate::physics::{
-    self, BodyType, ContactCache, DirtySet, JointType, Lengths, Per, Scene, ShapeType, Status, WorldCollider,
+    self, BodyType, ContactCache, ControllerType, DirtySet, JointType, Lengths, Per, Scene, ShapeType, Status,
+    WorldCollider,
 };
 use crate::simd::Scalar;
 use crate::{BodyId, ColliderId};
@@ -10,6 +12,17 @@ impl Scene {
     /// The link from one of a body's joints to its next: a slot plus one, or zero.
     pub fn joint_after(&self, slot: u32, body: u32) -> u32 {
         physics::next_joint::<Scalar>(&self.joint_frames[slot as usize], &self.joint_settings[slot as usize], body)
+    }
+
+    /// The slot of a character, or those of a vehicle's wheels.
+    pub fn controller_list(&self, first: u32) -> impl Iterator<Item = u32> + use<'_> {
+        std::iter::successors(Some(first), |slot| self.controllers[*slot as usize].next.checked_sub(1))
+    }
+
+    /// Whether a controller's body is dynamic and awake.
+    pub fn is_driven(&self, slot: u32) -> bool {
+        let controller = &self.controllers[slot as usize];
+        physics::is_driven(controller, &self.poses[controller.body as usize])
     }
 
     pub fn body_id(&self, slot: u32) -> BodyId {
@@ -54,7 +67,7 @@ impl Scene {
         physics::entry_colour::<Scalar>(&self.joint_settings[slot], &self.joint_states[slot], a, b)
     }
 
-    /// By slot, whether the records of a body, a collider or a joint bear on a later step. Those of one that was
+    /// By slot, whether the records of a body, a collider, a joint or a controller bear on a later step. Those of one that was
     /// removed do until the next step, which ends its pairs and wakes its island.
     pub fn slots_in_use(&self, per: Per, contacts: &ContactCache) -> Vec<bool> {
         let proxies = contacts.fat_aabbs.iter().enumerate().filter(|(_, aabb)| !aabb.kind().is_empty());
@@ -72,13 +85,14 @@ impl Scene {
                 proxies.for_each(|(slot, _)| used[slot] = true);
                 used
             }
+            Per::Controller => self.controllers.iter().map(|each| each.kind() != ControllerType::None).collect(),
             _ => self.joint_settings.iter().map(|settings| settings.kind() != JointType::None).collect(),
         }
     }
 
     /// `lengths`, raised to hold every slot that is in use.
     pub fn lengths_in_use(&self, contacts: &ContactCache, mut lengths: Lengths) -> Lengths {
-        for per in [Per::Body, Per::Collider, Per::Joint] {
+        for per in SORTS {
             let last = self.slots_in_use(per, contacts).iter().rposition(|used| *used);
             lengths.raise(per, last.map_or(0, |slot| slot as u32 + 1));
         }
@@ -89,6 +103,7 @@ impl Scene {
         self.dirty_bodies = DirtySet::all(self.poses.len());
         self.dirty_colliders = DirtySet::all(self.colliders.len());
         self.dirty_joints = DirtySet::all(self.joint_frames.len());
+        self.dirty_controllers = DirtySet::all(self.controllers.len());
     }
 
     /// Readies the scene for a step that has no caches: every body wakes, and finds its pairs anew.

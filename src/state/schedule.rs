@@ -27,10 +27,14 @@ pub enum Phase {
     Colour,
     /// Applies gravity, forces and damping for one substep, counted from zero.
     IntegrateVelocities { substep: u32 },
+    /// Sets each character's velocity for the step, and finds each wheel's ground.
+    Steer,
     /// Turns contacts and joints into the solver's constraints.
     Prepare,
     /// One iteration over all constraints.
     Solve(SolverPass),
+    /// One iteration over the vehicles' wheels.
+    SolveWheels { substep: u32 },
     /// Resolves the bounces that happen in one substep.
     Impacts,
     /// Moves the bodies through one substep, and completes its impacts.
@@ -39,6 +43,8 @@ pub enum Phase {
     StoreImpulses,
     /// Stores the bodies' new poses, short of anything that they would have tunnelled through.
     FinishBodies,
+    /// Puts each character on its ground, and stores the wheels.
+    StoreControllers,
     /// Breaks the joints that the step has overloaded.
     BreakJoints,
     /// Puts islands to sleep. `span` is the seconds since this phase last ran.
@@ -55,6 +61,8 @@ impl Phase {
         matches!(
             self,
             Self::IntegrateVelocities { .. }
+                | Self::Steer
+                | Self::SolveWheels { .. }
                 | Self::Prepare
                 | Self::Solve(_)
                 | Self::Impacts
@@ -66,8 +74,15 @@ impl Phase {
     pub fn stage(self) -> Stage {
         match self {
             Self::BroadPhase => Stage::BroadPhase,
-            Self::NarrowPhase | Self::Materials | Self::BurySeams => Stage::NarrowPhase,
-            Self::Colour | Self::Prepare | Self::Solve(_) | Self::Impacts | Self::StoreImpulses => Stage::Resolve,
+            Self::NarrowPhase | Self::Materials | Self::BurySeams | Self::Steer | Self::StoreControllers => {
+                Stage::NarrowPhase
+            }
+            Self::Colour
+            | Self::Prepare
+            | Self::Solve(_)
+            | Self::SolveWheels { .. }
+            | Self::Impacts
+            | Self::StoreImpulses => Stage::Resolve,
             _ => Stage::Integrate,
         }
     }
@@ -81,16 +96,17 @@ impl Tick {
         for substep in 0..self.substeps {
             phases.push(Phase::IntegrateVelocities { substep });
             if substep == 0 {
-                phases.extend([Phase::Prepare, Phase::Solve(SolverPass::WarmStart)]);
+                phases.extend([Phase::Steer, Phase::Prepare, Phase::Solve(SolverPass::WarmStart)]);
             }
             phases.extend([
+                Phase::SolveWheels { substep },
                 Phase::Impacts,
                 Phase::Solve(SolverPass::Biased),
                 Phase::IntegratePositions,
                 Phase::Solve(SolverPass::Relax),
             ]);
         }
-        phases.extend([Phase::StoreImpulses, Phase::FinishBodies, Phase::BreakJoints]);
+        phases.extend([Phase::StoreImpulses, Phase::FinishBodies, Phase::StoreControllers, Phase::BreakJoints]);
         phases.extend(self.sleep_span.map(|span| Phase::Sleep { span }));
         phases.extend([Phase::ReportTouches, Phase::End]);
         phases

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{BodyMut, BulkEdit, ColliderMut, JointMut, World};
+use super::{BodyMut, BulkEdit, CharacterMut, ColliderMut, JointMut, VehicleMut, World};
 use crate::engine::FrameNumber;
 use crate::rigid::{BodySetting, ColliderSetting, Edit, Subject};
-use crate::{BodyId, ColliderId, Error, JointId, Result};
+use crate::{BodyId, CharacterId, ColliderId, Error, JointId, Result, VehicleId};
 
 /// When a handle's edits apply.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +50,16 @@ impl<'a> AtStep<'a> {
         Ok(JointMut { when: self.when, ..self.world.joint_mut(id)? })
     }
 
+    /// A handle for steering a character at that step, or [`Error::StaleCharacter`].
+    pub fn character_mut(self, id: CharacterId) -> Result<CharacterMut<'a>> {
+        Ok(CharacterMut { when: self.when, ..self.world.character_mut(id)? })
+    }
+
+    /// A handle for driving a vehicle at that step, or [`Error::StaleVehicle`].
+    pub fn vehicle_mut(self, id: VehicleId) -> Result<VehicleMut<'a>> {
+        Ok(VehicleMut { when: self.when, ..self.world.vehicle_mut(id)? })
+    }
+
     /// Does what [`World::edit_bodies`] does, at that step.
     pub fn edit_bodies(self, bodies: &[BodyId], edit: BulkEdit) -> Result<()> {
         self.world.submit_bulk(self.when, bodies, edit)
@@ -65,7 +75,7 @@ impl<'a> AtStep<'a> {
         self.world.submit(self.when, Edit::Gravity(gravity))
     }
 
-    /// Removes a body at that step.
+    /// Removes a body at that step, with its character or its vehicle.
     pub fn remove_body(self, id: BodyId) -> Result<()> {
         self.world.submit(self.when, Edit::RemoveBody(id))
     }
@@ -73,6 +83,11 @@ impl<'a> AtStep<'a> {
     /// Removes a collider at that step.
     pub fn remove_collider(self, id: ColliderId) -> Result<()> {
         self.world.submit(self.when, Edit::RemoveCollider(id))
+    }
+
+    /// Takes a vehicle's wheels off at that step.
+    pub fn remove_vehicle(self, id: VehicleId) -> Result<()> {
+        self.world.submit(self.when, Edit::RemoveVehicle(id))
     }
 
     /// Removes a joint at that step.
@@ -143,6 +158,7 @@ impl World {
                 | Edit::RemoveCollider(_)
         );
         let body = match edit {
+            _ if matches!(error, Error::OnCharacter { .. }) => return false,
             _ if !has_no_wrong_values && !matches!(error, Error::WrongKind { .. }) => return false,
             Edit::Body(id, _) => self.body(id),
             Edit::Collider(id, _) | Edit::RemoveCollider(id) => {
@@ -171,6 +187,10 @@ impl World {
                 self.joint(id)?;
                 self.set_on_joint(id.slot, setting, mode)
             }
+            Edit::Character(id, setting) => self.set_on_character(id, setting, mode),
+            Edit::Vehicle(id, setting) => self.set_on_vehicle(id, setting, mode),
+            Edit::RemoveVehicle(id) if mode == Mode::Check => self.vehicle(id).map(drop),
+            Edit::RemoveVehicle(id) => self.remove_vehicle(id),
             Edit::RemoveBody(id) if mode == Mode::Check => self.registry.check(id),
             Edit::RemoveBody(id) => self.remove_body(id),
             Edit::RemoveCollider(id) => {

@@ -73,6 +73,14 @@ impl World {
         let mut given = self.registry.given_mass(slot);
         let Wrench { force, torque, .. } = self.engine.scene().constant_loads[slot as usize];
         match setting {
+            Kind(kind) if kind != BodyKind::Dynamic => self.refuse_on_character(slot, "another kind")?,
+            LockedAxes(_) => self.refuse_on_character(slot, "locked axes")?,
+            CenterOfMass(_) | Inertia(..) | ResetMass => {
+                self.refuse_on_character(slot, "a centre of mass or an inertia")?
+            }
+            _ => {}
+        }
+        match setting {
             LinearDamping(rate) => properties.linear_damping = limits::within("linear damping", rate, limits::DAMPING)?,
             AngularDamping(rate) => {
                 properties.angular_damping = limits::within("angular damping", rate, limits::DAMPING)?

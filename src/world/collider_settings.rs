@@ -42,6 +42,7 @@ impl World {
     }
 
     pub(super) fn add_collider(&mut self, body: u32, collider: &Collider) -> Result<ColliderId> {
+        self.refuse_on_character(body, "a second collider")?;
         let collider = collider.checked()?;
         self.kind_of(body).allow_shape(&collider.record)?;
         self.allow_colliders(std::iter::once(&collider))?;
@@ -54,6 +55,7 @@ impl World {
 
     pub(super) fn take_collider_off(&mut self, slot: u32, mode: Mode) -> Result<()> {
         let body = self.engine.scene().colliders[slot as usize].body;
+        self.refuse_on_character(body, "a missing collider")?;
         let properties = self.weighed(body, MassChange::Replace(slot, None))?;
         if mode == Mode::Apply {
             self.detach(slot);
@@ -117,6 +119,11 @@ impl World {
         let kind = self.kind_of(body);
         kind.allow_shape(&new.record)?;
         let is_same_bulk = bulk_of(&old) == bulk_of(&new);
+        if !is_same_bulk
+            || (old.record.friction, old.record.restitution) != (new.record.friction, new.record.restitution)
+        {
+            self.refuse_on_character(body, "a shape, a density, a friction, a restitution or a sensor")?;
+        }
         let mut properties = None;
         if !is_same_bulk {
             self.allow_geometry(std::iter::once(&new))?;
@@ -164,7 +171,10 @@ impl World {
         material: ColliderMaterial,
         touches_fixed: bool,
     ) {
-        self.engine.write(table::COLLIDERS, slot, record, touches_fixed);
+        // A character's height is the step's to write, and the mirror's may be old.
+        if record.shape_type() == physics::ShapeType::None || !self.is_character(record.body) {
+            self.engine.write(table::COLLIDERS, slot, record, touches_fixed);
+        }
         self.engine.write(table::COLLIDER_FILTERS, slot, filter, touches_fixed);
         self.engine.write_if_changed(table::COLLIDER_MATERIALS, slot, material);
         self.rendering.note_changed_colliders();

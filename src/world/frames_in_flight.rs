@@ -13,7 +13,7 @@ use crate::gpu::draw::DrawTargets;
 use crate::gpu::rigid::{QueryBatch, QueryTargets, RayBatch};
 use crate::physics::{self, Quadword, ShapeQuery, Statistics, Table};
 use crate::query::Queries;
-use crate::rigid::Registry;
+use crate::rigid::{Controllers, Registry};
 use crate::state::TooManyPairs;
 use crate::vulkan::{Recorded, Recorder, SetLayout};
 use crate::{BodyId, DrawBuffers, Error, Result};
@@ -52,6 +52,7 @@ pub struct FrameInputs<'a> {
     pub query_records: (&'a [ShapeQuery], &'a [Quadword], u32),
     pub demand: Demand,
     pub registry: &'a Registry,
+    pub controllers: &'a Controllers,
     pub geometries: &'a Geometries,
     pub draw_layout: &'a SetLayout,
 }
@@ -177,8 +178,9 @@ impl Rendering {
         engine: &mut Engine,
         inputs: &FrameInputs,
     ) -> Result<(DrawBuffers, vk::DescriptorSet, PendingReads)> {
-        let &FrameInputs { request, rays, queries, query_records, ref demand, registry, geometries, draw_layout } =
-            inputs;
+        let &FrameInputs {
+            request, rays, queries, query_records, ref demand, registry, geometries, draw_layout, ..
+        } = inputs;
         let targets = &mut self.targets;
         let config = &self.config.draw;
         let mut outputs: Vec<_> = engine.kinds().iter().flat_map(|kind| kind.draw_outputs(config)).collect();
@@ -200,6 +202,8 @@ impl Rendering {
         // overflow another table. So it leaves catching up to the next.
         let max_steps = request.steps + if engine.is_halted() { 0 } else { self.config.catch_up_steps };
         let slots: Vec<u32> = request.bodies.iter().map(|id| id.slot).collect();
+        let firsts = slots.iter().filter_map(|body| inputs.controllers.first_of(*body));
+        let controllers: Vec<u32> = firsts.flat_map(|first| engine.scene().controller_list(first)).collect();
         let (records, hulls, first_quadword) = query_records;
         let answers =
             QueryTargets { results: targets.get(Table::QueryResults), overlaps: targets.get(Table::QueryOverlaps) };
@@ -207,6 +211,7 @@ impl Rendering {
             extent: None,
             is_idle: self.in_flight.is_empty(),
             bodies: &slots,
+            controllers: &controllers,
             changes: request.awake,
             statistics: request.stats,
             joints: request.joints,

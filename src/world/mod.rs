@@ -8,6 +8,7 @@ mod bulk;
 mod collider_mut;
 mod collider_settings;
 mod colliders;
+mod controllers;
 mod devices;
 mod first_gpu;
 mod frame;
@@ -35,6 +36,7 @@ pub use body_mut::BodyMut;
 pub use bulk::BulkEdit;
 pub use collider_mut::ColliderMut;
 pub use colliders::ColliderRef;
+pub use controllers::{CharacterMut, CharacterRef, VehicleMut, VehicleRef, WheelRef};
 pub use frame::{Frame, FrameRequest, Readback, RenderConfig};
 use frames_in_flight::Rendering;
 use glam::Vec3;
@@ -46,7 +48,7 @@ use crate::common::limits;
 use crate::engine::{BackendDecision, BackendPolicy, Demand, Engine, Extent, ReadRequest, SnapshotNumber, WorldSize};
 use crate::geometry::{Geometries, MassTree};
 use crate::physics::table;
-use crate::rigid::{Body, CheckedBody, Count, Edit, Joints, Registry, Timetable, WorldConfig};
+use crate::rigid::{Body, CheckedBody, Controllers, Count, Edit, Joints, Registry, Timetable, WorldConfig};
 use crate::snapshot::Saved;
 use crate::state::BodyChange;
 use crate::vulkan::ResourcePool;
@@ -55,7 +57,7 @@ use crate::{BodyId, BodyKind, ColliderId, Error, GpuPhysics, Result};
 /// The most steps that enter the journal at once.
 const STEPS_AT_ONCE: u32 = 1024;
 
-/// Bodies, joints and particles, and the backend that steps them.
+/// Bodies, joints, characters, vehicles and particles, and the backend that steps them.
 ///
 /// Step it with the blocking [`step`](Self::step), or inside a renderer's frame with
 /// [`record_frame`](Self::record_frame). The CPU backend uses the rayon pool that the call is made in.
@@ -64,6 +66,7 @@ pub struct World {
     registry: Registry,
     geometries: Arc<Geometries>,
     joints: Joints,
+    controllers: Controllers,
     timetable: Arc<Timetable>,
     /// By their numbers, the snapshots that frames have asked for, still without their state.
     awaited_snapshots: BTreeMap<SnapshotNumber, Saved>,
@@ -96,6 +99,7 @@ impl World {
             registry: Registry::default(),
             geometries: Arc::default(),
             joints: Joints::default(),
+            controllers: Controllers::default(),
             timetable: Arc::default(),
             awaited_snapshots: BTreeMap::new(),
             mass_trees: HashMap::new(),
@@ -148,6 +152,8 @@ impl World {
         let mut counts = self.registry.counts;
         counts.lengths = self.engine.lengths();
         counts.sleeping = self.config.sleeping;
+        counts.has_characters = self.controllers.has_characters;
+        counts.has_wheels = self.controllers.has_wheels;
         counts.largest_mesh = self.geometries.largest_mesh;
         counts.contacts_per_collider = self.gpu.as_ref().map_or(0, GpuPhysics::contacts_per_collider);
         for kind in self.engine.kinds().iter() {
@@ -192,10 +198,11 @@ impl World {
         id
     }
 
-    /// Removes a body, with its colliders and its joints.
+    /// Removes a body, with its colliders, its joints, and any character or vehicle that it is.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let kind = self.body(id)?.kind();
         self.drop_joints_of(id.slot);
+        self.drop_controllers_of(id.slot);
         self.mass_trees.remove(&id.slot);
         self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
         self.registry.count(id.slot, kind, self.engine.scene(), Count::Out);

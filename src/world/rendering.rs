@@ -108,6 +108,7 @@ impl World {
             query_records: (&records, &hulls, first_quadword),
             demand,
             registry,
+            controllers: &self.controllers,
             geometries,
             draw_layout: gpu.draw_layout(),
         };

@@ -151,6 +151,7 @@ impl World {
             ),
             ("body ids", self.registry.bodies.hash()),
             ("joint ids", self.joints.slots.hash()),
+            ("character and wheel ids", self.controllers.slots.hash()),
             ("geometry", self.geometries.hash()),
             ("collider ids", self.registry.colliders.hash()),
         ];

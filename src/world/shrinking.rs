@@ -14,6 +14,7 @@ impl World {
         lengths[Per::Body] = self.registry.bodies.total();
         lengths[Per::Collider] = self.registry.colliders.total();
         lengths[Per::Joint] = self.joints.slots.total();
+        lengths[Per::Controller] = self.controllers.slots.total();
         lengths[Per::Quadword] = self.geometries.quadwords();
         self.engine.kinds().iter().for_each(|kind| kind.count_needed(&mut lengths));
         lengths
@@ -51,6 +52,7 @@ impl World {
         self.registry.limit_peaks(most_colliders);
         self.registry.shrink(&lengths);
         self.joints.shrink(&lengths);
+        self.controllers.shrink(&lengths);
         Arc::make_mut(&mut self.geometries).release_memory();
         self.rendering.release_memory();
         self.resources.iter_mut().for_each(|resources| resources.release_memory());

@@ -80,6 +80,7 @@ impl World {
             registry,
             geometries: self.geometries.clone(),
             joints: self.joints.clone(),
+            controllers: self.controllers.clone(),
             timetable: self.timetable.clone(),
             touching: self.engine.touching_pairs(),
             kinds: self.engine.kinds().clone(),
@@ -127,6 +128,7 @@ impl World {
         self.geometries = saved.geometries.clone();
         self.mass_trees.clear();
         self.joints = joints;
+        self.controllers = saved.controllers.clone();
         self.timetable = saved.timetable.clone();
         self.awaited_snapshots.clear();
         Ok(())

@@ -56,6 +56,28 @@ pub fn box_surface(half_extents: Vec3) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     (corners.collect(), faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect())
 }
 
+/// What a block of a level is made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Build {
+    Box,
+    Mesh,
+    Hull,
+}
+
+impl Build {
+    pub const ALL: [Self; 3] = [Self::Box, Self::Mesh, Self::Hull];
+
+    /// A block of this full size.
+    pub fn block(self, x: f32, y: f32, z: f32) -> Collider {
+        let (corners, triangles) = box_surface(Vec3::new(x, y, z) / 2.0);
+        match self {
+            Self::Box => block(x, y, z),
+            Self::Mesh => Collider::mesh(&corners, &triangles),
+            Self::Hull => Collider::convex_hull(&corners),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Walls {
     /// Boxes 10 cm thick.

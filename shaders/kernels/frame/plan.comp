@@ -64,6 +64,7 @@ void begin_step() {
     plan_items(DISPATCH_BODIES, sizes.body_slots);
     plan_items(DISPATCH_ACTIVE_BODIES, sizes.body_slots);
     plan_items(DISPATCH_JOINTS, sizes.joint_slots);
+    plan_items(DISPATCH_CONTROLLERS, sizes.controller_slots);
     plan_items(DISPATCH_ALONE, 1u);
     plan_items(DISPATCH_DEEP_IMPACT_TIMES, 0u);
     plan_items(DISPATCH_SWEEPS, 0u);

@@ -1,22 +1,7 @@
 // Joins the islands of the two bodies of each contact and joint that was solved.
 #include "kernels/kernel.glsl"
 #include "kernels/resolve/own_contact.glsl"
-
-// Lock-free union: hangs the lower-ranking root under the other, and tries again if it has ceased to be a root.
-void unite(uint a, uint b) {
-    uvec2 roots = uvec2(a, b);
-    bool united = false;
-    while (!united) {
-        roots = uvec2(island_root(roots.x), island_root(roots.y));
-        roots = outranks(roots.x, roots.y) ? roots : roots.yx;
-        united = roots.x == roots.y;
-        if (!united) {
-            uint parent = atomicCompSwap(island_parents[roots.y], roots.y, roots.x);
-            united = parent == roots.y;
-            roots.y = parent;
-        }
-    }
-}
+#include "kernels/sleep/unite.glsl"
 
 void main() {
     uvec2 bodies = uvec2(0u);
@@ -31,13 +16,7 @@ void main() {
         return;
     }
     bodies = body_colours[bodies.x].taken != NONE ? bodies : bodies.yx;
-    if (body_colours[bodies.x].taken == NONE) {
-        return;
-    }
-    uvec2 links = island_links(bodies.x, bodies.y, body_colours[bodies.y].taken != NONE, keeps_moving);
-    for (uint i = 0u; i < 2u; i++) {
-        if (links[i] != bodies.x) {
-            unite(bodies.x, links[i]);
-        }
+    if (body_colours[bodies.x].taken != NONE) {
+        link_bodies(bodies.x, bodies.y, body_colours[bodies.y].taken != NONE, keeps_moving);
     }
 }

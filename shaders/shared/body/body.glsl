@@ -44,6 +44,8 @@ const Status STATUS_FLOATING = 32768u;
 // A one-way collider holds the body though it has sunk in: in this step, and in the last that it was awake for.
 const Status STATUS_SINKS = 65536u;
 const Status STATUS_SUNK = 131072u;
+// The body stands on its feet or its wheels.
+const Status STATUS_GROUNDED = 262144u;
 const Status STATUS_PERSISTENT = STATUS_BODY_TYPE | STATUS_ASLEEP | STATUS_SLEEP_TIMER_VALID | STATUS_ASIDE
     | STATUS_DISABLED | STATUS_PROPELLED | STATUS_FLOATING | STATUS_SUNK;
 

@@ -12,7 +12,7 @@ struct SleepTimer {
 };
 
 // Advances an awake body's sleep timer by `elapsed` seconds, and says whether the body can sleep. A body is `supported`
-// if it has a contact or a joint. Water supports it too.
+// if it has a contact or a joint. So do water, and the ground of a controller.
 bool update_sleep_timer(
     float elapsed, inout Pose pose, inout SleepTimer timer, Velocity velocity, Properties properties, bool supported
 ) {
@@ -23,7 +23,8 @@ bool update_sleep_timer(
     vec4 rotation_change = pose.rotation - timer.rotation;
     float drift = length3(pose.position - timer.position)
         + 2.0 * radius * exact_sqrt(dot4(rotation_change, rotation_change));
-    bool is_slow = speed <= (supported || has_bits(pose.status, STATUS_FLOATING) ? SLEEP_SPEED : FREE_SLEEP_SPEED)
+    bool is_held = supported || has_bits(pose.status, STATUS_FLOATING | STATUS_GROUNDED);
+    bool is_slow = speed <= (is_held ? SLEEP_SPEED : FREE_SLEEP_SPEED)
         && drift <= exact_min(SLEEP_DRIFT, SLEEP_DRIFT_SHARE * radius);
     if (body_type_of(pose) == BODY_KINEMATIC) {
         is_slow = max_component(abs(velocity.linear) + abs(velocity.angular)) == 0.0;

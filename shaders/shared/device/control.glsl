@@ -83,8 +83,9 @@ const Dispatch DISPATCH_DEFERRED_SWEEPS = 27u;
 const Dispatch DISPATCH_ALONE = 28u;
 // The constraints of the overflow colour.
 const Dispatch DISPATCH_OVERFLOW = 29u;
+const Dispatch DISPATCH_CONTROLLERS = 30u;
 // An entry for each of the solver's slots.
-const Dispatch DISPATCH_SOLVER = 30u;
+const Dispatch DISPATCH_SOLVER = 31u;
 // DISPATCHES_PER_TREE entries for each ColliderTree.
 const Dispatch DISPATCH_TREES = DISPATCH_SOLVER + SOLVER_STAGES;
 const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
@@ -116,6 +117,10 @@ struct Sizes {
     uint many_idle;
     // The most raw events that one pair can emit in a step.
     uint events_per_pair;
+    uint controller_slots;
+    uint unused_0;
+    uint unused_1;
+    uint unused_2;
 };
 
 // Up to this many items in a pass over a substep's impacts, one workgroup should be done with them before a dispatch

@@ -4,6 +4,7 @@
 #include "shared/body/edit.glsl"
 #include "shared/body/statistics.glsl"
 #include "shared/collision/event.glsl"
+#include "shared/controllers/controller.glsl"
 #include "shared/declare.glsl"
 #include "shared/public.glsl"
 #include "shared/shape/query.glsl"
@@ -33,12 +34,14 @@ const KeyPass KEYS_FILL = 2u;
 struct ChangeCounts {
     uint bodies;
     uint joints;
+    uint controllers;
 };
 
-// Not zero for a body or a joint that a step has changed, or a body that has been edited, since
+// Not zero for a body, a joint or a controller that a step has changed, or a body that has been edited, since
 // `gather_changes` last took it.
 TABLE(uint, unread_bodies, PER_BODY, RESIDENT)
 TABLE(uint, unread_joints, PER_JOINT, RESIDENT)
+TABLE(uint, unread_controllers, PER_CONTROLLER, RESIDENT)
 
 // This bounds one invocation's loop, for the sake of watchdogs and of drivers that cut loops short.
 const uint EDITS_PER_INVOCATION = 1024u;
@@ -71,6 +74,8 @@ EXTERNAL(ChangeCounts, change_counts)
 EXTERNAL(uint, changed_bodies)
 EXTERNAL(uint, changed_joints)
 EXTERNAL(JointState, gathered_joint_states)
+EXTERNAL(uint, changed_controllers)
+EXTERNAL(ControllerState, gathered_controller_states)
 EXTERNAL(Statistics, statistics_source)
 EXTERNAL(Statistics, statistics_target)
 
@@ -84,6 +89,9 @@ EXTERNAL(uint, drawn_body_flags)
 EXTERNAL(uint, drawn_instance_flags)
 EXTERNAL(PhysicsKey, drawn_keys)
 EXTERNAL(uint, key_entries)
+EXTERNAL(PhysicsInstance, drawn_wheels)
+// The five words of their VkDrawIndexedIndirectCommand.
+EXTERNAL(uint, wheel_command)
 // For each key, the next place among the entries; and after those, how many places have been given out.
 EXTERNAL(uint, key_cursors)
 

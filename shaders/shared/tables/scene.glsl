@@ -1,7 +1,8 @@
-// The rigid bodies, colliders and joints. All zeros is an empty slot.
+// The rigid bodies, colliders, joints and controllers. All zeros is an empty slot.
 
 #include "shared/body/body.glsl"
 #include "shared/body/sleep.glsl"
+#include "shared/controllers/controller.glsl"
 #include "shared/declare.glsl"
 #include "shared/shape/collider.glsl"
 #include "shared/shape/material.glsl"
@@ -32,7 +33,12 @@ TABLE(JointFrames, joint_frames, PER_JOINT, SAVED)
 TABLE(JointSettings, joint_settings, PER_JOINT, SAVED)
 TABLE(JointState, joint_states, PER_JOINT, CACHED)
 
-// The bodies, colliders and joints that the CPU's next step cannot skip. No result depends on these.
+TABLE(Controller, controllers, PER_CONTROLLER, SAVED)
+TABLE(ControllerInput, controller_inputs, PER_CONTROLLER, SAVED)
+TABLE(ControllerState, controller_states, PER_CONTROLLER, SAVED)
+
+// The slots that the CPU's next step cannot skip. No result depends on these.
 HOST_TABLE(DirtySet, dirty_bodies, PER_BODY)
 HOST_TABLE(DirtySet, dirty_colliders, PER_COLLIDER)
 HOST_TABLE(DirtySet, dirty_joints, PER_JOINT)
+HOST_TABLE(DirtySet, dirty_controllers, PER_CONTROLLER)

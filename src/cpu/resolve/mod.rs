@@ -23,6 +23,7 @@ use impacts::Impacts;
 use overflow::Overflow;
 use shared::Shared;
 
+use super::controllers::SolverBodies;
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
 use super::lined::{Lined, lined};
 use super::pages::{Page, Pages};
@@ -333,6 +334,16 @@ impl<L: Lanes> Solver<L> {
         };
         self.scheduler.run(self.workers, &self.stages, &run_task, &mut on_stage_end);
         self.stages.clear();
+    }
+
+    /// The bodies, once the queued stages have run.
+    pub fn bodies(&mut self) -> SolverBodies<'_> {
+        SolverBodies { bodies: &mut self.bodies, travels: &self.travels }
+    }
+
+    /// Keeps the warm start from repeating a change that has been made to a body's velocity.
+    pub fn spare_warm_start(&mut self, body: u32, change: &Velocity) {
+        lock(&self.body_blocks[body as usize / BODIES_PER_BLOCK]).change_unconstrained(body as usize, change);
     }
 
     /// The slots of the joints that this step solves.

@@ -10,8 +10,8 @@ use crate::gpu::rigid::{QueryBatch, RayBatch};
 use crate::gpu::{self, Changed, Changes, Download, Storage};
 use crate::kinds::Kinds;
 use crate::physics::{
-    BodyMotion, ContactCache, ContactCounts, Control, HostTables, Lengths, Per, PhysicsRayHit, Report, SleepingCounts,
-    Statistics, Table,
+    BodyMotion, ContactCache, ContactCounts, Control, ControllerState, HostTables, Lengths, Per, PhysicsRayHit, Report,
+    SleepingCounts, Statistics, Table,
 };
 use crate::state::State;
 use crate::vulkan::{Recorder, SharedBuffer};
@@ -36,6 +36,8 @@ pub struct ReadRequest<'a> {
     /// Whether no frame before this is in flight, so that the last report is the device's state.
     pub is_idle: bool,
     pub bodies: &'a [u32],
+    /// Those of these bodies.
+    pub controllers: &'a [u32],
     /// Whether to read the bodies and joints that have changed, as any `extent` does.
     pub changes: bool,
     pub statistics: bool,
@@ -66,6 +68,7 @@ pub struct Readback {
     pub summary: Download,
     pub has_kind_summaries: bool,
     bodies: Option<(Vec<u32>, SharedBuffer)>,
+    controllers: Option<(Vec<u32>, SharedBuffer)>,
     statistics: Option<SharedBuffer>,
     ray_hits: Option<(SharedBuffer, usize)>,
 }
@@ -98,6 +101,10 @@ impl Readback {
 
         let slots: Vec<u32> = request.bodies.iter().copied().filter(|slot| *slot < lengths[Per::Body]).collect();
         let motions = (!slots.is_empty()).then(|| gpu::gather_motions(recorder, &slots)).transpose()?;
+
+        let listed: Vec<u32> =
+            request.controllers.iter().copied().filter(|slot| *slot < lengths[Per::Controller]).collect();
+        let states = (!listed.is_empty()).then(|| gpu::gather_controller_states(recorder, &listed)).transpose()?;
 
         let has_kind_summaries = request.statistics || request.extent.is_some();
         let of_kinds = kinds.iter().filter(|_| has_kind_summaries).flat_map(|kind| kind.summary_tables()).copied();
@@ -134,6 +141,7 @@ impl Readback {
             summary,
             has_kind_summaries,
             bodies: motions.map(|motions| (slots, motions)),
+            controllers: states.map(|states| (listed, states)),
             statistics: request.statistics.then(|| gpu::sum_statistics(recorder, storage)).transpose()?,
             ray_hits: ray_hits.map(|hits| (hits, request.rays.rays.len())),
         })
@@ -172,6 +180,11 @@ impl Readback {
     /// The bodies that were asked for by name.
     pub fn bodies(&self) -> Option<Changed<'_, BodyMotion>> {
         self.bodies.as_ref().map(|(slots, motions)| Changed { slots, records: motions.read(slots.len()) })
+    }
+
+    /// The controllers of those bodies.
+    pub fn controllers(&self) -> Option<Changed<'_, ControllerState>> {
+        self.controllers.as_ref().map(|(slots, states)| Changed { slots, records: states.read(slots.len()) })
     }
 
     pub fn statistics(&self) -> Option<Statistics> {

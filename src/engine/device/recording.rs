@@ -11,7 +11,7 @@ use crate::gpu::rigid::{self, Scale, Stepper};
 use crate::gpu::{self, GeometryWrites, Storage};
 use crate::kinds::Kinds;
 use crate::physics::{ColliderFlags, Per, Report, Sizes, StaleTrees, StepFlags, Table};
-use crate::state::{State, WorldCounts};
+use crate::state::{SORTS, State, WorldCounts};
 use crate::vulkan::{Recorder, SharedBuffer};
 use crate::{Error, Result};
 
@@ -147,6 +147,8 @@ impl DeviceResidency {
             has_sleeping_set: self.storage().has_sleeping_set().into(),
             many_idle: if least_idle == 0 { 0 } else { least_idle.max(lengths[Per::Collider] / 4) },
             events_per_pair: if counts.has(ColliderFlags::REPORTS_IMPACTS) { 2 } else { 1 },
+            controller_slots: lengths[Per::Controller],
+            ..bytemuck::Zeroable::zeroed()
         };
         self.storage().bind(recorder);
         self.storage().set_sizes(recorder, &sizes);
@@ -154,7 +156,7 @@ impl DeviceResidency {
 
     /// The work of one substep, in bodies that would cost as much.
     fn substep_work(&self, work: &Work) -> u64 {
-        let lengths = [Per::Body, Per::Collider, Per::Joint].map(|per| self.storage().lengths[per]);
+        let lengths = SORTS.map(|per| self.storage().lengths[per]);
         let rigid = lengths.into_iter().fold(self.contact_counts().pairs / PAIRS_PER_BODY, u32::max);
         (u64::from(rigid) + u64::from(work.kind_work)).max(1)
     }

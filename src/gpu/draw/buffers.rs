@@ -59,6 +59,9 @@ pub struct DrawBuffers {
     pub query_results: BufferRange,
     /// Binding 12: the `PhysicsOverlap`s that those list.
     pub overlaps: BufferRange,
+    /// Binding 13: a `PhysicsInstance` for each vehicle's wheel.
+    pub wheels: BufferRange,
+    pub(super) wheel_command: Option<BufferRange>,
     pub(super) key_count: u32,
     pub(super) commands: vk::Buffer,
 }
@@ -81,6 +84,12 @@ impl DrawBuffers {
     pub fn keyed_draw_command(&self, key: u16) -> Option<BufferRange> {
         let offset = u64::from(key) * size_of::<PhysicsKey>() as u64;
         (u32::from(key) < self.key_count).then_some(BufferRange { offset, size: COMMAND_BYTES, ..self.keys })
+    }
+
+    /// One `VkDrawIndexedIndirectCommand`, which draws every vehicle's wheels with the cylinder's mesh, unless their
+    /// chassis is disabled. `None` in a world that has had no vehicle.
+    pub fn wheel_draw_command(&self) -> Option<BufferRange> {
+        self.wheel_command
     }
 
     /// One `VkDrawIndexedIndirectCommand`, which draws every collider of that shape.

@@ -17,7 +17,7 @@ use crate::vulkan::{Recorder, SetLayout, SharedBuffer, Sharing};
 use crate::{Result, Shape};
 
 /// What the renderer's descriptor set has at each binding. New outputs go at the end.
-pub const SHARED_SET: [Table; 13] = [
+pub const SHARED_SET: [Table; 14] = [
     Table::DrawnBodies,
     Table::DrawnInstances,
     Table::DrawLists,
@@ -31,6 +31,7 @@ pub const SHARED_SET: [Table; 13] = [
     Table::DrawnInstanceFlags,
     Table::QueryResults,
     Table::QueryOverlaps,
+    Table::DrawnWheels,
 ];
 
 /// Where the state to be drawn lives.
@@ -48,6 +49,7 @@ pub struct DrawTargets {
     has_forces: bool,
     body_slots: u32,
     key_count: u32,
+    has_wheels: bool,
     instances_are_current: bool,
     /// Whether they hold a world that a restore has replaced.
     is_undone: bool,
@@ -84,6 +86,11 @@ impl DrawTargets {
         if self.key_count > 0 {
             self.fit_records(recorder, Table::DrawnKeys, self.key_count, 0)?;
             self.fit(recorder, Table::KeyEntries, Table::KeyEntries.bytes(instances))?;
+        }
+        self.has_wheels = counts.has_wheels;
+        if self.has_wheels {
+            self.fit_records(recorder, Table::DrawnWheels, counts.lengths[Per::Controller], 0)?;
+            self.fit(recorder, Table::WheelCommand, COMMAND_BYTES)?;
         }
         let forces = if config.forces { self.room(Table::DrawnBodies) } else { 1 };
         self.buffers.retain(|table, buffer| *table != Table::Wrenches || buffer.size == table.bytes(forces));
@@ -206,7 +213,31 @@ impl DrawTargets {
             self.publish_instances(recorder, colliders, config)?;
             self.publish_keys(recorder, colliders, config)?;
         }
-        Ok(())
+        self.publish_controllers(recorder, source, config)
+    }
+
+    fn publish_controllers(&self, recorder: &mut Recorder, source: Source, config: &DrawConfig) -> Result<()> {
+        if self.has_wheels {
+            recorder.upload(&empty_draw(config.meshes[Shape::Cylinder.index()]), self.get(Table::WheelCommand))?;
+        }
+        let count = match source {
+            Source::Device(storage) => storage.lengths[Per::Controller],
+            Source::Host(scene, _) => scene.controllers.len() as u32,
+        };
+        if count == 0 {
+            return Ok(());
+        }
+        if let Source::Host(scene, _) = source {
+            let [controllers, states] =
+                [recorder.stage(&scene.controllers)?, recorder.stage(&scene.controller_states)?];
+            recorder.bind(Table::Controllers, &controllers);
+            recorder.bind(Table::ControllerStates, &states);
+        }
+        let command =
+            if self.has_wheels { self.get(Table::WheelCommand).clone() } else { recorder.temporary(COMMAND_BYTES)? };
+        recorder.bind(Table::WheelCommand, &command);
+        self.bind(recorder, [Table::DrawnInstances, Table::DrawnWheels]);
+        recorder.dispatch(kernels::PublishControllers { count }, items(count))
     }
 
     fn publish_instances(&self, recorder: &mut Recorder, colliders: u32, config: &DrawConfig) -> Result<()> {
@@ -266,10 +297,13 @@ impl DrawTargets {
             instance_flags: whole(Table::DrawnInstanceFlags),
             query_results: whole(Table::QueryResults),
             overlaps: whole(Table::QueryOverlaps),
+            wheels: whole(Table::DrawnWheels),
+            wheel_command: self.has_wheels.then(|| whole(Table::WheelCommand)),
             key_count: self.key_count,
             commands: self.get(Table::DrawCommands).handle,
         };
         recorder.hold(self.get(Table::DrawCommands));
+        self.buffers.get(&Table::WheelCommand).into_iter().for_each(|command| recorder.hold(command));
         Ok((buffers, recorder.descriptor_set(layout, &SHARED_SET.map(|table| self.get(table)))?))
     }
 }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod broad_phase;
+mod controllers;
 mod impacts;
 mod narrow_phase;
 mod queries;
@@ -30,6 +31,9 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::Buoyancy => buoy_bodies(stepper),
         Phase::BurySeams => narrow_phase::bury_seams(stepper),
         Phase::Colour => resolve::colour(stepper),
+        Phase::Steer => controllers::steer(stepper),
+        Phase::SolveWheels { substep } => controllers::solve_wheels(stepper, substep),
+        Phase::StoreControllers => controllers::store(stepper),
         Phase::Prepare => resolve::prepare(stepper),
         Phase::IntegrateVelocities { .. } | Phase::Impacts | Phase::Solve(_) | Phase::IntegratePositions => {
             substeps::record_phase(stepper, phase)
@@ -57,6 +61,9 @@ fn begin(stepper: &mut Stepper) -> Result<()> {
 }
 
 fn wake(stepper: &mut Stepper) -> Result<()> {
+    if stepper.steps_with(StepFlags::SLEEPING) {
+        stepper.for_each_controller(kernels::WakeControllers)?;
+    }
     activity::list_bodies(stepper)?;
     // One kernel wakes the bodies and starts their first substep.
     stepper.dispatch(kernels::BeginBodies { wrench_slots: stepper.wrench_slots() }, Dispatch::ActiveBodies)?;
@@ -88,6 +95,7 @@ fn finish_bodies(stepper: &mut Stepper) -> Result<()> {
 fn put_islands_to_sleep(stepper: &mut Stepper, span: f32) -> Result<()> {
     stepper.dispatch(kernels::UpdateSleepTimers { span }, Dispatch::ActiveBodies)?;
     stepper.dispatch(kernels::LinkIslands, Dispatch::Constraints)?;
+    stepper.for_each_controller(kernels::LinkControllers)?;
     stepper.dispatch(kernels::FallAsleep, Dispatch::ActiveBodies)
 }
 

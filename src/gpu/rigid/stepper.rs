@@ -80,6 +80,12 @@ impl Stepper<'_, '_> {
         self.recorder.dispatch(kernel, indirect(self.storage.get(Table::Dispatches), size.word() + nth))
     }
 
+    /// Dispatches nothing in a world without characters or vehicles.
+    pub(super) fn for_each_controller(&mut self, kernel: impl Into<KernelCall>) -> Result<()> {
+        let has_any = self.counts.has_characters || self.counts.has_wheels;
+        if has_any { self.dispatch(kernel, Dispatch::Controllers) } else { Ok(()) }
+    }
+
     /// Dispatches nothing in a world without joints.
     pub(super) fn for_each_joint(&mut self, kernel: impl Into<KernelCall>) -> Result<()> {
         if self.has_joints() { self.dispatch(kernel, Dispatch::Joints) } else { Ok(()) }

@@ -11,7 +11,8 @@ use crate::state::Phase;
 /// How many substeps a lone workgroup takes in one dispatch, or zero if it takes none.
 fn fused_substeps(stepper: &Stepper) -> u32 {
     let device = stepper.recorder.device();
-    if stepper.scale != Scale::Small || stepper.kinds_share_substeps || !device.can_bind(&kernels::TAKE_SUBSTEPS) {
+    let is_shared = stepper.kinds_share_substeps || stepper.counts.has_wheels;
+    if stepper.scale != Scale::Small || is_shared || !device.can_bind(&kernels::TAKE_SUBSTEPS) {
         return 0;
     }
     device.tuning().fused_work

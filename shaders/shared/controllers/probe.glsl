@@ -1,0 +1,392 @@
+// How a controller feels for what is around it: by a cast of a rounded shape, or by that shape's deepest overlap.
+//
+// A backend offers a probe every collider whose fat AABB `probe_aabb` overlaps. Each is tested by itself, and the least
+// rank wins, so the order in which they come makes no difference. A shape's core stays clear of what it rests on, so no
+// test needs EPA.
+
+#include "shared/collision/gjk.glsl"
+#include "shared/collision/segments.glsl"
+#include "shared/constants.glsl"
+#include "shared/declare.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/math/rotation.glsl"
+#include "shared/shape/collider.glsl"
+#include "shared/shape/convex.glsl"
+#include "shared/shape/mesh.glsl"
+#include "shared/shape/triangle.glsl"
+#include "shared/step/pairs.glsl"
+#include "shared/tables/scene.glsl"
+#include "shared/tables/step.glsl"
+
+#define ProbeType ENUM
+// The search is over.
+const ProbeType PROBE_NONE = 0u;
+// The first surface below that is no higher than the probe's limits.
+const ProbeType PROBE_GROUND = 1u;
+// The first surface in any direction, or one that the probe starts in.
+const ProbeType PROBE_FEELER = 2u;
+// The deepest overlap with what is in a character's way. What is too steep, and too high to step onto, comes first.
+const ProbeType PROBE_WALLS = 3u;
+// The deepest overlap with anything, and with what is immovable and stands still.
+const ProbeType PROBE_ROOM = 4u;
+const ProbeType PROBE_SCENERY = 5u;
+
+struct Probe {
+    ProbeType kind;
+    vec3 center;
+    vec4 rotation;
+    // A sphere, a capsule, or a disc with a rounded rim, which is a cylinder of no height.
+    uint shape;
+    vec3 half_extents;
+    float radius;
+    vec3 direction;
+    // How far a cast goes. For an overlap, minus the least depth that counts.
+    float reach;
+    vec3 up;
+    float slope_cosine;
+    // The heights above `center` up to which a steep and a walkable surface may be stepped on.
+    float steep_limit;
+    float walkable_limit;
+    // Metres by which a steep surface must be nearer than a walkable one to come first.
+    float steep_handicap;
+    // A one-way collider holds only what it meets after this distance.
+    float one_way_from;
+    uint body;
+    uint memberships;
+    uint partners;
+};
+
+struct ProbeHit {
+    float rank;
+    // How far a cast went, or the gap of an overlap.
+    float distance;
+    // From the probe's `center`.
+    vec3 point;
+    // Out of the surface. Zero if the probe's core is inside it.
+    vec3 normal;
+    uint collider;
+    // Counted from one.
+    uint triangle;
+    // Not zero for a wall that is too high to step onto.
+    uint is_high;
+};
+
+ProbeHit no_probe_hit() { return ProbeHit(HUGE, HUGE, vec3(0.0), vec3(0.0), NONE, 0u, 0u); }
+
+bool is_cast(Probe probe) { return probe.kind <= PROBE_FEELER; }
+
+bool is_walkable(Probe probe, vec3 normal) { return dot3(normal, probe.up) >= probe.slope_cosine - SLOPE_TOLERANCE; }
+
+SweptAabb probe_aabb(Probe probe) {
+    vec3 extents = turned_extents(axes_of(probe.rotation), probe.half_extents) + vec3(probe.radius);
+    return swept_aabb(probe.center, extents, probe.direction * probe.reach);
+}
+
+// A probe in a collider's axes, with the origin at the probe's centre.
+struct LocalProbe {
+    Convex core;
+    vec3 direction;
+    vec3 up;
+    // The probe's centre in the collider's frame.
+    vec3 place;
+};
+
+// The gap from a core to a part, or zeros if they meet. `guess` leads toward the part.
+Separation gap_to_part(Convex core, Convex part, vec3 guess) {
+    Separation found;
+    if (has_closed_form(core.shape, part.shape)) {
+        found = closed_separation(core, part);
+    } else {
+        float size = core.radius + max_component(core.half_extents);
+        GjkSearch search = gjk(core, part, guess, size, vec2(TOUCHING_CORES * size, HUGE), HUGE);
+        if (search.is_apart != 0u) {
+            found = search.best;
+        }
+    }
+    return found;
+}
+
+// Takes a cast's hit for `best`, if it counts and comes first.
+void note_cast(Probe probe, LocalProbe local, ProbeHit hit, inout ProbeHit best) {
+    bool is_steep = dot3(hit.normal, local.up) < probe.slope_cosine - SLOPE_TOLERANCE;
+    hit.rank = flush_to_zero(hit.distance + (is_steep ? probe.steep_handicap : 0.0), TINY);
+    bool is_low = dot3(hit.point, local.up) <= (is_steep ? probe.steep_limit : probe.walkable_limit);
+    if (is_low && hit.distance <= probe.reach && hit.rank < best.rank) {
+        best = hit;
+    }
+}
+
+// Where a cast meets the plane through `corner`. Nothing beneath that plane is met sooner.
+ProbeHit cast_at_plane(LocalProbe local, vec3 normal, vec3 corner, uint triangle) {
+    float closing = -dot3(normal, local.direction);
+    vec3 lowest = support(local.core, -normal) - normal * local.core.radius;
+    float distance = dot3(normal, lowest - corner) * reciprocal(closing);
+    return ProbeHit(
+        0.0, closing > GLANCING_CAST ? distance : -HUGE, lowest + local.direction * distance, normal, 0u, triangle, 0u);
+}
+
+// Casts at any convex part, from the distance `start`, by Newton's method. The gap between convex shapes is convex
+// along a straight path, so no step passes the first touch (Gino van den Bergen, "Ray Casting against General Convex
+// Objects", 2004).
+void cast_at_convex(
+    Probe probe, LocalProbe local, Convex part, vec3 front, float start, uint triangle, inout ProbeHit best
+) {
+    Convex core = local.core;
+    float distance = start;
+    vec3 guess = local.direction;
+    bool goes_on = true;
+    for (int advance = 0; advance < PROBE_ADVANCES && goes_on; advance++) {
+        core.center = local.direction * distance;
+        Separation found = gap_to_part(core, part, guess);
+        float gap = found.gap - (core.radius + part.radius);
+        float closing = dot3(found.normal, local.direction);
+        bool is_inside = probe.kind == PROBE_FEELER && advance == 0 && gap < 0.0;
+        distance += is_inside ? 0.0 : gap * reciprocal(closing);
+        goes_on = closing > GLANCING_CAST && distance <= exact_min(probe.reach, best.rank);
+        bool has_arrived = abs(gap) <= PROBE_TOLERANCE * core.radius || advance == PROBE_ADVANCES - 1;
+        if ((is_inside || (goes_on && has_arrived)) && dot3(found.normal, front) < STEEP_FEATURE) {
+            vec3 point = found.witness + found.normal * (found.gap - part.radius);
+            note_cast(probe, local, ProbeHit(0.0, distance, point, -found.normal, 0u, triangle, 0u), best);
+        }
+        goes_on = goes_on && !has_arrived && !is_inside;
+        guess = found.normal;
+    }
+}
+
+// Whether a part has this normal only at an edge or a corner. `front` is zero but for a triangle.
+bool is_edge_normal(Convex part, vec3 front, vec3 normal) {
+    float cosine = part.radius > 0.0 ? 1.0 : max_component(abs(normal));
+    if (shape_of(part.shape) == SHAPE_MESH) {
+        cosine = dot3(front, normal);
+    } else if (shape_of(part.shape) == SHAPE_HULL) {
+        cosine = dot3(geometry_vector(hull_face(part.shape, normal, 0.0)).xyz, normal);
+    } else if (part.shape == SHAPE_CYLINDER) {
+        cosine = exact_max(abs(normal.y), length3(vec3(normal.x, 0.0, normal.z)));
+    }
+    return cosine < SAME_FACE;
+}
+
+// Takes an overlap with a part for `best`, if it counts and comes first. `front` is zero but for a triangle.
+//
+// A character in the air lands on whatever is level enough. One that stands may walk up such a face to any height.
+// A wall beside the capsule's shaft is equally near at any height. Whether it is too high to step onto is asked again,
+// of the point of the shaft that is just too high.
+void overlap_part(Probe probe, LocalProbe local, Convex part, vec3 front, uint triangle, inout ProbeHit best) {
+    Convex core = local.core;
+    ProbeHit hit = no_probe_hit();
+    bool asks = true;
+    for (int attempt = 0; attempt < 2 && asks; attempt++) {
+        Separation found = gap_to_part(core, part, -local.up);
+        vec3 point = found.witness + found.normal * (found.gap - part.radius);
+        float gap = flush_to_zero(found.gap - (core.radius + part.radius), TINY);
+        float rise = -dot3(found.normal, local.up);
+        bool is_wall = probe.kind == PROBE_WALLS;
+        bool is_steep = rise < probe.slope_cosine - SLOPE_TOLERANCE;
+        bool counts = gap < probe.reach && dot3(found.normal, front) < STEEP_FEATURE
+            && (probe.kind == PROBE_ROOM || found.gap > TOUCHING_CORES * core.radius)
+            && (!is_wall || is_steep || probe.steep_limit > -HUGE);
+        if (counts && attempt == 0) {
+            hit = ProbeHit(gap, gap, point, -found.normal, 0u, triangle, 0u);
+        }
+        bool is_high = dot3(point, local.up) > probe.steep_limit;
+        if (counts && is_wall && is_high) {
+            hit.rank -= is_steep ? 2.0 * core.radius : 0.0;
+            hit.is_high = is_steep || is_edge_normal(part, front, -found.normal) ? 1u : 0u;
+        }
+        asks = counts && is_wall && !is_high && rise < GLANCING_CAST;
+        core.center = local.up * (probe.steep_limit + PROBE_SKIN * core.radius);
+        core.half_extents = vec3(0.0);
+    }
+    if (hit.rank < best.rank) {
+        best = hit;
+    }
+}
+
+// Tests a part in full. A cast starts at the distance `start`.
+void probe_part(
+    Probe probe, LocalProbe local, Convex part, vec3 front, float start, uint triangle, inout ProbeHit best
+) {
+    if (is_cast(probe)) {
+        cast_at_convex(probe, local, part, front, start, triangle, best);
+    } else {
+        overlap_part(probe, local, part, front, triangle, best);
+    }
+}
+
+// A convex collider as a part. A box is cut down to what the probe can reach, so that a vast one costs no precision.
+Convex convex_part(Probe probe, LocalProbe local, WorldCollider target) {
+    Convex part = Convex(-local.place, axes_of(no_rotation()), target.half_extents, target.radius, target.shape);
+    if (target.shape == SHAPE_CUBOID) {
+        float reach = 2.0 * (probe.radius + max_component(probe.half_extents)) + abs(probe.reach);
+        vec3 low = clamped3(-target.half_extents - local.place, 2.0 * reach);
+        vec3 high = clamped3(target.half_extents - local.place, 2.0 * reach);
+        part.center = 0.5 * (low + high);
+        part.half_extents = 0.5 * (high - low);
+    }
+    return part;
+}
+
+// Casts at the face of a box that is most nearly in the way, and says whether that has settled it.
+bool cast_at_box_face(Probe probe, LocalProbe local, Convex box, inout ProbeHit best) {
+    vec3 normal = cuboid_feature(vec3(0.0), -local.direction).normal;
+    ProbeHit hit = cast_at_plane(local, normal, box.center + normal * box.half_extents, 0u);
+    bool is_on_face = max_component(abs(flattened(hit.point - box.center, normal)) - box.half_extents) <= 0.0;
+    if (is_on_face && hit.distance >= 0.0) {
+        note_cast(probe, local, hit, best);
+    }
+    return hit.distance > probe.reach || (is_on_face && hit.distance >= 0.0);
+}
+
+// What is left to search of a mesh.
+struct MeshSearch {
+    uint index;
+    uint end;
+    uint budget;
+};
+
+// Moves on to the next triangle whose AABB is near the path of a probe's core, and says whether there is one. The path
+// ends at the best hit so far.
+bool find_near_triangle(Probe probe, LocalProbe local, uint shape, float best_rank, inout MeshSearch search) {
+    vec3 path = local.direction * exact_max(exact_min(probe.reach, best_rank), 0.0);
+    vec3 extents = turned_extents(local.core.axes, local.core.half_extents);
+    vec3 low = local.place + (exact_min3(path, vec3(0.0)) - extents);
+    vec3 high = local.place + (exact_max3(path, vec3(0.0)) + extents);
+    float reach = probe.radius + PROBE_SKIN * probe.radius;
+    uint top = top_level(shape);
+    uint level = level_starting_at(search.index, top);
+    bool found = false;
+    while (!found && search.index < search.end && search.budget != 0u) {
+        search.budget -= 1u;
+        MeshNode node = mesh_node(shape, level, search.index);
+        vec3 apart = exact_max3(exact_max3(node.low - high, low - node.high), vec3(0.0));
+        bool is_near = squared_length(apart) <= reach * reach;
+        found = is_near && level == 0u;
+        leave_node(is_near, top, level, search.index);
+    }
+    return found;
+}
+
+Axes corners_from(LocalProbe local, uint shape, uint index) {
+    Axes corners = triangle_of(shape, index).corners;
+    return Axes(corners.x - local.place, corners.y - local.place, corners.z - local.place);
+}
+
+// Whether a cast could meet a triangle before its best hit, given where it meets the triangle's plane. One that lies
+// beneath the plane of that hit cannot.
+bool may_come_first(Probe probe, ProbeHit best, Axes corners, float plane_distance) {
+    float tolerance = PROBE_TOLERANCE * probe.radius;
+    bool is_beneath = max_component(onto_axes(corners, best.normal)) <= dot3(best.point, best.normal) + tolerance;
+    return plane_distance < exact_min(probe.reach, best.rank - tolerance)
+        && !(best.rank == best.distance && best.rank < HUGE && is_beneath);
+}
+
+// Casts at a mesh's faces alone, which takes no iteration and is nearly always enough. Narrows the search to the
+// triangles whose edges are still to be tried.
+void cast_at_faces(Probe probe, LocalProbe local, uint shape, inout MeshSearch search, inout ProbeHit best) {
+    uvec2 rest = uvec2(search.end, 0u);
+    while (find_near_triangle(probe, local, shape, best.rank, search)) {
+        Axes corners = corners_from(local, shape, search.index);
+        vec3 front = sliver_normal(corners);
+        ProbeHit hit = cast_at_plane(local, front, corners.x, search.index + 1u);
+        if (hit.distance >= 0.0 && lies_over(corners, front, hit.point)) {
+            note_cast(probe, local, hit, best);
+        } else if (may_come_first(probe, best, corners, hit.distance)) {
+            rest = uvec2(min_word(rest.x, search.index), search.index + 1u);
+        }
+        search.index += 1u;
+    }
+    search = MeshSearch(rest.x, rest.y, PROBE_MESH_NODES);
+}
+
+// Whether a triangle needs its full test, and the distance at which a cast at it starts.
+bool needs_full_test(Probe probe, LocalProbe local, ProbeHit best, Axes corners, vec3 front, out float start) {
+    start = 0.0;
+    if (is_cast(probe)) {
+        ProbeHit hit = cast_at_plane(local, front, corners.x, 0u);
+        start = exact_max(hit.distance, 0.0);
+        return may_come_first(probe, best, corners, hit.distance);
+    }
+    return dot3(front, support(local.core, -front) - corners.x) - probe.radius < probe.reach;
+}
+
+// What a probe finds of one collider, which stands at `target`.
+ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
+    Axes frame = axes_of(target.rotation);
+    Axes own = axes_of(compose(conjugate(target.rotation), probe.rotation));
+    LocalProbe local = LocalProbe(
+        Convex(vec3(0.0), own, probe.half_extents, probe.radius, probe.shape), onto_axes(frame, probe.direction),
+        onto_axes(frame, probe.up), onto_axes(frame, probe.center - target.position));
+    ProbeHit best = no_probe_hit();
+    bool is_mesh = shape_of(target.shape) == SHAPE_MESH;
+    MeshSearch search;
+    Convex part = convex_part(probe, local, target);
+    bool has_part = !is_mesh;
+    if (is_mesh) {
+        search = MeshSearch(0u, triangle_count(target.shape), PROBE_MESH_NODES);
+    }
+    if (is_cast(probe) && is_mesh) {
+        cast_at_faces(probe, local, target.shape, search, best);
+    } else if (is_cast(probe) && target.shape == SHAPE_CUBOID) {
+        has_part = !cast_at_box_face(probe, local, part, best);
+    }
+    while (has_part || search.index < search.end) {
+        vec3 front = vec3(0.0);
+        float start = 0.0;
+        if (is_mesh && find_near_triangle(probe, local, target.shape, best.rank, search)) {
+            part.axes = corners_from(local, target.shape, search.index);
+            front = sliver_normal(part.axes);
+            has_part = needs_full_test(probe, local, best, part.axes, front, start);
+            search.index += 1u;
+        } else {
+            search.end = 0u;
+        }
+        if (has_part) {
+            probe_part(probe, local, part, front, start, search.index, best);
+        }
+        has_part = false;
+    }
+    if (best.rank < HUGE) {
+        best.point = from_axes(frame, best.point);
+        best.normal = from_axes(frame, best.normal);
+        best.collider = slot;
+    }
+    return best;
+}
+
+// A collider after this share of the step, if it coasts.
+WorldCollider collider_ahead(uint slot, float share) {
+    Trajectory trajectory = trajectories[slot];
+    WorldCollider collider = world_colliders[slot];
+    if (squared_length(trajectory.travel) + squared_length(trajectory.turn) > 0.0) {
+        collider = collider_at(collider, trajectory, share);
+    }
+    return collider;
+}
+
+// Whether a probe feels a collider. Only a probe for ground feels one that is one-way; the solver stops the rest.
+bool feels(Probe probe, uint slot, bool has_joints) {
+    ColliderFilter filtering = collider_filters[slot];
+    uint body = colliders[slot].body;
+    ColliderFlags unfelt = COLLIDER_SENSOR | (is_cast(probe) ? 0u : COLLIDER_ONE_WAY);
+    return body != probe.body && !has_bits(filtering.flags, unfelt)
+        && groups_collide(filtering, ColliderFilter(probe.memberships, probe.partners, 0u, 0.0))
+        && !(has_joints && are_kept_apart(uvec2(probe.body, body)));
+}
+
+// Whether one hit comes before another, each of its own collider.
+bool outranks_hit(float rank, uint collider, float other_rank, uint other_collider) {
+    return rank < other_rank || (rank == other_rank && collider < other_collider);
+}
+
+// Takes what a probe finds of a collider for `best`, if it comes first.
+void try_probe(Probe probe, WorldCollider target, uint slot, inout ProbeHit best) {
+    ProbeHit hit = probe_collider(probe, target, slot);
+    bool holds = true;
+    if (has_bits(collider_filters[slot].flags, COLLIDER_ONE_WAY)) {
+        vec3 side = rotate(target.rotation, collider_materials[slot].one_way_normal);
+        holds = dot3(hit.normal, side) >= ONE_WAY_CONE && hit.distance >= probe.one_way_from;
+    }
+    if (holds && outranks_hit(hit.rank, hit.collider, best.rank, best.collider)) {
+        best = hit;
+    }
+}

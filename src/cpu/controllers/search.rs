@@ -1,0 +1,49 @@
+//! What a controller's probes search.
+
+use rayon::prelude::*;
+
+use crate::cpu::broad_phase::Colliders;
+use crate::cpu::hooks::ColliderSearch;
+use crate::cpu::least_per_task;
+use crate::physics::{self, Probe, Scene, Step};
+
+const CONTROLLERS_PER_TASK: usize = 32;
+
+/// The struct of the tables that a shared function reads, from some `Surroundings`.
+macro_rules! tables {
+    ($around:expr, $name:ident { $($table:ident),+ }) => {
+        $crate::physics::$name { $($table: tables!(@one $around, $table)),+ }
+    };
+    (@one $around:expr, geometry) => { $around.found.geometry };
+    (@one $around:expr, trajectories) => { $around.found.trajectories };
+    (@one $around:expr, world_colliders) => { $around.found.world };
+    (@one $around:expr, $table:ident) => { &$around.scene.$table };
+}
+pub(super) use tables;
+
+pub struct Surroundings<'a> {
+    pub step: &'a Step,
+    pub scene: &'a Scene,
+    pub found: Colliders<'a>,
+    pub trees: &'a dyn ColliderSearch,
+    pub threaded: bool,
+}
+
+impl Surroundings<'_> {
+    /// Calls `offer` with each collider that a probe may feel.
+    pub(super) fn search(&self, probe: &Probe, mut offer: impl FnMut(u32)) {
+        let tables = tables!(
+            self,
+            FeelsTables { body_properties, collider_filters, colliders, joint_frames, joint_settings, joint_states }
+        );
+        self.trees.search_along(&physics::probe_aabb(probe), &mut |collider| {
+            if physics::feels(&tables, probe, collider, self.scene.has_joints()) {
+                offer(collider);
+            }
+        });
+    }
+
+    pub(super) fn for_each<T: Send>(&self, controllers: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
+        controllers.par_iter_mut().with_min_len(least_per_task(self.threaded).max(CONTROLLERS_PER_TASK)).for_each(work);
+    }
+}
