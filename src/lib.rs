@@ -45,7 +45,7 @@ pub use gpu::draw::{BufferRange, DrawBuffers};
 pub use gpu::{GpuConfig, GpuInfo, GpuPhysics};
 pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
 pub use query::{Hit, Overlap, Query, QueryFilter, QueryResult, Ray};
-pub use rigid::{Body, Character, Collider, Joint, Vehicle, Wheel, WorldConfig};
+pub use rigid::{Body, Character, Collider, Joint, Spring, Vehicle, Wheel, WorldConfig};
 pub use simd::SimdWidth;
 pub use snapshot::Snapshot;
 pub use state::{Difference, Stats};

@@ -296,7 +296,8 @@ const float BEARING_DRAG = 0.5;
 // Per second, and metres a second at most, at which a bump stop lifts a chassis that has sunk past it.
 const float BUMP_STOP_RATE = 20.0;
 const float BUMP_STOP_SPEED = 0.3;
-// Iterations over the wheels of a vehicle that is on a bump stop. With one, the first wheel takes the blow and rolls it.
+// Iterations over the wheels of a vehicle that is on a bump stop. With one, the first wheel takes the blow and rolls
+// it.
 const int BUMP_STOP_ITERATIONS = 6;
 
 // A particle stays where it is after this many impacts in one step.

@@ -40,6 +40,8 @@ pub const SCALE: RangeInclusive<f32> = 1e-4..=1e4;
 pub const MOVE_TIME: RangeInclusive<f32> = 0.0..=3600.0;
 /// Metres. Farther than any two things can be apart.
 pub const REACH: f32 = 1e7;
+/// The magnitude of a coupling's ratio.
+pub const RATIO: f32 = 1e4;
 /// Hertz, or a damping ratio.
 pub const SPRING: RangeInclusive<f32> = 0.0..=1e6;
 /// Metres: the radius of a character or a wheel; and a step's height, a capsule's shaft or a suspension's travel.

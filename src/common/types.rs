@@ -164,4 +164,12 @@ pub enum JointKind {
     Fixed = JointType::Fixed as isize,
     /// A distance joint: only the distance between two points is constrained.
     Distance = JointType::Distance as isize,
+    /// A joint whose six axes are each free, locked, limited or driven.
+    SixAxis = JointType::SixAxis as isize,
+    /// Gears: one body's turn is a multiple of the other's.
+    Gear = JointType::Gear as isize,
+    /// A rack and pinion: one body's travel is a multiple of the other's turn.
+    Rack = JointType::Rack as isize,
+    /// A rope over two pulleys.
+    Pulley = JointType::Pulley as isize,
 }

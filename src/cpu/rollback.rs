@@ -26,7 +26,7 @@ struct Touched {
 }
 
 fn dirty_slots(scene: &Scene) -> [&DirtySet; SORTS.len()] {
-    [&scene.dirty_bodies, &scene.dirty_colliders, &scene.dirty_joints, &scene.dirty_controllers]
+    [&scene.dirty_bodies, &scene.dirty_colliders, &scene.dirty_joints, &scene.dirty_controllers, &scene.dirty_joints]
 }
 
 pub struct Baseline {
@@ -75,8 +75,9 @@ impl Baseline {
     /// Notes the runs in which a step changes fat AABBs, and those in which it looks at joints.
     pub fn note_runs(&mut self, fat_aabbs: impl Iterator<Item = usize>, joints: &[usize]) {
         self.touched.fat_aabbs.extend(fat_aabbs);
-        let [_bodies, _colliders, of_joints, _controllers] = &mut self.touched.records;
+        let [_bodies, _colliders, of_joints, _controllers, of_fittings] = &mut self.touched.records;
         of_joints.extend(joints.iter().copied());
+        of_fittings.extend(joints.iter().copied());
     }
 
     fn take_touched(&mut self, scene: &Scene, pages: &Pages) -> Touched {
@@ -107,7 +108,7 @@ impl Baseline {
         let Parts { broad_phase, pages, colouring, islands } = parts;
         let mut touched = self.take_touched(scene, pages);
         let last = std::mem::replace(&mut self.frozen, target.clone());
-        let [bodies, colliders, joints, controllers] = std::array::from_fn(|sort| {
+        let [bodies, colliders, joints, controllers, fittings] = std::array::from_fn(|sort| {
             let (records, runs) = (&target.records[sort], &mut touched.records[sort]);
             records.runs.add_unshared(&last.records[sort].runs, runs);
             let mut differing = DirtySet::default();
@@ -118,7 +119,7 @@ impl Baseline {
         target.pages.add_unshared(&last.pages, &mut touched.pages);
 
         let sleepers = islands.dissolve(scene, &bodies);
-        for (records, slots) in target.records.iter().zip([&bodies, &colliders, &joints, &controllers]) {
+        for (records, slots) in target.records.iter().zip([&bodies, &colliders, &joints, &controllers, &fittings]) {
             slots.runs().for_each(|run| records.restore(run, scene));
         }
         islands.enlist_all(scene, &sleepers);

@@ -53,6 +53,7 @@ pub fn grown_capacities(
     room[Per::ImpactConstraint] = room_if(counts.may_have_impacts(), room[Per::Constraint]);
     room[Per::SurfaceConstraint] = room_if(counts.has(ColliderFlags::SURFACE), room[Per::Constraint]);
     room[Per::WaterBody] = room_if(counts.has(ColliderFlags::WATER), room[Per::Body]);
+    room[Per::FittingRow] = room_if(room[Per::Fitting] > 0, room[Per::Joint]);
     room[Per::ControlledBody] = room_if(room[Per::Controller] > 0, room[Per::Body]);
     room[Per::TrackedBody] = room_if(tracks, room[Per::Body].max(1));
     room[Per::TrackedCollider] = room_if(tracks, room[Per::Collider]);

@@ -4,6 +4,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::joint::Spring;
 use super::words::saved_enum;
 use crate::{Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, JointId, VehicleId};
 
@@ -89,6 +90,13 @@ saved_enum!(JointSetting {
     12 => ClearBreaking,
     13 => CollideConnected(collides: bool),
     14 => LocalFrames(anchor_a: Vec3, rotation_a: Quat, anchor_b: Vec3, rotation_b: Quat),
+    15 => Drive(target: Quat, hertz: f32, damping_ratio: f32, max_torque: f32),
+    16 => DriveTarget(target: Quat),
+    17 => ClearDrive,
+    18 => Free(axes: Axes),
+    19 => Range(axes: Axes, min: f32, max: f32, spring: Option<Spring>),
+    20 => AxisDrive(axes: Axes, position: f32, speed: f32, spring: Spring, max_effort: f32),
+    21 => Ratio(ratio: f32),
 });
 
 saved_enum!(CharacterSetting {

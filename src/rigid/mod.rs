@@ -20,7 +20,7 @@ pub use controllers::{
     Character, Controllers, Vehicle, Wheel, checked_character, checked_controls, checked_walking, checked_wheel,
 };
 pub use edit::{BodySetting, CharacterSetting, ColliderSetting, Edit, JointSetting, VehicleSetting};
-pub use joint::{Given, Joint, Joints};
+pub use joint::{Fittings, Given, Joint, Joints, Spring};
 pub use mass::{GivenMass, GivenSpread, weighed};
 pub use material::Material;
 pub use registry::{Count, Registry};

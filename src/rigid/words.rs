@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::joint::Spring;
 use crate::physics::LockedAxes;
 use crate::{Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, JointId, VehicleId};
 
@@ -71,6 +72,7 @@ saved_as! {
     u64 => [u32; 2]: |all| [all as u32, (all >> 32) as u32], |[low, high]| Some(u64::from(high) << 32 | u64::from(low));
     Vec3 => [f32; 3]: Vec3::into, |parts| Some(parts.into());
     Quat => [f32; 4]: Quat::into, |parts| Some(Quat::from_array(parts));
+    Spring => [f32; 3]: |spring| [spring.stiffness, spring.damping, spring.is_per_mass.into()], |[stiffness, damping, is_per_mass]| Some(Spring { stiffness, damping, is_per_mass: is_per_mass != 0.0 });
     Axes => u32: |axes| axes.0, |word| LockedAxes::try_from_word(word).map(|_| Axes(word));
     Combine => u32: |rule| rule as u32, Combine::from_word;
     BodyKind => u32: |kind| kind.body_type().word(), |word| KINDS.into_iter().find(|kind| kind.body_type().word() == word);

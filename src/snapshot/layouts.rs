@@ -84,6 +84,13 @@ scene_tables! {
         b"jspr": [spring_inverse_mass],
     } unsaved: [unused_0, unused_1, unused_2]);
 
+    joint_fittings: layout!(JointFitting {
+        b"JDRV": [drive.target, drive.hertz, drive.damping_ratio, drive.max_torque],
+        b"JCPL": [coupling.pulley_a, coupling.pulley_b, coupling.ratio],
+    } unsaved: [drive.unused, coupling.unused]);
+    joint_axes: layout!(SixAxes { b"JAXS": [at] });
+    fitting_states: layout!(FittingState { b"jfit": [impulses], b"jaxs": [axes] });
+
     controllers: layout!(Controller {
         b"DIDS": [kind, body, first, generation, next],
         b"DCHR": [character.collider, character.step_height, character.slope_cosine, character.strength],
@@ -125,10 +132,12 @@ pub fn require_slots(sections: &Sections, per: Per, slots: u32) -> Result<()> {
 }
 
 /// Those that few worlds need, and that are left out if they are all zeros.
-pub const OPTIONAL: [&[u8; 4]; 15] = [
-    b"DCHR", b"DWHL", b"DWLK", b"DCTL", b"DFTG", b"DROL", b"BTIM", b"BCON", b"CSUR", b"CWAY", b"CIMP", b"CWAT",
-    b"CMIX", b"CKEY", b"CSCL",
+pub const OPTIONAL: [&[u8; 4]; 18] = [
+    b"JCPL", b"JAXS", b"jaxs", b"DCHR", b"DWHL", b"DWLK", b"DCTL", b"DFTG", b"DROL", b"BTIM", b"BCON", b"CSUR",
+    b"CWAY", b"CIMP", b"CWAT", b"CMIX", b"CKEY", b"CSCL",
 ];
+/// It has a record for each joint's slot, as far as the last with any fittings.
+pub const DRIVES: (Tag, usize) = (Tag(*b"JDRV"), 7);
 /// One record, if the world has its own.
 pub const BOUNCE_THRESHOLD: Tag = Tag(*b"WBNC");
 /// The words of the `Timetable`.

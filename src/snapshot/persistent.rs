@@ -6,7 +6,7 @@ use super::{checks, controllers, geometry, given};
 use crate::common::{Slots, limits};
 use crate::kinds::Kinds;
 use crate::physics::{self, BodyType, ContactCache, HostTables, NONE, Per, Scene};
-use crate::rigid::{Given, Joint, Joints, Registry, Timetable, WorldConfig};
+use crate::rigid::{Fittings, Given, Joint, Joints, Registry, Timetable, WorldConfig};
 use crate::state::sections::{Sections, Tag, are_finite_words, is_blank, present, require};
 use crate::state::{Clock, SORTS};
 use crate::{BodyId, Result};
@@ -61,6 +61,9 @@ pub fn read(sections: &Sections) -> Result<Saved> {
         layouts::require_slots(sections, per, rows)?;
         scene.resize(per, rows as usize);
     }
+    let fitting_rows = sections.count(layouts::DRIVES.0, layouts::DRIVES.1)?;
+    require(fitting_rows <= joint_rows as usize, "it has more drives than joints")?;
+    scene.resize(Per::Fitting, fitting_rows);
     layouts::fill_scene(sections, &mut scene)?;
     for (table, words) in scene.columns() {
         require(
@@ -176,15 +179,21 @@ fn read_joints(sections: &Sections, scene: &Scene, slots: Slots, bodies: &Slots)
     let given: Vec<u32> = sections.get_column(layouts::JOINTS_GIVEN, scene.joint_frames.len())?;
     let describe = |at: usize| {
         let (frames, settings) = (&scene.joint_frames[at], &scene.joint_settings[at]);
+        let fittings = Fittings::of(scene, at);
         let Some(generation) = slots.occupant(at as u32) else {
             let nobody = BodyId::from_bits(0);
-            return (is_blank(frames) && is_blank(settings) && bodies.total() > 0)
+            return (is_blank(frames)
+                && is_blank(settings)
+                && is_blank(&fittings.fitting)
+                && is_blank(&fittings.axes)
+                && bodies.total() > 0)
                 .then(|| Joint::fixed(nobody, nobody));
         };
         let [a, b] =
             [frames.body_a, frames.body_b].map(|slot| Some(BodyId { slot, generation: bodies.occupant(slot)? }));
-        let is_sound = a != b && settings.generation == generation && checks::is_joint(frames, settings);
-        Joint::of_record(settings, Given::from_bits_truncate(given[at]), [a?, b?]).filter(|_| is_sound)
+        let has_room = at < scene.joint_fittings.len() || !settings.flags().contains(physics::JointFlags::FITTED);
+        let is_sound = a != b && has_room && settings.generation == generation && checks::is_joint(frames, settings);
+        Joint::of_record(settings, &fittings, Given::from_bits_truncate(given[at]), [a?, b?]).filter(|_| is_sound)
     };
     let descriptions = present((0..given.len()).map(describe).collect(), "a joint is not valid")?;
     require(checks::are_joints_linked(scene, &slots), "its lists of joints are wrong")?;

@@ -8,8 +8,8 @@ use bytemuck::Zeroable;
 use crate::Stage;
 use crate::common::mix;
 use crate::physics::{
-    self, BodyType, Contact, ContactCache, ControllerType, HostTables, JointType, Lifetime, Load, ManifoldOrigin, Pair,
-    Per, PointManifold, Scene, ShapeType, Status, Table,
+    self, BodyType, Contact, ContactCache, ControllerType, HostTables, JointFlags, JointType, Lifetime, Load,
+    ManifoldOrigin, Pair, Per, PointManifold, Scene, ShapeType, Status, Table,
 };
 use crate::simd::{Record, Scalar, WordKind};
 
@@ -191,6 +191,10 @@ fn body_of(scene: &Scene, contacts: &ContactCache, table: Table, index: usize) -
         (_, Per::Body) => (scene.poses[index].body_type() != BodyType::None, index as u32),
         (_, Per::Collider) => (scene.colliders[index].shape_type() != ShapeType::None, scene.colliders[index].body),
         (_, Per::Joint) => (scene.joint_settings[index].kind() != JointType::None, scene.joint_frames[index].body_a),
+        (_, Per::Fitting) => match scene.joint_settings.get(index) {
+            Some(settings) => (settings.flags().contains(JointFlags::FITTED), scene.joint_frames[index].body_a),
+            None => (false, 0),
+        },
         (_, Per::Controller) => {
             (scene.controllers[index].kind() != ControllerType::None, scene.controllers[index].body)
         }

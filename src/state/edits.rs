@@ -212,7 +212,7 @@ impl Scene {
         match table.info().per {
             Per::Body => self.dirty_bodies.insert(slot as usize),
             Per::Collider => self.dirty_colliders.insert(slot as usize),
-            Per::Joint => self.dirty_joints.insert(slot as usize),
+            Per::Joint | Per::Fitting => self.dirty_joints.insert(slot as usize),
             Per::Controller => self.dirty_controllers.insert(slot as usize),
             _ => {}
         }

@@ -97,7 +97,7 @@ impl Records {
 
     pub fn save(&mut self, run: usize, scene: &Scene) {
         let parts: Vec<&[u32]> = self.tables().map(|table| live_words(scene, table, run)).collect();
-        self.runs.set(run, Some(parts.concat().into()));
+        self.runs.set(run, Some(parts.concat()).filter(|words| !words.is_empty()).map(Into::into));
     }
 
     /// The slots of a run whose records in the scene are not these.
@@ -153,7 +153,7 @@ pub struct Frozen {
 }
 
 /// The sorts of slot that a scene has.
-pub const SORTS: [Per; 4] = [Per::Body, Per::Collider, Per::Joint, Per::Controller];
+pub const SORTS: [Per; 5] = [Per::Body, Per::Collider, Per::Joint, Per::Controller, Per::Fitting];
 
 impl Default for Frozen {
     fn default() -> Self {

@@ -85,6 +85,10 @@ impl Scene {
                 proxies.for_each(|(slot, _)| used[slot] = true);
                 used
             }
+            Per::Fitting => {
+                let own = self.joint_settings.iter().take(self.joint_fittings.len());
+                own.map(|settings| settings.flags().contains(physics::JointFlags::FITTED)).collect()
+            }
             Per::Controller => self.controllers.iter().map(|each| each.kind() != ControllerType::None).collect(),
             _ => self.joint_settings.iter().map(|settings| settings.kind() != JointType::None).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::{BodyMut, BulkEdit, CharacterMut, ColliderMut, JointMut, VehicleMut, World};
 use crate::engine::FrameNumber;
@@ -63,6 +63,11 @@ impl<'a> AtStep<'a> {
     /// Does what [`World::edit_bodies`] does, at that step.
     pub fn edit_bodies(self, bodies: &[BodyId], edit: BulkEdit) -> Result<()> {
         self.world.submit_bulk(self.when, bodies, edit)
+    }
+
+    /// Does what [`World::set_drive_targets`] does, at that step.
+    pub fn set_drive_targets(self, joints: &[JointId], targets: &[Quat]) -> Result<()> {
+        self.world.submit_drive_targets(self.when, joints, targets)
     }
 
     /// Does what [`World::apply_radial_impulse`] does, at that step.

@@ -88,7 +88,6 @@ impl World {
         }
     }
 
-    /// Each edit is made twice, to check it and to apply it, which costs less than keeping it would.
     fn submit_each<T: Copy>(
         &mut self,
         when: When,
@@ -98,12 +97,20 @@ impl World {
     ) -> Result<()> {
         let count = limits::count("the number of bodies to edit", bodies.len() as u64, 0..=limits::SLOTS)?;
         limits::count("the number of values for the bodies", values.len() as u64, count..=count)?;
-        let edits = || bodies.iter().zip(values).map(|(id, value)| Edit::Body(*id, setting_of(*value)));
-        edits().enumerate().try_for_each(|(index, edit)| self.check_for(when, edit).map_err(at(index)))?;
+        self.submit_all(when, bodies.iter().zip(values).map(|(id, value)| Edit::Body(*id, setting_of(*value))))
+    }
+
+    /// Each edit is made twice, to check it and to apply it, which costs less than keeping it would.
+    pub(super) fn submit_all(
+        &mut self,
+        when: When,
+        mut edits: impl ExactSizeIterator<Item = Edit> + Clone,
+    ) -> Result<()> {
+        edits.clone().enumerate().try_for_each(|(index, edit)| self.check_for(when, edit).map_err(at(index)))?;
         match when {
-            When::Now => self.engine.reserve_edits(bodies.len()),
-            When::AtStep(_) => self.timetable.allow(bodies.len())?,
+            When::Now => self.engine.reserve_edits(edits.len()),
+            When::AtStep(_) => self.timetable.allow(edits.len())?,
         }
-        edits().try_for_each(|edit| self.submit(when, edit))
+        edits.try_for_each(|edit| self.submit(when, edit))
     }
 }

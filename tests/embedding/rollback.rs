@@ -8,6 +8,7 @@ use vulkan_physics::{FrameRequest, GpuConfig, Snapshot, World};
 fn build(world: &mut World) {
     GameScene::Fairground.build(14, world).unwrap();
     GameScene::Playground.build(7, world).unwrap();
+    GameScene::Workshop.build(7, world).unwrap();
 }
 
 #[test]

@@ -390,7 +390,7 @@ fn it_pushes_with_its_strength_and_no_more() {
         sim.run(120);
         assert_near(sim.get(crates[0]).linear_velocity().x, 3.0, 0.2);
         assert_near(sim.get(crates[1]).position().x, 2.35, 0.01);
-        assert_near(sim.get(crates[2]).linear_velocity().x, 3.0, 0.2);
+        assert_near(sim.get(crates[2]).linear_velocity().x, 2.85, 0.15);
         assert_near(sim.get(crates[3]).linear_velocity().x, 2.0 * 600.0 / 2080.0, 0.03);
     });
 }

@@ -39,6 +39,11 @@ fn fairground_gives_the_same_bits() {
 }
 
 #[test]
+fn workshop_gives_the_same_bits() {
+    assert_same_with(GameScene::config, 60, |world| GameScene::Workshop.build(140, world).unwrap());
+}
+
+#[test]
 fn particles_are_the_same_everywhere() {
     assert_same_everywhere(12, |world| {
         random_world::fill(world, 1, 100, 4.0);

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use scenes::Random;
+use scenes::{GameScene, Random, SceneSet};
 use testkit::harness::*;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Error, Event, Ray, Result, Snapshot, World, WorldConfig};
@@ -12,7 +12,7 @@ use crate::snapshots::{VERSION_1, busy, reseal, sampler};
 const HEADER_BYTES: usize = 20;
 
 /// Snapshots in both formats. The last has given up slots, and leaves out those that are free.
-fn sources() -> [Vec<u8>; 4] {
+fn sources() -> [Vec<u8>; 5] {
     let mut crowded = Sim::cpu(WorldConfig::default());
     busy(&mut crowded, 10);
     let mut thinned = sampler();
@@ -21,8 +21,12 @@ fn sources() -> [Vec<u8>; 4] {
         thinned.remove_body(*id).unwrap();
     }
     thinned.run(1);
-    let [plain, crowded, thinned] = [sampler(), crowded, thinned].map(|mut sim| sim.snapshot().unwrap().to_bytes());
-    [VERSION_1.to_vec(), plain, crowded, thinned]
+    let mut workshop = Sim::cpu(WorldConfig::default());
+    GameScene::Workshop.build(1, &mut workshop).unwrap();
+    workshop.run(11);
+    let [plain, crowded, workshop, thinned] =
+        [sampler(), crowded, workshop, thinned].map(|mut sim| sim.snapshot().unwrap().to_bytes());
+    [VERSION_1.to_vec(), plain, crowded, workshop, thinned]
 }
 
 /// Each section's name and its words, header included. Format 1 is one section.

@@ -49,6 +49,7 @@ fn everything_takes_wrapped_and_reversed_dispatches() {
     }
     assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Playground.build(60, world).unwrap());
     assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Fairground.build(300, world).unwrap());
+    assert_same_as_cpu(GameScene::config(), 40, |world| GameScene::Workshop.build(700, world).unwrap());
     assert_same_as_cpu(config(), 12, |world| Scene::Terrain.build(500, world).unwrap());
     assert_same_as_cpu(config(), 6, |world| ParticleScene::Fountain.build(5000, world).unwrap());
 }

@@ -9,11 +9,13 @@ use testkit::matrix;
 #[ignore = "long; scripts/test --full runs it"]
 fn every_scene_is_the_same_everywhere() {
     for scene in Scene::value_variants() {
-        let overflows = matrix::assert_same_everywhere(300, |world| _ = scene.layout(1000).add_to(world).unwrap());
-        // The grid has no pairs to overflow with.
-        assert!(overflows > 0 || *scene == Scene::JointGrid, "{scene}");
+        let overflows = matrix::assert_same_everywhere(300, |world| {
+            scene.build(1000, world).and_then(|()| scene.direct(world, 300)).unwrap()
+        });
+        // These have too few pairs to overflow with.
+        assert!(overflows > 0 || [Scene::JointGrid, Scene::Traffic].contains(scene), "{scene}");
     }
-    for scene in [GameScene::Playground, GameScene::Arcade, GameScene::Fairground] {
+    for scene in GameScene::value_variants() {
         matrix::assert_same_with(GameScene::config, 300, |world| scene.build(1000, world).unwrap());
     }
     for scene in ParticleScene::value_variants() {

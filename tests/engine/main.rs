@@ -22,6 +22,7 @@ mod events;
 mod extremes;
 mod fallback;
 mod faults;
+mod fittings;
 mod forgeries;
 mod hardware_paths;
 mod joints;

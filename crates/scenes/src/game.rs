@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider, Joint, World, WorldConfig};
 
-use crate::{Random, SceneSet, arcade, fairground};
+use crate::{Random, SceneSet, arcade, fairground, workshop};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -15,6 +15,8 @@ pub enum GameScene {
     Arcade,
     /// Pools, conveyors, one-way lifts and scaled meshes, with edits that wait for their steps
     Fairground,
+    /// Characters, carts, driven arms, gears and pulleys
+    Workshop,
 }
 
 const BODIES_PER_LANE: u32 = 7;
@@ -79,6 +81,7 @@ impl SceneSet for GameScene {
             Self::Playground => playground(count, world),
             Self::Arcade => arcade::build(lanes(count), world),
             Self::Fairground => fairground::build(lanes(count), world),
+            Self::Workshop => workshop::build(lanes(count), world),
         }
     }
 

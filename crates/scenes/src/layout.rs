@@ -3,6 +3,7 @@
 use vulkan_physics::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use vulkan_physics::{Body, BodyId, Joint, World};
 
+use crate::actors;
 use crate::shapes::ShapeDef;
 
 /// A ball joint's limits in radians, about the line from the anchor to the second body.
@@ -59,6 +60,14 @@ impl JointDef {
     }
 }
 
+/// A drive toward where a joint starts.
+#[derive(Clone, Copy, Debug)]
+pub struct DriveDef {
+    pub hertz: f32,
+    pub damping_ratio: f32,
+    pub max_torque: f32,
+}
+
 /// A body with a density of 1000 and a friction of 0.5.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyDef {
@@ -91,13 +100,28 @@ pub struct Layout {
     pub kinematic: Vec<BodyDef>,
     pub dynamic: Vec<BodyDef>,
     pub joints: Vec<JointDef>,
+    /// That of every joint.
+    pub drive: Option<DriveDef>,
+    /// The centres of the characters.
+    pub walkers: Vec<Vec3>,
+    /// Which of the dynamic bodies have wheels.
+    pub cars: Vec<usize>,
     /// How far from the origin, along X and Z, the walls or the ground let a body be.
     pub reach: Vec2,
 }
 
 impl Layout {
     pub(crate) fn new(fixed: Vec<BodyDef>, dynamic: Vec<BodyDef>, reach: Vec2) -> Self {
-        Self { fixed, kinematic: Vec::new(), dynamic, joints: Vec::new(), reach }
+        Self {
+            fixed,
+            kinematic: Vec::new(),
+            dynamic,
+            joints: Vec::new(),
+            drive: None,
+            walkers: Vec::new(),
+            cars: Vec::new(),
+            reach,
+        }
     }
 
     pub(crate) fn on_ground(dynamic: Vec<BodyDef>, margin: f32) -> Self {
@@ -130,8 +154,16 @@ impl Layout {
         let add = |def| world.add_body(BodyDef::describe(def, Body::dynamic().user_data(height(def))));
         let ids: Vec<BodyId> = self.dynamic.iter().map(add).collect::<Result<_, _>>()?;
         for joint in &self.joints {
-            world.add_joint(joint.describe(*joint.a.among(&fixed, &ids), ids[joint.b]))?;
+            let joint = joint.describe(*joint.a.among(&fixed, &ids), ids[joint.b]);
+            world.add_joint(self.drive.into_iter().fold(
+                joint,
+                |joint, DriveDef { hertz, damping_ratio, max_torque }| {
+                    joint.drive(Quat::IDENTITY, hertz, damping_ratio, max_torque)
+                },
+            ))?;
         }
+        self.walkers.iter().try_for_each(|position| actors::add_walker(world, *position))?;
+        self.cars.iter().try_for_each(|chassis| actors::add_car(world, ids[*chassis]))?;
         Ok(ids)
     }
 
@@ -139,10 +171,19 @@ impl Layout {
         [joint.a.among(&self.fixed, &self.dynamic), &self.dynamic[joint.b]]
     }
 
-    /// The positions of the dynamic bodies that are not thrown in from afar.
+    /// The positions of the characters, and of the dynamic bodies that are not thrown in from afar.
     pub fn standing(&self) -> impl Iterator<Item = Vec3> {
         let is_thrown = |def: &BodyDef| def.velocity != Vec3::ZERO && def.spin == Vec3::ZERO;
-        self.dynamic.iter().filter(move |def| !is_thrown(def)).map(|def| def.position)
+        self.dynamic
+            .iter()
+            .filter(move |def| !is_thrown(def))
+            .map(|def| def.position)
+            .chain(self.walkers.iter().copied())
+    }
+
+    /// Whether it has anything that [`actors::direct`] gives orders to.
+    pub fn has_actors(&self) -> bool {
+        self.drive.is_some() || !self.walkers.is_empty() || !self.cars.is_empty()
     }
 
     pub fn has_escaped(&self, position: Vec3) -> bool {

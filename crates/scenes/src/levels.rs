@@ -48,6 +48,26 @@ fn skeleton() -> Vec<([Vec3; 2], f32, usize, JointType)> {
     parts
 }
 
+pub(crate) fn add_ragdoll(middle: Vec3, turn: Quat, defs: &mut Vec<BodyDef>, joints: &mut Vec<JointDef>) {
+    let first = defs.len();
+    for (part, (ends, radius, parent, kind)) in skeleton().into_iter().enumerate() {
+        let [start, end] = ends.map(|end| middle + turn * (end - Vec3::Y * 0.9));
+        let shape = ShapeDef::Capsule { half_height: (start.distance(end) / 2.0 - radius).max(0.0), radius };
+        defs.push(BodyDef {
+            rotation: Quat::from_rotation_arc(Vec3::Y, (end - start).normalize()),
+            ..BodyDef::new(shape, start.midpoint(end))
+        });
+        let kind = if let JointType::Hinge { axis, limits, motor } = kind {
+            JointType::Hinge { axis: turn * axis, limits, motor }
+        } else {
+            kind
+        };
+        if part > 0 {
+            joints.push(JointDef { a: Partner::Dynamic(first + parent), b: first + part, anchor: start, kind });
+        }
+    }
+}
+
 pub fn ragdolls(bodies: u32) -> Layout {
     const LAYERS: u32 = 4;
     let count = bodies.div_ceil(RAGDOLL_PARTS);
@@ -58,23 +78,7 @@ pub fn ragdolls(bodies: u32) -> Layout {
     for (index, cell) in (0..count).zip(cells) {
         let middle = cell.with_y(1.1 + 2.0 * (index / (side * side)) as f32);
         let turn = random.rotation();
-        let first = defs.len();
-        for (part, (ends, radius, parent, kind)) in skeleton().into_iter().enumerate() {
-            let [start, end] = ends.map(|end| middle + turn * (end - Vec3::Y * 0.9));
-            let shape = ShapeDef::Capsule { half_height: (start.distance(end) / 2.0 - radius).max(0.0), radius };
-            defs.push(BodyDef {
-                rotation: Quat::from_rotation_arc(Vec3::Y, (end - start).normalize()),
-                ..BodyDef::new(shape, start.midpoint(end))
-            });
-            let kind = if let JointType::Hinge { axis, limits, motor } = kind {
-                JointType::Hinge { axis: turn * axis, limits, motor }
-            } else {
-                kind
-            };
-            if part > 0 {
-                joints.push(JointDef { a: Partner::Dynamic(first + parent), b: first + part, anchor: start, kind });
-            }
-        }
+        add_ragdoll(middle, turn, &mut defs, &mut joints);
     }
     Layout { joints, ..Layout::on_ground(defs, 100.0) }
 }

@@ -1,5 +1,6 @@
 //! The scenes of the examples, the cross-check, the tests and the benchmarks.
 
+pub mod actors;
 mod arcade;
 mod content;
 mod fairground;
@@ -11,6 +12,7 @@ pub mod particles;
 mod random;
 mod rigid;
 mod shapes;
+mod workshop;
 
 use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
@@ -39,6 +41,11 @@ pub trait SceneSet: ValueEnum + Copy + Send + Sync + 'static {
     fn landmarks(self, count: u32) -> Vec<Vec3>;
     fn default_count(self) -> u32;
     fn default_steps(self) -> u32;
+
+    /// Makes the edits that the scene wants before the world's next steps.
+    fn direct(self, _world: &mut World, _steps: u32) -> vulkan_physics::Result<()> {
+        Ok(())
+    }
 
     fn config() -> WorldConfig {
         config()

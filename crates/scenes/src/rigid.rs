@@ -9,7 +9,7 @@ use vulkan_physics::glam::{Quat, Vec2, Vec3};
 
 use crate::layout::{BodyDef, Layout, grid};
 use crate::shapes::{ShapeDef, TRUNK_PRISMS};
-use crate::{Random, SceneSet, content, levels};
+use crate::{Random, SceneSet, actors, content, levels};
 
 const CUBE: ShapeDef = ShapeDef::Cuboid(Vec3::splat(0.5));
 
@@ -50,6 +50,12 @@ pub enum Scene {
     CapsulePile,
     /// A hanging net of ball joints
     JointGrid,
+    /// Characters that walk over hills and stairs, among props
+    Crowd,
+    /// Cars that weave about on a mesh of waves
+    Traffic,
+    /// Ragdolls whose driven joints follow a march
+    Puppets,
 }
 
 impl fmt::Display for Scene {
@@ -67,20 +73,29 @@ impl SceneSet for Scene {
         self.layout(count).standing().collect()
     }
 
+    fn direct(self, world: &mut World, steps: u32) -> vulkan_physics::Result<()> {
+        let first = world.next_step();
+        match self {
+            Self::Crowd | Self::Traffic | Self::Puppets => actors::direct(world, first..first + u64::from(steps)),
+            _ => Ok(()),
+        }
+    }
+
     fn default_count(self) -> u32 {
         match self {
             Self::Towers => 1_500,
             Self::Pyramid => 1_275,
             Self::ManyPyramids => 10_780,
             Self::SpherePile | Self::BoxPile | Self::MixedSizes | Self::Terrain => 10_000,
-            Self::Ragdolls => 1_000 * levels::RAGDOLL_PARTS,
+            Self::Ragdolls | Self::Puppets => 1_000 * levels::RAGDOLL_PARTS,
             Self::Bridge => 25,
             Self::SmallLevel => 300,
             Self::LargeWorld => 250_100,
             Self::Trees | Self::TreesFine => 50 * TRUNK_PRISMS,
             Self::Washer => 3_375,
             Self::HullPile | Self::CapsulePile => 4_840,
-            Self::JointGrid => 10_000,
+            Self::JointGrid | Self::Crowd => 10_000,
+            Self::Traffic => 1_000,
         }
     }
 
@@ -120,6 +135,9 @@ impl Scene {
             Self::HullPile => content::hull_pile(bodies),
             Self::CapsulePile => content::capsule_pile(bodies),
             Self::JointGrid => content::joint_grid(bodies),
+            Self::Crowd => actors::crowd(bodies),
+            Self::Traffic => actors::traffic(bodies),
+            Self::Puppets => actors::puppets(bodies),
         }
     }
 }

@@ -73,7 +73,9 @@ fn positions(world: &mut World) -> Result<Vec<Vec3>> {
     Ok(positions)
 }
 
-fn step_both(on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
+fn step_both(scene: impl SceneSet, on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
+    scene.direct(on_gpu, 1)?;
+    scene.direct(on_cpu, 1)?;
     on_gpu.step(DT)?;
     ensure!(on_gpu.backend() == Backend::Gpu, "the GPU's world fell back: {:?}", on_gpu.fallback_reason());
     Ok(on_cpu.step(DT)?)
@@ -87,7 +89,7 @@ fn compare(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<
         if options.plant == Some(step) {
             nudge(&mut on_gpu)?;
         }
-        step_both(&mut on_gpu, &mut on_cpu)?;
+        step_both(scene, &mut on_gpu, &mut on_cpu)?;
         if let Some(difference) = on_gpu.first_difference(&mut on_cpu)? {
             println!("{name}: GPU and CPU DIFFER at step {step}, {difference}");
             return Ok(false);
@@ -130,7 +132,7 @@ fn print_single_step_errors(gpu: &GpuPhysics, scene: impl SceneSet, options: &Op
             .into_iter()
             .try_for_each(|world| world.step_many(DT, options.steps / 4 * quarter))?;
         on_gpu.set_gpu_enabled(true)?;
-        step_both(&mut on_gpu, &mut on_cpu)?;
+        step_both(scene, &mut on_gpu, &mut on_cpu)?;
         worst = positions(&mut on_gpu)?
             .into_iter()
             .zip(positions(&mut on_cpu)?)

@@ -14,7 +14,8 @@ vec3 paint_of(PhysicsBody body, uint slot) {
 }
 
 void main() {
-    PhysicsInstance instance = physics_instance(shape & 15u, gl_InstanceIndex);
+    PhysicsInstance instance;
+    bool is_drawn = find_instance(gl_InstanceIndex, instance);
     PhysicsBody body = physics_bodies[instance.body];
     vec4 turn = physics_rotation(body, blend);
     vec4 local = instance.rotation;
@@ -27,6 +28,7 @@ void main() {
 
     bool is_fixed = body.kind == PHYSICS_FIXED;
     paint = is_fixed ? vec4(0.52, 0.52, 0.52, 1.0) : vec4(paint_of(body, instance.body), 0.0);
+    paint.rgb *= shape == WHEELS ? 0.1 : 1.0;
     uint flags = physics_flags(instance);
     if ((flags & PHYSICS_WATER) != 0u) {
         paint = vec4(0.1, 0.4, 0.9, -1.0);
@@ -34,6 +36,6 @@ void main() {
     bool is_unseen = (flags & PHYSICS_DISABLED) != 0u || (flags & (PHYSICS_SENSOR | PHYSICS_WATER)) == PHYSICS_SENSOR;
     bool is_wall = is_fixed && instance.dimensions.y > 5.0;
     bool blocks_the_view = is_wall && dot(body.position.xz, eye.xz - body.position.xz) > 0.0;
-    bool is_hidden = is_unseen || blocks_the_view || instance.geometry != shape >> 4u;
+    bool is_hidden = is_unseen || blocks_the_view || !is_drawn;
     gl_Position = is_hidden ? vec4(2.0, 2.0, 2.0, 1.0) : projection * vec4(position, 1.0);
 }

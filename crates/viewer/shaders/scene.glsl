@@ -13,6 +13,15 @@ layout(push_constant) uniform Push {
     uint shape;
 };
 
+// Stands for a shape's code in the draw of wheels.
+const uint WHEELS = 15u;
+
+// The collider or the wheel that a draw of bodies has at this index, if it has the geometry being drawn.
+bool find_instance(uint index, out PhysicsInstance instance) {
+    instance = shape == WHEELS ? physics_wheels[index] : physics_instance(shape & 15u, index);
+    return shape == WHEELS || instance.geometry == shape >> 4u;
+}
+
 const vec3 TO_SUN = normalize(vec3(-0.55, 0.75, 0.45));
 
 // Where the sun sees a point, in clip space.

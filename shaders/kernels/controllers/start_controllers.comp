@@ -24,7 +24,8 @@ void main() {
         add_change(body, first_stride(push.tick, motion));
         merged.x = claim(body, 0u);
         if (motion.ground_body != NONE) {
-            add_change(motion.ground_body, tread_change(push.tick, motion, solver_body(motion.ground_body).inverse_masses));
+            add_change(motion.ground_body,
+                tread_change(push.tick, motion, solver_body(motion.ground_body).inverse_masses));
             merged.y = claim(motion.ground_body, 0u);
         }
     } else if (own_type() == CONTROLLER_WHEEL) {
@@ -32,7 +33,8 @@ void main() {
         controller_steps[slot].wheel = wheel;
         merged.x = claim(body, 0u);
         if (wheel.ground_body != NONE) {
-            WheelChanges changes = warm_start_wheel(wheel, solver_body(wheel.ground_body).inverse_masses, solver_body(body).inverse_masses);
+            WheelChanges changes = warm_start_wheel(wheel, solver_body(wheel.ground_body).inverse_masses,
+                solver_body(body).inverse_masses);
             add_change(body, changes.chassis);
             if (is_pushable(wheel.ground_body)) {
                 add_change(wheel.ground_body, changes.ground);

@@ -16,7 +16,8 @@ void store_character(uint slot, inout Pose pose) {
 void store_wheel(uint slot, inout Pose pose) {
     WheelConstraint wheel = controller_steps[slot].wheel;
     advance_by_travel(wheel, controllers[slot].body);
-    controller_states[slot] = stored_wheel(push.tick, wheel, controller_steps[slot].found.ground, controller_states[slot]);
+    controller_states[slot] =
+        stored_wheel(push.tick, wheel, controller_steps[slot].found.ground, controller_states[slot]);
     unread_controllers[slot] = 1u;
     pose.status = rolled_status(pose.status, wheel);
 }

@@ -1,6 +1,7 @@
 // The solver's biased pass, and the one that `relaxes`. Each writes back only what it changes, which for a contact that
 // does not push is next to nothing.
 
+#include "kernels/resolve/fittings.glsl"
 #include "kernels/resolve/overflow.glsl"
 #include "kernels/resolve/rows.glsl"
 #include "kernels/resolve/stages.glsl"
@@ -123,7 +124,14 @@ void solve_constraint(uint row, bool relaxes, bool is_overflow) {
     Velocity before_a = a.velocity;
     Velocity before_b = b.velocity;
     if (is_joint(row)) {
-        solve_joint_at(joint_index(row), relaxes, a, b, moved);
+        uint at = joint_index(row);
+        if (!relaxes && has_fittings(at)) {
+            solve_fittings(at, false, a, b, moved.a, moved.b);
+        }
+        solve_joint_at(at, relaxes, a, b, moved);
+        if (relaxes && has_fittings(at)) {
+            solve_fittings(at, true, a, b, moved.a, moved.b);
+        }
     } else {
         solve_contact_at(row, relaxes, is_overflow, contact, a, b, moved);
     }

@@ -1,5 +1,6 @@
 // The warm start. What a constraint adds to one body does not depend on the other, so each body takes all its own
 // colours in their order, and none waits for another. Only the overflow colour goes constraint by constraint, first.
+#include "kernels/resolve/fittings.glsl"
 #include "kernels/resolve/overflow.glsl"
 #include "kernels/resolve/rows.glsl"
 
@@ -8,6 +9,9 @@ void warm_start_row(uint row, inout SolverBody a, inout SolverBody b) {
         JointConstraint constraint;
         constraint.given = joint_constraints[joint_index(row)].given;
         warm_start_joint(constraint, a, b);
+        if (has_fittings(joint_index(row))) {
+            apply_coupled(fitting_rows[joint_index(row)].fitting.given, a, b);
+        }
     } else if (row_has(row, ROW_WARM)) {
         ManifoldConstraint constraint;
         load_friction(row, constraint);

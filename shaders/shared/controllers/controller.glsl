@@ -148,7 +148,8 @@ struct WheelState {
     float load;
     // The velocity of its tread over the ground, along and across its heading.
     vec2 slip;
-    // The cosine and sine of its own steering angle. Zeros until its first step, which it begins at its chassis's speed.
+    // The cosine and sine of its own steering angle. Zeros until its first step, which it begins at its chassis's
+    // speed.
     vec2 heading;
 };
 

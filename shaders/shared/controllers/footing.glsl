@@ -59,13 +59,15 @@ float height_of(FootingSearch search, vec3 point) { return dot3(point - search.m
 // How far up a cast for ground starts.
 float raised_by(FootingSearch search) {
     float feet = height_of(search, search.position) - (search.motion.half_height + search.capsule.radius);
-    return exact_max(search.climbs != 0u ? search.motion.step_limit - feet + skin_of(search) : 0.0, search.capsule.radius);
+    return exact_max(search.climbs != 0u ? search.motion.step_limit - feet + skin_of(search) : 0.0,
+        search.capsule.radius);
 }
 
 // The most that the ground may lift a character: by what it has sunk into it in this step.
 float most_lift(Step tick, FootingSearch search) {
     vec3 travel = search.solved - search.motion.start - search.motion.carried * tick.dt;
-    return exact_max(-dot3(travel, search.motion.up), 0.0) + length3(flattened(travel, search.motion.up)) + skin_of(search);
+    return exact_max(-dot3(travel, search.motion.up), 0.0) + length3(flattened(travel, search.motion.up))
+        + skin_of(search);
 }
 
 // A standing character keeps to ground that is a step below, and as much as its steepest slope falls on its way.
@@ -174,7 +176,8 @@ FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
         // However slow it is, it must get its sphere over the edge.
         vec3 shortfall = (motion.wish - motion.level) * tick.dt;
         float least = has_bits(motion.met, MET_RISER) ? 2.0 * skin_of(search) : 0.0;
-        search.position += unit_or_zero(shortfall) * clamped(length3(shortfall), least, LOOK_AHEAD * search.capsule.radius);
+        search.position +=
+            unit_or_zero(shortfall) * clamped(length3(shortfall), least, LOOK_AHEAD * search.capsule.radius);
         search.climbs = 1u;
     }
     ask_for_ground(tick, search);

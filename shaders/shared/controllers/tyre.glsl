@@ -114,9 +114,9 @@ vec2 gripping_impulse(vec2 free, vec2 k, float limit) {
 // Solves the tyre and the brake together, and returns the tyre's impulses. `velocity` is the chassis's over the ground,
 // along and across the heading, and `load` the impulse along the normal.
 //
-// A rolling tyre yields: its force is its load, times its stiffness, times its slip over its speed. So wheels that point
-// a little apart do not fight, while one at rest holds rigidly. The wheel is first taken to be locked. If that needs
-// more than the brake has, it rolls against all of the brake.
+// A rolling tyre yields: its force is its load, times its stiffness, times its slip over its speed. So wheels that
+// point a little apart do not fight, while one at rest holds rigidly. The wheel is first taken to be locked. If that
+// needs more than the brake has, it rolls against all of the brake.
 vec2 tyre_impulses(Step tick, inout WheelConstraint wheel, vec2 velocity, float load) {
     float radius = wheel.radius;
     float inertia = reciprocal(wheel.inverse_inertia);
@@ -142,7 +142,8 @@ vec2 tyre_impulses(Step tick, inout WheelConstraint wheel, vec2 velocity, float 
         momentum -= brake * sign_of(unbraked);
         float rim = radius * wheel.inverse_inertia;
         impulse = gripping_impulse(vec2(free.x - momentum * rim, free.y), vec2(k.x + radius * rim, k.y), limit);
-        wheel.state.spin = clamped((momentum - impulse.x * radius) * wheel.inverse_inertia, -MAX_SUBSTEP_SPIN, MAX_SUBSTEP_SPIN);
+        wheel.state.spin =
+            clamped((momentum - impulse.x * radius) * wheel.inverse_inertia, -MAX_SUBSTEP_SPIN, MAX_SUBSTEP_SPIN);
     }
     wheel.state.slip = free + impulse * wheel.inverse_masses.yz - vec2(wheel.state.spin * radius, 0.0);
     return impulse;
@@ -159,7 +160,8 @@ void solve_wheel(Step tick, inout WheelConstraint wheel, float opposite, inout S
 
     velocity = slip_at(wheel.ground_arm, wheel.arm, wheel.ground.velocity, chassis.velocity);
     vec3 across = across_heading(wheel);
-    impulses.tyre = tyre_impulses(tick, wheel, vec2(dot3(velocity, wheel.along), dot3(velocity, across)) - wheel.belt, load);
+    impulses.tyre =
+        tyre_impulses(tick, wheel, vec2(dot3(velocity, wheel.along), dot3(velocity, across)) - wheel.belt, load);
     vec2 change = impulses.tyre - old.tyre;
     apply_at(wheel.along * change.x + across * change.y, vec3(0.0), wheel.ground_arm, wheel.arm, wheel.ground, chassis);
     wheel.state.impulses = impulses;

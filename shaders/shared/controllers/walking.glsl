@@ -185,6 +185,8 @@ struct Wall {
 // The wall that a character's velocity breaks worst, and the hardest push that it gives.
 struct WallHit {
     Wall wall;
+    // The part of its surface's normal that is up.
+    float tilt;
     float rank;
     uint collider;
     // What that wall is, with MET_ANY if there is any overlap at all.
@@ -194,7 +196,7 @@ struct WallHit {
     uint pushed;
 };
 
-WallHit no_wall_hit() { return WallHit(Wall(vec3(0.0), 0.0), HUGE, NONE, 0u, vec3(0.0), 0.0, NONE); }
+WallHit no_wall_hit() { return WallHit(Wall(vec3(0.0), 0.0), 0.0, HUGE, NONE, 0u, vec3(0.0), 0.0, NONE); }
 
 // The search for a character's walls. Each round puts the capsule where its velocity so far would take it, and adds
 // the wall that it is deepest in there. So a seam in a wall or a floor is never found: the surface itself is deeper.
@@ -240,7 +242,8 @@ Wall wall_of(CharacterMotion motion, vec3 normal, float least, float most) {
     float tilt = dot3(normal, motion.up);
     float rise = motion.rise + motion.fall;
     vec3 level = flattened(normal, motion.up) + motion.slope * tilt;
-    float scale = squared_length(level) > LEVEL_CEILING * LEVEL_CEILING ? exact_inverse_sqrt(squared_length(level)) : 0.0;
+    float scale =
+        squared_length(level) > LEVEL_CEILING * LEVEL_CEILING ? exact_inverse_sqrt(squared_length(level)) : 0.0;
     float sliding = exact_max(-rise, 0.0) * exact_max(tilt, 0.0) * scale;
     return Wall(level * scale, exact_min((least - tilt * rise) * scale, most + sliding));
 }
@@ -289,6 +292,7 @@ void try_wall(Step tick, Steering steering, uint slot, inout WallHit best) {
     if (excess > WALL_TOLERANCE && outranks_hit(rank, slot, best.rank, best.collider)) {
         bool is_riser = dot3(hit.normal, motion.up) < STEEP_FEATURE;
         best.wall = wall;
+        best.tilt = dot3(hit.normal, motion.up);
         best.rank = rank;
         best.collider = slot;
         best.met = MET_ANY | (hit.is_high != 0u ? 0u : is_riser ? MET_STEP | MET_RISER : MET_STEP);
@@ -313,6 +317,17 @@ bool slide_along(Steering steering, Wall wall, vec3 wish, out vec3 level) {
     return range.x <= range.y;
 }
 
+// A steep slope that speeds a falling character outward must slow its fall as well, or it would give it energy.
+void break_fall(inout CharacterMotion motion, inout Wall wall, float tilt) {
+    float outward = exact_max(wall.least - exact_max(dot3(motion.before, wall.normal), 0.0), 0.0);
+    float across = exact_sqrt(exact_max(1.0 - tilt * tilt, 0.0));
+    float lift = exact_min(outward * across * tilt, -(motion.rise + motion.fall));
+    if (!is_standing(motion.footing) && tilt > 0.0 && lift > TINY) {
+        motion.rise += lift;
+        wall.least -= lift * tilt * reciprocal(across);
+    }
+}
+
 // Turns a character aside by the wall that a round has found, and readies the next round.
 void steer_by(Step tick, inout Steering steering, WallHit hit) {
     steering.probe.kind = PROBE_NONE;
@@ -323,6 +338,7 @@ void steer_by(Step tick, inout Steering steering, WallHit hit) {
     }
     CharacterMotion motion = steering.motion;
     Wall wall = hit.wall;
+    break_fall(motion, wall, hit.tilt);
     vec3 level = vec3(0.0);
     bool has_way = slide_along(steering, wall, motion.wish, level);
     // Where two walls meet at a sharp angle, the way out between them may be far faster than either moves.
@@ -363,7 +379,9 @@ Velocity stride_change(CharacterMotion motion) {
 }
 
 // What its feet add to its velocity in each substep.
-vec3 bracing(Step tick, CharacterMotion motion) { return motion.push * (tick.substep * reciprocal(tick.dt)) - motion.held; }
+vec3 bracing(Step tick, CharacterMotion motion) {
+    return motion.push * (tick.substep * reciprocal(tick.dt)) - motion.held;
+}
 
 // Both, for the first substep.
 Velocity first_stride(Step tick, CharacterMotion motion) {
@@ -376,6 +394,7 @@ Velocity first_stride(Step tick, CharacterMotion motion) {
 Velocity tread_change(Step tick, CharacterMotion motion, InverseMasses ground) {
     vec3 impulse = bracing(tick, motion) * -exact_min(motion.mass, LIGHT_MASS_RATIO * reciprocal(ground.inverse_mass));
     Velocity still;
-    Velocity after = velocity_of(linear_response(ground, impulse), angular_response(ground, cross3(motion.arm, impulse)));
+    Velocity after =
+        velocity_of(linear_response(ground, impulse), angular_response(ground, cross3(motion.arm, impulse)));
     return share_of_change(still, after, 1u);
 }

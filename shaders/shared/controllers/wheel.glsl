@@ -72,7 +72,8 @@ Probe wheel_probe(Step tick, uint slot) {
     float rim = exact_min(wheel.half_width, 0.9 * wheel.radius);
     float limit = -wheel.radius * (1.0 + GLANCING_WHEEL);
     return Probe(
-        PROBE_GROUND, center, compose(rotation, steered_rotation(wheel_heading(wheel, controller_inputs[slot].wheel.steer))),
+        PROBE_GROUND, center,
+        compose(rotation, steered_rotation(wheel_heading(wheel, controller_inputs[slot].wheel.steer))),
         SHAPE_CYLINDER, vec3(wheel.radius - rim, 0.0, wheel.radius - rim), rim, -up,
         wheel.radius + wheel.travel + WHEEL_MARGIN * wheel.radius, up, GLANCING_WHEEL, -HUGE, limit, 0.0,
         0.5 * wheel.radius, body, wheel.memberships, wheel.partners);
@@ -89,14 +90,15 @@ WheelCast wheel_cast(Step tick, uint slot, Probe probe, ProbeHit hit) {
     vec4 rotation = rotation_ahead(tick, body);
     vec3 arm = rotate(rotation, wheel.anchor - body_properties[body].local_center) + probe.up * wheel.radius;
     return WheelCast(
-        ground_at(probe, hit), rotation, arm + hit.point, hit.collider != NONE ? hit.distance - wheel.radius : wheel.travel);
+        ground_at(probe, hit), rotation, arm + hit.point,
+        hit.collider != NONE ? hit.distance - wheel.radius : wheel.travel);
 }
 
 // The mass that a wheel carries when its chassis stands level.
 //
 // The shares must add to one, and have their centroid beneath the centre of mass c. With the wheels' mean position m
-// and the sum C of (p - m)(p - m)^T over their positions p, the most even such shares are 1 / n + (p - m) . C^-1 (c - m).
-// C is raised a little, for wheels that lie on one line.
+// and the sum C of (p - m)(p - m)^T over their positions p, the most even such shares are 1 / n + (p - m) . C^-1 (c -
+// m). C is raised a little, for wheels that lie on one line.
 float sprung_mass(uint slot) {
     vec2 origin = controllers[slot].wheel.anchor.xz;
     float count = 0.0;
@@ -116,7 +118,8 @@ float sprung_mass(uint slot) {
     Properties properties = body_properties[controllers[slot].body];
     vec2 offset = (properties.local_center.xz - origin - mean) * scale;
     vec2 solved = vec2(spread.y * offset.x - spread.z * offset.y, spread.x * offset.y - spread.z * offset.x);
-    float share = even - (mean.x * solved.x + mean.y * solved.y) * reciprocal(spread.x * spread.y - spread.z * spread.z);
+    float share =
+        even - (mean.x * solved.x + mean.y * solved.y) * reciprocal(spread.x * spread.y - spread.z * spread.z);
     return properties.mass * clamped(share, LEAST_SPRUNG_SHARE * even, 1.0);
 }
 
@@ -157,7 +160,8 @@ struct WheelConstraint {
 };
 
 float spring_stiffness(Step tick, uint slot, float mass) {
-    float frequency = 6.2831853 * exact_min(controllers[slot].wheel.hertz, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
+    float frequency =
+        6.2831853 * exact_min(controllers[slot].wheel.hertz, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
     return mass * frequency * frequency;
 }
 
@@ -175,7 +179,8 @@ void meet_ground(Step tick, uint slot, WheelCast found, bool had_ground, inout W
     wheel.ground_body = colliders[collider].body;
 
     Trajectory trajectory = trajectories[collider];
-    wheel.ground_arm = (found.ground.point - world_colliders[collider].position) + (world_colliders[collider].arm - trajectory.travel);
+    wheel.ground_arm =
+        (found.ground.point - world_colliders[collider].position) + (world_colliders[collider].arm - trajectory.travel);
     Velocity own = velocities[controllers[slot].body];
     vec3 travel = (own.linear + cross3(own.angular, found.arm)) * tick.dt
         - (trajectory.travel + cross3(trajectory.turn, wheel.ground_arm));
@@ -206,7 +211,8 @@ WheelConstraint prepare_wheel(Step tick, uint slot, WheelCast found) {
     wheel.damping = 2.0 * settings.damping_ratio * exact_sqrt(wheel.stiffness) * exact_sqrt(mass);
     if (settings.partner != 0u) {
         uint partner = settings.partner - 1u;
-        wheel.anti_roll = 0.5 * settings.anti_roll * (wheel.stiffness + spring_stiffness(tick, partner, sprung_mass(partner)));
+        wheel.anti_roll =
+            0.5 * settings.anti_roll * (wheel.stiffness + spring_stiffness(tick, partner, sprung_mass(partner)));
     }
     wheel.travel = settings.travel;
     wheel.radius = settings.radius;

@@ -5,6 +5,8 @@
 #include "shared/body/gyration.glsl"
 #include "shared/body/integrate.glsl"
 #include "shared/declare.glsl"
+#include "shared/solver/fitting.glsl"
+#include "shared/solver/fitting_constraint.glsl"
 #include "shared/solver/impact.glsl"
 #include "shared/solver/joint_rows.glsl"
 #include "shared/solver/manifold_constraint.glsl"
@@ -124,6 +126,15 @@ SUBSTEP_MEMORY TABLE(SurfaceConstraint, row_surfaces, PER_SURFACE_CONSTRAINT, SC
 // These two are indexed from the first row of their type.
 SUBSTEP_MEMORY TABLE(RowPoints, row_points, PER_MANIFOLD, SCRATCH)
 SUBSTEP_MEMORY TABLE(JointConstraint, joint_constraints, PER_JOINT, SCRATCH)
+
+struct FittingRow {
+    FittingConstraint fitting;
+    SixAxes axes;
+    AxisImpulses impulses[6];
+};
+
+// Beside `joint_constraints`. Only a world with fittings has room for these.
+SUBSTEP_MEMORY TABLE(FittingRow, fitting_rows, PER_FITTING_ROW, SCRATCH)
 
 // The row of each contact, tagged with its number of points, or else NONE.
 TABLE(uint, contact_rows, PER_CONSTRAINT, SCRATCH)

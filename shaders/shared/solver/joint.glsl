@@ -15,6 +15,11 @@ const JointType JOINT_HINGE = 2u;
 const JointType JOINT_SLIDER = 3u;
 const JointType JOINT_FIXED = 4u;
 const JointType JOINT_DISTANCE = 5u;
+// From here on, a joint locks the axes that its flags name. Its other rows are those of `fitting.glsl`.
+const JointType JOINT_SIX_AXIS = 6u;
+const JointType JOINT_GEAR = 7u;
+const JointType JOINT_RACK = 8u;
+const JointType JOINT_PULLEY = 9u;
 
 // Which of a joint's settings are in use.
 #define JointFlags FLAGS
@@ -23,6 +28,16 @@ const JointFlags JOINT_MOTORED = 2u;
 const JointFlags JOINT_SPRUNG = 4u;
 const JointFlags JOINT_CONED = 8u;
 const JointFlags JOINT_COLLIDES = 16u;
+// It has records in the tables of fittings: a drive toward a rotation, an axis that is driven at some speed, or others.
+const JointFlags JOINT_FITTED = 32u;
+const JointFlags JOINT_DRIVEN = 64u;
+const JointFlags JOINT_RESTLESS = 128u;
+// The LockedAxes of the joint's frame on a, this many bits up.
+const JointFlags JOINT_LOCKS = 16128u;
+const uint LOCKS_SHIFT = 8u;
+// The three axes about which a six-axis joint turns with no range, this many bits up.
+const JointFlags JOINT_SPINS = 114688u;
+const uint SPINS_SHIFT = 14u;
 
 // The colour of a joint that is not solved in this step, and loses its impulses.
 const uint COLOUR_IDLE = 32u;
@@ -108,7 +123,7 @@ uint entry_colour(JointSettings settings, JointState state, Pose a, Pose b) {
 
 // Whether a joint that has just been solved will change its bodies' motion, however still they are.
 bool keeps_awake(JointSettings settings, JointState state) {
-    return state.broken != 0u
+    return state.broken != 0u || has_bits(settings.flags, JOINT_RESTLESS)
         || (has_bits(settings.flags, JOINT_MOTORED) && settings.speed != 0.0 && settings.max_effort > 0.0);
 }
 

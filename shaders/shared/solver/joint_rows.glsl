@@ -134,12 +134,11 @@ float mass_above(float k, float least) { return k > least ? reciprocal(k) : 0.0;
 //
 // Below its unit diagonal, L has Kxy / Dx, Kxz / Dx and yz / Dy. A pivot that is only rounding error belongs to a row
 // that is unused, immovable or dependent on those before it. Its reciprocal is taken as zero, which drops the row.
-void factor_block(inout Block block, bool is_angular, InverseMasses a, InverseMasses b) {
+// The caller gives K's diagonal, which a spring raises.
+void factor_with_diagonal(inout Block block, vec3 diagonal, bool is_angular, InverseMasses a, InverseMasses b) {
     Jacobian x = block.along[0];
     Jacobian y = block.along[1];
     Jacobian z = block.along[2];
-    vec3 diagonal = vec3(
-        inverse_effective_mass(x, x, a, b), inverse_effective_mass(y, y, a, b), inverse_effective_mass(z, z, a, b));
     float least = exact_max(1e-6 * max_component(diagonal), least_inverse_mass(is_angular, a, b));
     float xy = inverse_effective_mass(y, x, a, b);
     float xz = inverse_effective_mass(z, x, a, b);
@@ -149,6 +148,17 @@ void factor_block(inout Block block, bool is_angular, InverseMasses a, InverseMa
     float mass_z = mass_above(diagonal.z - xz * mass_x * xz - yz * mass_y * yz, least);
     block.masses = vec3(mass_x, mass_y, mass_z);
     block.couplings = vec3(xy, xz, yz);
+}
+
+vec3 block_diagonal(Block block, InverseMasses a, InverseMasses b) {
+    return vec3(
+        inverse_effective_mass(block.along[0], block.along[0], a, b),
+        inverse_effective_mass(block.along[1], block.along[1], a, b),
+        inverse_effective_mass(block.along[2], block.along[2], a, b));
+}
+
+void factor_block(inout Block block, bool is_angular, InverseMasses a, InverseMasses b) {
+    factor_with_diagonal(block, block_diagonal(block, a, b), is_angular, a, b);
 }
 
 // K^-1 velocity: the impulses that change the velocity along a block's rows by this much. Forward substitution through
@@ -193,25 +203,64 @@ float expected_angle(JointSettings settings, JointImpulses impulses) {
     return is_limited ? clamped(impulses.angle, settings.lower, settings.upper) : settings.rest;
 }
 
-// Builds a joint's rows, with their position errors and effective masses.
-JointAxes axes_of_joint(JointSettings settings, JointConstraint constraint, InverseMasses a, InverseMasses b) {
-    uint kind = settings.kind;
+// How a joint's bodies stand.
+struct JointGeometry {
+    // The world axes of its frame on a, in which the next three are given.
+    Axes frame;
+    // The rotation and the offset of its frame on b.
+    vec4 relative;
+    vec3 gap;
+    vec3 arm_b;
+    JointView a;
+    JointView b;
+};
+
+JointGeometry geometry_of_joint(uint kind, JointConstraint constraint) {
     vec4 rotation_a = compose(constraint.a.swing, constraint.a.rotation);
     vec4 a_in_b = compose(conjugate(constraint.b.swing), rotation_a);
-    vec4 relative = compose(conjugate(a_in_b), constraint.b.rotation);
     Axes frame = axes_of(rotation_a);
     JointView view_a = JointView(axes_of(constraint.a.rotation), vec3(0.0));
     JointView view_b = JointView(axes_of(a_in_b), rotate(constraint.b.rotation, constraint.b.arm));
-    // All in the joint's frame on a.
     vec3 arm_b = onto_axes(view_b.axes, view_b.arm);
     vec3 gap = onto_axes(frame, constraint.between) + (arm_b - constraint.a.arm);
-    vec3 axis_b = axes_of(relative).x;
     // The rows act on both bodies at b's anchor, wherever that has got to. Forces at two points would be a couple,
     // which can spin a free chain ever faster. A distance joint's force is along the line between its two.
     view_a.arm = from_axes(view_a.axes, constraint.a.arm + (kind == JOINT_DISTANCE ? vec3(0.0) : gap));
+    return JointGeometry(frame, compose(conjugate(a_in_b), constraint.b.rotation), gap, arm_b, view_a, view_b);
+}
+
+// The rows and errors that lock some of a joint's turns, which are 1 in `locked`.
+//
+// With two, the third axis must stay on its own line, as a hinge's does. With one, the relative rotation q must have no
+// twist about it, q . e = 0, which changes at half the relative spin along q.w e + q x e.
+void lock_turns(JointGeometry geometry, vec3 locked, inout Block block) {
+    vec4 relative = geometry.relative;
+    float count = locked.x + locked.y + locked.z;
+    vec3 free = vec3(1.0) - locked;
+    vec3 error = relative.xyz * (count == 1.0 ? 2.0 : 2.0 * sign_of(relative.w));
+    block.error = (count == 2.0 ? cross3(free, rotate(relative, free)) : error) * locked;
+    for (int i = 0; i < 3; i++) {
+        vec3 axis = vec3(0.0);
+        axis[i] = locked[i];
+        block.along[i] =
+            about_local(count == 1.0 ? axis * relative.w + cross3(relative.xyz, axis) : axis, geometry.a, geometry.b);
+    }
+}
+
+// Builds a joint's rows, with their position errors and effective masses.
+JointAxes axes_of_joint(JointSettings settings, JointConstraint constraint, InverseMasses a, InverseMasses b) {
+    uint kind = settings.kind;
+    JointGeometry geometry = geometry_of_joint(kind, constraint);
+    Axes frame = geometry.frame;
+    JointView view_a = geometry.a;
+    JointView view_b = geometry.b;
+    vec4 relative = geometry.relative;
+    vec3 gap = geometry.gap;
+    vec3 axis_b = axes_of(relative).x;
+    uint locks = settings.flags >> LOCKS_SHIFT;
 
     JointAxes axes;
-    axes.arm_b = from_axes(frame, arm_b);
+    axes.arm_b = from_axes(frame, geometry.arm_b);
     if (kind == JOINT_DISTANCE) {
         axes.measure = length3(gap);
         vec3 direction = axes.measure > TINY ? unit_or_zero(gap) : vec3(1.0, 0.0, 0.0);
@@ -230,6 +279,11 @@ JointAxes axes_of_joint(JointSettings settings, JointConstraint constraint, Inve
             axes.measure = axes.linear.error.x;
             axes.linear.along[0] = no_row();
         }
+        if (kind >= JOINT_SIX_AXIS) {
+            for (int i = 0; i < 3; i++) {
+                axes.linear.along[i] = has_bits(locks, 1u << uint(i)) ? axes.linear.along[i] : no_row();
+            }
+        }
         factor_block(axes.linear, false, a, b);
     }
 
@@ -242,6 +296,9 @@ JointAxes axes_of_joint(JointSettings settings, JointConstraint constraint, Inve
         axes.angular.error = kind == JOINT_HINGE ? bend : relative.xyz * (2.0 * sign_of(relative.w));
         if (kind != JOINT_HINGE) {
             axes.angular.along[0] = Jacobian(vec3(0.0), view_a.axes.x, view_b.axes.x);
+            if (kind >= JOINT_SIX_AXIS) {
+                lock_turns(geometry, without_axes(vec3(1.0), ~locks >> 3u), axes.angular);
+            }
             axes.angular.error.x += add_reactions(axes.linear, axes.angular.along[0], a, b);
         }
         // Written out, since a loop would keep all the rows in memory on the CPU.

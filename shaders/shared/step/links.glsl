@@ -28,20 +28,28 @@ float neighbour_moment(JointFrames frames, uint other, float own) {
     return exact_max(exact_min(central, own), LEVER_SHARE * (central + body_properties[other].mass * lever * lever));
 }
 
-// The most that a joint lets its body be lent: nothing if it passes no torque, and for a hinge the body's own moment
-// about the axis, so that an axle spins as it should.
+// The most that a joint lets its body be lent: nothing if it passes no torque, and the body's own moment about any
+// axis that it may spin about, so that an axle spins as it should.
 float lending_limit(uint body, uint joint) {
     JointFrames frames = joint_frames[joint];
     JointSettings settings = joint_settings[joint];
     Properties own = body_properties[body];
     float moment = max_component(own.inertia);
-    if (settings.kind == JOINT_HINGE) {
-        vec4 frame = frames.body_a == body ? frames.rotation_a : frames.rotation_b;
-        vec3 axis = flush_to_zero3(unrotate(own.inertia_frame, rotate(frame, vec3(1.0, 0.0, 0.0))), 1e-6);
-        moment = exact_min(moment, dot3(own.inertia, axis * axis));
+    uint spins = settings.kind == JOINT_HINGE ? LOCK_ROTATION_X : 0u;
+    if (settings.kind == JOINT_SIX_AXIS) {
+        spins = settings.flags >> SPINS_SHIFT << 3u;
     }
-    bool locks = locks_rotation(settings.kind)
-        || (settings.kind == JOINT_BALL && has_bits(settings.flags, JOINT_LIMITED | JOINT_CONED));
+    for (int i = 0; i < 3; i++) {
+        if (has_bits(spins, LOCK_ROTATION_X << uint(i))) {
+            vec3 local = vec3(0.0);
+            local[i] = 1.0;
+            vec4 frame = frames.body_a == body ? frames.rotation_a : frames.rotation_b;
+            vec3 axis = flush_to_zero3(unrotate(own.inertia_frame, rotate(frame, local)), 1e-6);
+            moment = exact_min(moment, dot3(own.inertia, axis * axis));
+        }
+    }
+    bool locks = (locks_rotation(settings.kind) && settings.kind < JOINT_GEAR)
+        || (settings.kind == JOINT_BALL && has_bits(settings.flags, JOINT_LIMITED | JOINT_CONED | JOINT_DRIVEN));
     return locks && joint_states[joint].broken == 0u ? moment : 0.0;
 }
 

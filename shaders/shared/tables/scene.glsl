@@ -6,6 +6,7 @@
 #include "shared/declare.glsl"
 #include "shared/shape/collider.glsl"
 #include "shared/shape/material.glsl"
+#include "shared/solver/fitting.glsl"
 #include "shared/solver/joint.glsl"
 
 HOST_STRUCT(Scene)
@@ -32,6 +33,10 @@ TABLE(ColliderMaterial, collider_materials, PER_COLLIDER, SAVED)
 TABLE(JointFrames, joint_frames, PER_JOINT, SAVED)
 TABLE(JointSettings, joint_settings, PER_JOINT, SAVED)
 TABLE(JointState, joint_states, PER_JOINT, CACHED)
+// By joint slot too.
+TABLE(JointFitting, joint_fittings, PER_FITTING, SAVED)
+TABLE(SixAxes, joint_axes, PER_FITTING, SAVED)
+TABLE(FittingState, fitting_states, PER_FITTING, CACHED)
 
 TABLE(Controller, controllers, PER_CONTROLLER, SAVED)
 TABLE(ControllerInput, controller_inputs, PER_CONTROLLER, SAVED)

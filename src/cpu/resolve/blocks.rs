@@ -430,6 +430,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                     lanes,
                 )) & lanes)
                     .count_ones();
+                F::store_fittings(shared, constraint, addresses);
                 if let Some(Some(surface)) = self.surfaces.get(index) {
                     surfaces::store::<L, F>(surface, &contacts_at(contacts, addresses), lanes);
                 }

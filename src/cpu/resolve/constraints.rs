@@ -89,6 +89,9 @@ pub trait Constraint: Record {
         _: &mut Two<SolverBody<L>>,
     ) {
     }
+    /// For joints alone.
+    #[inline(always)]
+    fn store_fittings<L: Lanes>(_: &Shared<L>, _: &Self::Prepared<L>, _: &[Address]) {}
     /// Stores the results in the given lanes, and returns those whose contact touches or whose joint is overloaded.
     fn store_impulses<L: Lanes>(
         step: &Step<L>,

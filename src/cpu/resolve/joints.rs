@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 
 use super::colouring::Address;
 use super::constraints::Constraint;
+use super::fittings::{self, Fittings};
 use super::impacts::Struck;
 use super::shared::{Shared, Two};
 use crate::cpu::bins::{Form, KnownForm};
@@ -20,6 +21,7 @@ pub struct PreparedJoint<L: Lanes> {
     /// The rows for the next biased pass. Those that the form lacks are never written or read. The simple form has
     /// none, since building its rows again takes less time than streaming them.
     axes: Option<Box<JointAxes<L>>>,
+    fittings: Option<Box<Fittings<L>>>,
 }
 
 impl<L: Lanes> PreparedJoint<L> {
@@ -59,7 +61,7 @@ impl Constraint for JointState {
     const SPECIAL_FORMS: u8 = 3;
 
     fn unprepared<L: Lanes>() -> PreparedJoint<L> {
-        PreparedJoint { joint: Zeroable::zeroed(), axes: None }
+        PreparedJoint { joint: Zeroable::zeroed(), axes: None, fittings: None }
     }
 
     fn header(&self) -> Option<Contact> {
@@ -99,10 +101,15 @@ impl Constraint for JointState {
             &mut axes,
         );
         prepared.keep(&axes, K::FORM);
+        if !shared.joint_fittings.is_empty() {
+            fittings::prepare(shared, &prepared.joint, addresses, overflow, &mut prepared.fittings);
+        } else {
+            prepared.fittings = None;
+        }
     }
 
     #[inline(always)]
-    fn prefetch<L: Lanes>(PreparedJoint { joint, axes }: &PreparedJoint<L>, form: Form, pass: SolverPass) {
+    fn prefetch<L: Lanes>(PreparedJoint { joint, axes, .. }: &PreparedJoint<L>, form: Form, pass: SolverPass) {
         prefetch(&joint.given);
         if pass == SolverPass::Relax || (form == Form::Simple && pass == SolverPass::Biased) {
             prefetch(&joint.a);
@@ -155,14 +162,20 @@ impl Constraint for JointState {
     #[inline(always)]
     fn warm_start<L: Lanes, K: KnownForm>(prepared: &PreparedJoint<L>, [a, b]: &mut Two<SolverBody<L>>) {
         physics::warm_start_joint(&prepared.joint, a, b);
+        if let Some(fittings) = &prepared.fittings {
+            [*a, *b] = fittings.warm_start([*a, *b]);
+        }
     }
 
     #[inline(always)]
     fn solve_biased<L: Lanes, K: KnownForm>(
         shared: &Shared<L>,
-        PreparedJoint { joint, axes }: &mut PreparedJoint<L>,
+        PreparedJoint { joint, axes, fittings }: &mut PreparedJoint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
     ) -> L::M {
+        if let Some(fittings) = fittings {
+            [*a, *b] = fittings.solve_biased(shared, joint, [*a, *b]);
+        }
         let settings = narrowed(&joint.settings, K::FORM);
         let axes = match K::FORM {
             Form::Simple => &physics::axes_of_joint(&settings, joint, &a.inverse_masses, &b.inverse_masses),
@@ -183,7 +196,17 @@ impl Constraint for JointState {
         let mut axes = Zeroable::zeroed();
         physics::relax_joint(step, &settings, &mut prepared.joint, a, b, &travels[0], &travels[1], &mut axes);
         prepared.keep(&axes, K::FORM);
+        if let Some(fittings) = &mut prepared.fittings {
+            [*a, *b] = fittings.relax(step, &mut prepared.joint, [*a, *b], *travels);
+        }
         L::splat_mask(false)
+    }
+
+    #[inline(always)]
+    fn store_fittings<L: Lanes>(shared: &Shared<L>, prepared: &PreparedJoint<L>, addresses: &[Address]) {
+        if let Some(fittings) = &prepared.fittings {
+            fittings.store(shared, &prepared.joint, addresses);
+        }
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 mod blocks;
 mod colouring;
 mod constraints;
+mod fittings;
 mod impacts;
 mod joints;
 mod overflow;
@@ -302,6 +303,9 @@ impl<L: Lanes> Solver<L> {
             materials: if self.has_surfaces { &scene.collider_materials } else { &[] },
             joint_frames: &scene.joint_frames,
             joint_settings: &scene.joint_settings,
+            joint_fittings: &scene.joint_fittings,
+            joint_axes: &scene.joint_axes,
+            fitting_states: Disjoint::new(&mut scene.fitting_states),
             overflow: &self.overflow,
             overflow_changes,
         };

@@ -3,7 +3,8 @@
 use super::overflow::Overflow;
 use crate::cpu::integrate::Bodies;
 use crate::physics::{
-    self, ColliderMaterial, JointFrames, JointSettings, Softness, SolverBody, Step, Velocity, WorldCollider,
+    self, ColliderMaterial, FittingState, JointFitting, JointFrames, JointSettings, SixAxes, Softness, SolverBody,
+    Step, Velocity, WorldCollider,
 };
 use crate::simd::{Disjoint, LaneRefs, Lanes, lane_words, words_from};
 
@@ -20,6 +21,10 @@ pub struct Shared<'a, L: Lanes> {
     pub materials: &'a [ColliderMaterial],
     pub joint_frames: &'a [JointFrames],
     pub joint_settings: &'a [JointSettings],
+    /// These three are empty unless a joint has had any.
+    pub joint_fittings: &'a [JointFitting],
+    pub joint_axes: &'a [SixAxes],
+    pub fitting_states: Disjoint<'a, FittingState>,
     pub overflow: &'a Overflow,
     pub overflow_changes: Disjoint<'a, Velocity>,
 }

@@ -23,6 +23,7 @@ pub fn colour(stepper: &mut Stepper) -> Result<()> {
 
 pub fn prepare(stepper: &mut Stepper) -> Result<()> {
     stepper.for_each_joint(kernels::PrepareJoints)?;
+    stepper.for_each_fitting(kernels::PrepareFittings)?;
     let has_surfaces = stepper.counts.has(ColliderFlags::SURFACE);
     stepper
         .dispatch(kernels::PrepareContacts { has_surfaces, has_manifolds: stepper.has_manifolds() }, Dispatch::Contacts)
@@ -42,6 +43,7 @@ pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {
 }
 
 pub fn store_impulses(stepper: &mut Stepper) -> Result<()> {
+    stepper.for_each_fitting(kernels::StoreFittings)?;
     stepper.dispatch(kernels::StoreContacts { has_manifolds: stepper.has_manifolds() }, Dispatch::Stored)?;
     if stepper.counts.has(ColliderFlags::SURFACE) {
         stepper.dispatch(kernels::StoreTorques { has_manifolds: stepper.has_manifolds() }, Dispatch::Contacts)?;

@@ -86,6 +86,11 @@ impl Stepper<'_, '_> {
         if has_any { self.dispatch(kernel, Dispatch::Controllers) } else { Ok(()) }
     }
 
+    /// Dispatches over all joints, unless none has had a drive, six axes or a coupling.
+    pub(super) fn for_each_fitting(&mut self, kernel: impl Into<KernelCall>) -> Result<()> {
+        if self.storage.lengths[Per::Fitting] > 0 { self.for_each_joint(kernel) } else { Ok(()) }
+    }
+
     /// Dispatches nothing in a world without joints.
     pub(super) fn for_each_joint(&mut self, kernel: impl Into<KernelCall>) -> Result<()> {
         if self.has_joints() { self.dispatch(kernel, Dispatch::Joints) } else { Ok(()) }

@@ -4,12 +4,12 @@ use std::fmt;
 
 use glam::{Quat, Vec3};
 
-use super::measures;
+use super::{measures, world_frames};
 use crate::JointKind;
-use crate::physics::JointState;
+use crate::physics::{self, JointState};
 use crate::rigid::{Edit, Joint, JointSetting};
 use crate::world::at_step::When;
-use crate::{BodyId, JointId, Result, World};
+use crate::{Axes, BodyId, JointId, Result, Spring, World};
 
 /// A joint. Its angle and travel follow from its bodies as they were last read.
 #[derive(Clone, Copy)]
@@ -55,6 +55,28 @@ impl JointRef<'_> {
     /// How far `b`'s anchor lies from `a`'s along the joint's axis, in metres; for a distance joint, its length.
     pub fn travel(&self) -> f32 {
         self.measures().1
+    }
+
+    /// The offset, in metres, and the rotation of the joint's frame on `b`, as its frame on `a` sees them. These are a
+    /// six-axis joint's coordinates.
+    pub fn relative_pose(&self) -> (Vec3, Quat) {
+        let scene = self.world.engine.scene();
+        let [a, b] = world_frames(scene, &scene.joint_frames[self.id.slot as usize]);
+        let relative = physics::relative_pose(&b, &a);
+        (relative.position.into(), Quat::from_array(relative.rotation))
+    }
+
+    /// The target, frequency, damping ratio and greatest torque of the joint's [drive](Joint::drive).
+    pub fn drive(&self) -> Option<(Quat, f32, f32, f32)> {
+        let drive = self.world.engine.scene().joint_fittings.get(self.id.slot as usize)?.drive;
+        self.description()
+            .drive
+            .map(|_| (Quat::from_array(drive.target), drive.hertz, drive.damping_ratio, drive.max_torque))
+    }
+
+    /// The ratio of [gears](Joint::gear) or of a [pulley](Joint::pulley), or the radius of a [rack](Joint::rack)'s pinion.
+    pub fn ratio(&self) -> Option<f32> {
+        self.description().coupling.map(|coupling| coupling.ratio)
     }
 
     /// The joint's mean force on body `b` over the last step, in newtons and world space, motor and spring
@@ -191,6 +213,53 @@ impl JointMut<'_> {
     /// Sets the torque, in newton metres, above which the joint [breaks](Joint::break_torque).
     pub fn set_break_torque(&mut self, torque: f32) -> Result<()> {
         self.set(JointSetting::BreakTorque(torque))
+    }
+
+    /// Sets the [drive](Joint::drive) of a ball joint or a hinge.
+    pub fn set_drive(&mut self, target: Quat, hertz: f32, damping_ratio: f32, max_torque: f32) -> Result<()> {
+        self.set(JointSetting::Drive(target, hertz, damping_ratio, max_torque))
+    }
+
+    /// Sets the rotation that the joint's [drive](Joint::drive) pulls toward. Fails if it has none.
+    pub fn set_drive_target(&mut self, target: Quat) -> Result<()> {
+        self.set(JointSetting::DriveTarget(target))
+    }
+
+    /// Removes the joint's drive, so that it goes limp.
+    pub fn clear_drive(&mut self) -> Result<()> {
+        self.set(JointSetting::ClearDrive)
+    }
+
+    /// [Frees](Joint::free) these axes of a six-axis joint.
+    pub fn set_free(&mut self, axes: Axes) -> Result<()> {
+        self.set(JointSetting::Free(axes))
+    }
+
+    /// Sets a [range](Joint::range) of a six-axis joint. One from zero to zero locks its axes.
+    pub fn set_range(&mut self, axes: Axes, min: f32, max: f32) -> Result<()> {
+        self.set(JointSetting::Range(axes, min, max, None))
+    }
+
+    /// Sets a [soft range](Joint::soft_range) of a six-axis joint.
+    pub fn set_soft_range(&mut self, axes: Axes, min: f32, max: f32, spring: Spring) -> Result<()> {
+        self.set(JointSetting::Range(axes, min, max, Some(spring)))
+    }
+
+    /// Sets the [drive](Joint::axis_drive) of these axes of a six-axis joint. An effort of zero lets them run free.
+    pub fn set_axis_drive(
+        &mut self,
+        axes: Axes,
+        position: f32,
+        speed: f32,
+        spring: Spring,
+        max_effort: f32,
+    ) -> Result<()> {
+        self.set(JointSetting::AxisDrive(axes, position, speed, spring, max_effort))
+    }
+
+    /// Sets the [ratio](JointRef::ratio) of a coupling. Gears and racks go on from where they are.
+    pub fn set_ratio(&mut self, ratio: f32) -> Result<()> {
+        self.set(JointSetting::Ratio(ratio))
     }
 
     /// Removes the joint's motor.

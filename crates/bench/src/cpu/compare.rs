@@ -52,7 +52,7 @@ fn all_series() -> [Series; 2] {
             peer: EngineName::Rapier,
             rounds: 3,
             in_mean: usual(&[Pyramid, ManyPyramids, SpherePile, BoxPile, MixedSizes]),
-            others: usual(&[Terrain, Ragdolls]),
+            others: usual(&[Terrain, Ragdolls, Crowd, Traffic]),
         },
     ]
 }

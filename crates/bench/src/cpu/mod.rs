@@ -14,6 +14,8 @@ mod particles;
 mod quality;
 #[cfg(feature = "peers")]
 mod rapier;
+#[cfg(feature = "peers")]
+mod rapier_actors;
 mod scaling;
 mod sleeping;
 mod worker;

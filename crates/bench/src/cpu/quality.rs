@@ -36,6 +36,11 @@ pub fn describe(job: Job, steps: u32, poses: &[(Vec3, Quat)], gaps: &JointGaps) 
         let mean = gaps.sum / f64::from(gaps.count);
         findings.push(format!("joint gap {:.3} mean, {:.2} widest", 1000.0 * mean, 1000.0 * gaps.widest));
     }
+    if layout.has_actors() {
+        let travels = layout.standing().zip(poses).map(|(start, (end, _))| start.distance(*end));
+        findings.push(format!("travel {:.0} mean", 1000.0 * travels.sum::<f32>() / poses.len() as f32));
+        layout.walkers = poses[layout.dynamic.len()..].iter().map(|(position, _)| *position).collect();
+    }
     let mut drift = 0.0;
     for (def, (position, rotation)) in layout.dynamic.iter_mut().zip(poses) {
         drift = def.position.distance(*position).max(drift);

@@ -8,12 +8,14 @@ use rapier3d::prelude::{
 };
 use vulkan_physics::glam::{Quat, Vec3};
 
+use super::rapier_actors::Actors;
 use super::worker::{Engine, RAY_LENGTH};
 use scenes::{BallLimits, BodyDef, JointDef, JointType, Layout, Part};
 
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    actors: Actors,
 }
 
 fn vectors(points: Vec<Vec3>) -> Vec<Vector> {
@@ -80,14 +82,16 @@ impl Engine for Rapier {
         };
         let fixed = insert_all(RigidBodyBuilder::fixed(), &layout.fixed);
         insert_all(RigidBodyBuilder::kinematic_velocity_based(), &layout.kinematic);
-        let bodies = insert_all(RigidBodyBuilder::dynamic(), &layout.dynamic);
+        let mut bodies = insert_all(RigidBodyBuilder::dynamic(), &layout.dynamic);
         for def in &layout.joints {
             world.insert_impulse_joint(*def.a.among(&fixed, &bodies), bodies[def.b], joint(def, layout.bodies_of(def)));
         }
-        Ok(Self { world, bodies })
+        let actors = Actors::new(layout, &mut world, &mut bodies);
+        Ok(Self { world, bodies, actors })
     }
 
     fn step(&mut self) -> Result<()> {
+        self.actors.update(&mut self.world);
         self.world.step();
         Ok(())
     }

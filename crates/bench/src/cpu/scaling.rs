@@ -52,9 +52,9 @@ fn edits(bodies: u32) -> Result<()> {
 
     let start = Instant::now();
     for _ in 0..ROUNDS {
-        let id = engine.0.add_body(Body::dynamic().collider(Collider::sphere(0.5)))?;
-        engine.0.body_mut(id)?.set_position(Vec3::Y)?;
-        engine.0.remove_body(id)?;
+        let id = engine.world.add_body(Body::dynamic().collider(Collider::sphere(0.5)))?;
+        engine.world.body_mut(id)?.set_position(Vec3::Y)?;
+        engine.world.remove_body(id)?;
     }
     println!(
         "{bodies} bodies: {adding:?} to add each; then {:?} to add, move and remove one",

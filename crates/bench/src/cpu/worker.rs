@@ -20,7 +20,7 @@ pub const RAY_LENGTH: f32 = 100.0;
 pub trait Engine: Sized {
     fn new(layout: &Layout) -> Result<Self>;
     fn step(&mut self) -> Result<()>;
-    /// The poses of the dynamic bodies, in the layout's order.
+    /// The poses of the dynamic bodies in the layout's order, and then of its characters.
     fn poses(&self) -> Vec<(Vec3, Quat)>;
     /// Casts one ray after another, each for its distance and normal. Returns how many hit.
     fn cast(&self, rays: &[[Vec3; 2]]) -> Result<usize>;
@@ -101,7 +101,7 @@ impl Job {
                 (0..steps).try_for_each(|_| engine.step())?;
                 println!("{}", start.elapsed().as_secs_f64());
             }
-            println!("{}", (status_bytes("VmHWM:")? - before) / layout.dynamic.len() as f64);
+            println!("{}", (status_bytes("VmHWM:")? - before) / (layout.dynamic.len() + layout.walkers.len()) as f64);
             print_poses(&engine);
             Ok(())
         })

@@ -7,21 +7,22 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use vulkan_physics::{Backend, Stage, World};
 
-use scenes::DT;
+use scenes::{DT, SceneSet};
 
 const STEPS_PER_BATCH: u32 = 10;
 
-pub fn run(world: &mut World, scene: &str, steps: u32) -> Result<()> {
-    println!("scene: {scene}, {} bodies, {steps} steps", world.stats().bodies);
+pub fn run(world: &mut World, scene: impl SceneSet, steps: u32) -> Result<()> {
+    println!("scene: {}, {} bodies, {steps} steps", scene.name(), world.stats().bodies);
     let bar = ProgressBar::new(steps.into())
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?);
     // The first step also uploads the world and compiles the kernels, so it is not timed.
-    world.step_many(DT, steps.min(1))?;
+    let take = |world: &mut World, steps| scene.direct(world, steps).and_then(|()| world.step_many(DT, steps));
+    take(world, steps.min(1))?;
     let start = Instant::now();
     let first = world.profile();
     for taken in (1..steps).step_by(STEPS_PER_BATCH as usize) {
         let reached = steps.min(taken + STEPS_PER_BATCH);
-        world.step_many(DT, reached - taken)?;
+        take(world, reached - taken)?;
         bar.set_position(reached.into());
         if !std::io::stderr().is_terminal()
             && u64::from(reached) * 5 / u64::from(steps) > u64::from(taken) * 5 / u64::from(steps)

@@ -74,6 +74,7 @@ pub fn run() -> Result<()> {
     let chosen = options.gpu.chosen()?;
     let config = ViewerConfig {
         build: &|gpu| World::with_gpu(MarbleRun::config(), gpu),
+        direct: &|_, _| Ok(()),
         game: Some(MarbleRun::new),
         camera: Camera::around(MarbleRun::landmarks().into_iter()).head_on(),
         size: vk::Extent2D { width: 1280, height: 720 },

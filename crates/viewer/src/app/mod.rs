@@ -60,7 +60,7 @@ pub fn run<S: SceneSet>() -> Result<()> {
     let chosen = options.gpu.chosen()?;
     let scene = options.scene.unwrap_or(S::value_variants()[0]);
     let count = options.bodies.unwrap_or(scene.default_count());
-    let run = |world: &mut World| headless::run(world, &scene.name(), options.steps.unwrap_or(scene.default_steps()));
+    let run = |world: &mut World| headless::run(world, scene, options.steps.unwrap_or(scene.default_steps()));
     let build = |gpu| {
         let mut world = World::with_gpu(scenes::config(), gpu)?;
         world.set_gpu_enabled(options.backend == Backend::Gpu)?;
@@ -68,6 +68,7 @@ pub fn run<S: SceneSet>() -> Result<()> {
     };
     let config = ViewerConfig {
         build: &build,
+        direct: &|world, steps| scene.direct(world, steps),
         game: None,
         camera: Camera::around(scene.landmarks(count).into_iter()),
         size: vk::Extent2D { width: options.width, height: options.height },

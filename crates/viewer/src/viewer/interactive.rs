@@ -11,11 +11,12 @@ use vulkan_physics::{Body, Collider, FixedTimestep, FrameRequest, GpuConfig, Pro
 use winit::window::Window;
 
 use super::mouse_joint::MouseJoint;
+use super::player::{Keys, Player};
 use super::swapchain::Swapchain;
 use super::{Camera, FRAMES_IN_FLIGHT, Painter, ViewerConfig};
 use crate::renderer::{Context, Frames, Setup, WindowHandles};
 use scenes::DT;
-use scenes::marble_run::{Input, MarbleRun};
+use scenes::marble_run::MarbleRun;
 
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
 
@@ -33,7 +34,9 @@ pub struct Viewer {
     pub single_steps: u32,
     pub mouse_joint: Option<MouseJoint>,
     game: Option<MarbleRun>,
-    pub input: Input,
+    pub keys: Keys,
+    /// None until a key has been pressed.
+    player: Option<Player>,
     clock: FixedTimestep,
     last_frame: Instant,
     last_title: (Instant, Profile),
@@ -70,7 +73,8 @@ impl Viewer {
             single_steps: 0,
             mouse_joint: None,
             game,
-            input: Input::default(),
+            keys: Keys::default(),
+            player: None,
             clock: FixedTimestep::new(DT)?.max_steps(2),
             last_frame: Instant::now(),
             step_time: Duration::ZERO,
@@ -121,7 +125,7 @@ impl Viewer {
         self.mouse_joint.take().map_or(Ok(()), |mouse_joint| mouse_joint.release(&mut self.world))
     }
 
-    pub fn frame(&mut self) -> Result<()> {
+    pub fn frame(&mut self, config: &ViewerConfig) -> Result<()> {
         if self.swapchain.is_none() {
             self.swapchain = Swapchain::new(&self.context, &self.window, FRAMES_IN_FLIGHT)?;
         }
@@ -141,9 +145,19 @@ impl Viewer {
             };
             let steps = ticks.steps + std::mem::take(&mut self.single_steps);
             if let Some(game) = &mut self.game {
-                game.update(&mut self.world, steps, |_| self.input)?;
+                game.update(&mut self.world, steps, |_| self.keys.for_marbles())?;
             }
-            let frame = self.world.record_frame(commands, FrameRequest::new(DT, steps).read_stats(true))?;
+            (config.direct)(&mut self.world, steps)?;
+            if self.player.is_none() && self.keys != Keys::default() {
+                self.player = Player::of(&self.world).inspect(|_| self.camera.distance = 15.0);
+            }
+            if let Some(player) = &self.player {
+                player.play(&mut self.world, steps, self.keys, &mut self.camera)?;
+            }
+            let followed = self.player.as_ref().map(|player| player.body);
+            let frame = self
+                .world
+                .record_frame(commands, FrameRequest::new(DT, steps).read_stats(true).read_bodies(followed))?;
             self.painter.paint(commands, &frame, &self.camera, if self.paused { 1.0 } else { ticks.blend });
             swapchain.copy(commands, &self.painter.target, &image);
             self.frames.submit(frame, Some(image.before), Some(image.after))?;
@@ -175,7 +189,13 @@ impl Viewer {
             now.steps,
             self.game.as_ref().map_or(String::new(), |game| format!(", score {}", game.score)),
             if self.paused { ", paused" } else { "" },
-            if self.mouse_joint.is_some() { ", holding a body" } else { "" },
+            if self.mouse_joint.is_some() {
+                ", holding a body"
+            } else if self.player.is_some() {
+                ", playing"
+            } else {
+                ""
+            },
         ));
     }
 }

@@ -4,6 +4,7 @@ mod camera;
 mod interactive;
 mod mouse_joint;
 mod painter;
+mod player;
 mod swapchain;
 mod window;
 
@@ -27,6 +28,8 @@ pub const FRAMES_IN_FLIGHT: usize = 2;
 /// The world to show, and how to show it.
 pub struct ViewerConfig<'a> {
     pub build: &'a dyn Fn(GpuPhysics) -> vulkan_physics::Result<World>,
+    /// Makes the edits that the scene wants before so many steps in a window.
+    pub direct: &'a dyn Fn(&mut World, u32) -> vulkan_physics::Result<()>,
     /// Sets up the game that a window plays in that world.
     pub game: Option<fn(&mut World) -> vulkan_physics::Result<MarbleRun>>,
     pub camera: Camera,

@@ -13,6 +13,9 @@ use crate::shaders;
 
 const SKY: [f32; 3] = [0.72, 0.78, 0.86];
 
+/// Stands for a shape's code in the draw of wheels, as in `scene.glsl`.
+const WHEELS: u32 = 15;
+
 /// The push constants, as `scene.glsl` declares them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -107,8 +110,8 @@ impl Painter {
             sky: SKY,
             shape: 0,
         };
-        let shapes: Vec<_> =
-            Shape::ALL.iter().map(|shape| (shape.code(), frame.buffers().draw_command(*shape))).collect();
+        let shapes = Shape::ALL.iter().map(|shape| (shape.code(), frame.buffers().draw_command(*shape)));
+        let shapes: Vec<_> = shapes.chain(frame.buffers().wheel_draw_command().map(|draw| (WHEELS, draw))).collect();
         let systems: Vec<_> = self
             .systems
             .iter()

@@ -11,6 +11,7 @@ use winit::window::{Window, WindowId};
 
 use super::ViewerConfig;
 use super::interactive::Viewer;
+use super::player::{self, Player};
 
 const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | escape: quit";
 
@@ -46,7 +47,10 @@ impl App<'_> {
         let window =
             events.create_window(Window::default_attributes().with_title("vulkan-physics").with_inner_size(size))?;
         window.request_redraw();
-        self.viewer = Some(Viewer::new(window, self.config)?);
+        let viewer = self.viewer.insert(Viewer::new(window, self.config)?);
+        if Player::of(&viewer.world).is_some() {
+            println!("{}", player::HELP);
+        }
         Ok(())
     }
 
@@ -56,7 +60,7 @@ impl App<'_> {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => viewer.note_resized(),
             WindowEvent::RedrawRequested => {
-                viewer.frame()?;
+                viewer.frame(self.config)?;
                 viewer.window.request_redraw();
                 if self.last_step.is_some_and(|last| viewer.world.profile().steps >= last) {
                     events.exit();
@@ -89,9 +93,11 @@ impl App<'_> {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let is_down = event.state == ElementState::Pressed;
                 match event.logical_key.as_ref() {
-                    Key::Named(NamedKey::ArrowLeft) => viewer.input.left = is_down,
-                    Key::Named(NamedKey::ArrowRight) => viewer.input.right = is_down,
-                    Key::Named(NamedKey::ArrowUp) => viewer.input.puff = is_down,
+                    Key::Named(NamedKey::ArrowLeft) => viewer.keys.left = is_down,
+                    Key::Named(NamedKey::ArrowRight) => viewer.keys.right = is_down,
+                    Key::Named(NamedKey::ArrowUp) => viewer.keys.up = is_down,
+                    Key::Named(NamedKey::ArrowDown) => viewer.keys.down = is_down,
+                    Key::Named(NamedKey::Enter) => viewer.keys.enter = is_down,
                     _ if is_synthetic || !is_down => {}
                     Key::Named(NamedKey::Escape) => events.exit(),
                     Key::Named(NamedKey::Space) => viewer.paused = !viewer.paused,

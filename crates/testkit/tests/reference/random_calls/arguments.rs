@@ -148,11 +148,27 @@ impl Arguments<'_> {
         let [a, b] = [(); 2].map(|()| self.body_id(world));
         let anchor = self.vector(3.0);
         let axis = self.vector(1.0);
-        let joint = match self.below(5) {
+        let joint = match self.below(10) {
             0 => Joint::ball(a, b, anchor).cone_limit(self.number(0.0, 3.0)),
             1 => Joint::hinge(a, b, anchor, axis),
             2 => Joint::slider(a, b, anchor, axis),
             3 => Joint::distance(a, b, anchor, axis),
+            4 => Joint::ball(a, b, anchor).drive(
+                self.rotation(),
+                self.number(0.1, 40.0),
+                self.number(0.0, 2.0),
+                self.number(0.0, 1e4),
+            ),
+            5 => Joint::six_axis(a, b, anchor).free(self.axes()).axis_drive(
+                self.axes(),
+                self.number(-1.0, 1.0),
+                self.number(-2.0, 2.0),
+                self.spring(),
+                1e4,
+            ),
+            6 => [Joint::gear, Joint::rack][self.below(2) as usize](a, b, anchor, axis, self.number(-3.0, 3.0)),
+            7 => Joint::pulley(a, b, [anchor, axis], [self.vector(6.0), self.vector(6.0)], self.number(0.2, 3.0)),
+            8 => Joint::six_axis(a, b, anchor).range(self.like_axes(), 0.0, self.number(0.0, 2.0)),
             _ => Joint::fixed(a, b),
         };
         let joint = if self.one_in(4) {
@@ -161,6 +177,54 @@ impl Arguments<'_> {
             joint
         };
         joint.collide_connected(self.one_in(3)).break_force(self.number(0.0, 1e6))
+    }
+
+    /// Some axes of translation, or some of rotation.
+    pub fn like_axes(&mut self) -> Axes {
+        let all = [
+            [Axes::TRANSLATION_X, Axes::TRANSLATION_Y, Axes::TRANSLATION_Z],
+            [Axes::ROTATION_X, Axes::ROTATION_Y, Axes::ROTATION_Z],
+        ];
+        all[self.below(2) as usize]
+            .into_iter()
+            .fold(Axes::NONE, |axes, axis| if self.one_in(2) { axes | axis } else { axes })
+    }
+
+    pub fn spring(&mut self) -> Spring {
+        [Spring::hertz, Spring::acceleration, Spring::force][self.below(3) as usize](
+            self.number(0.0, 60.0),
+            self.number(0.0, 3.0),
+        )
+    }
+
+    pub fn character(&mut self) -> Character {
+        let (memberships, filter) = self.groups();
+        Character::capsule(self.number(0.0, 0.8), self.number(0.1, 0.5))
+            .position(self.vector(3.0) + Vec3::Y * 2.0)
+            .rotation(if self.one_in(5) { self.rotation() } else { Quat::IDENTITY })
+            .step_height(self.number(0.0, 0.5))
+            .max_slope(self.number(0.1, 1.4))
+            .mass(self.number(1.0, 200.0))
+            .strength(self.number(0.0, 3e3))
+            .groups(memberships, filter)
+            .events(self.one_in(2))
+    }
+
+    fn wheel(&mut self) -> Wheel {
+        let wheel =
+            Wheel::new(self.vector(1.0) - Vec3::Y, self.number(0.1, 0.6)).steers(self.one_in(2)).driven(self.one_in(2));
+        match self.below(6) {
+            0 => wheel.suspension(self.number(0.1, 2.0), self.number(0.5, 9.0), self.number(0.0, 2.0)),
+            1 => wheel.friction(self.number(0.0, 2.0)).rolling_resistance(self.number(0.0, 0.1)),
+            2 => wheel.width(self.number(0.1, 1.0)).mass(self.number(0.1, 50.0)),
+            _ => wheel,
+        }
+    }
+
+    pub fn vehicle(&mut self, world: &World) -> Vehicle {
+        let bare = Vehicle::new(self.body_id(world)).top_speed(self.number(1.0, 50.0));
+        let vehicle = (0..self.below(6)).fold(bare, |vehicle, _| vehicle.wheel(self.wheel()));
+        if self.one_in(3) { vehicle.anti_roll(0, self.below(3) as usize, self.number(0.0, 2.0)) } else { vehicle }
     }
 
     pub fn particle(&mut self) -> Particle {

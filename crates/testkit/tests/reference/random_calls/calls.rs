@@ -19,6 +19,8 @@ pub enum Action {
     ChangeCollider,
     AddJoint,
     ChangeJoint,
+    UseCharacters,
+    UseVehicles,
     UseParticles,
     Query,
     ChangeWorld,
@@ -29,8 +31,8 @@ pub enum Action {
 }
 
 impl Action {
-    /// Each action, with how often it comes in 83 calls.
-    pub const WEIGHTS: [(usize, Self); 14] = [
+    /// Each action, with how often it comes in 93 calls.
+    pub const WEIGHTS: [(usize, Self); 16] = [
         (14, Self::AddBody),
         (4, Self::RemoveBody),
         (12, Self::ChangeBody),
@@ -38,6 +40,8 @@ impl Action {
         (4, Self::ChangeCollider),
         (4, Self::AddJoint),
         (4, Self::ChangeJoint),
+        (5, Self::UseCharacters),
+        (5, Self::UseVehicles),
         (6, Self::UseParticles),
         (8, Self::Query),
         (2, Self::ChangeWorld),
@@ -89,6 +93,8 @@ impl Call {
             Action::ChangeCollider => change_collider(world, args),
             Action::AddJoint => one_of!(args: world.add_joint(args.joint(world))),
             Action::ChangeJoint => change_joint(world, args),
+            Action::UseCharacters => use_characters(world, args),
+            Action::UseVehicles => use_vehicles(world, args),
             Action::UseParticles => use_particles(world, args),
             Action::Query => query(world, args),
             Action::ChangeWorld => change_world(world, args),
@@ -226,8 +232,57 @@ fn change_joint(world: &mut World, args: &mut Arguments) -> Answer {
         joint.clear_breaking(),
         joint.set_collide_connected(args.one_in(2)),
         joint.set_local_frames(args.vector(1.0), args.rotation(), args.vector(1.0), args.rotation()),
+        joint.set_drive(args.rotation(), 9.0 * high, high, high * 1e3),
+        joint.set_drive_target(args.rotation()),
+        joint.clear_drive(),
+        joint.set_free(args.axes()),
+        joint.set_range(args.like_axes(), low, high),
+        joint.set_soft_range(args.like_axes(), low, high, args.spring()),
+        joint.set_axis_drive(args.like_axes(), low, high, args.spring(), high * 1e3),
+        joint.set_ratio(high),
+        world.set_drive_targets(&[id], &[args.rotation()]),
+        world.at_step(step)?.set_drive_targets(&[id], &[args.rotation()]),
         world.remove_joint(id),
         world.at_step(step)?.remove_joint(id),
+    }
+}
+
+fn use_characters(world: &mut World, args: &mut Arguments) -> Answer {
+    if args.one_in(3) {
+        return one_of!(args: world.add_character(args.character()));
+    }
+    let id = args.id(world.characters().map(|character| character.id()), CharacterId::from_bits);
+    let mut character =
+        if args.one_in(4) { world.at_step(args.step(world))?.character_mut(id) } else { world.character_mut(id) }?;
+    one_of! { args:
+        character.set_walk_velocity(args.vector(6.0)),
+        character.set_walk_velocity(args.vector(30.0)),
+        character.jump(args.number(0.0, 6.0)),
+        character.set_height(args.number(0.5, 3.0)),
+        character.teleport(args.vector(2.0) + Vec3::Y),
+        world.character(id).map(|read| (read.position(), read.velocity(), read.height(), read.ground_hit())),
+        world.remove_character(id),
+    }
+}
+
+fn use_vehicles(world: &mut World, args: &mut Arguments) -> Answer {
+    if args.one_in(2) {
+        return one_of!(args: world.add_vehicle(args.vehicle(world)));
+    }
+    let id = args.id(world.vehicles().map(|vehicle| vehicle.id()), VehicleId::from_bits);
+    let step = args.step(world);
+    let mut vehicle = if args.one_in(4) { world.at_step(step)?.vehicle_mut(id) } else { world.vehicle_mut(id) }?;
+    let [drive, brake, steering] =
+        [(-900.0, 900.0), (0.0, 300.0), (-1.0, 1.0)].map(|(low, high)| args.number(low, high));
+    let of_wheel =
+        |wheel: WheelRef| (wheel.position(), wheel.rotation(), wheel.load(), wheel.slip(), wheel.ground_hit());
+    one_of! { args:
+        vehicle.set_controls(drive, brake, steering),
+        vehicle.set_wheel_controls(args.below(4) as usize, drive, brake, steering),
+        vehicle.set_handbrake(brake),
+        world.vehicle(id).map(|read| Vec::from_iter(read.wheels().map(of_wheel))),
+        world.remove_vehicle(id),
+        world.at_step(step)?.remove_vehicle(id),
     }
 }
 

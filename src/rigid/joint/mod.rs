@@ -1,8 +1,12 @@
 //! Describing a joint.
 
+mod fittings;
+
 use std::f32::consts::PI;
 
 use bytemuck::Zeroable;
+use fittings::{Axis, Coupling, Drive};
+pub use fittings::{Fittings, Spring};
 use glam::{DQuat, DVec3, Quat, Vec3};
 
 use crate::common::{SharedVec, Slots, limits};
@@ -68,7 +72,19 @@ enum Placement {
         anchors: Option<[Vec3; 2]>,
         axis: Option<Vec3>,
     },
+    /// At each body's own position, with an axis for each.
+    Axes([Vec3; 2]),
     Local([(Vec3, Quat); 2]),
+}
+
+/// A joint's frame on a body, from its anchor and its unit axis in world space.
+fn local_frame(body: &physics::Pose, anchor: DVec3, axis: DVec3) -> (Vec3, Quat) {
+    // The shortest arc from X to the axis. It is ill-conditioned near -X, so there a half turn about Y comes first.
+    let (from, after) =
+        if axis.x < 0.0 { (DVec3::NEG_X, DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0)) } else { (DVec3::X, DQuat::IDENTITY) };
+    let frame = DQuat::from_vec4(from.cross(axis).extend(1.0 + from.dot(axis))).normalize() * after;
+    let back = Quat::from_array(body.rotation).as_dquat().normalize().conjugate();
+    ((back * (anchor - Vec3::from(body.position).as_dvec3())).as_vec3(), (back * frame).as_quat())
 }
 
 /// A joint between two bodies, to be added with [`World::add_joint`](crate::World::add_joint); see
@@ -100,6 +116,9 @@ pub struct Joint {
     pub(crate) break_force: Option<f32>,
     pub(crate) break_torque: Option<f32>,
     pub(crate) collides: bool,
+    pub(crate) drive: Option<Drive>,
+    axes: Option<Box<[Axis; 6]>>,
+    pub(crate) coupling: Option<Coupling>,
 }
 
 impl Joint {
@@ -117,6 +136,9 @@ impl Joint {
             break_force: None,
             break_torque: None,
             collides: false,
+            drive: None,
+            axes: None,
+            coupling: None,
         }
     }
 
@@ -150,7 +172,8 @@ impl Joint {
         Self { placement: Placement::Local([(anchor_a, rotation_a), (anchor_b, rotation_b)]), ..self }
     }
 
-    /// The axis of a ball joint's cone and twist. Default: from the anchor to b's centre of mass.
+    /// The axis of a ball joint's cone and twist, or the X of a six-axis joint. Default for a ball joint: from the anchor to
+    /// b's centre of mass.
     pub fn axis(mut self, direction: Vec3) -> Self {
         if let Placement::World { axis, .. } = &mut self.placement {
             *axis = Some(direction);
@@ -179,7 +202,7 @@ impl Joint {
         Self { motor: Some((speed, max_effort)), ..self }
     }
 
-    /// The angle (radians), or travel or length (metres), at which a spring rests, and the length of a rod.
+    /// The angle (radians), or travel or length (metres), at which a spring rests, and the length of a rod or a pulley's rope.
     /// Default: an angle or travel of zero, or the length between the anchors as the bodies stand when the joint is
     /// added.
     pub fn rest(self, measure: f32) -> Self {
@@ -222,17 +245,12 @@ impl Joint {
                 let axis = axis
                     .map_or(Vec3::from(center_of_b).as_dvec3() - anchor_b, |axis| axis.as_dvec3())
                     .normalize_or(DVec3::X);
-                // The shortest arc from X to the axis. It is ill-conditioned near -X, so there a half turn about Y
-                // comes first.
-                let (from, after) = if axis.x < 0.0 {
-                    (DVec3::NEG_X, DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0))
-                } else {
-                    (DVec3::X, DQuat::IDENTITY)
-                };
-                let frame = DQuat::from_vec4(from.cross(axis).extend(1.0 + from.dot(axis))).normalize() * after;
-                [(bodies[0], anchor_a), (bodies[1], anchor_b)].map(|(body, anchor)| {
-                    let back = Quat::from_array(body.rotation).as_dquat().normalize().conjugate();
-                    ((back * (anchor - Vec3::from(body.position).as_dvec3())).as_vec3(), (back * frame).as_quat())
+                [local_frame(bodies[0], anchor_a, axis), local_frame(bodies[1], anchor_b, axis)]
+            }
+            Placement::Axes(axes) => {
+                let [a, b] = axes.map(|axis| limits::direction("the length of the joint axis", axis));
+                [(bodies[0], a?), (bodies[1], b?)].map(|(body, axis)| {
+                    local_frame(body, Vec3::from(body.position).as_dvec3(), axis.as_dvec3().normalize())
                 })
             }
         };
@@ -262,8 +280,14 @@ impl Joint {
     }
 
     /// The description behind a saved record, if one could have made it.
-    pub(crate) fn of_record(record: &JointSettings, given: Given, bodies: [BodyId; 2]) -> Option<Self> {
-        let kinds = [JointKind::Ball, JointKind::Hinge, JointKind::Slider, JointKind::Fixed, JointKind::Distance];
+    pub(crate) fn of_record(
+        record: &JointSettings,
+        fittings: &Fittings,
+        given: Given,
+        bodies: [BodyId; 2],
+    ) -> Option<Self> {
+        use JointKind::*;
+        let kinds = [Ball, Hinge, Slider, Fixed, Distance, SixAxis, Gear, Rack, Pulley];
         let kind = kinds.into_iter().find(|kind| *kind as u32 == record.kind)?;
         let has = |flag| record.flags().contains(flag);
         let bounds = given.contains(Given::LIMITS).then_some((record.lower, record.upper));
@@ -278,6 +302,7 @@ impl Joint {
             collides: has(JointFlags::COLLIDES),
             ..Self::new(kind, bodies, None, None)
         };
+        let joint = joint.with_records(record.flags(), fittings)?;
         let unlinked = JointSettings { next_of_a: 0, next_of_b: 0, generation: 0, ..*record };
         (bytemuck::bytes_of(&joint.settings(record.rest).ok()?) == bytemuck::bytes_of(&unlinked)).then_some(joint)
     }
@@ -287,12 +312,14 @@ impl Joint {
         let kind = self.kind;
         let far = physics::MAX_COORDINATE;
         let is_ball = kind == JointKind::Ball;
-        let has_measure = !matches!(kind, JointKind::Ball | JointKind::Fixed);
+        let has_measure = matches!(kind, JointKind::Hinge | JointKind::Slider | JointKind::Distance);
         for (field, given, allowed) in [
             ("limits", self.limits.is_some(), has_measure),
             ("a motor", self.motor.is_some(), has_measure),
             ("a spring", self.spring.is_some(), has_measure),
-            ("a rest", self.rest.is_some(), has_measure),
+            ("a rest", self.rest.is_some(), has_measure || kind == JointKind::Pulley),
+            ("a drive", self.drive.is_some(), is_ball || kind == JointKind::Hinge),
+            ("the setting of an axis", self.axes.is_some(), kind == JointKind::SixAxis),
             ("a cone limit", self.cone.is_some(), is_ball),
             ("twist limits", self.twist_limits.is_some(), is_ball),
         ] {
@@ -303,7 +330,7 @@ impl Joint {
 
         let (least, most) = match kind {
             JointKind::Slider => (-far, far),
-            JointKind::Distance => (0.0, 4.0 * far),
+            JointKind::Distance | JointKind::Pulley => (0.0, 4.0 * far),
             _ => (-PI, PI),
         };
         let rest = self.rest.map_or(Ok(usual_rest), |rest| limits::within("the joint's rest", rest, least..=most))?;
@@ -321,7 +348,8 @@ impl Joint {
             | JointFlags::MOTORED.when(self.motor.is_some())
             | JointFlags::SPRUNG.when(hertz > 0.0)
             | JointFlags::CONED.when(self.cone.is_some())
-            | JointFlags::COLLIDES.when(self.collides);
+            | JointFlags::COLLIDES.when(self.collides)
+            | self.fitting_flags();
         Ok(JointSettings {
             kind: kind as u32,
             flags: flags.word(),
