@@ -188,7 +188,12 @@ impl<L: Lanes> Backend<L> {
             Phase::SolveWheels { substep } => {
                 if controllers.has_wheels() {
                     self.run_solver(input, since);
-                    self.controllers.solve_wheels(&input.tick.step, substep, self.solver.bodies(), self.pages.threaded);
+                    self.controllers.solve_wheels::<L>(
+                        &input.tick.step,
+                        substep,
+                        self.solver.bodies(),
+                        self.pages.threaded,
+                    );
                 }
             }
             Phase::StoreControllers => {

@@ -12,6 +12,7 @@ mod events;
 mod hooks;
 mod integrate;
 mod lined;
+mod mesh_tree;
 mod narrow_phase;
 mod pages;
 mod resolve;

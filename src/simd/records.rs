@@ -149,7 +149,7 @@ impl<L: Lanes, T: Record> LaneRefs<'_, L, T, Cell<T>> {
 /// Calls `block` with the first word of each eight of `P`; the last block may overlap the one before.
 #[inline(always)]
 fn for_each_block<L: Lanes, T: Record, P: Record>(offset: usize, mut block: impl FnMut(usize)) {
-    const { assert!(size_of::<P>() >= 32 && size_of::<P>() <= 6 * 32) };
+    const { assert!(size_of::<P>() >= 32 && size_of::<P>() <= 9 * 32) };
     const { assert!(size_of::<Wide<P, L>>() == size_of::<P>() * L::WIDTH) };
     assert!(offset.is_multiple_of(4) && offset + size_of::<P>() <= size_of::<T>());
     let words = size_of::<P>() / 4;
@@ -160,7 +160,7 @@ fn for_each_block<L: Lanes, T: Record, P: Record>(offset: usize, mut block: impl
             }
         )*};
     }
-    unrolled!(0 8 16 24 32 40);
+    unrolled!(0 8 16 24 32 40 48 56 64);
 }
 
 #[inline(always)]

@@ -602,3 +602,29 @@ fn bad_values_and_edits_that_would_break_a_character_are_refused() {
     assert_eq!(sim.remove_character(id), Err(Error::StaleCharacter(id)));
     sim.run(1);
 }
+
+#[test]
+fn it_keeps_its_place_on_a_dynamic_ground_that_goes_round_a_bend() {
+    on_both(config(), |sim| {
+        let post = sim.add(Body::fixed());
+        let deck =
+            moving(Vec3::new(12.0, -0.25, 0.0), Vec3::Z * -6.0, block(3.0, 0.5, 3.0)).angular_velocity(Vec3::Y * 0.5);
+        let deck = sim.add(deck.mass(2000.0));
+        sim.add_joint(Joint::hinge(post, deck, Vec3::ZERO, Vec3::Y)).unwrap();
+        let id = walker(sim, person(Vec3::X * 12.0), Vec3::ZERO);
+        let place = |sim: &Sim| sim.get(deck).rotation().inverse() * (feet(sim, id) - sim.get(deck).position());
+        sim.run(20);
+        let start = place(sim);
+        sim.run(240);
+        assert_close(place(sim), start, 5e-3);
+    });
+}
+
+#[test]
+fn walker_on_anothers_head_goes_no_faster_than_it_walks() {
+    on_both(config(), |sim| {
+        sim.add_ground();
+        let [_, upper] = [0.0, 1.8].map(|height| walker(sim, person(Vec3::Y * height), Vec3::X * 3.0));
+        assert_below(peak(sim, 30, |sim| read(sim, upper).velocity().x), 3.05);
+    });
+}

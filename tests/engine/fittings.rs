@@ -206,6 +206,62 @@ fn six_axis_drives_pull_as_their_springs_say() {
 }
 
 #[test]
+fn wheel_on_one_six_axis_joint_steers_and_spins_without_gaining_speed() {
+    on_both(weightless(), |sim| {
+        let all = [(Axes::ROTATION_X, Vec3::X), (Axes::ROTATION_Y, Vec3::Y), (Axes::ROTATION_Z, Vec3::Z)];
+        let mut wheels = Vec::new();
+        for ((steering, up), (axle, side)) in
+            all.into_iter().flat_map(|one| all.map(|other| (one, other))).filter(|(one, other)| one != other)
+        {
+            let spinning = brick(Vec3::ZERO).angular_velocity(side * 3.0 + up * 0.3);
+            let free = |a, b| Joint::six_axis(a, b, Vec3::ZERO).free(axle);
+            let steered = hang(sim, spinning.clone(), |a, b| {
+                free(a, b).axis_drive(steering, 0.4, 0.0, Spring::hertz(5.0, 1.0), 99.0)
+            });
+            let stopped = hang(sim, spinning, |a, b| free(a, b).range(steering, -0.5, 0.4));
+            wheels.extend([steered.0, stopped.0].map(|id| (id, side, Quat::from_axis_angle(up, 0.4) * side)));
+        }
+        sim.run(180);
+        for (id, side, heading) in wheels {
+            assert_close(sim.get(id).rotation() * side, heading, 0.01);
+            assert_close(sim.get(id).angular_velocity(), heading * 3.0, 0.05);
+        }
+    });
+}
+
+#[test]
+fn freeing_an_axis_takes_it_out_of_a_shared_range() {
+    on_both(weightless(), |sim| {
+        let thrown = brick(Vec3::ZERO).linear_velocity(Vec3::Y * 4.0);
+        let (id, joint) =
+            hang(sim, thrown, |a, b| Joint::six_axis(a, b, Vec3::ZERO).range(Axes::TRANSLATION, 0.0, 1.0));
+        sim.joint_mut(joint).unwrap().set_free(Axes::TRANSLATION_Y).unwrap();
+        sim.run(30);
+        assert_near(sim.get(id).position().y, 2.0, 0.01);
+    });
+}
+
+#[test]
+fn gears_that_step_up_a_strong_motor_settle_at_their_ratio() {
+    on_both(weightless(), |sim| {
+        let trains = [&[10.0][..], &[-3.0, -3.0], &[-2.0, -2.0, -2.0]].map(|ratios| {
+            let hinge = |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z);
+            let mut last = hang(sim, brick(Vec3::ZERO), |a, b| hinge(a, b).motor(1.0, 5000.0)).0;
+            for ratio in ratios {
+                let next = hang(sim, brick(Vec3::ZERO), hinge).0;
+                sim.add_joint(Joint::gear(last, next, Vec3::Z, Vec3::Z, *ratio)).unwrap();
+                last = next;
+            }
+            (last, ratios.iter().product::<f32>())
+        });
+        sim.run(150);
+        for (last, ratio) in trains {
+            assert_near(sim.get(last).angular_velocity().z, ratio, 0.05);
+        }
+    });
+}
+
+#[test]
 fn gears_and_racks_share_inertia_by_their_ratio_and_do_not_slip() {
     on_both(weightless(), |sim| {
         let wheel = |sim: &mut Sim, at: Vec3, axis| hang(sim, brick(at), |a, b| Joint::hinge(a, b, at, axis)).0;

@@ -157,6 +157,15 @@ void ask_for_walls(Step tick, inout FootingSearch search) {
     }
 }
 
+// How much further a dynamic ground has gone than was forecast, as it does on every bend.
+vec3 unforeseen_ride(Step tick, CharacterMotion motion) {
+    Pose from = previous_poses[motion.ground_body];
+    Pose to = poses[motion.ground_body];
+    vec3 arm = (motion.start - from.position) - motion.up * motion.half_height;
+    vec3 travel = (to.position - from.position) + (rotate(to.rotation, unrotate(from.rotation, arm)) - arm);
+    return flush_to_zero3(flattened(travel - motion.carried * tick.dt, motion.up), TINY);
+}
+
 FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
     uint body = controllers[slot].body;
     FootingSearch search;
@@ -171,6 +180,9 @@ FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
     if (is_standing(motion.footing) && length3(error) < CREEP_SPEED * tick.dt) {
         search.solved -= error;
     }
+    if (motion.rides != 0u) {
+        search.solved += shortened(unforeseen_ride(tick, motion), LOOK_AHEAD * search.capsule.radius);
+    }
     search.position = search.solved;
     if (has_bits(motion.met, MET_STEP)) {
         // However slow it is, it must get its sphere over the edge.
@@ -184,13 +196,18 @@ FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
     return search;
 }
 
-// Offers a collider to the search's probe, as the step has left it.
-void try_footing(FootingSearch search, uint slot, inout ProbeHit best) {
+// Whether a collider is of the sort that a probe asks about.
+bool is_asked_about(Probe probe, uint slot) {
     uint body = colliders[slot].body;
     Velocity velocity = velocities[body];
     bool is_scenery = body_type_of(poses[body]) != BODY_DYNAMIC
         && max_component(abs(velocity.linear) + abs(velocity.angular)) == 0.0;
-    if (is_scenery || search.probe.kind != PROBE_SCENERY) {
+    return is_scenery || probe.kind != PROBE_SCENERY;
+}
+
+// Offers a collider to the search's probe, as the step has left it.
+void try_footing(FootingSearch search, uint slot, inout ProbeHit best) {
+    if (is_asked_about(search.probe, slot)) {
         try_probe(search.probe, collider_now(slot), slot, best);
     }
 }

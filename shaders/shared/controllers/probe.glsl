@@ -244,22 +244,36 @@ struct MeshSearch {
     uint budget;
 };
 
-// Moves on to the next triangle whose AABB is near the path of a probe's core, and says whether there is one. The path
-// ends at the best hit so far.
-bool find_near_triangle(Probe probe, LocalProbe local, uint shape, float best_rank, inout MeshSearch search) {
+// The AABB of the path of a probe's core, and the distance from it within which a triangle may count.
+struct ProbePath {
+    vec3 low;
+    float reach;
+    vec3 high;
+};
+
+// The path ends at the best hit so far.
+ProbePath probe_path(Probe probe, LocalProbe local, float best_rank) {
     vec3 path = local.direction * exact_max(exact_min(probe.reach, best_rank), 0.0);
     vec3 extents = turned_extents(local.core.axes, local.core.half_extents);
-    vec3 low = local.place + (exact_min3(path, vec3(0.0)) - extents);
-    vec3 high = local.place + (exact_max3(path, vec3(0.0)) + extents);
-    float reach = probe.radius + PROBE_SKIN * probe.radius;
+    return ProbePath(
+        local.place + (exact_min3(path, vec3(0.0)) - extents), probe.radius + PROBE_SKIN * probe.radius,
+        local.place + (exact_max3(path, vec3(0.0)) + extents));
+}
+
+// Rounding cannot make this miss a node that contains one that is near, so any traversal finds the same triangles.
+bool is_near_path(ProbePath path, MeshNode node) {
+    vec3 apart = exact_max3(exact_max3(node.low - path.high, path.low - node.high), vec3(0.0));
+    return squared_length(apart) <= path.reach * path.reach;
+}
+
+// Moves on to the next triangle whose AABB is near a path, and says whether there is one.
+bool find_near_triangle(ProbePath path, uint shape, inout MeshSearch search) {
     uint top = top_level(shape);
     uint level = level_starting_at(search.index, top);
     bool found = false;
     while (!found && search.index < search.end && search.budget != 0u) {
         search.budget -= 1u;
-        MeshNode node = mesh_node(shape, level, search.index);
-        vec3 apart = exact_max3(exact_max3(node.low - high, low - node.high), vec3(0.0));
-        bool is_near = squared_length(apart) <= reach * reach;
+        bool is_near = is_near_path(path, mesh_node(shape, level, search.index));
         found = is_near && level == 0u;
         leave_node(is_near, top, level, search.index);
     }
@@ -271,6 +285,26 @@ Axes corners_from(LocalProbe local, uint shape, uint index) {
     return Axes(corners.x - local.place, corners.y - local.place, corners.z - local.place);
 }
 
+// Whether a cast passes a triangle by, between the distances at which it meets its plane and at which it ends. A ball
+// about the probe cuts that plane in a circle, which is small while the probe is barely through.
+bool passes_by(LocalProbe local, Axes corners, vec3 front, float plane_distance, float end) {
+    float radius = local.core.radius * (1.0 + PROBE_SKIN) + max_component(local.core.half_extents);
+    vec3 center = local.direction * end;
+    float height = plane_distance > -HUGE ? clamped(dot3(front, center - corners.x), 0.0, radius) : 0.0;
+    float drift = end - exact_max(plane_distance, 0.0);
+    // Twice a sum of squares bounds the square of the sum.
+    float reach_squared =
+        2.0 * (radius * radius - height * height + drift * drift * squared_length(cross3(local.direction, front)));
+    vec3 ends[3] = vec3[3](corners.x, corners.y, corners.z);
+    bool is_outside = false;
+    for (int i = 0; i < 3; i++) {
+        vec3 outward = cross3(ends[(i + 1) % 3] - ends[i], front);
+        float beyond = flush_to_zero(dot3(outward, center - ends[i]), TINY);
+        is_outside = is_outside || beyond * abs(beyond) > reach_squared * squared_length(outward) + TINY;
+    }
+    return is_outside;
+}
+
 // Whether a cast could meet a triangle before its best hit, given where it meets the triangle's plane. One that lies
 // beneath the plane of that hit cannot.
 bool may_come_first(Probe probe, ProbeHit best, Axes corners, float plane_distance) {
@@ -280,17 +314,23 @@ bool may_come_first(Probe probe, ProbeHit best, Axes corners, float plane_distan
         && !(best.rank == best.distance && best.rank < HUGE && is_beneath);
 }
 
+// Casts at a triangle's face, and says whether its edges are still to be tried.
+bool cast_at_face(Probe probe, LocalProbe local, Axes corners, uint index, inout ProbeHit best) {
+    vec3 front = sliver_normal(corners);
+    ProbeHit hit = cast_at_plane(local, front, corners.x, index + 1u);
+    bool is_on_face = hit.distance >= 0.0 && lies_over(corners, front, hit.point);
+    if (is_on_face) {
+        note_cast(probe, local, hit, best);
+    }
+    return !is_on_face && may_come_first(probe, best, corners, hit.distance);
+}
+
 // Casts at a mesh's faces alone, which takes no iteration and is nearly always enough. Narrows the search to the
 // triangles whose edges are still to be tried.
 void cast_at_faces(Probe probe, LocalProbe local, uint shape, inout MeshSearch search, inout ProbeHit best) {
     uvec2 rest = uvec2(search.end, 0u);
-    while (find_near_triangle(probe, local, shape, best.rank, search)) {
-        Axes corners = corners_from(local, shape, search.index);
-        vec3 front = sliver_normal(corners);
-        ProbeHit hit = cast_at_plane(local, front, corners.x, search.index + 1u);
-        if (hit.distance >= 0.0 && lies_over(corners, front, hit.point)) {
-            note_cast(probe, local, hit, best);
-        } else if (may_come_first(probe, best, corners, hit.distance)) {
+    while (find_near_triangle(probe_path(probe, local, best.rank), shape, search)) {
+        if (cast_at_face(probe, local, corners_from(local, shape, search.index), search.index, best)) {
             rest = uvec2(min_word(rest.x, search.index), search.index + 1u);
         }
         search.index += 1u;
@@ -304,18 +344,35 @@ bool needs_full_test(Probe probe, LocalProbe local, ProbeHit best, Axes corners,
     if (is_cast(probe)) {
         ProbeHit hit = cast_at_plane(local, front, corners.x, 0u);
         start = exact_max(hit.distance, 0.0);
-        return may_come_first(probe, best, corners, hit.distance);
+        return may_come_first(probe, best, corners, hit.distance)
+            && !passes_by(local, corners, front, hit.distance, exact_min(probe.reach, best.rank));
     }
     return dot3(front, support(local.core, -front) - corners.x) - probe.radius < probe.reach;
 }
 
-// What a probe finds of one collider, which stands at `target`.
-ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
+LocalProbe local_probe(Probe probe, WorldCollider target) {
     Axes frame = axes_of(target.rotation);
     Axes own = axes_of(compose(conjugate(target.rotation), probe.rotation));
-    LocalProbe local = LocalProbe(
+    return LocalProbe(
         Convex(vec3(0.0), own, probe.half_extents, probe.radius, probe.shape), onto_axes(frame, probe.direction),
         onto_axes(frame, probe.up), onto_axes(frame, probe.center - target.position));
+}
+
+// A hit in a collider's axes, in the world's.
+ProbeHit placed_hit(ProbeHit local_hit, WorldCollider target, uint slot) {
+    ProbeHit hit = local_hit;
+    if (hit.rank < HUGE) {
+        Axes frame = axes_of(target.rotation);
+        hit.point = from_axes(frame, hit.point);
+        hit.normal = from_axes(frame, hit.normal);
+        hit.collider = slot;
+    }
+    return hit;
+}
+
+// What a probe finds of one collider, which stands at `target`.
+ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
+    LocalProbe local = local_probe(probe, target);
     ProbeHit best = no_probe_hit();
     bool is_mesh = shape_of(target.shape) == SHAPE_MESH;
     MeshSearch search;
@@ -332,7 +389,7 @@ ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
     while (has_part || search.index < search.end) {
         vec3 front = vec3(0.0);
         float start = 0.0;
-        if (is_mesh && find_near_triangle(probe, local, target.shape, best.rank, search)) {
+        if (is_mesh && find_near_triangle(probe_path(probe, local, best.rank), target.shape, search)) {
             part.axes = corners_from(local, target.shape, search.index);
             front = sliver_normal(part.axes);
             has_part = needs_full_test(probe, local, best, part.axes, front, start);
@@ -345,12 +402,7 @@ ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
         }
         has_part = false;
     }
-    if (best.rank < HUGE) {
-        best.point = from_axes(frame, best.point);
-        best.normal = from_axes(frame, best.normal);
-        best.collider = slot;
-    }
-    return best;
+    return placed_hit(best, target, slot);
 }
 
 // A collider after this share of the step, if it coasts.
@@ -378,9 +430,8 @@ bool outranks_hit(float rank, uint collider, float other_rank, uint other_collid
     return rank < other_rank || (rank == other_rank && collider < other_collider);
 }
 
-// Takes what a probe finds of a collider for `best`, if it comes first.
-void try_probe(Probe probe, WorldCollider target, uint slot, inout ProbeHit best) {
-    ProbeHit hit = probe_collider(probe, target, slot);
+// Takes what a probe has found of a collider for `best`, if it comes first.
+void take_hit(Probe probe, WorldCollider target, uint slot, ProbeHit hit, inout ProbeHit best) {
     bool holds = true;
     if (has_bits(collider_filters[slot].flags, COLLIDER_ONE_WAY)) {
         vec3 side = rotate(target.rotation, collider_materials[slot].one_way_normal);
@@ -389,4 +440,8 @@ void try_probe(Probe probe, WorldCollider target, uint slot, inout ProbeHit best
     if (holds && outranks_hit(hit.rank, hit.collider, best.rank, best.collider)) {
         best = hit;
     }
+}
+
+void try_probe(Probe probe, WorldCollider target, uint slot, inout ProbeHit best) {
+    take_hit(probe, target, slot, probe_collider(probe, target, slot), best);
 }

@@ -65,7 +65,8 @@ struct CharacterMotion {
     uint walks;
     // From its ground's centre of mass to its feet.
     vec3 arm;
-    uint unused;
+    // Not zero if `carried` is a forecast of just where `ground_body` takes it.
+    uint rides;
 };
 
 bool is_standing(Footing footing) { return footing >= FOOTING_PERCHED; }
@@ -136,10 +137,16 @@ CharacterMotion aim_character(Step tick, uint slot, vec3 coasting, uint collider
 
     uint under = is_moved ? NONE : ground_body(ground, collider_slots);
     float floor_height = -(state.half_height + colliders[controller.character.collider].radius);
+    bool is_fastened = false;
     if (under != NONE) {
         motion.footing = state.footing;
         motion.carried = carrying_velocity(tick, under, pose.position - up * state.half_height)
             + belt_velocity(ground.collider - 1u, ground.normal);
+        // A smooth capsule may be another walker, whose speed would add to its own.
+        bool is_head = colliders[ground.collider - 1u].shape == SHAPE_CAPSULE
+            && colliders[ground.collider - 1u].friction == 0.0;
+        is_fastened = !is_head && !has_bits(collider_filters[ground.collider - 1u].flags, COLLIDER_SURFACE);
+        motion.carried = is_head ? up * dot3(motion.carried, up) : motion.carried;
         floor_height = dot3(ground.point - pose.position + motion.carried * tick.dt, up);
     }
     motion.step_limit = floor_height + controller.character.step_height + STEP_TOLERANCE;
@@ -159,6 +166,7 @@ CharacterMotion aim_character(Step tick, uint slot, vec3 coasting, uint collider
     if (is_standing(motion.footing)) {
         stand_on(motion, ground.normal, kick);
         motion.ground_body = is_awake_dynamic(poses[under]) ? under : NONE;
+        motion.rides = is_fastened && motion.ground_body != NONE ? 1u : 0u;
         motion.arm = ground.point - center_of_mass(poses[under], body_properties[under]);
     }
     motion.level = motion.wish;
@@ -250,20 +258,24 @@ Wall wall_of(CharacterMotion motion, vec3 normal, float least, float most) {
 
 float excess_over(Wall wall, vec3 level) { return flush_to_zero(wall.least - dot3(wall.normal, level), TINY); }
 
+// A collider as it will stand when the character has come to its probe.
+WorldCollider wall_target(Step tick, Steering steering, uint slot) {
+    return collider_ahead(slot, steering.ahead * reciprocal(tick.dt));
+}
+
 // Takes a collider's wall for `best`, if the velocity so far breaks it worst.
 //
 // A character may close its gap to a wall, but stops a substep short, so that the solver sees no blow. It never dodges
 // a dynamic body, which must push it. A light body is the exception: the character keeps as much of its speed
 // as the impulse F dt gives that. Beyond all this it may gain F dt / m, as the force F of its strength would give it.
-void try_wall(Step tick, Steering steering, uint slot, inout WallHit best) {
+void take_wall(Step tick, Steering steering, WorldCollider target, ProbeHit hit, inout WallHit best) {
+    uint slot = hit.collider;
+    if (slot == NONE) {
+        return;
+    }
     CharacterMotion motion = steering.motion;
     Trajectory trajectory = trajectories[slot];
     float per_second = reciprocal(tick.dt);
-    WorldCollider target = collider_ahead(slot, steering.ahead * per_second);
-    ProbeHit hit = probe_collider(steering.probe, target, slot);
-    if (hit.collider == NONE) {
-        return;
-    }
     best.met |= MET_ANY;
     vec3 arm = (steering.probe.center - target.position) + hit.point + target.arm;
     vec3 own = velocity_at_level(motion, motion.level) + motion.up * motion.fall;
@@ -297,6 +309,11 @@ void try_wall(Step tick, Steering steering, uint slot, inout WallHit best) {
         best.collider = slot;
         best.met = MET_ANY | (hit.is_high != 0u ? 0u : is_riser ? MET_STEP | MET_RISER : MET_STEP);
     }
+}
+
+void try_wall(Step tick, Steering steering, uint slot, inout WallHit best) {
+    WorldCollider target = wall_target(tick, steering, slot);
+    take_wall(tick, steering, target, probe_collider(steering.probe, target, slot), best);
 }
 
 // The velocity on a new wall's line that is nearest to `wish`, and keeps to the earlier walls: one step of Seidel's

@@ -75,13 +75,14 @@ struct LockedRows {
     JointGeometry geometry;
     Block linear;
     Block angular;
+    vec3 axle;
 };
 
 LockedRows locked_rows(JointConstraint joint, InverseMasses a, InverseMasses b) {
     JointSettings settings = joint.settings;
-    settings.flags &= JOINT_LOCKS;
+    settings.flags &= JOINT_LOCKS | JOINT_SPINS;
     JointAxes axes = axes_of_joint(settings, joint, a, b);
-    return LockedRows(geometry_of_joint(settings.kind, joint), axes.linear, axes.angular);
+    return LockedRows(geometry_of_joint(settings.kind, joint), axes.linear, axes.angular, axle_of(settings.flags));
 }
 
 // Adds the locked rows' reactions to a row, and returns what they add to its position error.
@@ -220,6 +221,9 @@ FittingConstraint prepare_fitting(
 }
 
 // A drive is solved in this pass alone, as a spring is.
+//
+// A coupling is as soft as a contact. A ratio r against a strong motor converges by only 1 / (1 + r^2) in a pass, and
+// so slow a spring is damped only if its phase in a substep is under the root of two, which a joint's is not.
 void solve_fitting_biased(
     Step tick, JointConstraint joint, LockedRows rows, inout FittingConstraint fitting, inout SolverBody a,
     inout SolverBody b
@@ -236,7 +240,7 @@ void solve_fitting_biased(
         CoupledRow due;
         add_row(due, row, fitting.impulses.own.x);
         realign(due, fitting.given, a, b);
-        solve_coupling(tick, joint_softness(tick), joint, row, error, fitting, a, b);
+        solve_coupling(tick, tick.between_dynamic, joint, row, error, fitting, a, b);
     }
 }
 

@@ -229,21 +229,35 @@ JointGeometry geometry_of_joint(uint kind, JointConstraint constraint) {
     return JointGeometry(frame, compose(conjugate(a_in_b), constraint.b.rotation), gap, arm_b, view_a, view_b);
 }
 
+// A six-axis joint's axle, or zero: the axis of rotation that spins without end, if it has just one. Its other turns are
+// then measured by where b's axle points, so that spinning changes none of them.
+vec3 axle_of(JointFlags flags) {
+    vec3 spins = without_axes(vec3(1.0), ~flags >> SPINS_SHIFT);
+    return spins.x + spins.y + spins.z == 1.0 ? spins : vec3(0.0);
+}
+
 // The rows and errors that lock some of a joint's turns, which are 1 in `locked`.
 //
 // With two, the third axis must stay on its own line, as a hinge's does. With one, the relative rotation q must have no
-// twist about it, q . e = 0, which changes at half the relative spin along q.w e + q x e.
-void lock_turns(JointGeometry geometry, vec3 locked, inout Block block) {
+// twist about it, q . e = 0, which changes at half the relative spin along q.w e + q x e. Or else, if
+// there is an axle, that must stay square to the axis which steers it.
+void lock_turns(JointGeometry geometry, vec3 locked, vec3 axle, inout Block block) {
     vec4 relative = geometry.relative;
     float count = locked.x + locked.y + locked.z;
     vec3 free = vec3(1.0) - locked;
     vec3 error = relative.xyz * (count == 1.0 ? 2.0 : 2.0 * sign_of(relative.w));
-    block.error = (count == 2.0 ? cross3(free, rotate(relative, free)) : error) * locked;
+    vec3 only_row = locked * relative.w + cross3(relative.xyz, locked);
+    vec3 turned_axle = rotate(relative, count == 2.0 ? free : axle);
+    if (count == 1.0 && max_component(axle) > 0.0) {
+        vec3 steering = cross3(locked, axle);
+        only_row = cross3(turned_axle, steering);
+        error = vec3(dot3(turned_axle, steering));
+    }
+    block.error = (count == 2.0 ? cross3(free, turned_axle) : error) * locked;
     for (int i = 0; i < 3; i++) {
         vec3 axis = vec3(0.0);
         axis[i] = locked[i];
-        block.along[i] =
-            about_local(count == 1.0 ? axis * relative.w + cross3(relative.xyz, axis) : axis, geometry.a, geometry.b);
+        block.along[i] = about_local(count == 1.0 ? only_row * locked[i] : axis, geometry.a, geometry.b);
     }
 }
 
@@ -297,7 +311,7 @@ JointAxes axes_of_joint(JointSettings settings, JointConstraint constraint, Inve
         if (kind != JOINT_HINGE) {
             axes.angular.along[0] = Jacobian(vec3(0.0), view_a.axes.x, view_b.axes.x);
             if (kind >= JOINT_SIX_AXIS) {
-                lock_turns(geometry, without_axes(vec3(1.0), ~locks >> 3u), axes.angular);
+                lock_turns(geometry, without_axes(vec3(1.0), ~locks >> 3u), axle_of(settings.flags), axes.angular);
             }
             axes.angular.error.x += add_reactions(axes.linear, axes.angular.along[0], a, b);
         }

@@ -24,13 +24,22 @@ struct Coordinate {
 // The angle by which `relative` turns about some axes, and in `rate` the relative spin along which that grows.
 //
 // About one axis it is the twist, within half a turn of `middle`. About two it is the swing of the third, and about
-// all it is the whole angle.
-float turn_about(vec4 relative, vec3 axes, float middle, out vec3 rate) {
+// all it is the whole angle. About one that is square to an axle, it is the axle's heading.
+float turn_about(vec4 relative, vec3 axes, vec3 axle, float middle, out vec3 rate) {
     float count = axes.x + axes.y + axes.z;
     vec3 own = count == 2.0 ? vec3(1.0) - axes : axes;
     vec3 turned_axis = rotate(relative, own);
     rate = (own + turned_axis) * reciprocal(exact_max(1.0 + dot3(own, turned_axis), 0.2));
-    float angle = twist_of(vec4(dot3(relative.xyz, own), 0.0, 0.0, relative.w), middle);
+    vec2 half_turn = vec2(dot3(relative.xyz, own), relative.w);
+    if (max_component(axle - own) > 0.0) {
+        vec3 turned_axle = rotate(relative, axle);
+        vec3 heading = flattened(turned_axle, own);
+        float sine = dot3(heading, cross3(own, axle));
+        float cosine = dot3(heading, axle);
+        half_turn = cosine >= 0.0 ? vec2(sine, length3(heading) + cosine) : vec2(length3(heading) - cosine, sine);
+        rate = flattened(own, turned_axle) * reciprocal(exact_max(squared_length(heading), 0.04));
+    }
+    float angle = twist_of(vec4(half_turn.x, 0.0, 0.0, half_turn.y), middle);
     if (count > 1.0) {
         float sine_squared = squared_length(relative.xyz * axes);
         vec4 half_angle = vec4(exact_sqrt(sine_squared), 0.0, 0.0, exact_sqrt(1.0 - sine_squared));
@@ -49,7 +58,7 @@ Coordinate coordinate_of(LockedRows rows, uint chosen, float middle, InverseMass
     Coordinate coordinate;
     if (is_angular) {
         vec3 rate = vec3(0.0);
-        coordinate.measure = turn_about(geometry.relative, axes, middle, rate);
+        coordinate.measure = turn_about(geometry.relative, axes, rows.axle, middle, rate);
         coordinate.along = about_local(rate, geometry.a, geometry.b);
     } else {
         vec3 direction =

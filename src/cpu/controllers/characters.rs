@@ -42,14 +42,25 @@ pub fn steer(characters: &mut [Character], around: &Surroundings, bodies: &[Solv
         }
     );
     let capsules = tables!(around, BeginSteeringTables { collider_filters, colliders, controllers, poses });
-    let walls = tables!(around, TryWallTables { body_properties, geometry, poses, trajectories, world_colliders });
+    let targets = tables!(around, WallTargetTables { trajectories, world_colliders });
+    let walls = tables!(around, TakeWallTables { body_properties, poses, trajectories });
     around.for_each(characters, |Character { slot, motion, .. }| {
         let coasting = bodies[body_of(*slot) as usize].velocity.linear;
         let aim = physics::aim_character(&aims, step, *slot, coasting, scene.colliders.len() as u32);
         let mut steering = physics::begin_steering(&capsules, step, *slot, &aim);
         while steering.probe.kind() != ProbeType::None {
             let mut hit = physics::no_wall_hit::<Scalar>();
-            around.search(&steering.probe, |collider| physics::try_wall(&walls, step, &steering, collider, &mut hit));
+            around.search(&steering.probe, |collider| {
+                let target = physics::wall_target(&targets, step, &steering, collider);
+                physics::take_wall(
+                    &walls,
+                    step,
+                    &steering,
+                    &target,
+                    &around.feel(&steering.probe, &target, collider),
+                    &mut hit,
+                );
+            });
             physics::steer_by(step, &mut steering, &hit);
         }
         *motion = steering.motion;
@@ -65,19 +76,12 @@ pub fn steer(characters: &mut [Character], around: &Surroundings, bodies: &[Solv
 
 pub fn find_footings(characters: &mut [Character], around: &Surroundings) {
     let Surroundings { step, scene, .. } = *around;
-    let starts = tables!(around, BeginFootingTables { collider_filters, colliders, controllers, poses, velocities });
-    let shapes = tables!(
+    let starts = tables!(
         around,
-        TryFootingTables {
-            body_properties,
-            collider_filters,
-            collider_materials,
-            colliders,
-            geometry,
-            poses,
-            velocities
-        }
+        BeginFootingTables { collider_filters, colliders, controllers, poses, previous_poses, velocities }
     );
+    let sorts = tables!(around, IsAskedAboutTables { colliders, poses, velocities });
+    let places = tables!(around, ColliderNowTables { body_properties, colliders, poses });
     let answers = tables!(around, AnswerFootingTables { body_properties, colliders, geometry, poses, velocities });
     around.for_each(characters, |Character { slot, motion, footing }| {
         if !scene.is_driven(*slot) {
@@ -85,8 +89,10 @@ pub fn find_footings(characters: &mut [Character], around: &Surroundings) {
         }
         let mut search = physics::begin_footing(&starts, step, *slot, motion);
         while search.probe.kind() != ProbeType::None {
-            let mut hit = physics::no_probe_hit::<Scalar>();
-            around.search(&search.probe, |collider| physics::try_footing(&shapes, &search, collider, &mut hit));
+            let hit = around.first_hit(&search.probe, |collider| {
+                physics::is_asked_about(&sorts, &search.probe, collider)
+                    .then(|| physics::collider_now(&places, collider))
+            });
             physics::answer_footing(&answers, step, &mut search, &hit);
         }
         *footing = physics::found_footing(&search);

@@ -1,6 +1,7 @@
 //! Characters and vehicles. See `shaders/shared/controllers/`.
 
 mod characters;
+mod meshes;
 mod search;
 mod vehicles;
 
@@ -11,6 +12,7 @@ use vehicles::Wheel;
 use super::dependents::Dependents;
 use super::velocity_sum::BodySums;
 use crate::physics::{self, ControllerType, NONE, Scene, SolverBody, Step, Velocity};
+use crate::simd::Lanes;
 use crate::state::slots_of_run;
 
 /// The solver's bodies between two of its stages.
@@ -25,7 +27,7 @@ pub struct Controllers {
     /// On their own bodies, and on their grounds.
     dependents: Dependents,
     runs: Vec<usize>,
-    /// Those that this step drives. A vehicle's wheels lie together, in their order.
+    /// Those that this step drives. A vehicle's wheels lie together, in their order, and so do vehicles with equally many.
     characters: Vec<Character>,
     wheels: Vec<Wheel>,
     sums: BodySums,
@@ -74,10 +76,16 @@ impl Controllers {
             let controller = &scene.controllers[*slot as usize];
             controller.first == *slot && physics::is_driven(controller, &scene.poses[controller.body as usize])
         };
-        for first in self.listed(scene).filter(is_driven_first).collect::<Vec<_>>() {
+        let mut firsts: Vec<_> = self
+            .listed(scene)
+            .filter(is_driven_first)
+            .map(|first| (scene.controller_list(first).count(), first))
+            .collect();
+        firsts.sort_by_key(|(count, _)| *count);
+        for (count, first) in firsts {
             match scene.controllers[first as usize].kind() {
                 ControllerType::Character => self.characters.push(Character::new(first)),
-                _ => self.wheels.extend(scene.controller_list(first).map(|slot| Wheel::new(scene, slot))),
+                _ => self.wheels.extend(scene.controller_list(first).map(|slot| Wheel::new(scene, slot, count))),
             }
         }
         self.has_any()
@@ -103,8 +111,8 @@ impl Controllers {
         self.characters.iter().map(|each| (scene.controllers[each.slot as usize].body, each.stride()))
     }
 
-    pub fn solve_wheels(&mut self, step: &Step, substep: u32, solver: SolverBodies, threaded: bool) {
-        vehicles::solve(&mut self.wheels, step, substep == 0, &solver, &mut self.sums, threaded);
+    pub fn solve_wheels<L: Lanes>(&mut self, step: &Step, substep: u32, solver: SolverBodies, threaded: bool) {
+        vehicles::solve::<L>(&mut self.wheels, step, substep == 0, &solver, &mut self.sums, threaded);
         self.sums.merge(solver.bodies);
     }
 

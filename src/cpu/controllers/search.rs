@@ -2,10 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::meshes::probe_mesh;
 use crate::cpu::broad_phase::Colliders;
 use crate::cpu::hooks::ColliderSearch;
 use crate::cpu::least_per_task;
-use crate::physics::{self, Probe, Scene, Step};
+use crate::physics::{self, Probe, ProbeHit, Scene, Step, WorldCollider};
+use crate::simd::Scalar;
 
 const CONTROLLERS_PER_TASK: usize = 32;
 
@@ -41,6 +43,27 @@ impl Surroundings<'_> {
                 offer(collider);
             }
         });
+    }
+
+    /// What `physics::probe_collider` finds.
+    pub(super) fn feel(&self, probe: &Probe, target: &WorldCollider, collider: u32) -> ProbeHit {
+        let geometry = self.found.geometry;
+        match physics::is_whole_mesh::<Scalar>(target, 0).then(|| probe_mesh(geometry, probe, target)).flatten() {
+            Some(hit) => physics::placed_hit::<Scalar>(&hit, target, collider),
+            None => physics::probe_collider(geometry, probe, target, collider),
+        }
+    }
+
+    /// A probe's first hit, among the colliders that `place` says where to find.
+    pub(super) fn first_hit(&self, probe: &Probe, place: impl Fn(u32) -> Option<WorldCollider>) -> ProbeHit {
+        let tables = tables!(self, TakeHitTables { collider_filters, collider_materials });
+        let mut best = physics::no_probe_hit::<Scalar>();
+        self.search(probe, |collider| {
+            if let Some(target) = place(collider) {
+                physics::take_hit(&tables, probe, &target, collider, &self.feel(probe, &target, collider), &mut best);
+            }
+        });
+        best
     }
 
     pub(super) fn for_each<T: Send>(&self, controllers: &mut [T], work: impl Fn(&mut T) + Sync + Send) {

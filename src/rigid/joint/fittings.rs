@@ -190,8 +190,11 @@ impl Joint {
         self
     }
 
-    /// Frees these axes of a six-axis joint, and takes away their ranges and drives.
-    pub fn free(self, axes: Axes) -> Self {
+    /// Frees these axes of a six-axis joint, and takes away their drives and every range that they are in.
+    pub fn free(mut self, axes: Axes) -> Self {
+        for axis in self.axes.get_or_insert_default().iter_mut() {
+            axis.range.take_if(|range| range.axes.0 & axes.0 != 0);
+        }
         self.with_axes(axes, |_, axis| *axis = Axis { is_free: true, ..Axis::default() })
     }
 
@@ -235,8 +238,10 @@ impl Joint {
         let axes = || self.axes.iter().flat_map(|axes| each_axis().zip(axes.iter()));
         let locks = axes().filter(|(_, axis)| !axis.is_free).fold(0, |locks, (own, _)| locks | own.0);
         let ranged = axes().filter_map(|(_, axis)| axis.range).fold(0, |ranged, range| ranged | range.axes.0);
+        let is_sprung = |(_, axis): &(Axes, &Axis)| axis.drive.is_some_and(|drive| drive.spring.stiffness > 0.0);
+        let sprung = axes().filter(is_sprung).fold(0, |sprung, (own, _)| sprung | own.0);
         let spins = if self.axes.is_some() {
-            (Axes::ROTATION.0 & !(locks | ranged)) >> Axes::ROTATION.0.trailing_zeros()
+            (Axes::ROTATION.0 & !(locks | ranged | sprung)) >> Axes::ROTATION.0.trailing_zeros()
         } else {
             0
         };

@@ -1,0 +1,56 @@
+//! What `physics::probe_collider` finds of a mesh, with one descent of its BVH in lanes for both passes.
+
+use crate::cpu::mesh_tree::MeshTree;
+use crate::physics::{self, HUGE, PROBE_MESH_NODES, Probe, ProbeHit, Quadword, WorldCollider};
+use crate::simd::{Four, Lanes, Scalar, splat};
+
+const MOST_LISTED: usize = 128;
+
+/// The hit in the mesh's axes. None if so many triangles are near that the shared search might run out of its budget.
+pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) -> Option<ProbeHit> {
+    let local = physics::local_probe::<Scalar>(probe, target);
+    let whole_path = splat::<Four, _>(&physics::probe_path::<Scalar>(probe, &local, HUGE));
+    let (mut listed, mut count, mut nodes) = ([0; MOST_LISTED], 0, 0);
+    MeshTree::new(geometry, target.shape).search(
+        &mut |children, _| {
+            nodes += 4;
+            if nodes < PROBE_MESH_NODES { Four::bits(physics::is_near_path(&whole_path, children)) } else { 0 }
+        },
+        &mut |index| {
+            listed[count % MOST_LISTED] = index;
+            count += 1;
+        },
+    );
+    let mut listed = listed.get(..count).filter(|_| nodes < PROBE_MESH_NODES)?;
+
+    let is_cast = physics::is_cast::<Scalar>(probe);
+    let near_corners = |index: u32, best: &ProbeHit| {
+        let is_near = !is_cast || best.rank >= probe.reach || {
+            let node = physics::mesh_node(geometry, target.shape, 0, index);
+            physics::is_near_path(&physics::probe_path::<Scalar>(probe, &local, best.rank), &node)
+        };
+        is_near.then(|| physics::corners_from(geometry, &local, target.shape, index))
+    };
+    let mut best = physics::no_probe_hit::<Scalar>();
+    if is_cast {
+        let (mut first, mut end) = (count, 0);
+        for (at, &index) in listed.iter().enumerate() {
+            if near_corners(index, &best)
+                .is_some_and(|corners| physics::cast_at_face(geometry, probe, &local, &corners, index, &mut best))
+            {
+                (first, end) = (first.min(at), at + 1);
+            }
+        }
+        listed = &listed[first.min(end)..end];
+    }
+    let mut part = physics::convex_part(probe, &local, target);
+    for &index in listed {
+        let Some(corners) = near_corners(index, &best) else { continue };
+        let (front, mut start) = (physics::sliver_normal::<Scalar>(&corners), 0.0);
+        if physics::needs_full_test(geometry, probe, &local, &best, &corners, front, &mut start) {
+            part.axes = corners;
+            physics::probe_part(geometry, probe, &local, &part, front, start, index + 1, &mut best);
+        }
+    }
+    Some(best)
+}
