@@ -19,6 +19,7 @@
 //! The release that wrote them added a substep's phase, in radians, to every spring's damping ratio. `joints.springs`
 //! holds its own readings of the sprung bodies and joints with that error taken off their ratios.
 
+mod machines;
 mod materials;
 mod readings;
 

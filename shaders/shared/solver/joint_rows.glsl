@@ -229,8 +229,8 @@ JointGeometry geometry_of_joint(uint kind, JointConstraint constraint) {
     return JointGeometry(frame, compose(conjugate(a_in_b), constraint.b.rotation), gap, arm_b, view_a, view_b);
 }
 
-// A six-axis joint's axle, or zero: the axis of rotation that spins without end, if it has just one. Its other turns are
-// then measured by where b's axle points, so that spinning changes none of them.
+// A six-axis joint's axle, or zero: the axis of rotation that spins without end, if it has just one. Its other turns
+// are then measured by where b's axle points, so that spinning changes none of them.
 vec3 axle_of(JointFlags flags) {
     vec3 spins = without_axes(vec3(1.0), ~flags >> SPINS_SHIFT);
     return spins.x + spins.y + spins.z == 1.0 ? spins : vec3(0.0);
