@@ -51,4 +51,5 @@ mod submissions;
 mod surfaces;
 mod traffic;
 mod vehicles;
+mod wandering;
 mod water;

@@ -345,6 +345,23 @@ void break_fall(inout CharacterMotion motion, inout Wall wall, float tilt) {
     }
 }
 
+// Slows a character that its walls would make faster than it is, asks to be, or is pushed. `unturned` is its motion
+// before the last of them.
+void gain_no_speed(CharacterMotion unturned, Wall wall, inout CharacterMotion motion, inout vec3 level) {
+    bool is_falling = !is_standing(motion.footing) && motion.rise + motion.fall < -TINY;
+    float fall = unturned.rise + unturned.fall;
+    float push = flush_to_zero(exact_max(wall.least, 0.0), TINY);
+    float descent = is_falling ? motion.rise + motion.fall : 0.0;
+    float own = exact_max(squared_length(motion.wish), squared_length(flattened(motion.before, motion.up)));
+    float allowed = is_falling ? own + fall * fall : exact_max(own, push * push);
+    float found = squared_length(level) + descent * descent;
+    if (found > allowed + WALL_TOLERANCE) {
+        float share = exact_sqrt(allowed * reciprocal(found));
+        level *= share;
+        motion.rise -= descent * (1.0 - share);
+    }
+}
+
 // Turns a character aside by the wall that a round has found, and readies the next round.
 void steer_by(Step tick, inout Steering steering, WallHit hit) {
     steering.probe.kind = PROBE_NONE;
@@ -375,6 +392,7 @@ void steer_by(Step tick, inout Steering steering, WallHit hit) {
         steering.walls[i] = uint(i) == steering.count ? wall : steering.walls[i];
     }
     steering.count += 1u;
+    gain_no_speed(steering.motion, wall, motion, level);
 
     motion.drift -= wall.normal * exact_min(dot3(motion.drift, wall.normal), 0.0);
     bool is_over = has_bits(motion.met, MET_STEP | MET_WEDGE) || steering.count == uint(MOST_WALLS);
