@@ -1,6 +1,11 @@
 // The passes over the fittings of the joint whose constraint is `at`.
 
-bool has_fittings(uint at) { return has_bits(joint_constraints[at].settings.flags, JOINT_FITTED); }
+// Their code is left out of the solver for a world that has none. Other kernels define this instead.
+#ifndef HAS_FITTINGS
+layout(constant_id = 4) const bool HAS_FITTINGS = true;
+#endif
+
+bool has_fittings(uint at) { return HAS_FITTINGS && has_bits(joint_constraints[at].settings.flags, JOINT_FITTED); }
 
 // The axes that a joint's loops take.
 uint axis_count(JointConstraint joint) { return joint.settings.kind == JOINT_SIX_AXIS ? 6u : 0u; }

@@ -1,6 +1,7 @@
 // Builds the constraints of the fittings of the joints that have just been prepared.
 #define HAS_MANIFOLDS false
 #define HAS_JOINTS true
+#define HAS_FITTINGS true
 #include "kernels/kernel.glsl"
 #include "kernels/integrate/solver_body.glsl"
 #include "kernels/resolve/fittings.glsl"

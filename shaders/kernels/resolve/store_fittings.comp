@@ -1,6 +1,7 @@
 // Stores the impulses of the fittings of the joints that were solved.
 #define HAS_MANIFOLDS false
 #define HAS_JOINTS true
+#define HAS_FITTINGS true
 #include "kernels/kernel.glsl"
 #include "kernels/resolve/fittings.glsl"
 #include "kernels/resolve/types.glsl"

@@ -5,6 +5,7 @@
 #define ARGUMENTS uint first_substep; uint end_substep;
 #define OPTIONAL_KERNEL
 #define PASSES_MEET_AT_BARRIERS
+#define HAS_FITTINGS false
 #define FUSED_GROUP
 #define SOLVER_MEMORY coherent
 #define SUBSTEP_MEMORY coherent

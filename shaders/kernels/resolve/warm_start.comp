@@ -1,5 +1,6 @@
 // Applies the last step's impulses: those of the overflow colour, or else all `of_bodies`.
 #define ARGUMENTS bool of_bodies;
+#define HAS_FITTINGS true
 #include "kernels/kernel.glsl"
 #include "kernels/activity/own.glsl"
 #include "kernels/resolve/warm_start.glsl"

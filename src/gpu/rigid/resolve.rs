@@ -36,9 +36,13 @@ pub fn solve(stepper: &mut Stepper, pass: SolverPass) -> Result<()> {
         return stepper
             .dispatch(kernels::WarmStart { of_bodies: true, has_manifolds, has_joints }, Dispatch::ActiveBodies);
     }
-    let relaxes = pass == SolverPass::Relax;
+    let (relaxes, has_fittings) = (pass == SolverPass::Relax, stepper.has_fittings());
     (0..stepper.scale.solver_slots()).try_for_each(|slot| {
-        stepper.dispatch_nth(kernels::SolveStages { slot, has_manifolds, has_joints, relaxes }, Dispatch::Solver, slot)
+        stepper.dispatch_nth(
+            kernels::SolveStages { slot, has_manifolds, has_joints, has_fittings, relaxes },
+            Dispatch::Solver,
+            slot,
+        )
     })
 }
 

@@ -40,6 +40,10 @@ impl Stepper<'_, '_> {
         self.storage.capacities[Per::Manifold] > 0
     }
 
+    pub(super) fn has_fittings(&self) -> bool {
+        self.storage.lengths[Per::Fitting] > 0
+    }
+
     pub(super) fn has_joints(&self) -> bool {
         self.storage.lengths[Per::Joint] > 0
     }
@@ -88,7 +92,7 @@ impl Stepper<'_, '_> {
 
     /// Dispatches over all joints, unless none has had a drive, six axes or a coupling.
     pub(super) fn for_each_fitting(&mut self, kernel: impl Into<KernelCall>) -> Result<()> {
-        if self.storage.lengths[Per::Fitting] > 0 { self.for_each_joint(kernel) } else { Ok(()) }
+        if self.has_fittings() { self.for_each_joint(kernel) } else { Ok(()) }
     }
 
     /// Dispatches nothing in a world without joints.

@@ -11,7 +11,7 @@ use crate::state::Phase;
 /// How many substeps a lone workgroup takes in one dispatch, or zero if it takes none.
 fn fused_substeps(stepper: &Stepper) -> u32 {
     let device = stepper.recorder.device();
-    let is_shared = stepper.kinds_share_substeps || stepper.counts.has_wheels;
+    let is_shared = stepper.kinds_share_substeps || stepper.counts.has_wheels || stepper.has_fittings();
     if stepper.scale != Scale::Small || is_shared || !device.can_bind(&kernels::TAKE_SUBSTEPS) {
         return 0;
     }
