@@ -128,8 +128,8 @@ fn blocking_step_reads_back_only_what_has_changed() {
         assert!(seen.1 == expected.1);
         seen.0
     });
-    // The report, two counts, and one body with its slot.
-    assert_eq!(downloads, [44 + 8 + 68; 2]);
+    // The report, three counts, and one body with its slot.
+    assert_eq!(downloads, [44 + 12 + 68; 2]);
 }
 
 #[test]
