@@ -18,8 +18,12 @@ const uint WHEELS = 15u;
 
 // The collider or the wheel that a draw of bodies has at this index, if it has the geometry being drawn.
 bool find_instance(uint index, out PhysicsInstance instance) {
-    instance = shape == WHEELS ? physics_wheels[index] : physics_instance(shape & 15u, index);
-    return shape == WHEELS || instance.geometry == shape >> 4u;
+    if (shape == WHEELS) {
+        instance = physics_wheels[index];
+        return true;
+    }
+    instance = physics_instance(shape & 15u, index);
+    return instance.geometry == shape >> 4u;
 }
 
 const vec3 TO_SUN = normalize(vec3(-0.55, 0.75, 0.45));
