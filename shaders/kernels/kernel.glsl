@@ -4,8 +4,9 @@
 // `float`, `bool` or an enum. With its specialization constants, they are the fields of its Rust struct.
 //
 // Its own constants have the ids 1 to 4, and are each a `bool` or an enum. A kernel that defines FUSED_GROUP has
-// workgroups of the size that suits one that works alone; the others have GROUP_SIZE invocations. One that defines
-// OPTIONAL_KERNEL is only a speed-up, and may bind more buffers than a device is required to.
+// workgroups of the size that suits one that works alone; the others have GROUP_SIZE invocations, unless they define
+// OWN_GROUP_SIZE. One that defines OPTIONAL_KERNEL is only a speed-up, and may bind more buffers than a device is
+// required to.
 #extension GL_KHR_memory_scope_semantics : require
 
 // For a word that other invocations may write meanwhile.
@@ -21,6 +22,8 @@
 
 #ifdef FUSED_GROUP
 layout(local_size_x_id = 5) in;
+#elif defined(OWN_GROUP_SIZE)
+layout(local_size_x = OWN_GROUP_SIZE) in;
 #else
 layout(local_size_x_id = 0) in;
 #endif
@@ -47,4 +50,10 @@ bool is_halted() { return control.report.halted_at != 0u; }
 void meet() {
     groupMemoryBarrier();
     barrier();
+}
+
+// Takes a workgroup that works alone through `count` items, and has it meet afterwards.
+#define FOR_EACH(count, statement) { \
+    for (uint index = gl_LocalInvocationID.x; index < count; index += gl_WorkGroupSize.x) { statement; } \
+    meet(); \
 }

@@ -138,6 +138,19 @@ const float CONTACT_DAMPING_RATIO = 10.0;
 // Metres a second. Overlapping bodies part no faster, so that they are not flung out.
 const float MAX_PUSH_SPEED = 3.0;
 
+// Only a contact between masses that differ by this factor can strain an island.
+const float UNEVEN_MASS_RATIO = 8.0;
+// Metres by which such a contact may give under a load, and under a blow.
+const float CONTACT_GIVE = 0.005;
+const float BLOW_GIVE = 0.02;
+// Metres and radians by which a joint may give under its load, and one that is meant to hold a pose.
+const float JOINT_GIVE = 0.004;
+const float JOINT_BEND = 0.03;
+const float FIRM_JOINT_GIVE = 0.0005;
+const float FIRM_JOINT_BEND = 0.0002;
+// The share of its gap that a joint of a refined island closes in a second, at least.
+const float REFINED_CLOSING_RATE = 10.0;
+
 // Turns that rolling resistance and friction take in a substep. Each leaves 5/7 of a ball's error.
 const int ROLLING_ITERATIONS = 8;
 

@@ -25,7 +25,11 @@ const WORK_FOR_THREADS: usize = 700;
 pub struct StepInput<'a> {
     pub scene: &'a mut Scene,
     pub tick: Tick,
+    /// Whether any island can be strained.
+    pub may_strain: bool,
     pub geometry: &'a [Quadword],
+    /// It differs whenever the geometry does.
+    pub geometry_version: u64,
     /// Extra loads for the first body slots.
     pub wrenches: &'a [Wrench],
     pub kinds: &'a mut dyn StepHooks,
@@ -60,7 +64,7 @@ pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysic
                 solver: Solver::new(&contacts),
                 broad_phase: BroadPhase::new(&contacts.fat_aabbs),
                 islands: Islands::default(),
-                controllers: Controllers::default(),
+                controllers: Controllers::new(),
                 baseline: None,
                 simd_width,
                 is_new: true,
@@ -76,7 +80,7 @@ struct Backend<L: Lanes> {
     pages: Pages,
     solver: Solver<L>,
     islands: Islands,
-    controllers: Controllers,
+    controllers: Controllers<L>,
     /// The last snapshot or restore, if it was a recent one.
     baseline: Option<Baseline>,
     simd_width: SimdWidth,
@@ -126,7 +130,7 @@ impl<L: Lanes> Backend<L> {
         since: &mut Instant,
     ) -> Result<(), TooManyPairs> {
         let Self { broad_phase, pages, solver, islands, controllers, baseline, .. } = self;
-        let StepInput { scene, tick: Tick { step, .. }, geometry, wrenches, .. } = input;
+        let StepInput { scene, tick: Tick { step, .. }, geometry, wrenches, may_strain, .. } = input;
         match phase {
             Phase::Begin => {
                 results.any_asleep = islands.any_asleep();
@@ -172,7 +176,7 @@ impl<L: Lanes> Backend<L> {
                 }
             }
             Phase::Colour => {
-                solver.colour(pages, scene, step);
+                solver.colour(pages, scene, step, *may_strain);
                 if let Some(baseline) = baseline {
                     baseline.note_work(scene, pages);
                     baseline.note_runs(broad_phase.changed_pages(), solver.colouring.joint_runs());
@@ -188,12 +192,7 @@ impl<L: Lanes> Backend<L> {
             Phase::SolveWheels { substep } => {
                 if controllers.has_wheels() {
                     self.run_solver(input, since);
-                    self.controllers.solve_wheels::<L>(
-                        &input.tick.step,
-                        substep,
-                        self.solver.bodies(),
-                        self.pages.threaded,
-                    );
+                    self.controllers.solve_wheels(&input.tick.step, substep, self.solver.bodies(), self.pages.threaded);
                 }
             }
             Phase::StoreControllers => {
@@ -218,6 +217,9 @@ impl<L: Lanes> Backend<L> {
                     self.solver.complete_impacts();
                 }
             }
+            // The constraints are sorted by it as soon as they have their colours.
+            Phase::FindStrain => {}
+            Phase::Refine => solver.queue_fine_substeps(),
             Phase::StoreImpulses => solver.queue_store(),
             Phase::FinishBodies => self.finish_bodies(input, results, since),
             Phase::BreakJoints => events::break_joints(&results.overloaded_joints, scene, step, &mut results.events),
@@ -251,8 +253,9 @@ impl<L: Lanes> Backend<L> {
     fn steer(&mut self, input: &mut StepInput, since: &mut Instant) {
         self.run_solver(input, since);
         let Self { broad_phase, pages, solver, controllers, .. } = self;
-        let StepInput { scene, geometry, tick, .. } = input;
-        controllers.steer(&surroundings(broad_phase, scene, geometry, &tick.step, pages.threaded), solver.bodies());
+        let StepInput { scene, geometry, geometry_version, tick, .. } = input;
+        let around = surroundings(broad_phase, scene, geometry, &tick.step, pages.threaded);
+        controllers.steer(&around, *geometry_version, solver.bodies());
         controllers.strides(scene).for_each(|(body, stride)| solver.spare_warm_start(body, &stride));
     }
 

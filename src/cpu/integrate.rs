@@ -94,10 +94,29 @@ impl Bodies<'_> {
 #[derive(Clone, Copy)]
 struct Group<L: Lanes> {
     first_slot: usize,
-    forces: SubstepForces<L>,
-    unconstrained: Velocity<L>,
-    delta: BodyDelta<L>,
-    frame: SolverFrame<L>,
+    motion: Motion<L>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Motion<L: Lanes> {
+    pub forces: SubstepForces<L>,
+    pub unconstrained: Velocity<L>,
+    pub delta: BodyDelta<L>,
+    pub frame: SolverFrame<L>,
+}
+
+impl<L: Lanes> Motion<L> {
+    pub fn none() -> Self {
+        let (forces, unconstrained, delta, frame) = Zeroable::zeroed();
+        Self { forces, unconstrained, delta, frame }
+    }
+
+    fn copy_lane(&mut self, lane: usize, other: &Self, other_lane: usize) {
+        insert::<L, _>(&mut self.forces, lane, &extract::<L, SubstepForces>(&other.forces, other_lane));
+        insert::<L, _>(&mut self.unconstrained, lane, &extract::<L, Velocity>(&other.unconstrained, other_lane));
+        insert::<L, _>(&mut self.delta, lane, &extract::<L, BodyDelta>(&other.delta, other_lane));
+        insert::<L, _>(&mut self.frame, lane, &extract::<L, SolverFrame>(&other.frame, other_lane));
+    }
 }
 
 #[inline(always)]
@@ -122,7 +141,7 @@ impl<L: Lanes> BodyBlock<L> {
 
     /// Each group with its first slot.
     #[inline(always)]
-    fn groups(&mut self, bodies: &Bodies) -> impl Iterator<Item = (usize, &mut Group<L>)> {
+    fn groups(&mut self, bodies: &Bodies) -> impl Iterator<Item = (usize, &mut Motion<L>)> {
         let (ahead, prefetches) = (PREFETCH_DISTANCE.div_ceil(L::WIDTH), bodies.prefetches);
         if prefetches {
             self.groups.iter().take(ahead).for_each(|group| prefetch(group));
@@ -131,7 +150,7 @@ impl<L: Lanes> BodyBlock<L> {
             if prefetches {
                 prefetch(std::ptr::from_mut(group).wrapping_add(ahead));
             }
-            (group.first_slot, group)
+            (group.first_slot, &mut group.motion)
         })
     }
 
@@ -183,7 +202,10 @@ impl<L: Lanes> BodyBlock<L> {
                 } else {
                     Zeroable::zeroed()
                 };
-                self.groups.push(Group { first_slot: first, forces, unconstrained: velocity, delta, frame });
+                self.groups.push(Group {
+                    first_slot: first,
+                    motion: Motion { forces, unconstrained: velocity, delta, frame },
+                });
             }
         });
     }
@@ -228,14 +250,27 @@ impl<L: Lanes> BodyBlock<L> {
     }
 
     /// The group of a body, if the step integrates it.
-    fn group_of(&mut self, slot: usize) -> Option<&mut Group<L>> {
+    fn group_of(&mut self, slot: usize) -> Option<&mut Motion<L>> {
         let index = self.groups.binary_search_by_key(&(slot - slot % L::WIDTH), |group| group.first_slot).ok()?;
-        Some(&mut self.groups[index])
+        Some(&mut self.groups[index].motion)
+    }
+
+    /// Copies what is kept of a body into a lane of `copy`.
+    pub fn copy_motion(&mut self, slot: usize, copy: &mut Motion<L>, lane: usize) {
+        if let Some(own) = self.group_of(slot) {
+            copy.copy_lane(lane, own, slot % L::WIDTH);
+        }
+    }
+
+    pub fn replace_motion(&mut self, slot: usize, copy: &Motion<L>, lane: usize) {
+        if let Some(own) = self.group_of(slot) {
+            own.copy_lane(slot % L::WIDTH, copy, lane);
+        }
     }
 
     /// What gravity and loads add to a body's linear velocity in each substep.
     pub fn linear_kick(&mut self, slot: usize) -> [f32; 3] {
-        let kick_in = |group: &mut Group<L>| extract::<L, SubstepForces>(&group.forces, slot % L::WIDTH).linear_kick;
+        let kick_in = |group: &mut Motion<L>| extract::<L, SubstepForces>(&group.forces, slot % L::WIDTH).linear_kick;
         self.group_of(slot).map_or([0.0; 3], kick_in)
     }
 
@@ -246,7 +281,7 @@ impl<L: Lanes> BodyBlock<L> {
     }
 
     pub fn change_unconstrained(&mut self, slot: usize, change: &Velocity) {
-        if let Some(Group { unconstrained, .. }) = self.group_of(slot) {
+        if let Some(Motion { unconstrained, .. }) = self.group_of(slot) {
             let lane = slot % L::WIDTH;
             insert::<L, _>(
                 unconstrained,

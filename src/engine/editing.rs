@@ -24,6 +24,9 @@ impl Engine {
             self.mirror.note_impulse(&edit, self.journal.clock().steps);
         }
         self.mirror.edit_body(&edit, properties, &self.journal);
+        if matches!(change, BodyChange::Properties(_) | BodyChange::Spawn { .. } | BodyChange::BodyType(_)) {
+            self.strain_sources.note_body(&self.mirror.scene, slot as usize);
+        }
     }
 
     /// Makes room for this many more edits to bodies, if they will have to wait.
@@ -40,6 +43,7 @@ impl Engine {
             batch.writes.push(table, slot, &record);
         }
         self.mirror.write_record(name, slot, bytemuck::cast_slice(&[record]));
+        self.strain_sources.note_joints(&self.mirror.scene);
     }
 
     /// Does the same for a record that moves no fixed collider, if it differs. Returns whether it does.

@@ -19,6 +19,8 @@ pub struct HostResidency {
     pub kind_tables: KindTables,
     /// The rigid bodies while edits wait in the journal. Otherwise the mirror holds them.
     behind: Option<Box<Scene>>,
+    /// See `StrainSources`.
+    pub may_strain: bool,
 }
 
 /// How far the journal may be run.
@@ -60,7 +62,12 @@ impl HostResidency {
     /// The mirror gets the scene when the journal is next run.
     pub fn new(State { mut scene, contacts, kinds }: State, simd_width: SimdWidth) -> Self {
         scene.mark_all_dirty();
-        Self { cpu: cpu::start(simd_width, contacts), kind_tables: kinds, behind: Some(Box::new(scene)) }
+        Self {
+            cpu: cpu::start(simd_width, contacts),
+            kind_tables: kinds,
+            behind: Some(Box::new(scene)),
+            may_strain: false,
+        }
     }
 
     /// The rigid bodies as of the journal's first entry.
@@ -125,7 +132,9 @@ impl HostResidency {
                     let input = StepInput {
                         scene,
                         tick: clock.advance(&step.request),
+                        may_strain: self.may_strain,
                         geometry: journal.geometry(),
+                        geometry_version: journal.geometry_version(),
                         wrenches: forces.map_or(&[], KeptForces::wrenches),
                         kinds: &mut KindHooks { kinds, tables: &mut self.kind_tables },
                         times,

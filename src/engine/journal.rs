@@ -54,6 +54,8 @@ pub struct Journal {
     clock: Clock,
     /// The geometry table as of the first entry. No step changes it, so it never comes back from a device.
     geometry: Vec<Quadword>,
+    /// Counts the changes to it.
+    geometry_version: u64,
     /// The length of that table once every entry has run.
     geometry_end: u32,
     /// Counts the steps that were refused.
@@ -83,6 +85,10 @@ impl Journal {
 
     pub fn geometry(&self) -> &[Quadword] {
         &self.geometry
+    }
+
+    pub fn geometry_version(&self) -> u64 {
+        self.geometry_version
     }
 
     pub fn geometry_end(&self) -> u32 {
@@ -180,6 +186,7 @@ impl Journal {
                     let place = start as usize..start as usize + prepared.quadwords.len();
                     self.geometry.resize(self.geometry.len().max(place.end), [0; 4]);
                     self.geometry[place].copy_from_slice(&prepared.quadwords);
+                    self.geometry_version += 1;
                 }
                 Entry::Edits(_) | Entry::KindEdits(_) | Entry::Snapshot(_) => {}
             }
@@ -221,7 +228,15 @@ impl Journal {
     pub fn restart(&mut self, clock: Clock, geometry: Vec<Quadword>) {
         let geometry_end = geometry.len() as u32;
         let next_kind_batch = self.next_kind_batch;
-        *self = Self { first: self.end(), next_kind_batch, clock, geometry, geometry_end, ..Self::default() };
+        *self = Self {
+            first: self.end(),
+            next_kind_batch,
+            clock,
+            geometry,
+            geometry_version: self.geometry_version + 1,
+            geometry_end,
+            ..Self::default()
+        };
     }
 
     /// The geometry table, for a restart. `None` if it is shorter than that, or some of it is still among the entries.

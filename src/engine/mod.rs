@@ -18,6 +18,7 @@ mod policy;
 mod restoring;
 mod shrinking;
 mod slot_map;
+mod strain_sources;
 
 pub use blocking::Fetched;
 pub use capture::{Captured, CapturedState};
@@ -36,6 +37,7 @@ pub use policy::{Backend, BackendDecision, BackendPolicy, Fallback, FallbackReas
 pub use restoring::Restart;
 pub use shrinking::Needs;
 use shrinking::ShrinkPolicy;
+use strain_sources::StrainSources;
 
 use crate::common::StageTimes;
 use crate::geometry::Geometries;
@@ -93,6 +95,7 @@ pub struct Engine {
     epoch: Epoch,
     policy: BackendPolicy,
     shrink_policy: ShrinkPolicy,
+    strain_sources: StrainSources,
     kinds: Kinds,
     events: EventTracker,
     /// In their order, until the world takes them.
@@ -111,6 +114,7 @@ impl Engine {
             epoch: Epoch::default(),
             policy,
             shrink_policy: ShrinkPolicy::default(),
+            strain_sources: StrainSources::NONE,
             kinds: Kinds::default(),
             events: EventTracker::default(),
             captured: Vec::new(),
@@ -125,6 +129,11 @@ impl Engine {
     /// The rigid bodies as last read, with every edit made since.
     pub fn scene(&self) -> &Scene {
         &self.mirror.scene
+    }
+
+    /// Whether steps must search for strained islands.
+    pub fn may_strain(&self) -> bool {
+        self.strain_sources.has_any()
     }
 
     pub fn query_context(&self, registry: &Registry, geometries: &Geometries) -> QueryContext<'_> {

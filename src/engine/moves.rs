@@ -44,10 +44,12 @@ impl Engine {
 
     /// Runs the journal if the state is on the host, and returns the error of any step that was refused.
     pub fn run_on_host(&mut self, size: WorldSize, limits: RunLimits) -> Option<TooManyPairs> {
+        let may_strain = self.may_strain();
         let Self { residency: Residency::Host(host), journal, mirror, kinds, events, meters, captured, .. } = self
         else {
             return None;
         };
+        host.may_strain = may_strain;
         let result = host.run(journal, mirror, kinds, limits, &mut meters.cpu_times, events);
         captured.extend(result.captured);
         journal.forget_spent_forces();

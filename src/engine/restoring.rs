@@ -41,6 +41,8 @@ impl Engine {
         let Residency::Host(host) = &mut self.residency else { return };
         host.kind_tables = kind_tables;
         let rewound = host.cpu.rewind(target, &mut self.mirror.scene);
+        rewound.bodies.iter().for_each(|slot| self.strain_sources.note_body(&self.mirror.scene, slot));
+        self.strain_sources.note_joints(&self.mirror.scene);
         self.mirror.note_rewound(&rewound.bodies, &rewound.colliders);
         self.run_edits_on_host();
     }
@@ -48,6 +50,8 @@ impl Engine {
     /// Replaces the state, and drops all that was waiting. One that is on a device goes into the same buffers.
     pub fn restart(&mut self, scene: Scene, contacts: ContactCache, restart: Restart) {
         let keeps_geometry = restart.keeps_geometry;
+        (0..scene.poses.len()).for_each(|slot| self.strain_sources.note_body(&scene, slot));
+        self.strain_sources.note_joints(&scene);
         let state = State { scene, contacts, kinds: self.start_over(restart) };
         self.mirror = Mirror::default();
         match &mut self.residency {

@@ -54,6 +54,9 @@ pub fn grown_capacities(
     room[Per::SurfaceConstraint] = room_if(counts.has(ColliderFlags::SURFACE), room[Per::Constraint]);
     room[Per::WaterBody] = room_if(counts.has(ColliderFlags::WATER), room[Per::Body]);
     room[Per::FittingRow] = room_if(room[Per::Fitting] > 0, room[Per::Joint]);
+    room[Per::StrainedBody] = room_if(counts.may_strain, room[Per::Body]);
+    let refined_words = room[Per::Body].saturating_mul(physics::REFINED_ISLAND_WORDS + 1);
+    room[Per::RefinedWord] = room_if(counts.may_strain, refined_words.saturating_add(room[Per::Constraint]));
     room[Per::ControlledBody] = room_if(room[Per::Controller] > 0, room[Per::Body]);
     room[Per::TrackedBody] = room_if(tracks, room[Per::Body].max(1));
     room[Per::TrackedCollider] = room_if(tracks, room[Per::Collider]);

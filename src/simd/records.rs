@@ -225,6 +225,16 @@ pub fn insert<L: Lanes, T: Record>(wide: &mut Wide<T, L>, lane: usize, record: &
     set_lane::<L, _, _>(wide, lane, record);
 }
 
+/// Copies these lanes of a record into another.
+#[inline(always)]
+pub fn blend<L: Lanes, T: Record>(lanes: u32, from: &Wide<T, L>, into: &mut Wide<T, L>) {
+    let mask = mask_of::<L>(lanes);
+    let from: &[L::U] = bytemuck::cast_slice(std::slice::from_ref(from));
+    for (into, from) in bytemuck::cast_slice_mut::<_, L::U>(std::slice::from_mut(into)).iter_mut().zip(from) {
+        *into = L::select_word(mask, *from, *into);
+    }
+}
+
 /// The mask of the lanes whose bits are set.
 #[inline(always)]
 pub fn mask_of<L: Lanes>(lanes: u32) -> L::M {

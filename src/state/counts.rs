@@ -22,6 +22,8 @@ pub struct WorldCounts {
     /// Whether bodies may fall asleep.
     pub sleeping: bool,
     pub has_restitution: bool,
+    /// Whether any island can be strained: there have been joints, or bodies of uneven masses.
+    pub may_strain: bool,
     pub has_characters: bool,
     pub has_wheels: bool,
     /// Whether any body has had several colliders.

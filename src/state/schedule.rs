@@ -31,7 +31,9 @@ pub enum Phase {
     Steer,
     /// Turns contacts and joints into the solver's constraints.
     Prepare,
-    /// One iteration over all constraints.
+    /// Finds the islands whose loads need finer substeps.
+    FindStrain,
+    /// One iteration over all constraints. Only the warm start takes those of refined islands.
     Solve(SolverPass),
     /// One iteration over the vehicles' wheels.
     SolveWheels { substep: u32 },
@@ -39,6 +41,8 @@ pub enum Phase {
     Impacts,
     /// Moves the bodies through one substep, and completes its impacts.
     IntegratePositions,
+    /// Solves and moves the refined islands, in the finer substeps that make up this one.
+    Refine,
     /// Gives this step's contacts their impulses. On a GPU they stay in the `next_` tables until the step has ended.
     StoreImpulses,
     /// Stores the bodies' new poses, short of anything that they would have tunnelled through.
@@ -67,6 +71,8 @@ impl Phase {
                 | Self::Solve(_)
                 | Self::Impacts
                 | Self::IntegratePositions
+                | Self::FindStrain
+                | Self::Refine
         )
     }
 
@@ -82,6 +88,8 @@ impl Phase {
             | Self::Solve(_)
             | Self::SolveWheels { .. }
             | Self::Impacts
+            | Self::FindStrain
+            | Self::Refine
             | Self::StoreImpulses => Stage::Resolve,
             _ => Stage::Integrate,
         }
@@ -96,7 +104,7 @@ impl Tick {
         for substep in 0..self.substeps {
             phases.push(Phase::IntegrateVelocities { substep });
             if substep == 0 {
-                phases.extend([Phase::Steer, Phase::Prepare, Phase::Solve(SolverPass::WarmStart)]);
+                phases.extend([Phase::Steer, Phase::Prepare, Phase::FindStrain, Phase::Solve(SolverPass::WarmStart)]);
             }
             phases.extend([
                 Phase::SolveWheels { substep },
@@ -104,6 +112,7 @@ impl Tick {
                 Phase::Solve(SolverPass::Biased),
                 Phase::IntegratePositions,
                 Phase::Solve(SolverPass::Relax),
+                Phase::Refine,
             ]);
         }
         phases.extend([Phase::StoreImpulses, Phase::FinishBodies, Phase::StoreControllers, Phase::BreakJoints]);

@@ -152,6 +152,7 @@ impl World {
         let mut counts = self.registry.counts;
         counts.lengths = self.engine.lengths();
         counts.sleeping = self.config.sleeping;
+        counts.may_strain = self.engine.may_strain();
         counts.has_characters = self.controllers.has_characters;
         counts.has_wheels = self.controllers.has_wheels;
         counts.largest_mesh = self.geometries.largest_mesh;

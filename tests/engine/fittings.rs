@@ -23,11 +23,6 @@ fn lane(index: usize) -> Vec3 {
     Vec3::Z * 3.0 * index as f32
 }
 
-fn hang(sim: &mut Sim, body: Body, joint: impl FnOnce(BodyId, BodyId) -> Joint) -> (BodyId, JointId) {
-    let (post, body) = (sim.add(Body::fixed()), sim.add(body));
-    (body, sim.add_joint(joint(post, body)).unwrap())
-}
-
 fn turn_from(sim: &Sim, id: BodyId, expected: Quat) -> f32 {
     2.0 * (sim.get(id).rotation() * expected.inverse()).xyz().length().asin()
 }

@@ -7,12 +7,7 @@ use vulkan_physics::{Axes, Body, BodyId, Collider, Error, Joint, JointId};
 
 use scenes::Scene;
 use testkit::harness::*;
-
-fn hang(sim: &mut Sim, body: Body, joint: impl Fn(BodyId, BodyId) -> Joint) -> (BodyId, JointId) {
-    let post = sim.add(Body::fixed());
-    let body = sim.add(body);
-    (body, sim.add_joint(joint(post, body)).unwrap())
-}
+use testkit::props::hang;
 
 fn bar() -> Body {
     Body::dynamic().position(Vec3::X).collider(Collider::cuboid(Vec3::new(1.0, 0.05, 0.05)))

@@ -47,6 +47,7 @@ mod snapshots;
 mod spatial;
 mod stacks;
 mod step_lengths;
+mod stiffness;
 mod submissions;
 mod surfaces;
 mod traffic;

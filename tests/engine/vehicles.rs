@@ -402,3 +402,23 @@ fn bad_wheels_chassis_and_controls_are_refused() {
     sim.remove_vehicle(car.id).unwrap();
     assert_eq!((sim.vehicles().count(), sim.remove_vehicle(car.id)), (0, Err(Error::StaleVehicle(car.id))));
 }
+
+/// The second mesh takes the first one's place in memory, and has its triangles in another order.
+#[test]
+fn wheels_find_a_ground_that_has_been_replaced() {
+    on_both(config(), |sim| {
+        let field = |columns: u32, rows: u32| {
+            fixed(Vec3::ZERO, Collider::heightfield(columns, rows, &[0.0; 45], glam::Vec2::splat(40.0)))
+        };
+        let ground = sim.add(field(9, 5));
+        let chassis = sim.add(moving(Vec3::new(-7.0, 0.7, 6.0), Vec3::X * 4.0, block(2.4, 0.3, 1.2)).mass(1000.0));
+        let wheels =
+            [(1.0, 0.7), (1.0, -0.7), (-1.0, 0.7), (-1.0, -0.7)].map(|(x, z)| Wheel::new(Vec3::new(x, -0.2, z), 0.3));
+        sim.add_vehicle(wheels.into_iter().fold(Vehicle::new(chassis), Vehicle::wheel)).unwrap();
+        sim.run(60);
+        let level = sim.get(chassis).position().y;
+        sim.remove_body(ground).unwrap();
+        sim.add(field(5, 9));
+        assert_below(peak(sim, 30, |sim| (sim.get(chassis).position().y - level).abs()), 0.01);
+    });
+}

@@ -4,6 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -29,28 +30,74 @@ fn wait_for<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
     }
 }
 
+/// A viewer's window. The fields are in the order in which they must be dropped.
+struct Desk {
+    viewer: Running,
+    _server: Running,
+    display: String,
+    log: PathBuf,
+    window: String,
+}
+
+impl Desk {
+    fn open(scene: &str, arguments: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]).stdout(Stdio::piped());
+        let mut server = Running(server.spawn().expect("this test needs Xvfb; run scripts/setup"));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let log = scratch_file(&format!("viewer_{scene}.log"));
+        let mut viewer = example("rigid_bodies", &format!("--scene {scene} {arguments} --width 320 --height 240"));
+        let viewer = Running(viewer.env("DISPLAY", &display).stderr(File::create(&log).unwrap()).spawn().unwrap());
+        let mut desk = Self { viewer, _server: server, display, log, window: String::new() };
+        let found = || Some(desk.xdotool("search --name bodies")).filter(|id| !id.is_empty());
+        desk.window = wait_for(|| found().ok_or_else(|| desk.messages()));
+        desk
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("this test needs xdotool; run scripts/setup").stdout).unwrap().trim().to_owned()
+    }
+
+    fn messages(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+
+    #[track_caller]
+    fn title_with(&self, part: &str) -> String {
+        wait_for(|| {
+            let title = self.xdotool(&format!("getwindowname {}", self.window));
+            if title.contains(part) { Ok(title) } else { Err(format!("{title:?} lacks {part:?}; {}", self.messages())) }
+        })
+    }
+}
+
+#[test]
+fn keys_walk_a_character_and_drive_a_car() {
+    // Left to itself, a walker goes at 2 m/s, and never stops.
+    let desk = Desk::open("crowd", "--bodies 1");
+    desk.xdotool(&format!("windowfocus --sync {} keydown Up", desk.window));
+    desk.title_with("playing at 4 m/s");
+    desk.xdotool("keyup Up");
+    desk.title_with("playing at 0 m/s");
+    drop(desk);
+
+    let desk = Desk::open("traffic", "--bodies 1");
+    desk.xdotool(&format!("windowfocus --sync {} keydown Return", desk.window));
+    desk.title_with("playing at 0 m/s");
+    desk.xdotool("keyup Return keydown Up");
+    wait_for(|| {
+        let title = desk.title_with("playing at ");
+        let speed = title.split_once("playing at ").and_then(|(_, rest)| rest.split_once(' ')?.0.parse::<u32>().ok());
+        speed.filter(|speed| *speed >= 3).ok_or(title)
+    });
+}
+
 #[test]
 fn viewer_runs_resizes_and_obeys_its_keys() {
-    let mut server = Command::new("Xvfb");
-    server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]).stdout(Stdio::piped());
-    let mut server = Running(server.spawn().expect("this test needs Xvfb; run scripts/setup"));
-    let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-    let xdotool = |arguments: &str| {
-        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &display).output();
-        String::from_utf8(output.expect("this test needs xdotool; run scripts/setup").stdout).unwrap().trim().to_owned()
-    };
-
-    let log = scratch_file("viewer.log");
-    let mut viewer = example("rigid_bodies", "--scene box_pile --bodies 40 --width 320 --height 240 --validate");
-    let mut viewer = Running(viewer.env("DISPLAY", &display).stderr(File::create(&log).unwrap()).spawn().unwrap());
-    let messages = || fs::read_to_string(&log).unwrap();
-    let window = wait_for(|| Some(xdotool("search --name bodies")).filter(|id| !id.is_empty()).ok_or_else(messages));
-    let title_with = |part: &str| {
-        wait_for(|| {
-            let title = xdotool(&format!("getwindowname {window}"));
-            if title.contains(part) { Ok(title) } else { Err(format!("{title:?} lacks {part:?}; {}", messages())) }
-        })
-    };
+    let mut desk = Desk::open("box_pile", "--bodies 40 --validate");
+    let (window, messages) = (&desk.window, || desk.messages());
+    let (xdotool, title_with) = (|arguments: &str| desk.xdotool(arguments), |part: &str| desk.title_with(part));
     title_with("45 bodies | GPU");
     xdotool(&format!("windowsize {window} 500 300"));
     title_with("500x300");
@@ -80,6 +127,6 @@ fn viewer_runs_resizes_and_obeys_its_keys() {
     title_with("46 bodies");
 
     xdotool("key Escape");
-    assert!(wait_for(|| viewer.0.try_wait().unwrap().ok_or_else(messages)).success());
-    assert!(!messages().contains("vulkan:"), "{}", messages());
+    assert!(wait_for(|| desk.viewer.0.try_wait().unwrap().ok_or_else(|| desk.messages())).success());
+    assert!(!desk.messages().contains("vulkan:"), "{}", desk.messages());
 }

@@ -1,6 +1,7 @@
 //! Scenes of characters, cars and driven ragdolls, and the scripts that they follow.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use vulkan_physics::glam::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
 use vulkan_physics::{BodyId, Character, JointId, Result, Vehicle, Wheel, World};
@@ -151,13 +152,15 @@ const MARCH: [(Vec3, f32); RAGDOLL_PARTS as usize] = [
 ];
 
 fn puppet_targets(joints: usize, step: u64) -> Vec<Quat> {
-    let one = puppets(1);
-    let to_parent: Vec<Quat> = one.joints.iter().map(|joint| one.bodies_of(joint)[0].rotation.inverse()).collect();
+    static TO_PARENT: LazyLock<Vec<Quat>> = LazyLock::new(|| {
+        let one = puppets(1);
+        one.joints.iter().map(|joint| one.bodies_of(joint)[0].rotation.inverse()).collect()
+    });
     let pose = |puppet: usize| {
         let beat = sway(puppet, step, 4.0).x;
         MARCH
             .iter()
-            .zip(&to_parent)
+            .zip(&*TO_PARENT)
             .map(move |((swing, middle), to_parent)| Quat::from_scaled_axis(*to_parent * *swing * (beat + middle)))
     };
     (0..).flat_map(pose).take(joints).collect()

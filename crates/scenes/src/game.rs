@@ -15,7 +15,7 @@ pub enum GameScene {
     Arcade,
     /// Pools, conveyors, one-way lifts and scaled meshes, with edits that wait for their steps
     Fairground,
-    /// Characters, carts, driven arms, gears and pulleys
+    /// Characters, carts, driven arms, gears, pulleys and heavy loads
     Workshop,
 }
 

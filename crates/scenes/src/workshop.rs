@@ -35,6 +35,17 @@ fn add_machines(world: &mut World, ground: BodyId, at: Vec3, first: u64, random:
     world.add_joint(Joint::pulley(parts[5], parts[6], ends, ends.map(|end| end + Vec3::Y * 3.0), 1.5)).map(drop)
 }
 
+/// A weight that is dropped on a light crate, and another on a welded bracket.
+fn add_loads(world: &mut World, ground: BodyId, at: Vec3, random: &mut Random) -> Result<()> {
+    let weight = |position, mass| Body::dynamic().position(position).mass(mass).collider(Collider::sphere(0.15));
+    part(world, at + Vec3::Y * 0.15)?;
+    world.add_body(weight(at + Vec3::Y * 0.6, random.between(40.0, 400.0)))?;
+    let arm = part(world, at + Vec3::Y * 1.5)?;
+    let load = world.add_body(weight(at + Vec3::new(0.0, 1.5, 0.5), random.between(10.0, 100.0)))?;
+    world.add_joint(Joint::fixed(ground, arm))?;
+    world.add_joint(Joint::fixed(arm, load)).map(drop)
+}
+
 pub fn build(lanes: impl Iterator<Item = Vec3>, world: &mut World) -> Result<()> {
     let (mut random, first) = (Random(12), world.next_step());
     let floor = Collider::cuboid(Vec3::new(200.0, 0.5, 5000.0));
@@ -68,6 +79,7 @@ pub fn build(lanes: impl Iterator<Item = Vec3>, world: &mut World) -> Result<()>
         world.at_step(first + 45)?.vehicle_mut(cart)?.set_controls(0.0, 60.0, 0.0)?;
 
         add_machines(world, ground, origin + Vec3::new(-1.0, 2.6, -1.5), first, &mut random)?;
+        add_loads(world, ground, origin + Vec3::new(3.0, 0.0, -1.0), &mut random)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Shapes, levels and measures that the tests of mechanics share.
 
 use vulkan_physics::glam::{DVec3, Mat3, Quat, Vec2, Vec3};
-use vulkan_physics::{Body, BodyId, BodyKind, Collider, World, testing};
+use vulkan_physics::{Body, BodyId, BodyKind, Collider, Joint, JointId, World, testing};
 
 use crate::harness::Sim;
 
@@ -152,4 +152,10 @@ pub fn peak_energy(sim: &mut Sim, steps: u32, floors: &[(BodyId, f32)]) -> f32 {
 #[track_caller]
 pub fn assert_below(value: f32, limit: f32) {
     assert!(value < limit, "{value} is not below {limit}");
+}
+
+/// Adds a body that a joint holds to a new fixed one.
+pub fn hang(sim: &mut Sim, body: Body, joint: impl FnOnce(BodyId, BodyId) -> Joint) -> (BodyId, JointId) {
+    let (post, body) = (sim.add(Body::fixed()), sim.add(body));
+    (body, sim.add_joint(joint(post, body)).unwrap())
 }

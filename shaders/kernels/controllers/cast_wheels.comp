@@ -8,8 +8,12 @@ void main() {
     if (own_type() != CONTROLLER_WHEEL) {
         return;
     }
-    Probe probe = wheel_probe(push.tick, slot);
+    Controller controller = controllers[slot];
+    uint body = controller.body;
+    WheelProbe aimed =
+        wheel_probe(push.tick, controller, controller_inputs[slot].wheel, poses[body], body_properties[body],
+            velocities[body]);
     ProbeHit hit = no_probe_hit();
-    FOR_EACH_FELT(probe, try_wheel_ground(probe, collider, hit));
-    controller_steps[slot].found = wheel_cast(push.tick, slot, probe, hit);
+    FOR_EACH_FELT(aimed.probe, try_wheel_ground(aimed.probe, collider, hit));
+    controller_steps[slot].found = wheel_cast(controller.wheel, aimed, hit, names_of_hit(hit.collider, hit.triangle));
 }

@@ -8,11 +8,21 @@ void main() {
     if (own_type() != CONTROLLER_CHARACTER) {
         return;
     }
-    FootingSearch search = begin_footing(push.tick, slot, controller_steps[slot].motion);
-    while (search.probe.kind != PROBE_NONE) {
-        ProbeHit hit = no_probe_hit();
-        FOR_EACH_FELT(search.probe, try_footing(search, collider, hit));
-        answer_footing(push.tick, search, hit);
+    FootingSearch search;
+    ProbeHit hit;
+    for (bool is_under_way = false; !is_under_way || search.probe.kind != PROBE_NONE; is_under_way = true) {
+        // These two never change. Reading them in each round frees their registers for the probe.
+        search.motion = controller_steps[slot].motion;
+        search.capsule = capsule_probe(slot, search.motion);
+        if (is_under_way) {
+            answer_footing(push.tick, search, hit);
+        } else {
+            search = begin_footing(push.tick, slot, search.motion);
+        }
+        hit = no_probe_hit();
+        if (search.probe.kind != PROBE_NONE) {
+            FOR_EACH_FELT(search.probe, try_footing(search, collider, hit));
+        }
     }
     controller_steps[slot].footing = found_footing(search);
 }

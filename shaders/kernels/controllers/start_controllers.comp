@@ -29,7 +29,12 @@ void main() {
             merged.y = claim(motion.ground_body, 0u);
         }
     } else if (own_type() == CONTROLLER_WHEEL) {
-        WheelConstraint wheel = prepare_wheel(push.tick, slot, controller_steps[slot].found);
+        WheelSettings settings = controllers[slot].wheel;
+        WheelCast found = controller_steps[slot].found;
+        WheelConstraint wheel = prepare_wheel(
+            push.tick, settings, controllers[partner_slot(settings, slot)].wheel, load_sharing(controllers[slot].first),
+            controller_inputs[slot].wheel, controller_states[slot], poses[body], velocities[body], found,
+            road_of(found.ground.collider));
         controller_steps[slot].wheel = wheel;
         merged.x = claim(body, 0u);
         if (wheel.ground_body != NONE) {

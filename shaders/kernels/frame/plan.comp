@@ -52,6 +52,9 @@ void begin_step() {
     control.overflow_bodies = 0u;
     control.landings = 0u;
     control.bouncy_rows = 0u;
+    control.has_strain = 0u;
+    control.refined_islands = 0u;
+    control.refined_words = 0u;
     control.impacts[0] = ImpactTotals(0u, 0u, 0u);
     control.impacts[1] = ImpactTotals(0u, 0u, 0u);
     control.sweeps = 0u;
@@ -67,6 +70,8 @@ void begin_step() {
     plan_items(DISPATCH_CONTROLLERS, sizes.controller_slots);
     plan_items(DISPATCH_ALONE, 1u);
     plan_items(DISPATCH_DEEP_IMPACT_TIMES, 0u);
+    plan_items(DISPATCH_STRAINED, 0u);
+    plan_items(DISPATCH_REFINED_ISLANDS, 0u);
     plan_items(DISPATCH_SWEEPS, 0u);
     plan_items(DISPATCH_DEFERRED_SWEEPS, 0u);
 }

@@ -25,26 +25,21 @@ void integrate_velocity_of(uint slot) {
     unconstrained_velocities[slot] = coasting;
 }
 
-// Moves a body through a substep. If it has bounced in that, it is then given the part of its velocity that it is owed.
-void integrate_position_of(uint slot, uint substep) {
-    if (has_bits(integration_flags[slot], INTEGRATION_ASLEEP)) {
-        if (substep == 0u) {
-            travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
-        }
-        return;
-    }
+// Moves a body through a substep, or one of the `parts` of a refined one. If it has bounced in that, it is given the
+// part of its velocity that it is owed after the last.
+void move_body(Step tick, uint slot, uint substep, bool is_last, float parts) {
     BodyDelta delta = body_deltas[slot];
     SolverFrame frame = stored_frame(slot, delta);
     Velocity velocity = solver_velocity(slot);
-    bool has_bounced =
-        relaxed_load(control.impacts[substep % 2u].bodies) != 0u && impact_states[slot].counts.is_listed != 0u;
+    bool has_bounced = is_last && relaxed_load(control.impacts[substep % 2u].bodies) != 0u
+        && impact_states[slot].counts.is_listed != 0u;
     bool changes_velocity = has_bounced || delta.gyration == GYRATION_SWINGING;
     Velocity unconstrained;
     if (changes_velocity) {
         unconstrained = unconstrained_velocities[slot];
     }
-    nutate_reactions(push.tick, velocity, unconstrained, delta, frame);
-    travels[slot] = integrate_position(push.tick, velocity, delta, frame);
+    nutate_reactions(tick, velocity, unconstrained, delta, frame);
+    travels[slot] = scaled_velocity(integrate_position(tick, velocity, delta, frame), parts);
     body_deltas[slot] = delta;
     if (delta.gyration == GYRATION_SWINGING) {
         body_extras[slot].frame.swing = frame.swing;
@@ -59,5 +54,14 @@ void integrate_position_of(uint slot, uint substep) {
     if (changes_velocity) {
         set_solver_velocity(slot, velocity);
         unconstrained_velocities[slot] = unconstrained;
+    }
+}
+
+void integrate_position_of(uint slot, uint substep) {
+    IntegrationFlags flags = integration_flags[slot];
+    if (!has_bits(flags, INTEGRATION_ASLEEP | INTEGRATION_REFINED)) {
+        move_body(push.tick, slot, substep, true, 1.0);
+    } else if (has_bits(flags, INTEGRATION_ASLEEP) && substep == 0u) {
+        travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
     }
 }

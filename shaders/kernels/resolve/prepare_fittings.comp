@@ -14,21 +14,28 @@ void main() {
         return;
     }
     uint at = joint_index(joint_rows[slot]);
-    JointConstraint joint = joint_constraints[at];
-    bool is_overflow = joint_colours[slot] == OVERFLOW_COLOUR;
-    InverseMasses a = load_body(joint.a.body, is_overflow).inverse_masses;
-    InverseMasses b = load_body(joint.b.body, is_overflow).inverse_masses;
-    float scale = fitting_scale(push.tick, poses[joint.a.body], poses[joint.b.body]);
-    LockedRows rows = locked_rows(joint, a, b);
-    FittingConstraint fitting = prepare_fitting(
-        joint, rows, joint_frames[slot].rotation_a, joint_fittings[slot], fitting_states[slot].impulses, scale,
-        center_of_mass(poses[joint.a.body], body_properties[joint.a.body]),
-        center_of_mass(poses[joint.b.body], body_properties[joint.b.body]), a, b);
-    for (uint axis = 0u; axis < axis_count(joint); axis++) {
+    JointFrames frames = joint_frames[slot];
+    Pose pose_a = poses[frames.body_a];
+    Pose pose_b = poses[frames.body_b];
+    float scale = fitting_scale(push.tick, pose_a, pose_b);
+    fitting_rows[at].fitting = prepare_fitting(
+        joint_constraints[at], frames.rotation_a, joint_fittings[slot], fitting_states[slot].impulses, scale,
+        center_of_mass(pose_a, body_properties[frames.body_a]), center_of_mass(pose_b, body_properties[frames.body_b]));
+    for (uint axis = 0u; axis < axis_count(at); axis++) {
         AxisSettings settings = joint_axes[slot].at[axis];
         fitting_rows[at].axes.at[axis] = settings;
         fitting_rows[at].impulses[axis] = warm_axis(settings, fitting_states[slot].axes[axis], scale);
     }
-    add_all_axes(at, axis_count(joint), rows, a, b, fitting.given);
-    fitting_rows[at].fitting = fitting;
+
+    bool is_overflow = joint_colours[slot] == OVERFLOW_COLOUR;
+    InverseMasses a = load_body(frames.body_a, is_overflow).inverse_masses;
+    InverseMasses b = load_body(frames.body_b, is_overflow).inverse_masses;
+    LockedRows rows = locked_rows(joint_constraints[at], a, b);
+    FittingConstraint fitting = fitting_rows[at].fitting;
+    if (axis_count(at) != 0u) {
+        add_all_axes(at, rows, a, b, fitting.given);
+    } else {
+        warm_drive(joint_constraints[at].settings.kind, rows, fitting, a, b);
+    }
+    fitting_rows[at].fitting.given = fitting.given;
 }

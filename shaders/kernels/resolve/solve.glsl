@@ -3,6 +3,7 @@
 
 #include "kernels/resolve/fittings.glsl"
 #include "kernels/resolve/overflow.glsl"
+#include "kernels/resolve/pace.glsl"
 #include "kernels/resolve/rows.glsl"
 #include "kernels/resolve/stages.glsl"
 
@@ -18,9 +19,9 @@ void solve_manifold(
 ) {
     complete_manifold(constraint, a.inverse_masses, b.inverse_masses);
     bool is_blow = relaxes
-        ? relax_manifold(push.tick, constraint, a, b, moved.a, moved.b, 4)
-        : solve_manifold_biased(push.tick, constraint, a, b, 4);
-    finish_blow(push.tick, is_blow && !is_overflow, relaxes, constraint, a, b);
+        ? relax_manifold(pace().tick, constraint, a, b, moved.a, moved.b, 4)
+        : solve_manifold_biased(pace().tick, constraint, a, b, 4);
+    finish_blow(pace().tick, is_blow && !is_overflow, relaxes, constraint, a, b);
 }
 
 void solve_point(
@@ -28,9 +29,9 @@ void solve_point(
 ) {
     PointConstraint point = row_as_point(constraint);
     if (relaxes) {
-        relax_point(push.tick, point, a, b, moved.a, moved.b);
+        relax_point(pace().tick, point, a, b, moved.a, moved.b);
     } else {
-        solve_point_biased(push.tick, point, a, b);
+        solve_point_biased(pace().tick, point, a, b);
     }
     constraint = point_as_row(point);
 }
@@ -76,7 +77,7 @@ void solve_joint_at(uint at, bool relaxes, inout SolverBody a, inout SolverBody 
     JointConstraint constraint = joint_constraints[at];
     if (relaxes) {
         JointAxes unused;
-        relax_joint(push.tick, constraint.settings, constraint, a, b, moved.a, moved.b, unused);
+        relax_joint(pace().tick, constraint.settings, constraint, a, b, moved.a, moved.b, unused);
         joint_constraints[at].a.rotation = constraint.a.rotation;
         joint_constraints[at].a.swing = constraint.a.swing;
         joint_constraints[at].b.rotation = constraint.b.rotation;
@@ -85,7 +86,7 @@ void solve_joint_at(uint at, bool relaxes, inout SolverBody a, inout SolverBody 
         joint_constraints[at].between = constraint.between;
     } else {
         JointAxes axes = axes_of_joint(constraint.settings, constraint, a.inverse_masses, b.inverse_masses);
-        solve_joint_biased(push.tick, joint_softness(push.tick), constraint.settings, axes, constraint, a, b);
+        solve_joint_biased(pace().tick, pace().joint_softness, constraint.settings, axes, constraint, a, b);
     }
     joint_constraints[at].given = constraint.given;
     joint_constraints[at].impulses = constraint.impulses;
@@ -114,9 +115,12 @@ void solve_constraint(uint row, bool relaxes, bool is_overflow) {
         load_row(row, contact);
     }
     uvec2 slots = is_joint(row) ? constraint_bodies(row) : uvec2(contact.frame.body_a, contact.frame.body_b);
+    if (is_left_out(slots)) {
+        return;
+    }
     Travels moved;
     if (relaxes) {
-        moved = Travels(travels[slots.x], travels[slots.y]);
+        moved = Travels(travel_of(slots.x), travel_of(slots.y));
     }
     SolverMotion motion_b = solver_motions[slots.y];
     SolverBody a = load_body(slots.x, is_overflow);

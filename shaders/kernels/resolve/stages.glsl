@@ -7,6 +7,8 @@ const uint STAGE_MERGE = 1u;
 
 uint colour_of_stage(uint stage) { return stage == STAGE_OVERFLOW ? OVERFLOW_COLOUR : stage - STAGE_MERGE - 1u; }
 
+uint stage_of_colour(uint colour) { return colour == OVERFLOW_COLOUR ? STAGE_OVERFLOW : colour + STAGE_MERGE + 1u; }
+
 // The constraints of a stage, or the bodies that it merges.
 uint stage_size(uint stage) {
     return stage == STAGE_MERGE ? control.overflow_bodies : colour_size(colour_of_stage(stage));

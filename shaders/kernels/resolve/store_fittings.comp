@@ -16,7 +16,7 @@ void main() {
     float carry = joint_constraints[at].impulse_carry;
     fitting_states[slot].impulses =
         stored_fitting(fitting_rows[at].fitting.impulses, fitting_states[slot].impulses, carry);
-    for (uint axis = 0u; axis < axis_count(joint_constraints[at]); axis++) {
+    for (uint axis = 0u; axis < axis_count(at); axis++) {
         fitting_states[slot].axes[axis] =
             stored_axis(fitting_rows[at].impulses[axis], fitting_states[slot].axes[axis], carry);
     }

@@ -16,12 +16,6 @@
 #include "kernels/resolve/solve.glsl"
 #include "kernels/resolve/warm_start.glsl"
 
-// Takes the workgroup through `count` items, and has it meet afterwards.
-#define FOR_EACH(count, statement) { \
-    for (uint index = gl_LocalInvocationID.x; index < count; index += gl_WorkGroupSize.x) { statement; } \
-    meet(); \
-}
-
 void solve_pass(bool relaxes) {
     solve_stages(control.solver_slots[0], relaxes, true);
     meet();

@@ -46,8 +46,11 @@ const Status STATUS_SINKS = 65536u;
 const Status STATUS_SUNK = 131072u;
 // The body stands on its feet or its wheels.
 const Status STATUS_GROUNDED = 262144u;
+// The body's strain, this many bits up; see `shared/step/strain.glsl`.
+const Status STATUS_STRAIN = 0xFF000000u;
+const uint STRAIN_SHIFT = 24u;
 const Status STATUS_PERSISTENT = STATUS_BODY_TYPE | STATUS_ASLEEP | STATUS_SLEEP_TIMER_VALID | STATUS_ASIDE
-    | STATUS_DISABLED | STATUS_PROPELLED | STATUS_FLOATING | STATUS_SUNK;
+    | STATUS_DISABLED | STATUS_PROPELLED | STATUS_FLOATING | STATUS_SUNK | STATUS_STRAIN;
 
 // World axes that a body cannot move along or turn about.
 #define LockedAxes FLAGS

@@ -175,6 +175,12 @@ FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
     search.solved = poses[body].position;
     search.state = CharacterState(
         vec3(0.0), FOOTING_AIRBORNE, velocities[body].linear, motion.half_height, motion.drift, motion.jumps);
+    // A shove from the side adds to its walk, and in a crowd each walker would pass that gain on to the next.
+    vec3 level = flattened(search.state.velocity, motion.up);
+    float most = exact_max(exact_max(length3(motion.wish), length3(motion.level)), motion.fastest_met);
+    if (has_bits(motion.met, MET_DYNAMIC) && squared_length(level) > most * most) {
+        search.state.velocity += shortened(level, most) - level;
+    }
     // A contact's normal may differ slightly from the ground's, which would let it creep.
     vec3 error = flattened(search.solved - (motion.start + motion.level * tick.dt), motion.up);
     if (is_standing(motion.footing) && length3(error) < CREEP_SPEED * tick.dt) {
@@ -273,7 +279,7 @@ bool is_leaving(FootingSearch search) {
 }
 
 void answer_ground(Step tick, inout FootingSearch search, ProbeHit hit) {
-    search.ground = ground_at(search.probe, hit);
+    search.ground = ground_at(search.probe, hit, names_of_hit(hit.collider, hit.triangle));
     if (hit.collider == NONE) {
         refuse_ground(tick, search);
         return;

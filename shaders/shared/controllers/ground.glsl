@@ -9,14 +9,22 @@
 #include "shared/shape/mesh.glsl"
 #include "shared/tables/scene.glsl"
 
-// The ground that a probe has found.
-Ground ground_at(Probe probe, ProbeHit hit) {
+// The generation of a hit's collider, and the user's number for its triangle.
+uvec2 names_of_hit(uint slot, uint triangle) {
+    uvec2 names = uvec2(0u);
+    if (slot != NONE) {
+        names = uvec2(colliders[slot].generation, triangle_number(colliders[slot].shape, triangle));
+    }
+    return names;
+}
+
+// The ground that a probe has found, given its `names_of_hit`.
+Ground ground_at(Probe probe, ProbeHit hit, uvec2 names) {
     Ground ground;
     if (hit.collider != NONE) {
-        Collider collider = colliders[hit.collider];
         ground = Ground(
             flush_to_zero3(probe.center + hit.point, TINY), hit.collider + 1u, flush_to_zero3(hit.normal, TINY),
-            collider.generation, triangle_number(collider.shape, hit.triangle), 0u, 0u, 0u);
+            names.x, names.y, 0u, 0u, 0u);
     }
     return ground;
 }
@@ -30,12 +38,12 @@ uint ground_body(Ground ground, uint collider_slots) {
     return collider.shape != SHAPE_NONE && collider.generation == ground.generation ? collider.body : NONE;
 }
 
-// A conveyor's velocity where it has this normal.
-vec3 belt_velocity(uint slot, vec3 normal) {
+// A conveyor's velocity, of which a ground moves by the part that lies in it.
+vec3 belt_velocity(uint slot) {
     vec3 velocity = vec3(0.0);
     if (has_bits(collider_filters[slot].flags, COLLIDER_SURFACE)) {
         vec4 rotation = compose(poses[colliders[slot].body].rotation, colliders[slot].rotation);
-        velocity = flattened(rotate(rotation, collider_materials[slot].surface_velocity), normal);
+        velocity = rotate(rotation, collider_materials[slot].surface_velocity);
     }
     return velocity;
 }

@@ -82,6 +82,19 @@ SweptAabb probe_aabb(Probe probe) {
     return swept_aabb(probe.center, extents, probe.direction * probe.reach);
 }
 
+// Widens a box to hold a probe's whole path.
+void enclose_probe(Probe probe, inout vec3 low, inout vec3 high) {
+    vec3 extents = probe_aabb(probe).reach;
+    vec3 end = probe.center + probe.direction * probe.reach;
+    low = exact_min3(low, exact_min3(probe.center, end) - extents);
+    high = exact_max3(high, exact_max3(probe.center, end) + extents);
+}
+
+// One search that offers all that the probes in such a box would be offered, whatever their rounding.
+SweptAabb aabb_around(vec3 low, vec3 high) {
+    return swept_aabb(0.5 * (low + high), 0.51 * (high - low) + 1e-6 * (abs(low) + abs(high)), vec3(0.0));
+}
+
 // A probe in a collider's axes, with the origin at the probe's centre.
 struct LocalProbe {
     Convex core;
@@ -90,6 +103,12 @@ struct LocalProbe {
     // The probe's centre in the collider's frame.
     vec3 place;
 };
+
+// The point of a probe's core that is farthest beneath a plane with this normal.
+vec3 lowest_point(LocalProbe local, vec3 normal) {
+    Axes axes = local.core.axes;
+    return from_axes(axes, analytic_support(local.core, flush_to_zero3(onto_axes(axes, -normal), TINY)));
+}
 
 // The gap from a core to a part, or zeros if they meet. `guess` leads toward the part.
 Separation gap_to_part(Convex core, Convex part, vec3 guess) {
@@ -119,7 +138,7 @@ void note_cast(Probe probe, LocalProbe local, ProbeHit hit, inout ProbeHit best)
 // Where a cast meets the plane through `corner`. Nothing beneath that plane is met sooner.
 ProbeHit cast_at_plane(LocalProbe local, vec3 normal, vec3 corner, uint triangle) {
     float closing = -dot3(normal, local.direction);
-    vec3 lowest = support(local.core, -normal) - normal * local.core.radius;
+    vec3 lowest = lowest_point(local, normal) - normal * local.core.radius;
     float distance = dot3(normal, lowest - corner) * reciprocal(closing);
     return ProbeHit(
         0.0, closing > GLANCING_CAST ? distance : -HUGE, lowest + local.direction * distance, normal, 0u, triangle, 0u);
@@ -280,9 +299,12 @@ bool find_near_triangle(ProbePath path, uint shape, inout MeshSearch search) {
     return found;
 }
 
-Axes corners_from(LocalProbe local, uint shape, uint index) {
-    Axes corners = triangle_of(shape, index).corners;
+Axes seen_from(LocalProbe local, Axes corners) {
     return Axes(corners.x - local.place, corners.y - local.place, corners.z - local.place);
+}
+
+Axes corners_from(LocalProbe local, uint shape, uint index) {
+    return seen_from(local, triangle_of(shape, index).corners);
 }
 
 // Whether a cast passes a triangle by, between the distances at which it meets its plane and at which it ends. A ball
@@ -341,13 +363,16 @@ void cast_at_faces(Probe probe, LocalProbe local, uint shape, inout MeshSearch s
 // Whether a triangle needs its full test, and the distance at which a cast at it starts.
 bool needs_full_test(Probe probe, LocalProbe local, ProbeHit best, Axes corners, vec3 front, out float start) {
     start = 0.0;
+    bool is_needed = false;
     if (is_cast(probe)) {
         ProbeHit hit = cast_at_plane(local, front, corners.x, 0u);
         start = exact_max(hit.distance, 0.0);
-        return may_come_first(probe, best, corners, hit.distance)
+        is_needed = may_come_first(probe, best, corners, hit.distance)
             && !passes_by(local, corners, front, hit.distance, exact_min(probe.reach, best.rank));
+    } else {
+        is_needed = dot3(front, lowest_point(local, front) - corners.x) - probe.radius < probe.reach;
     }
-    return dot3(front, support(local.core, -front) - corners.x) - probe.radius < probe.reach;
+    return is_needed;
 }
 
 LocalProbe local_probe(Probe probe, WorldCollider target) {

@@ -27,6 +27,8 @@ const Encounters MET_STEP = 2u;
 const Encounters MET_WEDGE = 4u;
 // A step whose edge is at the capsule's side.
 const Encounters MET_RISER = 8u;
+// A dynamic body, such as another character.
+const Encounters MET_DYNAMIC = 16u;
 
 // A character's part in one step. Vectors are in world space, and the level ones are at right angles to `up`.
 struct CharacterMotion {
@@ -67,6 +69,11 @@ struct CharacterMotion {
     vec3 arm;
     // Not zero if `carried` is a forecast of just where `ground_body` takes it.
     uint rides;
+    // The greatest level speed of anything that it has met.
+    float fastest_met;
+    float unused_0;
+    float unused_1;
+    float unused_2;
 };
 
 bool is_standing(Footing footing) { return footing >= FOOTING_PERCHED; }
@@ -141,7 +148,7 @@ CharacterMotion aim_character(Step tick, uint slot, vec3 coasting, uint collider
     if (under != NONE) {
         motion.footing = state.footing;
         motion.carried = carrying_velocity(tick, under, pose.position - up * state.half_height)
-            + belt_velocity(ground.collider - 1u, ground.normal);
+            + flattened(belt_velocity(ground.collider - 1u), ground.normal);
         // A smooth capsule may be another walker, whose speed would add to its own.
         bool is_head = colliders[ground.collider - 1u].shape == SHAPE_CAPSULE
             && colliders[ground.collider - 1u].friction == 0.0;
@@ -197,14 +204,15 @@ struct WallHit {
     float tilt;
     float rank;
     uint collider;
-    // What that wall is, with MET_ANY if there is any overlap at all.
+    // What that wall is, with MET_ANY and MET_DYNAMIC for any overlap at all.
     Encounters met;
+    float fastest_met;
     vec3 push;
     float push_rank;
     uint pushed;
 };
 
-WallHit no_wall_hit() { return WallHit(Wall(vec3(0.0), 0.0), 0.0, HUGE, NONE, 0u, vec3(0.0), 0.0, NONE); }
+WallHit no_wall_hit() { return WallHit(Wall(vec3(0.0), 0.0), 0.0, HUGE, NONE, 0u, 0.0, vec3(0.0), 0.0, NONE); }
 
 // The search for a character's walls. Each round puts the capsule where its velocity so far would take it, and adds
 // the wall that it is deepest in there. So a seam in a wall or a floor is never found: the surface itself is deeper.
@@ -282,7 +290,9 @@ void take_wall(Step tick, Steering steering, WorldCollider target, ProbeHit hit,
     vec3 other = (trajectory.travel + cross3(trajectory.turn, arm)) * per_second;
     float gap = exact_max(hit.distance - dot3(own - other, hit.normal) * steering.ahead + wall_overlap(steering), 0.0);
     float least = dot3(other, hit.normal) - gap * reciprocal(tick.dt + tick.substep);
+    best.fastest_met = exact_max(best.fastest_met, length3(flattened(other, motion.up)));
     if (body_type_of(poses[target.body]) == BODY_DYNAMIC) {
+        best.met |= MET_DYNAMIC;
         float yielding = exact_max(dot3(motion.before, hit.normal), dot3(motion.carried, hit.normal));
         least = exact_min(least, yielding);
         float impulse = steering.strength * tick.dt;
@@ -307,7 +317,8 @@ void take_wall(Step tick, Steering steering, WorldCollider target, ProbeHit hit,
         best.tilt = dot3(hit.normal, motion.up);
         best.rank = rank;
         best.collider = slot;
-        best.met = MET_ANY | (hit.is_high != 0u ? 0u : is_riser ? MET_STEP | MET_RISER : MET_STEP);
+        best.met = (best.met & (MET_ANY | MET_DYNAMIC))
+            | (hit.is_high != 0u ? 0u : is_riser ? MET_STEP | MET_RISER : MET_STEP);
     }
 }
 
@@ -366,6 +377,7 @@ void gain_no_speed(CharacterMotion unturned, Wall wall, inout CharacterMotion mo
 void steer_by(Step tick, inout Steering steering, WallHit hit) {
     steering.probe.kind = PROBE_NONE;
     steering.motion.met |= hit.met;
+    steering.motion.fastest_met = exact_max(steering.motion.fastest_met, hit.fastest_met);
     steering.motion.push = hit.push;
     if (hit.collider == NONE) {
         return;

@@ -55,28 +55,31 @@ vec3 wheel_center(WheelSettings wheel, WheelState state) {
     return wheel.anchor - vec3(0.0, clamped(state.extension, 0.0, wheel.travel), 0.0);
 }
 
-// The rotation of a chassis when the step ends.
-vec4 rotation_ahead(Step tick, uint body) {
-    return turned(poses[body].rotation, flush_to_zero3(velocities[body].angular * tick.dt, TINY));
-}
+// A wheel's probe, as its chassis will stand when the step ends.
+struct WheelProbe {
+    Probe probe;
+    vec4 rotation;
+    // From the chassis's centre of mass to the probe's.
+    vec3 arm;
+};
 
 // The cast starts a radius above the anchor, so that it finds a ground which the bump stop has let the wheel sink into.
-Probe wheel_probe(Step tick, uint slot) {
-    uint body = controllers[slot].body;
-    WheelSettings wheel = controllers[slot].wheel;
-    Properties properties = body_properties[body];
-    vec4 rotation = rotation_ahead(tick, body);
+WheelProbe wheel_probe(
+    Step tick, Controller controller, WheelInput asked, Pose pose, Properties properties, Velocity velocity
+) {
+    WheelSettings wheel = controller.wheel;
+    vec4 rotation = turned(pose.rotation, flush_to_zero3(velocity.angular * tick.dt, TINY));
     vec3 up = axes_of(rotation).y;
     vec3 arm = rotate(rotation, wheel.anchor - properties.local_center) + up * wheel.radius;
-    vec3 center = center_of_mass(poses[body], properties) + (velocities[body].linear * tick.dt + arm);
+    vec3 center = center_of_mass(pose, properties) + (velocity.linear * tick.dt + arm);
     float rim = exact_min(wheel.half_width, 0.9 * wheel.radius);
     float limit = -wheel.radius * (1.0 + GLANCING_WHEEL);
-    return Probe(
-        PROBE_GROUND, center,
-        compose(rotation, steered_rotation(wheel_heading(wheel, controller_inputs[slot].wheel.steer))),
-        SHAPE_CYLINDER, vec3(wheel.radius - rim, 0.0, wheel.radius - rim), rim, -up,
+    Probe probe = Probe(
+        PROBE_GROUND, center, compose(rotation, steered_rotation(wheel_heading(wheel, asked.steer))), SHAPE_CYLINDER,
+        vec3(wheel.radius - rim, 0.0, wheel.radius - rim), rim, -up,
         wheel.radius + wheel.travel + WHEEL_MARGIN * wheel.radius, up, GLANCING_WHEEL, -HUGE, limit, 0.0,
-        0.5 * wheel.radius, body, wheel.memberships, wheel.partners);
+        0.5 * wheel.radius, controller.body, wheel.memberships, wheel.partners);
+    return WheelProbe(probe, rotation, arm);
 }
 
 // Offers a collider to a wheel's probe, as it will stand when the step ends.
@@ -84,27 +87,31 @@ void try_wheel_ground(Probe probe, uint slot, inout ProbeHit best) {
     try_probe(probe, collider_ahead(slot, 1.0), slot, best);
 }
 
-WheelCast wheel_cast(Step tick, uint slot, Probe probe, ProbeHit hit) {
-    uint body = controllers[slot].body;
-    WheelSettings wheel = controllers[slot].wheel;
-    vec4 rotation = rotation_ahead(tick, body);
-    vec3 arm = rotate(rotation, wheel.anchor - body_properties[body].local_center) + probe.up * wheel.radius;
+// `names` is the hit's `names_of_hit`.
+WheelCast wheel_cast(WheelSettings wheel, WheelProbe aimed, ProbeHit hit, uvec2 names) {
     return WheelCast(
-        ground_at(probe, hit), rotation, arm + hit.point,
+        ground_at(aimed.probe, hit, names), aimed.rotation, aimed.arm + hit.point,
         hit.collider != NONE ? hit.distance - wheel.radius : wheel.travel);
 }
 
-// The mass that a wheel carries when its chassis stands level.
-//
+// How a chassis's weight is shared among its wheels when it stands level: evenly at `middle`, and by `gradient` more
+// for each metre from there.
+struct LoadSharing {
+    vec2 middle;
+    vec2 gradient;
+    float mass;
+    float even;
+};
+
 // The shares must add to one, and have their centroid beneath the centre of mass c. With the wheels' mean position m
 // and the sum C of (p - m)(p - m)^T over their positions p, the most even such shares are 1 / n + (p - m) . C^-1 (c -
 // m). C is raised a little, for wheels that lie on one line.
-float sprung_mass(uint slot) {
-    vec2 origin = controllers[slot].wheel.anchor.xz;
+LoadSharing load_sharing(uint first) {
+    vec2 origin = controllers[first].wheel.anchor.xz;
     float count = 0.0;
     vec2 sum = vec2(0.0);
     vec3 products = vec3(0.0);
-    for (uint link = controllers[slot].first + 1u; link != 0u; link = controllers[link - 1u].next) {
+    for (uint link = first + 1u; link != 0u; link = controllers[link - 1u].next) {
         vec2 place = controllers[link - 1u].wheel.anchor.xz - origin;
         count += 1.0;
         sum += place;
@@ -115,12 +122,48 @@ float sprung_mass(uint slot) {
     vec3 spread = products - sum.xyx * mean.xyy;
     float scale = reciprocal(spread.x + spread.y + TINY);
     spread = spread * scale + vec3(1e-4, 1e-4, 0.0);
-    Properties properties = body_properties[controllers[slot].body];
+    Properties properties = body_properties[controllers[first].body];
     vec2 offset = (properties.local_center.xz - origin - mean) * scale;
     vec2 solved = vec2(spread.y * offset.x - spread.z * offset.y, spread.x * offset.y - spread.z * offset.x);
-    float share =
-        even - (mean.x * solved.x + mean.y * solved.y) * reciprocal(spread.x * spread.y - spread.z * spread.z);
-    return properties.mass * clamped(share, LEAST_SPRUNG_SHARE * even, 1.0);
+    return LoadSharing(
+        origin + mean, solved * reciprocal(spread.x * spread.y - spread.z * spread.z), properties.mass, even);
+}
+
+float sprung_mass(LoadSharing sharing, WheelSettings wheel) {
+    vec2 offset = wheel.anchor.xz - sharing.middle;
+    float share = sharing.even + (offset.x * sharing.gradient.x + offset.y * sharing.gradient.y);
+    return sharing.mass * clamped(share, LEAST_SPRUNG_SHARE * sharing.even, 1.0);
+}
+
+// What a wheel needs of the collider that it is on.
+struct Road {
+    vec3 position;
+    uint body;
+    // From its body's centre of mass to `position`, less that body's travel in the step.
+    vec3 arm;
+    float friction;
+    vec3 travel;
+    CombineRule friction_rule;
+    vec3 turn;
+    float unused_0;
+    vec3 belt;
+    float unused_1;
+};
+
+// That of a ground's collider, which is a slot plus one, or zero.
+Road road_of(uint collider) {
+    Road road;
+    if (collider != 0u) {
+        uint slot = collider - 1u;
+        Trajectory trajectory = trajectories[slot];
+        road = Road(
+            world_colliders[slot].position, colliders[slot].body, world_colliders[slot].arm - trajectory.travel,
+            colliders[slot].friction, trajectory.travel, COMBINE_UNSET, trajectory.turn, 0.0, belt_velocity(slot), 0.0);
+        if (has_bits(collider_filters[slot].flags, COLLIDER_COMBINES)) {
+            road.friction_rule = tag_of(collider_materials[slot].combine_rules);
+        }
+    }
+    return road;
 }
 
 // A wheel between its ground, which is body a, and its chassis, which is b.
@@ -159,16 +202,16 @@ struct WheelConstraint {
     SolverBody ground;
 };
 
-float spring_stiffness(Step tick, uint slot, float mass) {
-    float frequency =
-        6.2831853 * exact_min(controllers[slot].wheel.hertz, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
+float spring_stiffness(Step tick, WheelSettings wheel, float mass) {
+    float frequency = 6.2831853 * exact_min(wheel.hertz, max_spring_hertz(tick));
     return mass * frequency * frequency;
 }
 
 // Fills in what a wheel has from its ground. The extension then runs evenly from the last step's to the cast's, if the
 // bodies coast.
-void meet_ground(Step tick, uint slot, WheelCast found, bool had_ground, inout WheelConstraint wheel) {
-    uint collider = found.ground.collider - 1u;
+void meet_ground(
+    Step tick, WheelCast found, Road road, Velocity chassis, bool had_ground, inout WheelConstraint wheel
+) {
     Axes axes = axes_of(found.rotation);
     vec3 normal = found.ground.normal;
     vec3 axle = axes.x * wheel.state.heading.y + axes.z * wheel.state.heading.x;
@@ -176,43 +219,35 @@ void meet_ground(Step tick, uint slot, WheelCast found, bool had_ground, inout W
     wheel.along = unit_or_zero(cross3(normal, axle));
     wheel.leverage = reciprocal(exact_max(dot3(normal, axes.y), GLANCING_WHEEL));
     wheel.arm = found.arm;
-    wheel.ground_body = colliders[collider].body;
+    wheel.ground_body = road.body;
 
-    Trajectory trajectory = trajectories[collider];
-    wheel.ground_arm =
-        (found.ground.point - world_colliders[collider].position) + (world_colliders[collider].arm - trajectory.travel);
-    Velocity own = velocities[controllers[slot].body];
-    vec3 travel = (own.linear + cross3(own.angular, found.arm)) * tick.dt
-        - (trajectory.travel + cross3(trajectory.turn, wheel.ground_arm));
+    wheel.ground_arm = (found.ground.point - road.position) + road.arm;
+    vec3 travel = (chassis.linear + cross3(chassis.angular, found.arm)) * tick.dt
+        - (road.travel + cross3(road.turn, wheel.ground_arm));
     float start = found.extension - dot3(travel, normal) * wheel.leverage;
     wheel.state.extension = had_ground ? wheel.state.extension : start;
     wheel.falling = flush_to_zero((start - wheel.state.extension) * reciprocal(tick.dt), TINY);
-
-    float own_friction = controllers[slot].wheel.friction;
-    float friction = colliders[collider].friction;
-    CombineRule rule = COMBINE_UNSET;
-    if (has_bits(collider_filters[collider].flags, COLLIDER_COMBINES)) {
-        rule = tag_of(collider_materials[collider].combine_rules);
-    }
-    wheel.friction = combined_by(rule, friction, COMBINE_UNSET, own_friction, exact_sqrt(friction * own_friction));
-    vec3 belt = belt_velocity(collider, normal);
-    wheel.belt = vec2(dot3(belt, wheel.along), dot3(belt, cross3(wheel.along, normal)));
+    wheel.belt = vec2(dot3(road.belt, wheel.along), dot3(road.belt, cross3(wheel.along, normal)));
 }
 
-WheelConstraint prepare_wheel(Step tick, uint slot, WheelCast found) {
-    WheelSettings settings = controllers[slot].wheel;
-    WheelInput asked = controller_inputs[slot].wheel;
-    WheelState old = controller_states[slot].wheel;
-    float mass = sprung_mass(slot);
+// The slot of the wheel at the other end of this one's anti-roll bar, or else its own.
+uint partner_slot(WheelSettings wheel, uint slot) { return wheel.partner != 0u ? wheel.partner - 1u : slot; }
+
+WheelConstraint prepare_wheel(
+    Step tick, WheelSettings settings, WheelSettings partner, LoadSharing sharing, WheelInput asked,
+    ControllerState state, Pose pose, Velocity chassis, WheelCast found, Road road
+) {
+    WheelState old = state.wheel;
+    float mass = sprung_mass(sharing, settings);
     float own_mass = settings.mass > 0.0 ? settings.mass : WHEEL_MASS_SHARE * mass;
 
     WheelConstraint wheel;
-    wheel.stiffness = spring_stiffness(tick, slot, mass);
+    wheel.stiffness = spring_stiffness(tick, settings, mass);
     wheel.damping = 2.0 * settings.damping_ratio * exact_sqrt(wheel.stiffness) * exact_sqrt(mass);
     if (settings.partner != 0u) {
-        uint partner = settings.partner - 1u;
         wheel.anti_roll =
-            0.5 * settings.anti_roll * (wheel.stiffness + spring_stiffness(tick, partner, sprung_mass(partner)));
+            0.5 * settings.anti_roll
+                * (wheel.stiffness + spring_stiffness(tick, partner, sprung_mass(sharing, partner)));
     }
     wheel.travel = settings.travel;
     wheel.radius = settings.radius;
@@ -227,18 +262,20 @@ WheelConstraint prepare_wheel(Step tick, uint slot, WheelCast found) {
         wheel_heading(settings, asked.steer));
 
     if (old.heading.x == 0.0 && old.heading.y == 0.0) {
-        float speed = dot3(velocities[controllers[slot].body].linear, axes_of(found.rotation).x);
+        float speed = dot3(chassis.linear, axes_of(found.rotation).x);
         wheel.state.spin = clamped(speed * reciprocal(settings.radius), -MAX_SUBSTEP_SPIN, MAX_SUBSTEP_SPIN);
     }
 
-    bool had_ground = controller_states[slot].ground.collider != 0u
-        && !has_bits(poses[controllers[slot].body].status, STATUS_TELEPORTED);
+    bool had_ground = state.ground.collider != 0u && !has_bits(pose.status, STATUS_TELEPORTED);
     if (found.ground.collider != 0u) {
         float scale = had_ground ? tick.warm_start_scale : 0.0;
         wheel.state.impulses =
             WheelImpulses(old.impulses.spring * scale, old.impulses.bump_stop * scale, old.impulses.tyre * scale);
         wheel.state.extension = old.extension;
-        meet_ground(tick, slot, found, had_ground, wheel);
+        wheel.friction = combined_by(
+            road.friction_rule, road.friction, COMBINE_UNSET, settings.friction,
+            exact_sqrt(road.friction * settings.friction));
+        meet_ground(tick, found, road, chassis, had_ground, wheel);
     }
     return wheel;
 }

@@ -84,8 +84,11 @@ const Dispatch DISPATCH_ALONE = 28u;
 // The constraints of the overflow colour.
 const Dispatch DISPATCH_OVERFLOW = 29u;
 const Dispatch DISPATCH_CONTROLLERS = 30u;
+// Constraints and bodies, if any is strained, and then a workgroup for each refined island.
+const Dispatch DISPATCH_STRAINED = 31u;
+const Dispatch DISPATCH_REFINED_ISLANDS = 32u;
 // An entry for each of the solver's slots.
-const Dispatch DISPATCH_SOLVER = 31u;
+const Dispatch DISPATCH_SOLVER = 33u;
 // DISPATCHES_PER_TREE entries for each ColliderTree.
 const Dispatch DISPATCH_TREES = DISPATCH_SOLVER + SOLVER_STAGES;
 const uint DISPATCHES = DISPATCH_TREES + 2u * DISPATCHES_PER_TREE;
@@ -202,6 +205,10 @@ struct Control {
     // Not zero if any contact is a landing.
     uint landings;
     uint bouncy_rows;
+    // Not zero if any body is strained.
+    uint has_strain;
+    uint refined_islands;
+    uint refined_words;
     // Substeps take these in turn, and each clears the next one's.
     ImpactTotals impacts[2];
     uint sweeps;

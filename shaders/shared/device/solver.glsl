@@ -40,6 +40,8 @@ const IntegrationFlags INTEGRATION_ASLEEP = 1u;
 const IntegrationFlags INTEGRATION_FORCES = 2u;
 // Its rotation and its inertia, for the gyroscopic term.
 const IntegrationFlags INTEGRATION_GYRATES = 4u;
+// Its island is refined, and so takes no part in the usual passes.
+const IntegrationFlags INTEGRATION_REFINED = 8u;
 
 // What few bodies' substeps read, a sector each.
 struct BodyExtras {

@@ -114,18 +114,27 @@ Axes hull_triangle(uint shape, uint index) {
         geometry_vector(first + (others >> 8u & 0xFFu)).xyz);
 }
 
+// The support point of an analytic shape's core, in its own axes.
+vec3 analytic_support(Convex convex, vec3 local) {
+    vec3 point = signs_of(local) * convex.half_extents;
+    if (shape_of(convex.shape) == SHAPE_CYLINDER) {
+        point = radial_direction(local, TINY) * convex.half_extents.x + vec3(0.0, point.y, 0.0);
+    }
+    return point;
+}
+
 // The support point: the point of the core that lies farthest along a unit vector.
 vec3 support(Convex convex, vec3 direction) {
     vec3 local = flush_to_zero3(onto_axes(convex.axes, direction), TINY);
-    vec3 point = signs_of(local) * convex.half_extents;
+    vec3 point = vec3(0.0);
     uint shape_type = shape_of(convex.shape);
     if (shape_type == SHAPE_MESH) {
         return local.x > exact_max(local.y, local.z) ? convex.axes.x
             : local.y > local.z ? convex.axes.y : convex.axes.z;
-    } else if (shape_type == SHAPE_CYLINDER) {
-        point = radial_direction(local, TINY) * convex.half_extents.x + vec3(0.0, point.y, 0.0);
     } else if (shape_type == SHAPE_HULL) {
         point = hull_support(convex.shape, local);
+    } else {
+        point = analytic_support(convex, local);
     }
     return convex.center + from_axes(convex.axes, point);
 }

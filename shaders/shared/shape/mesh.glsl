@@ -126,12 +126,17 @@ Triangle triangle_of(uint shape, uint index) {
     return triangle;
 }
 
+// The quadword that holds the user's number for a triangle.
+uint number_start(uint shape, uint index) {
+    return geometry_of(mesh_source(shape)) + geometry[geometry_of(shape)].z + index / 4u;
+}
+
 // The user's number for a triangle that is counted from one, or NONE for zero.
 uint triangle_number(uint shape, uint triangle) {
     if (triangle == 0u) {
         return NONE;
     }
-    uvec4 numbers = geometry[geometry_of(mesh_source(shape)) + geometry[geometry_of(shape)].z + (triangle - 1u) / 4u];
+    uvec4 numbers = geometry[number_start(shape, triangle - 1u)];
     return numbers[(triangle - 1u) % 4u] & ~BACK_SIDE;
 }
 

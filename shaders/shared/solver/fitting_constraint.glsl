@@ -130,7 +130,7 @@ void solve_drive(
         bool can_turn = diagonal[i] > least_inverse_mass(true, a.inverse_masses, b.inverse_masses);
         least = can_turn ? exact_min(least, diagonal[i]) : least;
     }
-    float frequency = 6.2831853 * exact_min(fitting.drive.hertz, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
+    float frequency = 6.2831853 * exact_min(fitting.drive.hertz, max_spring_hertz(tick));
     float phase = frequency * tick.substep;
     float damping = 2.0 * fitting.drive.damping_ratio + phase;
     float compliance = (least < HUGE ? least : 0.0) * reciprocal(exact_max(phase * damping, 1e-9));
@@ -195,22 +195,19 @@ float fitting_scale(Step tick, Pose a, Pose b) {
     return has_bits(a.status | b.status, STATUS_TELEPORTED) ? 0.0 : tick.warm_start_scale;
 }
 
-// Builds a fitting's constraint, once its joint's has been. `frame` is the joint's on a, and the centres are those of
-// the bodies' masses.
+// Builds a fitting's constraint, once its joint's has been, all but for `warm_drive`. `frame` is the joint's on a, and
+// the centres are those of the bodies' masses.
 FittingConstraint prepare_fitting(
-    JointConstraint joint, LockedRows rows, vec4 frame, JointFitting given, FittingImpulses old, float scale,
-    vec3 center_a, vec3 center_b, InverseMasses a, InverseMasses b
+    JointConstraint joint, vec4 frame, JointFitting given, FittingImpulses old, float scale, vec3 center_a,
+    vec3 center_b
 ) {
     FittingConstraint fitting;
     fitting.drive = given.drive;
     fitting.drive.target = compose(conjugate(frame), compose(given.drive.target, frame));
-    fitting.coupling =
-        JointCoupling(given.coupling.pulley_a - center_a, given.coupling.ratio, given.coupling.pulley_b - center_b,
-            0.0);
+    fitting.coupling = JointCoupling(
+        given.coupling.pulley_a - center_a, given.coupling.ratio, given.coupling.pulley_b - center_b, 0.0);
     if (given.drive.hertz > 0.0) {
         fitting.impulses.own = old.own * scale;
-        Block block = drive_rows(rows, joint.settings.kind == JOINT_HINGE, fitting.drive.target, a, b);
-        fitting.given = block_impulses_along(block, fitting.impulses.own);
     }
     if (is_coupling(joint.settings.kind)) {
         fitting.impulses = FittingImpulses(vec3(old.own.x * scale, 0.0, 0.0), scale > 0.0 ? old.slip : 0.0);
@@ -220,20 +217,30 @@ FittingConstraint prepare_fitting(
     return fitting;
 }
 
+// Gives a drive's stored impulses their rows.
+void warm_drive(JointType kind, LockedRows rows, inout FittingConstraint fitting, InverseMasses a, InverseMasses b) {
+    if (fitting.drive.hertz > 0.0) {
+        Block block = drive_rows(rows, kind == JOINT_HINGE, fitting.drive.target, a, b);
+        fitting.given = block_impulses_along(block, fitting.impulses.own);
+    }
+}
+
 // A drive is solved in this pass alone, as a spring is.
-//
-// A coupling is as soft as a contact. A ratio r against a strong motor converges by only 1 / (1 + r^2) in a pass, and
-// so slow a spring is damped only if its phase in a substep is under the root of two, which a joint's is not.
-void solve_fitting_biased(
-    Step tick, JointConstraint joint, LockedRows rows, inout FittingConstraint fitting, inout SolverBody a,
-    inout SolverBody b
+void solve_drive_biased(
+    Step tick, JointType kind, LockedRows rows, inout FittingConstraint fitting, inout SolverBody a, inout SolverBody b
 ) {
     if (fitting.drive.hertz > 0.0) {
-        bool is_hinge = joint.settings.kind == JOINT_HINGE;
-        Block block = drive_rows(rows, is_hinge, fitting.drive.target, a.inverse_masses, b.inverse_masses);
+        Block block = drive_rows(rows, kind == JOINT_HINGE, fitting.drive.target, a.inverse_masses, b.inverse_masses);
         realign(block_impulses_along(block, fitting.impulses.own), fitting.given, a, b);
         solve_drive(tick, block, fitting, a, b);
     }
+}
+
+// A coupling is as soft as a contact. A ratio r against a strong motor converges by only 1 / (1 + r^2) in a pass, and
+// so slow a spring is damped only if its phase in a substep is under the root of two, which a joint's is not.
+void solve_coupling_biased(
+    Step tick, JointConstraint joint, inout FittingConstraint fitting, inout SolverBody a, inout SolverBody b
+) {
     if (is_coupling(joint.settings.kind)) {
         float error = 0.0;
         CoupledRow row = coupling_row(joint, fitting, error);

@@ -115,7 +115,7 @@ float solve_limit(Step tick, Softness softness, float mass, float separation, fl
 // Here m is the row's present effective mass, and w the frequency at which the spring's stiffness swings that.
 float spring_change(Step tick, JointSettings settings, JointConstraint constraint, JointAxes axes, float velocity) {
     float mass = axes.free_mass;
-    float max_hertz = MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference;
+    float max_hertz = max_spring_hertz(tick);
     float hertz = exact_min(settings.hertz, max_hertz) * exact_inverse_sqrt(constraint.spring_inverse_mass * mass);
     float frequency = 6.2831853 * exact_min(hertz, max_hertz);
     float phase = flush_to_zero(frequency * tick.substep, TINY);
@@ -189,9 +189,7 @@ void solve_joint(
 }
 
 // The softness of every joint's biased pass.
-Softness joint_softness(Step tick) {
-    return spring_softness(JOINT_CYCLES_PER_SUBSTEP * tick.inverse_reference, JOINT_DAMPING_RATIO, tick.substep);
-}
+Softness joint_softness(Step tick) { return spring_softness(joint_hertz(tick), JOINT_DAMPING_RATIO, tick.substep); }
 
 // Nothing has moved since the last `prepare_joint` or `relax_joint`, so its `axes` are still the `axes_of_joint`, to
 // the bit. The CPU may keep them. A GPU has more arithmetic to spare than bandwidth, and builds them again.

@@ -110,7 +110,7 @@ void realign_axes(
 float axis_spring_change(
     Step tick, vec2 given, bool is_per_mass, float mass, float error, float velocity, float speed, float impulse
 ) {
-    float top = 6.2831853 * MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference;
+    float top = 6.2831853 * max_spring_hertz(tick);
     vec2 spring = is_per_mass ? vec2(exact_min(given.x, top * top), given.y) : given * reciprocal(mass);
     float stiffness = exact_min(flush_to_zero(spring.x, TINY), 1e4 * top * top);
     float nearness = flush_to_zero(stiffness * reciprocal(top * top), 1e-4);

@@ -74,9 +74,16 @@ Softness spring_softness(float hertz, float damping_ratio, float substep) {
     return Softness(frequency * reciprocal(damping), stiffness * impulse_scale, impulse_scale);
 }
 
-// Fills in the contact softness of a step whose substep and reference are set.
-void tune_contacts(inout Step tick) {
-    float hertz = exact_min(CONTACT_HERTZ, MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference);
+// A spring that is asked to be faster than this acts as if it were this fast.
+float max_spring_hertz(Step tick) { return MAX_CYCLES_PER_SUBSTEP * tick.inverse_reference; }
+
+float contact_hertz(Step tick) { return exact_min(CONTACT_HERTZ, max_spring_hertz(tick)); }
+float joint_hertz(Step tick) { return JOINT_CYCLES_PER_SUBSTEP * tick.inverse_reference; }
+
+void soften_contacts(inout Step tick, float hertz) {
     tick.between_dynamic = spring_softness(hertz, CONTACT_DAMPING_RATIO, tick.substep);
     tick.against_immovable = spring_softness(2.0 * hertz, CONTACT_DAMPING_RATIO, tick.substep);
 }
+
+// Fills in the contact softness of a step whose substep and reference are set.
+void tune_contacts(inout Step tick) { soften_contacts(tick, contact_hertz(tick)); }

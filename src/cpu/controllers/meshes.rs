@@ -1,27 +1,36 @@
 //! What `physics::probe_collider` finds of a mesh, with one descent of its BVH in lanes for both passes.
 
 use crate::cpu::mesh_tree::MeshTree;
-use crate::physics::{self, HUGE, PROBE_MESH_NODES, Probe, ProbeHit, Quadword, WorldCollider};
+use crate::physics::{self, HUGE, PROBE_MESH_NODES, Probe, ProbeHit, ProbePath, Quadword, WorldCollider};
 use crate::simd::{Four, Lanes, Scalar, splat};
 
 const MOST_LISTED: usize = 128;
 
-/// The hit in the mesh's axes. None if so many triangles are near that the shared search might run out of its budget.
-pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) -> Option<ProbeHit> {
-    let local = physics::local_probe::<Scalar>(probe, target);
-    let whole_path = splat::<Four, _>(&physics::probe_path::<Scalar>(probe, &local, HUGE));
-    let (mut listed, mut count, mut nodes) = ([0; MOST_LISTED], 0, 0);
-    MeshTree::new(geometry, target.shape).search(
+/// The triangles that are near a path, in their order. None if they do not fit in `room`, or if the shared search
+/// might run out of its budget.
+#[inline]
+pub fn list_near<'a>(geometry: &[Quadword], shape: u32, path: &ProbePath, room: &'a mut [u32]) -> Option<&'a [u32]> {
+    let path = splat::<Four, _>(path);
+    let (mut count, mut nodes) = (0, 0);
+    MeshTree::new(geometry, shape).search(
         &mut |children, _| {
             nodes += 4;
-            if nodes < PROBE_MESH_NODES { Four::bits(physics::is_near_path(&whole_path, children)) } else { 0 }
+            if nodes < PROBE_MESH_NODES { Four::bits(physics::is_near_path(&path, children)) } else { 0 }
         },
         &mut |index| {
-            listed[count % MOST_LISTED] = index;
+            room.get_mut(count).into_iter().for_each(|place| *place = index);
             count += 1;
         },
     );
-    let mut listed = listed.get(..count).filter(|_| nodes < PROBE_MESH_NODES)?;
+    room.get(..count).filter(|_| nodes < PROBE_MESH_NODES)
+}
+
+/// The hit in the mesh's axes. None if too many triangles are near.
+pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) -> Option<ProbeHit> {
+    let local = physics::local_probe::<Scalar>(probe, target);
+    let mut room = [0; MOST_LISTED];
+    let mut listed = list_near(geometry, target.shape, &physics::probe_path::<Scalar>(probe, &local, HUGE), &mut room)?;
+    let count = listed.len();
 
     let is_cast = physics::is_cast::<Scalar>(probe);
     let near_corners = |index: u32, best: &ProbeHit| {
@@ -36,7 +45,7 @@ pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) 
         let (mut first, mut end) = (count, 0);
         for (at, &index) in listed.iter().enumerate() {
             if near_corners(index, &best)
-                .is_some_and(|corners| physics::cast_at_face(geometry, probe, &local, &corners, index, &mut best))
+                .is_some_and(|corners| physics::cast_at_face::<Scalar>(probe, &local, &corners, index, &mut best))
             {
                 (first, end) = (first.min(at), at + 1);
             }
@@ -47,7 +56,7 @@ pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) 
     for &index in listed {
         let Some(corners) = near_corners(index, &best) else { continue };
         let (front, mut start) = (physics::sliver_normal::<Scalar>(&corners), 0.0);
-        if physics::needs_full_test(geometry, probe, &local, &best, &corners, front, &mut start) {
+        if physics::needs_full_test::<Scalar>(probe, &local, &best, &corners, front, &mut start) {
             part.axes = corners;
             physics::probe_part(geometry, probe, &local, &part, front, start, index + 1, &mut best);
         }

@@ -2,12 +2,14 @@
 
 mod characters;
 mod meshes;
+mod near_triangles;
 mod search;
 mod vehicles;
+mod wheel_casts;
 
 use characters::Character;
 pub use search::Surroundings;
-use vehicles::Wheel;
+use vehicles::Vehicles;
 
 use super::dependents::Dependents;
 use super::velocity_sum::BodySums;
@@ -22,20 +24,23 @@ pub struct SolverBodies<'a> {
     pub travels: &'a [Velocity],
 }
 
-#[derive(Default)]
-pub struct Controllers {
+pub struct Controllers<L: Lanes> {
     /// On their own bodies, and on their grounds.
     dependents: Dependents,
     runs: Vec<usize>,
-    /// Those that this step drives. A vehicle's wheels lie together, in their order, and so do vehicles with equally many.
+    /// Those that this step drives.
     characters: Vec<Character>,
-    wheels: Vec<Wheel>,
+    vehicles: Vehicles<L>,
     sums: BodySums,
 }
 
-impl Controllers {
+impl<L: Lanes> Controllers<L> {
+    pub fn new() -> Self {
+        let (dependents, runs, characters, sums) = Default::default();
+        Self { dependents, runs, characters, vehicles: Vehicles::new(), sums }
+    }
     /// The slots of the controllers that may have a dirty body or ground.
-    fn listed(&mut self, scene: &Scene) -> impl Iterator<Item = u32> + use<'_> {
+    fn listed(&mut self, scene: &Scene) -> impl Iterator<Item = u32> + use<'_, L> {
         self.runs.clear();
         self.dependents.add_runs(&scene.dirty_bodies, &mut self.runs);
         let length = scene.controllers.len();
@@ -45,7 +50,7 @@ impl Controllers {
     /// Adds the bodies whose islands controllers wake. It takes note of the controllers that have changed.
     pub fn wake(&mut self, scene: &mut Scene, woken: &mut Vec<u32>) {
         self.characters.clear();
-        self.wheels.clear();
+        self.vehicles.clear();
         if scene.controllers.is_empty() {
             return;
         }
@@ -72,21 +77,18 @@ impl Controllers {
         if scene.controllers.is_empty() {
             return false;
         }
-        let is_driven_first = |slot: &u32| {
-            let controller = &scene.controllers[*slot as usize];
-            controller.first == *slot && physics::is_driven(controller, &scene.poses[controller.body as usize])
-        };
+        let is_driven_first = |slot: &u32| scene.controllers[*slot as usize].first == *slot && scene.is_driven(*slot);
         let mut firsts: Vec<_> = self
             .listed(scene)
             .filter(is_driven_first)
             .map(|first| (scene.controller_list(first).count(), first))
             .collect();
+        let is_character =
+            |(_, first): &mut (usize, u32)| scene.controllers[*first as usize].kind() == ControllerType::Character;
+        self.characters.extend(firsts.extract_if(.., is_character).map(|(_, first)| Character::new(first)));
         firsts.sort_by_key(|(count, _)| *count);
-        for (count, first) in firsts {
-            match scene.controllers[first as usize].kind() {
-                ControllerType::Character => self.characters.push(Character::new(first)),
-                _ => self.wheels.extend(scene.controller_list(first).map(|slot| Wheel::new(scene, slot, count))),
-            }
+        for alike in firsts.chunk_by(|one, other| one.0 == other.0) {
+            self.vehicles.add(scene, &Vec::from_iter(alike.iter().map(|(_, first)| *first)), alike[0].0);
         }
         self.has_any()
     }
@@ -96,13 +98,13 @@ impl Controllers {
     }
 
     pub fn has_wheels(&self) -> bool {
-        !self.wheels.is_empty()
+        !self.vehicles.is_empty()
     }
 
     /// Finds the characters' walls and the wheels' grounds, and gives the bodies what comes before the first substep.
-    pub fn steer(&mut self, around: &Surroundings, solver: SolverBodies) {
+    pub fn steer(&mut self, around: &Surroundings, geometry_version: u64, solver: SolverBodies) {
         characters::steer(&mut self.characters, around, solver.bodies, &mut self.sums);
-        vehicles::start(&mut self.wheels, around, solver.bodies, &mut self.sums);
+        self.vehicles.start(around, geometry_version, solver.bodies, &mut self.sums);
         self.sums.merge(solver.bodies);
     }
 
@@ -111,8 +113,8 @@ impl Controllers {
         self.characters.iter().map(|each| (scene.controllers[each.slot as usize].body, each.stride()))
     }
 
-    pub fn solve_wheels<L: Lanes>(&mut self, step: &Step, substep: u32, solver: SolverBodies, threaded: bool) {
-        vehicles::solve::<L>(&mut self.wheels, step, substep == 0, &solver, &mut self.sums, threaded);
+    pub fn solve_wheels(&mut self, step: &Step, substep: u32, solver: SolverBodies, threaded: bool) {
+        self.vehicles.solve(step, substep == 0, &solver, &mut self.sums, threaded);
         self.sums.merge(solver.bodies);
     }
 
@@ -123,14 +125,14 @@ impl Controllers {
 
     pub fn store(&mut self, scene: &mut Scene, step: &Step, travels: &[Velocity]) {
         characters::store(&self.characters, scene);
-        vehicles::store(&mut self.wheels, scene, step, travels);
+        self.vehicles.store(scene, step, travels);
     }
 
     /// Each body that this step has driven, with its ground.
     pub fn links(&self, scene: &Scene) -> Vec<[u32; 2]> {
         let Scene { colliders, controller_states, controllers, poses, .. } = scene;
         let tables = physics::LinkedByControllerTables { colliders, controller_states, controllers, poses };
-        let slots = self.characters.iter().map(|each| each.slot).chain(self.wheels.iter().map(|each| each.slot));
+        let slots = self.characters.iter().map(|each| each.slot).chain(self.vehicles.slots());
         let links = slots.map(|slot| physics::linked_by_controller(&tables, slot, colliders.len() as u32));
         links.filter(|[own, _]| *own != NONE).collect()
     }

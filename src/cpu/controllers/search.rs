@@ -32,14 +32,19 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    /// Calls `offer` with each collider that a probe may feel.
-    pub(super) fn search(&self, probe: &Probe, mut offer: impl FnMut(u32)) {
+    #[inline]
+    pub(super) fn feels(&self, probe: &Probe, collider: u32) -> bool {
         let tables = tables!(
             self,
             FeelsTables { body_properties, collider_filters, colliders, joint_frames, joint_settings, joint_states }
         );
+        physics::feels(&tables, probe, collider, self.scene.has_joints())
+    }
+
+    /// Calls `offer` with each collider that a probe may feel.
+    pub(super) fn search(&self, probe: &Probe, mut offer: impl FnMut(u32)) {
         self.trees.search_along(&physics::probe_aabb(probe), &mut |collider| {
-            if physics::feels(&tables, probe, collider, self.scene.has_joints()) {
+            if self.feels(probe, collider) {
                 offer(collider);
             }
         });
@@ -54,13 +59,18 @@ impl Surroundings<'_> {
         }
     }
 
+    /// What `physics::try_probe` does.
+    pub(super) fn try_collider(&self, probe: &Probe, target: &WorldCollider, collider: u32, best: &mut ProbeHit) {
+        let tables = tables!(self, TakeHitTables { collider_filters, collider_materials });
+        physics::take_hit(&tables, probe, target, collider, &self.feel(probe, target, collider), best);
+    }
+
     /// A probe's first hit, among the colliders that `place` says where to find.
     pub(super) fn first_hit(&self, probe: &Probe, place: impl Fn(u32) -> Option<WorldCollider>) -> ProbeHit {
-        let tables = tables!(self, TakeHitTables { collider_filters, collider_materials });
         let mut best = physics::no_probe_hit::<Scalar>();
         self.search(probe, |collider| {
             if let Some(target) = place(collider) {
-                physics::take_hit(&tables, probe, &target, collider, &self.feel(probe, &target, collider), &mut best);
+                self.try_collider(probe, &target, collider, &mut best);
             }
         });
         best

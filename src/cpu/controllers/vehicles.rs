@@ -1,247 +1,345 @@
-//! Vehicles. See `wheel.glsl` and `tyre.glsl`.
+//! Vehicles, one in each lane. See `wheel.glsl` and `tyre.glsl`.
 
-use std::cell::Cell;
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::SolverBodies;
+use super::near_triangles::NearTriangles;
 use super::search::{Surroundings, tables};
+use super::wheel_casts::Caster;
 use crate::cpu::least_per_task;
 use crate::cpu::velocity_sum::BodySums;
-use crate::physics::{self, BUMP_STOP_ITERATIONS, Ground, NONE, Scene, SolverBody, Step, Velocity, WheelConstraint};
-use crate::simd::{LaneRefs, Lanes, extract, first_lanes, gather, lane_words, mask_of, splat, vectorized, words_from};
+use crate::physics::{
+    self, BUMP_STOP_ITERATIONS, Controller, ControllerInput, ControllerState, Ground, LoadSharing, NONE, Pose, Road,
+    Scene, SolverBody, Step, Velocity, WheelConstraint, WheelProbe,
+};
+use crate::simd::{
+    LaneRefs, Lanes, Record, Wide, blend, cells, each_lane, extract, first_lanes, gather, insert, lane_words, set_lane,
+    splat, vectorized, words_from,
+};
 
-const BATCHES_PER_TASK: usize = 4;
+/// A substep of this many vehicles is worth a task.
+const SOLVED_PER_TASK: usize = 128;
 
-pub struct Wheel {
-    pub slot: u32,
-    chassis: u32,
-    /// How many wheels its vehicle has.
-    siblings: usize,
-    /// The place in its vehicle of the wheel at the other end of its anti-roll bar.
-    partner: Option<usize>,
-    ground: Ground,
-    constraint: WheelConstraint,
+/// The wheels that have one place in their vehicles.
+#[derive(Clone, Copy)]
+struct Wheels<L: Lanes> {
+    slots: L::U,
+    /// The place of the wheel at the other end of the anti-roll bar, or NONE.
+    partners: L::U,
     /// The number of wheels on its ground, if that is dynamic and awake, and else zero.
-    shares: u32,
-    /// What it has just done to its chassis. In a substep, a vehicle's first wheel answers for all.
-    chassis_change: Velocity,
-    ground_change: Velocity,
+    shares: L::U,
+    ground: Ground<L>,
+    constraint: WheelConstraint<L>,
+    /// What the warm start has done to the chassis, and what has just been done to the ground.
+    changes: physics::WheelChanges<L>,
 }
 
-/// A wheel whose constraint lanes can write.
-struct LentWheel<'a> {
-    chassis: u32,
-    partner: Option<usize>,
-    shares: u32,
-    constraint: &'a Cell<WheelConstraint>,
+/// Vehicles with equally many wheels. Lanes past the last repeat it.
+struct Batch<L: Lanes> {
+    vehicles: usize,
+    chassis: L::U,
+    wheels: Vec<Wheels<L>>,
+    /// What the last substep's wheels did to the chassis.
+    change: Velocity<L>,
 }
 
-impl Wheel {
-    pub fn new(scene: &Scene, slot: u32, siblings: usize) -> Self {
-        let controller = &scene.controllers[slot as usize];
-        let partner = controller.wheel.partner.checked_sub(1);
-        Self {
-            slot,
-            chassis: controller.body,
-            siblings,
-            partner: partner.map(|partner| scene.controllers[partner as usize].wheel.index as usize),
-            ground: Zeroable::zeroed(),
-            constraint: Zeroable::zeroed(),
-            shares: 0,
-            chassis_change: Zeroable::zeroed(),
-            ground_change: Zeroable::zeroed(),
-        }
-    }
-
-    /// Takes it through the substep that has just moved its bodies.
-    fn advance(&mut self, step: &Step, travels: &[Velocity]) {
-        let ground = travels.get(self.constraint.ground_body as usize).copied().unwrap_or_else(Zeroable::zeroed);
-        physics::advance_wheel(step, &mut self.constraint, &ground, &travels[self.chassis as usize]);
-    }
-
-    fn lend(&mut self) -> LentWheel<'_> {
-        LentWheel {
-            chassis: self.chassis,
-            partner: self.partner,
-            shares: self.shares,
-            constraint: Cell::from_mut(&mut self.constraint),
-        }
-    }
-
-    fn push_ground(&self, sums: &mut BodySums) {
-        if self.shares != 0 {
-            sums.add(self.constraint.ground_body, &self.ground_change);
-        }
-    }
+/// The vehicles that a step drives.
+pub struct Vehicles<L: Lanes> {
+    /// The first `used` are this step's.
+    batches: Vec<Batch<L>>,
+    used: usize,
+    /// By slot.
+    near_triangles: Vec<Mutex<NearTriangles>>,
+    /// That of the geometry in which those were found.
+    geometry_version: u64,
 }
 
-/// Casts the wheels, builds their constraints, and warm starts them.
-pub fn start(wheels: &mut [Wheel], around: &Surroundings, bodies: &[SolverBody], sums: &mut BodySums) {
-    let step = around.step;
-    let probes =
-        tables!(around, WheelProbeTables { body_properties, controller_inputs, controllers, poses, velocities });
-    let places = tables!(around, ColliderAheadTables { trajectories, world_colliders });
-    let casts =
-        tables!(around, WheelCastTables { body_properties, colliders, controllers, geometry, poses, velocities });
-    let settings = tables!(
-        around,
-        PrepareWheelTables {
-            body_properties,
-            collider_filters,
-            collider_materials,
-            colliders,
-            controller_inputs,
-            controller_states,
-            controllers,
-            poses,
-            trajectories,
-            velocities,
-            world_colliders
-        }
-    );
-    around.for_each(wheels, |wheel| {
-        let probe = physics::wheel_probe(&probes, step, wheel.slot);
-        let hit = around.first_hit(&probe, |collider| Some(physics::collider_ahead(&places, collider, 1.0)));
-        let found = physics::wheel_cast(&casts, step, wheel.slot, &probe, &hit);
-        wheel.ground = found.ground;
-        let constraint = &mut wheel.constraint;
-        *constraint = physics::prepare_wheel(&settings, step, wheel.slot, &found);
-        if constraint.ground_body != NONE {
-            let [ground, chassis] = [constraint.ground_body, wheel.chassis].map(|body| &bodies[body as usize]);
-            let changes = physics::warm_start_wheel(constraint, &ground.inverse_masses, &chassis.inverse_masses);
-            (wheel.ground_change, wheel.chassis_change) = (changes.ground, changes.chassis);
-            wheel.shares = (ground.inverse_masses.inverse_mass > 0.0).into();
-        }
-    });
-    let mut shares = HashMap::new();
-    for wheel in &*wheels {
-        sums.add(wheel.chassis, &wheel.chassis_change);
-        wheel.push_ground(sums);
-        if wheel.shares != 0 {
-            *shares.entry(wheel.constraint.ground_body).or_insert(0) += 1;
-        }
+impl<L: Lanes> Vehicles<L> {
+    pub fn new() -> Self {
+        Self { batches: Vec::new(), used: 0, near_triangles: Vec::new(), geometry_version: 0 }
     }
-    for wheel in wheels.iter_mut().filter(|wheel| wheel.shares != 0) {
-        wheel.shares = shares[&wheel.constraint.ground_body];
-    }
-}
 
-pub fn solve<L: Lanes>(
-    wheels: &mut [Wheel],
-    step: &Step,
-    is_first: bool,
-    solver: &SolverBodies,
-    sums: &mut BodySums,
-    threaded: bool,
-) {
-    let step = splat::<L, _>(step);
-    for alike in wheels.chunk_by_mut(|one, other| one.siblings == other.siblings) {
-        let count = alike[0].siblings;
-        let batches =
-            alike.par_chunks_mut(count * L::WIDTH).with_min_len(least_per_task(threaded).max(BATCHES_PER_TASK));
-        batches.for_each_init(Vec::new, |wide, batch| solve_vehicles::<L>(batch, wide, &step, is_first, solver));
-        for vehicle in alike.chunks(count) {
-            sums.add(vehicle[0].chassis, &vehicle[0].chassis_change);
-            vehicle.iter().for_each(|wheel| wheel.push_ground(sums));
-        }
+    pub fn clear(&mut self) {
+        self.used = 0;
     }
-}
 
-/// Takes vehicles with equally many wheels through a substep, one in each lane. `wide` is room for their constraints.
-fn solve_vehicles<L: Lanes>(
-    wheels: &mut [Wheel],
-    wide: &mut Vec<WheelConstraint<L>>,
-    step: &Step<L>,
-    is_first: bool,
-    SolverBodies { bodies, travels }: &SolverBodies,
-) {
-    let count = wheels[0].siblings;
-    let vehicles = wheels.len() / count;
-    let lent: Vec<LentWheel> = wheels.iter_mut().map(Wheel::lend).collect();
-    let wheel = |lane: usize, index: usize| &lent[lane.min(vehicles - 1) * count + index];
-    let constraints = |index| LaneRefs::<L, WheelConstraint, _>::new(|lane| wheel(lane, index).constraint);
-    let (no_body, no_travel) = (SolverBody::zeroed(), Velocity::zeroed());
-    let mut changes: Velocity<L> = Zeroable::zeroed();
-    vectorized!(L, {
-        let slots = words_from::<L>(|lane| wheel(lane, 0).chassis);
-        let before = gather::<L, SolverBody>(bodies, &slots);
-        wide.clear();
-        for index in 0..count {
-            let mut constraint = constraints(index).load();
-            let grounds = constraint.ground_body;
-            let ground_of = |lane: usize| lane_words::<L>(&grounds)[lane] as usize;
-            if !is_first {
-                let ground = LaneRefs::<L, Velocity, _>::new(|lane| travels.get(ground_of(lane)).unwrap_or(&no_travel));
-                physics::advance_wheel(step, &mut constraint, &ground.load(), &gather::<L, _>(travels, &slots));
+    pub fn is_empty(&self) -> bool {
+        self.used == 0
+    }
+
+    /// Adds vehicles that each have `wheels`, by their first slots.
+    pub fn add(&mut self, scene: &Scene, firsts: &[u32], wheels: usize) {
+        for firsts in firsts.chunks(L::WIDTH) {
+            if self.used == self.batches.len() {
+                let (chassis, change) = Zeroable::zeroed();
+                self.batches.push(Batch { vehicles: 0, chassis, wheels: Vec::new(), change });
             }
-            let mut ground =
-                LaneRefs::<L, SolverBody, _>::new(|lane| bodies.get(ground_of(lane)).unwrap_or(&no_body)).load();
-            ground.inverse_masses =
-                physics::split_masses(&ground.inverse_masses, words_from::<L>(|lane| wheel(lane, index).shares));
-            physics::begin_wheel(
-                &mut constraint,
-                &ground,
-                &before.inverse_masses,
-                mask_of::<L>(if is_first { u32::MAX } else { 0 }),
-            );
-            wide.push(constraint);
+            let batch = &mut self.batches[self.used];
+            self.used += 1;
+            let mut slots = words_from::<L>(|lane| firsts[lane.min(firsts.len() - 1)]);
+            let at = |slots: &L::U, lane: usize| &scene.controllers[lane_words::<L>(slots)[lane] as usize];
+            (batch.vehicles, batch.chassis) = (firsts.len(), words_from::<L>(|lane| at(&slots, lane).body));
+            batch.wheels.resize_with(wheels, || {
+                let (slots, partners, shares, ground, constraint, changes) = Zeroable::zeroed();
+                Wheels { slots, partners, shares, ground, constraint, changes }
+            });
+            for wheels in &mut batch.wheels {
+                let place = |partner: u32| scene.controllers[partner as usize].wheel.index;
+                wheels.partners =
+                    words_from::<L>(|lane| at(&slots, lane).wheel.partner.checked_sub(1).map_or(NONE, place));
+                wheels.slots = slots;
+                slots = words_from::<L>(|lane| at(&slots, lane).next.wrapping_sub(1));
+            }
         }
+    }
 
-        let (mut chassis, mut unfinished) = (before, first_lanes::<L>(vehicles));
-        for iteration in 1..=BUMP_STOP_ITERATIONS {
-            let mut bottomed_out = 0;
-            for index in 0..count {
-                let mut opposite = L::splat(0.0);
-                for lane in 0..vehicles {
-                    if let Some(other) = wheel(lane, index).partner {
-                        opposite = L::select(mask_of::<L>(1 << lane), physics::compression_of(&wide[other]), opposite);
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        let batches = self.batches[..self.used].iter();
+        batches
+            .flat_map(|batch| batch.wheels.iter().flat_map(|wheels| &lane_words::<L>(&wheels.slots)[..batch.vehicles]))
+            .copied()
+    }
+
+    /// Casts the wheels, builds their constraints, and warm starts them.
+    pub fn start(&mut self, around: &Surroundings, geometry_version: u64, bodies: &[SolverBody], sums: &mut BodySums) {
+        if self.is_empty() {
+            return;
+        }
+        if std::mem::replace(&mut self.geometry_version, geometry_version) != geometry_version {
+            self.near_triangles.clear();
+        }
+        self.near_triangles.resize_with(around.scene.controllers.len(), || Mutex::new(NearTriangles::none()));
+        let batches = &mut self.batches[..self.used];
+        batches.par_iter_mut().with_min_len(least_per_task(around.threaded)).for_each_init(
+            || (Caster::new(), Vec::new()),
+            |(caster, probes), batch| batch.start(around, bodies, caster, probes, &self.near_triangles),
+        );
+
+        let mut shares = HashMap::new();
+        for batch in &*batches {
+            for (lane, chassis) in batch.chassis().iter().enumerate() {
+                batch
+                    .wheels
+                    .iter()
+                    .for_each(|wheels| sums.add(*chassis, &extract::<L, Velocity>(&wheels.changes.chassis, lane)));
+            }
+            batch.push_grounds(sums, |ground| *shares.entry(ground).or_insert(0) += 1);
+        }
+        if !shares.is_empty() {
+            for wheels in batches.iter_mut().flat_map(|batch| &mut batch.wheels) {
+                let grounds = lane_words::<L>(&wheels.constraint.ground_body);
+                wheels.shares = words_from::<L>(|lane| shares.get(&grounds[lane]).copied().unwrap_or(0));
+            }
+        }
+    }
+
+    pub fn solve(&mut self, step: &Step, is_first: bool, solver: &SolverBodies, sums: &mut BodySums, threaded: bool) {
+        let (step, batches) = (splat::<L, _>(step), &mut self.batches[..self.used]);
+        let least = least_per_task(threaded).max(SOLVED_PER_TASK / L::WIDTH);
+        batches.par_iter_mut().with_min_len(least).for_each(|batch| batch.solve(&step, is_first, solver));
+        for batch in batches {
+            for (lane, chassis) in batch.chassis().iter().enumerate() {
+                sums.add(*chassis, &extract::<L, Velocity>(&batch.change, lane));
+            }
+            batch.push_grounds(sums, drop);
+        }
+    }
+
+    pub fn store(&mut self, scene: &mut Scene, step: &Step, travels: &[Velocity]) {
+        let step = splat::<L, _>(step);
+        self.batches[..self.used].iter_mut().for_each(|batch| batch.store(scene, &step, travels));
+    }
+}
+
+impl<L: Lanes> Batch<L> {
+    fn chassis(&self) -> &[u32] {
+        &lane_words::<L>(&self.chassis)[..self.vehicles]
+    }
+
+    /// Adds to the sums what the wheels have just done to dynamic grounds, and names each of those.
+    fn push_grounds(&self, sums: &mut BodySums, mut on_ground: impl FnMut(u32)) {
+        for Wheels { shares, constraint, changes, .. } in &self.wheels {
+            for lane in (0..self.vehicles).filter(|lane| lane_words::<L>(shares)[*lane] != 0) {
+                let ground = lane_words::<L>(&constraint.ground_body)[lane];
+                sums.add(ground, &extract::<L, Velocity>(&changes.ground, lane));
+                on_ground(ground);
+            }
+        }
+    }
+
+    /// `caster` and `probes` are room to work in.
+    fn start(
+        &mut self,
+        around: &Surroundings,
+        bodies: &[SolverBody],
+        caster: &mut Caster<L>,
+        probes: &mut Vec<WheelProbe<L>>,
+        near_triangles: &[Mutex<NearTriangles>],
+    ) {
+        let scene = around.scene;
+        let sharings = tables!(around, LoadSharingTables { body_properties, controllers });
+        let names = tables!(around, NamesOfHitTables { colliders, geometry });
+        let roads = tables!(
+            around,
+            RoadOfTables { collider_filters, collider_materials, colliders, poses, trajectories, world_colliders }
+        );
+        let mut sharing: LoadSharing<L> = Zeroable::zeroed();
+        for (lane, first) in lane_words::<L>(&self.wheels[0].slots)[..self.vehicles].iter().enumerate() {
+            insert::<L, _>(&mut sharing, lane, &physics::load_sharing(&sharings, *first));
+        }
+        vectorized!(L, {
+            let step = splat::<L, _>(around.step);
+            let pose = gather::<L, Pose>(&scene.poses, &self.chassis);
+            let velocity = gather::<L, Velocity>(&scene.velocities, &self.chassis);
+            let properties = gather::<L, _>(&scene.body_properties, &self.chassis);
+            probes.clear();
+            for Wheels { slots, .. } in &self.wheels {
+                let controller = gather::<L, Controller>(&scene.controllers, slots);
+                let asked = gather::<L, ControllerInput>(&scene.controller_inputs, slots).wheel;
+                probes.push(physics::wheel_probe(&step, &controller, &asked, &pose, &properties, &velocity));
+            }
+            caster.find_candidates(around, self.chassis(), probes.iter().map(|aimed| &aimed.probe));
+
+            let (travel, still) = (physics::scaled_velocity(&velocity, step.dt), Zeroable::zeroed());
+            let chassis = gather::<L, SolverBody>(bodies, &self.chassis).inverse_masses;
+            let mut road = (0, Road::zeroed());
+            for (wheels, aimed) in self.wheels.iter_mut().zip(&*probes) {
+                let slots = &lane_words::<L>(&wheels.slots)[..self.vehicles];
+                let travel = physics::slip_at(aimed.arm, aimed.arm, &still, &travel);
+                let hit = caster.cast(around, slots, &aimed.probe, &travel, near_triangles);
+                let (mut named, mut under): ([L::U; 2], Road<L>) = Zeroable::zeroed();
+                for lane in 0..self.vehicles {
+                    let [collider, triangle] = [&hit.collider, &hit.triangle].map(|words| lane_words::<L>(words)[lane]);
+                    set_lane::<L, _, _>(&mut named, lane, &physics::names_of_hit(&names, collider, triangle));
+                    if road.0 != collider.wrapping_add(1) {
+                        road = (collider.wrapping_add(1), physics::road_of(&roads, collider.wrapping_add(1)));
                     }
+                    insert::<L, _>(&mut under, lane, &road.1);
                 }
-                physics::solve_wheel(step, &mut wide[index], opposite, &mut chassis);
-                bottomed_out |= L::bits(physics::is_bottomed_out(&wide[index]));
+                let settings = gather::<L, Controller>(&scene.controllers, &wheels.slots).wheel;
+                let found = physics::wheel_cast(&settings, aimed, &hit, named);
+                wheels.ground = found.ground;
+                wheels.constraint = physics::prepare_wheel(
+                    &step,
+                    &settings,
+                    &gather::<L, Controller>(&scene.controllers, &physics::partner_slot(&settings, wheels.slots)).wheel,
+                    &sharing,
+                    &gather::<L, ControllerInput>(&scene.controller_inputs, &wheels.slots).wheel,
+                    &gather::<L, _>(&scene.controller_states, &wheels.slots),
+                    &pose,
+                    &velocity,
+                    &found,
+                    &under,
+                );
+                let ground = wheels.of_grounds(bodies).inverse_masses;
+                wheels.changes = physics::warm_start_wheel(&wheels.constraint, &ground, &chassis);
+                let is_dynamic = L::less(L::splat(0.0), ground.inverse_mass);
+                wheels.shares = L::select_word(is_dynamic, L::splat_word(1), L::splat_word(0));
             }
-            let finished = match iteration {
-                1 => unfinished & !bottomed_out,
-                BUMP_STOP_ITERATIONS => unfinished,
-                _ => continue,
-            };
-            for (index, constraint) in wide.iter().enumerate() {
-                constraints(index).store(finished, constraint);
+        })
+    }
+
+    /// Takes the vehicles through a substep.
+    fn solve(&mut self, step: &Step<L>, is_first: bool, SolverBodies { bodies, travels }: &SolverBodies) {
+        vectorized!(L, {
+            let before = gather::<L, SolverBody>(bodies, &self.chassis);
+            let travel = gather::<L, Velocity>(travels, &self.chassis);
+            for wheels in &mut self.wheels {
+                if !is_first {
+                    wheels.advance(step, travels, &travel);
+                }
+                let mut ground = wheels.of_grounds(bodies);
+                ground.inverse_masses = physics::split_masses(&ground.inverse_masses, wheels.shares);
+                physics::begin_wheel(&mut wheels.constraint, &ground, &before.inverse_masses, L::splat_mask(is_first));
+                wheels.changes.ground = ground.velocity;
             }
-            let change = physics::share_of_change(&before.velocity, &chassis.velocity, L::splat_word(1));
-            for axis in 0..3 {
-                changes.linear[axis] = L::select(mask_of::<L>(finished), change.linear[axis], changes.linear[axis]);
-                changes.angular[axis] = L::select(mask_of::<L>(finished), change.angular[axis], changes.angular[axis]);
+
+            let mut chassis = before;
+            let bottomed_out = self.iterate(step, &mut chassis) & first_lanes::<L>(self.vehicles);
+            if bottomed_out != 0 {
+                let (finished, velocity) = (self.wheels.clone(), chassis.velocity);
+                for _ in 1..BUMP_STOP_ITERATIONS {
+                    self.iterate(step, &mut chassis);
+                }
+                for (wheels, finished) in self.wheels.iter_mut().zip(&finished) {
+                    blend::<L, WheelConstraint>(!bottomed_out, &finished.constraint, &mut wheels.constraint);
+                }
+                blend::<L, Velocity>(!bottomed_out, &velocity, &mut chassis.velocity);
             }
-            unfinished &= !finished;
-            if unfinished == 0 {
-                break;
+            self.change = physics::share_of_change(&before.velocity, &chassis.velocity, L::splat_word(1));
+            for Wheels { constraint, shares, changes, .. } in &mut self.wheels {
+                if L::any(L::less_words(L::splat_word(0), *shares)) {
+                    changes.ground = physics::share_of_change(&changes.ground, &constraint.ground.velocity, *shares);
+                }
             }
-        }
-    });
-    for (lane, vehicle) in wheels.chunks_mut(count).enumerate() {
-        vehicle[0].chassis_change = extract::<L, Velocity>(&changes, lane);
-        for Wheel { constraint, shares, ground_change, .. } in vehicle.iter_mut().filter(|wheel| wheel.shares != 0) {
-            let WheelConstraint { ground_body, ground, .. } = constraint;
-            *ground_change =
-                physics::share_of_change(&bodies[*ground_body as usize].velocity, &ground.velocity, *shares);
-        }
+        })
+    }
+
+    /// Solves each wheel in turn, and returns the lanes that have bottomed out.
+    #[inline(never)]
+    fn iterate(&mut self, step: &Step<L>, chassis: &mut SolverBody<L>) -> u32 {
+        vectorized!(L, {
+            let mut bottomed_out = 0;
+            for place in 0..self.wheels.len() {
+                let partners = self.wheels[place].partners;
+                let mut opposite = L::splat(0.0);
+                let mut left = L::bits(L::less_words(partners, L::splat_word(NONE)));
+                while let Some(lane) = each_lane(left).next() {
+                    let partner = lane_words::<L>(&partners)[lane];
+                    let alike = L::equal_words(partners, L::splat_word(partner));
+                    opposite =
+                        L::select(alike, physics::compression_of(&self.wheels[partner as usize].constraint), opposite);
+                    left &= !L::bits(alike);
+                }
+                let constraint = &mut self.wheels[place].constraint;
+                physics::solve_wheel(step, constraint, opposite, chassis);
+                bottomed_out |= L::bits(physics::is_bottomed_out(constraint));
+            }
+            bottomed_out
+        })
+    }
+
+    fn store(&mut self, scene: &mut Scene, step: &Step<L>, travels: &[Velocity]) {
+        vectorized!(L, {
+            let Pose { mut status, .. } = gather::<L, Pose>(&scene.poses, &self.chassis);
+            let is_driven = |lane: &usize| scene.is_driven(lane_words::<L>(&self.wheels[0].slots)[*lane]);
+            let lanes = (0..self.vehicles).filter(is_driven).fold(0, |lanes, lane| lanes | 1 << lane);
+            let travel = gather::<L, Velocity>(travels, &self.chassis);
+            for wheels in &mut self.wheels {
+                wheels.advance(step, travels, &travel);
+                let states = LaneRefs::<L, ControllerState, _>::at(cells(&mut scene.controller_states), &wheels.slots);
+                states.store(lanes, &physics::stored_wheel(step, &wheels.constraint, &wheels.ground, &states.load()));
+                status = physics::rolled_status(status, &wheels.constraint);
+                each_lane(lanes)
+                    .for_each(|lane| scene.dirty_controllers.insert(lane_words::<L>(&wheels.slots)[lane] as usize));
+            }
+            // Two vehicles may have one chassis, so each only adds its flags and takes others away.
+            let before = gather::<L, Pose>(&scene.poses, &self.chassis).status;
+            for lane in each_lane(lanes) {
+                let [old, new] = [&before, &status].map(|words| lane_words::<L>(words)[lane]);
+                let own = &mut scene.poses[self.chassis()[lane] as usize].status;
+                *own = (*own | new & !old) & !(old & !new);
+            }
+        })
     }
 }
 
-pub fn store(wheels: &mut [Wheel], scene: &mut Scene, step: &Step, travels: &[Velocity]) {
-    for wheel in wheels {
-        if !scene.is_driven(wheel.slot) {
-            continue;
-        }
-        wheel.advance(step, travels);
-        let state = &mut scene.controller_states[wheel.slot as usize];
-        *state = physics::stored_wheel(step, &wheel.constraint, &wheel.ground, state);
-        let status = &mut scene.poses[wheel.chassis as usize].status;
-        *status = physics::rolled_status(*status, &wheel.constraint);
-        scene.dirty_controllers.insert(wheel.slot as usize);
+impl<L: Lanes> Wheels<L> {
+    /// The records of the grounds' bodies, or zeros.
+    #[inline(always)]
+    fn of_grounds<T: Record>(&self, table: &[T]) -> Wide<T, L> {
+        let (grounds, none) = (lane_words::<L>(&self.constraint.ground_body), T::zeroed());
+        LaneRefs::<L, T, _>::new(|lane| table.get(grounds[lane] as usize).unwrap_or(&none)).load()
+    }
+
+    /// Takes them through the substep that has just moved their bodies.
+    #[inline(always)]
+    fn advance(&mut self, step: &Step<L>, travels: &[Velocity], chassis_travel: &Velocity<L>) {
+        let ground_travel = self.of_grounds(travels);
+        physics::advance_wheel(step, &mut self.constraint, &ground_travel, chassis_travel);
     }
 }

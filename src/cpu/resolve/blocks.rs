@@ -1,148 +1,57 @@
-//! Constraints sorted by graph colour and packed into lanes, in blocks of one task each.
-
-use std::cell::Cell;
-use std::ops::Range;
-use std::sync::Mutex;
+//! A block of constraints of one type and colour, packed into lanes. Each stage takes it as one task.
 
 use bytemuck::Zeroable;
+use std::cell::Cell;
+use std::ops::Range;
 
 use super::colouring::Address;
 use super::constraints::Constraint;
 use super::impacts::Struck;
 use super::shared::{Shared, Two};
-use super::surfaces;
-use crate::common::lock;
-use crate::cpu::bins::{Bin, Form, KnownForm, forms};
+use super::{refined, surfaces};
+use crate::cpu::bins::{Form, KnownForm, forms};
 use crate::cpu::integrate::VELOCITY;
-use crate::physics::{self, OVERFLOW_COLOUR, SolverBody, SolverPass, SurfaceConstraint, Velocity};
+use crate::physics::{self, Pace, SolverBody, SolverPass, SurfaceConstraint, Velocity};
 use crate::simd::{
     Disjoint, LaneRefs, Lanes, each_lane, extract, first_lanes, lane_words, load_run, prefetch, prefetch_at, store_run,
     vectorized, words_from,
 };
 
-/// The number of colours, the overflow colour included.
-pub const ALL_COLOURS: usize = OVERFLOW_COLOUR as usize + 1;
-
 /// The prefetch distance for bodies, in constraints. Constraints are prefetched twice as far ahead.
 const PREFETCH_DISTANCE: usize = 16;
 
-/// The cost of a block, in point contacts. A smaller one is not worth a worker's while.
-const BLOCK_COSTS: Range<usize> = 32..2048;
-
-/// All constraints of one type.
-pub struct Blocks<L: Lanes, F: Constraint> {
-    /// The constraints, sorted by colour. Each appears once, which keeps the blocks' writes apart.
-    pub addresses: Vec<Address>,
-    pub blocks: Vec<Mutex<Block<L, F>>>,
-    /// The blocks of each colour.
-    pub colours: [Range<usize>; ALL_COLOURS],
-    overflow: Range<usize>,
-}
-
 pub struct Block<L: Lanes, F: Constraint> {
-    addresses: Range<usize>,
+    pub addresses: Range<usize>,
     /// For a block of the overflow colour, the index of its first constraint among all of that colour.
-    overflow_start: Option<usize>,
+    pub overflow_start: Option<usize>,
     /// Its wide constraints in runs, each with the form that serves all of its lanes.
     runs: Vec<(Form, Range<usize>)>,
     prepared: Vec<F::Prepared<L>>,
     /// Beside `prepared`, as far as the last that has any.
     surfaces: Vec<Option<SurfaceConstraint<L>>>,
+    /// For a block of refined islands, each constraint's strain, and beside `prepared` the paces that those give.
+    pub strains: Vec<u32>,
+    paces: Vec<Pace<L>>,
     /// Whether any of the constraints has restitution.
     bounces: bool,
     /// The bodies of those that are bouncy hits in this substep.
     pub hit_bodies: Vec<u32>,
 }
 
-impl<L: Lanes, F: Constraint> Blocks<L, F> {
+impl<L: Lanes, F: Constraint> Block<L, F> {
     pub fn new() -> Self {
-        Self { addresses: Vec::new(), blocks: Vec::new(), colours: Default::default(), overflow: 0..0 }
-    }
-
-    /// Sorts the constraints into blocks with a counting sort. `pages` has runs of constraints' bins, each
-    /// with its first address.
-    /// `overflow_start` is the number of overflow constraints of earlier types.
-    pub fn arrange<'a>(
-        &mut self,
-        pages: impl Iterator<Item = (Address, &'a [Bin])> + Clone,
-        workers: usize,
-        overflow_start: usize,
-    ) {
-        // Counting in several tables lets runs of one colour overlap in the processor.
-        let mut counts = [[0u32; Bin::COUNT]; 4];
-        for (_, bins) in pages.clone() {
-            bins.iter().enumerate().for_each(|(index, bin)| counts[index % 4][bin.index()] += 1);
-        }
-        let mut cursors = [0; Bin::COUNT];
-        let mut all = 0;
-        for (bin, cursor) in cursors.iter_mut().enumerate() {
-            *cursor = all;
-            all += counts.iter().map(|counts| counts[bin] as usize).sum::<usize>();
-        }
-        let starts = cursors;
-        let start = |colour: usize| starts[Bin::new(colour as u32, Form::Simple).index()];
-        self.addresses.resize(all, Address::default());
-        for (Address { page, index: first }, bins) in pages {
-            for (index, bin) in (first..).zip(bins) {
-                let cursor = &mut cursors[bin.index()];
-                self.addresses[*cursor] = Address { page, index };
-                *cursor += 1;
-            }
-        }
-        let total = start(ALL_COLOURS);
-        self.overflow = start(OVERFLOW_COLOUR as usize)..total;
-
-        let mut used = 0;
-        for colour in 0..ALL_COLOURS {
-            let first_block = used;
-            let size = block_size::<L, F>(start(colour + 1) - start(colour), workers);
-            for first in (start(colour)..start(colour + 1)).step_by(size) {
-                if used == self.blocks.len() {
-                    self.blocks.push(Mutex::new(Block {
-                        addresses: 0..0,
-                        overflow_start: None,
-                        runs: Vec::new(),
-                        prepared: Vec::new(),
-                        surfaces: Vec::new(),
-                        bounces: false,
-                        hit_bodies: Vec::new(),
-                    }));
-                }
-                let mut block = lock(&self.blocks[used]);
-                block.addresses = first..start(colour + 1).min(first + size);
-                block.find_runs(|form| {
-                    let bin = Bin::new(colour as u32, form).index();
-                    starts[bin]..cursors[bin]
-                });
-                block.overflow_start =
-                    (colour == OVERFLOW_COLOUR as usize).then(|| overflow_start + first - start(colour));
-                used += 1;
-            }
-            self.colours[colour] = first_block..used;
+        Self {
+            addresses: 0..0,
+            overflow_start: None,
+            runs: Vec::new(),
+            prepared: Vec::new(),
+            surfaces: Vec::new(),
+            strains: Vec::new(),
+            paces: Vec::new(),
+            bounces: false,
+            hit_bodies: Vec::new(),
         }
     }
-
-    /// The blocks of a colour, each with the address of its middle constraint.
-    pub fn middles(&self, colour: usize) -> impl Iterator<Item = (usize, Address)> {
-        self.colours[colour].clone().map(|block| {
-            let Range { start, end } = lock(&self.blocks[block]).addresses;
-            (block, self.addresses[start.midpoint(end)])
-        })
-    }
-
-    pub fn solved(&self) -> &[Address] {
-        &self.addresses[..self.overflow.end]
-    }
-
-    pub fn overflow(&self) -> &[Address] {
-        &self.addresses[self.overflow.clone()]
-    }
-}
-
-/// How many of a colour's `count` constraints go in each block: as many for each worker, in whole groups of lanes.
-fn block_size<L: Lanes, F: Constraint>(count: usize, workers: usize) -> usize {
-    let blocks = count.div_ceil(BLOCK_COSTS.end / F::COST).max(1).next_multiple_of(workers);
-    count.div_ceil(blocks).max(BLOCK_COSTS.start / F::COST).next_multiple_of(L::WIDTH)
 }
 
 /// Lanes past the last address repeat it; they are solved like the rest, and never stored.
@@ -201,7 +110,7 @@ macro_rules! for_each_run {
 
 impl<L: Lanes, F: Constraint> Block<L, F> {
     /// `addresses_of` says where a form's constraints of this colour lie.
-    fn find_runs(&mut self, addresses_of: impl Fn(Form) -> Range<usize>) {
+    pub fn find_runs(&mut self, addresses_of: impl Fn(Form) -> Range<usize>) {
         let Range { start: first, end } = self.addresses;
         let all = (end - first).div_ceil(L::WIDTH);
         self.runs.clear();
@@ -228,6 +137,8 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         self.prepared.resize_with(length, F::unprepared);
         self.bounces = false;
         self.surfaces.clear();
+        self.paces.clear();
+        self.paces.extend(self.strains.chunks(L::WIDTH).map(|strains| refined::pace_of(&shared.pace.tick, strains)));
         for_each_run!(self.prepare_run(shared, addresses, contacts));
     }
 
@@ -280,7 +191,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 for side in 0..2 {
                     bodies[side].velocity = LaneRefs::<L, Velocity, _>::at(&shared.bodies.travels, slots[side]).load();
                 }
-                let hits = L::bits(physics::is_bouncy_hit(&shared.step, &contact, &bodies[0], &bodies[1]))
+                let hits = L::bits(physics::is_bouncy_hit(&shared.pace.tick, &contact, &bodies[0], &bodies[1]))
                     & first_lanes::<L>(self.addresses.len() - first);
                 for side in 0..2 {
                     let lanes = each_lane(hits & dynamic_lanes(&bodies[side]));
@@ -312,40 +223,57 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         F::note_impact(&mut self.prepared[place / L::WIDTH], place % L::WIDTH, struck);
     }
 
+    /// Multiplies the impulses of a substep.
+    pub fn scale(&mut self, scale: f32) {
+        vectorized!(L, {
+            let scale = L::splat(scale);
+            for constraint in &mut self.prepared {
+                F::scale::<L>(constraint, scale);
+            }
+            for surface in self.surfaces.iter_mut().flatten() {
+                physics::scale_surface(surface, scale);
+            }
+        })
+    }
+
     pub fn solve(&mut self, shared: &Shared<L>, pass: SolverPass) {
         for_each_run!(self.solve_run(shared, pass));
     }
 
     fn solve_run<K: KnownForm>(&mut self, run: Range<usize>, shared: &Shared<L>, pass: SolverPass) {
         macro_rules! solve_with {
-            (|$constraint:ident, $bodies:ident| $solve:expr) => {
+            (|$pace:pat_param, $constraint:ident, $bodies:ident| $solve:expr) => {
                 self.for_each_constraint(
                     shared,
                     pass,
                     K::FORM,
                     run,
                     #[inline(always)]
-                    |$constraint, $bodies| $solve,
+                    |$pace, $constraint, $bodies| $solve,
                 )
             };
         }
-        let step = &shared.step;
+        let is_refined = !self.paces.is_empty();
         match pass {
-            SolverPass::WarmStart => solve_with!(|constraint, bodies| {
+            SolverPass::WarmStart => solve_with!(|_, constraint, bodies| {
                 F::warm_start::<L, K>(constraint, bodies);
                 L::splat_mask(false)
             }),
             SolverPass::Biased => {
-                solve_with!(|constraint, bodies| F::solve_biased::<L, K>(shared, constraint, bodies))
+                solve_with!(|pace, constraint, bodies| F::solve_biased::<L, K>(pace, constraint, bodies))
             }
-            SolverPass::Relax => solve_with!(|constraint, bodies| {
+            SolverPass::Relax => solve_with!(|pace, constraint, bodies| {
                 let [a, b] = F::bodies(constraint);
                 let travels = &shared.bodies.travels;
-                let travels = [
+                let mut travels = [
                     LaneRefs::<L, Velocity, _>::at(travels, a).load(),
                     LaneRefs::<L, Velocity, _>::at(travels, b).load(),
                 ];
-                F::relax::<L, K>(step, constraint, bodies, &travels)
+                if is_refined {
+                    travels[0] = physics::scaled_velocity(&travels[0], pace.share);
+                    travels[1] = physics::scaled_velocity(&travels[1], pace.share);
+                }
+                F::relax::<L, K>(&pace.tick, constraint, bodies, &travels)
             }),
         }
     }
@@ -357,7 +285,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
         pass: SolverPass,
         form: Form,
         run: Range<usize>,
-        solve: impl Fn(&mut F::Prepared<L>, &mut Two<SolverBody<L>>) -> L::M,
+        solve: impl Fn(&Pace<L>, &mut F::Prepared<L>, &mut Two<SolverBody<L>>) -> L::M,
     ) {
         let count = self.addresses.len();
         let overflow_start = self.overflow_start;
@@ -379,11 +307,12 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 let mut bodies = [body_refs[0].load(), body_refs[1].load()];
                 let present = first_lanes::<L>(count - first);
                 let written = [present & dynamic_lanes(&bodies[0]), present & dynamic_lanes(&bodies[1])];
-                let blows = solve(constraint, &mut bodies);
+                let pace = self.paces.get(index).unwrap_or(&shared.pace);
+                let blows = solve(pace, constraint, &mut bodies);
                 body_refs[0].store_part::<Velocity>(VELOCITY, written[0], &bodies[0].velocity);
                 body_refs[1].store_part::<Velocity>(VELOCITY, written[1], &bodies[1].velocity);
                 if overflow_start.is_none() && L::any(blows) {
-                    finish_blows::<L, F>(shared, pass, constraint, blows, written);
+                    finish_blows::<L, F>(shared, pace, pass, constraint, blows, written);
                 }
                 if pass != SolverPass::Biased
                     && let Some(Some(surface)) = self.surfaces.get_mut(index)
@@ -424,7 +353,7 @@ impl<L: Lanes, F: Constraint> Block<L, F> {
                 }
                 let lanes = first_lanes::<L>(addresses.len());
                 tally += (L::bits(F::store_impulses(
-                    &shared.step,
+                    &shared.pace.tick,
                     constraint,
                     &contacts_at::<L, F>(contacts, addresses),
                     lanes,
@@ -450,6 +379,7 @@ fn dynamic_lanes<L: Lanes>(body: &SolverBody<L>) -> u32 {
 #[inline(never)]
 fn finish_blows<L: Lanes, F: Constraint>(
     shared: &Shared<L>,
+    pace: &Pace<L>,
     pass: SolverPass,
     constraint: &mut F::Prepared<L>,
     blows: L::M,
@@ -457,7 +387,7 @@ fn finish_blows<L: Lanes, F: Constraint>(
 ) {
     vectorized!(L, {
         let mut bodies = shared.solver_bodies(F::bodies(constraint), false);
-        F::finish_blow(&shared.step, blows, pass, constraint, &mut bodies);
+        F::finish_blow(&pace.tick, blows, pass, constraint, &mut bodies);
         for (side, slots) in F::bodies(constraint).into_iter().enumerate() {
             LaneRefs::<L, SolverBody, _>::at(&shared.bodies.solver, slots).store_part::<Velocity>(
                 VELOCITY,

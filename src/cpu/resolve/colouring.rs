@@ -55,7 +55,7 @@ pub struct Colouring {
     inherited: Vec<Contact>,
     /// Each joint's bodies and colour, as entered in `bodies`.
     pub joints: Vec<Contact>,
-    joint_bins: Vec<Bin>,
+    pub joint_bins: Vec<Bin>,
     /// The joints that bid in this step, whose bins and stored colours are yet to be set.
     unsettled_joints: Vec<usize>,
     dependents: Dependents,

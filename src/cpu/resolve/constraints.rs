@@ -11,7 +11,7 @@ use super::shared::{Shared, Two};
 use crate::cpu::bins::{Form, KnownForm};
 use crate::physics::{
     self, Contact, FrictionState, ImpactContact, ManifoldConstraint, ManifoldContact, ManifoldImpulses, ManifoldOrigin,
-    PointConstraint, PointContact, SolverBody, SolverPass, Step, Velocity, WorldCollider,
+    Pace, PointConstraint, PointContact, SolverBody, SolverPass, Step, Velocity, WorldCollider,
 };
 use crate::simd::{LaneRefs, Lanes, Record, Wide, extract, gather, lane_floats_mut, prefetch};
 
@@ -68,9 +68,11 @@ pub trait Constraint: Record {
     /// Adds what the impacts did to one lane's account of the step.
     fn note_impact<L: Lanes>(prepared: &mut Self::Prepared<L>, lane: usize, struck: &Struck);
     fn warm_start<L: Lanes, K: KnownForm>(prepared: &Self::Prepared<L>, bodies: &mut Two<SolverBody<L>>);
+    /// Multiplies the impulses of a substep.
+    fn scale<L: Lanes>(prepared: &mut Self::Prepared<L>, scale: L::F);
     /// This and `relax` return the lanes for which `finish_blow` must follow.
     fn solve_biased<L: Lanes, K: KnownForm>(
-        shared: &Shared<L>,
+        pace: &Pace<L>,
         prepared: &mut Self::Prepared<L>,
         bodies: &mut Two<SolverBody<L>>,
     ) -> L::M;
@@ -138,6 +140,11 @@ impl Constraint for PointContact {
     passes!(warm_start_point);
 
     #[inline(always)]
+    fn scale<L: Lanes>(prepared: &mut PointConstraint<L>, scale: L::F) {
+        physics::scale_point(prepared, scale);
+    }
+
+    #[inline(always)]
     fn prepare<L: Lanes, K: KnownForm>(
         shared: &Shared<L>,
         PointContact { contact, manifold }: &Wide<Self, L>,
@@ -151,21 +158,21 @@ impl Constraint for PointContact {
         let is_timed = L::less(L::splat(0.0), physics::toi_of(contact));
         if !L::any(L::or(is_timed, physics::needs_arms(contact, manifold, &ball, &other, &a, &b))) {
             let arms = physics::plain_arms(manifold, &ball, &other);
-            *prepared = physics::point_constraint_at(&shared.step, contact, manifold, &arms, &a, &b);
+            *prepared = physics::point_constraint_at(&shared.pace.tick, contact, manifold, &arms, &a, &b);
             return;
         }
         // Loading them anew keeps the path above from loading more than it needs.
         let [start_a, start_b] = colliders_of(std::hint::black_box(shared.world_colliders), contact);
-        *prepared = physics::prepare_point(&shared.step, contact, manifold, &start_a, &start_b, &a, &b);
+        *prepared = physics::prepare_point(&shared.pace.tick, contact, manifold, &start_a, &start_b, &a, &b);
     }
 
     #[inline(always)]
     fn solve_biased<L: Lanes, K: KnownForm>(
-        shared: &Shared<L>,
+        pace: &Pace<L>,
         prepared: &mut PointConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
     ) -> L::M {
-        physics::solve_point_biased(&shared.step, prepared, a, b);
+        physics::solve_point_biased(&pace.tick, prepared, a, b);
         L::splat_mask(false)
     }
 
@@ -245,6 +252,11 @@ impl Constraint for ManifoldContact {
     passes!(warm_start_manifold, most_points);
 
     #[inline(always)]
+    fn scale<L: Lanes>(prepared: &mut ManifoldConstraint<L>, scale: L::F) {
+        physics::scale_manifold(&mut prepared.state, scale);
+    }
+
+    #[inline(always)]
     fn prepare<L: Lanes, K: KnownForm>(
         shared: &Shared<L>,
         ManifoldContact { contact, manifold }: &Wide<Self, L>,
@@ -255,7 +267,7 @@ impl Constraint for ManifoldContact {
         let [start_a, start_b] = colliders_of(shared.world_colliders, contact);
         let [a, b] = shared.solver_bodies([&contact.body_a, &contact.body_b], overflow);
         physics::prepare_manifold(
-            &shared.step,
+            &shared.pace.tick,
             contact,
             manifold,
             &start_a,
@@ -269,11 +281,11 @@ impl Constraint for ManifoldContact {
 
     #[inline(always)]
     fn solve_biased<L: Lanes, K: KnownForm>(
-        shared: &Shared<L>,
+        pace: &Pace<L>,
         prepared: &mut ManifoldConstraint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
     ) -> L::M {
-        physics::solve_manifold_biased(&shared.step, prepared, a, b, most_points(K::FORM))
+        physics::solve_manifold_biased(&pace.tick, prepared, a, b, most_points(K::FORM))
     }
 
     #[inline(always)]

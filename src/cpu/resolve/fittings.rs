@@ -8,7 +8,7 @@ use super::colouring::Address;
 use super::shared::{Shared, Two};
 use crate::physics::{
     self, AxisImpulses, CoupledRow, FittingConstraint, FittingState, JointConstraint, JointFlags, JointType,
-    LockedRows, Pose, SixAxes, Softness, SolverBody, Step, Velocity,
+    LockedRows, Pace, Pose, SixAxes, Softness, SolverBody, Step, Velocity,
 };
 use crate::simd::{LaneRefs, Lanes, each_lane, extract, gather, vectorized, words_from};
 
@@ -52,20 +52,18 @@ pub fn prepare<L: Lanes>(
         let pose_a = LaneRefs::<L, Pose, _>::at(&shared.bodies.poses, &frames.body_a).load();
         let pose_b = LaneRefs::<L, Pose, _>::at(&shared.bodies.poses, &frames.body_b).load();
         let [a, b] = shared.solver_bodies([&frames.body_a, &frames.body_b], overflow);
-        let scale = physics::fitting_scale(&shared.step, &pose_a, &pose_b);
+        let scale = physics::fitting_scale(&shared.pace.tick, &pose_a, &pose_b);
         let rows = locked_rows(joint, &[a, b]);
         let mut constraint = physics::prepare_fitting(
             joint,
-            &rows,
             frames.rotation_a,
             &given.load(),
             &old.impulses,
             scale,
             physics::center_of_mass(&pose_a, &gather::<L, _>(shared.bodies.properties, &frames.body_a)),
             physics::center_of_mass(&pose_b, &gather::<L, _>(shared.bodies.properties, &frames.body_b)),
-            &a.inverse_masses,
-            &b.inverse_masses,
         );
+        physics::warm_drive(joint.settings.kind, &rows, &mut constraint, &a.inverse_masses, &b.inverse_masses);
         let mut axes = None;
         if has_axes {
             let records =
@@ -115,16 +113,27 @@ impl<L: Lanes> Fittings<L> {
     }
 
     #[inline(never)]
+    pub fn scale(&mut self, scale: L::F) {
+        vectorized!(L, {
+            physics::scale_fitting(&mut self.constraint.impulses, &mut self.constraint.given, scale);
+            for impulses in self.axes.iter_mut().flat_map(|axes| &mut axes.1) {
+                *impulses = physics::scaled_axis(impulses, scale);
+            }
+        })
+    }
+
+    #[inline(never)]
     pub fn solve_biased(
         &mut self,
-        shared: &Shared<L>,
+        pace: &Pace<L>,
         joint: &JointConstraint<L>,
         mut bodies: Two<SolverBody<L>>,
     ) -> Two<SolverBody<L>> {
         let rows = locked_rows(joint, &bodies);
         vectorized!(L, {
             let [a, b] = &mut bodies;
-            physics::solve_fitting_biased(&shared.step, joint, &rows, &mut self.constraint, a, b);
+            physics::solve_drive_biased(&pace.tick, joint.settings.kind, &rows, &mut self.constraint, a, b);
+            physics::solve_coupling_biased(&pace.tick, joint, &mut self.constraint, a, b);
             if let Some((settings, impulses)) = self.axes.as_deref_mut() {
                 let mut due = Zeroable::zeroed();
                 add_all_axes(&rows, settings, impulses, &bodies, &mut due);
@@ -132,7 +141,7 @@ impl<L: Lanes> Fittings<L> {
                 physics::realign_axes(joint, &due, given, a, b);
                 for (axis, (settings, impulses)) in settings.at.iter().zip(impulses).enumerate() {
                     physics::solve_axis_drive(
-                        &shared.step,
+                        &pace.tick,
                         &rows,
                         L::splat_word(1 << axis),
                         settings,
@@ -144,7 +153,7 @@ impl<L: Lanes> Fittings<L> {
                 }
             }
         });
-        self.solve_ranges(&shared.step, &shared.joint_softness, &rows, &mut bodies);
+        self.solve_ranges(&pace.tick, &pace.joint_softness, &rows, &mut bodies);
         bodies
     }
 

@@ -90,6 +90,12 @@ impl Impacts {
         self.bodies.iter().filter(|body| body.is_dynamic())
     }
 
+    /// What a body must be given once it has moved through the substep.
+    pub fn owed_to(&self, slot: u32) -> Velocity {
+        let body = self.indices.get(&slot).map(|index| &self.bodies[*index].velocities);
+        body.map_or(Zeroable::zeroed(), |body| physics::change_between(&body.mean, &body.after))
+    }
+
     /// Adds a constraint, and those of its bodies that are new.
     pub fn add(
         &mut self,

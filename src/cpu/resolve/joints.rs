@@ -11,8 +11,8 @@ use super::impacts::Struck;
 use super::shared::{Shared, Two};
 use crate::cpu::bins::{Form, KnownForm};
 use crate::physics::{
-    self, Contact, ImpactContact, JointAxes, JointConstraint, JointFlags, JointSettings, JointState, JointType, Pose,
-    SolverBody, SolverPass, Step, Velocity,
+    self, Contact, ImpactContact, JointAxes, JointConstraint, JointFlags, JointSettings, JointState, JointType, Pace,
+    Pose, SolverBody, SolverPass, Step, Velocity,
 };
 use crate::simd::{LaneRefs, Lanes, extract, gather, insert, prefetch, words_from};
 
@@ -88,7 +88,7 @@ impl Constraint for JointState {
         let [solver_a, solver_b] = shared.solver_bodies([&frames.body_a, &frames.body_b], overflow);
         let mut axes = Zeroable::zeroed();
         prepared.joint = physics::prepare_joint(
-            &shared.step,
+            &shared.pace.tick,
             &frames,
             &settings,
             state,
@@ -168,20 +168,28 @@ impl Constraint for JointState {
     }
 
     #[inline(always)]
+    fn scale<L: Lanes>(PreparedJoint { joint, fittings, .. }: &mut PreparedJoint<L>, scale: L::F) {
+        physics::scale_joint(&mut joint.impulses, &mut joint.given, scale);
+        if let Some(fittings) = fittings {
+            fittings.scale(scale);
+        }
+    }
+
+    #[inline(always)]
     fn solve_biased<L: Lanes, K: KnownForm>(
-        shared: &Shared<L>,
+        pace: &Pace<L>,
         PreparedJoint { joint, axes, fittings }: &mut PreparedJoint<L>,
         [a, b]: &mut Two<SolverBody<L>>,
     ) -> L::M {
         if let Some(fittings) = fittings {
-            [*a, *b] = fittings.solve_biased(shared, joint, [*a, *b]);
+            [*a, *b] = fittings.solve_biased(pace, joint, [*a, *b]);
         }
         let settings = narrowed(&joint.settings, K::FORM);
         let axes = match K::FORM {
             Form::Simple => &physics::axes_of_joint(&settings, joint, &a.inverse_masses, &b.inverse_masses),
             _ => axes.as_deref().expect("the joint has been prepared"),
         };
-        physics::solve_joint_biased(&shared.step, &shared.joint_softness, &settings, axes, joint, a, b);
+        physics::solve_joint_biased(&pace.tick, &pace.joint_softness, &settings, axes, joint, a, b);
         L::splat_mask(false)
     }
 

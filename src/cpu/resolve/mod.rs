@@ -1,5 +1,6 @@
 //! The solver: colours the constraint graph, then runs the substeps as one series of stages.
 
+mod arrangement;
 mod blocks;
 mod colouring;
 mod constraints;
@@ -7,22 +8,27 @@ mod fittings;
 mod impacts;
 mod joints;
 mod overflow;
+mod refined;
 mod shared;
+mod strain;
 mod struck;
 mod surfaces;
+mod tasks;
 
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use blocks::Blocks;
+use arrangement::{ALL_COLOURS, Blocks, LEVELS};
 use bytemuck::Zeroable;
-use colouring::Address;
 pub use colouring::Colouring;
 use constraints::Constraint;
 use impacts::Impacts;
 use overflow::Overflow;
+use refined::{FineWork, RefinedBodies};
 use shared::Shared;
+use strain::Strain;
+use tasks::Task;
 
 use super::controllers::SolverBodies;
 use super::integrate::{BODIES_PER_BLOCK, Bodies, BodyBlock};
@@ -60,6 +66,8 @@ enum ConstraintWork {
     Prepare,
     FindHits,
     Solve(SolverPass),
+    /// Multiplies the impulses of a substep.
+    Scale(f32),
     Store,
 }
 
@@ -68,16 +76,10 @@ enum Work {
     Bodies(BodyWork),
     /// A stage over constraints, whose tasks are blocks.
     Constraints(ConstraintWork),
-    MergeOverflow,
-}
-
-/// One block of constraints.
-#[derive(Clone, Copy)]
-struct Task {
-    constraint: ConstraintType,
-    block: usize,
-    /// Roughly how far through the bodies its own lie, as a share of 2^32.
-    place: u32,
+    MergeOverflow {
+        level: usize,
+    },
+    Refined(FineWork),
 }
 
 pub struct Solver<L: Lanes> {
@@ -88,11 +90,15 @@ pub struct Solver<L: Lanes> {
     points: Blocks<L, PointContact>,
     manifolds: Blocks<L, ManifoldContact>,
     joints: Blocks<L, JointState>,
-    /// Every block by colour and then by place, so that a worker keeps to the same bodies in each stage.
+    /// Every block by level, colour and place, so that a worker keeps to the same bodies in each stage.
     tasks: Vec<Task>,
     /// The same by place alone, for the stages that can take a region through all its colours while it is in the cache.
     tasks_by_place: Vec<Task>,
-    colour_tasks: [Range<usize>; blocks::ALL_COLOURS],
+    colour_tasks: [[Range<usize>; ALL_COLOURS]; LEVELS],
+    strain: Strain,
+    /// The bodies of the refined islands, and which of those tasks each level has.
+    refined: Vec<Mutex<RefinedBodies<L>>>,
+    refined_tasks: [Range<usize>; LEVELS],
     overflow: Overflow,
     overflow_changes: Vec<Velocity>,
     body_blocks: Vec<Mutex<BodyBlock<L>>>,
@@ -126,6 +132,9 @@ impl<L: Lanes> Solver<L> {
             tasks: Vec::new(),
             tasks_by_place: Vec::new(),
             colour_tasks: Default::default(),
+            strain: Strain::default(),
+            refined: Vec::new(),
+            refined_tasks: Default::default(),
             overflow: Overflow::default(),
             overflow_changes: Vec::new(),
             body_blocks: Vec::new(),
@@ -151,7 +160,7 @@ impl<L: Lanes> Solver<L> {
         *self.touching.get_mut() = contacts;
     }
 
-    pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step) {
+    pub fn colour(&mut self, pages: &mut Pages, scene: &mut Scene, step: &Step, may_strain: bool) {
         let new_blocks = self.body_blocks.len()..scene.poses.len().div_ceil(BODIES_PER_BLOCK);
         self.body_blocks.extend(new_blocks.map(|index| Mutex::new(BodyBlock::new(index))));
         self.dirty_blocks.clear();
@@ -160,54 +169,17 @@ impl<L: Lanes> Solver<L> {
             page.points.contacts.len() + ManifoldContact::COST * (page.manifolds.contacts.len() - page.manifolds.idle)
         };
         let work = pages.busy.iter().map(contacts).sum::<usize>() + BODY_COST * scene.dirty_bodies.count();
+        let mut changed = self.colouring.update::<L>(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
+        if may_strain {
+            self.strain.find::<L>(pages, &self.colouring, scene, step);
+            changed |= !self.strain.bodies.is_empty() || !self.refined.is_empty();
+        }
         let workers = if pages.threaded { (work / WORK_PER_WORKER).clamp(1, rayon::current_num_threads()) } else { 1 };
-        let changed = self.colouring.update::<L>(pages, scene, step.number) | std::mem::take(&mut pages.have_moved);
         if std::mem::replace(&mut self.workers, workers) == workers && !changed {
             return;
         }
 
-        let first_addresses = (0..).map(|page| Address { page, index: 0 });
-        self.points.arrange(
-            first_addresses.clone().zip(pages.busy.iter().map(|page| &page.points.bins[..])),
-            workers,
-            0,
-        );
-        self.manifolds.arrange(
-            first_addresses.zip(pages.busy.iter().map(|page| &page.manifolds.bins[..])),
-            workers,
-            self.points.overflow().len(),
-        );
-        let overflow_constraints = self.points.overflow().len() + self.manifolds.overflow().len();
-        self.joints.arrange(self.colouring.joint_bins(), workers, overflow_constraints);
-        self.tasks.clear();
-        for (colour, tasks) in self.colour_tasks.iter_mut().enumerate() {
-            let first = self.tasks.len();
-            let mut add = |constraint, (block, Address { page, index })| {
-                let (at, all) = match constraint {
-                    ConstraintType::Joint => (index, scene.joint_states.len()),
-                    ConstraintType::Point | ConstraintType::Manifold => (page, pages.busy.len()),
-                };
-                self.tasks.push(Task { constraint, block, place: ((u64::from(at) << 32) / all as u64) as u32 });
-            };
-            self.points.middles(colour).for_each(|block| add(ConstraintType::Point, block));
-            self.manifolds.middles(colour).for_each(|block| add(ConstraintType::Manifold, block));
-            self.joints.middles(colour).for_each(|block| add(ConstraintType::Joint, block));
-            self.tasks[first..].sort_by_key(|task| task.place);
-            *tasks = first..self.tasks.len();
-        }
-        self.tasks_by_place.clone_from(&self.tasks);
-        self.tasks_by_place.sort_by_key(|task| task.place);
-
-        let pages = &pages.busy;
-        let points =
-            self.points.overflow().iter().map(|at| pages[at.page as usize].points.contacts[at.index as usize].contact);
-        let manifolds = self
-            .manifolds
-            .overflow()
-            .iter()
-            .map(|at| pages[at.page as usize].manifolds.contacts[at.index as usize].contact);
-        let joints = self.joints.overflow().iter().map(|at| self.colouring.joints[at.index as usize]);
-        self.overflow.arrange(points.chain(manifolds).chain(joints), &scene.poses, &mut self.overflow_changes);
+        self.arrange(pages, scene, step);
     }
 
     /// Finds the least moment of each awake body that has joints.
@@ -233,14 +205,37 @@ impl<L: Lanes> Solver<L> {
     }
 
     pub fn queue_pass(&mut self, pass: SolverPass) {
+        let levels = if pass == SolverPass::WarmStart { LEVELS } else { 1 };
+        (0..levels).for_each(|level| self.queue_level(level, pass));
+    }
+
+    fn queue_level(&mut self, level: usize, pass: SolverPass) {
         let solve = Work::Constraints(ConstraintWork::Solve(pass));
-        self.queue(solve, self.colour_tasks[OVERFLOW_COLOUR as usize].clone());
-        self.queue(Work::MergeOverflow, 0..self.overflow.tasks());
-        (0..COLOURS).for_each(|colour| self.queue(solve, self.colour_tasks[colour as usize].clone()));
+        self.queue(solve, self.colour_tasks[level][OVERFLOW_COLOUR as usize].clone());
+        self.queue(Work::MergeOverflow { level }, 0..self.overflow.tasks(level));
+        (0..COLOURS).for_each(|colour| self.queue(solve, self.colour_tasks[level][colour as usize].clone()));
     }
 
     pub fn queue_positions(&mut self) {
+        self.queue(Work::Refined(FineWork::Copy), 0..self.refined.len());
         self.queue_bodies(BodyWork::Positions);
+    }
+
+    pub fn queue_fine_substeps(&mut self) {
+        for (level, bodies) in self.refined_tasks.clone().into_iter().enumerate().filter(|(_, tasks)| !tasks.is_empty())
+        {
+            let constraints = self.colour_tasks[level][0].start..self.colour_tasks[level][ALL_COLOURS - 1].end;
+            let substeps = 1 << level;
+            self.queue(Work::Constraints(ConstraintWork::Scale(1.0 / substeps as f32)), constraints.clone());
+            for fine in 0..substeps {
+                self.queue(Work::Refined(FineWork::Velocities { is_first: fine == 0 }), bodies.clone());
+                self.queue_level(level, SolverPass::Biased);
+                self.queue(Work::Refined(FineWork::Positions { is_last: fine + 1 == substeps }), bodies.clone());
+                self.queue_level(level, SolverPass::Relax);
+            }
+            self.queue(Work::Constraints(ConstraintWork::Scale(substeps as f32)), constraints);
+        }
+        self.queue(Work::Refined(FineWork::Return), 0..self.refined.len());
     }
 
     pub fn queue_store(&mut self) {
@@ -296,8 +291,7 @@ impl<L: Lanes> Solver<L> {
         };
         let overflow_changes = Disjoint::new(&mut self.overflow_changes);
         let shared = Shared {
-            step: splat::<L, _>(step),
-            joint_softness: splat::<L, _>(&physics::joint_softness::<Scalar>(step)),
+            pace: splat::<L, _>(&physics::usual_pace::<Scalar>(step)),
             bodies,
             world_colliders,
             materials: if self.has_surfaces { &scene.collider_materials } else { &[] },
@@ -325,9 +319,16 @@ impl<L: Lanes> Solver<L> {
         };
         let run_task = |work: &Work, task: usize| match *work {
             Work::Bodies(work) => run_bodies(work, &mut lock(&self.body_blocks[self.dirty_blocks[task]]), &shared),
-            Work::Constraints(work @ ConstraintWork::Solve(_)) => run_block(work, self.tasks[task]),
+            Work::Constraints(work @ (ConstraintWork::Solve(_) | ConstraintWork::Scale(_))) => {
+                run_block(work, self.tasks[task])
+            }
             Work::Constraints(work) => run_block(work, self.tasks_by_place[task]),
-            Work::MergeOverflow => shared.overflow.merge(task, &shared.overflow_changes, &shared.bodies.solver),
+            Work::MergeOverflow { level } => {
+                shared.overflow.merge(level, task, &shared.overflow_changes, &shared.bodies.solver)
+            }
+            Work::Refined(work) => {
+                lock(&self.refined[task]).run(work, &shared.bodies, &self.body_blocks, &self.impacts)
+            }
         };
         let charged = |work: &Work| if matches!(work, Work::Bodies(_)) { Stage::Integrate } else { Stage::Resolve };
         let mut following = self.stages[1..].iter().map(|(work, _)| charged(work));
@@ -352,7 +353,7 @@ impl<L: Lanes> Solver<L> {
 
     /// The slots of the joints that this step solves.
     pub fn solved_joints(&self) -> impl Iterator<Item = usize> {
-        self.joints.solved().iter().map(|address| address.index as usize)
+        self.joints.addresses.iter().map(|address| address.index as usize)
     }
 
     /// The slots of the joints that have been edited, or that may have a dirty body.
@@ -375,11 +376,11 @@ impl<L: Lanes> Solver<L> {
 
 fn run_bodies<L: Lanes>(work: BodyWork, block: &mut BodyBlock<L>, shared: &Shared<L>) {
     match work {
-        BodyWork::Begin => block.begin(&shared.bodies, &shared.step),
-        BodyWork::Velocities => block.integrate_velocities(&shared.bodies, &shared.step),
+        BodyWork::Begin => block.begin(&shared.bodies, &shared.pace.tick),
+        BodyWork::Velocities => block.integrate_velocities(&shared.bodies, &shared.pace.tick),
         BodyWork::LendUnconstrained => block.lend_unconstrained(&shared.bodies),
-        BodyWork::Positions => block.integrate_positions(&shared.bodies, &shared.step),
-        BodyWork::Finish => block.finish(&shared.bodies, &shared.step),
+        BodyWork::Positions => block.integrate_positions(&shared.bodies, &shared.pace.tick),
+        BodyWork::Finish => block.finish(&shared.bodies, &shared.pace.tick),
     }
 }
 
@@ -396,6 +397,7 @@ fn run_constraints<L: Lanes, F: Constraint>(
         ConstraintWork::Prepare => block.prepare(shared, &blocks.addresses, contacts),
         ConstraintWork::FindHits => block.find_hits(shared),
         ConstraintWork::Solve(pass) => block.solve(shared, pass),
+        ConstraintWork::Scale(scale) => block.scale(scale),
         ConstraintWork::Store => {
             _ = tally.fetch_add(block.store_impulses(shared, &blocks.addresses, contacts), Relaxed)
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
+use super::arrangement::LEVELS;
 use super::colouring::is_dynamic;
 use crate::cpu::velocity_sum::VelocitySum;
 use crate::physics::{self, Contact, Pose, SolverBody, Velocity};
@@ -18,13 +19,21 @@ pub struct Overflow {
     pub shares: Vec<u32>,
     /// For each overflow constraint, its two entries. Entry 0 stands for a body that is not dynamic.
     pub entries: Vec<[u32; 2]>,
+    /// Each body with its entries, by level, and the first of each level.
     bodies: Vec<(u32, Range<usize>)>,
+    level_starts: [usize; LEVELS + 1],
     cursors: Vec<u32>,
 }
 
 impl Overflow {
-    /// Assigns the entries, grouped by body, and sizes `changes` to match.
-    pub fn arrange(&mut self, contacts: impl Iterator<Item = Contact>, poses: &[Pose], changes: &mut Vec<Velocity>) {
+    /// Assigns the entries, grouped by body, and sizes `changes` to match. `level_of` gives a body's level.
+    pub fn arrange(
+        &mut self,
+        contacts: impl Iterator<Item = Contact>,
+        poses: &[Pose],
+        level_of: impl Fn(u32) -> usize,
+        changes: &mut Vec<Velocity>,
+    ) {
         self.bodies.drain(..).for_each(|(body, _)| self.shares[body as usize] = 0);
         self.shares.resize(poses.len(), 0);
         self.cursors.resize(poses.len(), 0);
@@ -37,6 +46,9 @@ impl Overflow {
             self.shares[body as usize] += 1;
         }
 
+        self.bodies.sort_by_cached_key(|(body, _)| level_of(*body));
+        self.level_starts =
+            std::array::from_fn(|level| self.bodies.partition_point(|(body, _)| level_of(*body) < level));
         let mut next = 1;
         for (body, entries) in &mut self.bodies {
             self.cursors[*body as usize] = next as u32;
@@ -51,13 +63,17 @@ impl Overflow {
         }
     }
 
-    pub fn tasks(&self) -> usize {
-        self.bodies.len().div_ceil(BODIES_PER_TASK)
+    fn bodies(&self, level: usize) -> &[(u32, Range<usize>)] {
+        &self.bodies[self.level_starts[level]..self.level_starts[level + 1]]
+    }
+
+    pub fn tasks(&self, level: usize) -> usize {
+        self.bodies(level).len().div_ceil(BODIES_PER_TASK)
     }
 
     /// Adds the summed changes to one task's bodies. Each body is listed once, which keeps the tasks' writes apart.
-    pub fn merge(&self, task: usize, changes: &Disjoint<Velocity>, solver: &Disjoint<SolverBody>) {
-        for (slot, entries) in self.bodies[task * BODIES_PER_TASK..].iter().take(BODIES_PER_TASK) {
+    pub fn merge(&self, level: usize, task: usize, changes: &Disjoint<Velocity>, solver: &Disjoint<SolverBody>) {
+        for (slot, entries) in self.bodies(level)[task * BODIES_PER_TASK..].iter().take(BODIES_PER_TASK) {
             let mut sum = VelocitySum::default();
             changes[entries.clone()].iter().for_each(|change| sum.add(&change.get()));
             let mut body = solver[*slot as usize].get();

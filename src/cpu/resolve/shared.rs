@@ -3,8 +3,8 @@
 use super::overflow::Overflow;
 use crate::cpu::integrate::Bodies;
 use crate::physics::{
-    self, ColliderMaterial, FittingState, JointFitting, JointFrames, JointSettings, SixAxes, Softness, SolverBody,
-    Step, Velocity, WorldCollider,
+    self, ColliderMaterial, FittingState, JointFitting, JointFrames, JointSettings, Pace, SixAxes, SolverBody,
+    Velocity, WorldCollider,
 };
 use crate::simd::{Disjoint, LaneRefs, Lanes, lane_words, words_from};
 
@@ -13,8 +13,8 @@ pub type Two<T> = [T; 2];
 
 /// The data that all blocks work on. A colour keeps its blocks' writes to bodies apart.
 pub struct Shared<'a, L: Lanes> {
-    pub step: Step<L>,
-    pub joint_softness: Softness<L>,
+    /// That of all but the refined islands.
+    pub pace: Pace<L>,
     pub bodies: Bodies<'a>,
     pub world_colliders: &'a [WorldCollider],
     /// Empty unless a collider may have a surface velocity or rolling resistance.

@@ -1,7 +1,8 @@
 //! Takes the constraints and bodies of a substep's impacts out of the solver, and puts the results back.
 
 use super::impacts::{Body, BodyBefore};
-use super::{BodyWork, ConstraintWork, Solver, Task, Work};
+use super::tasks::Task;
+use super::{BodyWork, ConstraintWork, Solver, Work};
 use crate::common::lock;
 use crate::cpu::integrate::BODIES_PER_BLOCK;
 use crate::physics::{self, ConstraintType, SolverBody, Step, Velocity};

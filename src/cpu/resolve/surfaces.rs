@@ -25,7 +25,7 @@ pub fn prepare<L: Lanes, F: Constraint>(
         let stored_friction = *F::stored_friction::<L>(&mut stored)?.0;
         let contact = F::contact::<L>(&stored)?;
         let surface = physics::prepare_surface(
-            &shared.step,
+            &shared.pace.tick,
             &mut friction,
             stored_friction,
             gather::<L, _>(shared.world_colliders, &contact.collider_a).rotation,

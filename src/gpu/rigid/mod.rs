@@ -6,6 +6,7 @@ mod controllers;
 mod impacts;
 mod narrow_phase;
 mod queries;
+mod refinement;
 mod resolve;
 mod scale;
 mod stepper;
@@ -38,6 +39,8 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::IntegrateVelocities { .. } | Phase::Impacts | Phase::Solve(_) | Phase::IntegratePositions => {
             substeps::record_phase(stepper, phase)
         }
+        Phase::FindStrain => refinement::find_strain(stepper),
+        Phase::Refine => refinement::take_fine_substeps(stepper),
         Phase::StoreImpulses => resolve::store_impulses(stepper),
         Phase::FinishBodies => finish_bodies(stepper),
         // A joint's impulses are stored here too, since it must stay whole until the bodies are finished.

@@ -15,8 +15,9 @@ fn fused_substeps(stepper: &Stepper) -> u32 {
     if stepper.scale != Scale::Small || is_shared || !device.can_bind(&kernels::TAKE_SUBSTEPS) {
         return 0;
     }
-    device.tuning().fused_work
-        / stepper.storage.capacities[Per::Constraint].max(stepper.storage.lengths[Per::Body]).max(1)
+    let work = stepper.storage.capacities[Per::Constraint].max(stepper.storage.lengths[Per::Body]).max(1);
+    // Refined islands have a dispatch after each substep.
+    (device.tuning().fused_work / work).min(if stepper.counts.may_strain { 1 } else { u32::MAX })
 }
 
 pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {

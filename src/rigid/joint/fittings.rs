@@ -132,7 +132,7 @@ impl Axis {
     }
 }
 
-fn checked_effort(field: &'static str, effort: f32) -> Result<f32> {
+pub(super) fn checked_effort(field: &'static str, effort: f32) -> Result<f32> {
     Ok(limits::within(field, effort, 0.0..=f32::MAX)?.min(physics::MAX_LOAD))
 }
 

@@ -356,7 +356,7 @@ impl Joint {
             lower,
             upper: limits::within("the upper limit", upper, lower..=most)?,
             speed: limits::within("motor speed", speed, -physics::MAX_SPEED..=physics::MAX_SPEED)?,
-            max_effort: limits::within("motor effort", effort, 0.0..=f32::MAX)?.min(physics::MAX_LOAD),
+            max_effort: fittings::checked_effort("motor effort", effort)?,
             hertz,
             damping_ratio: limits::within("spring damping ratio", ratio, limits::SPRING)?,
             rest,

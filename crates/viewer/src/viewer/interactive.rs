@@ -180,6 +180,11 @@ impl Viewer {
         let vk::Extent2D { width, height } = self.painter.target.size;
         let stats = self.world.particle_systems().filter_map(|id| self.world.particle_stats(id).ok());
         let particles: usize = stats.map(|stats| stats.alive).sum();
+        let activity = match self.player.as_ref().and_then(|player| self.world.body(player.body).ok()) {
+            _ if self.mouse_joint.is_some() => ", holding a body".to_owned(),
+            Some(body) => format!(", playing at {:.0} m/s", body.linear_velocity().with_y(0.0).length()),
+            None => String::new(),
+        };
         self.window.set_title(&format!(
             "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{}{}{} | {width}x{height}",
             self.world.bodies().count(),
@@ -189,13 +194,7 @@ impl Viewer {
             now.steps,
             self.game.as_ref().map_or(String::new(), |game| format!(", score {}", game.score)),
             if self.paused { ", paused" } else { "" },
-            if self.mouse_joint.is_some() {
-                ", holding a body"
-            } else if self.player.is_some() {
-                ", playing"
-            } else {
-                ""
-            },
+            activity,
         ));
     }
 }
