@@ -39,9 +39,22 @@ pub fn disguised<T>(disguise: impl Fn(&mut Vec<Adapter>) + 'static, open: impl F
     opened
 }
 
+/// Lavapipe needs over a gigabyte for a moment to compile a large kernel, and each thread's own heap would keep that.
+fn share_heaps() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const M_ARENA_MAX: i32 = -8;
+        unsafe extern "C" {
+            safe fn mallopt(parameter: i32, value: i32) -> i32;
+        }
+        mallopt(M_ARENA_MAX, 2);
+    }
+}
+
 /// Runs `open` with each device's tuning changed by `tune`. Their new buffers hold garbage, as a discrete GPU's do.
 /// With `TRACK_ACTIVITY` set, all worlds on them pass over what is fixed or asleep, as large ones do.
 pub fn tuned<T>(tune: impl Fn(&mut Tuning) + 'static, open: impl FnOnce() -> T) -> T {
+    share_heaps();
     let disguise = move |adapters: &mut Vec<Adapter>| {
         for Adapter { tuning, .. } in adapters {
             tune(tuning);

@@ -51,13 +51,8 @@ uint demand_of(uint index, Link link) {
     Properties of_a = body_properties[link.bodies.x];
     Properties of_b = body_properties[link.bodies.y];
     if (index >= contact_count()) {
-        uint slot = index - contact_count();
         JointSettings settings = joint_constraints[joint_index(link.row)].settings;
-        float drive_hertz = 0.0;
-        if (has_bits(settings.flags, JOINT_DRIVEN)) {
-            drive_hertz = joint_fittings[slot].drive.hertz;
-        }
-        return joint_demand(push.tick, settings, drive_hertz, joint_states[slot], a, of_a, b, of_b);
+        return joint_demand(push.tick, settings, joint_states[index - contact_count()], a, of_a, b, of_b);
     }
     if (!is_uneven(measured_mass(a, of_a), measured_mass(b, of_b))) {
         return 0u;

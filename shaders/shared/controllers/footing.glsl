@@ -177,7 +177,7 @@ FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
         vec3(0.0), FOOTING_AIRBORNE, velocities[body].linear, motion.half_height, motion.drift, motion.jumps);
     // A shove from the side adds to its walk, and in a crowd each walker would pass that gain on to the next.
     vec3 level = flattened(search.state.velocity, motion.up);
-    float most = exact_max(exact_max(length3(motion.wish), length3(motion.level)), motion.fastest_met);
+    float most = exact_max(exact_max(length3(motion.wish), length3(motion.level)), motion.fastest_met.x);
     if (has_bits(motion.met, MET_DYNAMIC) && squared_length(level) > most * most) {
         search.state.velocity += shortened(level, most) - level;
     }
@@ -218,6 +218,14 @@ void try_footing(FootingSearch search, uint slot, inout ProbeHit best) {
     }
 }
 
+// Has a character in the air rise no faster than it would have coasted, or than `allowed`.
+void limit_rise(Step tick, inout FootingSearch search, float allowed) {
+    CharacterMotion motion = search.motion;
+    float coasting = motion.rise + 2.0 * motion.fall * tick.dt * reciprocal(tick.dt + tick.substep);
+    float gained = exact_max(dot3(search.state.velocity, motion.up) - exact_max(coasting, allowed), 0.0);
+    search.state.velocity -= motion.up * gained;
+}
+
 // The place that was tried has no ground that a character can stand on.
 void refuse_ground(Step tick, inout FootingSearch search) {
     CharacterMotion motion = search.motion;
@@ -232,9 +240,7 @@ void refuse_ground(Step tick, inout FootingSearch search) {
         search.state.velocity += motion.up * dot3(motion.carried - search.state.velocity, motion.up);
     } else if (search.ground.collider != 0u) {
         // What is too steep to stand on must not turn its run into height.
-        float coasting = motion.rise + 2.0 * motion.fall * tick.dt * reciprocal(tick.dt + tick.substep);
-        float gained = exact_max(dot3(search.state.velocity, motion.up) - exact_max(coasting, 0.0), 0.0);
-        search.state.velocity -= motion.up * gained;
+        limit_rise(tick, search, 0.0);
     }
     if (has_bits(motion.met, MET_WEDGE) && search.ground.collider != 0u && search.lift > -skin_of(search)) {
         search.footing = FOOTING_WEDGED;
@@ -341,6 +347,11 @@ void answer_footing(Step tick, inout FootingSearch search, ProbeHit hit) {
             search.state.half_height = search.motion.wanted_half_height;
         }
         search.probe.kind = PROBE_NONE;
+    }
+    // A wall that it is shoved against, or pushed out of, must not throw it upward.
+    if (search.probe.kind == PROBE_NONE && search.motion.met != 0u && !is_standing(search.motion.footing)
+        && !is_standing(search.footing)) {
+        limit_rise(tick, search, search.motion.fastest_met.y);
     }
 }
 

@@ -69,11 +69,10 @@ struct CharacterMotion {
     vec3 arm;
     // Not zero if `carried` is a forecast of just where `ground_body` takes it.
     uint rides;
-    // The greatest level speed of anything that it has met.
-    float fastest_met;
+    // The greatest speeds of anything that it has met: level, and upward.
+    vec2 fastest_met;
     float unused_0;
     float unused_1;
-    float unused_2;
 };
 
 bool is_standing(Footing footing) { return footing >= FOOTING_PERCHED; }
@@ -206,13 +205,15 @@ struct WallHit {
     uint collider;
     // What that wall is, with MET_ANY and MET_DYNAMIC for any overlap at all.
     Encounters met;
-    float fastest_met;
+    vec2 fastest_met;
     vec3 push;
     float push_rank;
     uint pushed;
 };
 
-WallHit no_wall_hit() { return WallHit(Wall(vec3(0.0), 0.0), 0.0, HUGE, NONE, 0u, 0.0, vec3(0.0), 0.0, NONE); }
+WallHit no_wall_hit() { return WallHit(Wall(vec3(0.0), 0.0), 0.0, HUGE, NONE, 0u, vec2(0.0), vec3(0.0), 0.0, NONE); }
+
+vec2 faster_of(vec2 a, vec2 b) { return vec2(exact_max(a.x, b.x), exact_max(a.y, b.y)); }
 
 // The search for a character's walls. Each round puts the capsule where its velocity so far would take it, and adds
 // the wall that it is deepest in there. So a seam in a wall or a floor is never found: the surface itself is deeper.
@@ -290,7 +291,7 @@ void take_wall(Step tick, Steering steering, WorldCollider target, ProbeHit hit,
     vec3 other = (trajectory.travel + cross3(trajectory.turn, arm)) * per_second;
     float gap = exact_max(hit.distance - dot3(own - other, hit.normal) * steering.ahead + wall_overlap(steering), 0.0);
     float least = dot3(other, hit.normal) - gap * reciprocal(tick.dt + tick.substep);
-    best.fastest_met = exact_max(best.fastest_met, length3(flattened(other, motion.up)));
+    best.fastest_met = faster_of(best.fastest_met, vec2(length3(flattened(other, motion.up)), dot3(other, motion.up)));
     if (body_type_of(poses[target.body]) == BODY_DYNAMIC) {
         best.met |= MET_DYNAMIC;
         float yielding = exact_max(dot3(motion.before, hit.normal), dot3(motion.carried, hit.normal));
@@ -377,7 +378,7 @@ void gain_no_speed(CharacterMotion unturned, Wall wall, inout CharacterMotion mo
 void steer_by(Step tick, inout Steering steering, WallHit hit) {
     steering.probe.kind = PROBE_NONE;
     steering.motion.met |= hit.met;
-    steering.motion.fastest_met = exact_max(steering.motion.fastest_met, hit.fastest_met);
+    steering.motion.fastest_met = faster_of(steering.motion.fastest_met, hit.fastest_met);
     steering.motion.push = hit.push;
     if (hit.collider == NONE) {
         return;

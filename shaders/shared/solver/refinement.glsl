@@ -69,6 +69,8 @@ Pace usual_pace(Step tick) { return Pace(tick, joint_softness(tick), 1.0); }
 float fine_substeps(uint level) { return uintBitsToFloat(ONE_BITS + (level << 23u)); }
 float fine_share(uint level) { return uintBitsToFloat(ONE_BITS - (level << 23u)); }
 
+// Springs and drives stay as they are: they may be bent far, and stiffening one would then give it much energy.
+//
 // A joint that stiffens has already given, and would throw its load if it sprang back. So it is damped until it closes
 // about as slowly as a contact. It still closes as much of its gap in each fine substep as it would in a whole one.
 Pace refined_pace(Step whole, uint strain) {
@@ -77,11 +79,11 @@ Pace refined_pace(Step whole, uint strain) {
     Step tick = whole;
     tick.substep *= share;
     tick.inverse_substep *= fine_substeps(level_of(strain));
-    tick.inverse_reference *= quickening;
     soften_contacts(tick, contact_hertz(whole) * quickening);
     float closing_rate = exact_max(joint_softness(whole).bias_rate * share, REFINED_CLOSING_RATE);
-    float damping_ratio = 3.1415927 * joint_hertz(tick) * reciprocal(closing_rate);
-    return Pace(tick, spring_softness(joint_hertz(tick), damping_ratio, tick.substep), share);
+    float hertz = joint_hertz(whole) * quickening;
+    float damping_ratio = 3.1415927 * hertz * reciprocal(closing_rate);
+    return Pace(tick, spring_softness(hertz, damping_ratio, tick.substep), share);
 }
 
 Velocity scaled_velocity(Velocity velocity, float scale) {

@@ -81,25 +81,21 @@ vec2 mobility_of(Pose pose, Properties properties) {
     return is_awake_dynamic(pose) ? vec2(reciprocal(properties.mass), reciprocal(middle)) : vec2(0.0);
 }
 
-// Whether a joint is meant to hold a pose, so that any give shows: a weld, a motor, or a spring or a drive that is
-// stiffer than the substeps allow.
-bool is_firm(Step tick, JointSettings settings, float drive_hertz) {
-    float hertz = exact_max(has_bits(settings.flags, JOINT_SPRUNG) ? settings.hertz : 0.0, drive_hertz);
+// Whether a joint is meant to hold a pose, so that any give shows: a weld, a motor, or six axes that cannot turn.
+bool is_firm(JointSettings settings) {
     bool is_motored = has_bits(settings.flags, JOINT_MOTORED) && settings.max_effort > 0.0;
-    bool is_machined =
-        settings.kind == JOINT_SIX_AXIS && (settings.flags >> LOCKS_SHIFT & LOCK_ROTATION) == LOCK_ROTATION;
-    return settings.kind == JOINT_FIXED || settings.kind == JOINT_SLIDER || is_machined || is_motored
-        || hertz > max_spring_hertz(tick);
+    bool cannot_turn = (settings.flags >> LOCKS_SHIFT & LOCK_ROTATION) == LOCK_ROTATION;
+    return settings.kind == JOINT_FIXED || is_motored || (settings.kind == JOINT_SIX_AXIS && cannot_turn);
 }
 
 // The demand of a joint that is solved in this step, from its load in the last.
 uint joint_demand(
-    Step tick, JointSettings settings, float drive_hertz, JointState state, Pose a, Properties of_a, Pose b,
+    Step tick, JointSettings settings, JointState state, Pose a, Properties of_a, Pose b,
     Properties of_b
 ) {
     float frequency = 6.2831853 * joint_hertz(tick);
     vec2 compliance = (mobility_of(a, of_a) + mobility_of(b, of_b)) * reciprocal(frequency * frequency);
-    bool firm = is_firm(tick, settings, drive_hertz);
+    bool firm = is_firm(settings);
     float give = length3(state.force) * compliance.x * (firm ? 1.0 / FIRM_JOINT_GIVE : 1.0 / JOINT_GIVE);
     float bend = length3(state.torque) * compliance.y * (firm ? 1.0 / FIRM_JOINT_BEND : 1.0 / JOINT_BEND);
     return is_crowded(a.status) || is_crowded(b.status) ? 0u : demand_for(exact_max(give, bend));

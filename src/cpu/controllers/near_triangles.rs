@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::meshes::list_near;
 use crate::physics::{self, ProbePath, Quadword};
-use crate::simd::each_lane;
+use crate::simd::{each_lane, prefetch};
 
 const MOST_KEPT: usize = 48;
 /// The steps of a wheel's travel that a list is made to last, and the most that this may be in the probe's lengths.
@@ -84,6 +84,11 @@ impl NearTriangles {
             group
         }));
         true
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.groups.iter().for_each(|group| prefetch(group));
     }
 
     /// Offers the triangles that may be near a path which this covers, in their order.

@@ -10,6 +10,7 @@ use super::SolverBodies;
 use super::near_triangles::NearTriangles;
 use super::search::{Surroundings, tables};
 use super::wheel_casts::Caster;
+use crate::common::lock;
 use crate::cpu::least_per_task;
 use crate::cpu::velocity_sum::BodySums;
 use crate::physics::{
@@ -187,6 +188,9 @@ impl<L: Lanes> Batch<L> {
             around,
             RoadOfTables { collider_filters, collider_materials, colliders, poses, trajectories, world_colliders }
         );
+        for slot in self.wheels.iter().flat_map(|wheels| &lane_words::<L>(&wheels.slots)[..self.vehicles]) {
+            lock(&near_triangles[*slot as usize]).prefetch();
+        }
         let mut sharing: LoadSharing<L> = Zeroable::zeroed();
         for (lane, first) in lane_words::<L>(&self.wheels[0].slots)[..self.vehicles].iter().enumerate() {
             insert::<L, _>(&mut sharing, lane, &physics::load_sharing(&sharings, *first));

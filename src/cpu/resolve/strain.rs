@@ -10,7 +10,7 @@ use crate::cpu::least_per_task;
 use crate::cpu::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{
-    self, JointFlags, JointState, LAST_CROWDED, MAX_REFINED_CONSTRAINTS, ManifoldContact, PointContact, Scene, Step,
+    self, JointState, LAST_CROWDED, MAX_REFINED_CONSTRAINTS, ManifoldContact, PointContact, Scene, Step,
 };
 use crate::simd::{Lanes, Scalar, gather, lane_words, splat, vectorized, words_from};
 
@@ -229,14 +229,9 @@ fn joint_demands<L: Lanes>(colouring: &Colouring, scene: &Scene, step: &Step, th
                 let slots = words_from::<L>(slot);
                 let [a, b] =
                     [0, 1].map(|side| words_from::<L>(|lane| colouring.joints[slot(lane) as usize].bodies()[side]));
-                let drive_hertz = words_from::<L>(|lane| {
-                    let is_driven = scene.joint_settings[slot(lane) as usize].flags().contains(JointFlags::DRIVEN);
-                    if is_driven { scene.joint_fittings[slot(lane) as usize].drive.hertz.to_bits() } else { 0 }
-                });
                 let found = physics::joint_demand(
                     &step,
                     &gather::<L, _>(&scene.joint_settings, &slots),
-                    L::from_bits(drive_hertz),
                     &gather::<L, JointState>(&scene.joint_states, &slots),
                     &gather::<L, _>(&scene.poses, &a),
                     &gather::<L, _>(&scene.body_properties, &a),
