@@ -349,9 +349,9 @@ void answer_footing(Step tick, inout FootingSearch search, ProbeHit hit) {
         search.probe.kind = PROBE_NONE;
     }
     // A wall that it is shoved against, or pushed out of, must not throw it upward.
-    if (search.probe.kind == PROBE_NONE && search.motion.met != 0u && !is_standing(search.motion.footing)
-        && !is_standing(search.footing)) {
-        limit_rise(tick, search, search.motion.fastest_met.y);
+    bool has_met = search.motion.met != 0u || search.pushes_out != 0u;
+    if (search.probe.kind == PROBE_NONE && has_met && !is_standing(search.footing)) {
+        limit_rise(tick, search, exact_max(search.motion.fastest_met.y, dot3(search.motion.carried, search.motion.up)));
     }
 }
 
