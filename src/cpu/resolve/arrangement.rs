@@ -6,16 +6,14 @@ use std::sync::Mutex;
 use super::blocks::Block;
 use super::colouring::Address;
 use super::constraints::Constraint;
-use super::strain::Refined;
+use super::strain::{LEVELS, Refined};
 use crate::common::lock;
 use crate::cpu::bins::{Bin, Form};
-use crate::physics::{MAX_LEVEL, OVERFLOW_COLOUR};
+use crate::physics::OVERFLOW_COLOUR;
 use crate::simd::Lanes;
 
 /// The number of colours, the overflow colour included.
 pub const ALL_COLOURS: usize = OVERFLOW_COLOUR as usize + 1;
-/// The number of levels. Zero is that of the islands that are not refined.
-pub const LEVELS: usize = MAX_LEVEL as usize + 1;
 
 /// The cost of a block, in point contacts. A smaller one is not worth a worker's while.
 const BLOCK_COSTS: Range<usize> = 32..2048;

@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use arrangement::{ALL_COLOURS, Blocks, LEVELS};
+use arrangement::{ALL_COLOURS, Blocks};
 use bytemuck::Zeroable;
 pub use colouring::Colouring;
 use constraints::Constraint;
@@ -27,7 +27,7 @@ use impacts::Impacts;
 use overflow::Overflow;
 use refined::{FineWork, RefinedBodies};
 use shared::Shared;
-use strain::Strain;
+use strain::{LEVELS, Strain};
 use tasks::Task;
 
 use super::controllers::SolverBodies;

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::arrangement::LEVELS;
 use super::colouring::is_dynamic;
+use super::strain::LEVELS;
 use crate::cpu::velocity_sum::VelocitySum;
 use crate::physics::{self, Contact, Pose, SolverBody, Velocity};
 use crate::simd::Disjoint;

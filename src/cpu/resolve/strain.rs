@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::arrangement::LEVELS;
 use super::colouring::{Address, Colouring};
 use crate::cpu::bins::Bin;
 use crate::cpu::contact_list::ContactList;
@@ -10,9 +9,12 @@ use crate::cpu::least_per_task;
 use crate::cpu::pages::{Page, Pages};
 use crate::cpu::stored::Stored;
 use crate::physics::{
-    self, JointState, LAST_CROWDED, MAX_REFINED_CONSTRAINTS, ManifoldContact, PointContact, Scene, Step,
+    self, JointState, LAST_CROWDED, MAX_LEVEL, MAX_REFINED_CONSTRAINTS, ManifoldContact, PointContact, Scene, Step,
 };
 use crate::simd::{Lanes, Scalar, gather, lane_words, splat, vectorized, words_from};
+
+/// The number of levels. Zero is that of the islands that are not refined.
+pub const LEVELS: usize = MAX_LEVEL as usize + 1;
 
 /// A constraint of a refined island.
 #[derive(Clone, Copy)]
