@@ -121,7 +121,7 @@ void main() {
     uint header = REFINED_ISLAND_WORDS * group_index();
     island = RefinedIsland(
         refined_lists[header], refined_lists[header + 1u], refined_lists[header + 2u], refined_lists[header + 3u]);
-    island_pace = refined_pace(push.tick, island.strain);
+    FOR_EACH(1u, island_pace = refined_pace(push.tick, island.strain));
     uint stages = sort_rows();
     uint substeps = 1u << level_of(island.strain);
 

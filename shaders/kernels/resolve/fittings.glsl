@@ -19,37 +19,36 @@ void add_all_axes(uint at, LockedRows rows, InverseMasses a, InverseMasses b, in
     }
 }
 
+// What has been given stays in memory, and leaves its registers to the rows.
 void solve_axes(uint at, bool relaxes, LockedRows rows, inout SolverBody a, inout SolverBody b) {
-    CoupledRow given = fitting_rows[at].fitting.given;
     uint count = axis_count(at);
     if (!relaxes) {
         CoupledRow due;
         add_all_axes(at, rows, a.inverse_masses, b.inverse_masses, due);
-        realign(due, given, a, b);
+        realign(due, fitting_rows[at].fitting.given, a, b);
     }
     for (uint axis = 0u; axis < count && !relaxes; axis++) {
-        AxisImpulses impulses = fitting_rows[at].impulses[axis];
-        solve_axis_drive(pace().tick, rows, 1u << axis, fitting_rows[at].axes.at[axis], impulses, given, a, b);
-        fitting_rows[at].impulses[axis] = impulses;
+        AxisCorrection correction = solve_axis_drive(
+            pace().tick, rows, 1u << axis, fitting_rows[at].axes.at[axis], fitting_rows[at].impulses[axis], a, b);
+        correct_axis(correction, fitting_rows[at].fitting.given, a, b);
     }
     for (uint axis = 0u; axis < count; axis++) {
-        AxisImpulses impulses = fitting_rows[at].impulses[axis];
         Softness softness = relaxes ? rigid() : pace().joint_softness;
-        solve_axis_range(pace().tick, softness, rows, fitting_rows[at].axes.at[axis], impulses, given, a, b);
-        fitting_rows[at].impulses[axis] = impulses;
+        AxisCorrection correction = solve_axis_range(
+            pace().tick, softness, rows, fitting_rows[at].axes.at[axis], fitting_rows[at].impulses[axis], a, b);
+        correct_axis(correction, fitting_rows[at].fitting.given, a, b);
     }
-    fitting_rows[at].fitting.given = given;
 }
 
 // A joint has a coupling, six axes or a drive, and never two of them. Each is a branch that loads only what it needs,
 // since together they would need more registers than there are.
-void solve_fittings(
-    uint at, bool relaxes, inout SolverBody a, inout SolverBody b, Velocity travel_a, Velocity travel_b
-) {
+void solve_fittings(uint at, bool relaxes, inout SolverBody a, inout SolverBody b) {
     JointType kind = joint_constraints[at].settings.kind;
     if (is_coupling(kind)) {
         FittingConstraint fitting = fitting_rows[at].fitting;
         if (relaxes) {
+            Velocity travel_a = travel_of(joint_constraints[at].a.body);
+            Velocity travel_b = travel_of(joint_constraints[at].b.body);
             relax_fitting(pace().tick, joint_constraints[at], fitting, a, b, travel_a, travel_b);
         } else {
             solve_coupling_biased(pace().tick, joint_constraints[at], fitting, a, b);

@@ -1,7 +1,8 @@
 // What the solver's passes go by: the step itself, or in a kernel that REFINES, the pace of its workgroup's island.
 
 #ifdef REFINES
-Pace island_pace;
+// Every invocation would otherwise keep its own copy in registers.
+shared Pace island_pace;
 
 Pace pace() { return island_pace; }
 bool is_left_out(uvec2 bodies) { return false; }

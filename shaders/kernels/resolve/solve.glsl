@@ -13,6 +13,14 @@ struct Travels {
     Velocity b;
 };
 
+Travels travels_of(uvec2 slots, bool relaxes) {
+    Travels moved;
+    if (relaxes) {
+        moved = Travels(travel_of(slots.x), travel_of(slots.y));
+    }
+    return moved;
+}
+
 void solve_manifold(
     bool relaxes, bool is_overflow, inout ManifoldConstraint constraint, inout SolverBody a, inout SolverBody b,
     Travels moved
@@ -92,6 +100,19 @@ void solve_joint_at(uint at, bool relaxes, inout SolverBody a, inout SolverBody 
     joint_constraints[at].impulses = constraint.impulses;
 }
 
+// A joint and any fittings, in the pass's order. They take turns in a loop, so that no compiler keeps the one's rows in
+// registers for the other.
+void solve_fitted_joint(uint at, bool relaxes, uvec2 slots, inout SolverBody a, inout SolverBody b) {
+    int joint_turn = relaxes || !has_fittings(at) ? 0 : 1;
+    for (int turn = 0; turn == 0 || (turn == 1 && has_fittings(at)); turn++) {
+        if (turn == joint_turn) {
+            solve_joint_at(at, relaxes, a, b, travels_of(slots, relaxes));
+        } else {
+            solve_fittings(at, relaxes, a, b);
+        }
+    }
+}
+
 // Writes back a dynamic body's velocity. The overflow colour's constraints have bodies in common, so they add to the
 // bodies' velocity sums instead.
 void store_body(uint slot, bool is_overflow, Velocity before, SolverBody body) {
@@ -118,24 +139,19 @@ void solve_constraint(uint row, bool relaxes, bool is_overflow) {
     if (is_left_out(slots)) {
         return;
     }
-    Travels moved;
-    if (relaxes) {
-        moved = Travels(travel_of(slots.x), travel_of(slots.y));
-    }
+    Travels moved = travels_of(slots, relaxes);
     SolverMotion motion_b = solver_motions[slots.y];
     SolverBody a = load_body(slots.x, is_overflow);
     SolverBody b = share_of_body(slots.y, motion_b, is_overflow);
     Velocity before_a = a.velocity;
     Velocity before_b = b.velocity;
-    if (is_joint(row)) {
-        uint at = joint_index(row);
-        if (!relaxes && has_fittings(at)) {
-            solve_fittings(at, false, a, b, moved.a, moved.b);
-        }
-        solve_joint_at(at, relaxes, a, b, moved);
-        if (relaxes && has_fittings(at)) {
-            solve_fittings(at, true, a, b, moved.a, moved.b);
-        }
+    if (is_joint(row) && HAS_FITTINGS) {
+        solve_fitted_joint(joint_index(row), relaxes, slots, a, b);
+        // Loading these again frees their registers until now.
+        before_a = solver_velocity(slots.x);
+        before_b = solver_velocity(slots.y);
+    } else if (is_joint(row)) {
+        solve_joint_at(joint_index(row), relaxes, a, b, moved);
     } else {
         solve_contact_at(row, relaxes, is_overflow, contact, a, b, moved);
     }

@@ -48,6 +48,8 @@ struct FootingSearch {
     float step_limit;
     Footing footing;
     uint pushes_out;
+    // Not zero if it is in the air, just over what it cannot stand on.
+    uint is_grazing;
     CharacterState state;
 };
 
@@ -175,12 +177,6 @@ FootingSearch begin_footing(Step tick, uint slot, CharacterMotion motion) {
     search.solved = poses[body].position;
     search.state = CharacterState(
         vec3(0.0), FOOTING_AIRBORNE, velocities[body].linear, motion.half_height, motion.drift, motion.jumps);
-    // A shove from the side adds to its walk, and in a crowd each walker would pass that gain on to the next.
-    vec3 level = flattened(search.state.velocity, motion.up);
-    float most = exact_max(exact_max(length3(motion.wish), length3(motion.level)), motion.fastest_met.x);
-    if (has_bits(motion.met, MET_DYNAMIC) && squared_length(level) > most * most) {
-        search.state.velocity += shortened(level, most) - level;
-    }
     // A contact's normal may differ slightly from the ground's, which would let it creep.
     vec3 error = flattened(search.solved - (motion.start + motion.level * tick.dt), motion.up);
     if (is_standing(motion.footing) && length3(error) < CREEP_SPEED * tick.dt) {
@@ -218,12 +214,21 @@ void try_footing(FootingSearch search, uint slot, inout ProbeHit best) {
     }
 }
 
-// Has a character in the air rise no faster than it would have coasted, or than `allowed`.
-void limit_rise(Step tick, inout FootingSearch search, float allowed) {
+// Leaves a character no faster than it set out, or than what it has met, along the level or upward. Else a wall or a
+// steep slope would turn its run into height. And a shove from the side would add to its walk, which in a crowd each
+// walker would pass on to the next.
+void undo_gains(Step tick, inout FootingSearch search) {
     CharacterMotion motion = search.motion;
-    float coasting = motion.rise + 2.0 * motion.fall * tick.dt * reciprocal(tick.dt + tick.substep);
-    float gained = exact_max(dot3(search.state.velocity, motion.up) - exact_max(coasting, allowed), 0.0);
-    search.state.velocity -= motion.up * gained;
+    vec3 level = flattened(search.state.velocity, motion.up);
+    float most = exact_max(exact_max(length3(motion.wish), length3(motion.level)), motion.fastest_met.x);
+    if (has_bits(motion.met, MET_DYNAMIC) && squared_length(level) > most * most) {
+        search.state.velocity += shortened(level, most) - level;
+    }
+    if ((motion.met | search.pushes_out | search.is_grazing) != 0u && !is_standing(search.footing)) {
+        float coasting = motion.rise + 2.0 * motion.fall * tick.dt * reciprocal(tick.dt + tick.substep);
+        float allowed = exact_max(coasting, exact_max(motion.fastest_met.y, dot3(motion.carried, motion.up)));
+        search.state.velocity -= motion.up * exact_max(dot3(search.state.velocity, motion.up) - allowed, 0.0);
+    }
 }
 
 // The place that was tried has no ground that a character can stand on.
@@ -239,8 +244,7 @@ void refuse_ground(Step tick, inout FootingSearch search) {
         search.state.drift += flattened(motion.carried, motion.up);
         search.state.velocity += motion.up * dot3(motion.carried - search.state.velocity, motion.up);
     } else if (search.ground.collider != 0u) {
-        // What is too steep to stand on must not turn its run into height.
-        limit_rise(tick, search, 0.0);
+        search.is_grazing = 1u;
     }
     if (has_bits(motion.met, MET_WEDGE) && search.ground.collider != 0u && search.lift > -skin_of(search)) {
         search.footing = FOOTING_WEDGED;
@@ -348,10 +352,8 @@ void answer_footing(Step tick, inout FootingSearch search, ProbeHit hit) {
         }
         search.probe.kind = PROBE_NONE;
     }
-    // A wall that it is shoved against, or pushed out of, must not throw it upward.
-    bool has_met = search.motion.met != 0u || search.pushes_out != 0u;
-    if (search.probe.kind == PROBE_NONE && has_met && !is_standing(search.footing)) {
-        limit_rise(tick, search, exact_max(search.motion.fastest_met.y, dot3(search.motion.carried, search.motion.up)));
+    if (search.probe.kind == PROBE_NONE) {
+        undo_gains(tick, search);
     }
 }
 

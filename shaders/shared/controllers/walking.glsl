@@ -81,6 +81,13 @@ vec3 velocity_at_level(CharacterMotion motion, vec3 level) {
     return level + motion.up * (motion.rise + dot3(motion.slope, level));
 }
 
+// Whether a collider is another character's, or is made like one: a smooth capsule that cannot turn. Its speed would add
+// to a character's own, so it neither carries nor throws one.
+bool is_walker(uint slot) {
+    return colliders[slot].shape == SHAPE_CAPSULE && colliders[slot].friction == 0.0
+        && (body_properties[colliders[slot].body].locks & LOCK_ROTATION) == LOCK_ROTATION;
+}
+
 // The velocity that takes a point to where a body will have carried it by the end of the step.
 vec3 carrying_velocity(Step tick, uint body, vec3 point) {
     Pose pose = poses[body];
@@ -148,9 +155,7 @@ CharacterMotion aim_character(Step tick, uint slot, vec3 coasting, uint collider
         motion.footing = state.footing;
         motion.carried = carrying_velocity(tick, under, pose.position - up * state.half_height)
             + flattened(belt_velocity(ground.collider - 1u), ground.normal);
-        // A smooth capsule may be another walker, whose speed would add to its own.
-        bool is_head = colliders[ground.collider - 1u].shape == SHAPE_CAPSULE
-            && colliders[ground.collider - 1u].friction == 0.0;
+        bool is_head = is_walker(ground.collider - 1u);
         is_fastened = !is_head && !has_bits(collider_filters[ground.collider - 1u].flags, COLLIDER_SURFACE);
         motion.carried = is_head ? up * dot3(motion.carried, up) : motion.carried;
         floor_height = dot3(ground.point - pose.position + motion.carried * tick.dt, up);
@@ -291,7 +296,8 @@ void take_wall(Step tick, Steering steering, WorldCollider target, ProbeHit hit,
     vec3 other = (trajectory.travel + cross3(trajectory.turn, arm)) * per_second;
     float gap = exact_max(hit.distance - dot3(own - other, hit.normal) * steering.ahead + wall_overlap(steering), 0.0);
     float least = dot3(other, hit.normal) - gap * reciprocal(tick.dt + tick.substep);
-    best.fastest_met = faster_of(best.fastest_met, vec2(length3(flattened(other, motion.up)), dot3(other, motion.up)));
+    float lift = is_walker(slot) ? 0.0 : dot3(other, motion.up);
+    best.fastest_met = faster_of(best.fastest_met, vec2(length3(flattened(other, motion.up)), lift));
     if (body_type_of(poses[target.body]) == BODY_DYNAMIC) {
         best.met |= MET_DYNAMIC;
         float yielding = exact_max(dot3(motion.before, hit.normal), dot3(motion.carried, hit.normal));

@@ -137,11 +137,23 @@ float solve_range_end(
     return change;
 }
 
+// An impulse that is yet to be given along a coordinate's row.
+struct AxisCorrection {
+    Jacobian along;
+    float impulse;
+};
+
+void correct_axis(AxisCorrection correction, inout CoupledRow given, inout SolverBody a, inout SolverBody b) {
+    if (correction.impulse != 0.0) {
+        give(as_coupled(correction.along), correction.impulse, given, a, b);
+    }
+}
+
 // Solves an axis's drive. Only the biased pass does, since its force is real.
-void solve_axis_drive(
-    Step tick, LockedRows rows, uint own, AxisSettings axis, inout AxisImpulses impulses, inout CoupledRow given,
-    inout SolverBody a, inout SolverBody b
+AxisCorrection solve_axis_drive(
+    Step tick, LockedRows rows, uint own, AxisSettings axis, inout AxisImpulses impulses, SolverBody a, SolverBody b
 ) {
+    AxisCorrection correction;
     if (has_bits(axis.flags, AXIS_DRIVEN)) {
         Coordinate coordinate = coordinate_of(rows, own, axis.position, a.inverse_masses, b.inverse_masses);
         float change = axis_spring_change(
@@ -150,16 +162,18 @@ void solve_axis_drive(
             impulses.drive);
         float most = axis.max_effort * tick.substep;
         float next = clamped(impulses.drive + change, -most, most);
-        give(as_coupled(coordinate.along), next - impulses.drive, given, a, b);
+        correction = AxisCorrection(coordinate.along, next - impulses.drive);
         impulses.drive = next;
     }
+    return correction;
 }
 
 // A distance or an angle of several axes has no lower end at zero, which it would pass through.
-void solve_axis_range(
-    Step tick, Softness softness, LockedRows rows, AxisSettings axis, inout AxisImpulses impulses,
-    inout CoupledRow given, inout SolverBody a, inout SolverBody b
+AxisCorrection solve_axis_range(
+    Step tick, Softness softness, LockedRows rows, AxisSettings axis, inout AxisImpulses impulses, SolverBody a,
+    SolverBody b
 ) {
+    AxisCorrection correction;
     if (axis.range_axes != 0u) {
         Coordinate coordinate = range_coordinate(rows, axis, a.inverse_masses, b.inverse_masses);
         float velocity = normal_velocity(coordinate.along, a.velocity, b.velocity);
@@ -174,8 +188,9 @@ void solve_axis_range(
         velocity += change * reciprocal(coordinate.mass);
         change -= solve_range_end(
             tick, softness, axis, coordinate.mass, axis.upper - coordinate.measure, -velocity, impulses.upper);
-        give(as_coupled(coordinate.along), change, given, a, b);
+        correction = AxisCorrection(coordinate.along, change);
     }
+    return correction;
 }
 
 // `carry` is the joint's `impulse_carry`.

@@ -43,7 +43,7 @@ pub fn steer(characters: &mut [Character], around: &Surroundings, bodies: &[Solv
     );
     let capsules = tables!(around, BeginSteeringTables { collider_filters, colliders, controllers, poses });
     let targets = tables!(around, WallTargetTables { trajectories, world_colliders });
-    let walls = tables!(around, TakeWallTables { body_properties, poses, trajectories });
+    let walls = tables!(around, TakeWallTables { body_properties, colliders, poses, trajectories });
     around.for_each(characters, |Character { slot, motion, .. }| {
         let coasting = bodies[body_of(*slot) as usize].velocity.linear;
         let aim = physics::aim_character(&aims, step, *slot, coasting, scene.colliders.len() as u32);

@@ -140,16 +140,9 @@ impl<L: Lanes> Fittings<L> {
                 let ([a, b], given) = (&mut bodies, &mut self.constraint.given);
                 physics::realign_axes(joint, &due, given, a, b);
                 for (axis, (settings, impulses)) in settings.at.iter().zip(impulses).enumerate() {
-                    physics::solve_axis_drive(
-                        &pace.tick,
-                        &rows,
-                        L::splat_word(1 << axis),
-                        settings,
-                        impulses,
-                        given,
-                        a,
-                        b,
-                    );
+                    let own = L::splat_word(1 << axis);
+                    let correction = physics::solve_axis_drive(&pace.tick, &rows, own, settings, impulses, a, b);
+                    physics::correct_axis(&correction, given, a, b);
                 }
             }
         });
@@ -187,7 +180,8 @@ impl<L: Lanes> Fittings<L> {
         let Some((settings, impulses)) = self.axes.as_deref_mut() else { return };
         vectorized!(L, {
             for (settings, impulses) in settings.at.iter().zip(impulses) {
-                physics::solve_axis_range(step, softness, rows, settings, impulses, &mut self.constraint.given, a, b);
+                let correction = physics::solve_axis_range(step, softness, rows, settings, impulses, a, b);
+                physics::correct_axis(&correction, &mut self.constraint.given, a, b);
             }
         })
     }
