@@ -261,6 +261,9 @@ const float END_TOUCH_GAP = 0.002;
 // Share of a probe's radius to within which its cast finds a surface, in at most this many advances.
 const float PROBE_TOLERANCE = 5e-4;
 const int PROBE_ADVANCES = 12;
+// The normal at a triangle's edge is found once its slope changes by less than this, in at most this many steps.
+const float LEAN_TOLERANCE = 2e-3;
+const int LEAN_ITERATIONS = 6;
 // Cosine. A cast passes a surface that it meets more nearly edge on than this.
 const float GLANCING_CAST = 0.05;
 // Nodes of one mesh that a probe visits in each of its two passes: those around about a thousand triangles.

@@ -67,6 +67,7 @@ pub const FIELD_STRENGTH: f32 = 1e12;
 pub const FIELD_SIZE: RangeInclusive<f32> = 1e-3..=1e6;
 pub const AIR_DENSITY: RangeInclusive<f32> = 0.0..=1e5;
 
+#[inline]
 pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
     if !range.contains(&value) {
         return Err(Error::OutOfRange { field, value, min: *range.start(), max: *range.end() });

@@ -155,7 +155,7 @@ impl<L: Lanes> Backend<L> {
                 }
             }
             Phase::Wake => {
-                controllers.wake(scene, &mut results.bodies_to_wake);
+                controllers.wake(scene, results.any_asleep, &mut results.bodies_to_wake);
                 let joints = solver.dirty_joints(scene);
                 if let Some(woken) = islands.wake(scene, pages, step, wrenches, joints, &results.bodies_to_wake) {
                     broad_phase.note_woken(woken, pages);

@@ -7,10 +7,20 @@ use crate::physics::{DirtySet, RUN, RunBits};
 pub struct Dependents {
     /// For each run of bodies, each run that depends on some of them, and on which.
     by_bodies: Vec<Vec<(usize, RunBits)>>,
+    /// The last two runs and bodies that were noted. Neighbours often repeat them, as wheels do their chassis and road.
+    latest: [Option<(usize, u32)>; 2],
 }
 
 impl Dependents {
     pub fn note(&mut self, slot: usize, body: u32) {
+        let pair = Some((slot / RUN, body));
+        let is_known = self.latest.contains(&pair);
+        if self.latest[0] != pair {
+            self.latest = [pair, self.latest[0]];
+        }
+        if is_known {
+            return;
+        }
         let (bodies, bit) = (body as usize / RUN, 1 << (body as usize % RUN));
         self.by_bodies.resize_with(self.by_bodies.len().max(bodies + 1), Vec::new);
         let entries = &mut self.by_bodies[bodies];

@@ -60,6 +60,17 @@ fn submission_has_at_most_2048_substeps_although_they_share_dispatches() {
 }
 
 #[test]
+fn submission_has_at_most_512_substeps_that_may_be_refined() {
+    let mut sims = [Sim::gpu(config().substeps(64)), Sim::cpu(config().substeps(64))];
+    for sim in &mut sims {
+        sim.add(ball(Vec3::ZERO).mass(1.0));
+        sim.add(ball(Vec3::Y * 5.0).mass(1000.0));
+    }
+    let [gpu, cpu] = &mut sims;
+    assert_eq!([8, 9].map(|steps| cost_of_steps(gpu, cpu, DT, steps).0), [1, 2]);
+}
+
+#[test]
 fn blocking_submissions_are_sized_by_the_time_that_the_last_one_took() {
     // Until it has been timed, a submission takes a sixteenth of the most work: here two steps of 4 substeps.
     const SLOTS: u64 = 8;

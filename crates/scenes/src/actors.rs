@@ -172,12 +172,16 @@ pub fn direct(world: &mut World, steps: Range<u64>) -> Result<()> {
     let vehicles: Vec<_> = world.vehicles().map(|vehicle| vehicle.id()).collect();
     let joints: Vec<JointId> = world.joints().filter(|joint| joint.drive().is_some()).map(|joint| joint.id()).collect();
     for step in steps {
+        let is_next = step == world.next_step();
         for (index, id) in characters.iter().enumerate() {
-            world.at_step(step)?.character_mut(*id)?.set_walk_velocity(walk_velocity(index, step))?;
+            let mut character =
+                if is_next { world.character_mut(*id) } else { world.at_step(step)?.character_mut(*id) }?;
+            character.set_walk_velocity(walk_velocity(index, step))?;
         }
         for (index, id) in vehicles.iter().enumerate() {
             let [drive, brake, steering] = car_controls(index, step);
-            world.at_step(step)?.vehicle_mut(*id)?.set_controls(drive, brake, steering)?;
+            let mut vehicle = if is_next { world.vehicle_mut(*id) } else { world.at_step(step)?.vehicle_mut(*id) }?;
+            vehicle.set_controls(drive, brake, steering)?;
         }
         if !joints.is_empty() {
             world.at_step(step)?.set_drive_targets(&joints, &puppet_targets(joints.len(), step))?;

@@ -172,6 +172,66 @@ void cast_at_convex(
     }
 }
 
+// Whether a cast could meet a triangle before its best hit, given where it meets the triangle's plane. One that lies
+// beneath the plane of that hit cannot.
+bool may_come_first(Probe probe, ProbeHit best, Axes corners, float plane_distance) {
+    float tolerance = PROBE_TOLERANCE * probe.radius;
+    bool is_beneath = max_component(onto_axes(corners, best.normal)) <= dot3(best.point, best.normal) + tolerance;
+    return plane_distance < exact_min(probe.reach, best.rank - tolerance)
+        && !(best.rank == best.distance && best.rank < HUGE && is_beneath);
+}
+
+// The normal of the plane through an edge that a cast meets last, which is where it touches the edge's line. It leans
+// outward from `front`, so the triangle lies beneath it. `change` is the search's last.
+//
+// Across the edge, let b point against the cast and w outward, and let the normal be n = b + s w. A disc of radius r
+// about the axle y, with a rim of radius a, meets that plane at a distance that is in proportion to
+//
+//   g(s) = -n . corner - r q - a p,  where p = |n| and q^2 = p^2 - (n . y)^2.
+//
+// That is concave, with -g'' = r (y . along)^2 / q^3 + a / p^3, and Newton's method climbs it.
+vec3 normal_at_edge(LocalProbe local, vec3 corner, vec3 along, vec3 front, out float change) {
+    vec3 b = unit_or_zero(flattened(-local.direction, along));
+    vec3 w = cross3(along, b);
+    vec3 axle = flush_to_zero3(onto_axes(Axes(b, w, along), local.core.axes.y), 1e-6);
+    vec2 radii = vec2(local.core.half_extents.x, local.core.radius);
+    float least = flush_to_zero(dot3(front, w) * reciprocal(dot3(front, b)), 1e-6);
+    float s = least;
+    change = HUGE;
+    for (int iteration = 0; iteration < LEAN_ITERATIONS && abs(change) > LEAN_TOLERANCE; iteration++) {
+        float lean = axle.x + s * axle.y;
+        vec2 inverses = vec2(exact_inverse_sqrt(exact_max(1.0 + s * s - lean * lean, 1e-6)),
+            exact_inverse_sqrt(1.0 + s * s));
+        vec2 rates = radii * inverses;
+        vec2 bends = rates * inverses * inverses;
+        float slope = -(dot3(w, corner) + rates.x * (s - axle.y * lean) + rates.y * s);
+        change = slope * reciprocal(bends.x * axle.z * axle.z + bends.y);
+        s = flush_to_zero(clamped(s + change, least, 1.0 / GLANCING_CAST), 1e-6);
+    }
+    return unit_or_zero(b + w * s);
+}
+
+// Casts at the edge beyond which a cast meets a triangle's plane, and says whether that has settled the triangle.
+bool cast_at_edge(Probe probe, LocalProbe local, Axes corners, vec3 front, uint triangle, inout ProbeHit best) {
+    ProbeHit hit = cast_at_plane(local, front, corners.x, triangle);
+    vec3 areas = edge_areas(corners, front, hit.point);
+    float least = min_component(areas);
+    if (hit.distance == -HUGE || least >= 0.0) {
+        return false;
+    }
+    vec3 corner = areas.x == least ? corners.x : areas.y == least ? corners.y : corners.z;
+    vec3 edge = (areas.x == least ? corners.y : areas.y == least ? corners.z : corners.x) - corner;
+    float change = 0.0;
+    hit = cast_at_plane(local, normal_at_edge(local, corner, unit_or_zero(edge), front, change), corner, triangle);
+    float place = dot3(hit.point - corner, edge);
+    bool is_on_edge = abs(change) <= LEAN_TOLERANCE && hit.distance >= 0.0 && place >= 0.0
+        && place <= squared_length(edge) && dot3(hit.normal, front) > -STEEP_FEATURE;
+    if (is_on_edge) {
+        note_cast(probe, local, hit, best);
+    }
+    return is_on_edge || !may_come_first(probe, best, corners, hit.distance);
+}
+
 // Whether a part has this normal only at an edge or a corner. `front` is zero but for a triangle.
 bool is_edge_normal(Convex part, vec3 front, vec3 normal) {
     float cosine = part.radius > 0.0 ? 1.0 : max_component(abs(normal));
@@ -225,10 +285,16 @@ void overlap_part(Probe probe, LocalProbe local, Convex part, vec3 front, uint t
 void probe_part(
     Probe probe, LocalProbe local, Convex part, vec3 front, float start, uint triangle, inout ProbeHit best
 ) {
-    if (is_cast(probe)) {
-        cast_at_convex(probe, local, part, front, start, triangle, best);
-    } else {
+    if (!is_cast(probe)) {
         overlap_part(probe, local, part, front, triangle, best);
+        return;
+    }
+    bool is_settled = false;
+    if (shape_of(part.shape) == SHAPE_MESH) {
+        is_settled = cast_at_edge(probe, local, part.axes, front, triangle, best);
+    }
+    if (!is_settled) {
+        cast_at_convex(probe, local, part, front, start, triangle, best);
     }
 }
 
@@ -309,7 +375,8 @@ Axes corners_from(LocalProbe local, uint shape, uint index) {
 
 // Whether a cast passes a triangle by, between the distances at which it meets its plane and at which it ends. A ball
 // about the probe cuts that plane in a circle, which is small while the probe is barely through.
-bool passes_by(LocalProbe local, Axes corners, vec3 front, float plane_distance, float end) {
+bool passes_by(Probe probe, LocalProbe local, ProbeHit best, Axes corners, vec3 front, float plane_distance) {
+    float end = exact_min(probe.reach, best.rank);
     float radius = local.core.radius * (1.0 + PROBE_SKIN) + max_component(local.core.half_extents);
     vec3 center = local.direction * end;
     float height = plane_distance > -HUGE ? clamped(dot3(front, center - corners.x), 0.0, radius) : 0.0;
@@ -327,20 +394,13 @@ bool passes_by(LocalProbe local, Axes corners, vec3 front, float plane_distance,
     return is_outside;
 }
 
-// Whether a cast could meet a triangle before its best hit, given where it meets the triangle's plane. One that lies
-// beneath the plane of that hit cannot.
-bool may_come_first(Probe probe, ProbeHit best, Axes corners, float plane_distance) {
-    float tolerance = PROBE_TOLERANCE * probe.radius;
-    bool is_beneath = max_component(onto_axes(corners, best.normal)) <= dot3(best.point, best.normal) + tolerance;
-    return plane_distance < exact_min(probe.reach, best.rank - tolerance)
-        && !(best.rank == best.distance && best.rank < HUGE && is_beneath);
+ProbeHit cast_at_plane_of(LocalProbe local, Axes corners, uint index) {
+    return cast_at_plane(local, sliver_normal(corners), corners.x, index + 1u);
 }
 
-// Casts at a triangle's face, and says whether its edges are still to be tried.
-bool cast_at_face(Probe probe, LocalProbe local, Axes corners, uint index, inout ProbeHit best) {
-    vec3 front = sliver_normal(corners);
-    ProbeHit hit = cast_at_plane(local, front, corners.x, index + 1u);
-    bool is_on_face = hit.distance >= 0.0 && lies_over(corners, front, hit.point);
+// Takes a hit on a triangle's plane if it is on the face, and says whether the edges are still to be tried.
+bool take_face_hit(Probe probe, LocalProbe local, Axes corners, ProbeHit hit, inout ProbeHit best) {
+    bool is_on_face = hit.distance >= 0.0 && lies_over(corners, hit.normal, hit.point);
     if (is_on_face) {
         note_cast(probe, local, hit, best);
     }
@@ -352,7 +412,8 @@ bool cast_at_face(Probe probe, LocalProbe local, Axes corners, uint index, inout
 void cast_at_faces(Probe probe, LocalProbe local, uint shape, inout MeshSearch search, inout ProbeHit best) {
     uvec2 rest = uvec2(search.end, 0u);
     while (find_near_triangle(probe_path(probe, local, best.rank), shape, search)) {
-        if (cast_at_face(probe, local, corners_from(local, shape, search.index), search.index, best)) {
+        Axes corners = corners_from(local, shape, search.index);
+        if (take_face_hit(probe, local, corners, cast_at_plane_of(local, corners, search.index), best)) {
             rest = uvec2(min_word(rest.x, search.index), search.index + 1u);
         }
         search.index += 1u;
@@ -368,7 +429,7 @@ bool needs_full_test(Probe probe, LocalProbe local, ProbeHit best, Axes corners,
         ProbeHit hit = cast_at_plane(local, front, corners.x, 0u);
         start = exact_max(hit.distance, 0.0);
         is_needed = may_come_first(probe, best, corners, hit.distance)
-            && !passes_by(local, corners, front, hit.distance, exact_min(probe.reach, best.rank));
+            && !passes_by(probe, local, best, corners, front, hit.distance);
     } else {
         is_needed = dot3(front, lowest_point(local, front) - corners.x) - probe.radius < probe.reach;
     }
@@ -402,13 +463,14 @@ ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
     bool is_mesh = shape_of(target.shape) == SHAPE_MESH;
     MeshSearch search;
     Convex part = convex_part(probe, local, target);
-    bool has_part = !is_mesh;
+    vec3 extents = target.half_extents + vec3(target.radius);
+    bool has_part = !is_mesh && is_near_path(probe_path(probe, local, HUGE), MeshNode(-extents, extents));
     if (is_mesh) {
         search = MeshSearch(0u, triangle_count(target.shape), PROBE_MESH_NODES);
     }
     if (is_cast(probe) && is_mesh) {
         cast_at_faces(probe, local, target.shape, search, best);
-    } else if (is_cast(probe) && target.shape == SHAPE_CUBOID) {
+    } else if (is_cast(probe) && target.shape == SHAPE_CUBOID && has_part) {
         has_part = !cast_at_box_face(probe, local, part, best);
     }
     while (has_part || search.index < search.end) {

@@ -86,27 +86,33 @@ WheelImpulses suspension_impulses(Step tick, WheelConstraint wheel, float veloci
     return WheelImpulses(spring, exact_max(impulses.bump_stop + closing * reciprocal(k), 0.0), impulses.tyre);
 }
 
-// The impulse P within the disc |P| <= limit that stops a slip, or else opposes what is left of it. Each component of
-// the slip is `free` + k P.
+// The direction of f / (k + s), taken by components, for the s > 0 that makes it a unit vector. All are at most one.
 //
-// On the rim, P = -free / (k + s) for the s > 0 that makes |P| the limit. 1 / |P| is nearly linear in s, so Newton's
-// method finds that in two or three steps (Christian Reinsch, "Smoothing by Spline Functions II", 1971).
+// With d = (f.x k.y, f.y k.x), its length is |d| / (k.x k.y). The reciprocal of that is nearly linear in s, so Newton's
+// method needs only two steps (Christian Reinsch, "Smoothing by Spline Functions II", 1971). It starts from the least s
+// that leaves no component above one, and never passes the root.
+vec3 sliding_direction(vec2 f, vec2 k) {
+    k += vec2(exact_max(exact_max(abs(f.x) - k.x, abs(f.y) - k.y), 0.0));
+    for (int iteration = 0; iteration < GRIP_ITERATIONS; iteration++) {
+        vec2 d = flush_to_zero3(vec3(f * k.yx, 0.0), TINY).xy;
+        vec2 squares = d * d;
+        float squared = squares.x + squares.y;
+        float per_length = squared * reciprocal(squares.x * k.y + squares.y * k.x);
+        k += vec2(exact_max(exact_sqrt(squared) - k.x * k.y, 0.0) * per_length);
+    }
+    return unit_or_zero(flush_to_zero3(vec3(f * k.yx, 0.0), TINY));
+}
+
+// The impulse P within the disc |P| <= limit that stops a slip, or else opposes what is left of it. Each component of
+// the slip is `free` + k P, so on the rim P = -free / (k + s) for some s > 0.
 vec2 gripping_impulse(vec2 free, vec2 k, float limit) {
-    vec2 masses = vec2(reciprocal(k.x), reciprocal(k.y));
-    vec3 impulse = flush_to_zero3(vec3(-free * masses, 0.0), TINY_IMPULSE);
+    vec3 impulse = flush_to_zero3(vec3(-free * vec2(reciprocal(k.x), reciprocal(k.y)), 0.0), TINY_IMPULSE);
     if (limit <= TINY_IMPULSE) {
         impulse = vec3(0.0);
     } else if (squared_length(impulse) > limit * limit) {
-        float per_limit = reciprocal(limit);
-        for (int iteration = 0; iteration < GRIP_ITERATIONS; iteration++) {
-            float length = length3(impulse);
-            vec2 unit = impulse.xy * reciprocal(length);
-            float mass = unit.x * unit.x * masses.x + unit.y * unit.y * masses.y;
-            k += vec2(exact_max(length * per_limit - 1.0, 0.0) * reciprocal(mass));
-            masses = vec2(reciprocal(k.x), reciprocal(k.y));
-            impulse = flush_to_zero3(vec3(-free * masses, 0.0), TINY_IMPULSE);
-        }
-        impulse = shortened(impulse, limit);
+        vec4 speeds = flush_to_zero4(vec4(-free, k * limit), TINY);
+        speeds *= reciprocal(sum_of(abs(speeds)));
+        impulse = flush_to_zero3(sliding_direction(speeds.xy, speeds.zw) * limit, TINY_IMPULSE);
     }
     return impulse.xy;
 }

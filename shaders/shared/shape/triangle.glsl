@@ -17,13 +17,16 @@ vec3 sliver_normal(Axes corners) {
         first_longest ? edges.z : second_longest ? edges.x : edges.y));
 }
 
-// Whether a point projects along `front` into a triangle.
-bool lies_over(Axes corners, vec3 front, vec3 point) {
-    return min_component(vec3(
+// Twice the signed area that a point's projection along `front` makes with the edge from each corner.
+vec3 edge_areas(Axes corners, vec3 front, vec3 point) {
+    return vec3(
         dot3(front, cross3(corners.y - corners.x, point - corners.x)),
         dot3(front, cross3(corners.z - corners.y, point - corners.y)),
-        dot3(front, cross3(corners.x - corners.z, point - corners.z)))) >= 0.0;
+        dot3(front, cross3(corners.x - corners.z, point - corners.z)));
 }
+
+// Whether a point projects along `front` into a triangle.
+bool lies_over(Axes corners, vec3 front, vec3 point) { return min_component(edge_areas(corners, front, point)) >= 0.0; }
 
 // The barycentric coordinates of a segment's point nearest to the origin.
 vec2 segment_barycentrics(vec3 a, vec3 b) {

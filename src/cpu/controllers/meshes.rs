@@ -44,9 +44,10 @@ pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) 
     if is_cast {
         let (mut first, mut end) = (count, 0);
         for (at, &index) in listed.iter().enumerate() {
-            if near_corners(index, &best)
-                .is_some_and(|corners| physics::cast_at_face::<Scalar>(probe, &local, &corners, index, &mut best))
-            {
+            if near_corners(index, &best).is_some_and(|corners| {
+                let plane = physics::cast_at_plane_of::<Scalar>(&local, &corners, index);
+                physics::take_face_hit::<Scalar>(probe, &local, &corners, &plane, &mut best)
+            }) {
                 (first, end) = (first.min(at), at + 1);
             }
         }

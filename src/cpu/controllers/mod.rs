@@ -48,7 +48,7 @@ impl<L: Lanes> Controllers<L> {
     }
 
     /// Adds the bodies whose islands controllers wake. It takes note of the controllers that have changed.
-    pub fn wake(&mut self, scene: &mut Scene, woken: &mut Vec<u32>) {
+    pub fn wake(&mut self, scene: &mut Scene, any_asleep: bool, woken: &mut Vec<u32>) {
         self.characters.clear();
         self.vehicles.clear();
         if scene.controllers.is_empty() {
@@ -68,7 +68,9 @@ impl<L: Lanes> Controllers<L> {
                 ground => self.dependents.note(slot, ground),
             }
         }
-        self.listed(scene).for_each(wake);
+        if any_asleep {
+            self.listed(scene).for_each(wake);
+        }
         scene.dirty_controllers.clear();
     }
 

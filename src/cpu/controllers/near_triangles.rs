@@ -4,8 +4,8 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::meshes::list_near;
-use crate::physics::{self, ProbePath, Quadword};
-use crate::simd::{each_lane, prefetch};
+use crate::physics::{self, MeshNode, ProbePath, Quadword};
+use crate::simd::{Lanes, each_lane, first_lanes, insert, lane_words, prefetch, splat, words_from};
 
 const MOST_KEPT: usize = 48;
 /// The steps of a wheel's travel that a list is made to last, and the most that this may be in the probe's lengths.
@@ -15,26 +15,25 @@ const MOST_LEAD: f32 = 2.5;
 const MARGIN: f32 = 0.35;
 /// The steps for which a wheel does without, after it has found too many.
 const PAUSE: u32 = 30;
-const GROUP: usize = 8;
 
-/// Some triangles' AABBs, axis by axis.
-struct Group {
-    lows: [[f32; GROUP]; 3],
-    highs: [[f32; GROUP]; 3],
-    indices: [u32; GROUP],
+/// A triangle in each lane.
+struct Group<L: Lanes> {
+    aabbs: MeshNode<L>,
+    indices: L::U,
 }
 
 /// All of a mesh's triangles that are near a path, in their order.
-pub struct NearTriangles {
+pub struct NearTriangles<L: Lanes> {
     path: ProbePath,
     shape: u32,
     pause: u32,
-    groups: Vec<Group>,
+    groups: Vec<Group<L>>,
+    count: usize,
 }
 
-impl NearTriangles {
+impl<L: Lanes> NearTriangles<L> {
     pub fn none() -> Self {
-        Self { path: Zeroable::zeroed(), shape: 0, pause: 0, groups: Vec::new() }
+        Self { path: Zeroable::zeroed(), shape: 0, pause: 0, groups: Vec::new(), count: 0 }
     }
 
     /// Makes this hold every triangle near a path, unless there are too many. `travel` is the wheel's in a step.
@@ -70,18 +69,14 @@ impl NearTriangles {
             self.pause = PAUSE;
             return false;
         };
-        (self.path, self.shape) = (path, shape);
+        (self.path, self.shape, self.count) = (path, shape, listed.len());
         self.groups.clear();
-        self.groups.extend(listed.chunks(GROUP).map(|indices| {
-            let mut group = Group { lows: [[f32::MAX; GROUP]; 3], highs: [[f32::MIN; GROUP]; 3], indices: [0; GROUP] };
-            for (place, index) in indices.iter().enumerate() {
-                let node = physics::mesh_node(geometry, shape, 0, *index);
-                (0..3).for_each(|axis| {
-                    (group.lows[axis][place], group.highs[axis][place]) = (node.low[axis], node.high[axis])
-                });
-                group.indices[place] = *index;
+        self.groups.extend(listed.chunks(L::WIDTH).map(|indices| {
+            let mut aabbs = Zeroable::zeroed();
+            for (lane, index) in indices.iter().enumerate() {
+                insert::<L, MeshNode>(&mut aabbs, lane, &physics::mesh_node(geometry, shape, 0, *index));
             }
-            group
+            Group { aabbs, indices: words_from::<L>(|lane| indices.get(lane).copied().unwrap_or(0)) }
         }));
         true
     }
@@ -91,22 +86,13 @@ impl NearTriangles {
         self.groups.iter().for_each(|group| prefetch(group));
     }
 
-    /// Offers the triangles that may be near a path which this covers, in their order.
+    /// Offers the triangles that are near a path which this covers, in their order.
     #[inline(always)]
     pub fn for_each_near(&self, path: &ProbePath, mut offer: impl FnMut(u32)) {
-        // It is a little more than `physics::is_near_path` could let through by rounding.
-        let reach = 1.001 * path.reach * path.reach;
-        for Group { lows, highs, indices } in &self.groups {
-            let mut squares = [0.0f32; GROUP];
-            for axis in 0..3 {
-                for (place, square) in squares.iter_mut().enumerate() {
-                    let [above, below] = [lows[axis][place] - path.high[axis], path.low[axis] - highs[axis][place]];
-                    let apart = if above > below { above } else { below };
-                    *square += if apart > 0.0 { apart * apart } else { 0.0 };
-                }
-            }
-            let near = (0..GROUP).fold(0, |near, place| near | u32::from(squares[place] <= reach) << place);
-            each_lane(near).for_each(|place| offer(indices[place]));
+        let path = splat::<L, _>(path);
+        for (number, Group { aabbs, indices }) in self.groups.iter().enumerate() {
+            let near = first_lanes::<L>(self.count - number * L::WIDTH) & L::bits(physics::is_near_path(&path, aabbs));
+            each_lane(near).for_each(|lane| offer(lane_words::<L>(indices)[lane]));
         }
     }
 }

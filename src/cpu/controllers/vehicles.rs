@@ -54,7 +54,7 @@ pub struct Vehicles<L: Lanes> {
     batches: Vec<Batch<L>>,
     used: usize,
     /// By slot.
-    near_triangles: Vec<Mutex<NearTriangles>>,
+    near_triangles: Vec<Mutex<NearTriangles<L>>>,
     /// That of the geometry in which those were found.
     geometry_version: u64,
 }
@@ -99,10 +99,7 @@ impl<L: Lanes> Vehicles<L> {
     }
 
     pub fn slots(&self) -> impl Iterator<Item = u32> {
-        let batches = self.batches[..self.used].iter();
-        batches
-            .flat_map(|batch| batch.wheels.iter().flat_map(|wheels| &lane_words::<L>(&wheels.slots)[..batch.vehicles]))
-            .copied()
+        self.batches[..self.used].iter().flat_map(Batch::slots)
     }
 
     /// Casts the wheels, builds their constraints, and warm starts them.
@@ -161,6 +158,10 @@ impl<L: Lanes> Batch<L> {
         &lane_words::<L>(&self.chassis)[..self.vehicles]
     }
 
+    fn slots(&self) -> impl Iterator<Item = u32> {
+        self.wheels.iter().flat_map(|wheels| &lane_words::<L>(&wheels.slots)[..self.vehicles]).copied()
+    }
+
     /// Adds to the sums what the wheels have just done to dynamic grounds, and names each of those.
     fn push_grounds(&self, sums: &mut BodySums, mut on_ground: impl FnMut(u32)) {
         for Wheels { shares, constraint, changes, .. } in &self.wheels {
@@ -179,7 +180,7 @@ impl<L: Lanes> Batch<L> {
         bodies: &[SolverBody],
         caster: &mut Caster<L>,
         probes: &mut Vec<WheelProbe<L>>,
-        near_triangles: &[Mutex<NearTriangles>],
+        near_triangles: &[Mutex<NearTriangles<L>>],
     ) {
         let scene = around.scene;
         let sharings = tables!(around, LoadSharingTables { body_properties, controllers });
@@ -188,9 +189,9 @@ impl<L: Lanes> Batch<L> {
             around,
             RoadOfTables { collider_filters, collider_materials, colliders, poses, trajectories, world_colliders }
         );
-        for slot in self.wheels.iter().flat_map(|wheels| &lane_words::<L>(&wheels.slots)[..self.vehicles]) {
-            lock(&near_triangles[*slot as usize]).prefetch();
-        }
+        let mut kept = Vec::with_capacity(self.wheels.len() * self.vehicles);
+        kept.extend(self.slots().map(|slot| lock(&near_triangles[slot as usize])));
+        kept.iter().for_each(|triangles| triangles.prefetch());
         let mut sharing: LoadSharing<L> = Zeroable::zeroed();
         for (lane, first) in lane_words::<L>(&self.wheels[0].slots)[..self.vehicles].iter().enumerate() {
             insert::<L, _>(&mut sharing, lane, &physics::load_sharing(&sharings, *first));
@@ -211,10 +212,9 @@ impl<L: Lanes> Batch<L> {
             let (travel, still) = (physics::scaled_velocity(&velocity, step.dt), Zeroable::zeroed());
             let chassis = gather::<L, SolverBody>(bodies, &self.chassis).inverse_masses;
             let mut road = (0, Road::zeroed());
-            for (wheels, aimed) in self.wheels.iter_mut().zip(&*probes) {
-                let slots = &lane_words::<L>(&wheels.slots)[..self.vehicles];
+            for ((wheels, aimed), kept) in self.wheels.iter_mut().zip(&*probes).zip(kept.chunks_mut(self.vehicles)) {
                 let travel = physics::slip_at(aimed.arm, aimed.arm, &still, &travel);
-                let hit = caster.cast(around, slots, &aimed.probe, &travel, near_triangles);
+                let hit = caster.cast(around, &aimed.probe, &travel, kept);
                 let (mut named, mut under): ([L::U; 2], Road<L>) = Zeroable::zeroed();
                 for lane in 0..self.vehicles {
                     let [collider, triangle] = [&hit.collider, &hit.triangle].map(|words| lane_words::<L>(words)[lane]);
@@ -321,12 +321,8 @@ impl<L: Lanes> Batch<L> {
                 each_lane(lanes)
                     .for_each(|lane| scene.dirty_controllers.insert(lane_words::<L>(&wheels.slots)[lane] as usize));
             }
-            // Two vehicles may have one chassis, so each only adds its flags and takes others away.
-            let before = gather::<L, Pose>(&scene.poses, &self.chassis).status;
             for lane in each_lane(lanes) {
-                let [old, new] = [&before, &status].map(|words| lane_words::<L>(words)[lane]);
-                let own = &mut scene.poses[self.chassis()[lane] as usize].status;
-                *own = (*own | new & !old) & !(old & !new);
+                scene.poses[self.chassis()[lane] as usize].status = lane_words::<L>(&status)[lane];
             }
         })
     }

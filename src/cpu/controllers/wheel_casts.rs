@@ -2,14 +2,13 @@
 //!
 //! A wheel's first mesh is tried in lanes. Any other collider, and any edge that needs a full test, goes one at a time.
 
-use std::sync::Mutex;
+use std::sync::MutexGuard;
 
 use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::near_triangles::NearTriangles;
 use super::search::{Surroundings, tables};
-use crate::common::lock;
 use crate::physics::{
     self, Axes, ColliderFlags, HUGE, LocalProbe, Probe, ProbeHit, ProbePath, Quadword, SweptAabb, WorldCollider,
 };
@@ -42,6 +41,9 @@ struct Round<L: Lanes> {
     doubts: u32,
     indices: L::U,
     corners: Axes<L>,
+    /// The normal of each triangle's plane, and the distance at which the cast meets that.
+    front: [L::F; 3],
+    distance: L::F,
 }
 
 impl<L: Lanes> Caster<L> {
@@ -78,20 +80,19 @@ impl<L: Lanes> Caster<L> {
         }
     }
 
-    /// The first hits of the wheels in `slots`, which are as many as the vehicles. `travel` is theirs in a step.
+    /// The first hits of a wheel of each vehicle. `travel` is theirs in a step, and `kept` has each one's triangles.
     #[inline(never)]
     pub fn cast(
         &mut self,
         around: &Surroundings,
-        slots: &[u32],
         probe: &Probe<L>,
         travel: &[L::F; 3],
-        kept: &[Mutex<NearTriangles>],
+        kept: &mut [MutexGuard<NearTriangles<L>>],
     ) -> ProbeHit<L> {
         vectorized!(L, {
             let swept = physics::probe_aabb(probe);
             let (mut meshes, mut others) = ([None; MAX_WIDTH], Vec::new());
-            for (lane, candidates) in self.candidates[..slots.len()].iter().enumerate() {
+            for (lane, candidates) in self.candidates[..kept.len()].iter().enumerate() {
                 let swept = extract::<L, SweptAabb>(&swept, lane);
                 let [body, memberships, partners] =
                     [&probe.body, &probe.memberships, &probe.partners].map(|words| lane_words::<L>(words)[lane]);
@@ -129,8 +130,7 @@ impl<L: Lanes> Caster<L> {
                         let travel = lane_of::<L, _, [f32; 3]>(travel, lane);
                         Vec3::from(physics::unrotate::<Scalar>(mesh.target.rotation, travel))
                     };
-                    let (path, mut triangles) =
-                        (extract::<L, ProbePath>(&path, lane), lock(&kept[slots[lane] as usize]));
+                    let (path, triangles) = (extract::<L, ProbePath>(&path, lane), &mut *kept[lane]);
                     if !triangles.cover(geometry, mesh.target.shape, &path, own_travel) {
                         others.push((lane, mesh));
                         continue;
@@ -176,7 +176,8 @@ fn list_rounds<L: Lanes>(geometry: &[Quadword], firsts: &[u32], lists: &[Vec<u32
             let [x, y, z, _] = gather_quadwords_after::<L>(geometry, mask_of::<L>(lanes), starts, offset);
             *corner = [L::from_bits(x), L::from_bits(y), L::from_bits(z)];
         }
-        rounds.push(Round { lanes, doubts: 0, indices, corners: Axes { x: corners[0], y: corners[1], z: corners[2] } });
+        let (corners, (front, distance)) = (Axes { x: corners[0], y: corners[1], z: corners[2] }, Zeroable::zeroed());
+        rounds.push(Round { lanes, doubts: 0, indices, corners, front, distance });
     }
 }
 
@@ -192,9 +193,11 @@ fn cast_at_meshes<L: Lanes>(
     let mut best = physics::no_probe_hit::<L>();
     let mut begun = 0;
     for round in &mut *rounds {
-        let (near, corners) = near_corners(probe, local, round, &best);
-        let mut tried = best;
-        round.doubts = near & L::bits(physics::cast_at_face(probe, local, &corners, round.indices, &mut tried));
+        let corners = physics::seen_from(local, &round.corners);
+        let plane = physics::cast_at_plane_of(local, &corners, round.indices);
+        (round.front, round.distance) = (plane.normal, plane.distance);
+        let (near, mut tried) = (near_lanes(probe, local, round, &best), best);
+        round.doubts = near & L::bits(physics::take_face_hit(probe, local, &corners, &plane, &mut tried));
         blend::<L, ProbeHit>(near, &tried, &mut best);
         // The second pass runs from a lane's first doubt to its last.
         begun |= round.doubts;
@@ -202,15 +205,16 @@ fn cast_at_meshes<L: Lanes>(
     }
     (1..rounds.len()).rev().for_each(|place| rounds[place - 1].doubts |= rounds[place].doubts);
     for round in rounds.iter().filter(|round| round.lanes & round.doubts != 0) {
-        let (near, corners) = near_corners(probe, local, round, &best);
-        let lanes = near & round.doubts;
+        let (corners, front) = (physics::seen_from(local, &round.corners), round.front);
+        let mut lanes =
+            round.lanes & round.doubts & L::bits(physics::may_come_first(probe, &best, &corners, round.distance));
         if lanes == 0 {
             continue;
         }
-        let (front, mut start) = (physics::sliver_normal(&corners), L::splat(0.0));
-        for lane in
-            each_lane(lanes & L::bits(physics::needs_full_test(probe, local, &best, &corners, front, &mut start)))
-        {
+        lanes &= near_lanes(probe, local, round, &best);
+        lanes &= !L::bits(physics::passes_by(probe, local, &best, &corners, front, round.distance));
+        let start = L::exact_max(round.distance, L::splat(0.0));
+        for lane in each_lane(lanes) {
             let (probe, local) = (extract::<L, Probe>(probe, lane), extract::<L, LocalProbe>(local, lane));
             let mut part = physics::convex_part(&probe, &local, &extract::<L, WorldCollider>(target, lane));
             part.axes = extract::<L, Axes>(&corners, lane);
@@ -224,15 +228,9 @@ fn cast_at_meshes<L: Lanes>(
     best
 }
 
-/// The lanes of a round that are near the path as far as the best hit, and the corners from the probe's centre.
+/// The lanes of a round that are near the path as far as the best hit.
 #[inline(always)]
-fn near_corners<L: Lanes>(
-    probe: &Probe<L>,
-    local: &LocalProbe<L>,
-    round: &Round<L>,
-    best: &ProbeHit<L>,
-) -> (u32, Axes<L>) {
-    let near =
-        physics::is_near_path(&physics::probe_path(probe, local, best.rank), &physics::leaf_node(&round.corners));
-    (round.lanes & L::bits(near), physics::seen_from(local, &round.corners))
+fn near_lanes<L: Lanes>(probe: &Probe<L>, local: &LocalProbe<L>, round: &Round<L>, best: &ProbeHit<L>) -> u32 {
+    let path = physics::probe_path(probe, local, best.rank);
+    round.lanes & L::bits(physics::is_near_path(&path, &physics::leaf_node(&round.corners)))
 }

@@ -14,6 +14,8 @@ const UNTIMED_CAUTION: u64 = 16;
 
 /// A substep takes tens of microseconds however small its world is, and a lone workgroup takes many in one dispatch.
 const MOST_SUBSTEPS: u32 = 2048;
+/// One that an island may take in many finer ones, which is up to milliseconds, counts as this many.
+pub const REFINABLE_SUBSTEP: u32 = 4;
 
 /// A frame may take this many steps however much work they are, so that no rate that a game can keep up is refused.
 const ASSURED_FRAME_STEPS: u32 = 4;

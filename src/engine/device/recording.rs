@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::budget::{Allowance, Budget, Reached};
+use super::budget::{Allowance, Budget, REFINABLE_SUBSTEP, Reached};
 use super::readback::{Extent, ReadRequest, Readback};
 use super::{Capture, DeviceResidency, Pending, Place, ROOMY_EVENTS, Stay};
 use crate::engine::journal::{Entry, Journal};
@@ -232,7 +232,7 @@ impl DeviceResidency {
                         let goes_on = tick.step.flags().contains(StepFlags::GOES_ON);
                         reached.cursor = if goes_on { place.next_stretch() } else { Place::start_of(number + 1) };
                         reached.steps += u32::from(!goes_on);
-                        reached.substeps += tick.substeps;
+                        reached.substeps += tick.substeps * if work.counts.may_strain { REFINABLE_SUBSTEP } else { 1 };
                         reached.work += self.substep_work(work) * u64::from(tick.substeps);
                         if allowance.cut_back(recorder, &mut reached) {
                             break 'entries;

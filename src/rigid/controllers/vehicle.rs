@@ -241,6 +241,7 @@ pub fn checked_wheel(wheel: WheelSettings) -> Result<WheelSettings> {
     })
 }
 
+#[inline]
 pub fn checked_controls(WheelInput { drive, brake, handbrake, steer }: WheelInput) -> Result<WheelInput> {
     Ok(WheelInput {
         drive: limits::within("the drive torque", drive, -physics::MAX_LOAD..=physics::MAX_LOAD)?,

@@ -87,7 +87,7 @@ impl World {
         }
         let character = checked_walking(input)?;
         if mode == Mode::Apply {
-            self.write_input(id.slot, ControllerInput { character, ..Zeroable::zeroed() });
+            self.change_inputs(id.slot, 1, |old| ControllerInput { character, ..old });
         }
         Ok(())
     }

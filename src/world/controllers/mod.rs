@@ -39,10 +39,18 @@ impl World {
         self.engine.write(table::CONTROLLER_STATES, slot, state, false);
     }
 
-    /// Wakes the controller's body if its input changes, so that a game may set the same one in every frame.
-    fn write_input(&mut self, slot: u32, input: ControllerInput) {
-        if self.engine.write_if_changed(table::CONTROLLER_INPUTS, slot, input) {
-            self.change_body(self.engine.scene().controllers[slot as usize].body, BodyChange::Wake);
+    /// Changes the inputs of at most `count` controllers of one list. It wakes their body only if one of them differs,
+    /// so that a game may give the same orders in every frame.
+    fn change_inputs(&mut self, first: u32, count: usize, change: impl Fn(ControllerInput) -> ControllerInput) {
+        let (mut link, mut differs) = (first + 1, false);
+        for _ in 0..count {
+            let Some(slot) = link.checked_sub(1) else { break };
+            let input = change(self.engine.scene().controller_inputs[slot as usize]);
+            differs |= self.engine.write_if_changed(table::CONTROLLER_INPUTS, slot, input);
+            link = self.engine.scene().controllers[slot as usize].next;
+        }
+        if differs {
+            self.change_body(self.engine.scene().controllers[first as usize].body, BodyChange::Wake);
         }
     }
 

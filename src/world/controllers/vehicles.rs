@@ -92,25 +92,24 @@ impl World {
         mode: Mode,
     ) -> Result<()> {
         let vehicle = self.vehicle(id)?;
-        let only = match setting {
+        let (first, count) = match setting {
             VehicleSetting::WheelControls(index, ..) => {
-                Some(vehicle.wheel(index.try_into().unwrap_or(usize::MAX))?.slot)
+                (vehicle.wheel(index.try_into().unwrap_or(usize::MAX))?.slot, 1)
             }
-            _ => None,
+            _ => (id.slot, usize::MAX),
         };
-        let mut link = only.unwrap_or(id.slot) + 1;
-        while let Some(slot) = link.checked_sub(1) {
-            let old = self.engine.scene().controller_inputs[slot as usize].wheel;
-            // Each wheel has the same values, so only the first can be refused.
-            let wheel = checked_controls(match setting {
-                VehicleSetting::Controls(drive, brake, steer)
-                | VehicleSetting::WheelControls(_, drive, brake, steer) => WheelInput { drive, brake, steer, ..old },
-                VehicleSetting::Handbrake(handbrake) => WheelInput { handbrake, ..old },
-            })?;
-            if mode == Mode::Apply {
-                self.write_input(slot, ControllerInput { wheel, ..Zeroable::zeroed() });
+        let WheelInput { drive, brake, handbrake, steer } = checked_controls(match setting {
+            VehicleSetting::Controls(drive, brake, steer) | VehicleSetting::WheelControls(_, drive, brake, steer) => {
+                WheelInput { drive, brake, steer, handbrake: 0.0 }
             }
-            link = if only.is_some() { 0 } else { self.engine.scene().controllers[slot as usize].next };
+            VehicleSetting::Handbrake(handbrake) => WheelInput { handbrake, ..Zeroable::zeroed() },
+        })?;
+        let change = |old: WheelInput| match setting {
+            VehicleSetting::Handbrake(_) => WheelInput { handbrake, ..old },
+            _ => WheelInput { drive, brake, steer, ..old },
+        };
+        if mode == Mode::Apply {
+            self.change_inputs(first, count, |old| ControllerInput { wheel: change(old.wheel), ..old });
         }
         Ok(())
     }
