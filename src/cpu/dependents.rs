@@ -12,15 +12,18 @@ pub struct Dependents {
 }
 
 impl Dependents {
+    #[inline]
     pub fn note(&mut self, slot: usize, body: u32) {
         let pair = Some((slot / RUN, body));
-        let is_known = self.latest.contains(&pair);
         if self.latest[0] != pair {
+            if self.latest[1] != pair {
+                self.insert(slot, body);
+            }
             self.latest = [pair, self.latest[0]];
         }
-        if is_known {
-            return;
-        }
+    }
+
+    fn insert(&mut self, slot: usize, body: u32) {
         let (bodies, bit) = (body as usize / RUN, 1 << (body as usize % RUN));
         self.by_bodies.resize_with(self.by_bodies.len().max(bodies + 1), Vec::new);
         let entries = &mut self.by_bodies[bodies];

@@ -369,8 +369,11 @@ Axes seen_from(LocalProbe local, Axes corners) {
     return Axes(corners.x - local.place, corners.y - local.place, corners.z - local.place);
 }
 
-Axes corners_from(LocalProbe local, uint shape, uint index) {
-    return seen_from(local, triangle_of(shape, index).corners);
+// A triangle's corners from the probe's centre, and its normal.
+Axes corners_from(LocalProbe local, uint shape, uint index, out vec3 front) {
+    Axes corners = triangle_of(shape, index).corners;
+    front = sliver_normal(corners);
+    return seen_from(local, corners);
 }
 
 // Whether a cast passes a triangle by, between the distances at which it meets its plane and at which it ends. A ball
@@ -394,10 +397,6 @@ bool passes_by(Probe probe, LocalProbe local, ProbeHit best, Axes corners, vec3 
     return is_outside;
 }
 
-ProbeHit cast_at_plane_of(LocalProbe local, Axes corners, uint index) {
-    return cast_at_plane(local, sliver_normal(corners), corners.x, index + 1u);
-}
-
 // Takes a hit on a triangle's plane if it is on the face, and says whether the edges are still to be tried.
 bool take_face_hit(Probe probe, LocalProbe local, Axes corners, ProbeHit hit, inout ProbeHit best) {
     bool is_on_face = hit.distance >= 0.0 && lies_over(corners, hit.normal, hit.point);
@@ -412,8 +411,9 @@ bool take_face_hit(Probe probe, LocalProbe local, Axes corners, ProbeHit hit, in
 void cast_at_faces(Probe probe, LocalProbe local, uint shape, inout MeshSearch search, inout ProbeHit best) {
     uvec2 rest = uvec2(search.end, 0u);
     while (find_near_triangle(probe_path(probe, local, best.rank), shape, search)) {
-        Axes corners = corners_from(local, shape, search.index);
-        if (take_face_hit(probe, local, corners, cast_at_plane_of(local, corners, search.index), best)) {
+        vec3 front = vec3(0.0);
+        Axes corners = corners_from(local, shape, search.index, front);
+        if (take_face_hit(probe, local, corners, cast_at_plane(local, front, corners.x, search.index + 1u), best)) {
             rest = uvec2(min_word(rest.x, search.index), search.index + 1u);
         }
         search.index += 1u;
@@ -477,8 +477,7 @@ ProbeHit probe_collider(Probe probe, WorldCollider target, uint slot) {
         vec3 front = vec3(0.0);
         float start = 0.0;
         if (is_mesh && find_near_triangle(probe_path(probe, local, best.rank), target.shape, search)) {
-            part.axes = corners_from(local, target.shape, search.index);
-            front = sliver_normal(part.axes);
+            part.axes = corners_from(local, target.shape, search.index, front);
             has_part = needs_full_test(probe, local, best, part.axes, front, start);
             search.index += 1u;
         } else {

@@ -86,19 +86,19 @@ WheelImpulses suspension_impulses(Step tick, WheelConstraint wheel, float veloci
     return WheelImpulses(spring, exact_max(impulses.bump_stop + closing * reciprocal(k), 0.0), impulses.tyre);
 }
 
-// The direction of f / (k + s), taken by components, for the s > 0 that makes it a unit vector. All are at most one.
+// The direction of f / (k + s), taken by components, for the s > 0 that makes it a unit vector. All are scaled to about one.
 //
 // With d = (f.x k.y, f.y k.x), its length is |d| / (k.x k.y). The reciprocal of that is nearly linear in s, so Newton's
 // method needs only two steps (Christian Reinsch, "Smoothing by Spline Functions II", 1971). It starts from the least s
-// that leaves no component above one, and never passes the root.
+// that leaves no component above one.
 vec3 sliding_direction(vec2 f, vec2 k) {
     k += vec2(exact_max(exact_max(abs(f.x) - k.x, abs(f.y) - k.y), 0.0));
     for (int iteration = 0; iteration < GRIP_ITERATIONS; iteration++) {
         vec2 d = flush_to_zero3(vec3(f * k.yx, 0.0), TINY).xy;
         vec2 squares = d * d;
         float squared = squares.x + squares.y;
-        float per_length = squared * reciprocal(squares.x * k.y + squares.y * k.x);
-        k += vec2(exact_max(exact_sqrt(squared) - k.x * k.y, 0.0) * per_length);
+        float per_length = squared * rough_reciprocal(squares.x * k.y + squares.y * k.x);
+        k += vec2(exact_max(rough_sqrt(squared) - k.x * k.y, 0.0) * per_length);
     }
     return unit_or_zero(flush_to_zero3(vec3(f * k.yx, 0.0), TINY));
 }
@@ -111,7 +111,7 @@ vec2 gripping_impulse(vec2 free, vec2 k, float limit) {
         impulse = vec3(0.0);
     } else if (squared_length(impulse) > limit * limit) {
         vec4 speeds = flush_to_zero4(vec4(-free, k * limit), TINY);
-        speeds *= reciprocal(sum_of(abs(speeds)));
+        speeds *= reciprocal_guess(sum_of(abs(speeds)) + TINY);
         impulse = flush_to_zero3(sliding_direction(speeds.xy, speeds.zw) * limit, TINY_IMPULSE);
     }
     return impulse.xy;
@@ -138,7 +138,8 @@ vec2 tyre_impulses(Step tick, inout WheelConstraint wheel, vec2 velocity, float 
     vec2 k = wheel.inverse_masses.yz + vec2(abs(velocity.x) * reciprocal(TYRE_STIFFNESS * load));
     float limit = wheel.friction * load;
     vec2 impulse = vec2(0.0);
-    bool may_lock = abs(momentum) <= brake + limit * radius;
+    // The ground helps to stop only a wheel that spins against its travel.
+    bool may_lock = abs(momentum) <= brake + ((momentum < 0.0) != (free.x < 0.0) ? limit * radius : 0.0);
     if (may_lock) {
         impulse = gripping_impulse(free, k, limit);
     }

@@ -33,13 +33,20 @@ float sum_of(vec4 v) { return (v.x + v.y) + (v.z + v.w); }
 float min_component(vec3 v) { return exact_min(v.x, exact_min(v.y, v.z)); }
 float max_component(vec3 v) { return exact_max(v.x, exact_max(v.y, v.z)); }
 
+// Read as an integer, a float's bits are nearly 2^23 (log2 x + 127), so subtracting them from a constant negates the
+// logarithm. That is within about 5%.
+float reciprocal_guess(float x) { return uintBitsToFloat(0x7EF311C7u - floatBitsToUint(x)); }
+
+// This halves the logarithm too, and is within 3.5%. Its constant is from Chris Lomont, "Fast Inverse Square Root"
+// (2003).
+float inverse_sqrt_guess(float x) { return uintBitsToFloat(0x5F375A86u - (floatBitsToUint(x) >> 1u)); }
+
 // 1 / x, for x of at least LEAST_DIVISOR, by Newton's method.
 //
-// Read as an integer, a float's bits are nearly 2^23 (log2 x + 127), so subtracting them from a constant negates the
-// logarithm. That guess y is within about 5%. If its relative error is e = 1 - x y, then y (2 - x y) has the error e^2,
-// so three iterations leave only rounding. The last is written as a small correction to y, which rounds less.
+// If a guess y has the relative error e = 1 - x y, then y (2 - x y) has the error e^2, so three iterations leave only
+// rounding. The last is written as a small correction to y, which rounds less.
 float unguarded_reciprocal(float x) {
-    float y = uintBitsToFloat(0x7EF311C7u - floatBitsToUint(x));
+    float y = reciprocal_guess(x);
     y = y * (2.0 - x * y);
     y = y * (2.0 - x * y);
     return y + y * (1.0 - x * y);
@@ -47,15 +54,27 @@ float unguarded_reciprocal(float x) {
 
 // 1 / sqrt(x), for x of at least LEAST_DIVISOR, by Newton's method.
 //
-// The guess halves and negates the logarithm, and is within 3.5%. Its constant is from Chris Lomont, "Fast Inverse
-// Square Root" (2003). Newton's step for 1 / y^2 - x = 0 is y (3/2 - x y^2 / 2), which needs no division and takes a
-// relative error e to about 3/2 e^2. Three iterations leave only rounding; the last is again written as a correction.
+// The step for 1 / y^2 - x = 0 is y (3/2 - x y^2 / 2), which needs no division and takes a relative error e to about
+// 3/2 e^2. Three iterations leave only rounding; the last is again written as a correction.
 float unguarded_inverse_sqrt(float x) {
     float halved = 0.5 * x;
-    float y = uintBitsToFloat(0x5F375A86u - (floatBitsToUint(x) >> 1u));
+    float y = inverse_sqrt_guess(x);
     y = y * (1.5 - halved * y * y);
     y = y * (1.5 - halved * y * y);
     return y + y * (0.5 - halved * y * y);
+}
+
+// These two are within 0.3%, which is enough for the size of a step in a search. They take x as at least LEAST_DIVISOR.
+float rough_reciprocal(float x) {
+    x = exact_max(x, LEAST_DIVISOR);
+    float y = reciprocal_guess(x);
+    return y * (2.0 - x * y);
+}
+
+float rough_sqrt(float x) {
+    float y = inverse_sqrt_guess(exact_max(x, LEAST_DIVISOR));
+    float root = x * y;
+    return root * (1.5 - root * (0.5 * y));
 }
 
 // 1 / x, or zero unless x exceeds LEAST_DIVISOR. So a negative x gives zero.

@@ -38,14 +38,15 @@ pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) 
             let node = physics::mesh_node(geometry, target.shape, 0, index);
             physics::is_near_path(&physics::probe_path::<Scalar>(probe, &local, best.rank), &node)
         };
-        is_near.then(|| physics::corners_from(geometry, &local, target.shape, index))
+        let mut front = [0.0; 3];
+        is_near.then(|| (physics::corners_from(geometry, &local, target.shape, index, &mut front), front))
     };
     let mut best = physics::no_probe_hit::<Scalar>();
     if is_cast {
         let (mut first, mut end) = (count, 0);
         for (at, &index) in listed.iter().enumerate() {
-            if near_corners(index, &best).is_some_and(|corners| {
-                let plane = physics::cast_at_plane_of::<Scalar>(&local, &corners, index);
+            if near_corners(index, &best).is_some_and(|(corners, front)| {
+                let plane = physics::cast_at_plane::<Scalar>(&local, front, corners.x, index + 1);
                 physics::take_face_hit::<Scalar>(probe, &local, &corners, &plane, &mut best)
             }) {
                 (first, end) = (first.min(at), at + 1);
@@ -55,8 +56,8 @@ pub fn probe_mesh(geometry: &[Quadword], probe: &Probe, target: &WorldCollider) 
     }
     let mut part = physics::convex_part(probe, &local, target);
     for &index in listed {
-        let Some(corners) = near_corners(index, &best) else { continue };
-        let (front, mut start) = (physics::sliver_normal::<Scalar>(&corners), 0.0);
+        let Some((corners, front)) = near_corners(index, &best) else { continue };
+        let mut start = 0.0;
         if physics::needs_full_test::<Scalar>(probe, &local, &best, &corners, front, &mut start) {
             part.axes = corners;
             physics::probe_part(geometry, probe, &local, &part, front, start, index + 1, &mut best);

@@ -116,8 +116,7 @@ impl<L: Lanes> Controllers<L> {
     }
 
     pub fn solve_wheels(&mut self, step: &Step, substep: u32, solver: SolverBodies, threaded: bool) {
-        self.vehicles.solve(step, substep == 0, &solver, &mut self.sums, threaded);
-        self.sums.merge(solver.bodies);
+        self.vehicles.solve(step, substep == 0, solver, &mut self.sums, threaded);
     }
 
     /// Finds where the characters end the step.

@@ -1,7 +1,6 @@
 //! Vehicles, one in each lane. See `wheel.glsl` and `tyre.glsl`.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
@@ -10,12 +9,12 @@ use super::SolverBodies;
 use super::near_triangles::NearTriangles;
 use super::search::{Surroundings, tables};
 use super::wheel_casts::Caster;
-use crate::common::lock;
+use crate::cpu::integrate::VELOCITY;
 use crate::cpu::least_per_task;
-use crate::cpu::velocity_sum::BodySums;
+use crate::cpu::velocity_sum::{BodySums, summed_alone};
 use crate::physics::{
-    self, BUMP_STOP_ITERATIONS, Controller, ControllerInput, ControllerState, Ground, LoadSharing, NONE, Pose, Road,
-    Scene, SolverBody, Step, Velocity, WheelConstraint, WheelProbe,
+    self, BUMP_STOP_ITERATIONS, Controller, ControllerInput, ControllerState, Ground, LoadSharing, NONE, Pose,
+    ProbeHit, Road, Scene, SolverBody, Step, Velocity, WheelConstraint, WheelProbe,
 };
 use crate::simd::{
     LaneRefs, Lanes, Record, Wide, blend, cells, each_lane, extract, first_lanes, gather, insert, lane_words, set_lane,
@@ -44,8 +43,17 @@ struct Batch<L: Lanes> {
     vehicles: usize,
     chassis: L::U,
     wheels: Vec<Wheels<L>>,
+    /// Those of each of the wheels.
+    near_triangles: Vec<NearTriangles<L>>,
     /// What the last substep's wheels did to the chassis.
     change: Velocity<L>,
+}
+
+/// What a task keeps from one batch's start to the next's.
+struct Room<L: Lanes> {
+    caster: Caster<L>,
+    probes: Vec<WheelProbe<L>>,
+    hits: Vec<ProbeHit<L>>,
 }
 
 /// The vehicles that a step drives.
@@ -53,15 +61,16 @@ pub struct Vehicles<L: Lanes> {
     /// The first `used` are this step's.
     batches: Vec<Batch<L>>,
     used: usize,
-    /// By slot.
-    near_triangles: Vec<Mutex<NearTriangles<L>>>,
-    /// That of the geometry in which those were found.
+    has_dynamic_grounds: bool,
+    /// By its first slot, the place that a vehicle last had among those with as many wheels.
+    places: Vec<usize>,
+    /// That of the geometry in which the batches' triangles were found.
     geometry_version: u64,
 }
 
 impl<L: Lanes> Vehicles<L> {
     pub fn new() -> Self {
-        Self { batches: Vec::new(), used: 0, near_triangles: Vec::new(), geometry_version: 0 }
+        Self { batches: Vec::new(), used: 0, has_dynamic_grounds: false, places: Vec::new(), geometry_version: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -74,10 +83,17 @@ impl<L: Lanes> Vehicles<L> {
 
     /// Adds vehicles that each have `wheels`, by their first slots.
     pub fn add(&mut self, scene: &Scene, firsts: &[u32], wheels: usize) {
-        for firsts in firsts.chunks(L::WIDTH) {
+        self.places.resize(scene.controllers.len(), usize::MAX);
+        for firsts in self.in_their_places(firsts).chunks(L::WIDTH) {
             if self.used == self.batches.len() {
                 let (chassis, change) = Zeroable::zeroed();
-                self.batches.push(Batch { vehicles: 0, chassis, wheels: Vec::new(), change });
+                self.batches.push(Batch {
+                    vehicles: 0,
+                    chassis,
+                    wheels: Vec::new(),
+                    near_triangles: Vec::new(),
+                    change,
+                });
             }
             let batch = &mut self.batches[self.used];
             self.used += 1;
@@ -98,6 +114,22 @@ impl<L: Lanes> Vehicles<L> {
         }
     }
 
+    /// Orders vehicles so that most stay in the lanes that hold their triangles, as others wake and sleep.
+    fn in_their_places(&mut self, firsts: &[u32]) -> Vec<u32> {
+        let (mut order, mut unplaced) = (vec![NONE; firsts.len()], Vec::new());
+        for &first in firsts {
+            match order.get_mut(self.places[first as usize]) {
+                Some(place @ &mut NONE) => *place = first,
+                _ => unplaced.push(first),
+            }
+        }
+        for ((place, empty), first) in order.iter_mut().enumerate().filter(|(_, each)| **each == NONE).zip(unplaced) {
+            *empty = first;
+            self.places[first as usize] = place;
+        }
+        order
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = u32> {
         self.batches[..self.used].iter().flat_map(Batch::slots)
     }
@@ -108,13 +140,12 @@ impl<L: Lanes> Vehicles<L> {
             return;
         }
         if std::mem::replace(&mut self.geometry_version, geometry_version) != geometry_version {
-            self.near_triangles.clear();
+            self.batches.iter_mut().for_each(|batch| batch.near_triangles.clear());
         }
-        self.near_triangles.resize_with(around.scene.controllers.len(), || Mutex::new(NearTriangles::none()));
         let batches = &mut self.batches[..self.used];
         batches.par_iter_mut().with_min_len(least_per_task(around.threaded)).for_each_init(
-            || (Caster::new(), Vec::new()),
-            |(caster, probes), batch| batch.start(around, bodies, caster, probes, &self.near_triangles),
+            || Room { caster: Caster::new(), probes: Vec::new(), hits: Vec::new() },
+            |room, batch| batch.start(around, bodies, room),
         );
 
         let mut shares = HashMap::new();
@@ -127,7 +158,8 @@ impl<L: Lanes> Vehicles<L> {
             }
             batch.push_grounds(sums, |ground| *shares.entry(ground).or_insert(0) += 1);
         }
-        if !shares.is_empty() {
+        self.has_dynamic_grounds = !shares.is_empty();
+        if self.has_dynamic_grounds {
             for wheels in batches.iter_mut().flat_map(|batch| &mut batch.wheels) {
                 let grounds = lane_words::<L>(&wheels.constraint.ground_body);
                 wheels.shares = words_from::<L>(|lane| shares.get(&grounds[lane]).copied().unwrap_or(0));
@@ -135,16 +167,20 @@ impl<L: Lanes> Vehicles<L> {
         }
     }
 
-    pub fn solve(&mut self, step: &Step, is_first: bool, solver: &SolverBodies, sums: &mut BodySums, threaded: bool) {
+    pub fn solve(&mut self, step: &Step, is_first: bool, solver: SolverBodies, sums: &mut BodySums, threaded: bool) {
         let (step, batches) = (splat::<L, _>(step), &mut self.batches[..self.used]);
         let least = least_per_task(threaded).max(SOLVED_PER_TASK / L::WIDTH);
-        batches.par_iter_mut().with_min_len(least).for_each(|batch| batch.solve(&step, is_first, solver));
+        batches.par_iter_mut().with_min_len(least).for_each(|batch| batch.solve(&step, is_first, &solver));
+        if !self.has_dynamic_grounds {
+            return batches.iter().for_each(|batch| batch.change_chassis(solver.bodies));
+        }
         for batch in batches {
             for (lane, chassis) in batch.chassis().iter().enumerate() {
                 sums.add(*chassis, &extract::<L, Velocity>(&batch.change, lane));
             }
             batch.push_grounds(sums, drop);
         }
+        sums.merge(solver.bodies);
     }
 
     pub fn store(&mut self, scene: &mut Scene, step: &Step, travels: &[Velocity]) {
@@ -162,6 +198,15 @@ impl<L: Lanes> Batch<L> {
         self.wheels.iter().flat_map(|wheels| &lane_words::<L>(&wheels.slots)[..self.vehicles]).copied()
     }
 
+    /// Gives each chassis what its wheels have just done, where nothing else adds to its sum.
+    fn change_chassis(&self, bodies: &mut [SolverBody]) {
+        vectorized!(L, {
+            let chassis = LaneRefs::<L, SolverBody, _>::at(cells(bodies), &self.chassis);
+            let velocity = physics::changed_by(&chassis.load_part::<Velocity>(VELOCITY), &summed_alone(&self.change));
+            chassis.store_part::<Velocity>(VELOCITY, first_lanes::<L>(self.vehicles), &velocity);
+        })
+    }
+
     /// Adds to the sums what the wheels have just done to dynamic grounds, and names each of those.
     fn push_grounds(&self, sums: &mut BodySums, mut on_ground: impl FnMut(u32)) {
         for Wheels { shares, constraint, changes, .. } in &self.wheels {
@@ -173,15 +218,7 @@ impl<L: Lanes> Batch<L> {
         }
     }
 
-    /// `caster` and `probes` are room to work in.
-    fn start(
-        &mut self,
-        around: &Surroundings,
-        bodies: &[SolverBody],
-        caster: &mut Caster<L>,
-        probes: &mut Vec<WheelProbe<L>>,
-        near_triangles: &[Mutex<NearTriangles<L>>],
-    ) {
+    fn start(&mut self, around: &Surroundings, bodies: &[SolverBody], Room { caster, probes, hits }: &mut Room<L>) {
         let scene = around.scene;
         let sharings = tables!(around, LoadSharingTables { body_properties, controllers });
         let names = tables!(around, NamesOfHitTables { colliders, geometry });
@@ -189,9 +226,7 @@ impl<L: Lanes> Batch<L> {
             around,
             RoadOfTables { collider_filters, collider_materials, colliders, poses, trajectories, world_colliders }
         );
-        let mut kept = Vec::with_capacity(self.wheels.len() * self.vehicles);
-        kept.extend(self.slots().map(|slot| lock(&near_triangles[slot as usize])));
-        kept.iter().for_each(|triangles| triangles.prefetch());
+        self.near_triangles.resize_with(self.wheels.len(), NearTriangles::none);
         let mut sharing: LoadSharing<L> = Zeroable::zeroed();
         for (lane, first) in lane_words::<L>(&self.wheels[0].slots)[..self.vehicles].iter().enumerate() {
             insert::<L, _>(&mut sharing, lane, &physics::load_sharing(&sharings, *first));
@@ -212,9 +247,12 @@ impl<L: Lanes> Batch<L> {
             let (travel, still) = (physics::scaled_velocity(&velocity, step.dt), Zeroable::zeroed());
             let chassis = gather::<L, SolverBody>(bodies, &self.chassis).inverse_masses;
             let mut road = (0, Road::zeroed());
-            for ((wheels, aimed), kept) in self.wheels.iter_mut().zip(&*probes).zip(kept.chunks_mut(self.vehicles)) {
+            hits.clear();
+            for (aimed, kept) in probes.iter().zip(&mut self.near_triangles) {
                 let travel = physics::slip_at(aimed.arm, aimed.arm, &still, &travel);
-                let hit = caster.cast(around, &aimed.probe, &travel, kept);
+                hits.push(caster.cast(around, self.vehicles, &aimed.probe, &travel, kept));
+            }
+            for ((wheels, aimed), hit) in self.wheels.iter_mut().zip(&*probes).zip(&*hits) {
                 let (mut named, mut under): ([L::U; 2], Road<L>) = Zeroable::zeroed();
                 for lane in 0..self.vehicles {
                     let [collider, triangle] = [&hit.collider, &hit.triangle].map(|words| lane_words::<L>(words)[lane]);
@@ -225,7 +263,7 @@ impl<L: Lanes> Batch<L> {
                     insert::<L, _>(&mut under, lane, &road.1);
                 }
                 let settings = gather::<L, Controller>(&scene.controllers, &wheels.slots).wheel;
-                let found = physics::wheel_cast(&settings, aimed, &hit, named);
+                let found = physics::wheel_cast(&settings, aimed, hit, named);
                 wheels.ground = found.ground;
                 wheels.constraint = physics::prepare_wheel(
                     &step,
