@@ -148,6 +148,8 @@ const float JOINT_GIVE = 0.004;
 const float JOINT_BEND = 0.03;
 const float FIRM_JOINT_GIVE = 0.0005;
 const float FIRM_JOINT_BEND = 0.0002;
+// Less for a joint between uneven masses, which speaks for any chain behind it, whose links give twice as much.
+const float UNEVEN_JOINT_GIVE = 0.0015;
 // The share of its gap that a joint of a refined island closes in a second, at least.
 const float REFINED_CLOSING_RATE = 10.0;
 

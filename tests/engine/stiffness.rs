@@ -269,6 +269,26 @@ fn strained_island_changes_nothing_in_another() {
     assert_eq!(pile(1000.0), pile(2.0));
 }
 
+/// A stiffened island's steps are shorter, and in those a body falls less far.
+#[test]
+fn brief_bend_stiffens_nothing_and_one_that_lasts_does() {
+    let fall_with_bend = |steps: u32| {
+        let mut sim = Sim::cpu(config());
+        let [a, b] = [0.0, 1.0].map(|x| sim.add(cube(Vec3::X * 1.2 * x).mass(1.0)));
+        sim.add_joint(Joint::hinge(a, b, Vec3::X * 0.6, Vec3::Y)).unwrap();
+        let alone = sim.add(cube(lane(1)));
+        for step in 0..30 {
+            for (id, side) in [(a, 1.0), (b, -1.0)].into_iter().filter(|_| step < steps) {
+                sim.body_mut(id).unwrap().apply_torque(Vec3::X * 2000.0 * side).unwrap();
+            }
+            sim.run(1);
+        }
+        height(&sim, a) - height(&sim, alone)
+    };
+    assert_near(fall_with_bend(4), 0.0, 1e-4);
+    assert!(fall_with_bend(30) > 2e-3);
+}
+
 #[test]
 fn strain_is_saved_and_outlasts_what_caused_it() {
     let mut sim = Sim::cpu(config());

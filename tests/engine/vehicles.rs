@@ -422,3 +422,31 @@ fn wheels_find_a_ground_that_has_been_replaced() {
         assert_below(peak(sim, 30, |sim| (sim.get(chassis).position().y - level).abs()), 0.01);
     });
 }
+
+/// A mesh's edges have a search of their own, and its triangles are kept between steps. Its steep faces have seams.
+#[test]
+fn wheel_meets_a_mesh_just_where_it_meets_a_box() {
+    let extensions = |build: Build| {
+        let (mut sim, mut random) = (Sim::cpu(weightless()), scenes::Random(5));
+        for index in 0..300 {
+            let place = Vec3::new((index % 20) as f32, 0.0, (index / 20) as f32) * 4.0;
+            sim.add(fixed(place, build.block(1.0, 0.6, 0.8)).rotation(random.rotation()));
+            let above = place + random.vector(0.5).with_y(1.2);
+            let chassis = Body::dynamic().position(above).linear_velocity(random.vector(2.0).with_y(0.0));
+            let chassis =
+                sim.add(chassis.rotation(Quat::from_scaled_axis(random.vector(3.0) * Vec3::new(0.1, 1.0, 0.1))));
+            // So soft a spring does not move its chassis.
+            sim.add_vehicle(Vehicle::new(chassis).wheel(Wheel::new(Vec3::ZERO, 0.35).suspension(1.0, 0.01, 0.0)))
+                .unwrap();
+        }
+        let mut found = Vec::new();
+        for _ in 0..10 {
+            sim.run(1);
+            found.extend(sim.vehicles().map(|vehicle| vehicle.wheel(0).unwrap().suspension_length()));
+        }
+        found
+    };
+    let [on_boxes, on_meshes] = [Build::Box, Build::Mesh].map(extensions);
+    assert!(on_boxes.iter().filter(|length| **length < 0.99).count() > 2000);
+    on_boxes.into_iter().zip(on_meshes).for_each(|(on_box, on_mesh)| assert_near(on_mesh, on_box, 1e-3));
+}

@@ -53,8 +53,8 @@ fn wander(sim: &mut Sim, side: u32, steps: u32) {
         for (id, top) in &mut walkers {
             let character = sim.character(*id).unwrap();
             let (position, velocity) = (character.position(), character.velocity());
-            // Another may shove it sideways as it walks.
-            let most = (2.0 * SPEED * SPEED + 2.0 * G * (*top - position.y).max(0.0)).sqrt();
+            // A steep face turns its walk aside as it falls, and another may shove it with the speed of a fall of its own.
+            let most = (1.4 * SPEED * SPEED + 2.0 * G * (*top - position.y).max(0.0)).sqrt();
             assert!(position.y > 0.88 && position.xz().abs().max_element() < reach - 0.28, "{step}: {character:?}");
             assert!(velocity.xz().length() < most, "{step}: {character:?} at {velocity}");
             assert!(character.is_grounded() || velocity.y < 0.5, "{step}: {character:?} at {velocity}");

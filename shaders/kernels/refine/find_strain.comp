@@ -11,7 +11,11 @@
 #include "kernels/sleep/unite.glsl"
 
 uint contact_count() { return control.report.kept.points + control.report.kept.manifolds; }
-uint constraint_count() { return contact_count() + sizes.joint_slots; }
+
+uint constraint_count() {
+    uint last = bin_of(CONSTRAINT_JOINT, OVERFLOW_COLOUR);
+    return contact_count() + joint_index(control.bin_starts[last] + control.bin_sizes[last]);
+}
 
 // A constraint as the islands see it.
 struct Link {
@@ -21,7 +25,7 @@ struct Link {
     uvec2 bodies;
 };
 
-// `index` counts the point contacts, then the manifolds, and then the joints' slots.
+// `index` counts the point contacts, then the manifolds, and then the joints that are solved.
 Link link_at(uint index) {
     uint points = control.report.kept.points;
     if (index < contact_count()) {
@@ -34,13 +38,9 @@ Link link_at(uint index) {
         uint row = contact_rows[index];
         return Link(row == NONE ? NONE : index_of(row), contact.colour, uvec2(contact.body_a, contact.body_b));
     }
-    uint slot = index - contact_count();
-    if (joint_colours[slot] >= COLOUR_IDLE) {
-        return Link(NONE, 0u, uvec2(0u));
-    }
-    uint at = joint_index(joint_rows[slot]);
+    uint at = index - contact_count();
     uvec2 bodies = uvec2(joint_constraints[at].a.body, joint_constraints[at].b.body);
-    return Link(joint_rows[slot], joint_colours[slot], bodies);
+    return Link(first_row(CONSTRAINT_JOINT) + at, joint_colours[joint_constraints[at].slot], bodies);
 }
 
 bool is_member(uint body) { return is_awake_dynamic(poses[body]); }
@@ -51,8 +51,9 @@ uint demand_of(uint index, Link link) {
     Properties of_a = body_properties[link.bodies.x];
     Properties of_b = body_properties[link.bodies.y];
     if (index >= contact_count()) {
-        JointSettings settings = joint_constraints[joint_index(link.row)].settings;
-        return joint_demand(push.tick, settings, joint_states[index - contact_count()], a, of_a, b, of_b);
+        uint at = joint_index(link.row);
+        JointState state = joint_states[joint_constraints[at].slot];
+        return joint_demand(push.tick, joint_constraints[at].settings, state, a, of_a, b, of_b);
     }
     if (!is_uneven(measured_mass(a, of_a), measured_mass(b, of_b))) {
         return 0u;

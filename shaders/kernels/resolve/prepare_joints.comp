@@ -19,5 +19,6 @@ void main() {
             push.tick, frames, joint_settings[slot], joint_states[slot], poses[frames.body_a],
             body_properties[frames.body_a], load_body(frames.body_a, is_overflow).inverse_masses, poses[frames.body_b],
             body_properties[frames.body_b], load_body(frames.body_b, is_overflow).inverse_masses, unused);
+        joint_constraints[joint_index(row)].slot = slot;
     }
 }

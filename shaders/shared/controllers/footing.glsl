@@ -221,7 +221,8 @@ void undo_gains(Step tick, inout FootingSearch search) {
     CharacterMotion motion = search.motion;
     vec3 level = flattened(search.state.velocity, motion.up);
     float most = exact_max(exact_max(length3(motion.wish), length3(motion.level)), motion.fastest_met.x);
-    if (has_bits(motion.met, MET_DYNAMIC) && squared_length(level) > most * most) {
+    bool is_jostled = has_bits(motion.met, MET_DYNAMIC) || search.footing != FOOTING_AIRBORNE;
+    if (is_jostled && squared_length(level) > most * most) {
         search.state.velocity += shortened(level, most) - level;
     }
     if ((motion.met | search.pushes_out | search.is_grazing) != 0u && !is_standing(search.footing)) {

@@ -6,6 +6,7 @@
 
 #include "shared/collision/gjk.glsl"
 #include "shared/collision/segments.glsl"
+#include "shared/collision/triangle_edges.glsl"
 #include "shared/constants.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
@@ -281,6 +282,17 @@ void overlap_part(Probe probe, LocalProbe local, Convex part, vec3 front, uint t
     }
 }
 
+// Whether a wheel's hit is on an edge that lies within a wall. Nothing keeps a wheel out of a wall, and it would climb
+// that by its seams.
+bool is_seam_in_wall(Probe probe, LocalProbe local, Convex part, vec3 front, ProbeHit hit) {
+    if (probe.shape != SHAPE_CYLINDER || dot3(front, local.up) >= probe.slope_cosine) {
+        return false;
+    }
+    Triangle triangle = triangle_of(part.shape, hit.triangle - 1u);
+    triangle.corners = Axes(part.axes.x - hit.point, part.axes.y - hit.point, part.axes.z - hit.point);
+    return exposure_of(triangle, front, hit.normal, probe.radius, probe.radius) != NORMAL_EXPOSED;
+}
+
 // Tests a part in full. A cast starts at the distance `start`.
 void probe_part(
     Probe probe, LocalProbe local, Convex part, vec3 front, float start, uint triangle, inout ProbeHit best
@@ -289,12 +301,17 @@ void probe_part(
         overlap_part(probe, local, part, front, triangle, best);
         return;
     }
+    bool is_triangle = shape_of(part.shape) == SHAPE_MESH;
+    ProbeHit found = best;
     bool is_settled = false;
-    if (shape_of(part.shape) == SHAPE_MESH) {
-        is_settled = cast_at_edge(probe, local, part.axes, front, triangle, best);
+    if (is_triangle) {
+        is_settled = cast_at_edge(probe, local, part.axes, front, triangle, found);
     }
     if (!is_settled) {
-        cast_at_convex(probe, local, part, front, start, triangle, best);
+        cast_at_convex(probe, local, part, front, start, triangle, found);
+    }
+    if (found.rank < best.rank && !(is_triangle && is_seam_in_wall(probe, local, part, front, found))) {
+        best = found;
     }
 }
 

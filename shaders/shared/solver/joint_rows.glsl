@@ -51,9 +51,10 @@ struct JointConstraint {
     JointSettings settings;
     JointImpulses impulses;
     float spring_inverse_mass;
+    // The joint's. Only a GPU notes it here.
+    uint slot;
     float unused_0;
     float unused_1;
-    float unused_2;
 };
 
 // Up to three rows that are solved at once, with the LDL^T factors of their inverse effective mass. A row that is not

@@ -18,6 +18,8 @@
 
 // A constraint's demand is the strain that it needs, plus this.
 const uint STRAIN_SLACK = 2u * STRAIN_OCTAVE;
+// A strain below this, a stiffening by a half, is remembered but is not worth any finer substeps.
+const uint LEAST_STRAIN = STRAIN_OCTAVE / 2u;
 // The bodies of an island that is too large to refine are given the last of these in place of a strain. It counts down
 // to the first, and until then they are not measured, so that a great heap is seldom searched in vain.
 const uint FIRST_CROWDED = 240u;
@@ -28,7 +30,9 @@ Status with_strain(Status status, uint strain) { return (status & ~STATUS_STRAIN
 bool is_crowded(Status status) { return strain_of(status) >= FIRST_CROWDED; }
 
 // The strain that a body brings to its island.
-uint own_strain(Status status) { return is_crowded(status) ? 0u : strain_of(status); }
+uint own_strain(Status status) {
+    return is_crowded(status) || strain_of(status) < LEAST_STRAIN ? 0u : strain_of(status);
+}
 
 // The demand of a constraint that would give `excess` times as much as it may.
 uint demand_for(float excess) {
@@ -96,7 +100,16 @@ uint joint_demand(
     float frequency = 6.2831853 * joint_hertz(tick);
     vec2 compliance = (mobility_of(a, of_a) + mobility_of(b, of_b)) * reciprocal(frequency * frequency);
     bool firm = is_firm(settings);
-    float give = length3(state.force) * compliance.x * (firm ? 1.0 / FIRM_JOINT_GIVE : 1.0 / JOINT_GIVE);
-    float bend = length3(state.torque) * compliance.y * (firm ? 1.0 / FIRM_JOINT_BEND : 1.0 / JOINT_BEND);
-    return is_crowded(a.status) || is_crowded(b.status) ? 0u : demand_for(exact_max(give, bend));
+    bool uneven = is_uneven(measured_mass(a, of_a), measured_mass(b, of_b));
+    float per_metre = firm ? 1.0 / FIRM_JOINT_GIVE : uneven ? 1.0 / UNEVEN_JOINT_GIVE : 1.0 / JOINT_GIVE;
+    float excess = exact_max(
+        length3(state.force) * compliance.x * per_metre,
+        length3(state.torque) * compliance.y * (firm ? 1.0 / FIRM_JOINT_BEND : 1.0 / JOINT_BEND));
+    // Between like masses most overloads are blows, as when a ragdoll lands, which are over before stiffening could
+    // help. So such a one must last for as many steps as it takes to raise the strain by ones to the least.
+    uint so_far = strain_of(a.status) > strain_of(b.status) ? strain_of(a.status) : strain_of(b.status);
+    if (!firm && !uneven && so_far < LEAST_STRAIN) {
+        excess = exact_min(excess, stiffening_of(so_far + 1u));
+    }
+    return is_crowded(a.status) || is_crowded(b.status) ? 0u : demand_for(excess);
 }

@@ -29,7 +29,6 @@ pub fn take_fine_substeps(stepper: &mut Stepper) -> Result<()> {
     }
     let kernel = kernels::TakeFineSubsteps {
         substep: stepper.substep,
-
         has_joints: stepper.has_joints(),
         has_fittings: stepper.has_fittings(),
     };
