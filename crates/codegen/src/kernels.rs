@@ -58,7 +58,11 @@ pub fn to_rust(modules: &Modules, sources: &Sources, declarations: &Declarations
 
 /// Whether a kernel is only a speed-up, which a device with too few bindings for it goes without.
 pub fn is_optional(text: &str) -> bool {
-    text.lines().any(|line| line == "#define OPTIONAL_KERNEL")
+    defines(text, "OPTIONAL_KERNEL")
+}
+
+pub fn defines(text: &str, name: &str) -> bool {
+    text.lines().any(|line| line.strip_prefix("#define ") == Some(name))
 }
 
 fn name_of(path: &str) -> &str {

@@ -1,4 +1,7 @@
 // Runs the translator's three test functions for each of `seeds` seeds.
+//
+// It keeps every argument's copy, and so also checks the build's choice of those that can be left out.
+#define KEEPS_COPIES
 #define ARGUMENTS uint seeds;
 #include "kernels/kernel.glsl"
 

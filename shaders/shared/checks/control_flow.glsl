@@ -23,6 +23,12 @@ float flow_consume(FlowPair pair) {
     return pair.vector.y;
 }
 
+// Reads `before` after it has changed `pair`, which may be the same variable.
+float flow_shift(inout FlowPair pair, FlowPair before) {
+    pair.vector = vec3(pair.vector.yz, before.vector.x);
+    return before.vector.x - before.vector.y;
+}
+
 bool flow_bump(inout uint count) {
     count += 1u;
     return count > 2u;
@@ -45,6 +51,7 @@ uint flow_masked(uint seed) {
         } else if (pair.vector.z < 0.0 || flow_bump(pair.count)) {
             pair.vector.zx = pair.vector.yz * TABLE[i];
             sum -= flow_consume(pair);
+            sum += flow_shift(pair, pair);
         } else {
             pair = sum < 0.0 && flow_bump(pair.count) ? FlowPair(-pair.vector, 7u) : pair;
         }

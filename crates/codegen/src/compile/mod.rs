@@ -2,6 +2,7 @@
 
 mod bindings;
 mod glsl;
+mod lend;
 mod probe;
 mod races;
 mod repair;
@@ -53,6 +54,9 @@ fn kernel(mut module: Module, text: &str) -> Result<Module> {
     bindings::check_layouts(&index)?;
     races::check(&index, text)?;
     repair::convert_stored_structs(&mut module);
+    if !kernels::defines(text, "KEEPS_COPIES") {
+        lend::whole_variables(&mut module)?;
+    }
     strict::enforce(&mut module);
     let mut module = strip::unused_declarations(strip::sources_and_lines(module));
     bindings::number(&mut module, kernels::is_optional(text))?;

@@ -37,6 +37,17 @@ impl Type {
     }
 }
 
+/// The path to each scalar in a value, such as `.origin.normal[1]`, with its type.
+pub fn leaves(kind: &Type) -> Vec<(String, &Type)> {
+    let nested =
+        |prefix: String, part| leaves(part).into_iter().map(move |(path, leaf)| (format!("{prefix}{path}"), leaf));
+    match kind {
+        Type::Sequence(element, length) => (0..*length).flat_map(|i| nested(format!("[{i}]"), element)).collect(),
+        Type::Struct(_, fields) => fields.iter().flat_map(|(name, field)| nested(format!(".{name}"), field)).collect(),
+        scalar => vec![(String::new(), scalar)],
+    }
+}
+
 pub fn id(instruction: &Instruction, operand: usize) -> Word {
     instruction.operands[operand].unwrap_id_ref()
 }
@@ -51,6 +62,10 @@ pub fn literal(instruction: &Instruction, operand: usize) -> u32 {
 
 pub fn body(function: &Function) -> impl Iterator<Item = &Instruction> {
     function.blocks.iter().flat_map(|block| &block.instructions)
+}
+
+pub fn function_id(function: &Function) -> Word {
+    function.def_id().expect("a function has an id")
 }
 
 pub struct Index<'a> {
@@ -81,6 +96,10 @@ impl<'a> Index<'a> {
 
     pub fn definition(&self, target: Word) -> &'a Instruction {
         self.definitions[&target]
+    }
+
+    pub fn function(&self, target: Word) -> Result<&'a Function> {
+        self.module.functions.iter().find(|each| function_id(each) == target).context("no such function")
     }
 
     pub fn name(&self, target: Word) -> &'a str {

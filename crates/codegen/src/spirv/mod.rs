@@ -1,6 +1,7 @@
 //! Reading SPIR-V.
 
 mod index;
+pub mod lending;
 #[cfg(feature = "compile-shaders")]
 pub mod strict;
 

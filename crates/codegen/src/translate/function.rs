@@ -8,12 +8,12 @@ use rspirv::dr::Function;
 use rspirv::spirv::{Op, Word};
 
 use super::control_flow::{Loop, Mask};
-use super::lending::{LeafSet, Loan};
 use super::tables::TablesRead;
-use super::types::{leaves, rust_type, zero};
-use super::{Passing, Signature, Translator, function_id};
+use super::types::{rust_type, zero};
+use super::{Passing, Signature, Translator};
 use crate::declarations::{Declarations, Table};
-use crate::spirv::{Index, Type, body, ids, literal};
+use crate::spirv::lending::{LeafSet, Loan};
+use crate::spirv::{Index, Type, body, function_id, ids, leaves, literal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Width {
@@ -86,7 +86,8 @@ impl<'a> Emitter<'a> {
             Width::Scalar => false,
         };
         let variables = function.blocks[0].instructions.iter().filter_map(|each| each.result_id);
-        let loans = variables.filter_map(|each| translator.loans.get_key_value(&each)).filter(|(_, loan)| pays(loan));
+        let loans =
+            variables.filter_map(|each| translator.lending.loans.get_key_value(&each)).filter(|(_, loan)| pays(loan));
         Self {
             lent: loans.clone().map(|(argument, loan)| (*argument, loan.source)).collect(),
             needless: loans.flat_map(|(_, loan)| loan.loads.iter().copied()).collect(),

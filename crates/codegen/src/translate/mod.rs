@@ -7,7 +7,6 @@
 mod calls;
 mod control_flow;
 mod function;
-mod lending;
 mod operations;
 mod tables;
 mod types;
@@ -20,10 +19,10 @@ use rspirv::dr::{Function, Module};
 use rspirv::spirv::{Op, Word};
 
 use crate::declarations::{Declarations, Table};
-use crate::spirv::{CONSTANT_PREFIX, Index, Type, body, id, ids, literal};
+use crate::spirv::lending::{LeafSet, Lending};
+use crate::spirv::{CONSTANT_PREFIX, Index, Type, body, function_id, id, ids, literal};
 use crate::word_types;
 use function::{Divergent, Emitter, Width};
-use lending::{LeafSet, Loan};
 use tables::TablesRead;
 
 /// How a parameter is passed in Rust.
@@ -48,10 +47,8 @@ struct Translator<'a> {
     declarations: &'a Declarations,
     /// The declared table behind each buffer variable.
     tables: HashMap<Word, &'a Table>,
-    written: HashSet<Word>,
     signatures: HashMap<Word, Signature>,
-    /// Those of every function so far.
-    loans: HashMap<Word, Loan>,
+    lending: Lending,
     rust: String,
 }
 
@@ -62,12 +59,11 @@ pub fn to_rust(module: &Module, declarations: &Declarations) -> Result<String> {
         index,
         declarations,
         tables: index.buffers().map(table_of).collect::<Result<_>>()?,
-        written: index.stored_roots(),
         signatures: HashMap::new(),
-        loans: HashMap::new(),
+        lending: Lending::of(index)?,
         rust: String::new(),
     };
-    if let Some(table) = translator.written.iter().find_map(|root| translator.tables.get(root)) {
+    if let Some(table) = index.stored_roots().iter().find_map(|root| translator.tables.get(root)) {
         bail!("shared code writes to {}, and may only read tables", table.name);
     }
     translator.structs()?;
@@ -84,10 +80,6 @@ pub fn to_rust(module: &Module, declarations: &Declarations) -> Result<String> {
         ensure!(translator.signatures[&root].width == Width::Masked, "{name} cannot have a masked translation");
     }
     Ok(translator.rust)
-}
-
-fn function_id(function: &Function) -> Word {
-    function.def_id().expect("a function has an id")
 }
 
 impl<'a> Translator<'a> {
@@ -121,16 +113,12 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn definition(&self, target: Word) -> Result<&'a Function> {
-        self.index.module.functions.iter().find(|each| function_id(each) == target).context("no such function")
-    }
-
     /// Gives a scalar function and those that it calls a masked translation, where they can have one.
     fn masked_function(&mut self, target: Word, tried: &mut HashSet<Word>) -> Result<()> {
         if self.signatures[&target].width != Width::Scalar || !tried.insert(target) {
             return Ok(());
         }
-        let function = self.definition(target)?;
+        let function = self.index.function(target)?;
         for call in body(function).filter(|each| each.class.opcode == Op::FunctionCall) {
             self.masked_function(id(call, 0), tried)?;
         }
@@ -150,21 +138,16 @@ impl<'a> Translator<'a> {
             return Ok(());
         }
         let index = self.index;
-        let function = self.definition(target)?;
+        let function = self.index.function(target)?;
         for call in body(function).filter(|each| each.class.opcode == Op::FunctionCall) {
             self.function(id(call, 0))?;
-            let arguments = ids(call).skip(1).zip(&self.signatures[&id(call, 0)].parameters);
-            self.written.extend(
-                arguments
-                    .filter(|(_, passing)| **passing == Passing::Mutable)
-                    .map(|(argument, _)| index.root(argument)),
-            );
         }
 
+        let written = self.lending.written[&target].clone();
         let mut parameters = Vec::new();
-        for parameter in function.parameters.iter().filter_map(|each| each.result_id) {
+        for (parameter, written) in function.parameters.iter().filter_map(|each| each.result_id).zip(&written) {
             parameters.push(match index.type_of(parameter)? {
-                _ if self.written.contains(&parameter) => Passing::Mutable,
+                _ if !written.is_empty() => Passing::Mutable,
                 Type::Struct(..) => Passing::Shared,
                 _ => Passing::Value,
             });
@@ -175,10 +158,6 @@ impl<'a> Translator<'a> {
         let callees = operands.iter().filter_map(|operand| self.signatures.get(operand));
         let tables = TablesRead::new(index.name(target), own, callees.map(|callee| &callee.tables));
         self.rust += &tables.definition();
-
-        let loans = lending::loans(index, function, &self.signatures)?;
-        let written = lending::written_leaves(index, function, &self.signatures, &loans)?;
-        self.loans.extend(loans);
 
         let emit = |width| {
             let emitter = Emitter::new(self, function, width);

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::spirv::Type;
+use crate::spirv::{Type, leaves};
 
 pub fn rust_type(kind: &Type) -> String {
     match kind {
@@ -21,17 +21,6 @@ pub fn zero(kind: &Type) -> String {
         Type::Bool => "L::splat_mask(false)".into(),
         Type::Sequence(element, length) => format!("[{}; {length}]", zero(element)),
         _ => "Zeroable::zeroed()".into(),
-    }
-}
-
-/// The path to each scalar in a value, such as `.origin.normal[1]`, with its type.
-pub fn leaves(kind: &Type) -> Vec<(String, &Type)> {
-    let nested =
-        |prefix: String, part| leaves(part).into_iter().map(move |(path, leaf)| (format!("{prefix}{path}"), leaf));
-    match kind {
-        Type::Sequence(element, length) => (0..*length).flat_map(|i| nested(format!("[{i}]"), element)).collect(),
-        Type::Struct(_, fields) => fields.iter().flat_map(|(name, field)| nested(format!(".{name}"), field)).collect(),
-        scalar => vec![(String::new(), scalar)],
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! glslang copies each argument into a variable of its own, and an `inout` one back again. Translated as it stands,
 //! that loads all of a constraint before any of it is needed, which spills it to the stack, and stores all of it
-//! afterwards, changed or not. A borrow means the same unless the call can also reach that place in another way.
+//! afterwards, changed or not. A driver's compiler removes the copies, but spends half of its time on them. A borrow
+//! means the same unless the call can also reach that place in another way.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -11,9 +12,7 @@ use anyhow::Result;
 use rspirv::dr::{Function, Instruction};
 use rspirv::spirv::{Op, Word};
 
-use super::types::leaves;
-use super::{Passing, Signature};
-use crate::spirv::{Index, Type, body, id, ids, literal};
+use super::{Index, Type, body, function_id, id, ids, leaves, literal};
 
 /// Some of a value's scalars, as indices into its `leaves`.
 pub type LeafSet = BTreeSet<usize>;
@@ -25,6 +24,38 @@ pub struct Loan {
     pub source: Word,
     /// The loads that serve only to copy it, in or back. Each is stored once.
     pub loads: Vec<Word>,
+}
+
+#[derive(Default)]
+pub struct Lending {
+    /// By the variable that holds an argument's copy, how to do without it.
+    pub loans: HashMap<Word, Loan>,
+    pub written: Written,
+}
+
+/// By function, the scalars of each parameter that it may change.
+type Written = HashMap<Word, Vec<LeafSet>>;
+
+impl Lending {
+    pub fn of(index: &Index) -> Result<Self> {
+        let mut lending = Self::default();
+        index.module.functions.iter().try_for_each(|function| lending.add(index, function))?;
+        Ok(lending)
+    }
+
+    /// Takes a function after those that it calls.
+    fn add(&mut self, index: &Index, function: &Function) -> Result<()> {
+        if self.written.contains_key(&function_id(function)) {
+            return Ok(());
+        }
+        for call in body(function).filter(|each| each.class.opcode == Op::FunctionCall) {
+            self.add(index, index.function(id(call, 0))?)?;
+        }
+        let loans = loans(index, function, &self.written)?;
+        self.written.insert(function_id(function), written_leaves(index, function, &self.written, &loans)?);
+        self.loans.extend(loans);
+        Ok(())
+    }
 }
 
 /// The scalars of a variable that a pointer may lead to. An array counts whole, as it does for Rust's borrows.
@@ -93,8 +124,7 @@ fn transfers<'a>(
     found
 }
 
-/// By the variable that holds an argument's copy, how to do without it.
-pub fn loans(index: &Index, function: &Function, signatures: &HashMap<Word, Signature>) -> Result<HashMap<Word, Loan>> {
+fn loans(index: &Index, function: &Function, callees: &Written) -> Result<HashMap<Word, Loan>> {
     let mut loans = HashMap::new();
     let is_local = |pointer| {
         let root = index.root(pointer);
@@ -113,7 +143,7 @@ pub fn loans(index: &Index, function: &Function, signatures: &HashMap<Word, Sign
             let unwritten = &code[code[..at].iter().rposition(writes).map_or(0, |last| last + 1)..at];
             let is_fresh = |load| unwritten.iter().any(|each| each.result_id == Some(load));
 
-            for (argument, passing) in ids(call).skip(1).zip(&signatures[&id(call, 0)].parameters) {
+            for (argument, written) in ids(call).skip(1).zip(&callees[&id(call, 0)]) {
                 let Some(&Transfer { load, from: source, .. }) = inward.iter().find(|each| each.to == argument) else {
                     continue;
                 };
@@ -122,7 +152,7 @@ pub fn loans(index: &Index, function: &Function, signatures: &HashMap<Word, Sign
                 }
                 let back = outward.iter().find(|each| each.from == argument);
                 let is_returned = back.is_some_and(|back| is_same_place(index, back.to, source));
-                let mut is_sound = if *passing == Passing::Mutable { is_returned } else { back.is_none() };
+                let mut is_sound = if written.is_empty() { back.is_none() } else { is_returned };
                 let extent = Extent::of(index, source)?;
                 for other in outward.iter().filter(|each| each.from != argument) {
                     is_sound &= !extent.overlaps(&Extent::of(index, other.to)?);
@@ -137,11 +167,10 @@ pub fn loans(index: &Index, function: &Function, signatures: &HashMap<Word, Sign
     Ok(loans)
 }
 
-/// For each of a function's parameters, the scalars that it may change.
-pub fn written_leaves(
+fn written_leaves(
     index: &Index,
     function: &Function,
-    signatures: &HashMap<Word, Signature>,
+    callees: &Written,
     loans: &HashMap<Word, Loan>,
 ) -> Result<Vec<LeafSet>> {
     let mut written: HashMap<Word, LeafSet> = HashMap::new();
@@ -151,9 +180,7 @@ pub fn written_leaves(
             let Extent { root, leaves, .. } = Extent::of(index, id(each, 0))?;
             written.entry(root).or_default().extend(leaves);
         } else if each.class.opcode == Op::FunctionCall {
-            for (argument, own) in
-                ids(each).skip(1).zip(&signatures[&id(each, 0)].written).filter(|(_, own)| !own.is_empty())
-            {
+            for (argument, own) in ids(each).skip(1).zip(&callees[&id(each, 0)]).filter(|(_, own)| !own.is_empty()) {
                 let Extent { root, leaves, is_in_array } =
                     Extent::of(index, loans.get(&argument).map_or(argument, |loan| loan.source))?;
                 let all = written.entry(root).or_default();
