@@ -109,6 +109,11 @@ impl GpuPhysics {
         Ok(Self { device, draw_layout, config, bit_exact })
     }
 
+    #[cfg(feature = "testing")]
+    pub(crate) fn twin(&self, config: GpuConfig) -> Self {
+        Self { device: Arc::new(self.device.twin(&config.device_options())), config, ..self.clone() }
+    }
+
     /// Compiles every pipeline that any world could need, on a thread for each core. Afterwards no step or frame
     /// compiles one. Without it each is compiled when first needed, which can hold up a frame for seconds.
     ///

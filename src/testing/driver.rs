@@ -9,7 +9,7 @@ use crate::vulkan::faults::SEAMS;
 pub use crate::vulkan::faults::{Call, Seams, SilentLoss};
 pub use crate::vulkan::loader::{load_first, macos_libraries};
 use crate::vulkan::{Device, DeviceOptions};
-use crate::{Error, GpuPhysics, Result, SharedDevice};
+use crate::{Error, GpuConfig, GpuPhysics, Result, SharedDevice};
 
 /// The error of a call that finds the device lost, for a fault hook to return.
 pub const DEVICE_LOST: Error = Error::DeviceLost { steps_lost: 0 };
@@ -25,6 +25,12 @@ pub fn with_seams<T>(change: impl FnOnce(&mut Seams) -> T) -> T {
 /// Has `hook` decide whether each of this thread's Vulkan calls fails. `None` lets them all through.
 pub fn set_fault_hook(hook: Option<Box<dyn FnMut(Call) -> Result<()>>>) {
     with_seams(|seams| seams.fault_hook = hook);
+}
+
+/// The same device with other settings, and in this thread's disguise. It has the pipelines that `gpu` has, which spares
+/// a software driver seconds.
+pub fn twin(gpu: &GpuPhysics, config: GpuConfig) -> GpuPhysics {
+    gpu.twin(config)
 }
 
 /// Each kernel's name, and its SPIR-V as this device would be given it.

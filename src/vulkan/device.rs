@@ -36,22 +36,24 @@ pub struct DeviceOptions<'a> {
     pub pipeline_flags: vk::PipelineCreateFlags,
 }
 
+#[cfg_attr(feature = "testing", derive(Clone))]
 pub struct Device {
     pub vulkan: ash::Device,
     pub adapter: Adapter,
     pub queue_family: u32,
     /// The family whose queues use the draw buffers too. It may be the same.
     pub draw_queue_family: u32,
-    pub queue: Mutex<vk::Queue>,
-    /// The valid bits of a timestamp, if timing is both wanted and supported.
-    pub timestamp_mask: Option<u64>,
+    queue: Arc<Mutex<vk::Queue>>,
+    /// The valid bits of the queue's timestamps.
+    timestamp_bits: u32,
+    wants_timestamps: bool,
     pub allocator: Arc<Mutex<Allocator>>,
     /// The most storage buffers in any descriptor set.
     pub buffers_per_set: u32,
-    pipelines: Pipelines,
+    pipelines: Arc<Pipelines>,
     debug_utils: Option<ash::ext::debug_utils::Device>,
-    /// The instance and device, if this crate created them. Last, so that they are dropped after the allocator.
-    _owner: Option<Owner>,
+    /// The instance and device, if this crate created them. Last, so that they are dropped after all else.
+    _owner: Option<Arc<Owner>>,
 }
 
 impl Device {
@@ -93,17 +95,38 @@ impl Device {
         Ok(Self {
             queue_family,
             draw_queue_family,
-            queue: Mutex::new(shared.queue),
-            timestamp_mask: (options.timestamps && timestamp_bits > 0)
-                .then(|| u64::MAX >> (64 - timestamp_bits.min(64))),
+            queue: Arc::new(Mutex::new(shared.queue)),
+            timestamp_bits,
+            wants_timestamps: options.timestamps,
             allocator,
-            pipelines: Pipelines::new(&adapter, cache, options.pipeline_flags),
-            buffers_per_set: adapter.storage_buffers().min(MAX_BINDINGS),
+            // SAFETY: whatever records a pipeline holds the device.
+            pipelines: Arc::new(unsafe { Pipelines::new(&vulkan, &adapter, cache, options.pipeline_flags) }),
+            buffers_per_set: buffers_per_set(&adapter),
             debug_utils: shared.debug_names.then(|| ash::ext::debug_utils::Device::new(&instance, &vulkan)),
             adapter,
             vulkan,
-            _owner: owner,
+            _owner: owner.map(Arc::new),
         })
+    }
+
+    /// The same queue and pipelines, with other options and in the present disguise.
+    #[cfg(feature = "testing")]
+    pub fn twin(&self, options: &DeviceOptions) -> Self {
+        let mut adapters = vec![self.adapter.clone()];
+        faults::disguise(&mut adapters);
+        let adapter = adapters.swap_remove(0);
+        assert_eq!(super::pipelines::tuned_constants(&adapter.tuning), self.pipelines.tuned);
+        Self {
+            wants_timestamps: options.timestamps,
+            buffers_per_set: buffers_per_set(&adapter),
+            adapter,
+            ..self.clone()
+        }
+    }
+
+    /// The valid bits of a timestamp, if timing is both wanted and supported.
+    pub fn timestamp_mask(&self) -> Option<u64> {
+        (self.wants_timestamps && self.timestamp_bits > 0).then(|| u64::MAX >> (64 - self.timestamp_bits.min(64)))
     }
 
     pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
@@ -120,7 +143,7 @@ impl Device {
 
     /// The pipeline of a variant. If it has to be compiled first, that adds one to `compiled`.
     pub fn pipeline(&self, variant: &Variant, compiled: &mut u64) -> Result<Pipeline> {
-        self.pipelines.get(&self.vulkan, variant, |handle| {
+        self.pipelines.get(variant, |handle| {
             self.set_name(handle, &variant.to_string());
             *compiled += 1;
         })
@@ -147,7 +170,7 @@ impl Device {
     }
 
     pub fn save_pipeline_cache(&self) -> Result<Vec<u8>> {
-        self.pipelines.cache.save(&self.vulkan)
+        self.pipelines.save_cache()
     }
 
     pub fn set_name(&self, object: impl vk::Handle, name: &str) {
@@ -187,6 +210,10 @@ impl Device {
     }
 }
 
+fn buffers_per_set(adapter: &Adapter) -> u32 {
+    adapter.storage_buffers().min(MAX_BINDINGS)
+}
+
 fn own_allocator(
     instance: &ash::Instance,
     physical_device: vk::PhysicalDevice,
@@ -204,11 +231,4 @@ fn own_allocator(
     allocator
         .map(|allocator| Arc::new(Mutex::new(allocator)))
         .map_err(|error| Error::OutOfMemory(format!("the allocator: {error}")))
-}
-
-impl Drop for Device {
-    fn drop(&mut self) {
-        // SAFETY: whatever records a pipeline holds the device, so none is in use.
-        unsafe { self.pipelines.destroy(&self.vulkan) };
-    }
 }

@@ -102,7 +102,7 @@ impl FrameResources {
 
     /// The time from each of the first `count` timestamps to the next, if they can be read.
     pub fn spans(&self, count: usize) -> Vec<Duration> {
-        let Some(mask) = self.device.timestamp_mask.filter(|_| count > 0) else { return Vec::new() };
+        let Some(mask) = self.device.timestamp_mask().filter(|_| count > 0) else { return Vec::new() };
         let mut ticks = vec![0u64; count];
         // SAFETY: the pool has this many queries. Without the flag to wait, the call cannot block.
         let read = unsafe {

@@ -23,35 +23,44 @@ pub struct Pipeline {
 }
 
 pub struct Pipelines {
-    pub cache: PipelineCache,
+    vulkan: ash::Device,
+    cache: PipelineCache,
     flags: vk::PipelineCreateFlags,
     floats: FloatControls,
-    tuning: Tuning,
+    /// The specialization constants that are the same for every kernel.
+    pub tuned: [u32; 3],
     /// Each has a lock of its own, so that compiling one holds up only those who need it.
     slots: Mutex<HashMap<VariantKey, Arc<Mutex<Option<Pipeline>>>>>,
 }
 
 impl Pipelines {
-    pub fn new(adapter: &Adapter, cache: PipelineCache, flags: vk::PipelineCreateFlags) -> Self {
-        Self { cache, flags, floats: adapter.floats, tuning: adapter.tuning, slots: Mutex::default() }
+    /// # Safety
+    /// The device must outlive the result, and no pipeline may be in use when that is dropped.
+    pub unsafe fn new(
+        vulkan: &ash::Device,
+        adapter: &Adapter,
+        cache: PipelineCache,
+        flags: vk::PipelineCreateFlags,
+    ) -> Self {
+        let tuned = tuned_constants(&adapter.tuning);
+        Self { vulkan: vulkan.clone(), cache, flags, floats: adapter.floats, tuned, slots: Mutex::default() }
+    }
+
+    pub fn save_cache(&self) -> Result<Vec<u8>> {
+        self.cache.save(&self.vulkan)
     }
 
     /// The pipeline of a variant. `on_compile` is called if it had to be compiled.
-    pub fn get(
-        &self,
-        vulkan: &ash::Device,
-        variant: &Variant,
-        on_compile: impl FnOnce(vk::Pipeline),
-    ) -> Result<Pipeline> {
+    pub fn get(&self, variant: &Variant, on_compile: impl FnOnce(vk::Pipeline)) -> Result<Pipeline> {
         let slot = lock(&self.slots).entry(variant.key()).or_default().clone();
         let mut slot = lock(&slot);
         if let Some(pipeline) = *slot {
             return Ok(pipeline);
         }
         let mut pipeline = Pipeline::default();
-        if let Err(error) = self.compile(vulkan, variant, &mut pipeline) {
+        if let Err(error) = self.compile(variant, &mut pipeline) {
             // SAFETY: nothing has used the parts of a pipeline that failed.
-            unsafe { pipeline.destroy(vulkan) };
+            unsafe { pipeline.destroy(&self.vulkan) };
             return Err(match error {
                 Error::Vulkan { result, .. } => Error::KernelRefused { kernel: variant.code.name, result },
                 error => error,
@@ -63,11 +72,11 @@ impl Pipelines {
 
     /// Every specialization constant, by its id; see `shaders/kernels/kernel.glsl`.
     fn constants(&self, variant: &Variant) -> Vec<u32> {
-        let Tuning { fused_group_size, groups_per_row, reverses_groups, .. } = self.tuning;
-        [&[GROUP_SIZE][..], &variant.constants, &[fused_group_size, groups_per_row, reverses_groups.into()]].concat()
+        [&[GROUP_SIZE][..], &variant.constants, &self.tuned].concat()
     }
 
-    fn compile(&self, vulkan: &ash::Device, variant: &Variant, pipeline: &mut Pipeline) -> Result<()> {
+    fn compile(&self, variant: &Variant, pipeline: &mut Pipeline) -> Result<()> {
+        let vulkan = &self.vulkan;
         faults::before(Call::CreatePipeline)?;
         let mut spirv = self.floats.declared_in(variant.code.spirv);
         faults::miscompile(variant.code.name, &mut spirv);
@@ -107,11 +116,16 @@ impl Pipelines {
         }
         Ok(())
     }
+}
 
-    /// # Safety
-    /// No pipeline may be in use.
-    pub unsafe fn destroy(&mut self, vulkan: &ash::Device) {
-        // SAFETY: the caller's promise.
+pub fn tuned_constants(tuning: &Tuning) -> [u32; 3] {
+    [tuning.fused_group_size, tuning.groups_per_row, tuning.reverses_groups.into()]
+}
+
+impl Drop for Pipelines {
+    fn drop(&mut self) {
+        let vulkan = &self.vulkan;
+        // SAFETY: the promise to `new`.
         unsafe {
             lock(&self.slots).drain().filter_map(|(_, slot)| *lock(&slot)).for_each(|each| each.destroy(vulkan));
             self.cache.destroy(vulkan);

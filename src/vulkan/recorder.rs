@@ -315,7 +315,7 @@ impl<'a> Recorder<'a> {
 
     /// Charges the time from here on to `label`.
     pub fn mark(&mut self, label: Option<usize>) {
-        if self.device().timestamp_mask.is_some() && self.recorded.marks.last() != Some(&label) {
+        if self.device().timestamp_mask().is_some() && self.recorded.marks.last() != Some(&label) {
             self.recorded.commands.push(Command::Timestamp(self.recorded.marks.len() as u32));
             self.recorded.marks.push(label);
         }

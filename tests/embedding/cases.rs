@@ -150,7 +150,7 @@ fn characters_cars_and_drives_give_the_answers_of_mechanics() {
 
 #[test]
 fn frames_draw_and_read_back_the_wheels_and_characters_of_a_blocking_world() {
-    let console = Console::shared();
+    let console = Console::new(GpuConfig::default());
     let [mut recorded, mut blocking] = [2, 0].map(|in_flight| console.player(GameScene::config(), in_flight));
     [&mut recorded.world, &mut blocking.world]
         .into_iter()

@@ -10,7 +10,7 @@ use testkit::random_world;
 
 #[test]
 fn draws_follow_the_world_through_growth_overflow_fallback_and_a_discarded_frame() {
-    let mut rig = Rig::new(GpuConfig::default().max_bodies(400).contacts_per_collider(0).timestamps(true));
+    let mut rig = Rig::on_new_device(GpuConfig::default().max_bodies(400).contacts_per_collider(0).timestamps(true));
     rig.run(4, Backend::Gpu);
     assert!(rig.last_drawn.is_empty());
 

@@ -9,7 +9,7 @@ use vulkan_physics::{Backend, Error, FallbackReason, FrameRequest, GpuConfig, Pa
 
 #[test]
 fn frames_are_drawn_although_every_further_kernel_is_refused() {
-    let mut rig = Rig::new(GpuConfig::default());
+    let mut rig = Rig::on_new_device(GpuConfig::default());
     let id = rig.edit(|world| world.add_body(ball(Vec3::Y * 9.0)).unwrap());
     rig.run(3, Backend::Gpu);
 

@@ -12,7 +12,7 @@ fn keys_list_their_colliders_and_flags_mark_sleepers_sensors_and_the_disabled() 
     const DISABLED: u32 = 2;
     const SENSOR: u32 = 4;
     const WATER: u32 = 8;
-    let console = Console::shared();
+    let console = Console::new(GpuConfig::default());
     for on_gpu in [true, false] {
         let mut player = console.player(WorldConfig::default(), 2);
         player.world.set_gpu_enabled(on_gpu).unwrap();

@@ -32,7 +32,7 @@ fn ask(world: &World, random: &mut Random) -> (Vec<Query>, Vec<Answer>) {
 
 #[test]
 fn hits_queries_contacts_and_awake_bodies_are_those_of_a_blocking_world() {
-    let console = Console::shared();
+    let console = Console::new(GpuConfig::default());
     let [mut recorded, mut blocking] = [1, 0].map(|in_flight| console.player(WorldConfig::default(), in_flight));
     for world in [&mut recorded.world, &mut blocking.world] {
         random_world::fill(world, 3, 60, 3.0);
@@ -82,7 +82,7 @@ fn hits_queries_contacts_and_awake_bodies_are_those_of_a_blocking_world() {
 
 #[test]
 fn results_lie_in_the_frames_buffers_and_a_bad_query_records_nothing() {
-    let console = Console::shared();
+    let console = Console::new(GpuConfig::default());
     let mut player = console.player(weightless(), 2);
     let balls = player.world.add_bodies(&[ball(Vec3::ZERO), ball(Vec3::X * 2.0)]).unwrap();
     let anything = QueryFilter::default();

@@ -38,7 +38,7 @@ fn frames_snapshots_are_those_of_their_steps_through_overflows_and_on_the_cpu() 
 
 #[test]
 fn rollback_with_frames_in_flight_submits_nothing_and_keeps_its_buffers() {
-    let console = Console::shared();
+    let console = Console::new(GpuConfig::default());
     let [mut recorded, mut blocking] = [2, 0].map(|in_flight| console.player(GameScene::config(), in_flight));
     [&mut recorded.world, &mut blocking.world].into_iter().for_each(build);
     (0..4).for_each(|_| recorded.advance(2));

@@ -95,7 +95,7 @@ fn new_world_does_not_keep_a_gpu_that_computes_wrongly() {
 fn device_that_is_not_bit_exact_can_still_be_asked_for() {
     with_seams(|seams| seams.miscompiled = Some("self_test"));
     let gpu = GpuPhysics::headless(GpuConfig::default()).unwrap();
-    assert!(!gpu.is_bit_exact() && device::gpu_with(GpuConfig::default()).device_name() == gpu.device_name());
+    assert!(!gpu.is_bit_exact() && device::new_gpu(GpuConfig::default()).device_name() == gpu.device_name());
     assert_eq!(World::with_gpu(config(), gpu).unwrap().backend(), Backend::Gpu);
 }
 

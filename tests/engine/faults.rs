@@ -161,8 +161,7 @@ fn loss_that_the_fence_hides_changes_no_body() {
 
 #[test]
 fn device_may_be_lost_at_any_kind_of_call() {
-    // A device of its own, which has yet to make its pipelines.
-    let gpu = device::gpu_with(GpuConfig::default().contacts_per_collider(0).timestamps(true));
+    let gpu = device::new_gpu(GpuConfig::default().contacts_per_collider(0).timestamps(true));
     let mut kinds = HashSet::new();
     let picks: [fn(Call) -> bool; 8] = [
         |call| call == Call::CreatePipeline,

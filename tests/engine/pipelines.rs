@@ -16,11 +16,10 @@ fn fail_pipelines(error: Error) {
 
 #[test]
 fn after_compile_pipelines_no_step_compiles_one() {
-    let mut world = fresh_world();
+    let mut world = World::with_gpu(WorldConfig::default(), device::gpu_with(GpuConfig::default())).unwrap();
     world.add_body(ball(Vec3::ZERO)).unwrap();
     world.step_many(DT, 2).unwrap();
     let first = world.profile().pipelines;
-    assert!(first > 20, "{first}");
 
     let gpu = world.gpu().unwrap().clone();
     std::thread::scope(|scope| {
@@ -56,6 +55,7 @@ fn world_whose_kernel_is_refused_goes_on_on_the_cpu_and_says_why() {
         world.fallback_reason()
     };
     assert_eq!(play(&mut world, 0), None);
+    assert!(world.profile().pipelines > 20, "{}", world.profile().pipelines);
 
     // The state is on the device when rays need a new kernel, and on its way there when boxes do.
     fail_pipelines(REFUSED);
@@ -77,12 +77,12 @@ fn world_whose_kernel_is_refused_goes_on_on_the_cpu_and_says_why() {
 
 #[test]
 fn saved_pipeline_cache_is_taken_back_and_a_damaged_one_ignored() {
-    let saved = device::gpu_with(GpuConfig::default()).pipeline_cache_data().unwrap();
+    let saved = device::new_gpu(GpuConfig::default()).pipeline_cache_data().unwrap();
     // A checksum, and then Vulkan's header, which starts with its own length.
     assert_eq!(saved[4..8], 32_u32.to_le_bytes());
     let damaged: Vec<u8> = saved.iter().map(|byte| byte ^ 0x40).collect();
     for bytes in [&saved[..], &saved[..3], &saved[..20], &damaged] {
-        let gpu = device::gpu_with(GpuConfig::default().pipeline_cache_data(bytes));
+        let gpu = device::new_gpu(GpuConfig::default().pipeline_cache_data(bytes));
         assert!(gpu.is_bit_exact() && gpu.pipeline_cache_data().unwrap()[4..36] == saved[4..36]);
     }
 }

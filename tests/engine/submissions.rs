@@ -23,11 +23,10 @@ fn cost_of_steps(gpu: &mut Sim, cpu: &mut Sim, dt: f32, steps: u32) -> (u64, u64
 #[test]
 fn submission_has_at_most_8000_dispatches_even_within_one_long_step() {
     let config = config().substeps(64);
-    device::fail_on_validation_messages();
-    let cramped =
-        || GpuPhysics::headless(GpuConfig::default().contacts_per_collider(0).timestamps(true).validation(true));
-    let unfused =
-        device::tuned(|tuning| *tuning = Tuning { fused_work: 0, least_idle: 0, ..*tuning }, cramped).unwrap();
+    let cramped = GpuConfig::default().contacts_per_collider(0).timestamps(true);
+    let unfused = device::disguised_gpu(cramped, |Adapter { tuning, .. }| {
+        *tuning = Tuning { fused_work: 0, least_idle: 0, ..*tuning };
+    });
     let mut sims = [Sim::new(World::with_gpu(config.clone(), unfused).unwrap(), Backend::Gpu), Sim::cpu(config)];
     for sim in &mut sims {
         sim.add_ground();
@@ -163,12 +162,9 @@ fn steps_stay_within_their_budget_of_dispatches() {
 
 #[test]
 fn device_that_cannot_bind_the_kernel_for_whole_substeps_takes_their_phases_one_by_one() {
-    let fewest = |adapters: &mut Vec<Adapter>| {
-        for Adapter { properties, .. } in adapters {
-            properties.limits.max_per_stage_descriptor_storage_buffers = GpuPhysics::requirements().storage_buffers;
-        }
-    };
-    let narrow = device::disguised(fewest, || GpuPhysics::headless(GpuConfig::default())).unwrap();
+    let narrow = device::disguised_gpu(GpuConfig::default(), |Adapter { properties, .. }| {
+        properties.limits.max_per_stage_descriptor_storage_buffers = GpuPhysics::requirements().storage_buffers;
+    });
     let [fused, apart] = [device::gpu(), narrow].map(|gpu| {
         let mut sims = [Sim::new(World::with_gpu(config(), gpu).unwrap(), Backend::Gpu), Sim::cpu(config())];
         for sim in &mut sims {

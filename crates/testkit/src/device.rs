@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
 
-use vulkan_physics::testing::{Adapter, Tuning, with_seams};
+use vulkan_physics::testing::{Adapter, Tuning, twin, with_seams};
 use vulkan_physics::{GpuConfig, GpuPhysics};
 
 struct Strict;
@@ -67,17 +67,34 @@ pub fn tuned<T>(tune: impl Fn(&mut Tuning) + 'static, open: impl FnOnce() -> T) 
     disguised(disguise, open)
 }
 
+/// Whether every test is to have the validation layer, and a new device where it would borrow one. The layer names what
+/// has leaked when a device is destroyed.
+pub fn validates_all() -> bool {
+    std::env::var_os("VALIDATE_ALL").is_some()
+}
+
 fn validated(config: GpuConfig) -> GpuPhysics {
     fail_on_validation_messages();
     GpuPhysics::headless(config.validation(true)).expect("tests need a Vulkan driver and layers; run scripts/setup")
 }
 
-pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
+/// A device that has yet to compile its pipelines.
+pub fn new_gpu(config: GpuConfig) -> GpuPhysics {
     tuned(|_| (), || validated(config))
 }
 
+/// The shared device with other settings, and with what the drivers say of it changed by `disguise`.
+pub fn disguised_gpu(config: GpuConfig, disguise: impl Fn(&mut Adapter) + 'static) -> GpuPhysics {
+    let base = if validates_all() { new_gpu(GpuConfig::default()) } else { gpu() };
+    disguised(move |adapters| adapters.iter_mut().for_each(&disguise), || twin(&base, config))
+}
+
+pub fn gpu_with(config: GpuConfig) -> GpuPhysics {
+    disguised_gpu(config, |_| ())
+}
+
 pub fn tuned_gpu(tune: impl Fn(&mut Tuning) + 'static) -> GpuPhysics {
-    tuned(tune, || validated(GpuConfig::default()))
+    disguised_gpu(GpuConfig::default(), move |adapter| tune(&mut adapter.tuning))
 }
 
 /// A shared device on which small worlds take the paths that large ones do on hardware, with workgroups in reverse.
@@ -92,13 +109,13 @@ pub fn miniature_gpu() -> GpuPhysics {
         reverses_groups: true,
         ..Tuning::HARDWARE
     };
-    GPU.get_or_init(|| tuned_gpu(move |tuning| *tuning = miniature)).clone()
+    GPU.get_or_init(|| tuned(move |tuning| *tuning = miniature, || validated(GpuConfig::default()))).clone()
 }
 
 /// The device that the tests of one program share, so that each pipeline is compiled once.
 pub fn gpu() -> GpuPhysics {
     static GPU: OnceLock<GpuPhysics> = OnceLock::new();
-    GPU.get_or_init(|| gpu_with(GpuConfig::default())).clone()
+    GPU.get_or_init(|| new_gpu(GpuConfig::default())).clone()
 }
 
 /// Lends a device to a test of mechanics, which takes thousands of steps whose commands other tests validate. So it has
@@ -107,18 +124,18 @@ pub fn gpu() -> GpuPhysics {
 pub fn with_own_gpu(test: impl FnOnce(GpuPhysics)) {
     static IDLE: Mutex<Vec<GpuPhysics>> = Mutex::new(Vec::new());
     let idle = IDLE.lock().unwrap().pop();
-    let gpu = idle.unwrap_or_else(|| match std::env::var_os("VALIDATE_ALL") {
-        Some(_) => gpu_with(GpuConfig::default()),
-        None => tuned(|_| (), || GpuPhysics::headless(GpuConfig::default()))
+    let gpu = idle.unwrap_or_else(|| match validates_all() {
+        true => new_gpu(GpuConfig::default()),
+        false => tuned(|_| (), || GpuPhysics::headless(GpuConfig::default()))
             .expect("tests need a Vulkan driver; run scripts/setup"),
     });
     test(gpu.clone());
     IDLE.lock().unwrap().push(gpu);
 }
 
-/// A second shared device, whose buffers start with no room for contacts, and which always tracks what is active.
+/// The shared device, with buffers that start with no room for contacts, and always tracking what is active.
 pub fn cramped_gpu() -> GpuPhysics {
     static GPU: OnceLock<GpuPhysics> = OnceLock::new();
-    let open = || validated(GpuConfig::default().contacts_per_collider(0).timestamps(true));
-    GPU.get_or_init(|| tuned(|tuning| tuning.least_idle = 0, open)).clone()
+    let config = GpuConfig::default().contacts_per_collider(0).timestamps(true);
+    GPU.get_or_init(|| disguised_gpu(config, |adapter| adapter.tuning.least_idle = 0)).clone()
 }

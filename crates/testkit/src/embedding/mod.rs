@@ -4,6 +4,7 @@ mod history;
 mod player;
 mod probe;
 mod rig;
+mod station;
 
 pub use player::{Console, Player};
 pub use probe::{DrawnInstance, Probe};

@@ -1,20 +1,17 @@
 //! A game's loop with nothing drawn, on recorded frames or on blocking steps.
 
-use std::rc::Rc;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-
 use scenes::DT;
-use viewer::renderer::{Context, Frames, Objects, Setup};
+use viewer::renderer::{Frames, Objects};
 use vulkan_physics::ash::vk;
 use vulkan_physics::gpu_allocator::MemoryLocation;
 use vulkan_physics::{Backend, BufferRange, DrawBuffers, FrameRequest, GpuConfig, GpuPhysics, World, WorldConfig};
 
-use crate::device;
+use super::station::Station;
 
 /// A renderer's device. The fields are in the order in which they must be dropped.
 pub struct Console {
     gpu: GpuPhysics,
-    context: Rc<Context>,
+    station: Station,
 }
 
 /// The fields are in the order in which they must be dropped.
@@ -25,35 +22,24 @@ pub struct Player<'a> {
     console: &'a Console,
 }
 
-// SAFETY: the clones of its context are in itself and in players, which borrow it.
-unsafe impl Send for Console {}
-
 impl Console {
-    /// One that tests take turns with, since each new device takes seconds to build its pipelines.
-    pub fn shared() -> MutexGuard<'static, Self> {
-        static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| Mutex::new(Console::new(GpuConfig::default())));
-        CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn new(config: GpuConfig) -> Self {
-        Self::with(config, true)
+        Self::on(Station::borrowed(true), config)
     }
 
     /// It has the validation layer only if `VALIDATE_ALL` is set.
     pub fn for_long_runs() -> Self {
-        Self::with(GpuConfig::default(), std::env::var_os("VALIDATE_ALL").is_some())
+        Self::on(Station::borrowed(false), GpuConfig::default())
     }
 
-    fn with(config: GpuConfig, validation: bool) -> Self {
-        device::fail_on_validation_messages();
-        let context = Context::new(Setup { validation, ..Setup::default() }).unwrap();
+    fn on(station: Station, config: GpuConfig) -> Self {
         // SAFETY: see the order of the fields, and a player borrows its console.
-        Self { gpu: unsafe { context.physics(config) }.unwrap(), context }
+        Self { gpu: unsafe { station.physics(config) }, station }
     }
 
     /// With no frames in flight, it takes blocking steps on the CPU.
     pub fn player(&self, config: WorldConfig, in_flight: usize) -> Player<'_> {
-        let frames = (in_flight > 0).then(|| Frames::new(&self.context, in_flight).unwrap());
+        let frames = (in_flight > 0).then(|| Frames::new(self.station.context(), in_flight).unwrap());
         let world = if frames.is_some() { World::with_gpu(config, self.gpu.clone()) } else { World::cpu(config) };
         Player { frames, world: world.unwrap(), console: self }
     }
@@ -93,7 +79,7 @@ impl Player<'_> {
     /// The words of one of the last frame's buffers.
     pub fn words(&mut self, range: BufferRange) -> Vec<u32> {
         self.finish();
-        let mut objects = Objects::new(&self.console.context);
+        let mut objects = Objects::new(self.console.station.context());
         let mut copy = objects.host_buffer(&vec![0u32; range.size as usize / 4], MemoryLocation::GpuToCpu).unwrap();
         let region = vk::BufferCopy::default().src_offset(range.offset).size(range.size);
         // SAFETY: no frame is in flight, and the copy is waited for.

@@ -6,14 +6,15 @@ use std::rc::Rc;
 
 use scenes::{DT, config};
 use viewer::renderer::queues::{submit, wait_for};
-use viewer::renderer::{Context, Frames, Objects, Setup};
+use viewer::renderer::{Context, Frames, Objects};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{
-    Backend, FallbackReason, FrameRequest, GpuConfig, GpuPhysics, ParticleSystemId, Readback, World, WorldConfig,
+    Backend, FallbackReason, FrameRequest, GpuConfig, ParticleSystemId, Readback, World, WorldConfig,
 };
 
 use super::history::History;
 use super::probe::{DrawnInstance, Probe};
+use super::station::Station;
 use crate::device;
 
 pub const IN_FLIGHT: usize = 3;
@@ -50,6 +51,7 @@ pub struct Rig {
     /// Each generation of draw buffers that a frame has had.
     pub generations: HashSet<u64>,
     pub context: Rc<Context>,
+    _station: Station,
 }
 
 impl Rig {
@@ -58,20 +60,23 @@ impl Rig {
     }
 
     pub fn with(config: WorldConfig, gpu_config: GpuConfig) -> Self {
-        device::fail_on_validation_messages();
-        let context = Context::new(Setup { validation: true, ..Setup::default() }).unwrap();
+        Self::at(Station::borrowed(true), config, gpu_config)
+    }
+
+    /// On a device that has no pipelines yet, and whose end shows any object that has leaked.
+    pub fn on_new_device(gpu_config: GpuConfig) -> Self {
+        Self::at(Station::fresh(), config(), gpu_config)
+    }
+
+    fn at(station: Station, config: WorldConfig, gpu_config: GpuConfig) -> Self {
         // Where bodies sleep, the steps track what is active, as those of large worlds do.
         let sleeps = World::cpu(config.clone()).unwrap().sleeping();
         // SAFETY: see the order of the fields.
         let gpu = device::tuned(
             move |tuning| tuning.least_idle *= u32::from(!sleeps),
-            || unsafe { context.physics(gpu_config) },
-        )
-        .unwrap();
-        Self::on(context, gpu, config)
-    }
-
-    fn on(context: Rc<Context>, gpu: GpuPhysics, config: WorldConfig) -> Self {
+            || unsafe { station.physics(gpu_config) },
+        );
+        let context = station.context().clone();
         let probe = Probe::new(&context, &gpu, IN_FLIGHT).unwrap();
         let mut world = World::with_gpu(config.clone(), gpu).unwrap();
         world.set_render_config(Probe::config()).unwrap();
@@ -91,19 +96,13 @@ impl Rig {
             last_drawn: Vec::new(),
             generations: HashSet::new(),
             context,
+            _station: station,
         }
     }
 
-    /// Runs `test` for each case with new worlds, on one device so that its pipelines are made once. At the end,
-    /// nothing may be left on the device.
+    /// Runs `test` for each case with new worlds.
     pub fn for_each<T>(gpu_config: GpuConfig, cases: impl IntoIterator<Item = T>, mut test: impl FnMut(&mut Self, T)) {
-        let mut rig = Self::new(gpu_config);
-        for case in cases {
-            test(&mut rig, case);
-            let gpu = rig.world.gpu().unwrap().clone();
-            rig = Self::on(rig.context.clone(), gpu, config());
-        }
-        rig.assert_nothing_leaks();
+        cases.into_iter().for_each(|case| test(&mut Self::new(gpu_config.clone()), case));
     }
 
     /// Makes the same edit to both worlds.
@@ -271,14 +270,5 @@ impl Rig {
     #[track_caller]
     pub fn end(mut self) {
         self.assert_same_as_reference();
-        self.assert_nothing_leaks();
-    }
-
-    fn assert_nothing_leaks(self) {
-        let context = self.context.clone();
-        drop(self);
-        assert_eq!(context.allocator.lock().unwrap().generate_report().allocations.len(), 0);
-        // The validation layer reports any object that outlives the device.
-        drop(Rc::into_inner(context).unwrap());
     }
 }
