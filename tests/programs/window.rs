@@ -42,6 +42,8 @@ struct Desk {
 impl Desk {
     fn open(scene: &str, arguments: &str) -> Self {
         let mut server = Command::new("Xvfb");
+        // Otherwise it restarts whenever `xdotool` leaves it with no client, and refuses a viewer that connects just then.
+        server.arg("-noreset");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]).stdout(Stdio::piped());
         let mut server = Running(server.spawn().expect("this test needs Xvfb; run scripts/setup"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
