@@ -1,13 +1,15 @@
 //! What a kind of simulated thing gives the engine. Rigid bodies are the backends' own; every other kind has a
 //! folder, declares its tables as part of `KindTables`, and implements `Kind` on its host-side description.
 
+use std::any::Any;
+
 use crate::cpu::StepContext;
 use crate::gpu::Storage;
 use crate::gpu::draw::{DrawConfig, DrawTargets, Source};
 use crate::physics::{KindTables, Lengths, Scene, Table};
-use crate::state::Phase;
 use crate::state::compare::Listing;
 use crate::state::sections::{Sections, Tag};
+use crate::state::{Phase, StepRequest};
 use crate::vulkan::Recorder;
 use crate::{Result, Stage};
 
@@ -20,6 +22,18 @@ pub struct BatchNumber(pub u64);
 pub struct KindSize {
     pub memory: u32,
     pub work: u32,
+}
+
+/// What a kind keeps on the CPU from one phase to the next. It is no part of the state, and may be lost between steps.
+#[derive(Default)]
+pub struct Scratch(Option<Box<dyn Any + Send + Sync>>);
+
+impl Scratch {
+    /// A kind always asks for the same type.
+    pub fn get<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        let held = self.0.get_or_insert_with(|| Box::new(T::default()));
+        held.downcast_mut().expect("a kind has one type of scratch")
+    }
 }
 
 pub trait Kind {
@@ -46,10 +60,12 @@ pub trait Kind {
     /// Drops the batches before `first_waiting`, which are known to have run.
     fn forget_batches(&mut self, first_waiting: BatchNumber);
 
+    /// Refuses a step that the kind's method cannot hold.
+    fn check_step(&self, request: &StepRequest) -> Result<()>;
     /// Whether the kind has work after the rigid bodies' in this phase. A kind that the world does not use has
-    /// none.
+    /// none. One that pushes bodies follows `Couple`, and asks for `Per::Proxy`.
     fn follows(&self, phase: Phase) -> bool;
-    fn step_on_cpu(&self, phase: Phase, tables: &mut KindTables, context: &mut StepContext);
+    fn step_on_cpu(&self, phase: Phase, tables: &mut KindTables, scratch: &mut Scratch, context: &mut StepContext);
     /// Records the kind's work in a phase. The step's constants are set, and every table that lies in one buffer is
     /// bound.
     fn step_on_gpu(&self, phase: Phase, recorder: &mut Recorder, storage: &Storage) -> Result<()>;

@@ -9,9 +9,12 @@ pub struct Kinds {
 }
 
 impl Kinds {
+    pub const COUNT: usize = 1;
+
     pub fn iter(&self) -> impl Iterator<Item = &dyn Kind> {
         let Self { particles } = self;
-        [particles as &dyn Kind].into_iter()
+        let all: [&dyn Kind; Self::COUNT] = [particles];
+        all.into_iter()
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn Kind> {

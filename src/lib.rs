@@ -43,7 +43,9 @@ pub use common::{
 pub use engine::{Backend, Event, FallbackReason};
 pub use gpu::draw::{BufferRange, DrawBuffers};
 pub use gpu::{GpuConfig, GpuInfo, GpuPhysics};
-pub use particles::{Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
+pub use particles::{
+    Emitter, ForceField, Grains, Gravitation, Liquid, Particle, ParticleState, ParticleStats, ParticleSystem,
+};
 pub use query::{Hit, Overlap, Query, QueryFilter, QueryResult, Ray};
 pub use rigid::{Body, Character, Collider, Joint, Spring, Vehicle, Wheel, WorldConfig};
 pub use simd::SimdWidth;

@@ -83,6 +83,7 @@ struct PhysicsParticle {
     uvec2 packed_rotation;
     // Within its system. It stays the same for life, so it can seed a colour.
     uint slot;
+    // See `physics_particle_heat`.
     uint reserved;
 };
 
@@ -274,6 +275,9 @@ PhysicsParticle physics_particle(uint system_slot, uint index, float blend) {
     particle.position -= particle.velocity * (system.dt * (1.0 - blend));
     return particle;
 }
+
+// From 1 at birth down to 0; always 0 in a system without heat.
+float physics_particle_heat(PhysicsParticle particle) { return uintBitsToFloat(particle.reserved); }
 
 // A flake's face looks along its Y axis. Other particles are never turned.
 vec4 physics_particle_rotation(PhysicsParticle particle) {

@@ -343,6 +343,84 @@ const float FLAKE_TUMBLE_LIFT = 1.0;
 const float FLAKE_LEVER = 0.5;
 const float FLAKE_SPIN_DRAG = 3.0;
 
+// Metres between which a particle's radius stays as it grows or shrinks.
+const float MIN_PARTICLE_RADIUS = 1e-4;
+const float MAX_PARTICLE_RADIUS = 1e4;
+
+// Lengths of liquids and grains are in spacings, unless they say otherwise.
+// The distance within which a pair is listed for a substep: one with a liquid, and one of two grains.
+const float LIQUID_REACH = 2.0;
+const float GRAIN_REACH = 1.2;
+// The same for a wall, beyond what the particle closes on it in the substep.
+const float LIQUID_WALL_REACH = 1.75;
+const float GRAIN_WALL_REACH = 0.8;
+// The farthest that a particle looks ahead for walls.
+const float MAX_WALL_TRAVEL = 64.0;
+// The distance that sound travels in a fine step. From about 1 on, a liquid is unstable.
+const float COURANT_NUMBER = 0.8;
+// Share of its volume beyond which compressing a liquid raises its pressure no further.
+const float MAX_COMPRESSION = 0.3;
+// The viscosity that every liquid has, which calms its particles, and the most that is stable. Both are shares of the
+// bulk modulus times the fine step.
+const float LEAST_VISCOSITY = 0.0008;
+const float MOST_VISCOSITY = 0.04;
+// The two parts of surface tension, which together give a drop Rayleigh's period. With less cohesion it sheds spray.
+const float GRADIENT_TENSION = 2.3;
+const float COHESION = 0.5;
+// For each spacing. From this gradient on, the surface's energy grows in proportion.
+const float FULL_GRADIENT = 0.3;
+// The greatest surface tension that is stable, as a share of the bulk modulus times the spacing.
+const float MOST_TENSION = 0.02;
+// How far behind a collider's surface the liquid that it stands for begins. It makes a tank hold its own volume.
+const float WALL_SETBACK = -0.045;
+// The least distance from a particle's centre to a wall. With more, a liquid would rest on it, which damps waves.
+const float LIQUID_CLEARANCE = 0.2;
+const float GRAIN_CLEARANCE = 0.3;
+// A wall that a nearer one hides is still listed if the particle will come this close to it.
+const float LIQUID_WALL_THREAT = 0.4;
+const float GRAIN_WALL_THREAT = 0.55;
+// A point this close to a wall's plane lies in it.
+const float WALL_FLATNESS = 0.02;
+// Cosine. Walls as nearly parallel as this are one surface.
+const float PARALLEL_WALLS = 0.9;
+// The coefficient of a liquid's skin friction, and the most of its slip that a wall takes in a fine step.
+const float SKIN_FRICTION = 0.01;
+const float MOST_WALL_DRAG = 0.2;
+// The share of a particle's mass that its push on a wall has behind it. A body that is lighter than all that touches it
+// by this measure would not be stable, and is made softer.
+const float LIQUID_WALL_STIFFNESS = 0.15;
+const float GRAIN_WALL_STIFFNESS = 0.3;
+// The most that the mass of all that touches a body may be of its proxy's, if constraints hold the body. They do if
+// they change its velocity by more than the second in a substep, in metres or radians a second.
+const float MAX_HELD_BURDEN = 3.0;
+const float LEAST_HOLD = 1e-5;
+// What a fine step changes two grains' relative velocity by: along their normal, for their overlap and their speed of
+// approach; and across it, for their stretch and their slip.
+const float GRAIN_STIFFNESS = 0.2;
+const float GRAIN_DAMPING = 0.2;
+const float GRIP_STIFFNESS = 0.1;
+const float GRIP_DAMPING = 0.1;
+// A grain's diameter is at least this share of the spacing. Equal ones would crystallise.
+const float SMALLEST_GRAIN = 0.9;
+// Per second. What a particle was forgiven at birth is withdrawn by this much, and by this share of itself.
+const float FORGIVENESS_RATE = 0.1;
+const float FORGIVENESS_DECAY = 2.0;
+// The most by which a newborn grain shrinks to fit.
+const float MAX_GRAIN_EXCESS = 0.9;
+// With a greater excess than these, a particle is jammed.
+const float JAMMED_LIQUID = 2.0;
+const float JAMMED_GRAIN = 0.6;
+// The most that a particle is displaced along each axis: at birth, and in each substep while it is jammed.
+const float BIRTH_JITTER = 0.01;
+const float JAMMED_HOP = 0.15;
+
+// Metres. The least softening of mutual gravity, which keeps it finite.
+const float MIN_SOFTENING = 1e-4;
+// The softening is also at least this many of the cells that the tree's keys tell apart.
+const float SOFTENING_CELLS = 4.0;
+// The most nodes and stars that one walk of the tree takes in detail. It opens no node after that.
+const uint MAX_GRAVITY_TERMS = 24000u;
+
 // Drivers flush denormals and CPUs do not, so stored values and impulses below these limits become zero.
 const float TINY = 1e-12;
 const float TINY_IMPULSE = 1e-15;

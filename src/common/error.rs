@@ -65,6 +65,26 @@ pub enum Error {
     /// The particle system was removed, or never was in this world.
     #[error("{0:?} is stale: no such particle system is in this world")]
     StaleParticleSystem(ParticleSystemId),
+    /// A particle system of this kind has no such setting or call.
+    #[error("{field} is not for {kind}")]
+    #[non_exhaustive]
+    WrongSystem {
+        /// The setting or call that was refused.
+        field: &'static str,
+        /// What the system's particles are.
+        kind: &'static str,
+    },
+    /// A step is too long for the smallest particles of a liquid or of grains, which gravity would crush in it.
+    #[error(
+        "a spacing of {spacing} m is too fine for this gravity and step, which need {least} m; raise it, or fine_steps"
+    )]
+    #[non_exhaustive]
+    SpacingTooFine {
+        /// The liquid's spacing or the grains' diameter, in metres.
+        spacing: f32,
+        /// The least that the step can hold, in metres.
+        least: f32,
+    },
     /// An index names no part of what it was given for.
     #[error("there is no {what} {index}; there are {count}, counted from zero")]
     #[non_exhaustive]

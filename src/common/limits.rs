@@ -21,6 +21,7 @@ pub const GRAVITY_SCALE: RangeInclusive<f32> = -1e6..=1e6;
 /// Seconds: the length of a step, which may also be zero.
 pub const DT: RangeInclusive<f32> = 1e-6..=1.0;
 pub const SUBSTEPS: RangeInclusive<u32> = 1..=64;
+pub const FINE_STEPS: RangeInclusive<u32> = 1..=16;
 /// The most bodies, colliders, joints or controllers in a world.
 pub const SLOTS: u32 = 1 << 24;
 pub const PAIRS: u32 = 1 << 29;
@@ -66,6 +67,31 @@ pub const EMITTER_RATE: RangeInclusive<f32> = 0.0..=1e9;
 pub const FIELD_STRENGTH: f32 = 1e12;
 pub const FIELD_SIZE: RangeInclusive<f32> = 1e-3..=1e6;
 pub const AIR_DENSITY: RangeInclusive<f32> = 0.0..=1e5;
+/// m/s², per second, and m/s: the lift, cooling and growth of smoke.
+pub const LIFT: RangeInclusive<f32> = -1e6..=1e6;
+pub const COOLING: RangeInclusive<f32> = 0.0..=1e6;
+pub const GROWTH: RangeInclusive<f32> = -1e4..=1e4;
+/// The most systems of liquids or grains, and their greatest capacity in all.
+pub const MATTER_SYSTEMS: u32 = 256;
+pub const MATTER: u32 = 1 << 24;
+/// Metres. One world's widest spacing may be `SPACING_RATIO` times its least, since all share one grid.
+pub const SPACING: RangeInclusive<f32> = 1e-3..=100.0;
+pub const SPACING_RATIO: f32 = 2.0;
+/// kg/m³, Pa s and N/m.
+pub const MATTER_DENSITY: RangeInclusive<f32> = 10.0..=1e5;
+pub const VISCOSITY: RangeInclusive<f32> = 0.0..=1e9;
+pub const SURFACE_TENSION: RangeInclusive<f32> = 0.0..=1e9;
+/// The most points of a lattice that one call to fill a shape tries.
+pub const LATTICE_POINTS: u32 = 1 << 26;
+/// The most systems with mutual gravity, and their greatest capacity in all.
+pub const GRAVITATING_SYSTEMS: u32 = 1024;
+pub const STARS: u32 = 1 << 24;
+pub const GRAVITY_CONSTANT: RangeInclusive<f32> = 1e-11..=1e4;
+pub const SOFTENING: RangeInclusive<f32> = 0.0..=1e6;
+pub const OPENING_ANGLE: RangeInclusive<f32> = 0.0..=1.0;
+/// With more stars than this, a narrower opening angle would give a walk more than `MAX_GRAVITY_TERMS`.
+pub const STARS_AT_ANY_ANGLE: u32 = 16_384;
+pub const LEAST_ANGLE_FOR_MANY: f32 = 0.3;
 
 #[inline]
 pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {

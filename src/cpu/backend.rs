@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::broad_phase::BroadPhase;
 use super::controllers::{Controllers, Surroundings};
+use super::coupling::Coupling;
 use super::hooks::{ColliderSearch, StepContext, StepHooks};
 use super::pages::Pages;
 use super::resolve::Solver;
@@ -65,6 +66,7 @@ pub fn start(simd_width: SimdWidth, contacts: ContactCache) -> Box<dyn CpuPhysic
                 broad_phase: BroadPhase::new(&contacts.fat_aabbs),
                 islands: Islands::default(),
                 controllers: Controllers::new(),
+                coupling: Coupling::default(),
                 baseline: None,
                 simd_width,
                 is_new: true,
@@ -81,6 +83,7 @@ struct Backend<L: Lanes> {
     solver: Solver<L>,
     islands: Islands,
     controllers: Controllers<L>,
+    coupling: Coupling,
     /// The last snapshot or restore, if it was a recent one.
     baseline: Option<Baseline>,
     simd_width: SimdWidth,
@@ -102,7 +105,7 @@ impl<L: Lanes> Backend<L> {
     fn run_phases(&mut self, mut input: StepInput) -> Result<Vec<RawEvent>, TooManyPairs> {
         let mut results = PhaseResults::default();
         let mut since = Instant::now();
-        for phase in input.tick.phases() {
+        for phase in input.tick.phases(|phase| input.kinds.follows(phase)) {
             self.run_phase(phase, &mut input, &mut results, &mut since)?;
             input.times.lap(phase.stage(), &mut since);
             if input.kinds.follows(phase) {
@@ -112,6 +115,8 @@ impl<L: Lanes> Backend<L> {
                     scene: input.scene,
                     geometry: input.geometry,
                     colliders: &mut self.broad_phase,
+                    coupling: &mut self.coupling,
+                    bodies_to_wake: results.any_asleep.then_some(&mut results.bodies_to_wake),
                     simd_width: self.simd_width,
                 };
                 input.kinds.run(phase, &mut context, input.times);
@@ -187,6 +192,17 @@ impl<L: Lanes> Backend<L> {
             Phase::Steer => {
                 if controllers.list_driven(scene) {
                     self.steer(input, since);
+                }
+            }
+            Phase::Couple { substep } => {
+                self.run_solver(input, since);
+                self.coupling.begin(input.scene, &mut self.solver, &input.tick.step, substep);
+            }
+            Phase::FineStep { .. } => {}
+            Phase::MoveProxies { is_last } => {
+                self.coupling.move_proxies(step);
+                if is_last {
+                    self.coupling.end(scene, |body, change| solver.kick(body, change));
                 }
             }
             Phase::SolveWheels { substep } => {

@@ -1,7 +1,8 @@
 //! How kinds other than rigid bodies, such as particles, take part in a step on the CPU.
 
+use super::coupling::Coupling;
 use crate::common::StageTimes;
-use crate::physics::{ColliderFilter, Quadword, Scene, Step, SweptAabb, WorldCollider};
+use crate::physics::{Aabb, ColliderFilter, Quadword, Scene, Step, SweptAabb, WorldCollider};
 use crate::simd::SimdWidth;
 use crate::state::Phase;
 
@@ -11,6 +12,8 @@ pub trait ColliderSearch: Sync {
     fn prepare(&mut self, filters: &[ColliderFilter], threaded: bool);
     /// Each collider in world space, at the start of the step.
     fn world_colliders(&self) -> &[WorldCollider];
+    /// Each collider's fat AABB in this step.
+    fn fat_aabbs_now(&self) -> &[Aabb];
     /// Calls `offer` with each collider whose fat AABB the swept AABB overlaps.
     fn search_along(&self, swept: &SweptAabb, offer: &mut dyn FnMut(u32));
 }
@@ -21,6 +24,9 @@ pub struct StepContext<'a> {
     pub scene: &'a Scene,
     pub geometry: &'a [Quadword],
     pub colliders: &'a mut dyn ColliderSearch,
+    pub coupling: &'a mut Coupling,
+    /// If any body sleeps, the list of those that `Phase::Wake` is to wake, for a kind to add to before that.
+    pub bodies_to_wake: Option<&'a mut Vec<u32>>,
     pub simd_width: SimdWidth,
 }
 

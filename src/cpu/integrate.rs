@@ -274,6 +274,11 @@ impl<L: Lanes> BodyBlock<L> {
         self.group_of(slot).map_or([0.0; 3], kick_in)
     }
 
+    pub fn unconstrained_velocity(&mut self, slot: usize) -> Velocity {
+        let in_lane = |group: &mut Motion<L>| extract::<L, Velocity>(&group.unconstrained, slot % L::WIDTH);
+        self.group_of(slot).map_or(Zeroable::zeroed(), in_lane)
+    }
+
     /// Changes a body's velocity in a way that no warm start repeats.
     pub fn strike(&mut self, slot: usize, body: &mut SolverBody, change: &Velocity) {
         body.velocity = physics::changed_by(&body.velocity, change);

@@ -6,6 +6,7 @@ mod broad_phase;
 mod contact_list;
 mod continuous;
 mod controllers;
+mod coupling;
 mod dependents;
 mod distant_set;
 mod events;
@@ -28,4 +29,5 @@ mod water;
 
 pub use backend::{CpuPhysics, StepInput, start};
 pub use hooks::{ColliderSearch, StepContext, StepHooks};
+pub use lined::{Lined, lined};
 pub use threads::least_per_task;

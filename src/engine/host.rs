@@ -9,6 +9,7 @@ use super::mirror::Mirror;
 use crate::common::StageTimes;
 use crate::cpu::{self, CpuPhysics, StepContext, StepHooks, StepInput};
 use crate::gpu::draw::KeptForces;
+use crate::kind::Scratch;
 use crate::kinds::Kinds;
 use crate::physics::{KindTables, Scene};
 use crate::simd::SimdWidth;
@@ -17,6 +18,7 @@ use crate::state::{Phase, State, TooManyPairs};
 pub struct HostResidency {
     pub cpu: Box<dyn CpuPhysics>,
     pub kind_tables: KindTables,
+    kind_scratch: [Scratch; Kinds::COUNT],
     /// The rigid bodies while edits wait in the journal. Otherwise the mirror holds them.
     behind: Option<Box<Scene>>,
     /// See `StrainSources`.
@@ -42,6 +44,7 @@ pub struct RunResult {
 struct KindHooks<'a> {
     kinds: &'a Kinds,
     tables: &'a mut KindTables,
+    scratch: &'a mut [Scratch; Kinds::COUNT],
 }
 
 impl StepHooks for KindHooks<'_> {
@@ -51,8 +54,8 @@ impl StepHooks for KindHooks<'_> {
 
     fn run(&mut self, phase: Phase, context: &mut StepContext, times: &mut StageTimes) {
         let mut since = Instant::now();
-        for kind in self.kinds.iter().filter(|kind| kind.follows(phase)) {
-            kind.step_on_cpu(phase, self.tables, context);
+        for (kind, scratch) in self.kinds.iter().zip(&mut *self.scratch).filter(|(kind, _)| kind.follows(phase)) {
+            kind.step_on_cpu(phase, self.tables, scratch, context);
             times.lap(kind.stage(), &mut since);
         }
     }
@@ -65,6 +68,7 @@ impl HostResidency {
         Self {
             cpu: cpu::start(simd_width, contacts),
             kind_tables: kinds,
+            kind_scratch: Default::default(),
             behind: Some(Box::new(scene)),
             may_strain: false,
         }
@@ -136,7 +140,7 @@ impl HostResidency {
                         geometry: journal.geometry(),
                         geometry_version: journal.geometry_version(),
                         wrenches: forces.map_or(&[], KeptForces::wrenches),
-                        kinds: &mut KindHooks { kinds, tables: &mut self.kind_tables },
+                        kinds: &mut KindHooks { kinds, tables: &mut self.kind_tables, scratch: &mut self.kind_scratch },
                         times,
                     };
                     match self.cpu.step(input) {

@@ -25,6 +25,9 @@ fn bytes_of(per: Per) -> u64 {
         Per::Quadword => 32,
         Per::ParticleSystem | Per::Field | Per::Emitter => 128,
         Per::ParticlePage => Table::ParticleColumns.bytes(1),
+        Per::Matter => 640,
+        Per::Grip => 2 * Table::Grips.bytes(1),
+        Per::Star => 192,
         _ => 0,
     }
 }

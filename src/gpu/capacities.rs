@@ -57,6 +57,7 @@ pub fn grown_capacities(
     room[Per::StrainedBody] = room_if(counts.may_strain, room[Per::Body]);
     let refined_words = room[Per::Body].saturating_mul(physics::REFINED_ISLAND_WORDS + 1);
     room[Per::RefinedWord] = room_if(counts.may_strain, refined_words.saturating_add(room[Per::Constraint]));
+    room[Per::Proxy] = room_if(room[Per::Proxy] > 0, room[Per::Body]);
     room[Per::ControlledBody] = room_if(room[Per::Controller] > 0, room[Per::Body]);
     room[Per::TrackedBody] = room_if(tracks, room[Per::Body].max(1));
     room[Per::TrackedCollider] = room_if(tracks, room[Per::Collider]);

@@ -49,7 +49,9 @@ fn from_host(recorder: &mut Recorder, tables: &KindTables, targets: &DrawTargets
         systems[slot] =
             physics::drawn_system::<Scalar>(system, &tables.system_states[slot], mesh, particles.len() as u32);
         particles.extend(
-            tables.living(system).map(|each| physics::drawn_particle(&each.particle, each.lifetime, each.slot)),
+            tables
+                .living(system)
+                .map(|each| physics::drawn_particle(&each.particle, each.lifetime, each.extras.heat, each.slot)),
         );
     }
     recorder.upload(&particles, targets.get(Table::DrawnParticles))?;

@@ -7,13 +7,13 @@ use crate::Result;
 use crate::gpu::kernels::{self, groups, items};
 use crate::gpu::{self, Storage};
 use crate::physics::{Particle, ParticlePass, Per, Table};
-use crate::vulkan::{KernelCall, Recorder, SharedBuffer};
+use crate::vulkan::{KernelCall, Recorder, SharedBuffer, Size};
 
 /// Keeps one dispatch's spawns within any device's largest buffer.
 const SPAWNS_PER_DISPATCH: usize = 1 << 20;
 
-/// Records the particles' step. The kernel is far smaller without `full_variant`, which emitters, flakes and
-/// collisions need.
+/// Records the particles' step. The kernel is far smaller without `full_variant`, which emitters, extras, growth
+/// and collisions need.
 pub fn step(recorder: &mut Recorder, storage: &Storage, full_variant: bool) -> Result<()> {
     bind_spawns(recorder, storage.placeholder(), storage.placeholder());
     run_pass(recorder, storage, ParticlePass::Step, full_variant)
@@ -21,6 +21,14 @@ pub fn step(recorder: &mut Recorder, storage: &Storage, full_variant: bool) -> R
 
 pub fn apply(recorder: &mut Recorder, storage: &Storage, batch: &Batch) -> Result<()> {
     gpu::write_records(recorder, storage, batch.writes.iter())?;
+    for drain in batch.drains.values() {
+        let (staged, count) = (recorder.stage(&drain.pages)?, drain.pages.len() as u32);
+        recorder.bind(Table::DrainedPages, &staged);
+        for_each_chunk(recorder, storage, |first_page, pages| {
+            (kernels::DrainParticles { first_page, pages, count }.into(), groups(count))
+        })?;
+        sum_totals(recorder, storage)?;
+    }
     let mut waiting: BTreeMap<u32, &[Particle]> =
         batch.spawns.iter().map(|(slot, spawns)| (*slot, &spawns.particles[..])).collect();
     while !waiting.is_empty() {
@@ -54,7 +62,12 @@ fn run_pass(recorder: &mut Recorder, storage: &Storage, pass: ParticlePass, full
     for_each_page(recorder, storage, |first_page, pages| {
         kernels::StepParticles { first_page, pages, node_budget, full_variant, pass }.into()
     })?;
-    for (count, of_systems) in [(storage.lengths[Per::ParticleSegment], false), (systems, true)] {
+    sum_totals(recorder, storage)
+}
+
+fn sum_totals(recorder: &mut Recorder, storage: &Storage) -> Result<()> {
+    for (per, of_systems) in [(Per::ParticleSegment, false), (Per::ParticleSystem, true)] {
+        let count = storage.lengths[per];
         recorder.dispatch(kernels::TotalParticles { groups: count, of_systems }, groups(count))?;
     }
     Ok(())
@@ -66,9 +79,19 @@ pub fn for_each_page(
     storage: &Storage,
     kernel: impl Fn(u32, u32) -> KernelCall,
 ) -> Result<()> {
+    for_each_chunk(recorder, storage, |first_page, pages| (kernel(first_page, pages), groups(pages)))
+}
+
+/// The same, with a dispatch of any size for each chunk.
+pub fn for_each_chunk(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    dispatch: impl Fn(u32, u32) -> (KernelCall, Size<'static>),
+) -> Result<()> {
     for chunk in storage.chunks(Table::ParticleColumns, 0..storage.lengths[Per::ParticlePage]) {
         recorder.bind(Table::ParticleColumns, chunk.buffer);
-        recorder.dispatch(kernel(chunk.first, chunk.records.end), groups(chunk.records.end))?;
+        let (kernel, size) = dispatch(chunk.first, chunk.records.end);
+        recorder.dispatch(kernel, size)?;
     }
     Ok(())
 }

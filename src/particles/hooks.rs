@@ -4,20 +4,30 @@ use bytemuck::Zeroable;
 
 use super::batch::Batch;
 use super::host::Particles;
-use super::{cpu, draw, gpu, listings, saving};
+use super::{cpu, draw, gpu, gravity, listings, matter, saving};
 use crate::cpu::StepContext;
 use crate::gpu::Storage;
 use crate::gpu::draw::{DrawConfig, DrawTargets, Source};
-use crate::kind::{BatchNumber, Kind, KindSize};
+use crate::kind::{BatchNumber, Kind, KindSize, Scratch};
 use crate::physics::{HostTables, KindTables, Lengths, PAGE_SLOTS, Per, Scene, Table};
-use crate::state::Phase;
 use crate::state::compare::Listing;
 use crate::state::sections::{Sections, Tag};
+use crate::state::{Phase, StepRequest};
 use crate::vulkan::Recorder;
 use crate::{Error, Result, Stage};
 
 /// A page takes about as much memory as this many bodies in a pile.
 const BODIES_PER_PAGE: u32 = 5;
+/// As many particles of matter, or stars, take about a body's memory, and a body's time.
+const MATTER_PER_BODY: KindSize = KindSize { memory: 4, work: 2 };
+const STARS_PER_BODY: KindSize = KindSize { memory: 16, work: 4 };
+
+/// What the interactions keep on the CPU.
+#[derive(Default)]
+struct Workspaces {
+    matter: matter::Workspace,
+    gravity: gravity::Workspace,
+}
 
 impl Particles {
     fn lengths(&self) -> Lengths {
@@ -37,6 +47,7 @@ impl Kind for Particles {
         lengths[Per::Field] = self.described.fields.len() as u32;
         lengths[Per::Emitter] = self.described.emitters.len() as u32;
         self.allocator.count_pages(lengths);
+        self.count_interactions(lengths);
     }
 
     fn count_needed(&self, lengths: &mut Lengths) {
@@ -52,7 +63,13 @@ impl Kind for Particles {
     }
 
     fn size(&self) -> KindSize {
-        KindSize { memory: BODIES_PER_PAGE * self.allocator.pages_in_use, work: self.allocator.pages_in_use }
+        let (pages, needs) = (self.allocator.pages_in_use, self.interactions.needs);
+        KindSize {
+            memory: BODIES_PER_PAGE * pages
+                + needs.matter / MATTER_PER_BODY.memory
+                + needs.stars / STARS_PER_BODY.memory,
+            work: pages + needs.matter / MATTER_PER_BODY.work + needs.stars / STARS_PER_BODY.work,
+        }
     }
 
     fn close_batch(&mut self, number: BatchNumber) -> bool {
@@ -72,25 +89,59 @@ impl Kind for Particles {
     }
 
     fn forget_batches(&mut self, first_waiting: BatchNumber) {
+        let mut has_changed_systems = false;
         for (_, batch) in self.waiting.extract_if(..first_waiting, |_, _| true) {
+            has_changed_systems |= batch.names_pages();
             for slot in batch.changed_slots() {
                 let states = &mut self.known_states;
                 states.resize(states.len().max(slot as usize + 1), Zeroable::zeroed());
                 states[slot as usize] = batch.foresee(slot, states[slot as usize]);
             }
         }
+        if has_changed_systems && !self.waiting.values().chain(&self.open).any(Batch::names_pages) {
+            self.interactions.forget_past_needs(&self.described.particle_systems);
+        }
+    }
+
+    fn check_step(&self, request: &StepRequest) -> Result<()> {
+        self.interactions
+            .matter(&self.described.particle_systems)
+            .try_for_each(|system| matter::check_step(system, request))
     }
 
     fn follows(&self, phase: Phase) -> bool {
-        phase == Phase::End && self.slots.total() > 0
+        let needs = &self.interactions.needs;
+        match phase {
+            Phase::Materials => needs.has_matter() || needs.has_gravity(),
+            Phase::Couple { .. } => needs.pushes_bodies(),
+            Phase::FineStep { .. } => needs.has_matter(),
+            Phase::End => self.slots.total() > 0,
+            _ => false,
+        }
     }
 
-    fn step_on_cpu(&self, _: Phase, tables: &mut KindTables, context: &mut StepContext) {
-        cpu::step(tables, context);
+    fn step_on_cpu(&self, phase: Phase, tables: &mut KindTables, scratch: &mut Scratch, context: &mut StepContext) {
+        let needs = &self.interactions.needs;
+        if needs.has_gravity() {
+            scratch.get::<Workspaces>().gravity.step(phase, tables, context);
+        }
+        if needs.has_matter() {
+            scratch.get::<Workspaces>().matter.step(phase, tables, context);
+        }
+        if phase == Phase::End {
+            cpu::step(tables, context);
+        }
     }
 
-    fn step_on_gpu(&self, _: Phase, recorder: &mut Recorder, storage: &Storage) -> Result<()> {
-        gpu::step(recorder, storage, self.needs_full_variant)
+    fn step_on_gpu(&self, phase: Phase, recorder: &mut Recorder, storage: &Storage) -> Result<()> {
+        let needs = &self.interactions.needs;
+        if needs.has_gravity() {
+            gravity::record(phase, recorder, storage, needs.pulls_bodies())?;
+        }
+        if needs.has_matter() {
+            matter::record(phase, recorder, storage)?;
+        }
+        if phase == Phase::End { gpu::step(recorder, storage, self.needs_full_variant) } else { Ok(()) }
     }
 
     fn summary_tables(&self) -> &'static [Table] {
@@ -141,10 +192,11 @@ impl Kind for Particles {
 
     fn revive(&mut self, sections: &Sections, tables: &mut KindTables) -> Result<()> {
         saving::lay_out(self)?;
-        let pages = self.lengths()[Per::ParticlePage] as usize;
-        tables
-            .try_reserve(Per::ParticlePage, pages)
-            .map_err(|error| Error::OutOfMemory(format!("the snapshot's particles: {error}")))?;
+        for per in [Per::ParticlePage, Per::Grip] {
+            tables
+                .try_reserve(per, self.lengths()[per] as usize)
+                .map_err(|error| Error::OutOfMemory(format!("the snapshot's particles: {error}")))?;
+        }
         let progress = saving::Progress::of(sections, &self.described)?;
         self.described.emitter_states.clone_from(&progress.emitter_states);
         self.reset_tables(tables);
@@ -152,13 +204,14 @@ impl Kind for Particles {
         for (slot, living) in progress.living_by_system().enumerate() {
             cpu::revive(tables, slot, living);
         }
+        matter::revive_grips(tables, &progress.grips);
         Ok(())
     }
 
     /// The systems go on, with no particle alive.
     fn reset_tables(&self, tables: &mut KindTables) {
         let lengths = self.lengths();
-        for per in [Per::ParticleSystem, Per::Field, Per::Emitter, Per::ParticlePage, Per::ParticleSegment] {
+        for per in KindTables::TABLES.iter().map(|table| table.info().per) {
             tables.resize(per, lengths[per] as usize);
         }
         for (table, words) in self.described.columns().filter(|(_, words)| !words.is_empty()) {

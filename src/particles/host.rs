@@ -9,20 +9,26 @@ use super::allocator::Allocator;
 use super::batch::Batch;
 use super::emitter::Emitter;
 use super::field::ForceField;
+use super::interactions::Interactions;
+use super::matter;
+use super::pages::Living;
 use super::particle::{Particle, ParticleStats};
 use super::system::ParticleSystem;
 use crate::common::{Slots, limits};
 use crate::kind::BatchNumber;
-use crate::physics::{self, HostTables, KindTables, NO_SYSTEM, ParticleFlags, SystemState, TableOf, table};
+use crate::physics::{
+    self, GRIPS_PER_GRAIN, HostTables, KindTables, Lengths, NO_SYSTEM, ParticleFlags, Per, SystemState, TableOf, table,
+};
 use crate::{Error, ParticleSystemId, Result};
 
 #[derive(Clone, Default)]
 pub struct Particles {
     pub(super) slots: Slots,
     pub(super) allocator: Allocator,
+    pub(super) interactions: Interactions,
     /// The systems, fields and emitters, with every edit so far. It has no pages.
     pub(super) described: KindTables,
-    /// Whether any system has ever had emitters, flakes or collisions.
+    /// Whether any system has ever had emitters, extras, growth or collisions.
     pub(super) needs_full_variant: bool,
     /// The edits since the last step was asked for. `waiting` has the earlier ones that are not known to have run.
     pub(super) open: Option<Batch>,
@@ -36,12 +42,13 @@ pub struct CheckedSystem {
     record: physics::ParticleSystem,
     fields: Vec<physics::Field>,
     emitters: Vec<physics::Emitter>,
-    /// The length that the table of pages needs with this system.
+    /// The lengths that the tables of pages and of grips need with this system.
     pub pages: u32,
+    pub grips: u32,
 }
 
 pub(super) fn needs_full_variant(system: &physics::ParticleSystem) -> bool {
-    system.emitters > 0 || system.flags().intersects(ParticleFlags::COLLIDE | ParticleFlags::FLAKES)
+    system.emitters > 0 || system.growth != 0.0 || system.has(ParticleFlags::COLLIDE | ParticleFlags::WITH_EXTRAS)
 }
 
 /// The index in its table of a system's field or emitter.
@@ -70,11 +77,16 @@ impl Particles {
     }
 
     pub fn check(&self, description: &ParticleSystem, bodies: &Slots) -> Result<CheckedSystem> {
-        let record = description.checked()?;
+        let mut record = description.checked()?;
+        self.interactions.allow(&self.described.particle_systems, &record)?;
+        if record.has(ParticleFlags::MATTER) {
+            record.matter_number = matter::free_number(self.interactions.matter(&self.described.particle_systems));
+        }
         let fields = description.fields.iter().map(ForceField::checked).collect::<Result<_>>()?;
         let emitters = description.emitters.iter().zip(self.allocator.emitters.find(record.emitters)..);
-        let emitters =
-            emitters.map(|(emitter, place)| emitter.checked(bodies, own_seed(place))).collect::<Result<_>>()?;
+        let emitters = emitters
+            .map(|(emitter, place)| Ok(matter::emitter_of(&record, emitter.checked(bodies, own_seed(place))?)))
+            .collect::<Result<_>>()?;
         limits::count(
             "the number of particle systems",
             u64::from(self.slots.live()) + 1,
@@ -86,7 +98,9 @@ impl Particles {
             u64::from(pages * physics::PAGE_SLOTS),
             0..=limits::ALL_PARTICLES,
         )?;
-        Ok(CheckedSystem { record, fields, emitters, pages })
+        let grains = self.allocator.grain_end_with(&record).into();
+        let grips = limits::count("the room for all grains", grains, 0..=limits::ALL_PARTICLES)? * GRIPS_PER_GRAIN;
+        Ok(CheckedSystem { record, fields, emitters, pages, grips })
     }
 
     pub fn add(
@@ -99,6 +113,7 @@ impl Particles {
         self.needs_full_variant |= needs_full_variant(&system);
         self.open.get_or_insert_default().empty_system(slot, &system, slot + 1);
         self.describe(table::PARTICLE_SYSTEMS, slot, system);
+        self.note_interactions(slot, &system);
         for (place, field) in system.field_range().zip(fields) {
             self.describe(table::FIELDS, place, field);
         }
@@ -115,13 +130,54 @@ impl Particles {
         self.allocator.release(&system);
         self.open.get_or_insert_default().empty_system(id.slot, &system, NO_SYSTEM);
         self.describe(table::PARTICLE_SYSTEMS, id.slot, Zeroable::zeroed());
+        self.note_interactions(id.slot, &system);
         Ok(())
     }
 
+    /// Renews what is worked out from all systems together, after this one has been put into a slot or taken out.
+    pub(super) fn note_interactions(&mut self, slot: u32, system: &physics::ParticleSystem) {
+        if system.has(ParticleFlags::MATTER | ParticleFlags::GRAVITATE) {
+            self.interactions.note(&self.described.particle_systems, slot);
+        }
+        if system.has(ParticleFlags::MATTER) {
+            self.describe(table::SUBSTANCES, slot, physics::substance_of(system));
+            self.describe(table::MEDIA, 0, self.interactions.medium(&self.described.particle_systems));
+        }
+        if system.has(ParticleFlags::GRAVITATE) {
+            self.describe(table::COSMOSES, 0, self.interactions.cosmos(&self.described.particle_systems));
+        }
+    }
+
+    /// Sets the lengths of those tables, and of the scratch that goes with them.
+    pub(super) fn count_interactions(&self, lengths: &mut Lengths) {
+        lengths[Per::Substance] = self.described.substances.len() as u32;
+        lengths[Per::Medium] = self.described.media.len() as u32;
+        lengths[Per::Cosmos] = self.described.cosmoses.len() as u32;
+        self.interactions.needs.count_records(lengths);
+    }
+
+    /// Removes those of a system's particles that `goes` names, and returns their number. `living` are all of them,
+    /// as read since the last step or edit.
+    pub fn drain(&mut self, id: ParticleSystemId, living: &[Living], goes: impl Fn(&Living) -> bool) -> usize {
+        let (going, staying): (Vec<&Living>, Vec<&Living>) = living.iter().partition(|each| goes(each));
+        if !going.is_empty() {
+            let slots: Vec<u32> = going.iter().map(|each| each.slot).collect();
+            let staying: Vec<physics::Particle> = staying.iter().map(|each| each.particle).collect();
+            self.open.get_or_insert_default().drain(id.slot, &slots, &staying);
+        }
+        going.len()
+    }
+
+    /// How many more particles fit in a system, going by its last known totals.
+    pub fn room(&self, id: ParticleSystemId) -> Result<u32> {
+        Ok(self.get(id)?.capacity.saturating_sub(self.state_of(id.slot).total.alive))
+    }
+
     pub fn spawn(&mut self, id: ParticleSystemId, particles: &[Particle]) -> Result<()> {
-        let room = self.get(id)?.capacity.saturating_sub(self.state_of(id.slot).total.alive);
-        limits::count("the number of particles to spawn", particles.len() as u64, 0..=room)?;
-        let records = particles.iter().map(Particle::checked).collect::<Result<_>>()?;
+        let system = self.get(id)?;
+        limits::count("the number of particles to spawn", particles.len() as u64, 0..=self.room(id)?)?;
+        let record_of = |particle: &Particle| Ok(matter::particle_of(&system, particle.checked()?));
+        let records = particles.iter().map(record_of).collect::<Result<_>>()?;
         self.open.get_or_insert_default().spawn(id.slot, records);
         Ok(())
     }
@@ -134,7 +190,7 @@ impl Particles {
 
     pub fn set_emitter(&mut self, id: ParticleSystemId, index: usize, emitter: &Emitter, bodies: &Slots) -> Result<()> {
         let place = place("emitter", index, self.get(id)?.emitter_range())?;
-        let record = emitter.checked(bodies, own_seed(place))?;
+        let record = matter::emitter_of(&self.get(id)?, emitter.checked(bodies, own_seed(place))?);
         let burst_total = self.described.emitters[place as usize].burst_total.wrapping_add(record.burst_total);
         self.describe(table::EMITTERS, place, physics::Emitter { burst_total, ..record });
         Ok(())

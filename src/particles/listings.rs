@@ -2,9 +2,10 @@
 
 use bytemuck::Zeroable;
 
+use super::matter;
 use super::pages::Living;
 use crate::Stage;
-use crate::physics::{HostTables, KindTables, Particle, ParticleSystem, Per, SystemState, Table};
+use crate::physics::{HostTables, KindTables, Particle, ParticleFlags, ParticleSystem, Per, SystemState, Table};
 use crate::state::compare::{Listing, words_of};
 
 pub fn of_all_systems(tables: &KindTables) -> Vec<Listing<'_>> {
@@ -32,7 +33,9 @@ fn of_table<'a>(tables: &'a KindTables, slot: usize, table: Table, words: &'a [u
     };
     let record = move |index: u32| match table {
         // Where a system's pages lie changes no result, nor do the counts of one pass.
-        Table::ParticleSystems => words_of(&ParticleSystem { first_page: 0, first_segment: 0, ..*system }),
+        Table::ParticleSystems => {
+            words_of(&ParticleSystem { first_page: 0, first_segment: 0, first_grain: 0, ..*system })
+        }
         Table::SystemStates => words_of(&SystemState { births: 0, first_spawn: 0, ..tables.system_states[slot] }),
         _ => words[index as usize * table.record_words()..][..table.record_words()].into(),
     };
@@ -40,11 +43,22 @@ fn of_table<'a>(tables: &'a KindTables, slot: usize, table: Table, words: &'a [u
     Some(Listing::of_table(stage, table, (0..).zip(indices.map(record))))
 }
 
-fn of_particles<'a>(tables: &'a KindTables, system: &ParticleSystem) -> [Listing<'a>; 2] {
+fn of_particles<'a>(tables: &'a KindTables, system: &ParticleSystem) -> Vec<Listing<'a>> {
     let stage = Some(Stage::Particles);
     let at_birth = |each: Living| (each.slot, Particle { life: each.lifetime, ..Zeroable::zeroed() });
-    [
+    let mut listings = vec![
         Listing::of(stage, "particle", tables.living(system).map(|each| (each.slot, each.particle))),
         Listing::of::<Particle>(stage, "particle at birth", tables.living(system).map(at_birth)),
-    ]
+    ];
+    if system.has(ParticleFlags::HOT | ParticleFlags::MATTER) {
+        listings.push(Listing::of(stage, "particle", tables.living(system).map(|each| (each.slot, each.extras))));
+    }
+    if system.has(ParticleFlags::GRAINS) {
+        listings.push(Listing::of(
+            stage,
+            "grip",
+            matter::held_grips(tables, system).map(|held| (held.slot, held.grip)),
+        ));
+    }
+    listings
 }

@@ -1,4 +1,4 @@
-//! Particles: a kind that collides with the rigid bodies, and pushes nothing back.
+//! Particles: sparks, flakes and smoke, which only feel the rigid bodies; liquids and grains; and stars.
 
 mod allocator;
 mod batch;
@@ -7,9 +7,12 @@ mod draw;
 mod emitter;
 mod field;
 mod gpu;
+mod gravity;
 mod hooks;
 mod host;
+mod interactions;
 mod listings;
+mod matter;
 mod pages;
 mod particle;
 mod saving;
@@ -18,7 +21,9 @@ mod system;
 
 pub use emitter::Emitter;
 pub use field::ForceField;
+pub use gravity::Gravitation;
 pub use host::Particles;
-pub use pages::living;
+pub use matter::{Grains, Liquid, Occupancy, Region};
+pub use pages::{Living, living};
 pub use particle::{Particle, ParticleState, ParticleStats};
 pub use system::ParticleSystem;

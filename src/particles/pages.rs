@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use crate::physics::{self, KindTables, PAGES_PER_SEGMENT, Page, Particle, ParticleGroup, ParticleSystem};
+use crate::physics::{
+    self, GRIPS_PER_GRAIN, KindTables, PAGES_PER_SEGMENT, Page, Particle, ParticleExtras, ParticleFlags, ParticleGroup,
+    ParticleSystem,
+};
 use crate::simd::{Lanes, Scalar};
 
 pub const PAGE_LENGTH: usize = physics::PAGE_SLOTS as usize;
@@ -61,11 +64,30 @@ impl ParticlePage {
 }
 
 impl ParticleSystem {
+    /// Whether it has any of these flags.
+    pub fn has(&self, flags: ParticleFlags) -> bool {
+        self.flags().intersects(flags)
+    }
+
+    /// The slots that it needs in the table of grips.
+    pub fn grain_count(&self) -> u32 {
+        if self.has(ParticleFlags::GRAINS) { self.capacity } else { 0 }
+    }
+
+    pub fn grip_range(&self) -> Range<u32> {
+        self.first_grain * GRIPS_PER_GRAIN..(self.first_grain + self.grain_count()) * GRIPS_PER_GRAIN
+    }
+
+    /// The index in the pool of the page that has one of its slots.
+    pub fn page_of(&self, slot: u32) -> usize {
+        (self.first_page + slot / physics::PAGE_SLOTS * self.stride()) as usize
+    }
+
     pub fn stride(&self) -> u32 {
         physics::page_stride::<Scalar>(self)
     }
 
-    /// The system's pages, not counting flakes' second pages.
+    /// The system's pages, not counting the second pages of extras.
     pub fn page_count(&self) -> u32 {
         self.capacity.div_ceil(physics::PAGE_SLOTS)
     }
@@ -74,7 +96,7 @@ impl ParticleSystem {
         self.first_page..self.first_page + self.page_count() * self.stride()
     }
 
-    /// Pages are handed out in pairs, so that no task or chunk ends between a flake's two.
+    /// Pages are handed out in pairs, so that no task or chunk ends between a particle's two.
     pub fn page_pairs(&self) -> u32 {
         (self.page_count() * self.stride()).div_ceil(2)
     }
@@ -105,6 +127,7 @@ pub struct Living {
     pub slot: u32,
     /// The lifetime that the particle was born with, in seconds.
     pub lifetime: f32,
+    pub extras: ParticleExtras,
 }
 
 /// The living particles in a system's own pages.
@@ -114,17 +137,21 @@ pub fn living<'a>(
     groups: &'a [ParticleGroup],
 ) -> impl Iterator<Item = Living> + use<'a> {
     let stride = system.stride() as usize;
+    let is_flake = system.has(ParticleFlags::FLAKES);
     let inhabited = (0..)
         .step_by(PAGE_LENGTH)
         .zip(pages.chunks(stride))
         .zip(groups.iter().step_by(stride))
         .filter(|(_, group)| group.total.alive > 0);
-    inhabited.flat_map(|((first, pages), _): ((u32, &[ParticlePage]), _)| {
+    inhabited.flat_map(move |((first, pages), _): ((u32, &[ParticlePage]), _)| {
         let [life, lifetime] =
             [physics::COLUMN_LIFE, physics::COLUMN_LIFETIME].map(|column| &pages[0].columns()[column as usize]);
         let slots = (0..PAGE_LENGTH).filter(|slot| life[*slot] > 0.0);
         slots.map(move |slot| Living {
-            particle: pages[0].particles::<Scalar>(pages.get(1), slot),
+            particle: pages[0].particles::<Scalar>(pages.get(1).filter(|_| is_flake), slot),
+            extras: pages.get(1).map_or(Zeroable::zeroed(), |page| {
+                bytemuck::must_cast(page.get::<Scalar, 3>(physics::COLUMN_HEAT, slot))
+            }),
             slot: first + slot as u32,
             lifetime: lifetime[slot],
         })

@@ -92,10 +92,14 @@ pub struct ParticleState {
     pub rotation: Quat,
     /// A flake's angular velocity, in rad/s; zero for any other particle.
     pub angular_velocity: Vec3,
+    /// A liquid's pressure at the particle, in pascals above that of the air; zero for any other particle.
+    pub pressure: f32,
+    /// The [heat](crate::ParticleSystem::heat) that the particle has left, from 1 down to 0; zero in a system with none.
+    pub heat: f32,
 }
 
 impl ParticleState {
-    pub(crate) fn of(Living { slot, particle, .. }: Living) -> Self {
+    pub(crate) fn of(Living { slot, particle, extras, .. }: Living) -> Self {
         Self {
             slot,
             position: particle.position.into(),
@@ -105,6 +109,8 @@ impl ParticleState {
             life_left: (particle.life < HUGE).then_some(particle.life),
             rotation: Quat::from_array(particle.rotation),
             angular_velocity: particle.spin.into(),
+            pressure: extras.pressure,
+            heat: extras.heat,
         }
     }
 }

@@ -3,7 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::allocator::Allocator;
+use super::gravity;
 use super::host::{Particles, needs_full_variant};
+use super::matter::{self, HeldGrip};
 use super::pages::Living;
 use crate::Result;
 use crate::common::{Ranges, limits};
@@ -20,7 +22,10 @@ const SYSTEMS: Layout<ParticleSystem> = layout!(ParticleSystem {
     b"PSYS": [generation, capacity, flags, damping, gravity_scale, restitution, friction, air_density],
     b"PBND": [low, high, bounds_restitution],
     b"PPRT": [first_field, fields, first_emitter, emitters],
-} unsaved: [first_page, first_segment, unused_0, unused_1, unused_2]);
+    b"PSMK": [lift, cooling, growth],
+    b"PMAT": [matter_number, spacing, density, viscosity, surface_tension, grain_friction],
+    b"PGRV": [gravity_constant, softening, opening_angle],
+} unsaved: [first_page, first_segment, first_grain, unused_0, unused_1]);
 const SYSTEM_STATES: Layout<SystemState> = layout!(SystemState {
     b"PSTA": [total.alive, phase, dt, waits, dropped],
 } unsaved: [total.twice_energy, total.top_speed_squared, births, first_spawn]);
@@ -38,13 +43,21 @@ const EMITTER_STATES: Layout<EmitterState> = layout!(EmitterState {
 const LIVING: Layout<Living> = layout!(Living {
     b"PART": [slot, lifetime, particle.life, particle.radius, particle.mass, particle.position, particle.velocity],
     b"PROT": [particle.rotation, particle.spin],
+    b"PHOT": [extras.heat],
+    b"PWET": [extras.pressure, extras.excess],
 });
+const GRIPS: Layout<HeldGrip> = layout!(HeldGrip {
+    b"PGRP": [number, slot, is_on_wall, grip.partner, grip.stretch],
+});
+/// Those that few worlds need, and that are left out if they are all zeros.
+const OPTIONAL: [&[u8; 4]; 5] = [b"PSMK", b"PMAT", b"PGRV", b"PHOT", b"PWET"];
 
 const FAULT: &str = "a particle system is not valid";
 
 pub fn tags() -> Vec<Tag> {
     let of_systems = SLOTS.into_iter().chain(SYSTEMS.tags()).chain(SYSTEM_STATES.tags());
-    of_systems.chain(FIELDS.tags()).chain(EMITTERS.tags()).chain(EMITTER_STATES.tags()).chain(LIVING.tags()).collect()
+    let of_parts = FIELDS.tags().chain(EMITTERS.tags()).chain(EMITTER_STATES.tags());
+    of_systems.chain(of_parts).chain(LIVING.tags()).chain(GRIPS.tags()).collect()
 }
 
 pub fn save(Particles { slots, allocator, .. }: &Particles, tables: &KindTables, sections: &mut Sections) {
@@ -58,12 +71,17 @@ pub fn save(Particles { slots, allocator, .. }: &Particles, tables: &KindTables,
     sections.put(&EMITTER_STATES, &tables.emitter_states[emitters]);
     let living: Vec<Living> = tables.live_systems().flat_map(|(_, system)| tables.living(system)).collect();
     sections.put(&LIVING, &living);
+    let grips: Vec<HeldGrip> =
+        tables.live_systems().flat_map(|(_, system)| matter::held_grips(tables, system)).collect();
+    sections.put(&GRIPS, &grips);
+    sections.0.retain(|tag, section| !OPTIONAL.contains(&&tag.0) || section.words.iter().any(|word| *word != 0));
 }
 
 /// The simulated state of the saved systems, as opposed to their descriptions.
 pub struct Progress {
     pub system_states: Vec<SystemState>,
     pub emitter_states: Vec<EmitterState>,
+    pub grips: Vec<HeldGrip>,
     living: Vec<Living>,
 }
 
@@ -78,7 +96,7 @@ impl Progress {
         let living = sections.get(&LIVING)?;
         let alive: u64 = system_states.iter().map(|state| u64::from(state.total.alive)).sum();
         require(alive == living.len() as u64, "its particles are not as many as its systems say")?;
-        Ok(Self { system_states, emitter_states, living })
+        Ok(Self { system_states, emitter_states, grips: sections.get(&GRIPS)?, living })
     }
 
     /// For each system slot, its particles.
@@ -93,8 +111,9 @@ impl Progress {
         let is_sound = |(system, living): (&ParticleSystem, &[Living])| {
             living.is_sorted_by(|a, b| a.slot < b.slot)
                 && living.last().is_none_or(|last| last.slot < system.capacity)
-                && living.iter().all(is_alive)
+                && living.iter().all(|each| is_alive(each) && has_own_extras(system, each))
         };
+        require(matter::are_grips(&self.grips, systems), "a grain's friction is not valid")?;
         require(systems.iter().zip(self.living_by_system()).all(is_sound), "a particle is not valid")
     }
 }
@@ -120,7 +139,18 @@ pub fn open(sections: &Sections, body_slots: u32) -> Result<Particles> {
 
     let allocator = present(allocate(&mut described), FAULT)?;
     let needs_full_variant = described.live_systems().any(|(_, system)| needs_full_variant(system));
-    Ok(Particles { slots, allocator, described, needs_full_variant, ..Particles::default() })
+    let mut particles = Particles { slots, allocator, described, needs_full_variant, ..Particles::default() };
+    for slot in 0..particles.slots.total() {
+        let all = &particles.described.particle_systems;
+        let system = all[slot as usize];
+        let shares_number = |other: &ParticleSystem| other.matter_number == system.matter_number;
+        let is_twin = system.has(ParticleFlags::MATTER) && particles.interactions.matter(all).any(shares_number);
+        require(!is_twin && particles.interactions.allow(all, &system).is_ok(), FAULT)?;
+        particles.note_interactions(slot, &system);
+    }
+    // The tables are filled from the description, and not by edits.
+    particles.open = None;
+    Ok(particles)
 }
 
 /// Cuts a description down to the records that `save` writes of it, and leaves no gap between its pages.
@@ -162,6 +192,11 @@ fn is_system(system: &ParticleSystem) -> bool {
         && limits::FRICTION.contains(&system.friction)
         && limits::AIR_DENSITY.contains(&system.air_density)
         && limits::GRAVITY_SCALE.contains(&system.gravity_scale)
+        && limits::LIFT.contains(&system.lift)
+        && limits::COOLING.contains(&system.cooling)
+        && limits::GROWTH.contains(&system.growth)
+        && matter::is_sound(system)
+        && gravity::is_sound(system)
 }
 
 fn is_field(field: &Field) -> bool {
@@ -196,4 +231,11 @@ fn is_alive(Living { particle, lifetime, .. }: &Living) -> bool {
         && are_within(&particle.velocity, top_speed)
         && are_within(&[particle.radius], *limits::SIZE.end())
         && limits::MASS.contains(&particle.mass)
+}
+
+fn has_own_extras(system: &ParticleSystem, Living { extras, .. }: &Living) -> bool {
+    let most = |flags, most: f32| if system.has(flags) { most } else { 0.0 };
+    (0.0..=most(ParticleFlags::HOT, 1.0)).contains(&extras.heat)
+        && (0.0..=most(ParticleFlags::LIQUID, physics::HUGE)).contains(&extras.pressure)
+        && are_within(&[extras.excess], most(ParticleFlags::LIQUID, 16.0).max(most(ParticleFlags::GRAINS, 1.0)))
 }

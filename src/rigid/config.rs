@@ -12,6 +12,7 @@ use crate::{Result, SimdWidth, physics};
 pub struct WorldConfig {
     pub(crate) gravity: Vec3,
     pub(crate) substeps: u32,
+    pub(crate) fine_steps: u32,
     pub(crate) sleeping: bool,
     pub(crate) continuous: bool,
     pub(crate) max_pairs: Option<u32>,
@@ -24,6 +25,7 @@ impl Default for WorldConfig {
         Self {
             gravity: Vec3::new(0.0, -9.81, 0.0),
             substeps: 4,
+            fine_steps: Self::USUAL_FINE_STEPS,
             sleeping: true,
             continuous: true,
             max_pairs: None,
@@ -34,6 +36,8 @@ impl Default for WorldConfig {
 }
 
 impl WorldConfig {
+    pub(crate) const USUAL_FINE_STEPS: u32 = 4;
+
     /// The acceleration of gravity, in m/s². Default: 9.81 down the Y axis.
     pub fn gravity(self, gravity: Vec3) -> Self {
         Self { gravity, ..self }
@@ -44,6 +48,12 @@ impl WorldConfig {
     /// proportion. Default: 4.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
+    }
+
+    /// How many fine steps liquids and grains take in each substep, from 1 to 16. Their stiffness grows with the square
+    /// of this, and their time in proportion. Default: 4.
+    pub fn fine_steps(self, fine_steps: u32) -> Self {
+        Self { fine_steps, ..self }
     }
 
     /// Whether bodies that have come to rest fall asleep; see `docs/sleeping.md`. Default: they do.
@@ -77,6 +87,7 @@ impl WorldConfig {
 
     pub(crate) fn checked(self) -> Result<Self> {
         limits::count("substeps", self.substeps.into(), limits::SUBSTEPS)?;
+        limits::count("fine steps", self.fine_steps.into(), limits::FINE_STEPS)?;
         limits::count("max_pairs", self.max_pairs.unwrap_or(0).into(), 0..=limits::PAIRS)?;
         let speed = |speed| limits::within("bounce threshold", speed, 0.0..=physics::MAX_SPEED);
         let bounce_threshold = self.bounce_threshold.map(speed).transpose()?;
@@ -89,6 +100,7 @@ impl WorldConfig {
             dt,
             gravity: self.gravity.to_array(),
             substeps: self.substeps,
+            fine_steps: self.fine_steps,
             max_pairs,
             sleeping: self.sleeping,
             continuous: self.continuous,

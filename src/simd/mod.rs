@@ -215,6 +215,20 @@ pub trait Lanes: Copy + Send + Sync + 'static {
         Self::or(Self::and(mask, yes), Self::and(Self::not(mask), no))
     }
 
+    /// The words of the lanes that are set, in the first lanes. The others may hold anything.
+    #[inline(always)]
+    fn compress(mask: Self::M, words: Self::U) -> Self::U {
+        let bits = Self::bits(mask);
+        let mut kept = words;
+        let places: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut kept));
+        let mut place = 0;
+        for (lane, word) in lane_words::<Self>(&words).iter().enumerate() {
+            places[place % Self::WIDTH] = *word;
+            place += (bits >> lane & 1) as usize;
+        }
+        kept
+    }
+
     #[inline(always)]
     fn any(mask: Self::M) -> bool {
         Self::bits(mask) != 0

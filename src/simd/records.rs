@@ -168,6 +168,17 @@ pub fn gather<L: Lanes, T: Record>(items: &[T], indices: &L::U) -> Wide<T, L> {
     LaneRefs::<L, T, T>::at(items, indices).load()
 }
 
+/// The same, for indices that lie in memory. Reading each from there is quicker than taking it out of a vector.
+#[inline(always)]
+pub fn gather_listed<L: Lanes, T: Record>(items: &[T], indices: &L::U) -> Wide<T, L> {
+    let length = L::splat_word(u32::try_from(items.len()).unwrap_or(u32::MAX));
+    assert!(!L::any(L::not(L::less_words(*indices, length))), "an index is out of range");
+    let indices = lane_words::<L>(indices);
+    // SAFETY: it reads through a reference, and every index was just checked.
+    LaneRefs::<L, T, T>::new(|lane| unsafe { items.get_unchecked(std::ptr::read_volatile(&indices[lane]) as usize) })
+        .load()
+}
+
 #[inline(always)]
 pub fn load_run<L: Lanes, T: Record>(items: &[impl Holds<T>]) -> Wide<T, L> {
     LaneRefs::<L, T, _>::run(items).load()
@@ -283,4 +294,10 @@ pub fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
         lanes &= lanes - 1;
         Some(lane)
     })
+}
+
+/// The sum of two vectors in each lane.
+#[inline(always)]
+pub fn added<L: Lanes>(a: [L::F; 3], b: [L::F; 3]) -> [L::F; 3] {
+    [L::add(a[0], b[0]), L::add(a[1], b[1]), L::add(a[2], b[2])]
 }

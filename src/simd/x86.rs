@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use super::{Lanes, Rows, intrinsics, operations};
 
 pub fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
 }
 
 pub fn has_avx512() -> bool {
@@ -101,7 +101,7 @@ impl Lanes for Avx2 {
     type M = __m256;
 
     fn with_instructions<R>(body: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1")]
+        #[target_feature(enable = "avx2,bmi1,popcnt")]
         fn enabled<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
@@ -188,7 +188,7 @@ impl Lanes for Avx512 {
     type M = __mmask16;
 
     fn with_instructions<R>(body: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,avx512f,avx512dq,avx512vl,avx512bw")]
+        #[target_feature(enable = "avx2,bmi1,popcnt,avx512f,avx512dq,avx512vl,avx512bw")]
         fn enabled<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
@@ -222,6 +222,7 @@ impl Lanes for Avx512 {
         shift_right(a: __m512i, bits: __m512i) -> __m512i = _mm512_srlv_epi32(a, bits);
         equal_words(a: __m512i, b: __m512i) -> __mmask16 = _mm512_cmpeq_epi32_mask(a, b);
         less_words(a: __m512i, b: __m512i) -> __mmask16 = _mm512_cmplt_epu32_mask(a, b);
+        compress(mask: __mmask16, words: __m512i) -> __m512i = _mm512_mask_compress_epi32(words, mask, words);
     }
 
     operations! {

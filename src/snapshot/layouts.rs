@@ -140,6 +140,8 @@ pub const OPTIONAL: [&[u8; 4]; 18] = [
 pub const DRIVES: (Tag, usize) = (Tag(*b"JDRV"), 7);
 /// One record, if the world has its own.
 pub const BOUNCE_THRESHOLD: Tag = Tag(*b"WBNC");
+/// The same, for a world that does not take the usual number of fine steps.
+pub const FINE_STEPS: Tag = Tag(*b"WFIN");
 /// The words of the `Timetable`.
 pub const TIMETABLE: Tag = Tag(*b"EDIT");
 /// These three list a slot and its floats: a centre of mass that was set outright, such an inertia and its frame, and
@@ -261,6 +263,6 @@ pub fn tags() -> Vec<Tag> {
     let lists = [SETTINGS, GIVEN_MASSES, DENSITIES, COLLIDER_ORDER, JOINTS_GIVEN];
     let geometry = [GEOMETRY_END, HULLS, HULL_VERTICES, HULL_FACES, HULL_TRIANGLES, MESHES, MESH_TRIANGLES];
     let scene = Per::ALL.into_iter().flat_map(scene_sections).map(|(tag, _)| tag);
-    let extras = [BOUNCE_THRESHOLD, TIMETABLE, GIVEN_CENTERS, GIVEN_INERTIAS, HULL_PLACEMENTS];
+    let extras = [BOUNCE_THRESHOLD, FINE_STEPS, TIMETABLE, GIVEN_CENTERS, GIVEN_INERTIAS, HULL_PLACEMENTS];
     slots.chain(lists).chain(extras).chain(geometry).chain(TOUCHING.tags()).chain(scene).collect()
 }

@@ -36,6 +36,9 @@ pub fn write(sections: &mut Sections, saved: &Saved) {
         |tag: &Tag, words: &[u32]| layouts::OPTIONAL.contains(&&tag.0) && words.iter().all(|word| *word == 0);
     sections.0.retain(|tag, section| !is_blank(tag, &section.words));
     sections.put_words(layouts::BOUNCE_THRESHOLD, config.bounce_threshold.as_slice());
+    if config.fine_steps != WorldConfig::USUAL_FINE_STEPS {
+        sections.put_words(layouts::FINE_STEPS, &[config.fine_steps]);
+    }
     sections.put_words(layouts::TIMETABLE, &saved.timetable.to_words());
     given::write(sections, registry);
     let masses: Vec<f32> = registry.masses.iter().map(|mass| mass.unwrap_or(0.0)).collect();
@@ -102,14 +105,16 @@ fn read_settings(sections: &Sections) -> Result<(WorldConfig, Clock)> {
         .sleeping(sleeping != 0)
         .continuous(continuous != 0);
     let thresholds: Vec<f32> = sections.get_words(layouts::BOUNCE_THRESHOLD)?;
+    let fine_steps: Vec<u32> = sections.get_words(layouts::FINE_STEPS)?;
     let config = WorldConfig {
+        fine_steps: fine_steps.first().copied().unwrap_or(WorldConfig::USUAL_FINE_STEPS),
         bounce_threshold: thresholds.first().copied(),
         max_pairs: Some(max_pairs).filter(|pairs| *pairs != NONE),
         ..config
     }
     .checked();
-    let config =
-        present(config.ok().filter(|_| high < 1 << 30 && thresholds.len() <= 1), "its settings are out of range")?;
+    let is_sound = high < 1 << 30 && thresholds.len() <= 1 && fine_steps.len() <= 1;
+    let config = present(config.ok().filter(|_| is_sound), "its settings are out of range")?;
     Ok((config, Clock { steps: u64::from(high) << 32 | u64::from(low), ..Clock::default() }))
 }
 

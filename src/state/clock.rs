@@ -18,6 +18,7 @@ pub struct StepRequest {
     pub dt: f32,
     pub gravity: [f32; 3],
     pub substeps: u32,
+    pub fine_steps: u32,
     pub max_pairs: u32,
     pub sleeping: bool,
     pub continuous: bool,
@@ -28,6 +29,12 @@ impl StepRequest {
     /// The number of equal stretches in which the step is taken.
     pub fn stretches(&self) -> u32 {
         ((self.dt / MAX_STRETCH).ceil() as u32).clamp(1, MAX_STRETCHES)
+    }
+
+    /// The length of the step's fine steps, in seconds.
+    pub fn fine_span(&self) -> f32 {
+        let dt = self.dt / self.stretches() as f32;
+        dt / (self.substeps_in(dt) * self.fine_steps) as f32
     }
 
     /// The substeps of a stretch of `dt` seconds: those asked for, or more if they would be longer than usual.
@@ -98,6 +105,7 @@ impl Clock {
             stretch: self.stretches,
             flags: flags.word(),
             max_pairs: request.max_pairs,
+            fine_steps: request.fine_steps,
             bounce_speed: request.bounce_threshold.unwrap_or(physics::MIN_BOUNCE_SPEED),
             bounce_time: request.bounce_threshold.map_or(physics::MIN_BOUNCE_TIME, |_| 0.0),
             ..Zeroable::zeroed()

@@ -35,6 +35,13 @@ pub enum Phase {
     FindStrain,
     /// One iteration over all constraints. Only the warm start takes those of refined islands.
     Solve(SolverPass),
+    /// Makes the proxies through which matter meets the bodies in one substep; see
+    /// `shaders/shared/coupling/proxy.glsl`. This phase and the next two come only if a kind follows it.
+    Couple { substep: u32 },
+    /// Matter takes one of the substep's fine steps. The rigid bodies have no work.
+    FineStep { is_last: bool },
+    /// The proxies take up that fine step's impulses, and after the last their bodies do.
+    MoveProxies { is_last: bool },
     /// One iteration over the vehicles' wheels.
     SolveWheels { substep: u32 },
     /// Resolves the bounces that happen in one substep.
@@ -68,6 +75,9 @@ impl Phase {
                 | Self::Steer
                 | Self::SolveWheels { .. }
                 | Self::Prepare
+                | Self::Couple { .. }
+                | Self::FineStep { .. }
+                | Self::MoveProxies { .. }
                 | Self::Solve(_)
                 | Self::Impacts
                 | Self::IntegratePositions
@@ -91,20 +101,28 @@ impl Phase {
             | Self::FindStrain
             | Self::Refine
             | Self::StoreImpulses => Stage::Resolve,
+            Self::Couple { .. } | Self::FineStep { .. } | Self::MoveProxies { .. } => Stage::Particles,
             _ => Stage::Integrate,
         }
     }
 }
 
 impl Tick {
-    /// This step's phases, in order.
-    pub fn phases(&self) -> Vec<Phase> {
+    /// This step's phases, in order. `is_followed` says whether any other kind follows a phase.
+    pub fn phases(&self, is_followed: impl Fn(Phase) -> bool) -> Vec<Phase> {
+        let couples = is_followed(Phase::Couple { substep: 0 });
         let mut phases = vec![Phase::Begin, Phase::BroadPhase, Phase::NarrowPhase, Phase::Materials, Phase::Wake];
         phases.extend([Phase::Buoyancy, Phase::BurySeams, Phase::Colour]);
         for substep in 0..self.substeps {
             phases.push(Phase::IntegrateVelocities { substep });
             if substep == 0 {
                 phases.extend([Phase::Steer, Phase::Prepare, Phase::FindStrain, Phase::Solve(SolverPass::WarmStart)]);
+            }
+            if couples {
+                phases.push(Phase::Couple { substep });
+                for is_last in (1..=self.step.fine_steps).map(|taken| taken == self.step.fine_steps) {
+                    phases.extend([Phase::FineStep { is_last }, Phase::MoveProxies { is_last }]);
+                }
             }
             phases.extend([
                 Phase::SolveWheels { substep },

@@ -10,6 +10,7 @@ mod collider_settings;
 mod colliders;
 mod controllers;
 mod devices;
+mod filling;
 mod first_gpu;
 mod frame;
 mod frame_reads;
@@ -123,7 +124,7 @@ impl World {
     /// GPU, they go in submissions of up to 8,000 dispatches and about 100 ms, each with one readback. An edit
     /// [at a step](Self::at_step) starts a new one.
     pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
-        let Some(dt) = limits::dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
+        let Some(dt) = self.checked_dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
         self.rendering.allow_in_flight("step", 0)?;
         let first_step = self.engine.journal().steps_asked();
         let mut untried = count;
@@ -145,6 +146,14 @@ impl World {
             })?;
         }
         self.shrink_after_steps(first_step)
+    }
+
+    /// Checks a step's length, by itself and against what the world holds. `None` for a step of no length.
+    fn checked_dt(&self, dt: f32) -> Result<Option<f32>> {
+        let Some(dt) = limits::dt(dt)? else { return Ok(None) };
+        let request = self.config.step_request(dt, 0);
+        self.engine.kinds().iter().try_for_each(|kind| kind.check_step(&request))?;
+        Ok(Some(dt))
     }
 
     fn demand(&self) -> Demand {
@@ -299,6 +308,11 @@ impl World {
     /// The number of solver [substeps](WorldConfig::substeps) in each step.
     pub fn substeps(&self) -> u32 {
         self.config.substeps
+    }
+
+    /// The number of [fine steps](WorldConfig::fine_steps) in each substep.
+    pub fn fine_steps(&self) -> u32 {
+        self.config.fine_steps
     }
 
     /// Whether bodies at rest may [fall asleep](WorldConfig::sleeping).

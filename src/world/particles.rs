@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::engine::Extent;
-use crate::particles::{self, Emitter, ForceField, Particle, ParticleState, ParticleStats, ParticleSystem};
+use crate::particles::{self, Emitter, ForceField, Living, Particle, ParticleState, ParticleStats, ParticleSystem};
 use crate::physics::{Per, Table};
 use crate::{ParticleSystemId, Result};
 
@@ -10,9 +10,10 @@ impl World {
     /// Checks a particle system and adds it, with no particle alive yet.
     pub fn add_particle_system(&mut self, description: ParticleSystem) -> Result<ParticleSystemId> {
         let checked = self.engine.kinds().particles.check(&description, &self.registry.bodies)?;
-        self.engine.reserve_on_host(Per::ParticlePage, checked.pages, || {
-            format!("{} particles", checked.pages * crate::physics::PAGE_SLOTS)
-        })?;
+        for (per, length) in [(Per::ParticlePage, checked.pages), (Per::Grip, checked.grips)] {
+            self.engine
+                .reserve_on_host(per, length, || format!("{} particles", checked.pages * crate::physics::PAGE_SLOTS))?;
+        }
         Ok(self.engine.kinds_mut().particles.add(checked))
     }
 
@@ -45,14 +46,22 @@ impl World {
 
     /// A system's living particles, in the order of their slots. On a GPU this waits for a download.
     pub fn read_particles(&mut self, id: ParticleSystemId) -> Result<Vec<ParticleState>> {
+        self.read_living("read_particles", id, ParticleState::of)
+    }
+
+    /// What `each` makes of a system's living particles. An error names the public `call`.
+    pub(super) fn read_living<T>(
+        &mut self,
+        call: &'static str,
+        id: ParticleSystemId,
+        each: impl Fn(Living) -> T,
+    ) -> Result<Vec<T>> {
         let system = self.engine.kinds().particles.get(id)?;
         let parts = [Table::ParticleColumns, Table::ParticlePages].map(|table| (table, system.pages()));
-        let fetched = self.fetch("read_particles", Extent::Records(&parts))?;
+        let fetched = self.fetch(call, Extent::Records(&parts))?;
         Ok(match fetched.kinds() {
-            Some(own) => {
-                particles::living(&system, &own.particle_columns, &own.particle_pages).map(ParticleState::of).collect()
-            }
-            None => self.engine.tables_of(&fetched).1.living(&system).map(ParticleState::of).collect(),
+            Some(own) => particles::living(&system, &own.particle_columns, &own.particle_pages).map(each).collect(),
+            None => self.engine.tables_of(&fetched).1.living(&system).map(each).collect(),
         })
     }
 

@@ -137,6 +137,7 @@ impl World {
             ("steps", clock.steps),
             ("reference substep", clock.reference_substep.to_bits().into()),
             ("substeps", self.config.substeps.into()),
+            ("fine steps", self.config.fine_steps.into()),
             ("sleeping", self.config.sleeping.into()),
             ("continuous", self.config.continuous.into()),
             ("time since the last look for islands", clock.since_sleep_check.to_bits().into()),

@@ -64,6 +64,20 @@ fn particles_lie_in_several_chunks() {
 }
 
 #[test]
+#[ignore = "compiles kernels a second time"]
+fn matter_and_stars_lie_in_several_chunks_and_take_wrapped_and_reversed_dispatches() {
+    assert_same_as_cpu(WorldConfig::default(), 6, |world| {
+        let dust = scenes::particles::attractor(3000, world).unwrap();
+        testkit::tanks::add_mixture(world);
+        ParticleScene::Galaxies.build(6000, world).unwrap();
+        let water = world.particle_systems().nth(3).unwrap();
+        for id in [dust, water] {
+            assert!(world.drain_particles(id, &Collider::cuboid(Vec3::splat(50.0)), Vec3::X * 50.0).unwrap() > 0);
+        }
+    });
+}
+
+#[test]
 fn sort_takes_wrapped_and_reversed_dispatches() {
     let mut random = Random(1);
     for count in [4000, 40_000] {

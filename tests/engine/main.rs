@@ -1,5 +1,6 @@
 //! The engine on both backends. These tests are one program, so that they share devices and pipelines.
 
+#[cfg(target_arch = "x86_64")]
 mod activity;
 mod blows;
 mod bodies;
@@ -12,7 +13,6 @@ mod choosing;
 mod continuous;
 mod control;
 mod control_flow;
-#[cfg(target_arch = "x86_64")]
 mod denormals;
 mod determinism;
 mod emitters;
@@ -24,11 +24,15 @@ mod fallback;
 mod faults;
 mod fittings;
 mod forgeries;
+mod grains;
+mod gravity;
 mod hardware_paths;
 mod joints;
+mod liquids;
 mod long_paths;
 mod long_runs;
 mod materials;
+mod matter;
 mod mechanics;
 mod particles;
 mod passive;
@@ -43,6 +47,7 @@ mod shapes;
 mod shortcuts;
 mod shrinking;
 mod sleeping;
+mod smoke;
 mod snapshots;
 mod spatial;
 mod stacks;

@@ -8,10 +8,12 @@ mod game;
 mod layout;
 pub mod levels;
 pub mod marble_run;
+pub mod matter;
 pub mod particles;
 mod random;
 mod rigid;
 mod shapes;
+pub mod stars;
 mod workshop;
 
 use clap::ValueEnum;
@@ -34,6 +36,21 @@ pub fn config() -> WorldConfig {
     WorldConfig::default().sleeping(false)
 }
 
+/// How a viewer should draw a particle system.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Look {
+    /// Balls or flakes.
+    #[default]
+    Solid,
+    Sand,
+    /// One surface over all of them.
+    Liquid,
+    /// Soft sprites, which glow while they are hot.
+    Smoke,
+    /// Points of light in the night.
+    Stars,
+}
+
 /// A family of scenes, the first of which is the default. A count is of bodies, or of particles.
 pub trait SceneSet: ValueEnum + Copy + Send + Sync + 'static {
     fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()>;
@@ -41,6 +58,11 @@ pub trait SceneSet: ValueEnum + Copy + Send + Sync + 'static {
     fn landmarks(self, count: u32) -> Vec<Vec3>;
     fn default_count(self) -> u32;
     fn default_steps(self) -> u32;
+
+    /// The look of each of its particle systems, as far as any is not the default.
+    fn looks(self) -> &'static [Look] {
+        &[]
+    }
 
     /// Makes the edits that the scene wants before the world's next steps.
     fn direct(self, _world: &mut World, _steps: u32) -> vulkan_physics::Result<()> {

@@ -6,7 +6,8 @@ use clap::ValueEnum;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Body, Collider, Emitter, ForceField, Particle, ParticleSystem, ParticleSystemId, Result, World};
 
-use crate::{Random, SceneSet};
+use crate::matter::add_ground;
+use crate::{Look, Random, SceneSet, matter, stars};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -17,6 +18,14 @@ pub enum ParticleScene {
     Attractor,
     /// Paper, blown down a street
     TickerTape,
+    /// A wall of water that falls on floating crates
+    Dam,
+    /// Sand that runs through a neck, under a crate
+    Hourglass,
+    /// Flames and smoke in a breeze
+    Campfire,
+    /// Two discs of stars that pull each other apart
+    Galaxies,
 }
 
 impl SceneSet for ParticleScene {
@@ -25,11 +34,28 @@ impl SceneSet for ParticleScene {
             Self::Fountain => 30_000,
             Self::Attractor => 100_000,
             Self::TickerTape => 20_000,
+            Self::Dam => matter::DAM_PARTICLES,
+            Self::Hourglass | Self::Campfire => 8000,
+            Self::Galaxies => 40_000,
         }
     }
 
     fn default_steps(self) -> u32 {
-        if self == Self::Attractor { 600 } else { 300 }
+        match self {
+            Self::Attractor => 600,
+            Self::Dam => 60,
+            _ => 300,
+        }
+    }
+
+    fn looks(self) -> &'static [Look] {
+        match self {
+            Self::Dam => &[Look::Liquid],
+            Self::Hourglass => &[Look::Sand],
+            Self::Campfire => &[Look::Smoke; 2],
+            Self::Galaxies => &[Look::Stars; 2],
+            _ => &[],
+        }
     }
 
     fn build(self, count: u32, world: &mut World) -> Result<()> {
@@ -37,14 +63,22 @@ impl SceneSet for ParticleScene {
             Self::Fountain => fountain(count, world),
             Self::Attractor => attractor(count, world).map(drop),
             Self::TickerTape => ticker_tape(count, world),
+            Self::Dam => matter::dam_with_crates(count, world),
+            Self::Hourglass => matter::hourglass(count, world),
+            Self::Campfire => campfire(count, world),
+            Self::Galaxies => stars::galaxies(count, world),
         }
     }
 
-    fn landmarks(self, _: u32) -> Vec<Vec3> {
+    fn landmarks(self, count: u32) -> Vec<Vec3> {
         let corner = match self {
             Self::Fountain => Vec3::new(6.0, 14.0, 6.0),
             Self::Attractor => return vec![Vec3::splat(-140.0), Vec3::splat(140.0)],
             Self::TickerTape => Vec3::new(3.0, 7.0, 3.0),
+            Self::Dam => matter::dam_corner(count),
+            Self::Hourglass => matter::hourglass_corner(count),
+            Self::Campfire => Vec3::new(1.0, 6.0, 1.0),
+            Self::Galaxies => return vec![Vec3::splat(-15.0), Vec3::splat(15.0)],
         };
         vec![corner, -corner.with_y(0.0)]
     }
@@ -72,12 +106,6 @@ pub fn attractor(count: u32, world: &mut World) -> Result<ParticleSystemId> {
         |(position, velocity, mass, radius)| Particle::new(position).velocity(velocity).mass(mass).radius(radius);
     world.spawn_particles(id, &attracted(count).map(describe).collect::<Vec<_>>())?;
     Ok(id)
-}
-
-fn add_ground(world: &mut World) -> Result<()> {
-    world
-        .add_body(Body::fixed().position(Vec3::NEG_Y * 0.5).collider(Collider::cuboid(Vec3::new(200.0, 0.5, 200.0))))
-        .map(drop)
 }
 
 fn fountain(count: u32, world: &mut World) -> Result<()> {
@@ -117,4 +145,29 @@ fn ticker_tape(count: u32, world: &mut World) -> Result<()> {
     let tape = ParticleSystem::new(count).flakes(1.2).emitter(sky).collide_with_bodies(true);
     let tape = tape.field(ForceField::wind(Vec3::X * 0.6, 1e-5)).field(ForceField::turbulence(1.5e-3, 5.0));
     world.add_particle_system(tape.field(ForceField::vortex(Vec3::ZERO, Vec3::Y, 2e-3).softening(2.0))).map(drop)
+}
+
+fn campfire(count: u32, world: &mut World) -> Result<()> {
+    add_ground(world)?;
+    for log in 0..5 {
+        let around = Quat::from_rotation_y(log as f32 * 0.4 * PI);
+        let body = Body::kinematic()
+            .position(around * Vec3::new(0.42, 0.3, 0.0))
+            .rotation(around * Quat::from_rotation_z(1.05));
+        world.add_body(body.user_data(58_000).collider(Collider::cylinder(0.45, 0.08)))?;
+    }
+    let in_breeze = |system: ParticleSystem| {
+        let breeze = ForceField::wind(Vec3::X * 0.4, 0.0015);
+        system.gravity_scale(0.0).field(breeze).field(ForceField::turbulence(0.0012, 1.3)).collide_with_bodies(true)
+    };
+    let (puffs, flames) = (count - count / 4, count / 4);
+    let puff = Particle::new(Vec3::Y * 0.9).velocity(Vec3::Y * 1.6).mass(0.001).radius(0.08);
+    let smoke = Emitter::new(puff, puffs as f32 / 5.0).sphere(0.2).cone(0.4).lifetime_range(3.0, 6.0);
+    world
+        .add_particle_system(in_breeze(ParticleSystem::new(puffs)).emitter(smoke).gravity_scale(-0.13).growth(0.07))?;
+    let flame = Particle::new(Vec3::Y * 0.3).velocity(Vec3::Y * 0.4).mass(0.001).radius(0.09);
+    let fire = Emitter::new(flame, flames as f32 / 0.8).sphere(0.28).cone(0.6).lifetime_range(0.4, 1.0);
+    world
+        .add_particle_system(in_breeze(ParticleSystem::new(flames)).emitter(fire).heat(7.0, 1.6).growth(-0.04))
+        .map(drop)
 }

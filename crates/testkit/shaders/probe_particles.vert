@@ -14,7 +14,7 @@ void main() {
         uint bits_before = atomicOr(words[end - 2048u + index / 32u], bit);
         if ((bits_before & bit) == 0u) {
             uvec3 bits = floatBitsToUint(abs(particle.position)) + floatBitsToUint(abs(particle.velocity));
-            uint word = bits.x ^ bits.y ^ bits.z ^ floatBitsToUint(particle.radius);
+            uint word = bits.x ^ bits.y ^ bits.z ^ floatBitsToUint(particle.radius + physics_particle_heat(particle));
             atomicAdd(words[end - 2u], 1u);
             atomicAdd(words[end - 1u], word * (2u * particle.slot + 1u));
         }

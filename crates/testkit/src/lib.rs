@@ -7,3 +7,4 @@ pub mod harness;
 pub mod matrix;
 pub mod props;
 pub mod random_world;
+pub mod tanks;

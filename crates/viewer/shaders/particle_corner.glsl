@@ -12,7 +12,7 @@ layout(location = 5) flat out vec4 paint;
 #endif
 
 void main() {
-    PhysicsParticle particle = physics_particle(shape, gl_InstanceIndex, blend);
+    PhysicsParticle particle = physics_particle(system_slot(), gl_InstanceIndex, blend);
     vec4 turn = physics_particle_rotation(particle);
     bool is_flake = turn.xyz != vec3(0.0);
 #ifdef SHADOW
@@ -22,7 +22,7 @@ void main() {
 #endif
     vec3 facing = is_flake ? physics_rotate(turn, vec3(0.0, 1.0, 0.0)) : toward_viewer;
     facing *= sign(dot(facing, toward_viewer));
-    vec3 right = is_flake ? physics_rotate(turn, vec3(1.0, 0.0, 0.0)) : normalize(cross(vec3(0.0, 1.0, 0.001), facing));
+    vec3 right = is_flake ? physics_rotate(turn, vec3(1.0, 0.0, 0.0)) : facing_frame(facing)[0];
     mat3 frame = mat3(right, cross(facing, right), facing);
     float size = particle.radius * min(8.0 * (1.0 - particle.age), 1.0);
     vec3 corner = particle.position + frame * (vertex * vec3(size, is_flake ? 0.6 * size : size, 0.0));
@@ -34,7 +34,8 @@ void main() {
     axes = frame;
     float pace = clamp(length(particle.velocity) / 14.0, 0.0, 1.0);
     vec3 water = shape == 0u ? mix(vec3(0.01, 0.12, 0.70), vec3(0.10, 0.70, 0.95), pace) : ramp(0.6);
-    paint = vec4(is_flake ? ramp(speckle(particle.slot)) : water, is_flake);
+    vec3 sand = vec3(0.78, 0.48, 0.14) * (0.6 + 0.4 * speckle(particle.slot));
+    paint = vec4(is_flake ? ramp(speckle(particle.slot)) : particle_look() == LOOK_SAND ? sand : water, is_flake);
     gl_Position = projection * vec4(corner, 1.0);
 #endif
 }

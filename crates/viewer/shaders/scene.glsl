@@ -9,12 +9,26 @@ layout(push_constant) uniform Push {
     // Metres from the focus within which there are shadows.
     float shadow_reach;
     vec3 sky;
-    // The shape's code, with a geometry's id four bits up. For particles, the slot of their system.
+    // The shape's code, with a geometry's id four bits up. For particles, the slot of their system, with its look
+    // sixteen bits up.
     uint shape;
 };
 
 // Stands for a shape's code in the draw of wheels.
 const uint WHEELS = 15u;
+
+// As `Look` numbers them.
+const uint LOOK_SAND = 1u;
+const uint LOOK_STARS = 4u;
+
+uint particle_look() { return shape >> 16u; }
+uint system_slot() { return shape & 0xFFFFu; }
+
+// The axes of a disc that faces this way.
+mat3 facing_frame(vec3 facing) {
+    vec3 right = normalize(cross(vec3(0.0, 1.0, 0.001), facing));
+    return mat3(right, cross(facing, right), facing);
+}
 
 // The collider or the wheel that a draw of bodies has at this index, if it has the geometry being drawn.
 bool find_instance(uint index, out PhysicsInstance instance) {

@@ -9,10 +9,18 @@ uint own_slot(uint part) { return part * GROUP_SIZE + gl_LocalInvocationID.x; }
 // The index in `particle_columns` of one component of a slot of the workgroup's page.
 uint column_index(uint column, uint slot) { return (group_index() * PAGE_COLUMNS + column) * PAGE_SLOTS + slot; }
 
+bool is_alive_in(uint slot) { return is_alive(particle_columns[column_index(COLUMN_LIFE, slot)]); }
+
 vec3 load3(uint column, uint slot) {
     return vec3(
         particle_columns[column_index(column, slot)], particle_columns[column_index(column + 1u, slot)],
         particle_columns[column_index(column + 2u, slot)]);
+}
+
+void store3(uint column, uint slot, vec3 value) {
+    for (uint axis = 0u; axis < 3u; axis++) {
+        particle_columns[column_index(column + axis, slot)] = value[axis];
+    }
 }
 
 Particle load_particle(uint slot, bool flake) {

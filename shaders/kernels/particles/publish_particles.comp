@@ -18,7 +18,9 @@ void main() {
         if (is_alive(particles[part].life)) {
             float lifetime = particle_columns[column_index(COLUMN_LIFETIME, own_slot(part))];
             uint slot_in_system = position.x * PAGE_SLOTS + own_slot(part);
-            drawn_particles[places[part]] = drawn_particle(particles[part], lifetime, slot_in_system);
+            uint heat_index = column_index(PAGE_COLUMNS + COLUMN_HEAT, own_slot(part));
+            float heat = has_bits(system.flags, PARTICLES_HOT) ? particle_columns[heat_index] : 0.0;
+            drawn_particles[places[part]] = drawn_particle(particles[part], lifetime, heat, slot_in_system);
         }
     }
 }

@@ -6,15 +6,9 @@
 #include "kernels/particles/totals.glsl"
 #include "kernels/particles/fly.glsl"
 
-// False while no system has emitters, flakes or collisions, which leaves a far smaller kernel.
+// False while no system has emitters, extras, growth or collisions, which leaves a far smaller kernel.
 layout(constant_id = 1) const bool FULL_VARIANT = true;
 layout(constant_id = 2) const ParticlePass PASS = PARTICLE_PASS_STEP;
-
-void store3(uint column, uint slot, vec3 value) {
-    for (uint axis = 0u; axis < 3u; axis++) {
-        particle_columns[column_index(column + axis, slot)] = value[axis];
-    }
-}
 
 void store_particle(uint slot, bool flake, Particle particle) {
     store3(COLUMN_POSITION, slot, particle.position);
@@ -26,21 +20,33 @@ void store_particle(uint slot, bool flake, Particle particle) {
     }
 }
 
-// Takes a particle from `time`, a share of the step, to the step's end. `phase` is that of the system's turbulence.
-// The whole workgroup must call it. The result for a particle that is not alive means nothing.
-void advance(ParticleSystem system, float phase, inout Particle particle, float time) {
-    float span = span_after(push.tick.dt, time);
-    vec3 earlier_velocity = particle.velocity;
+void store_extras(uint slot, ParticleExtras extras) {
+    store3(PAGE_COLUMNS + COLUMN_HEAT, slot, vec3(extras.heat, extras.pressure, extras.excess));
+}
+
+// Changes a particle's velocity, and its heat, over `span` seconds. `phase` is that of the system's turbulence.
+void apply_forces(ParticleSystem system, float phase, inout Particle particle, inout float heat, float span) {
     ParticleEnvironment drift = environment_of(push.tick, system);
     vec3 force = vec3(0.0);
     for (uint field = 0u; field < system.fields; field++) {
         add_wind(drift, fields[system.first_field + field]);
         force += field_force(fields[system.first_field + field], particle.position, phase);
     }
+    if (FULL_VARIANT && has_bits(system.flags, PARTICLES_HOT)) {
+        force += cool(heat, system, updraught_of(push.tick, system), particle.mass, span);
+    }
     accelerate(particle, drift, force, inverse_mass_of(particle), span);
     if (FULL_VARIANT && has_bits(system.flags, PARTICLES_FLAKES)) {
         flutter(particle, system, drift, span);
     }
+}
+
+// Takes a particle from `time`, a share of the step, to the step's end. The whole workgroup must call it. The result
+// for a particle that is not alive means nothing.
+void advance(ParticleSystem system, float phase, inout Particle particle, inout float heat, float time) {
+    float span = span_after(push.tick.dt, time);
+    vec3 earlier_velocity = particle.velocity;
+    apply_forces(system, phase, particle, heat, span);
     if (FULL_VARIANT && has_bits(system.flags, PARTICLES_COLLIDE)) {
         fly(system, particle, earlier_velocity, time);
     } else {
@@ -98,14 +104,33 @@ void main() {
             particle_columns[column_index(COLUMN_RADIUS, slot)] = particle.radius;
             particle_columns[column_index(COLUMN_MASS, slot)] = particle.mass;
             particle_columns[column_index(COLUMN_LIFETIME, slot)] = particle.life;
+            if (page_stride(system) == 2u) {
+                store_extras(slot, extras_at_birth(system));
+            }
         }
+        bool is_hot = FULL_VARIANT && has_bits(system.flags, PARTICLES_HOT);
+        float heat = is_hot ? particle_columns[column_index(PAGE_COLUMNS + COLUMN_HEAT, slot)] : 0.0;
+        // Matter has taken this step already, unless it is born in it.
+        bool has_moved = FULL_VARIANT && is_matter(system) && is_alive(life);
         Particle moved = particle;
         if (PASS == PARTICLE_PASS_STEP) {
-            advance(system, state.phase, moved, time);
+            moved.life = has_moved ? 0.0 : moved.life;
+            advance(system, state.phase, moved, heat, time);
+            if (has_moved) {
+                moved = particle;
+                grow_older(moved, push.tick.dt);
+            }
         }
         if (is_alive(particle.life)) {
             particle = moved;
             store_particle(slot, flake, particle);
+            if (is_hot) {
+                particle_columns[column_index(PAGE_COLUMNS + COLUMN_HEAT, slot)] = heat;
+            }
+            if (FULL_VARIANT && PASS == PARTICLE_PASS_STEP && system.growth != 0.0) {
+                float radius = grown_radius(system, particle.radius, span_after(push.tick.dt, time));
+                particle_columns[column_index(COLUMN_RADIUS, slot)] = radius;
+            }
             vec2 motion = particle_motion(particle);
             total = total_of_both(total, ParticleTotal(uint(is_alive(particle.life)), motion.x, motion.y));
         }

@@ -64,6 +64,20 @@ float unguarded_inverse_sqrt(float x) {
     return y + y * (0.5 - halved * y * y);
 }
 
+// Within 5e-6, which is enough for a term of a sum over neighbours.
+float quick_inverse_sqrt(float x) {
+    float halved = 0.5 * x;
+    float y = inverse_sqrt_guess(x);
+    y = y * (1.5 - halved * y * y);
+    return y * (1.5 - halved * y * y);
+}
+
+// Within 0.07%, by one step whose constants are fitted to its guess. They are Jan Kadlec's (2010).
+float coarse_inverse_sqrt(float x) {
+    float y = uintBitsToFloat(0x5F1FFFF9u - (floatBitsToUint(x) >> 1u));
+    return (0.703952253 * y) * (2.38924456 - (x * y) * y);
+}
+
 // These two are within 0.3%, which is enough for the size of a step in a search. They take x as at least LEAST_DIVISOR.
 float rough_reciprocal(float x) {
     x = exact_max(x, LEAST_DIVISOR);
@@ -137,6 +151,14 @@ uint hash(uint x) {
     x = (x ^ (x >> 16u)) * 0x7FEB352Du;
     x = (x ^ (x >> 15u)) * 0x846CA68Bu;
     return x ^ (x >> 16u);
+}
+
+// Moves each of ten bits to three times its position.
+uint spread_bits(uint ten_bits) {
+    uint bits = (ten_bits | (ten_bits << 16u)) & 0x030000FFu;
+    bits = (bits | (bits << 8u)) & 0x0300F00Fu;
+    bits = (bits | (bits << 4u)) & 0x030C30C3u;
+    return (bits | (bits << 2u)) & 0x09249249u;
 }
 
 // The value of a signed 32.32 fixed-point number below 2^24. Each part converts exactly.

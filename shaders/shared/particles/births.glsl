@@ -1,6 +1,7 @@
 // Which emitter gives birth, and where its body carries the newborn.
 
 #include "shared/constants.glsl"
+#include "shared/matter/nozzle.glsl"
 #include "shared/particles/emitter.glsl"
 #include "shared/particles/particle.glsl"
 #include "shared/particles/tables.glsl"
@@ -30,6 +31,9 @@ Particle give_birth(Step tick, ParticleSystem system, uint birth, out float time
     Emitter emitter = emitters[index];
     EmitterState emitter_state = emitter_states[index];
     Particle particle = newborn(emitter, emitter_state, birth - emitter_state.first_birth);
+    if (is_matter(system)) {
+        space_birth(particle, emitter, emitter_state, birth - emitter_state.first_birth, system.spacing);
+    }
     time = birth_time(emitter_state, birth - emitter_state.first_birth);
     if (emitter.body != NONE) {
         carry_newborn(tick, particle, previous_poses[emitter.body], poses[emitter.body], time);

@@ -17,15 +17,28 @@ const uint COLUMN_LIFE = 8u;
 // The life that a particle was born with.
 const uint COLUMN_LIFETIME = 9u;
 const uint PAGE_COLUMNS = 10u;
-// A system of flakes has a second page after each, with these columns.
+// A system with any of PARTICLES_WITH_EXTRAS has a second page after each, with these columns.
 const uint COLUMN_ROTATION = 0u;
 const uint COLUMN_SPIN = 4u;
+const uint COLUMN_HEAT = 7u;
+const uint COLUMN_PRESSURE = 8u;
+const uint COLUMN_EXCESS = 9u;
 
 // The optional behaviours of a system's particles.
 #define ParticleFlags FLAGS
 const ParticleFlags PARTICLES_COLLIDE = 1u;
 const ParticleFlags PARTICLES_DIE_ON_IMPACT = 2u;
 const ParticleFlags PARTICLES_FLAKES = 4u;
+const ParticleFlags PARTICLES_HOT = 8u;
+const ParticleFlags PARTICLES_LIQUID = 16u;
+const ParticleFlags PARTICLES_GRAINS = 32u;
+const ParticleFlags PARTICLES_GRAVITATE = 64u;
+const ParticleFlags PARTICLES_PULL_BODIES = 128u;
+const ParticleFlags PARTICLES_MATTER = PARTICLES_LIQUID | PARTICLES_GRAINS;
+const ParticleFlags PARTICLES_WITH_EXTRAS = PARTICLES_FLAKES | PARTICLES_HOT | PARTICLES_MATTER;
+
+// The excess of matter that has yet to meet its neighbours.
+const float NEWBORN = -1.0;
 
 struct Particle {
     vec3 position;
@@ -37,6 +50,16 @@ struct Particle {
     vec3 spin;
     // Seconds left, or HUGE; zero in a free slot.
     float life;
+};
+
+// What only some systems' particles have. It is zero for the others.
+struct ParticleExtras {
+    float heat;
+    // In pascals.
+    float pressure;
+    // How much too crowded matter was at birth, and is still forgiven: a share of a liquid's density, or of a grain's
+    // radius.
+    float excess;
 };
 
 // A particle system's settings. All zeros is an empty slot.
@@ -59,9 +82,24 @@ struct ParticleSystem {
     float friction;
     float air_density;
     float gravity_scale;
+    float lift;
+    float cooling;
+    float growth;
+    // Of a liquid or of grains, whose diameter is their spacing.
+    float spacing;
+    float density;
+    float viscosity;
+    float surface_tension;
+    float grain_friction;
+    // No other liquid or grains have the same.
+    uint matter_number;
+    uint first_grain;
+    // Of mutual gravity.
+    float gravity_constant;
+    float softening;
+    float opening_angle;
     uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 // What a step does to every particle of a system.
@@ -80,7 +118,12 @@ ParticleEnvironment environment_of(Step tick, ParticleSystem system) {
 }
 
 bool is_alive(float life) { return life > 0.0; }
-uint page_stride(ParticleSystem system) { return has_bits(system.flags, PARTICLES_FLAKES) ? 2u : 1u; }
+uint page_stride(ParticleSystem system) { return has_bits(system.flags, PARTICLES_WITH_EXTRAS) ? 2u : 1u; }
+bool is_matter(ParticleSystem system) { return has_bits(system.flags, PARTICLES_MATTER); }
+
+ParticleExtras extras_at_birth(ParticleSystem system) {
+    return ParticleExtras(has_bits(system.flags, PARTICLES_HOT) ? 1.0 : 0.0, 0.0, is_matter(system) ? NEWBORN : 0.0);
+}
 
 float inverse_mass_of(Particle particle) { return unguarded_reciprocal(exact_max(particle.mass, TINY)); }
 

@@ -39,6 +39,14 @@ PAGED_TABLE(PAGE_FLOATS, particle_columns, PER_PARTICLE_PAGE, SAVED)
 TABLE(ParticleGroup, particle_pages, PER_PARTICLE_PAGE, CACHED)
 TABLE(ParticleGroup, particle_segments, PER_PARTICLE_SEGMENT, CACHED)
 
+// The particles to remove from one page, which is counted within its system: a bit for each slot.
+struct DrainedPage {
+    uint system;
+    uint page;
+    uint slots[PAGE_SLOTS / 32u];
+};
+
+EXTERNAL(DrainedPage, drained_pages)
 EXTERNAL(Particle, spawns)
 // Where each system's spawns start, and after the last system, where they end.
 EXTERNAL(uint, spawn_starts)

@@ -49,8 +49,9 @@ struct Step {
     // An impact bounces if it is faster than this speed, plus what gravity along its normal gives in this time.
     float bounce_speed;
     float bounce_time;
-    uint unused_0;
-    uint unused_1;
+    // The fine steps that matter takes in each substep.
+    uint fine_steps;
+    uint unused;
 };
 
 // A damped spring as a soft constraint (Erin Catto, "Soft Constraints: Reinventing the Spring", GDC 2011).

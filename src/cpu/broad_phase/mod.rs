@@ -289,6 +289,10 @@ impl<L: Lanes> ColliderSearch for BroadPhase<L> {
         &self.world_colliders
     }
 
+    fn fat_aabbs_now(&self) -> &[Aabb] {
+        &self.fat_aabbs
+    }
+
     fn search_along(&self, swept: &SweptAabb, offer: &mut dyn FnMut(u32)) {
         self.trees.search_along(swept, offer);
     }

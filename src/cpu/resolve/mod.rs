@@ -351,6 +351,17 @@ impl<L: Lanes> Solver<L> {
         lock(&self.body_blocks[body as usize / BODIES_PER_BLOCK]).change_unconstrained(body as usize, change);
     }
 
+    /// An awake body's velocity but for this substep's constraints.
+    pub fn unconstrained_velocity(&mut self, slot: usize) -> Velocity {
+        lock(&self.body_blocks[slot / BODIES_PER_BLOCK]).unconstrained_velocity(slot)
+    }
+
+    /// Changes a body's velocity in a way that no warm start repeats.
+    pub fn kick(&mut self, body: u32, change: &Velocity) {
+        let slot = body as usize;
+        lock(&self.body_blocks[slot / BODIES_PER_BLOCK]).strike(slot, &mut self.bodies[slot], change);
+    }
+
     /// The slots of the joints that this step solves.
     pub fn solved_joints(&self) -> impl Iterator<Item = usize> {
         self.joints.addresses.iter().map(|address| address.index as usize)

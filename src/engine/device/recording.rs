@@ -290,7 +290,7 @@ impl DeviceResidency {
 }
 
 fn record_step(mut stepper: Stepper, kinds: &Kinds) -> Result<()> {
-    let phases = stepper.tick.phases();
+    let phases = stepper.tick.phases(|phase| kinds.iter().any(|kind| kind.follows(phase)));
     let mut in_substeps = phases.iter().filter(|phase| phase.is_in_substeps());
     stepper.kinds_share_substeps = in_substeps.any(|phase| kinds.iter().any(|kind| kind.follows(*phase)));
     for phase in phases {

@@ -35,6 +35,8 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::Steer => controllers::steer(stepper),
         Phase::SolveWheels { substep } => controllers::solve_wheels(stepper, substep),
         Phase::StoreControllers => controllers::store(stepper),
+        Phase::Couple { substep } => stepper.dispatch(kernels::BeginProxies { substep }, Dispatch::ActiveBodies),
+        Phase::MoveProxies { is_last } => stepper.dispatch(kernels::MoveProxies { is_last }, Dispatch::ActiveBodies),
         Phase::Prepare => resolve::prepare(stepper),
         Phase::IntegrateVelocities { .. } | Phase::Impacts | Phase::Solve(_) | Phase::IntegratePositions => {
             substeps::record_phase(stepper, phase)
@@ -47,7 +49,7 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::BreakJoints => stepper.for_each_joint(kernels::StoreJoints),
         Phase::Sleep { span } => put_islands_to_sleep(stepper, span),
         Phase::ReportTouches => report_touches(stepper),
-        Phase::End => Ok(()),
+        Phase::FineStep { .. } | Phase::End => Ok(()),
     }
 }
 

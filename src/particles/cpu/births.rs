@@ -4,8 +4,8 @@ use bytemuck::Zeroable;
 
 use crate::particles::pages::{PAGE_LENGTH, ParticlePage};
 use crate::physics::{
-    self, Emitter, EmitterState, KindTables, PAGE_SLOTS, PAGES_PER_SEGMENT, Particle, ParticleGroup, ParticleSystem,
-    Scene, Step, SystemState,
+    self, Emitter, EmitterState, KindTables, PAGE_SLOTS, PAGES_PER_SEGMENT, Particle, ParticleExtras, ParticleGroup,
+    ParticleSystem, Scene, Step, SystemState,
 };
 use crate::simd::Scalar;
 
@@ -25,7 +25,12 @@ pub fn plan(tables: &mut KindTables, scene: &Scene, step: &Step) {
 }
 
 /// Offers each free slot of a page to `birth`, until that has no more.
-pub fn fill(pages: &mut [ParticlePage], group: &ParticleGroup, mut birth: impl FnMut(usize) -> Option<Particle>) {
+pub fn fill(
+    system: &ParticleSystem,
+    pages: &mut [ParticlePage],
+    group: &ParticleGroup,
+    mut birth: impl FnMut(usize) -> Option<Particle>,
+) {
     if group.total.alive == 0 {
         pages[0].columns_mut()[physics::COLUMN_LIFE as usize].fill(0.0);
     }
@@ -34,18 +39,19 @@ pub fn fill(pages: &mut [ParticlePage], group: &ParticleGroup, mut birth: impl F
             continue;
         }
         let Some(particle) = birth(slot) else { return };
-        put(pages, slot, &particle, particle.life);
+        put(pages, slot, &particle, particle.life, physics::extras_at_birth(system));
     }
 }
 
-pub fn put(pages: &mut [ParticlePage], slot: usize, particle: &Particle, lifetime: f32) {
+pub fn put(pages: &mut [ParticlePage], slot: usize, particle: &Particle, lifetime: f32, extras: ParticleExtras) {
     let Particle { position, radius, velocity, mass, rotation, spin, life } = *particle;
     pages[0].set::<Scalar, 3>(physics::COLUMN_POSITION, slot, position);
     pages[0].set::<Scalar, 3>(physics::COLUMN_VELOCITY, slot, velocity);
     pages[0].set::<Scalar, 4>(physics::COLUMN_RADIUS, slot, [radius, mass, life, lifetime]);
-    if let Some(turning) = pages.get_mut(1) {
-        turning.set::<Scalar, 4>(physics::COLUMN_ROTATION, slot, rotation);
-        turning.set::<Scalar, 3>(physics::COLUMN_SPIN, slot, spin);
+    if let Some(second) = pages.get_mut(1) {
+        second.set::<Scalar, 4>(physics::COLUMN_ROTATION, slot, rotation);
+        second.set::<Scalar, 3>(physics::COLUMN_SPIN, slot, spin);
+        second.set::<Scalar, 3>(physics::COLUMN_HEAT, slot, bytemuck::must_cast(extras));
     }
 }
 
@@ -82,7 +88,7 @@ impl Spawner<'_> {
         let tables = physics::GiveBirthTables { emitter_states, emitters, poses, previous_poses };
         (!births.is_empty()).then(|| {
             let mut times = BirthTimes::zeroed();
-            fill(pages, group, |slot| {
+            fill(system, pages, group, |slot| {
                 Some(physics::give_birth(&tables, self.step, system, births.next()?, &mut times[slot]))
             });
             times

@@ -36,7 +36,7 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    fn fly_one(&self, system: &ParticleSystem, particle: &mut Particle, mut flight: Flight) {
+    pub fn fly_one(&self, system: &ParticleSystem, particle: &mut Particle, mut flight: Flight) {
         while physics::is_flying::<Scalar>(&flight, particle) {
             let leg = physics::next_leg(self.step, system, particle, &flight);
             let mut impact = physics::no_impact::<Scalar>();

@@ -1,5 +1,6 @@
 //! Particles on the CPU: one fused pass over each page, in tasks that take no notice of where systems end.
 
+mod ageing;
 mod births;
 mod flight;
 mod pass;
@@ -16,13 +17,27 @@ use crate::cpu::{StepContext, least_per_task};
 use crate::physics::{self, KindTables, NO_SYSTEM, PAGE_SLOTS, ParticleFlags};
 use crate::simd::{Lanes, Scalar, WithLanes};
 
-/// Even, so that a flake's two pages stay together.
+/// Even, so that a particle's two pages stay together.
 const PAGES_PER_TASK: usize = 16;
 /// With fewer pages than this, waking another thread costs more than it saves.
 const PAGES_FOR_THREADS: usize = 32;
 
 pub fn apply(tables: &mut KindTables, batch: &Batch) {
     batch.writes.apply_to(tables);
+    for (&slot, drain) in &batch.drains {
+        let system = tables.particle_systems[slot as usize];
+        for drained in &drain.pages {
+            let index = system.page_of(drained.page * PAGE_SLOTS);
+            let page = &mut tables.particle_columns[index];
+            for (slot, life) in page.columns_mut()[physics::COLUMN_LIFE as usize].iter_mut().enumerate() {
+                if drained.slots[slot / 32] >> (slot % 32) & 1 != 0 {
+                    *life = 0.0;
+                }
+            }
+            tables.particle_pages[index].total = pass::total::<Scalar>(page);
+        }
+        totals::sum_system(tables, slot as usize);
+    }
     for (&slot, spawns) in &batch.spawns {
         let system = tables.particle_systems[slot as usize];
         let state = &mut tables.system_states[slot as usize];
@@ -32,7 +47,7 @@ pub fn apply(tables: &mut KindTables, batch: &Batch) {
             let pages = &mut tables.particle_columns[index..][..system.stride() as usize];
             let group = &mut tables.particle_pages[index];
             if spawns.len() > 0 && group.total.alive < PAGE_SLOTS {
-                births::fill(pages, group, |_| spawns.next());
+                births::fill(&system, pages, group, |_| spawns.next());
                 group.total = pass::total::<Scalar>(&pages[0]);
             }
         }
@@ -44,10 +59,10 @@ pub fn apply(tables: &mut KindTables, batch: &Batch) {
 pub fn revive(tables: &mut KindTables, slot: usize, living: &[Living]) {
     let system = tables.particle_systems[slot];
     for of_page in living.chunk_by(|a, b| a.slot / PAGE_SLOTS == b.slot / PAGE_SLOTS) {
-        let index = (system.first_page + of_page[0].slot / PAGE_SLOTS * system.stride()) as usize;
+        let index = system.page_of(of_page[0].slot);
         let pages = &mut tables.particle_columns[index..][..system.stride() as usize];
         for each in of_page {
-            births::put(pages, (each.slot % PAGE_SLOTS) as usize, &each.particle, each.lifetime);
+            births::put(pages, (each.slot % PAGE_SLOTS) as usize, &each.particle, each.lifetime, each.extras);
         }
         tables.particle_pages[index].total = pass::total::<Scalar>(&pages[0]);
     }
@@ -99,7 +114,14 @@ impl WithLanes for PageTasks<'_, '_> {
                 let (system, state) = (&particle_systems[slot], &system_states[slot]);
                 let pages = &mut columns[index..][..system.stride() as usize];
                 let times = spawner.deliver(system, state, (task * PAGES_PER_TASK + index) as u32, pages, group);
-                if times.is_some() || group.total.alive > 0 {
+                if times.is_none() && group.total.alive == 0 {
+                    continue;
+                }
+                if system.has(ParticleFlags::MATTER) {
+                    let fields = within(fields, &system.field_range());
+                    let newborn = ageing::Newborn { step, system, fields, phase: state.phase, obstacles: &obstacles };
+                    group.total = ageing::age_matter::<L>(pages, times.as_ref(), &newborn);
+                } else {
                     rules.adopt(group.system, system, state.phase, within(fields, &system.field_range()), step);
                     group.total = rules.advance(system, pages, times.as_ref(), &obstacles);
                 }

@@ -8,7 +8,7 @@ use crate::particles::pages::{PAGE_LENGTH, ParticlePage};
 use crate::physics::{
     self, Field, FieldType, NO_SYSTEM, ParticleEnvironment, ParticleFlags, ParticleSystem, ParticleTotal, Step,
 };
-use crate::simd::{Lanes, Scalar, lane_floats, lane_words, prefetch, splat, vectorized};
+use crate::simd::{Lanes, Scalar, added, lane_floats, lane_words, prefetch, splat, vectorized};
 
 /// What acts on a system's particles, in every lane.
 pub struct Rules<L: Lanes> {
@@ -19,6 +19,7 @@ pub struct Rules<L: Lanes> {
     /// The system's force fields, each with its type. Its winds are in `environment`.
     fields: Vec<(FieldType, Field<L>)>,
     scratch: ParticlePage,
+    updraught: [f32; 3],
     phase: f32,
     dt: f32,
 }
@@ -35,6 +36,7 @@ impl<L: Lanes> Rules<L> {
             environment: Zeroable::zeroed(),
             fields: Vec::new(),
             scratch: ParticlePage::zeroed(),
+            updraught: [0.0; 3],
             phase: 0.0,
             dt: 0.0,
         }
@@ -43,6 +45,7 @@ impl<L: Lanes> Rules<L> {
     pub fn adopt(&mut self, tag: u32, system: &ParticleSystem, phase: f32, fields: &[Field], step: &Step) {
         if std::mem::replace(&mut self.tag, tag) != tag {
             (self.phase, self.dt) = (phase, step.dt);
+            self.updraught = physics::updraught_of::<Scalar>(step, system);
             self.fields.clear();
             vectorized!(L, {
                 self.system = splat::<L, _>(system);
@@ -65,11 +68,47 @@ impl<L: Lanes> Rules<L> {
         times: Option<&BirthTimes>,
         obstacles: &Obstacles,
     ) -> ParticleTotal {
-        if times.is_some() || system.flags().intersects(ParticleFlags::FLAKES | ParticleFlags::COLLIDE) {
-            self.pass::<true>(system, pages, times.unwrap_or(&[0.0; PAGE_LENGTH]), obstacles)
-        } else {
-            self.pass::<false>(system, pages, &[0.0; PAGE_LENGTH], obstacles)
+        let [page, rest @ ..] = pages else { return Zeroable::zeroed() };
+        let is_full = times.is_some() || system.has(ParticleFlags::FLAKES | ParticleFlags::COLLIDE);
+        let times = times.unwrap_or(&[0.0; PAGE_LENGTH]);
+        self.sum_forces(page);
+        if system.has(ParticleFlags::HOT) {
+            self.add_lift(page, &mut rest[0], times);
         }
+        let total = if is_full {
+            self.pass::<true>(system, pages, times, obstacles)
+        } else {
+            self.pass::<false>(system, pages, times, obstacles)
+        };
+        if system.growth != 0.0 {
+            self.grow(&mut pages[0], times);
+        }
+        total
+    }
+
+    fn add_lift(&mut self, page: &ParticlePage, extras: &mut ParticlePage, times: &BirthTimes) {
+        vectorized!(L, {
+            let [x, y, z] = self.updraught;
+            let updraught = [L::splat(x), L::splat(y), L::splat(z)];
+            for group in 0..PAGE_LENGTH / L::WIDTH {
+                let span = physics::span_after::<L>(L::splat(self.dt), time_of::<L>(times, group));
+                let [mass] = page.get::<L, 1>(physics::COLUMN_MASS, group);
+                let [mut heat] = extras.get::<L, 1>(physics::COLUMN_HEAT, group);
+                let lift = physics::cool(&mut heat, &self.system, updraught, mass, span);
+                extras.set::<L, 1>(physics::COLUMN_HEAT, group, [heat]);
+                self.scratch.set::<L, 3>(FORCE, group, added::<L>(self.scratch.get::<L, 3>(FORCE, group), lift));
+            }
+        });
+    }
+
+    fn grow(&self, page: &mut ParticlePage, times: &BirthTimes) {
+        vectorized!(L, {
+            for group in 0..PAGE_LENGTH / L::WIDTH {
+                let span = physics::span_after::<L>(L::splat(self.dt), time_of::<L>(times, group));
+                let [radius] = page.get::<L, 1>(physics::COLUMN_RADIUS, group);
+                page.set::<L, 1>(physics::COLUMN_RADIUS, group, [physics::grown_radius(&self.system, radius, span)]);
+            }
+        });
     }
 
     /// Free slots are stepped too, which is harmless and spares a mask. The page stays in the L1 cache throughout,
@@ -83,17 +122,10 @@ impl<L: Lanes> Rules<L> {
     ) -> ParticleTotal {
         let next = pages.as_ptr_range().end.cast::<[L::F; physics::COLUMN_LIFETIME as usize]>();
         let [page, rest @ ..] = pages else { return Zeroable::zeroed() };
-        self.sum_forces(page);
         let Self { system: wide_system, environment, scratch, dt, .. } = self;
-        let time = |group: usize| {
-            if FULL_VARIANT {
-                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&times[group * L::WIDTH..][..L::WIDTH]))
-            } else {
-                L::F::zeroed()
-            }
-        };
+        let time = |group: usize| if FULL_VARIANT { time_of::<L>(times, group) } else { L::F::zeroed() };
         vectorized!(L, {
-            let mut turning = rest.first_mut().filter(|_| FULL_VARIANT);
+            let mut turning = rest.first_mut().filter(|_| FULL_VARIANT && system.has(ParticleFlags::FLAKES));
             // As locals, these are known not to change with each store.
             let (dt, environment, wide_system) = (L::splat(*dt), &{ *environment }, &{ *wide_system });
             for group in 0..PAGE_LENGTH / L::WIDTH {
@@ -158,6 +190,11 @@ impl<L: Lanes> Rules<L> {
 }
 
 #[inline(always)]
+fn time_of<L: Lanes>(times: &BirthTimes, group: usize) -> L::F {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&times[group * L::WIDTH..][..L::WIDTH]))
+}
+
+#[inline(always)]
 fn add_forces<L: Lanes>(
     page: &ParticlePage,
     scratch: &mut ParticlePage,
@@ -168,8 +205,7 @@ fn add_forces<L: Lanes>(
         for group in 0..PAGE_LENGTH / L::WIDTH {
             let mut sum = force(page.get::<L, 3>(physics::COLUMN_POSITION, group));
             if !is_first {
-                let [x, y, z] = scratch.get::<L, 3>(FORCE, group);
-                sum = [L::add(x, sum[0]), L::add(y, sum[1]), L::add(z, sum[2])];
+                sum = added::<L>(scratch.get::<L, 3>(FORCE, group), sum);
             }
             scratch.set::<L, 3>(FORCE, group, sum);
         }

@@ -8,6 +8,7 @@ mod box3d;
 #[cfg(feature = "peers")]
 mod compare;
 mod growth;
+mod matter;
 mod ours;
 mod particles;
 #[cfg(feature = "peers")]
@@ -35,6 +36,8 @@ enum Command {
     Growth,
     /// Measures particles against plainer ways of moving them
     Particles,
+    /// Races liquids against SPlisHSPlasH and gravity against REBOUND, and measures how their time grows
+    Matter(matter::Options),
     /// Measures a world that is nearly all asleep against the same one awake
     Sleeping,
     /// Steps one scene as standard input says
@@ -51,6 +54,7 @@ pub fn run() -> Result<()> {
         #[cfg(feature = "peers")]
         Command::Compare(options) => compare::run(&options),
         Command::Growth => growth::run(),
+        Command::Matter(options) => matter::run(&options),
         Command::Particles => particles::run(),
         Command::Sleeping => sleeping::run(),
         Command::Scaling => scaling::run(),

@@ -59,8 +59,9 @@ impl ParticleChecksum {
             for particle in world.read_particles(id).unwrap() {
                 let position = particle.position.abs().to_array().map(f32::to_bits);
                 let velocity = particle.velocity.abs().to_array().map(f32::to_bits);
-                let word =
-                    (0..3).fold(particle.radius.to_bits(), |word, axis| word ^ (position[axis] + velocity[axis]));
+                let word = (0..3).fold((particle.radius + particle.heat).to_bits(), |word, axis| {
+                    word ^ (position[axis] + velocity[axis])
+                });
                 checksum.count += 1;
                 checksum.sum = checksum.sum.wrapping_add(word.wrapping_mul(2 * particle.slot + 1));
             }

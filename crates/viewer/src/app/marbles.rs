@@ -76,6 +76,7 @@ pub fn run() -> Result<()> {
         build: &|gpu| World::with_gpu(MarbleRun::config(), gpu),
         direct: &|_, _| Ok(()),
         game: Some(MarbleRun::new),
+        looks: &[],
         camera: Camera::around(MarbleRun::landmarks().into_iter()).head_on(),
         size: vk::Extent2D { width: 1280, height: 720 },
         gpu: chosen.as_ref(),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
-use scenes::SceneSet;
+use scenes::{Look, SceneSet};
 use vulkan_physics::ash::vk;
 use vulkan_physics::{GpuConfig, World};
 
@@ -66,11 +66,14 @@ pub fn run<S: SceneSet>() -> Result<()> {
         world.set_gpu_enabled(options.backend == Backend::Gpu)?;
         scene.build(count, &mut world).map(|()| world)
     };
+    let camera = Camera::around(scene.landmarks(count).into_iter());
+    let has_fine_grain = matches!(scene.looks(), [Look::Liquid | Look::Sand, ..]);
     let config = ViewerConfig {
         build: &build,
         direct: &|world, steps| scene.direct(world, steps),
         game: None,
-        camera: Camera::around(scene.landmarks(count).into_iter()),
+        looks: scene.looks(),
+        camera: if has_fine_grain { camera.close_up() } else { camera },
         size: vk::Extent2D { width: options.width, height: options.height },
         gpu: chosen.as_ref(),
         validation: options.validate,

@@ -17,6 +17,8 @@ pub struct Meshes {
     pub config: RenderConfig,
     /// The world's hulls and meshes by their geometry's id, each with its shape and its run of indices.
     pub geometries: BTreeMap<u32, (Shape, std::ops::Range<u32>)>,
+    /// The first of the square's six indices, and its vertex offset.
+    pub square: (u32, i32),
 }
 
 impl Meshes {
@@ -42,7 +44,8 @@ impl Meshes {
             indices.extend(first_vertex..vertices.len() as u32);
             geometries.insert(id, (collider.shape(), first_index..indices.len() as u32));
         }
-        config = config.particle_mesh(6, indices.len() as u32, vertices.len() as i32);
+        let square = (indices.len() as u32, vertices.len() as i32);
+        config = config.particle_mesh(6, square.0, square.1);
         vertices.extend([[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]]);
         indices.extend([0, 1, 2, 0, 2, 3]);
         let vertices = objects.host_buffer(&vertices, MemoryLocation::CpuToGpu)?.handle;
@@ -51,6 +54,7 @@ impl Meshes {
             indices: objects.host_buffer(&indices, MemoryLocation::CpuToGpu)?.handle,
             config,
             geometries,
+            square,
         })
     }
 

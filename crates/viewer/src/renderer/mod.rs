@@ -14,4 +14,4 @@ pub use context::{Context, Setup};
 pub use frames::Frames;
 pub use meshes::Meshes;
 pub use objects::{HostBuffer, Objects};
-pub use target::{Attachments, Target};
+pub use target::{Attachments, Cover, Target};

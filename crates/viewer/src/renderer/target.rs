@@ -22,6 +22,16 @@ pub enum Attachments {
     ColourAndDepth(vk::SampleCountFlags),
 }
 
+/// What a pipeline does to what is behind it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cover {
+    Opaque,
+    /// Blends with premultiplied alpha, and hides what is drawn behind it later.
+    Translucent,
+    /// The same, and hides nothing later.
+    Haze,
+}
+
 /// A render target. Its depth is reversed: 1 is near, and 0 is far.
 pub struct Target {
     pub size: vk::Extent2D,
@@ -96,6 +106,18 @@ impl Target {
         vertex: &[u8],
         fragment: Option<&[u8]>,
     ) -> Result<vk::Pipeline> {
+        self.covering_pipeline(objects, layout, vertex, fragment, Cover::Opaque)
+    }
+
+    /// The same, for what need not be opaque.
+    pub fn covering_pipeline(
+        &self,
+        objects: &mut Objects,
+        layout: vk::PipelineLayout,
+        vertex: &[u8],
+        fragment: Option<&[u8]>,
+        cover: Cover,
+    ) -> Result<vk::Pipeline> {
         let mut stages = vec![objects.shader(vk::ShaderStageFlags::VERTEX, vertex)?];
         stages.extend(fragment.map(|spirv| objects.shader(vk::ShaderStageFlags::FRAGMENT, spirv)).transpose()?);
         let bindings = [vk::VertexInputBindingDescription::default().stride(12)];
@@ -110,11 +132,17 @@ impl Target {
             vk::PipelineRasterizationStateCreateInfo::default().cull_mode(vk::CullModeFlags::BACK).line_width(1.0);
         let samples = if let Attachments::ColourAndDepth(samples) = self.attachments { samples } else { ONE_SAMPLE };
         let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
-        let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true).depth_write_enable(true);
-        let depth = depth.depth_compare_op(vk::CompareOp::GREATER);
-        let opaque = fragment
-            .map(|_| vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA));
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(opaque.as_slice());
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true);
+        let depth = depth.depth_write_enable(cover != Cover::Haze).depth_compare_op(vk::CompareOp::GREATER);
+        let colour = (self.attachments != Attachments::Depth).then(|| {
+            vk::PipelineColorBlendAttachmentState::default()
+                .color_write_mask(vk::ColorComponentFlags::RGBA)
+                .blend_enable(cover != Cover::Opaque)
+                .src_color_blend_factor(vk::BlendFactor::ONE)
+                .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+                .dst_alpha_blend_factor(vk::BlendFactor::ONE)
+        });
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(colour.as_slice());
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout).render_pass(self.pass);

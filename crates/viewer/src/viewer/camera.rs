@@ -26,6 +26,11 @@ impl Camera {
         Self { yaw: 0.0, pitch: -0.12, distance: 0.7 * self.distance, ..self }
     }
 
+    /// The same camera, with less room about its points.
+    pub fn close_up(self) -> Self {
+        Self { distance: 0.75 * (self.distance - 4.5), ..self }
+    }
+
     fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
     }

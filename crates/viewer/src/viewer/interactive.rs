@@ -63,7 +63,7 @@ impl Viewer {
         Ok(Self {
             frames: Frames::new(&context, FRAMES_IN_FLIGHT)?,
             swapchain: None,
-            painter: Painter::new(&context, &gpu, &mut world, config.size, samples)?,
+            painter: Painter::new(&context, &gpu, &mut world, config.looks, config.size, samples)?,
             last_title: (Instant::now(), world.profile()),
             world,
             context,

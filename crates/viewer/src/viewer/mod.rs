@@ -1,6 +1,7 @@
 //! A viewer for any world, in a window or into a file. It uses only the engine's public API.
 
 mod camera;
+mod depth_image;
 mod interactive;
 mod mouse_joint;
 mod painter;
@@ -32,6 +33,8 @@ pub struct ViewerConfig<'a> {
     pub direct: &'a dyn Fn(&mut World, u32) -> vulkan_physics::Result<()>,
     /// Sets up the game that a window plays in that world.
     pub game: Option<fn(&mut World) -> vulkan_physics::Result<MarbleRun>>,
+    /// Those of the first particle systems.
+    pub looks: &'a [scenes::Look],
     pub camera: Camera,
     pub size: vk::Extent2D,
     pub gpu: Option<&'a GpuInfo>,
@@ -50,7 +53,7 @@ pub fn screenshot(
     let mut world = (config.build)(gpu.clone())?;
     run(&mut world, &context)?;
 
-    let painter = Painter::new(&context, &gpu, &mut world, config.size, vk::SampleCountFlags::TYPE_4)?;
+    let painter = Painter::new(&context, &gpu, &mut world, config.looks, config.size, vk::SampleCountFlags::TYPE_4)?;
     let mut frames = Frames::new(&context, 1)?;
     let commands = frames.begin(&mut world)?;
     // SAFETY: the command buffer has just begun, and is submitted here.

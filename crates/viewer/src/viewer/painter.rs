@@ -1,17 +1,21 @@
-//! Draws a frame's bodies straight from the engine's buffers: first their shadows, then themselves.
+//! Draws a frame's bodies and particles straight from the engine's buffers: first their shadows, then the depth of any
+//! liquid, and then the picture.
 
 use std::rc::Rc;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
-use vulkan_physics::ash::{Device, vk};
-use vulkan_physics::{Frame, GpuPhysics, ParticleSystemId, Shape, World};
+use scenes::Look;
+use vulkan_physics::ash::vk;
+use vulkan_physics::{BufferRange, Frame, GpuPhysics, ParticleSystemId, Shape, World};
 
 use super::Camera;
-use crate::renderer::{Attachments, Context, Meshes, Objects, Target};
+use super::depth_image::DepthImage;
+use crate::renderer::{Attachments, Context, Cover, Meshes, Objects, Target};
 use crate::shaders;
 
 const SKY: [f32; 3] = [0.72, 0.78, 0.86];
+const NIGHT_SKY: [f32; 3] = [0.002, 0.003, 0.008];
 
 /// Stands for a shape's code in the draw of wheels, as in `scene.glsl`.
 const WHEELS: u32 = 15;
@@ -31,25 +35,33 @@ struct Push {
 
 pub struct Painter {
     pub target: Target,
-    shadows: Target,
-    shadow_set: vk::DescriptorSet,
+    shadows: DepthImage,
+    liquid_depth: DepthImage,
     layout: vk::PipelineLayout,
-    /// Each pass has a pipeline for bodies, and then one for particles.
+    /// Each pass has a pipeline for bodies, and then one for solid particles.
     shadow_pipelines: [vk::Pipeline; 2],
     pipelines: [vk::Pipeline; 2],
-    systems: Vec<ParticleSystemId>,
+    /// These two only if any system looks so: for a liquid's depth and for its surface, and for sprites.
+    liquid_pipelines: Option<[vk::Pipeline; 2]>,
+    sprite_pipeline: Option<vk::Pipeline>,
+    systems: Vec<(ParticleSystemId, Look)>,
     /// How many hulls there are, and how many meshes.
     geometry_counts: [u32; 2],
     meshes: Meshes,
     objects: Objects,
 }
 
+/// The `shape` of a draw's push constants, and its indirect command.
+type Draw = (u32, BufferRange);
+
 impl Painter {
-    /// Makes the meshes and pipelines for a world. With one sample, meshes and shadows are coarser too.
+    /// Makes the meshes and pipelines for a world, whose first particle systems have these `looks`. With one sample,
+    /// meshes and shadows are coarser too.
     pub fn new(
         context: &Rc<Context>,
         gpu: &GpuPhysics,
         world: &mut World,
+        looks: &[Look],
         size: vk::Extent2D,
         samples: vk::SampleCountFlags,
     ) -> Result<Self> {
@@ -58,31 +70,48 @@ impl Painter {
         let meshes = Meshes::new(&mut objects, if fine && world.stats().bodies < 50_000 { 8 } else { 3 }, world)?;
         world.set_render_config(meshes.config.clone())?;
 
-        let side = if fine { 4096 } else { 1024 };
-        let shadows = Target::new(context, vk::Extent2D { width: side, height: side }, Attachments::Depth)?;
-        let (shadow_layout, shadow_set) = shadow_map(&mut objects, shadows.depth)?;
-        let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), shadow_layout])?;
+        let shadows = DepthImage::for_shadows(context, if fine { 4096 } else { 1024 })?;
+        let liquid_depth = DepthImage::plain(context, size)?;
+        let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), shadows.layout, shadows.layout])?;
         let target = Target::new(context, size, Attachments::ColourAndDepth(samples))?;
+        let mut pipeline = |target: &Target, vertex, fragment, cover| {
+            target.covering_pipeline(&mut objects, layout, vertex, fragment, cover)
+        };
         let shadow_pipelines = [
-            shadows.pipeline(&mut objects, layout, shaders::BODY_SHADOW_VERT, None)?,
-            shadows.pipeline(&mut objects, layout, shaders::PARTICLE_SHADOW_VERT, None)?,
+            pipeline(&shadows.target, shaders::BODY_SHADOW_VERT, None, Cover::Opaque)?,
+            pipeline(&shadows.target, shaders::PARTICLE_SHADOW_VERT, None, Cover::Opaque)?,
         ];
         let pipelines = [
-            target.pipeline(&mut objects, layout, shaders::BODY_VERT, Some(shaders::BODY_FRAG))?,
-            target.pipeline(&mut objects, layout, shaders::PARTICLE_VERT, Some(shaders::PARTICLE_FRAG))?,
+            pipeline(&target, shaders::BODY_VERT, Some(shaders::BODY_FRAG), Cover::Opaque)?,
+            pipeline(&target, shaders::PARTICLE_VERT, Some(shaders::PARTICLE_FRAG), Cover::Opaque)?,
         ];
+        let mut liquid_pipelines = None;
+        if looks.contains(&Look::Liquid) {
+            liquid_pipelines = Some([
+                pipeline(&liquid_depth.target, shaders::DROP_VERT, Some(shaders::DROP_FRAG), Cover::Opaque)?,
+                pipeline(&target, shaders::LIQUID_VERT, Some(shaders::LIQUID_FRAG), Cover::Translucent)?,
+            ]);
+        }
+        let has_sprites = looks.contains(&Look::Smoke) || looks.contains(&Look::Stars);
+        let sprite_pipeline = has_sprites
+            .then(|| pipeline(&target, shaders::SPRITE_VERT, Some(shaders::SPRITE_FRAG), Cover::Haze))
+            .transpose()?;
+
         let shapes =
             || world.bodies().flat_map(|body| body.colliders()).filter_map(|id| Some(world.collider(id).ok()?.shape()));
         let geometry_counts =
             [Shape::ConvexHull, Shape::Mesh].map(|shape| shapes().filter(|each| *each == shape).count() as u32);
-        let systems = world.particle_systems().collect();
+        let all_looks = looks.iter().copied().chain(std::iter::repeat(Look::default()));
+        let systems = world.particle_systems().zip(all_looks).collect();
         Ok(Self {
             target,
             shadows,
-            shadow_set,
+            liquid_depth,
             layout,
             shadow_pipelines,
             pipelines,
+            liquid_pipelines,
+            sprite_pipeline,
             systems,
             geometry_counts,
             meshes,
@@ -92,6 +121,7 @@ impl Painter {
 
     pub fn resize(&mut self, size: vk::Extent2D) -> Result<()> {
         self.target = Target::new(&self.objects.context, size, self.target.attachments)?;
+        self.liquid_depth = DepthImage::plain(&self.objects.context, size)?;
         Ok(())
     }
 
@@ -100,96 +130,119 @@ impl Painter {
     pub unsafe fn paint(&self, commands: vk::CommandBuffer, frame: &Frame, camera: &Camera, blend: f32) {
         let device = &self.objects.context.device;
         let size = self.target.size;
-        let graphics = vk::PipelineBindPoint::GRAPHICS;
+        let sky = if self.systems.iter().any(|(_, look)| *look == Look::Stars) { NIGHT_SKY } else { SKY };
         let push = Push {
             projection: camera.projection(size.width as f32 / size.height as f32).to_cols_array(),
             eye: camera.eye().to_array(),
             blend,
             focus: camera.focus.to_array(),
             shadow_reach: camera.distance + 10.0,
-            sky: SKY,
+            sky,
             shape: 0,
         };
+        let brush = Brush { painter: self, commands, push };
         let shapes = Shape::ALL.iter().map(|shape| (shape.code(), frame.buffers().draw_command(*shape)));
         let shapes: Vec<_> = shapes.chain(frame.buffers().wheel_draw_command().map(|draw| (WHEELS, draw))).collect();
-        let systems: Vec<_> = self
-            .systems
-            .iter()
-            .filter_map(|id| Some((id.slot(), frame.buffers().particle_draw_command(*id)?)))
-            .collect();
+        let solids = self.particle_draws(frame, &[Look::Solid, Look::Sand]);
+        let liquids = self.particle_draws(frame, &[Look::Liquid]);
+        let sprites = self.particle_draws(frame, &[Look::Smoke, Look::Stars]);
+        let background = [sky[0], sky[1], sky[2], 1.0];
         // SAFETY: the caller's promise, and everything named lives until the device is idle.
         unsafe {
-            device.cmd_bind_descriptor_sets(
-                commands,
-                graphics,
-                self.layout,
-                0,
-                &[frame.descriptor_set(), self.shadow_set],
-                &[],
-            );
+            let sets = [frame.descriptor_set(), self.shadows.set, self.liquid_depth.set];
+            device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::GRAPHICS, self.layout, 0, &sets, &[]);
             self.meshes.bind(device, commands);
-            for (target, pipelines) in [(&self.shadows, self.shadow_pipelines), (&self.target, self.pipelines)] {
-                target.draw(commands, [SKY[0], SKY[1], SKY[2], 1.0], || {
-                    // Each geometry is drawn for all of its shape's list, and the shader drops those that have another.
-                    device.cmd_bind_pipeline(commands, graphics, pipelines[0]);
-                    for (geometry, (shape, indices)) in &self.meshes.geometries {
-                        let push = Push { shape: geometry << 4 | shape.code(), ..push };
-                        device.cmd_push_constants(
-                            commands,
-                            self.layout,
-                            vk::ShaderStageFlags::ALL,
-                            0,
-                            bytemuck::bytes_of(&push),
-                        );
-                        device.cmd_draw_indexed(
-                            commands,
-                            indices.len() as u32,
-                            self.geometry_counts[usize::from(*shape == Shape::Mesh)],
-                            indices.start,
-                            0,
-                            0,
-                        );
-                    }
-                    for (pipeline, draws) in pipelines.into_iter().zip([&shapes, &systems]) {
-                        device.cmd_bind_pipeline(commands, graphics, pipeline);
-                        for &(shape, draw) in draws {
-                            let push = Push { shape, ..push };
-                            device.cmd_push_constants(
-                                commands,
-                                self.layout,
-                                vk::ShaderStageFlags::ALL,
-                                0,
-                                bytemuck::bytes_of(&push),
-                            );
-                            device.cmd_draw_indexed_indirect(commands, draw.buffer, draw.offset, 1, 0);
-                        }
-                    }
-                });
+            self.shadows.target.draw(commands, background, || {
+                brush.draw_bodies(self.shadow_pipelines[0], &shapes);
+                brush.draw(self.shadow_pipelines[1], &solids);
+                brush.draw(self.shadow_pipelines[1], &liquids);
+            });
+            if let Some([depth, _]) = self.liquid_pipelines {
+                self.liquid_depth.target.draw(commands, background, || brush.draw(depth, &liquids));
             }
+            self.target.draw(commands, background, || {
+                brush.draw_bodies(self.pipelines[0], &shapes);
+                brush.draw(self.pipelines[1], &solids);
+                if let (Some([_, surface]), Some((shape, _))) = (self.liquid_pipelines, liquids.first()) {
+                    brush.bind(surface);
+                    brush.set_shape(*shape);
+                    let (first_index, vertex_offset) = self.meshes.square;
+                    device.cmd_draw_indexed(commands, 6, 1, first_index, vertex_offset, 0);
+                }
+                self.sprite_pipeline.into_iter().for_each(|pipeline| brush.draw(pipeline, &sprites));
+            });
         }
+    }
+
+    /// The draws of the systems that have any of these looks.
+    fn particle_draws(&self, frame: &Frame, looks: &[Look]) -> Vec<Draw> {
+        let draw_of = |&(id, look): &(ParticleSystemId, Look)| {
+            Some(((look as u32) << 16 | id.slot(), frame.buffers().particle_draw_command(id)?))
+        };
+        self.systems.iter().filter(|(_, look)| looks.contains(look)).filter_map(draw_of).collect()
     }
 }
 
-fn shadow_map(objects: &mut Objects, view: vk::ImageView) -> Result<(vk::DescriptorSetLayout, vk::DescriptorSet)> {
-    let outside = vk::SamplerAddressMode::CLAMP_TO_BORDER;
-    let info = vk::SamplerCreateInfo::default().mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR);
-    let info = info
-        .address_mode_u(outside)
-        .address_mode_v(outside)
-        .compare_enable(true)
-        .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-    // SAFETY: the descriptions are complete, and the view is a depth image's.
-    unsafe {
-        let sampler = objects.make(Device::create_sampler, Device::destroy_sampler, info)?;
-        let image = [vk::DescriptorImageInfo {
-            sampler,
-            image_view: view,
-            image_layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-        }];
-        objects.descriptor_set(
-            vk::WriteDescriptorSet::default()
-                .descriptor_type(vk::DescriptorType::COMBINED_IMAGE_SAMPLER)
-                .image_info(&image),
-        )
+/// Records draws. For all its functions, `commands` must be recording inside a pass that suits the pipeline.
+struct Brush<'a> {
+    painter: &'a Painter,
+    commands: vk::CommandBuffer,
+    push: Push,
+}
+
+impl Brush<'_> {
+    unsafe fn bind(&self, pipeline: vk::Pipeline) {
+        let device = &self.painter.objects.context.device;
+        // SAFETY: the caller's promise.
+        unsafe { device.cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+    }
+
+    unsafe fn set_shape(&self, shape: u32) {
+        let Painter { objects, layout, .. } = self.painter;
+        let push = Push { shape, ..self.push };
+        // SAFETY: the caller's promise.
+        unsafe {
+            objects.context.device.cmd_push_constants(
+                self.commands,
+                *layout,
+                vk::ShaderStageFlags::ALL,
+                0,
+                bytemuck::bytes_of(&push),
+            );
+        }
+    }
+
+    unsafe fn draw(&self, pipeline: vk::Pipeline, draws: &[Draw]) {
+        let device = &self.painter.objects.context.device;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.bind(pipeline);
+            for (shape, draw) in draws {
+                self.set_shape(*shape);
+                device.cmd_draw_indexed_indirect(self.commands, draw.buffer, draw.offset, 1, 0);
+            }
+        }
+    }
+
+    /// Each geometry is drawn for all of its shape's list, and the shader drops those that have another.
+    unsafe fn draw_bodies(&self, pipeline: vk::Pipeline, shapes: &[Draw]) {
+        let Painter { objects, meshes, geometry_counts, .. } = self.painter;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.bind(pipeline);
+            for (geometry, (shape, indices)) in &meshes.geometries {
+                self.set_shape(geometry << 4 | shape.code());
+                let count = geometry_counts[usize::from(*shape == Shape::Mesh)];
+                objects.context.device.cmd_draw_indexed(
+                    self.commands,
+                    indices.len() as u32,
+                    count,
+                    indices.start,
+                    0,
+                    0,
+                );
+            }
+            self.draw(pipeline, shapes);
+        }
     }
 }

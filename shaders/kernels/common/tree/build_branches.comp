@@ -14,20 +14,7 @@
 #define ARGUMENTS uint count_word; bool by_body;
 #include "kernels/kernel.glsl"
 #include "kernels/common/tree/building.glsl"
-
-// How far from `start`, in `direction`, keys share more than `prefix` bits with its key. Doubling finds a bound, and a
-// binary search the end.
-int run_length(int start, int direction, int prefix) {
-    int bound = 1;
-    while (common_prefix(start, start + bound * direction) > prefix) {
-        bound *= 2;
-    }
-    int run = bound / 2;
-    for (int stride = bound / 4; stride > 0; stride /= 2) {
-        run += common_prefix(start, start + (run + stride) * direction) > prefix ? stride : 0;
-    }
-    return run;
-}
+#include "kernels/common/tree/run_length.glsl"
 
 // The union of the leaves from `first` up to `end`. Each level of the pyramid gives the cells at the range's ends that
 // do not fill a cell of the level above.

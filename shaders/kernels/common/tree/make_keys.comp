@@ -16,14 +16,6 @@ uint cell_along(uint axis, float coordinate) {
     return uint(clamped(image * morton_frame.scale, 0.0, 1023.0));
 }
 
-// Moves each of ten bits to three times its position.
-uint spread_bits(uint bits) {
-    bits = (bits | (bits << 16u)) & 0x030000FFu;
-    bits = (bits | (bits << 8u)) & 0x0300F00Fu;
-    bits = (bits | (bits << 4u)) & 0x030C30C3u;
-    return (bits | (bits << 2u)) & 0x09249249u;
-}
-
 void main() {
     uint index = item_index();
     if (index >= leaf_count()) {

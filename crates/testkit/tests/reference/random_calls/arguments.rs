@@ -255,13 +255,40 @@ impl Arguments<'_> {
     }
 
     pub fn particle_system(&mut self, world: &World) -> ParticleSystem {
-        let system = ParticleSystem::new(self.below(300) as u32)
+        let capacity = self.below(300) as u32;
+        let system = match self.below(6) {
+            0 => ParticleSystem::liquid(capacity, self.liquid()),
+            1 => ParticleSystem::grains(
+                capacity,
+                Grains::sand(self.number(0.2, 0.42)).angle_of_repose(self.number(0.0, 0.7)),
+            ),
+            2 => ParticleSystem::new(capacity)
+                .heat(self.number(0.0, 9.0), self.number(0.0, 2.0))
+                .growth(self.number(-0.2, 0.2)),
+            _ => ParticleSystem::new(capacity),
+        };
+        let system = if self.one_in(4) { system.mutual_gravity(self.gravitation()) } else { system };
+        let system = system
             .damping(self.number(0.0, 1.0))
             .collide_with_bodies(self.one_in(2))
             .field(self.field())
             .emitter(self.emitter(world))
             .die_on_impact(self.one_in(4));
         if self.one_in(3) { system.flakes(self.number(0.5, 2.0)) } else { system }
+    }
+
+    fn liquid(&mut self) -> Liquid {
+        let liquid = Liquid::water(self.number(0.2, 0.42)).density(self.number(500.0, 2000.0));
+        if self.one_in(2) {
+            liquid.viscosity(self.number(0.0, 99.0)).surface_tension(self.number(0.0, 99.0))
+        } else {
+            liquid
+        }
+    }
+
+    fn gravitation(&mut self) -> Gravitation {
+        let gravitation = Gravitation::new(self.number(0.001, 0.01)).softening(self.number(0.0, 0.5));
+        gravitation.opening_angle(self.number(0.0, 1.0)).with_bodies(self.one_in(2))
     }
 
     /// Usually `ample`, and otherwise a limit that these worlds reach.

@@ -296,6 +296,8 @@ fn use_particles(world: &mut World, args: &mut Arguments) -> Answer {
     one_of! { args:
         world.remove_particle_system(id),
         world.spawn_particles(id, &[(); 3].map(|()| args.particle())),
+        world.fill_particles(id, &args.collider(), args.vector(2.0)),
+        world.drain_particles(id, &args.collider(), args.vector(2.0)),
         world.set_force_field(id, index, args.field()),
         world.set_emitter(id, index, args.emitter(world)),
         world.read_particles(id).map(|particles| (particles, world.particle_stats(id))),

@@ -87,6 +87,7 @@ impl Twins {
 fn run_seed(seed: u64) -> u32 {
     let substeps = 1 + (seed + seed / 4) % 4;
     let config = WorldConfig::default().substeps(substeps as u32).sleeping(seed % 4 != 1).continuous(seed % 5 != 2);
+    let config = config.fine_steps(1 + (seed % 3) as u32);
     let steps_on_gpu = Cell::new(0);
     let outcome = script::check(seed, CALLS, |calls| {
         let mut twins = Twins::new(&config);

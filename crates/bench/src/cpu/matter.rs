@@ -1,0 +1,121 @@
+//! Liquids against SPlisHSPlasH, and mutual gravity against REBOUND, on one thread. Each peer is a Python program in
+//! `peers/`, which takes a step for each line of its input.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use scenes::matter::{DAM_PARTICLES, SPACING, dam};
+use scenes::{DT, stars};
+use vulkan_physics::glam::{DVec3, Vec3};
+use vulkan_physics::{Gravitation, Particle, ParticleSystem, World};
+
+const STARS: u32 = 100_000;
+const SOFTENING: f32 = 0.01;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A Python that has pysplishsplash and rebound [default: no races against them]
+    #[arg(long)]
+    python: Option<PathBuf>,
+}
+
+/// Takes a step, and returns its seconds and a measure of its error.
+type Runner = Box<dyn FnMut() -> Result<[f64; 2]>>;
+
+pub fn run(options: &Options) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
+        race("dam, ten times the particles", 60, [our_dam(10 * DAM_PARTICLES, 4)?, our_dam(DAM_PARTICLES, 4)?])?;
+        race("plummer, ten times the stars", 5, [our_cluster(10 * STARS)?, our_cluster(STARS)?])?;
+        let Some(python) = &options.python else { return Ok(()) };
+        // Its fewest steps that hold its compression to about ours, at our default and with finer steps.
+        for (rate, tolerance, fine_steps) in [("180", "0.3", 4), ("240", "0.1", 7)] {
+            let theirs = peer(python, "splish.py", &[rate, tolerance], DAM_PARTICLES)?;
+            let name = format!("dam, DFSPH at {rate} Hz against {fine_steps} fine steps");
+            race(&name, 60, [theirs, our_dam(DAM_PARTICLES, fine_steps)?])?;
+        }
+        let file = std::env::temp_dir().join(format!("plummer-{}", std::process::id()));
+        let doubles = stars::plummer(STARS).flat_map(|(position, _)| position.as_dvec3().to_array());
+        std::fs::write(&file, doubles.flat_map(f64::to_ne_bytes).collect::<Vec<u8>>())?;
+        let theirs = peer(python, "rebound_tree.py", &[&file.to_string_lossy(), &SOFTENING.to_string(), "0.7"], STARS);
+        std::fs::remove_file(file)?;
+        race("plummer, REBOUND against ours", 8, [theirs?, our_cluster(STARS)?])
+    })
+}
+
+fn race(name: &str, steps: u32, mut sides: [Runner; 2]) -> Result<()> {
+    let mut means = [[0.0; 2]; 2];
+    for _ in 0..steps {
+        for (side, mean) in sides.iter_mut().zip(&mut means) {
+            mean.iter_mut().zip(side()?).for_each(|(mean, value)| *mean += value / f64::from(steps));
+        }
+    }
+    let [[first, first_error], [second, second_error]] = means;
+    println!(
+        "{name}: {:.2}x the time; {:.1} against {:.1} ms, at errors of {:.3}% and {:.3}%",
+        first / second,
+        1000.0 * first,
+        1000.0 * second,
+        100.0 * first_error,
+        100.0 * second_error
+    );
+    Ok(())
+}
+
+fn peer(python: &Path, program: &str, arguments: &[&str], particles: u32) -> Result<Runner> {
+    let mut command = Command::new(python);
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(program)).args(arguments);
+    let mut child = command.env("OMP_NUM_THREADS", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut input = child.stdin.take().context("no input")?;
+    let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
+    let mut answer = move || anyhow::Ok(lines.next().context("the peer has stopped")??);
+    ensure!(answer()? == particles.to_string(), "{program} has not {particles} particles");
+    Ok(Box::new(move || {
+        writeln!(input)?;
+        let line = answer()?;
+        let (seconds, error) = line.split_once(' ').context("the peer's answer is not two numbers")?;
+        Ok([seconds.parse()?, error.parse()?])
+    }))
+}
+
+fn timed_step(world: &mut World) -> Result<f64> {
+    let start = Instant::now();
+    world.step(DT)?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+/// Its error is the mean compression, which is the pressure over the bulk modulus of `docs/liquids.md`.
+fn our_dam(count: u32, fine_steps: u32) -> Result<Runner> {
+    let mut world = World::cpu(scenes::config().fine_steps(fine_steps))?;
+    let id = dam(count, &mut world)?;
+    let sound = f64::from(0.8 * SPACING * (world.substeps() * fine_steps) as f32 / DT);
+    Ok(Box::new(move || {
+        let seconds = timed_step(&mut world)?;
+        let drops = world.read_particles(id)?;
+        let pressure = drops.iter().map(|each| f64::from(each.pressure)).sum::<f64>() / drops.len() as f64;
+        Ok([seconds, pressure / (1000.0 * sound * sound)])
+    }))
+}
+
+/// The stars start at rest. Its error is the median of those of a thousand stars' first accelerations.
+fn our_cluster(count: u32) -> Result<Runner> {
+    let mut world = World::cpu(scenes::config().gravity(Vec3::ZERO))?;
+    let id = world
+        .add_particle_system(ParticleSystem::new(count).mutual_gravity(Gravitation::new(1.0).softening(SOFTENING)))?;
+    let places: Vec<Vec3> = stars::plummer(count).map(|(position, _)| position).collect();
+    let star = |place: &Vec3| Particle::new(*place).mass(1.0 / count as f32);
+    world.spawn_particles(id, &places.iter().map(star).collect::<Vec<_>>())?;
+    world.step(DT)?;
+    let error_of = |(place, star): (&Vec3, &vulkan_physics::ParticleState)| {
+        let offsets = places.iter().map(|other| (*other - *place).as_dvec3());
+        let pull_of = |offset: DVec3| offset / (offset.length_squared() + f64::from(SOFTENING).powi(2)).sqrt().powi(3);
+        let exact = offsets.map(pull_of).sum::<DVec3>() / f64::from(count);
+        (star.velocity / DT).as_dvec3().distance(exact) / exact.length()
+    };
+    let mut errors: Vec<f64> =
+        places.iter().zip(&world.read_particles(id)?).step_by(count as usize / 1000).map(error_of).collect();
+    errors.sort_by(f64::total_cmp);
+    Ok(Box::new(move || Ok([timed_step(&mut world)?, errors[errors.len() / 2]])))
+}

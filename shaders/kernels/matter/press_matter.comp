@@ -1,0 +1,42 @@
+// The first pass of a fine step: finds the pressure and the surface tension of each particle of a liquid.
+#include "kernels/kernel.glsl"
+#include "kernels/matter/search.glsl"
+
+vec3 find_tension(MatterPoint point, Substance own, MatterCounts counts, FinePace pace) {
+    uvec3 sum = uvec3(0u);
+    FOR_EACH_NEIGHBOUR(counts.neighbours, sum += gradient_by(point, own, matter_points[other], pace));
+    for (uint row = 0u; row < counts.walls; row++) {
+        MatterWall wall = wall_lists[list_entry(row)];
+        sum += gradient_by_wall(point, own, wall, wall_motion_of(wall, pace));
+    }
+    return tension_of(sum, own, pace);
+}
+
+void main() {
+    if (!has_particle()) {
+        return;
+    }
+    MatterPoint point = matter_points[item_index()];
+    if (!is_grain(point)) {
+        Substance own = substance_at(point);
+        MatterCounts counts = matter_counts[item_index()];
+        uint filling = filling_by(own, own, vec3(0.0));
+        FOR_EACH_NEIGHBOUR(counts.neighbours, {
+            MatterPoint neighbour = matter_points[other];
+            filling += filling_by(own, substance_at(neighbour), point.position - neighbour.position);
+        });
+        float opening = 1.0;
+        for (uint row = 0u; row < counts.walls; row++) {
+            MatterWall wall = wall_lists[list_entry(row)];
+            opening *= wall_opening(point, own, wall, wall_motion_of(wall, own_pace()));
+        }
+        MatterRecord record = matter_records[item_index()];
+        press(point, record, filling, opening, own_pace());
+        matter_records[item_index()].excess = record.excess;
+        matter_records[item_index()].opening = record.opening;
+        if (has_tension(own)) {
+            tensions[item_index()] = vec4(find_tension(point, own, counts, own_pace()), 0.0);
+        }
+    }
+    pressed_points[item_index()] = point;
+}

@@ -1,0 +1,83 @@
+// Liquids, by weakly compressible SPH in steps so small that one pass for pressure and one for forces are enough
+// (Macklin and others, "Small Steps in Physics Simulation", 2019).
+//
+// A particle sums its neighbours' volumes, not their masses (Solenthaler and Pajarola, "Density Contrast SPH
+// Interfaces", 2008). So liquids of any densities meet without a gap, and grains take room in a liquid too.
+//
+// The kernel is the cubic spline whose support is two spacings. At q spacings, with u = max(2 - q, 0) and
+// t = max(1 - q, 0), it is (u^3 / 4 - t^3) / pi.
+
+#include "shared/constants.glsl"
+#include "shared/math/arithmetic.glsl"
+#include "shared/matter/matter.glsl"
+
+// A particle's neighbours fill it once they sum to this many units.
+const float FILLING_UNITS = 1048576.0;
+
+float pair_scale(Substance own, Substance other) { return 0.5 * (own.inverse_spacing + other.inverse_spacing); }
+
+// The units with which a neighbour at this offset fills a particle. A particle is its own neighbour too.
+uint filling_by(Substance own, Substance other, vec3 offset) {
+    float scale = pair_scale(own, other);
+    float squared = exact_max(squared_length(offset), TINY * TINY);
+    float q = (squared * scale) * coarse_inverse_sqrt(squared);
+    float u = exact_max(2.0 - q, 0.0);
+    float t = exact_max(1.0 - q, 0.0);
+    float weight = other.volume * scale * (scale * scale) * (FILLING_UNITS / 3.1415927);
+    return uint((u * (0.25 * weight)) * (u * u) - (t * weight) * (t * t));
+}
+
+// Gives a liquid's particle the pressure that its neighbours' `filling` and its walls' `opening` call for.
+//
+// It is forgiven whatever it is too dense by at birth, and must then give that up slowly. Otherwise new liquid would
+// burst.
+void press(inout MatterPoint point, inout MatterRecord record, uint filling, float opening, FinePace pace) {
+    if (!is_grain(point)) {
+        float compression = exact_max(float(min_word(filling, 1u << 24u)) * (1.0 / FILLING_UNITS) - opening, 0.0);
+        float left = exact_min(less_forgiven(record.excess, pace.span), compression);
+        record.excess = is_newborn(record.excess) ? compression : left;
+        record.opening = opening;
+        point.bulk = pace.bulk_modulus * exact_min(compression - record.excess, MAX_COMPRESSION);
+    }
+}
+
+float viscosity_of(float given, FinePace pace) { return exact_min(given + pace.least_viscosity, pace.most_viscosity); }
+
+// Two particles, as the kernel's gradient weighs them.
+struct LiquidPair {
+    // From the second to the first.
+    vec3 normal;
+    float inverse_distance;
+    // Minus the kernel's derivative, in spacings.
+    float slope;
+    // Times that and a stress, the units of impulse in a fine step.
+    float units_per_stress;
+    // Their distance.
+    float spacings;
+    float unused;
+};
+
+LiquidPair liquid_pair(MatterPoint a, Substance own, MatterPoint b, Substance other, FinePace pace) {
+    float scale = pair_scale(own, other);
+    vec3 offset = a.position - b.position;
+    float squared = exact_max(squared_length(offset), TINY * TINY);
+    float inverse_distance = coarse_inverse_sqrt(squared);
+    float q = (squared * scale) * inverse_distance;
+    float u = exact_max(2.0 - q, 0.0);
+    float t = exact_max(1.0 - q, 0.0);
+    float area = (own.volume * other.volume) * ((scale * scale) * (scale * scale));
+    return LiquidPair(
+        offset * inverse_distance, inverse_distance, (0.75 / 3.1415927) * (u * u) - (3.0 / 3.1415927) * (t * t),
+        area * (pace.span * pace.units_per_impulse), q, 0.0);
+}
+
+// The impulse on `a` from `b` in a fine step, in whole units. It lies along the line between them, since viscosity is
+// Monaghan's, which resists only their approach.
+uvec3 liquid_impulse(MatterPoint a, Substance own, MatterPoint b, Substance other, FinePace pace) {
+    LiquidPair pair = liquid_pair(a, own, b, other, pace);
+    float viscosity = 10.0 * viscosity_of(0.5 * (own.viscosity + other.viscosity), pace);
+    float parting = dot3(a.velocity - b.velocity, pair.normal);
+    float stress = (pressure_of(a) + pressure_of(b)) - (viscosity * pair.inverse_distance) * parting;
+    float units = pair.slope * (stress * pair.units_per_stress);
+    return whole_units(pair.normal * clamped(units, -MAX_IMPULSE_UNITS, MAX_IMPULSE_UNITS));
+}

@@ -1,0 +1,77 @@
+//! The proxies through which matter pushes bodies. See `shaders/shared/coupling/proxy.glsl`.
+
+use bytemuck::Zeroable;
+
+use super::controllers::SolverBodies;
+use super::resolve::Solver;
+use super::velocity_sum::VelocitySum;
+use crate::physics::{self, BodyProxy, Scene, Step, Velocity};
+use crate::simd::{Lanes, Scalar};
+
+#[derive(Default)]
+pub struct Coupling {
+    /// By slot, and empty in a world that has never had matter.
+    proxies: Vec<BodyProxy>,
+    sums: Vec<VelocitySum>,
+    /// The bodies that have touches in this substep.
+    touched: Vec<u32>,
+}
+
+impl Coupling {
+    /// Valid for the bodies that are awake.
+    pub fn proxies(&self) -> &[BodyProxy] {
+        &self.proxies
+    }
+
+    /// Counts one more thing that may push an awake body in this substep. `give` is its mass over the body's effective
+    /// mass there.
+    pub fn touch(&mut self, body: u32, give: f32) {
+        let proxy = &mut self.proxies[body as usize];
+        if proxy.touches == 0 {
+            self.touched.push(body);
+        }
+        proxy.touches += 1;
+        proxy.most_give = proxy.most_give.max(give.to_bits());
+    }
+
+    /// Changes the velocity of a body that has been touched, as of the fine step's end.
+    pub fn push(&mut self, body: u32, change: &Velocity) {
+        self.sums[body as usize].add(change);
+    }
+
+    pub(super) fn begin<L: Lanes>(&mut self, scene: &Scene, solver: &mut Solver<L>, step: &Step, substep: u32) {
+        self.proxies.resize(scene.poses.len(), Zeroable::zeroed());
+        self.sums.resize(scene.poses.len(), VelocitySum::default());
+        for slot in scene.dirty_bodies.iter().filter(|slot| physics::is_awake(&scene.poses[*slot])) {
+            let unconstrained = solver.unconstrained_velocity(slot);
+            let SolverBodies { bodies, travels } = solver.bodies();
+            let proxy = &mut self.proxies[slot];
+            let [before, travelled] = match substep {
+                0 => [scene.velocities[slot], Zeroable::zeroed()],
+                _ => [
+                    physics::velocity_of_travel(step, &travels[slot]),
+                    physics::changed_by(&proxy.travelled, &travels[slot]),
+                ],
+            };
+            let (pose, properties) = (&scene.poses[slot], &scene.body_properties[slot]);
+            *proxy = physics::proxy_of(step, pose, properties, &bodies[slot], &unconstrained, &before, &travelled);
+        }
+    }
+
+    pub(super) fn move_proxies(&mut self, step: &Step) {
+        for slot in self.touched.iter().map(|slot| *slot as usize) {
+            physics::move_proxy(&mut self.proxies[slot], step, &self.sums[slot].take());
+        }
+    }
+
+    /// Ends a substep: keeps the dynamic bodies that were touched awake, and has `kick` change their velocities.
+    pub(super) fn end(&mut self, scene: &mut Scene, mut kick: impl FnMut(u32, &Velocity)) {
+        for slot in self.touched.drain(..) {
+            let pose = &mut scene.poses[slot as usize];
+            if physics::is_awake_dynamic(pose) {
+                kick(slot, &self.proxies[slot as usize].kick);
+                pose.status = physics::disturbed::<Scalar>(pose.status);
+            }
+        }
+    }
+}

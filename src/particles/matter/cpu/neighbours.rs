@@ -1,0 +1,120 @@
+//! Giving a group its particles and their neighbours for a substep.
+
+use std::ops::Range;
+
+use super::grid::Grid;
+use super::group::Group;
+use super::search::Search;
+use crate::physics::{self, GRAIN_CONTACTS, KindTables, MatterPoint, MatterRecord, Step, Substance};
+use crate::simd::{
+    Lanes, Scalar, added, cells, each_lane, gather, gather_listed, gather_quadwords_after, lane_words, load_run,
+    mask_of, splat, store_run, vectorized, words_from,
+};
+
+pub struct Lister<'a> {
+    pub tables: &'a KindTables,
+    pub step: &'a Step,
+    pub grid: &'a Grid,
+    /// As they were sorted, with their padding.
+    pub points: &'a [MatterPoint],
+    pub records: &'a [MatterRecord],
+    pub count: usize,
+    /// Whether they are of more than one system.
+    pub is_mixed: bool,
+}
+
+impl Lister<'_> {
+    /// Fills the group of the `own` sorted particles, and writes them to `predicted` for the first fine step.
+    pub fn list<L: Lanes>(
+        &self,
+        group: &mut Group<L>,
+        own: Range<usize>,
+        search: &mut Search,
+        predicted: &mut [MatterPoint],
+    ) {
+        let medium = &self.tables.media[0];
+        if self.is_mixed {
+            search.run::<L, true>(self.grid, medium, self.points, own.clone())
+        } else {
+            search.run::<L, false>(self.grid, medium, self.points, own.clone())
+        }
+        vectorized!(L, {
+            let none = self.points.len() as u32 - 1;
+            search.neighbours.transpose::<L>(own.len(), none, &mut group.neighbours);
+            search.contacts.transpose::<L>(own.len(), none, &mut group.contacts);
+            let mut point = load_run::<L, MatterPoint>(&self.points[own.start..]);
+            group.record = load_run::<L, MatterRecord>(&self.records[own.start..]);
+            group.own = gather::<L, Substance>(&self.tables.substances, &physics::system_slot_of(&point));
+            group.grains = L::bits(physics::is_grain(&point));
+            for lane in each_lane(group.grains) {
+                let system_slot = physics::system_slot_of(&self.points[own.start + lane]);
+                let system = &self.tables.particle_systems[system_slot as usize];
+                group.first_grips[lane] = physics::first_grip_of(system, &self.records[own.start + lane]);
+                group.contact_counts[lane] = search.contacts.of_lane(lane).len() as u32;
+            }
+            let first_crowded = self.grid.first_crowded().clamp(own.start, own.end) - own.start;
+            let is_crowded = mask_of::<L>((1 << own.len()) - (1 << first_crowded));
+            let nearest = L::select(is_crowded, L::splat(0.0), self.nearest_contacts(group, &point));
+            self.recall_grips(group);
+
+            let step = splat::<L, _>(self.step);
+            let pace = splat::<L, _>(&physics::fine_pace_of::<Scalar>(self.step, medium));
+            physics::begin_matter(&mut point, &mut group.record, &group.own, &step, &pace, is_crowded);
+            let contacts = words_from::<L>(|lane| group.contact_counts[lane]);
+            physics::size_grain(&mut point, &mut group.record, &step, contacts, nearest);
+            store_run::<L, _>(cells(predicted), &point);
+        });
+    }
+
+    /// The least `nearness_of` each grain's contacts. It matters only to one that has an excess.
+    #[inline(always)]
+    fn nearest_contacts<L: Lanes>(&self, group: &Group<L>, point: &MatterPoint<L>) -> L::F {
+        let mut nearest = L::splat(1.0);
+        if !L::any(L::not(L::equal(group.record.excess, L::splat(0.0)))) {
+            return nearest;
+        }
+        for partners in &group.contacts {
+            let other = gather_listed::<L, MatterPoint>(self.points, partners);
+            let ([x, y, z], [u, v, w]) = (point.position, other.position);
+            let squared = physics::squared_length::<L>([L::sub(x, u), L::sub(y, v), L::sub(z, w)]);
+            let substance = gather::<L, Substance>(&self.tables.substances, &physics::system_slot_of(&other));
+            let is_far = L::equal_words(*partners, L::splat_word(self.points.len() as u32 - 1));
+            nearest = L::select(
+                is_far,
+                nearest,
+                L::exact_min(nearest, physics::nearness_of(squared, &group.own, &substance)),
+            );
+        }
+        nearest
+    }
+
+    /// Gives each contact the stretch that its grain remembers.
+    #[inline(always)]
+    fn recall_grips<L: Lanes>(&self, group: &mut Group<L>) {
+        let zero = L::splat(0.0);
+        group.stretches.clear();
+        group.stretches.resize(group.contacts.len(), [zero; 3]);
+        group.identities.clear();
+        for partners in &group.contacts {
+            let identity_of = |lane: usize| {
+                self.records.get(lane_words::<L>(partners)[lane] as usize).map_or(0, |record| record.identity)
+            };
+            group.identities.push(words_from::<L>(identity_of));
+        }
+        let remembers = L::and(mask_of::<L>(group.grains), L::not(physics::is_newborn::<L>(group.record.excess)));
+        let first_grips = words_from::<L>(|lane| group.first_grips[lane]);
+        for place in (0..GRAIN_CONTACTS).take_while(|_| !group.contacts.is_empty()) {
+            let [x, y, z, partner] =
+                gather_quadwords_after::<L>(bytemuck::cast_slice(&self.tables.grips), remembers, first_grips, place);
+            if !L::any(L::not(L::equal_words(L::or_words(x, L::or_words(y, z)), L::splat_word(0)))) {
+                continue;
+            }
+            for (stretch, identities) in group.stretches.iter_mut().zip(&group.identities) {
+                let is_same = L::equal_words(*identities, partner);
+                let [x, y, z] = [L::from_bits(x), L::from_bits(y), L::from_bits(z)];
+                *stretch =
+                    added::<L>(*stretch, [L::or_zero(is_same, x), L::or_zero(is_same, y), L::or_zero(is_same, z)]);
+            }
+        }
+    }
+}
