@@ -379,6 +379,8 @@ const float GRAIN_CLEARANCE = 0.3;
 // A wall that a nearer one hides is still listed if the particle will come this close to it.
 const float LIQUID_WALL_THREAT = 0.4;
 const float GRAIN_WALL_THREAT = 0.55;
+// The share of its travel by which neighbours may knock a particle off its path.
+const float WALL_SCATTER = 0.5;
 // A point this close to a wall's plane lies in it.
 const float WALL_FLATNESS = 0.02;
 // Cosine. Walls as nearly parallel as this are one surface.
@@ -420,6 +422,9 @@ const float MIN_SOFTENING = 1e-4;
 const float SOFTENING_CELLS = 4.0;
 // The most nodes and stars that one walk of the tree takes in detail. It opens no node after that.
 const uint MAX_GRAVITY_TERMS = 24000u;
+// With more stars than this, a narrower opening angle could take a walk past that.
+const uint STARS_AT_ANY_ANGLE = 16384u;
+const float LEAST_ANGLE_FOR_MANY = 0.3;
 
 // Drivers flush denormals and CPUs do not, so stored values and impulses below these limits become zero.
 const float TINY = 1e-12;

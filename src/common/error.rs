@@ -76,7 +76,8 @@ pub enum Error {
     },
     /// A step is too long for the smallest particles of a liquid or of grains, which gravity would crush in it.
     #[error(
-        "a spacing of {spacing} m is too fine for this gravity and step, which need {least} m; raise it, or fine_steps"
+        "a spacing of {spacing} m is too fine for this gravity and step, which need {least} m; raise it or fine_steps, \
+        or remove any far lighter matter"
     )]
     #[non_exhaustive]
     SpacingTooFine {

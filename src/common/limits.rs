@@ -89,9 +89,6 @@ pub const STARS: u32 = 1 << 24;
 pub const GRAVITY_CONSTANT: RangeInclusive<f32> = 1e-11..=1e4;
 pub const SOFTENING: RangeInclusive<f32> = 0.0..=1e6;
 pub const OPENING_ANGLE: RangeInclusive<f32> = 0.0..=1.0;
-/// With more stars than this, a narrower opening angle would give a walk more than `MAX_GRAVITY_TERMS`.
-pub const STARS_AT_ANY_ANGLE: u32 = 16_384;
-pub const LEAST_ANGLE_FOR_MANY: f32 = 0.3;
 
 #[inline]
 pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {

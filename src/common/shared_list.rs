@@ -56,6 +56,13 @@ impl<K: Ord + Copy, V: Copy> SharedList<K, V> {
         self.locate(key).map(|(index, place)| self.chunks[index][place].0)
     }
 
+    /// The values of a key.
+    pub fn get(&self, key: K) -> impl Iterator<Item = &V> {
+        let (index, start) = self.locate(key).unwrap_or((self.chunks.len(), 0));
+        let later = self.chunks.range(index..).flat_map(|chunk| chunk.iter()).skip(start);
+        later.take_while(move |(each, _)| *each == key).map(|(_, value)| value)
+    }
+
     /// Removes the entries of a key, and returns their values.
     pub fn remove(&mut self, key: K) -> Vec<V> {
         let mut values = Vec::new();

@@ -25,13 +25,14 @@ impl Coupling {
 
     /// Counts one more thing that may push an awake body in this substep. `give` is its mass over the body's effective
     /// mass there.
-    pub fn touch(&mut self, body: u32, give: f32) {
+    pub fn touch(&mut self, body: u32, give: f32) -> &mut BodyProxy {
         let proxy = &mut self.proxies[body as usize];
         if proxy.touches == 0 {
             self.touched.push(body);
         }
         proxy.touches += 1;
         proxy.most_give = proxy.most_give.max(give.to_bits());
+        proxy
     }
 
     /// Changes the velocity of a body that has been touched, as of the fine step's end.

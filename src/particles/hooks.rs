@@ -106,7 +106,7 @@ impl Kind for Particles {
     fn check_step(&self, request: &StepRequest) -> Result<()> {
         self.interactions
             .matter(&self.described.particle_systems)
-            .try_for_each(|system| matter::check_step(system, request))
+            .try_for_each(|system| matter::check_step(system, &self.described.media[0], request))
     }
 
     fn follows(&self, phase: Phase) -> bool {

@@ -140,7 +140,11 @@ impl Particles {
             self.interactions.note(&self.described.particle_systems, slot);
         }
         if system.has(ParticleFlags::MATTER) {
-            self.describe(table::SUBSTANCES, slot, physics::substance_of(system));
+            self.describe(
+                table::SUBSTANCES,
+                slot,
+                physics::substance_of(&self.described.particle_systems[slot as usize]),
+            );
             self.describe(table::MEDIA, 0, self.interactions.medium(&self.described.particle_systems));
         }
         if system.has(ParticleFlags::GRAVITATE) {

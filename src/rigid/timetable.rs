@@ -1,5 +1,9 @@
 //! The edits that wait for later steps.
 
+use std::ops::Range;
+
+use glam::Vec3;
+
 use super::edit::{BodySetting, ColliderSetting, Edit};
 use super::words::Words;
 use crate::common::{SharedList, limits};
@@ -51,6 +55,18 @@ impl Timetable {
     /// The earliest step from `first` on that has any.
     pub fn step_from(&self, first: u64) -> Option<u64> {
         self.edits.key_from(first)
+    }
+
+    /// The gravities that the edits of these steps set, in order.
+    pub fn gravities(&self, steps: Range<u64>) -> impl Iterator<Item = (u64, Vec3)> {
+        let due = std::iter::successors(self.step_from(steps.start), |step| self.step_from(step + 1));
+        due.take_while(move |step| *step < steps.end).filter_map(|step| {
+            let set = self
+                .edits
+                .get(step)
+                .filter_map(|edit| if let Edit::Gravity(gravity) = edit { Some(*gravity) } else { None });
+            Some((step, set.last()?))
+        })
     }
 
     /// Takes a step's.

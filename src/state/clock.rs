@@ -31,10 +31,14 @@ impl StepRequest {
         ((self.dt / MAX_STRETCH).ceil() as u32).clamp(1, MAX_STRETCHES)
     }
 
-    /// The length of the step's fine steps, in seconds.
+    /// The fine step that the stiffness of matter goes by, in seconds, once such steps have been taken for a while.
     pub fn fine_span(&self) -> f32 {
         let dt = self.dt / self.stretches() as f32;
-        dt / (self.substeps_in(dt) * self.fine_steps) as f32
+        (dt / self.substeps_in(dt) as f32).max(self.least_reference()) / self.fine_steps as f32
+    }
+
+    fn least_reference(&self) -> f32 {
+        USUAL_STEP / (MAX_STIFFENING * self.substeps as f32)
     }
 
     /// The substeps of a stretch of `dt` seconds: those asked for, or more if they would be longer than usual.
@@ -83,8 +87,8 @@ impl Clock {
         let substeps = request.substeps_in(dt);
         let substep = dt / substeps as f32;
 
-        let least_reference = USUAL_STEP / (MAX_STIFFENING * request.substeps as f32);
-        let reference = substep.max(least_reference).max(self.reference_substep / (1.0 + dt / STIFFENING_TIME));
+        let reference =
+            substep.max(request.least_reference()).max(self.reference_substep / (1.0 + dt / STIFFENING_TIME));
         let growth = (reference / self.reference_substep).min(MAX_WARM_START_GROWTH);
         let warm_start_scale = growth * (substep / reference);
 

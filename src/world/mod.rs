@@ -124,7 +124,7 @@ impl World {
     /// GPU, they go in submissions of up to 8,000 dispatches and about 100 ms, each with one readback. An edit
     /// [at a step](Self::at_step) starts a new one.
     pub fn step_many(&mut self, dt: f32, count: u32) -> Result<()> {
-        let Some(dt) = self.checked_dt(dt)?.filter(|_| count > 0) else { return Ok(()) };
+        let Some(dt) = self.checked_dt(dt, count)?.filter(|_| count > 0) else { return Ok(()) };
         self.rendering.allow_in_flight("step", 0)?;
         let first_step = self.engine.journal().steps_asked();
         let mut untried = count;
@@ -148,11 +148,18 @@ impl World {
         self.shrink_after_steps(first_step)
     }
 
-    /// Checks a step's length, by itself and against what the world holds. `None` for a step of no length.
-    fn checked_dt(&self, dt: f32) -> Result<Option<f32>> {
+    /// Checks the length of the next `count` steps, by itself and against what the world holds under each gravity that
+    /// they will have. `None` for steps of no length.
+    fn checked_dt(&self, dt: f32, count: u32) -> Result<Option<f32>> {
         let Some(dt) = limits::dt(dt)? else { return Ok(None) };
-        let request = self.config.step_request(dt, 0);
-        self.engine.kinds().iter().try_for_each(|kind| kind.check_step(&request))?;
+        let steps = self.next_step()..self.next_step() + u64::from(count);
+        let mut changes = self.timetable.gravities(steps.clone()).peekable();
+        let first =
+            changes.next_if(|(step, _)| *step == steps.start).map_or(self.config.gravity, |(_, gravity)| gravity);
+        for gravity in (count > 0).then_some(first).into_iter().chain(changes.map(|(_, gravity)| gravity)) {
+            let request = self.config.clone().gravity(gravity).step_request(dt, 0);
+            self.engine.kinds().iter().try_for_each(|kind| kind.check_step(&request))?;
+        }
         Ok(Some(dt))
     }
 

@@ -73,7 +73,7 @@ impl World {
         publishing: Option<&CommandTarget>,
         request: FrameRequest,
     ) -> Result<Frame> {
-        let dt = self.checked_dt(request.dt)?;
+        let dt = self.checked_dt(request.dt, request.steps)?;
         limits::count("the number of steps in a frame", request.steps.into(), 0..=STEPS_AT_ONCE)?;
         request.bodies.iter().chain(&request.contacts).try_for_each(|id| self.registry.check(*id))?;
         limits::count("the number of rays in a frame", request.rays.len() as u64, 0..=limits::RAYS)?;

@@ -21,6 +21,7 @@
 
 mod machines;
 mod materials;
+mod matter;
 mod readings;
 
 use std::path::Path;

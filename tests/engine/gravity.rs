@@ -199,3 +199,20 @@ fn bad_gravitation_is_refused_by_name() {
     add(16_000, Gravitation::new(1.0).opening_angle(0.0)).unwrap();
     assert_names(add(1000, Gravitation::new(1.0)), "the least opening angle");
 }
+
+#[test]
+fn bodies_feel_natures_own_constant_and_unequal_softenings_keep_momentum() {
+    const NEWTON: f32 = 6.674e-11;
+    on_both(weightless(), |sim| {
+        let [near, _] = [0.0, 2.0].map(|x| sim.add(ball(Vec3::X * x).mass(1000.0)));
+        let id = add_stars(sim, Gravitation::new(NEWTON).with_bodies(true), &[]);
+        sim.run(6);
+        assert_near(sim.get(near).linear_velocity().x / (NEWTON * 250.0 * 6.0 * DT), 1.0, 1e-3);
+        sim.remove_particle_system(id).unwrap();
+        for softening in [0.0, 1.0] {
+            add_stars(sim, Gravitation::new(1.0).softening(softening), &[Particle::new(Vec3::Y * softening)]);
+        }
+        sim.run(6);
+        assert_close(momentum(sim), Vec3::ZERO, 1e-6);
+    });
+}

@@ -170,6 +170,24 @@ fn hundred_thousand_at_one_point_and_one_far_away_stay_finite_and_spread() {
 }
 
 #[test]
+fn fast_spray_that_one_facet_turns_toward_the_next_stays_inside_a_mesh() {
+    let corners = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z].map(|corner| 0.8 * corner);
+    let octahedron: Vec<[u32; 3]> = (0..8).map(|face| [0, 1, 2].map(|axis| axis + 3 * (face >> axis & 1))).collect();
+    let mut random = scenes::Random(3);
+    let spray: Vec<Particle> =
+        (0..300).map(|_| Particle::new(random.vector(0.25)).velocity(random.vector(1.0).normalize() * 30.0)).collect();
+    for system in [water(), sand()] {
+        let mut world = World::cpu(config()).unwrap();
+        world.add_body(Body::fixed().collider(Collider::mesh(&corners, &octahedron).friction(0.0))).unwrap();
+        let id = world.add_particle_system(system).unwrap();
+        world.spawn_particles(id, &spray).unwrap();
+        world.step_many(DT, 30).unwrap();
+        let particles = world.read_particles(id).unwrap();
+        assert_eq!(particles.iter().filter(|each| each.position.abs().element_sum() < 0.8).count(), 300);
+    }
+}
+
+#[test]
 fn tank_that_is_crushed_to_nothing_leaves_a_finite_state() {
     for system in [water(), sand()] {
         let mut sim = Sim::cpu(config());
@@ -237,4 +255,34 @@ fn bad_matter_is_refused_by_name() {
     assert_names(sim.fill_particles(id, &ball, Vec3::NAN), "the shape's position");
     assert_names(sim.drain_particles(id, &cube_mesh(1), Vec3::ZERO), "a mesh");
     assert_eq!(sim.hash(), before);
+}
+
+#[test]
+fn step_is_judged_by_the_softest_matter_and_by_the_gravity_that_it_will_have() {
+    let mut sim = Sim::cpu(config());
+    sim.add_particle_system(water()).unwrap();
+    let foam = sim.add_particle_system(ParticleSystem::liquid(9, Liquid::water(SPACING).density(10.0))).unwrap();
+    assert_names(sim.step(DT), "a spacing of 0.05");
+    sim.remove_particle_system(foam).unwrap();
+    sim.at_step(3).unwrap().set_gravity(Vec3::NEG_Y * 1e4).unwrap();
+    assert_names(sim.step_many(DT, 4), "a spacing of 0.05");
+    sim.step_many(DT, 3).unwrap();
+    assert_names(sim.step(DT), "a spacing of 0.05");
+}
+
+#[test]
+fn empty_or_removed_system_changes_nothing_for_the_others() {
+    let tense = ParticleSystem::liquid(99, Liquid::water(SPACING).surface_tension(20.0));
+    let [beside_empty, beside_removed, alone] = [0, 1, 2].map(|case| {
+        let mut sim = Sim::cpu(config());
+        let first = sim.add_particle_system(if case < 2 { tense.clone() } else { ParticleSystem::new(1) }).unwrap();
+        let id = add_filled(&mut sim, water().bounds(Vec3::ZERO, Vec3::ONE, 0.0), Vec3::splat(0.25));
+        if case == 1 {
+            sim.remove_particle_system(first).unwrap();
+        }
+        sim.run(20);
+        level(&mut sim, id)
+    });
+    assert_near(beside_empty, alone, 1e-3);
+    assert_near(beside_removed, alone, 1e-3);
 }

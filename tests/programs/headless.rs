@@ -48,6 +48,9 @@ fn gpu_benchmark_reports_every_part() {
     for part in ["brick_pile 1000: ", " asleep: ", "impulses, in bulk", "attractor 100000: "] {
         assert!(report.contains(part), "{report}");
     }
+    for scene in ["dam", "hourglass", "campfire", "galaxies"] {
+        assert!(report.contains(&format!("{scene} 1000: 20 steps")), "{report}");
+    }
     assert!(!report.contains("fell back"), "{report}");
     assert!(!report.contains("inf") && !report.contains("NaN"), "{report}");
 }

@@ -10,7 +10,7 @@ void main() {
     Star star;
     if (number < star_totals.numbers) {
         star = body_star(push.tick, cosmoses[0], poses[slot], body_properties[slot], velocities[slot]);
-        number_star(number, star, cosmoses[0].body_softening);
+        number_star(number, star);
     }
     if (star.charge > 0.0) {
         flag_island(slot);

@@ -14,7 +14,7 @@ void main() {
     for (uint part = 0u; part < 2u; part++) {
         if (is_alive_in(own_slot(part))) {
             Star star = particle_star(push.tick, system, load_particle(own_slot(part), false));
-            number_star(numbers[part], star, system.softening);
+            number_star(numbers[part], star);
         }
     }
 }

@@ -42,12 +42,12 @@ void main() {
     }
     uint number = sort_items[item_index()].y;
     vec3 position = sorted_stars[item_index()].position;
-    float softening_squared = squared_softening(star_pulls[number].w, star_totals.extent);
+    float softening_squared = squared_softening(cosmoses[0].softening, star_totals.extent);
     vec3 pull = vec3(0.0);
     if (star_totals.stars <= FEW_STARS) {
         add_stars(pull, 0u, star_totals.stars, position, softening_squared);
     } else {
         pull = walk(position, softening_squared);
     }
-    star_pulls[number].xyz = pull;
+    star_pulls[number] = vec4(pull, 0.0);
 }

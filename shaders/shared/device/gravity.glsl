@@ -22,7 +22,7 @@ TABLE(uvec4, star_dispatches, PER_STAR_DISPATCH, SCRATCH)
 // By system slot, the number of its first star.
 TABLE(uint, first_stars, PER_STAR_SYSTEM, SCRATCH)
 TABLE(Star, numbered_stars, PER_STAR, SCRATCH)
-// By number, a star's pull, and its softening.
+// By number, a star's pull.
 TABLE(vec4, star_pulls, PER_STAR, SCRATCH)
 // In the sorted order: the words of each star's key, the greatest first, and its place in that order.
 TABLE(uvec4, star_keys, PER_STAR, SCRATCH)

@@ -8,6 +8,7 @@
 
 #include "shared/body/body.glsl"
 #include "shared/constants.glsl"
+#include "shared/coupling/proxy.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/particles/particle.glsl"
@@ -21,12 +22,11 @@ struct Star {
 
 // What all of a world's stars share.
 struct Cosmos {
-    // The least of any system's.
+    // The least angle of any system's, and the greatest softening.
     float opening_angle;
     float softening;
-    // Those of the bodies, which are no stars if the constant is zero.
+    // That of the bodies, which are no stars if it is zero.
     float body_constant;
-    float body_softening;
 };
 
 // The host works this out from the systems.
@@ -71,9 +71,11 @@ void kick_particle(inout Particle particle, Step tick, ParticleSystem system, ve
     particle.position = flush_to_zero3(particle.position - change * particle_lead(tick, system), TINY);
 }
 
-Velocity body_kick(Step tick, Cosmos cosmos, InverseMasses inverse_masses, vec3 pull) {
-    vec3 change = change_by_pull(pull, cosmos.body_constant, tick.substep);
-    return velocity_of(without_axes(change, inverse_masses.locks), vec3(0.0));
+// Gives a proxy its pull for a substep, as if it were one more of the body's loads.
+void pull_proxy(inout BodyProxy proxy, Step tick, Cosmos cosmos, vec3 pull) {
+    vec3 change = without_axes(change_by_pull(pull, cosmos.body_constant, tick.substep), proxy.inverse_masses.locks);
+    proxy.gain.linear += change * fine_share_of(tick);
+    proxy.kick.linear += change;
 }
 
 // The exponent's bits of a star's largest coordinate, or of one. The greatest of these is the stars' extent.

@@ -118,7 +118,8 @@ StarMoments pyramid_cell_of(uint level, uint cell, uint stars) {
 StarNode star_node_of(uint first, uint count, uint stars, Cosmos cosmos, uint extent) {
     StarMoments moments = moments_of(first, first + count, stars, PYRAMID_LEVELS);
     float radius_squared = squared_length(exact_max3(moments.center - moments.low, moments.high - moments.center));
-    float opening = radius_squared * reciprocal(exact_max(cosmos.opening_angle * cosmos.opening_angle, TINY))
+    float angle = exact_max(cosmos.opening_angle, stars > STARS_AT_ANY_ANGLE ? LEAST_ANGLE_FOR_MANY : 0.0);
+    float opening = radius_squared * reciprocal(exact_max(angle * angle, TINY))
         - 0.25 * squared_softening(cosmos.softening, extent);
     vec3 squares = 3.0 * moments.squares;
     return StarNode(

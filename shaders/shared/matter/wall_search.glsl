@@ -102,6 +102,16 @@ bool lies_in_wall(WallSearch search, WallProbe probe, vec3 point) {
     return lies;
 }
 
+// A travel as the walls so far would turn it.
+vec3 turned_travel(WallSearch search, vec3 travel) {
+    vec3 turned = travel;
+    for (uint wall = 0u; wall < search.walls; wall++) {
+        vec4 plane = search.planes[wall];
+        turned -= plane.xyz * exact_min(dot3(turned, plane.xyz) + exact_max(plane.w, 0.0), 0.0);
+    }
+    return turned;
+}
+
 // Keeps a candidate if it counts and is the nearest so far, and returns whether it counts. `travel` is the particle's,
 // relative to it.
 bool offer_wall(inout WallSearch search, WallProbe probe, WallCandidate offered, vec3 travel) {
@@ -114,8 +124,10 @@ bool offer_wall(inout WallSearch search, WallProbe probe, WallCandidate offered,
         candidate.weight = is_hidden ? 0.0 : exact_min(candidate.weight, 1.0 - cosine);
         is_known = is_known || (cosine > 0.999 && abs(height) <= WALL_FLATNESS * probe.spacing);
     }
-    float nearest = candidate.distance + exact_min(dot3(travel, candidate.normal), 0.0);
-    bool counts = !is_known && nearest < (candidate.weight > 0.0 ? probe.reach : probe.threat);
+    float approach = exact_min(dot3(travel, candidate.normal), dot3(turned_travel(search, travel), candidate.normal));
+    float nearest = candidate.distance + exact_min(approach, 0.0);
+    float threat = probe.threat + WALL_SCATTER * length3(travel);
+    bool counts = !is_known && nearest < (candidate.weight > 0.0 ? exact_max(probe.reach, threat) : threat);
     WallCandidate best = search.best;
     bool is_earlier = candidate.collider < best.collider
         || (candidate.collider == best.collider && candidate.part < best.part);
@@ -133,16 +145,17 @@ WallCandidate candidate_at(WallProbe probe, WorldCollider collider, vec4 nearest
     return WallCandidate(probe.position - normal * distance, distance, normal, 1.0, slot, part, body, 0u);
 }
 
-// The plane of a triangle that meets the first wall in a crease, and rises from it toward the particle. A fast one
-// could pass it before its face is the nearest part. `local` is the particle's position in the mesh's frame.
+// The plane of a triangle that meets the first wall in a crease and rises from it. A fast particle could pass it before
+// its face is the nearest part. Otherwise the distance is HUGE. `local` is the particle in the mesh's frame.
 vec4 rising_face(WallSearch search, WallProbe probe, WorldCollider mesh, uint triangle, vec3 local) {
     Axes corners = triangle_of(mesh.shape, triangle).corners;
     vec3 heights = onto_axes(
         Axes(corners.x - local, corners.y - local, corners.z - local), unrotate(mesh.rotation, search.planes[0].xyz));
     vec3 front = triangle_normal(corners);
     float height = dot3(front, local - corners.x);
-    bool rises = max_component(heights) + search.planes[0].w > WALL_FLATNESS * probe.spacing;
-    return vec4(front * -sign_of(height), rises && abs(height) > WALL_FLATNESS * probe.spacing ? abs(height) : HUGE);
+    float flatness = WALL_FLATNESS * probe.spacing;
+    bool is_met = max_component(heights) + search.planes[0].w > flatness && abs(height) > flatness;
+    return vec4(front * -sign_of(height), is_met ? abs(height) : HUGE);
 }
 
 // Offers a collider's shape, or its mesh's triangles near the particle. `body` is as in MatterWall, and `velocity` is that of
@@ -153,20 +166,23 @@ void try_parts(inout WallSearch search, WallProbe probe, WorldCollider collider,
     bool is_mesh = shape_of(collider.shape) == SHAPE_MESH;
     SweptAabb swept = SweptAabb(local, local, local);
     if (is_mesh) {
-        swept = swept_aabb(local, vec3(probe.reach), unrotate(collider.rotation, travel));
+        vec3 turned = turned_travel(search, travel);
+        vec3 spread = abs(unrotate(collider.rotation, turned - travel));
+        swept = swept_aabb(local, vec3(probe.reach) + spread, unrotate(collider.rotation, turned));
     }
     uint count = is_mesh ? triangle_count(collider.shape) : 1u;
     uint budget = PARTICLE_MESH_NODES;
     for (uint part = 0u; is_mesh ? find_triangle(swept, collider.shape, part, count, budget) : part < count; part++) {
         WallCandidate candidate = candidate_at(probe, collider, nearest_part(collider, part, local), slot, part, body);
         bool is_seam = lies_in_wall(search, probe, candidate.point);
-        if (is_seam && is_mesh) {
+        // Beyond its triangle a plane is no surface, so it must not stop a particle that is too slow to get there.
+        if (is_seam && is_mesh && candidate.distance < (1.0 + WALL_SCATTER) * length3(travel)) {
             vec4 face = rising_face(search, probe, collider, part, local);
             is_seam = face.w == HUGE;
             candidate = candidate_at(probe, collider, vec4(face.xyz, is_seam ? 0.0 : face.w), slot, part, body);
             candidate.weight = 0.0;
         }
-        if (!is_seam && offer_wall(search, probe, candidate, travel) && is_mesh && candidate.distance < swept.reach.x) {
+        if (!is_seam && offer_wall(search, probe, candidate, travel) && is_mesh && candidate.distance < probe.reach) {
             // Only nearer triangles matter in this round, however fine the mesh is. The others wait for the next.
             swept = SweptAabb(local, vec3(1.001 * candidate.distance), vec3(1.0 / TINY));
             search.candidates += 1u;

@@ -16,7 +16,6 @@ const STARS_FOR_THREADS: usize = 500;
 pub struct Workspace {
     /// By number. The particles come first.
     stars: Vec<Star>,
-    softenings: Vec<f32>,
     pulls: Vec<[f32; 3]>,
     /// The slots of the bodies that are the last stars.
     bodies: Vec<u32>,
@@ -40,11 +39,9 @@ impl Workspace {
 
     fn gather(&mut self, tables: &KindTables, cosmos: &Cosmos, StepContext { step, scene, .. }: &StepContext) {
         self.stars.clear();
-        self.softenings.clear();
         self.bodies.clear();
         for (_, system) in tables.live_systems().filter(|(_, system)| system.has(ParticleFlags::GRAVITATE)) {
             self.stars.extend(tables.living(system).map(|each| physics::particle_star(step, system, &each.particle)));
-            self.softenings.resize(self.stars.len(), system.softening);
         }
         if cosmos.body_constant > 0.0 {
             for (slot, pose) in scene.poses.iter().enumerate() {
@@ -55,7 +52,6 @@ impl Workspace {
                     self.bodies.push(slot as u32);
                 }
             }
-            self.softenings.resize(self.stars.len(), cosmos.body_softening);
         }
     }
 
@@ -63,8 +59,8 @@ impl Workspace {
         let Some(extent) = self.stars.iter().map(physics::extent_of).max() else { return };
         let threaded = self.stars.len() >= STARS_FOR_THREADS && rayon::current_num_threads() > 1;
         self.tree.build(&self.stars, cosmos, extent, threaded);
-        let sorted =
-            context.simd_width.dispatch(Walks { tree: &self.tree, softenings: &self.softenings, extent, threaded });
+        let softening_squared = physics::squared_softening::<Scalar>(cosmos.softening, extent);
+        let sorted = context.simd_width.dispatch(Walks { tree: &self.tree, softening_squared, threaded });
         self.pulls.resize(sorted.len(), [0.0; 3]);
         sorted.into_iter().enumerate().for_each(|(star, pull)| self.pulls[self.tree.number_of(star)] = pull);
     }
@@ -94,9 +90,7 @@ impl Workspace {
         for (&slot, pull) in
             self.bodies.iter().zip(pulls).filter(|(slot, _)| physics::is_awake(&scene.poses[**slot as usize]))
         {
-            let kick = physics::body_kick(step, cosmos, &coupling.proxies()[slot as usize].inverse_masses, *pull);
-            coupling.touch(slot, 0.0);
-            coupling.push(slot, &kick);
+            physics::pull_proxy(coupling.touch(slot, 0.0), step, cosmos, *pull);
         }
     }
 }
@@ -104,8 +98,7 @@ impl Workspace {
 /// Every group's walk. It gives the pulls in the sorted order.
 struct Walks<'a> {
     tree: &'a StarTree,
-    softenings: &'a [f32],
-    extent: u32,
+    softening_squared: f32,
     threaded: bool,
 }
 
@@ -143,8 +136,7 @@ impl Walks<'_> {
                 L::from_bits(words_from::<L>(|lane| value(last.min(first + lane)).to_bits()))
             };
             let position = [0, 1, 2].map(|axis| of_stars(&|star| self.tree.stars[star].position[axis]));
-            let softening = of_stars(&|star| self.softenings[self.tree.number_of(star)]);
-            let squared = physics::squared_softening::<L>(softening, L::splat_word(self.extent));
+            let squared = L::splat(self.softening_squared);
             let mut of_nodes = [L::splat(0.0); 3];
             for node in &terms.nodes {
                 let node = splat::<L, _>(&self.tree.nodes[*node as usize]);

@@ -1,10 +1,8 @@
 //! Describing mutual gravity.
 
-use bytemuck::Zeroable;
-
 use crate::Result;
 use crate::common::limits;
-use crate::physics::{Cosmos, ParticleFlags, ParticleSystem};
+use crate::physics::{Cosmos, LEAST_ANGLE_FOR_MANY, ParticleFlags, ParticleSystem, STARS_AT_ANY_ANGLE};
 
 /// How a system's particles [attract each other](crate::ParticleSystem::mutual_gravity); see `docs/gravity.md`.
 ///
@@ -34,7 +32,8 @@ impl Gravitation {
     }
 
     /// The distance in metres within which attraction weakens again, so that close passes throw nothing away. Two
-    /// particles attract as if they were this much apart in a fourth dimension too. Default: 0.
+    /// particles attract as if they were this much apart in a fourth dimension too. The greatest of any system's holds
+    /// for all. Default: 0.
     pub fn softening(self, distance: f32) -> Self {
         Self { softening: distance, ..self }
     }
@@ -81,18 +80,20 @@ pub fn allow<'a>(others: impl Iterator<Item = &'a ParticleSystem> + Clone, added
     limits::count("the number of systems with mutual gravity", systems, 0..=limits::GRAVITATING_SYSTEMS)?;
     let capacity = others.clone().map(|system| u64::from(system.capacity)).sum::<u64>() + u64::from(added.capacity);
     let stars = limits::count("the capacity of all systems with mutual gravity", capacity, 0..=limits::STARS)?;
-    if stars > limits::STARS_AT_ANY_ANGLE {
+    if stars > STARS_AT_ANY_ANGLE {
         let least = others.fold(added.opening_angle, |least, system| least.min(system.opening_angle));
-        limits::within("the least opening angle, for so many particles,", least, limits::LEAST_ANGLE_FOR_MANY..=1.0)?;
+        limits::within("the least opening angle, for so many particles,", least, LEAST_ANGLE_FOR_MANY..=1.0)?;
     }
     Ok(())
 }
 
-/// The bodies take their settings from the first system that asks for them.
+/// The bodies take their constant from the first system that asks for them.
 pub fn cosmos_of<'a>(mut systems: impl Iterator<Item = &'a ParticleSystem> + Clone) -> Cosmos {
-    let least = |setting: fn(&ParticleSystem) -> f32| systems.clone().map(setting).reduce(f32::min).unwrap_or(0.0);
-    let (opening_angle, softening) = (least(|system| system.opening_angle), least(|system| system.softening));
-    let of_bodies =
-        systems.find(|system| system.has(ParticleFlags::PULL_BODIES)).copied().unwrap_or(Zeroable::zeroed());
-    Cosmos { opening_angle, softening, body_constant: of_bodies.gravity_constant, body_softening: of_bodies.softening }
+    Cosmos {
+        opening_angle: systems.clone().map(|system| system.opening_angle).fold(1.0, f32::min),
+        softening: systems.clone().map(|system| system.softening).fold(0.0, f32::max),
+        body_constant: systems
+            .find(|system| system.has(ParticleFlags::PULL_BODIES))
+            .map_or(0.0, |system| system.gravity_constant),
+    }
 }

@@ -55,11 +55,12 @@ pub fn medium_of<'a>(systems: impl Iterator<Item = &'a ParticleSystem> + Clone) 
 
 /// Refuses a step in which gravity would crush a system's particles into each other. Stiffness follows the step, so no
 /// step makes them explode.
-pub fn check_step(system: &ParticleSystem, request: &StepRequest) -> Result<()> {
+pub fn check_step(system: &ParticleSystem, medium: &Medium, request: &StepRequest) -> Result<()> {
     let fall =
         Vec3::from(request.gravity).length() * system.gravity_scale.abs() * request.fine_span() * request.fine_span();
     let borne = if system.has(ParticleFlags::LIQUID) {
-        COURANT_NUMBER * COURANT_NUMBER * LIQUID_YIELD
+        let stiffness = medium.least_line_density / (system.density * system.spacing * system.spacing);
+        COURANT_NUMBER * COURANT_NUMBER * stiffness * LIQUID_YIELD
     } else {
         0.5 * GRAIN_STIFFNESS * GRAIN_YIELD
     };

@@ -3,6 +3,7 @@
 mod copy_rate;
 mod edits;
 mod instrument;
+mod matter;
 mod piles;
 mod sleeping;
 pub mod traffic;
@@ -12,7 +13,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use piles::{Detail, Pile, PileBench};
-use scenes::DT;
+use scenes::{DT, SceneSet};
 use viewer::renderer::{Context, Setup};
 use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
 
@@ -28,6 +29,9 @@ struct Options {
     /// How many particles to time [default: 10,000,000, or 100,000 on a software driver]
     #[arg(long)]
     particles: Option<u32>,
+    /// The most particles of liquid, sand, smoke or stars to time [default: 1,000,000, or 1,000 on a software driver]
+    #[arg(long)]
+    max_matter: Option<u32>,
     /// The steps of each run, in whole batches of 20; a run also ends after 25 seconds
     #[arg(long, default_value_t = 300)]
     steps: u32,
@@ -76,6 +80,14 @@ pub fn run() -> Result<()> {
         println!("many_pyramids {most}: {error}");
     }
     edits::measure(&context, &gpu, most.min(100_000))?;
+    let most = options.max_matter.unwrap_or(if gpu.is_software() { 1000 } else { 1_000_000 });
+    for scene in matter::SCENES {
+        for count in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|count| *count <= most) {
+            if let Err(error) = matter::measure(&bench, scene, count) {
+                println!("{} {count}: {error}", scene.name());
+            }
+        }
+    }
     let particles = options.particles.unwrap_or(if gpu.is_software() { 100_000 } else { 10_000_000 });
     measure_particles(&gpu, particles, options.steps.max(1), copy_rate)
 }

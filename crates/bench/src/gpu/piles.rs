@@ -9,10 +9,10 @@ use vulkan_physics::{Backend, GpuInfo, GpuPhysics, Profile, Stage, World};
 
 use super::traffic::StepTraffic;
 
-const STEPS_PER_BATCH: u32 = 20;
-const PATIENCE: Duration = Duration::from_secs(25);
+pub const STEPS_PER_BATCH: u32 = 20;
+pub const PATIENCE: Duration = Duration::from_secs(25);
 /// A larger pile is taken to move as many bytes for each body as the last one that was metered.
-const MOST_METERED_BODIES: u32 = 100_000;
+pub const MOST_METERED: u32 = 100_000;
 const STAGES: [Stage; 4] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate];
 
 #[derive(Clone, Copy)]
@@ -100,7 +100,7 @@ impl PileBench<'_> {
         );
 
         let mut tables = String::new();
-        if self.detail != Detail::None && bodies <= MOST_METERED_BODIES {
+        if self.detail != Detail::None && bodies <= MOST_METERED {
             let traffic = StepTraffic::measure(self.device, &world.snapshot()?)?;
             *bytes = Some(STAGES.map(|stage| traffic.bytes_in(stage) / count as f64));
             tables = traffic.by_kernel(count);

@@ -194,7 +194,7 @@ impl<L: Lanes> Matter<L> {
             }
         });
         let touches = groups.iter().flat_map(|group| &group.moving_walls);
-        touches.for_each(|moving| context.coupling.touch(moving.wall.body, moving.wall.give));
+        touches.for_each(|moving| _ = context.coupling.touch(moving.wall.body, moving.wall.give));
     }
 
     fn take_fine_step(&mut self, tables: &mut KindTables, context: &mut StepContext, is_last: bool) {

@@ -172,7 +172,7 @@ impl FineStep<'_> {
             let (mut point, own) = (load_run::<L, MatterPoint>(own_points), &{ group.own });
             let pace = &splat::<L, _>(&self.pace);
             let mut sum = [L::splat_word(0); 3];
-            if L::any(physics::has_tension(own)) {
+            if !self.tensions.is_empty() && L::any(physics::has_tension(own)) {
                 sum = self.sum_tension(group, &{ point }, from);
             }
             for_each_gathered::<L>(

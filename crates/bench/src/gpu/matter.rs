@@ -1,0 +1,49 @@
+//! The time, dispatches and traffic of liquids, grains, smoke and mutual gravity.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use scenes::particles::ParticleScene;
+use scenes::{DT, SceneSet};
+use vulkan_physics::{Backend, World};
+
+use super::piles::{Detail, MOST_METERED, PATIENCE, PileBench, STEPS_PER_BATCH};
+use super::traffic::StepTraffic;
+
+pub const SCENES: [ParticleScene; 4] =
+    [ParticleScene::Dam, ParticleScene::Hourglass, ParticleScene::Campfire, ParticleScene::Galaxies];
+
+pub fn measure(bench: &PileBench, scene: ParticleScene, count: u32) -> Result<()> {
+    let mut world = World::with_gpu(scenes::config(), bench.gpu.clone())?;
+    scene.build(count, &mut world)?;
+    world.step(DT)?;
+
+    let (start, first) = (Instant::now(), world.profile());
+    for _ in (0..bench.steps.max(1)).step_by(STEPS_PER_BATCH as usize).take_while(|_| start.elapsed() < PATIENCE) {
+        world.step_many(DT, STEPS_PER_BATCH)?;
+        ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
+    }
+    let (wall, last) = (start.elapsed().as_secs_f64(), world.profile());
+    let steps = (last.steps - first.steps) as f64;
+    println!(
+        "\n{} {count}: {steps} steps; {:.1} dispatches a step; {:.1} MiB on the device; \
+         {:.3} ms a step, with recording and readback",
+        scene.name(),
+        (last.dispatches - first.dispatches) as f64 / steps,
+        last.device_bytes as f64 / f64::from(1 << 20),
+        1000.0 * wall / steps
+    );
+
+    if bench.detail != Detail::None && count <= MOST_METERED {
+        let traffic = StepTraffic::measure(bench.device, &world.snapshot()?)?;
+        let mut alive = 0;
+        for id in world.particle_systems() {
+            alive += world.particle_stats(id)?.alive as usize;
+        }
+        println!("    {:.0} bytes a particle", traffic.bytes() / alive as f64);
+        if bench.detail == Detail::Tables {
+            print!("{}", traffic.by_kernel(alive));
+        }
+    }
+    Ok(())
+}
