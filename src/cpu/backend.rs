@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::broad_phase::BroadPhase;
-use super::controllers::{Controllers, Surroundings};
-use super::coupling::Coupling;
+use super::controllers::{Controllers, SolverBodies, Surroundings};
+use super::coupling::{Coupling, Solved};
 use super::hooks::{ColliderSearch, StepContext, StepHooks};
 use super::pages::Pages;
 use super::resolve::Solver;
@@ -196,7 +196,11 @@ impl<L: Lanes> Backend<L> {
             }
             Phase::Couple { substep } => {
                 self.run_solver(input, since);
-                self.coupling.begin(input.scene, &mut self.solver, &input.tick.step, substep);
+                self.coupling.begin(input.scene, &input.tick.step, substep, |slot| {
+                    let unconstrained = self.solver.unconstrained_velocity(slot);
+                    let SolverBodies { bodies, travels } = self.solver.bodies();
+                    Solved { body: bodies[slot], unconstrained, travel: travels[slot] }
+                });
             }
             Phase::FineStep { .. } => {}
             Phase::MoveProxies { is_last } => {

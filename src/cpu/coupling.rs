@@ -2,11 +2,17 @@
 
 use bytemuck::Zeroable;
 
-use super::controllers::SolverBodies;
-use super::resolve::Solver;
 use super::velocity_sum::VelocitySum;
-use crate::physics::{self, BodyProxy, Scene, Step, Velocity};
-use crate::simd::{Lanes, Scalar};
+use crate::physics::{self, BodyProxy, Scene, SolverBody, Step, Velocity};
+use crate::simd::Scalar;
+
+/// An awake body as the solver has it.
+pub(super) struct Solved {
+    pub body: SolverBody,
+    pub unconstrained: Velocity,
+    /// Its movement in the last substep.
+    pub travel: Velocity,
+}
 
 #[derive(Default)]
 pub struct Coupling {
@@ -40,22 +46,18 @@ impl Coupling {
         self.sums[body as usize].add(change);
     }
 
-    pub(super) fn begin<L: Lanes>(&mut self, scene: &Scene, solver: &mut Solver<L>, step: &Step, substep: u32) {
+    pub(super) fn begin(&mut self, scene: &Scene, step: &Step, substep: u32, mut solved: impl FnMut(usize) -> Solved) {
         self.proxies.resize(scene.poses.len(), Zeroable::zeroed());
         self.sums.resize(scene.poses.len(), VelocitySum::default());
         for slot in scene.dirty_bodies.iter().filter(|slot| physics::is_awake(&scene.poses[*slot])) {
-            let unconstrained = solver.unconstrained_velocity(slot);
-            let SolverBodies { bodies, travels } = solver.bodies();
+            let Solved { body, unconstrained, travel } = solved(slot);
             let proxy = &mut self.proxies[slot];
             let [before, travelled] = match substep {
                 0 => [scene.velocities[slot], Zeroable::zeroed()],
-                _ => [
-                    physics::velocity_of_travel(step, &travels[slot]),
-                    physics::changed_by(&proxy.travelled, &travels[slot]),
-                ],
+                _ => [physics::velocity_of_travel(step, &travel), physics::changed_by(&proxy.travelled, &travel)],
             };
             let (pose, properties) = (&scene.poses[slot], &scene.body_properties[slot]);
-            *proxy = physics::proxy_of(step, pose, properties, &bodies[slot], &unconstrained, &before, &travelled);
+            *proxy = physics::proxy_of(step, pose, properties, &body, &unconstrained, &before, &travelled);
         }
     }
 

@@ -273,9 +273,9 @@ fn step_is_judged_by_the_softest_matter_and_by_the_gravity_that_it_will_have() {
 #[test]
 fn empty_or_removed_system_changes_nothing_for_the_others() {
     let tense = ParticleSystem::liquid(99, Liquid::water(SPACING).surface_tension(20.0));
-    let [beside_empty, beside_removed, alone] = [0, 1, 2].map(|case| {
+    let [beside_empty, beside_removed, beside_plain] = [0, 1, 2].map(|case| {
         let mut sim = Sim::cpu(config());
-        let first = sim.add_particle_system(if case < 2 { tense.clone() } else { ParticleSystem::new(1) }).unwrap();
+        let first = sim.add_particle_system(if case < 2 { tense.clone() } else { water() }).unwrap();
         let id = add_filled(&mut sim, water().bounds(Vec3::ZERO, Vec3::ONE, 0.0), Vec3::splat(0.25));
         if case == 1 {
             sim.remove_particle_system(first).unwrap();
@@ -283,6 +283,5 @@ fn empty_or_removed_system_changes_nothing_for_the_others() {
         sim.run(20);
         level(&mut sim, id)
     });
-    assert_near(beside_empty, alone, 1e-3);
-    assert_near(beside_removed, alone, 1e-3);
+    assert_eq!([beside_empty, beside_removed], [beside_plain; 2]);
 }

@@ -79,7 +79,7 @@ pub fn run() -> Result<()> {
     if let Err(error) = sleeping::measure(&gpu, most) {
         println!("many_pyramids {most}: {error}");
     }
-    edits::measure(&context, &gpu, most.min(100_000))?;
+    edits::measure(&context, &gpu, most.clamp(1, 100_000))?;
     let most = options.max_matter.unwrap_or(if gpu.is_software() { 1000 } else { 1_000_000 });
     for scene in matter::SCENES {
         for count in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|count| *count <= most) {
