@@ -28,10 +28,10 @@ type Runner = Box<dyn FnMut() -> Result<[f64; 2]>>;
 pub fn run(options: &Options) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
         race("dam, ten times the particles", 60, [our_dam(10 * DAM_PARTICLES, 4)?, our_dam(DAM_PARTICLES, 4)?])?;
-        race("plummer, ten times the stars", 5, [our_cluster(10 * STARS)?, our_cluster(STARS)?])?;
+        race("plummer, ten times the stars", 5, [our_cluster(10 * STARS, 0.7)?, our_cluster(STARS, 0.7)?])?;
         let Some(python) = &options.python else { return Ok(()) };
-        // Its fewest steps that hold its compression to about ours, at our default and with finer steps.
-        for (rate, tolerance, fine_steps) in [("180", "0.3", 4), ("240", "0.1", 7)] {
+        // Its fastest settings for about our default's compression, and its usual ones.
+        for (rate, tolerance, fine_steps) in [("180", "0.3", 4), ("180", "0.3", 5), ("240", "0.1", 8)] {
             let theirs = peer(python, "splish.py", &[rate, tolerance], DAM_PARTICLES)?;
             let name = format!("dam, DFSPH at {rate} Hz against {fine_steps} fine steps");
             race(&name, 60, [theirs, our_dam(DAM_PARTICLES, fine_steps)?])?;
@@ -39,9 +39,14 @@ pub fn run(options: &Options) -> Result<()> {
         let file = std::env::temp_dir().join(format!("plummer-{}", std::process::id()));
         let doubles = stars::plummer(STARS).flat_map(|(position, _)| position.as_dvec3().to_array());
         std::fs::write(&file, doubles.flat_map(f64::to_ne_bytes).collect::<Vec<u8>>())?;
-        let theirs = peer(python, "rebound_tree.py", &[&file.to_string_lossy(), &SOFTENING.to_string(), "0.7"], STARS);
+        // At one opening angle its error is the greater. So each side in turn takes the angle that evens them.
+        let raced = [("0.55", 0.7), ("0.7", 0.8)].into_iter().try_for_each(|(their_angle, our_angle)| {
+            let arguments = [&*file.to_string_lossy(), &SOFTENING.to_string(), their_angle];
+            let sides = [peer(python, "rebound_tree.py", &arguments, STARS)?, our_cluster(STARS, our_angle)?];
+            race(&format!("plummer, REBOUND at an angle of {their_angle} against {our_angle}"), 8, sides)
+        });
         std::fs::remove_file(file)?;
-        race("plummer, REBOUND against ours", 8, [theirs?, our_cluster(STARS)?])
+        raced
     })
 }
 
@@ -100,10 +105,12 @@ fn our_dam(count: u32, fine_steps: u32) -> Result<Runner> {
 }
 
 /// The stars start at rest. Its error is the median of those of a thousand stars' first accelerations.
-fn our_cluster(count: u32) -> Result<Runner> {
+fn our_cluster(count: u32, opening_angle: f32) -> Result<Runner> {
     let mut world = World::cpu(scenes::config().gravity(Vec3::ZERO))?;
-    let id = world
-        .add_particle_system(ParticleSystem::new(count).mutual_gravity(Gravitation::new(1.0).softening(SOFTENING)))?;
+    let id = world.add_particle_system(
+        ParticleSystem::new(count)
+            .mutual_gravity(Gravitation::new(1.0).softening(SOFTENING).opening_angle(opening_angle)),
+    )?;
     let places: Vec<Vec3> = stars::plummer(count).map(|(position, _)| position).collect();
     let star = |place: &Vec3| Particle::new(*place).mass(1.0 / count as f32);
     world.spawn_particles(id, &places.iter().map(star).collect::<Vec<_>>())?;

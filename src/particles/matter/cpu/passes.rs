@@ -3,8 +3,8 @@
 use super::group::Group;
 use crate::physics::{self, BodyProxy, FinePace, MatterPoint, Quadword, Substance};
 use crate::simd::{
-    Lanes, MAX_WIDTH, added, cells, gather, gather_listed, gather_quadwords, insert, lane_of, load_run, prefetch,
-    splat, store_run, vectorized,
+    Lanes, added, cells, gather, gather_listed, gather_quadwords, insert, lane_of, load_run, prefetch, splat,
+    store_run, vectorized,
 };
 
 pub struct FineStep<'a> {
@@ -24,26 +24,33 @@ fn added_units<L: Lanes>(a: [L::U; 3], b: [L::U; 3]) -> [L::U; 3] {
 }
 
 /// Gives `each` the points of each row. It takes two rows at a time, so that the processor overlaps their long chains.
+/// Meanwhile it brings in the `next` group's rows, which lie elsewhere.
 #[inline(always)]
-fn for_each_gathered<L: Lanes>(points: &[MatterPoint], rows: &[L::U], mut each: impl FnMut(&MatterPoint<L>)) {
+fn for_each_gathered<L: Lanes>(
+    points: &[MatterPoint],
+    rows: &[L::U],
+    next: &[L::U],
+    mut each: impl FnMut(&MatterPoint<L>),
+) {
     let (pairs, rest) = rows.as_chunks();
+    let mut next = next.iter();
     for [first, second] in pairs {
+        next.by_ref().take(2).for_each(|row| prefetch(row));
         let both = [gather_listed::<L, MatterPoint>(points, first), gather_listed::<L, MatterPoint>(points, second)];
         each(&both[0]);
         each(&both[1]);
     }
+    next.for_each(|row| prefetch(row));
     if let [last] = rest {
         each(&gather_listed::<L, MatterPoint>(points, last));
     }
 }
 
-/// One of a task's groups. It starts to bring in the next one's list, which lies elsewhere.
+/// One of a task's groups, and the next one's neighbours.
 #[inline(always)]
-fn group_at<L: Lanes>(groups: &mut [Group<L>], index: usize) -> &mut Group<L> {
-    if let Some(next) = groups.get(index + 1) {
-        next.neighbours.iter().step_by(MAX_WIDTH / L::WIDTH).for_each(|row| prefetch(row));
-    }
-    &mut groups[index]
+fn group_at<L: Lanes>(groups: &mut [Group<L>], index: usize) -> (&mut Group<L>, &[L::U]) {
+    let (so_far, later) = groups.split_at_mut(index + 1);
+    (&mut so_far[index], later.first().map_or(&[], |next| &next.neighbours))
 }
 
 /// Both passes read the points `from`, in which the groups' own start at `first`, and write their own `to`.
@@ -51,7 +58,7 @@ impl FineStep<'_> {
     /// Finds the pressures.
     pub fn press<L: Lanes>(&self, groups: &mut [Group<L>], from: &[MatterPoint], first: usize, to: &mut [MatterPoint]) {
         for (index, to) in to.chunks_mut(L::WIDTH).take(groups.len()).enumerate() {
-            let group = group_at(groups, index);
+            let (group, next) = group_at(groups, index);
             for moving in &group.moving_walls {
                 let motion = physics::wall_motion_of(self.proxies, &moving.wall, &self.pace);
                 insert::<L, _>(&mut group.walls[moving.row].motion, moving.lane, &motion);
@@ -59,8 +66,8 @@ impl FineStep<'_> {
             let own = &from[first + index * L::WIDTH..][..L::WIDTH];
             match self.sole {
                 _ if group.grains.count_ones() as usize == L::WIDTH => to.copy_from_slice(own),
-                Some(_) => self.press_group::<L, false>(group, own, from, to),
-                None => self.press_group::<L, true>(group, own, from, to),
+                Some(_) => self.press_group::<L, false>(group, next, own, from, to),
+                None => self.press_group::<L, true>(group, next, own, from, to),
             }
         }
     }
@@ -68,11 +75,11 @@ impl FineStep<'_> {
     /// Moves the particles, and lists what they do to bodies.
     pub fn push<L: Lanes>(&self, groups: &mut [Group<L>], from: &[MatterPoint], first: usize, to: &mut [MatterPoint]) {
         for (index, to) in to.chunks_mut(L::WIDTH).take(groups.len()).enumerate() {
-            let group = group_at(groups, index);
+            let (group, next) = group_at(groups, index);
             let own = &from[first + index * L::WIDTH..][..L::WIDTH];
             match self.sole {
-                Some(_) => self.push_group::<L, false>(group, own, from, to),
-                None => self.push_group::<L, true>(group, own, from, to),
+                Some(_) => self.push_group::<L, false>(group, next, own, from, to),
+                None => self.push_group::<L, true>(group, next, own, from, to),
             }
             for moving in &group.moving_walls {
                 for changes in &group.walls[moving.row].changes {
@@ -94,6 +101,7 @@ impl FineStep<'_> {
     fn press_group<L: Lanes, const IS_MIXED: bool>(
         &self,
         group: &mut Group<L>,
+        next: &[L::U],
         own_points: &[MatterPoint],
         from: &[MatterPoint],
         to: &mut [MatterPoint],
@@ -104,6 +112,7 @@ impl FineStep<'_> {
             for_each_gathered::<L>(
                 from,
                 &group.neighbours,
+                next,
                 #[inline(always)]
                 |other| {
                     let ([x, y, z], [u, v, w]) = (point.position, other.position);
@@ -164,6 +173,7 @@ impl FineStep<'_> {
     fn push_group<L: Lanes, const IS_MIXED: bool>(
         &self,
         group: &mut Group<L>,
+        next: &[L::U],
         own_points: &[MatterPoint],
         from: &[MatterPoint],
         to: &mut [MatterPoint],
@@ -178,6 +188,7 @@ impl FineStep<'_> {
             for_each_gathered::<L>(
                 from,
                 &group.neighbours,
+                next,
                 #[inline(always)]
                 |other| {
                     // With one system, the neighbour's tag need not be loaded.
