@@ -1,7 +1,8 @@
 //! The device memory that a step reads and writes, as metered kernels report it.
 
 use benchmarks::gpu::traffic::StepTraffic;
-use scenes::{DT, Scene};
+use scenes::particles::ParticleScene;
+use scenes::{DT, Scene, SceneSet};
 use testkit::harness::cube;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider, Joint, Stage, World, WorldConfig};
@@ -47,4 +48,17 @@ fn sleeping_body_and_its_joint_cost_only_scans_of_flags() {
     let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
     // Nine words for the body and its collider, and eight for the joint.
     assert!(traffic.bytes() < 68.0 * f64::from(BODIES), "{}", traffic.by_kernel(BODIES as usize));
+}
+
+#[test]
+#[ignore = "compiles kernels a second time"]
+fn steps_of_a_liquid_and_of_grains_stay_within_their_budgets_of_bytes() {
+    for (scene, budget) in [(ParticleScene::Dam, 12_600.0), (ParticleScene::Hourglass, 13_200.0)] {
+        let mut world = World::cpu(scenes::config()).unwrap();
+        scene.build(1000, &mut world).unwrap();
+        world.step_many(DT, 21).unwrap();
+        let alive = world.particle_stats(world.particle_systems().next().unwrap()).unwrap().alive;
+        let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
+        assert!(traffic.bytes() <= budget * f64::from(alive), "{}", traffic.by_kernel(alive as usize));
+    }
 }
