@@ -59,6 +59,6 @@ fn steps_of_a_liquid_and_of_grains_stay_within_their_budgets_of_bytes() {
         world.step_many(DT, 21).unwrap();
         let alive = world.particle_stats(world.particle_systems().next().unwrap()).unwrap().alive;
         let traffic = StepTraffic::measure(None, &world.snapshot().unwrap()).unwrap();
-        assert!(traffic.bytes() <= budget * f64::from(alive), "{}", traffic.by_kernel(alive as usize));
+        assert!(traffic.bytes() <= budget * alive as f64, "{}", traffic.by_kernel(alive));
     }
 }

@@ -38,7 +38,7 @@ pub fn measure(bench: &PileBench, scene: ParticleScene, count: u32) -> Result<()
         let traffic = StepTraffic::measure(bench.device, &world.snapshot()?)?;
         let mut alive = 0;
         for id in world.particle_systems() {
-            alive += world.particle_stats(id)?.alive as usize;
+            alive += world.particle_stats(id)?.alive;
         }
         println!("    {:.0} bytes a particle", traffic.bytes() / alive as f64);
         if bench.detail == Detail::Tables {
