@@ -57,7 +57,9 @@ fn assert_floats(density: f32, damping: f32, friction: f32) {
     let float = sim.add(body.collider(wood));
     sim.run(300);
     let draught = 0.3 * density / 1000.0;
-    assert_near(sim.get(float).position().y - 0.15, 0.5 + 0.25 * draught - draught, 0.015);
+    // The limit on light bodies in docs/liquids.md.
+    let rise = if density < 10.0 { 0.5 * SPACING } else { 0.0 };
+    assert_near(sim.get(float).position().y - 0.15, 0.5 + 0.25 * draught - draught + rise, 0.015);
     assert!(sim.get(float).linear_velocity().length() < 0.03);
 }
 
