@@ -1,6 +1,5 @@
 //! The engine on both backends. These tests are one program, so that they share devices and pipelines.
 
-#[cfg(target_arch = "x86_64")]
 mod activity;
 mod blows;
 mod bodies;
@@ -13,6 +12,7 @@ mod choosing;
 mod continuous;
 mod control;
 mod control_flow;
+#[cfg(target_arch = "x86_64")]
 mod denormals;
 mod determinism;
 mod emitters;
