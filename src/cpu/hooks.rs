@@ -13,7 +13,7 @@ pub trait ColliderSearch: Sync {
     /// Each collider in world space, at the start of the step.
     fn world_colliders(&self) -> &[WorldCollider];
     /// Each collider's fat AABB in this step.
-    fn fat_aabbs_now(&self) -> &[Aabb];
+    fn fat_aabbs(&self) -> &[Aabb];
     /// Calls `offer` with each collider whose fat AABB the swept AABB overlaps.
     fn search_along(&self, swept: &SweptAabb, offer: &mut dyn FnMut(u32));
 }

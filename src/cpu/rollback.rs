@@ -5,6 +5,7 @@
 //! target does not share with the last, and mends the backend's own structures for just the slots that differ.
 
 use super::broad_phase::BroadPhase;
+use super::hooks::ColliderSearch;
 use super::pages::Pages;
 use super::resolve::Colouring;
 use super::sleep::Islands;

@@ -73,10 +73,9 @@ fn embed_draws_its_cubes_above_the_ground_and_overlap_draws_the_same() {
 
 #[test]
 fn each_particle_scene_is_drawn_alike_from_both_backends() {
-    let plain = ["attractor", "fountain", "ticker_tape"].map(|scene| (scene, 20_000, 20));
-    for (scene, count, steps) in
-        plain.into_iter().chain([("dam", 2000, 2), ("campfire", 4000, 30), ("galaxies", 2000, 2)])
-    {
+    let plain = ["attractor", "fountain", "ticker_tape"].map(|scene| (scene, 20_000, 20, 200));
+    let others = [("dam", 2000, 2, 360), ("campfire", 4000, 30, 360), ("galaxies", 2000, 2, 360)];
+    for (scene, count, steps, rows) in plain.into_iter().chain(others) {
         let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
             let path = scratch_file("particles.png");
             let flags = format!("--scene {scene} --particles {count} --steps {steps} --backend {backend} {SCREENSHOT}");
@@ -85,10 +84,6 @@ fn each_particle_scene_is_drawn_alike_from_both_backends() {
             assert!(report.contains("particle system 0: "), "{report}");
             vivid_pixels(&path)
         });
-        assert!(
-            gpu == cpu
-                && gpu[..480 * if count < 20_000 { 360 } else { 200 }].iter().filter(|vivid| **vivid).count() > 200,
-            "{scene}"
-        );
+        assert!(gpu == cpu && gpu[..480 * rows].iter().filter(|vivid| **vivid).count() > 200, "{scene}");
     }
 }

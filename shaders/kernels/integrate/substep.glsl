@@ -62,6 +62,6 @@ void integrate_position_of(uint slot, uint substep) {
     if (!has_bits(flags, INTEGRATION_ASLEEP | INTEGRATION_REFINED)) {
         move_body(push.tick, slot, substep, true, 1.0);
     } else if (has_bits(flags, INTEGRATION_ASLEEP) && substep == 0u) {
-        travels[slot] = velocity_of(vec3(0.0), vec3(0.0));
+        travels[slot] = no_velocity();
     }
 }

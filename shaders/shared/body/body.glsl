@@ -202,6 +202,10 @@ InverseMasses inverse_masses_of(Pose pose, Properties properties, float least_mo
 }
 
 Velocity velocity_of(vec3 linear, vec3 angular) { return Velocity(linear, 0.0, angular, 0.0); }
+Velocity no_velocity() { return velocity_of(vec3(0.0), vec3(0.0)); }
+
+// A velocity, or a small movement, at the end of an arm from the centre of mass.
+vec3 at_arm(Velocity motion, vec3 arm) { return motion.linear + cross3(motion.angular, arm); }
 
 // A velocity as it may be stored: within the limits, and with tiny and NaN components flushed to zero.
 Velocity sanitized_velocity(Velocity velocity) {

@@ -54,7 +54,7 @@ EXTERNAL(Properties, edited_properties)
 
 void change_body_type(inout EditedBody body, BodyType body_type) {
     if (body_type == BODY_FIXED) {
-        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+        body.velocity = no_velocity();
     }
     Status kept = body.pose.status
         & (STATUS_TELEPORTED | STATUS_RAN_AWAY | STATUS_ASLEEP | STATUS_ASIDE | STATUS_DISABLED | STATUS_PROPELLED);
@@ -64,7 +64,7 @@ void change_body_type(inout EditedBody body, BodyType body_type) {
 // Cancels a body's target and any velocity left from the last one, since a velocity that is set outright replaces both.
 void drop_target(inout EditedBody body) {
     if (has_bits(body.pose.status, STATUS_REACHED_TARGET)) {
-        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+        body.velocity = no_velocity();
     }
     body.pose.status &= ~(STATUS_REACHED_TARGET | STATUS_TARGETED);
 }
@@ -115,10 +115,10 @@ void apply_edit(inout EditedBody body, BodyEdit edit) {
         body.properties = edited_properties[edit.properties];
     } else if (action == EDIT_SPAWN) {
         body.pose = Pose(first.xyz, edit.body_type | STATUS_FRESH | STATUS_TELEPORTED, second);
-        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+        body.velocity = no_velocity();
     } else if (action == EDIT_REMOVE) {
         body.pose = Pose(vec3(0.0), BODY_NONE, vec4(0.0));
-        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+        body.velocity = no_velocity();
     } else if (action == EDIT_BODY_TYPE) {
         change_body_type(body, edit.body_type);
     } else if (action == EDIT_POSITION) {
@@ -149,7 +149,7 @@ void apply_edit(inout EditedBody body, BodyEdit edit) {
         body.pose.status = (body.pose.status & ~STATUS_PROPELLED) | (first.x > 0.0 ? STATUS_PROPELLED : 0u);
     }
     if ((body.pose.status & (STATUS_ASIDE | STATUS_DISABLED)) == STATUS_ASIDE) {
-        body.velocity = velocity_of(vec3(0.0), vec3(0.0));
+        body.velocity = no_velocity();
     } else if (body_type_of(body.pose) == BODY_DYNAMIC) {
         uint locks = body.properties.locks;
         body.velocity = velocity_of(

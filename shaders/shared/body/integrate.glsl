@@ -69,7 +69,7 @@ float seconds_left(Step tick, Target target) { return flush_to_zero(exact_max(ta
 Velocity entry_velocity(Step tick, Pose pose, Velocity stored, Properties properties, Load load) {
     Velocity velocity = stored;
     if (has_bits(pose.status, STATUS_REACHED_TARGET | STATUS_DISABLED)) {
-        velocity = velocity_of(vec3(0.0), vec3(0.0));
+        velocity = no_velocity();
     }
     if (is_targeted(pose)) {
         Pose goal = Pose(load.target.position, 0u, load.target.rotation);
@@ -230,7 +230,7 @@ void finish_body(
         Status status = (pose.status & (STATUS_BODY_TYPE | STATUS_PROPELLED | STATUS_DISABLED)) | STATUS_ASLEEP
             | STATUS_ASIDE | STATUS_RAN_AWAY | STATUS_FRESH;
         next = Pose(pose.position, status, pose.rotation);
-        velocity = velocity_of(vec3(0.0), vec3(0.0));
+        velocity = no_velocity();
     }
     pose = next;
 }

@@ -137,7 +137,7 @@ WaterEffect effect_of(
     Step tick, Displacement displaced, vec3 up, float pull, float drag, Velocity flow, Velocity velocity,
     InverseMasses for_unit_mass
 ) {
-    vec3 slip = flow.linear - (velocity.linear + cross3(velocity.angular, displaced.arm));
+    vec3 slip = flow.linear - at_arm(velocity, displaced.arm);
     vec3 spin = flow.angular - velocity.angular;
     float damping = drag * displaced.ratio * tick.dt;
     vec3 linear = up * (pull * displaced.ratio * tick.dt) + slip * damping;

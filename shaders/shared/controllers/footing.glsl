@@ -283,7 +283,7 @@ void accept_ground(Step tick, inout FootingSearch search, Footing footing) {
 bool is_leaving(FootingSearch search) {
     uint body = colliders[search.ground.collider - 1u].body;
     vec3 arm = search.ground.point - center_of_mass(poses[body], body_properties[body]);
-    vec3 relative = search.state.velocity - (velocities[body].linear + cross3(velocities[body].angular, arm));
+    vec3 relative = search.state.velocity - at_arm(velocities[body], arm);
     // Over an edge, rising is leaving, even if it closes on that.
     vec3 away = is_walkable(search.capsule, search.ground.normal) ? search.ground.normal : search.motion.up;
     return !is_standing(search.motion.footing) && dot3(relative, away) > LEAST_KNOCK;

@@ -222,7 +222,7 @@ void meet_ground(
     wheel.ground_body = road.body;
 
     wheel.ground_arm = (found.ground.point - road.position) + road.arm;
-    vec3 travel = (chassis.linear + cross3(chassis.angular, found.arm)) * tick.dt
+    vec3 travel = at_arm(chassis, found.arm) * tick.dt
         - (road.travel + cross3(road.turn, wheel.ground_arm));
     float start = found.extension - dot3(travel, normal) * wheel.leverage;
     wheel.state.extension = had_ground ? wheel.state.extension : start;

@@ -49,8 +49,6 @@ TABLE(BodyProxy, proxies, PER_PROXY, SCRATCH)
 float fine_share_of(Step tick) { return reciprocal(float(tick.fine_steps)); }
 float fine_span_of(Step tick) { return tick.substep * fine_share_of(tick); }
 
-Velocity no_velocity() { return velocity_of(vec3(0.0), vec3(0.0)); }
-
 // The proxy of a body that entered the substep at the velocity `before`. `unconstrained` lacks the warm start.
 BodyProxy proxy_of(
     Step tick, Pose pose, Properties properties, SolverBody body, Velocity unconstrained, Velocity before,
@@ -97,9 +95,6 @@ void move_proxy(inout BodyProxy proxy, Step tick, Velocity change) {
     proxy.velocity = sanitized_velocity(changed_by(coming_velocity(proxy), own_change));
     proxy.moved = changed_by(proxy.moved, scaled_velocity(proxy.velocity, fine_span_of(tick)));
 }
-
-// A velocity, or a small movement, at the end of an arm from the centre of mass.
-vec3 at_arm(Velocity motion, vec3 arm) { return motion.linear + cross3(motion.angular, arm); }
 
 // The change of speed along a unit direction that a unit impulse along it gives a point.
 float response_along(InverseMasses inverse_masses, vec3 arm, vec3 direction) {

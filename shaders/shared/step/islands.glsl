@@ -56,6 +56,6 @@ uvec2 island_links(uint own, uint other, bool other_is_dynamic, bool keeps_movin
 // Puts a body to sleep, and returns its entry in `islands`.
 uint fall_asleep(uint root, inout Pose pose, inout Velocity velocity) {
     pose.status |= STATUS_ASLEEP;
-    velocity = velocity_of(vec3(0.0), vec3(0.0));
+    velocity = no_velocity();
     return root + 1u;
 }

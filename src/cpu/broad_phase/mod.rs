@@ -101,10 +101,6 @@ impl<L: Lanes> BroadPhase<L> {
         }
     }
 
-    pub fn fat_aabbs(&self) -> &[Aabb] {
-        &self.fat_aabbs
-    }
-
     /// The pages in which this step changes a fat AABB.
     pub fn changed_pages(&self) -> impl Iterator<Item = usize> {
         self.tasks.iter().filter(|task| !task.changed.is_empty()).map(|task| task.page)
@@ -289,7 +285,7 @@ impl<L: Lanes> ColliderSearch for BroadPhase<L> {
         &self.world_colliders
     }
 
-    fn fat_aabbs_now(&self) -> &[Aabb] {
+    fn fat_aabbs(&self) -> &[Aabb] {
         &self.fat_aabbs
     }
 

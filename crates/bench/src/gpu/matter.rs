@@ -1,13 +1,11 @@
 //! The time, dispatches and traffic of liquids, grains, smoke and mutual gravity.
 
-use std::time::Instant;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use scenes::SceneSet;
 use scenes::particles::ParticleScene;
-use scenes::{DT, SceneSet};
-use vulkan_physics::{Backend, World};
+use vulkan_physics::World;
 
-use super::piles::{Detail, MOST_METERED, PATIENCE, PileBench, STEPS_PER_BATCH};
+use super::piles::{Detail, MOST_METERED, PileBench, Run};
 use super::traffic::StepTraffic;
 
 pub const SCENES: [ParticleScene; 4] =
@@ -16,14 +14,7 @@ pub const SCENES: [ParticleScene; 4] =
 pub fn measure(bench: &PileBench, scene: ParticleScene, count: u32) -> Result<()> {
     let mut world = World::with_gpu(scenes::config(), bench.gpu.clone())?;
     scene.build(count, &mut world)?;
-    world.step(DT)?;
-
-    let (start, first) = (Instant::now(), world.profile());
-    for _ in (0..bench.steps.max(1)).step_by(STEPS_PER_BATCH as usize).take_while(|_| start.elapsed() < PATIENCE) {
-        world.step_many(DT, STEPS_PER_BATCH)?;
-        ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
-    }
-    let (wall, last) = (start.elapsed().as_secs_f64(), world.profile());
+    let Run { first, last, wall, .. } = bench.run(&mut world)?;
     let steps = (last.steps - first.steps) as f64;
     println!(
         "\n{} {count}: {steps} steps; {:.1} dispatches a step; {:.1} MiB on the device; \

@@ -9,8 +9,8 @@ use vulkan_physics::{Backend, GpuInfo, GpuPhysics, Profile, Stage, World};
 
 use super::traffic::StepTraffic;
 
-pub const STEPS_PER_BATCH: u32 = 20;
-pub const PATIENCE: Duration = Duration::from_secs(25);
+const STEPS_PER_BATCH: u32 = 20;
+const PATIENCE: Duration = Duration::from_secs(25);
 /// A larger pile is taken to move as many bytes for each body as the last one that was metered.
 pub const MOST_METERED: u32 = 100_000;
 const STAGES: [Stage; 4] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate];
@@ -63,11 +63,17 @@ pub struct PileBench<'a> {
     pub copy_rate: f64,
 }
 
+/// The profiles at the start of a run, before its last batch and at its end, and its seconds.
+pub struct Run {
+    pub first: Profile,
+    pub before_batch: Profile,
+    pub last: Profile,
+    pub wall: f64,
+}
+
 impl PileBench<'_> {
-    /// `bytes` are each stage's for each body. They are renewed if the pile can be metered.
-    pub fn measure(&self, pile: Pile, bodies: u32, bytes: &mut Option<ByStage>) -> Result<()> {
-        let mut world = World::with_gpu(scenes::config(), self.gpu.clone())?;
-        let count = pile.layout(bodies).add_to(&mut world)?.len();
+    /// Times a world's steps after its first.
+    pub fn run(&self, world: &mut World) -> Result<Run> {
         // Uploads the world, and on a software driver compiles the kernels.
         world.step(DT)?;
 
@@ -80,7 +86,14 @@ impl PileBench<'_> {
             ensure!(world.backend() == Backend::Gpu, "fell back to the CPU: {:?}", world.fallback_reason());
         }
         let wall = start.elapsed().as_secs_f64();
-        let last = world.profile();
+        Ok(Run { first, before_batch, last: world.profile(), wall })
+    }
+
+    /// `bytes` are each stage's for each body. They are renewed if the pile can be metered.
+    pub fn measure(&self, pile: Pile, bodies: u32, bytes: &mut Option<ByStage>) -> Result<()> {
+        let mut world = World::with_gpu(scenes::config(), self.gpu.clone())?;
+        let count = pile.layout(bodies).add_to(&mut world)?.len();
+        let Run { first, before_batch, last, wall } = self.run(&mut world)?;
         let steps = (last.steps - first.steps) as f64;
         println!(
             "\n{} {count}: {steps} steps; {:.1} dispatches a step; {:.1} MiB on the device; {} repeated; \

@@ -54,7 +54,7 @@ impl<'a> WallFinder<'a> {
             step: context.step,
             scene: context.scene,
             trees: context.colliders,
-            fat_aabbs: context.colliders.fat_aabbs_now(),
+            fat_aabbs: context.colliders.fat_aabbs(),
             walls: TryColliderWallTables { collider_filters, geometry, poses, proxies, world_colliders },
             inner_bounds: systems
                 .fold(everywhere, |[low, high], system| [low.max(system.low.into()), high.min(system.high.into())]),
