@@ -1,8 +1,11 @@
 //! Mutual gravity on the CPU. A group's stars lie in lanes, and each term is the same in all.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::tree::{StarTree, Terms};
+use super::tree::StarTree;
+use super::walk::{Terms, Walk};
 use crate::cpu::{StepContext, least_per_task};
 use crate::particles::pages::PAGE_LENGTH;
 use crate::physics::{self, Cosmos, KindTables, ParticleFlags, Star};
@@ -102,24 +105,26 @@ struct Walks<'a> {
     threaded: bool,
 }
 
-impl WithLanes for Walks<'_> {
+impl<'a> WithLanes for Walks<'a> {
     type Output = Vec<[f32; 3]>;
 
     fn run<L: Lanes>(self) -> Self::Output {
         let mut pulls = vec![[0.0; 3]; self.tree.stars.len()];
         let mut rest = &mut pulls[..];
-        let groups: Vec<_> = self
-            .tree
-            .groups
-            .iter()
-            .filter_map(|group| Some((group.start as usize, rest.split_off_mut(..group.len())?)))
-            .collect();
-        groups.into_par_iter().with_min_len(least_per_task(self.threaded)).for_each_init(
-            Terms::default,
-            |terms, (first, pulls)| {
-                self.tree.list_terms(&self.tree.stars[first..][..pulls.len()], terms);
-                for (first, pulls) in (first..).step_by(L::WIDTH).zip(pulls.chunks_mut(L::WIDTH)) {
-                    self.sum::<L>(terms, first, pulls);
+        let with_pulls = |groups: &'a [Range<u32>]| {
+            Some((groups, rest.split_off_mut(..groups.iter().map(Range::len).sum::<usize>())?))
+        };
+        let walks: Vec<_> = self.tree.groups.chunks(L::WIDTH).filter_map(with_pulls).collect();
+        walks.into_par_iter().with_min_len(least_per_task(self.threaded)).for_each_init(
+            <(Walk, Terms)>::default,
+            |(walk, terms), (groups, pulls)| {
+                walk.take::<L>(self.tree, groups);
+                for (lane, group) in groups.iter().enumerate() {
+                    walk.list_terms::<L>(self.tree, lane, terms);
+                    let pulls = &mut pulls[(group.start - groups[0].start) as usize..][..group.len()];
+                    for (first, pulls) in group.clone().step_by(L::WIDTH).zip(pulls.chunks_mut(L::WIDTH)) {
+                        self.sum::<L>(terms, first as usize, pulls);
+                    }
                 }
             },
         );

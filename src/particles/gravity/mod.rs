@@ -4,6 +4,7 @@ mod cpu;
 mod gpu;
 mod gravitation;
 mod tree;
+mod walk;
 
 pub use cpu::Workspace;
 pub use gpu::{count_records, record};

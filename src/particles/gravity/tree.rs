@@ -23,13 +23,6 @@ pub struct StarTree {
     pub groups: Vec<Range<u32>>,
 }
 
-/// What pulls a group.
-#[derive(Default)]
-pub struct Terms {
-    pub nodes: Vec<u32>,
-    pub stars: Vec<Star>,
-}
-
 impl StarTree {
     pub fn build(&mut self, numbered: &[Star], cosmos: &Cosmos, extent: u32, threaded: bool) {
         let least = least_per_task(threaded).max(256);
@@ -67,6 +60,14 @@ impl StarTree {
     /// The number that a sorted star had.
     pub fn number_of(&self, star: usize) -> usize {
         self.keys[star] as u32 as usize
+    }
+
+    /// The corners of a group's AABB.
+    pub fn corners_of(&self, group: &Range<u32>) -> [[f32; 3]; 2] {
+        let stars = &self.stars[group.start as usize..group.end as usize];
+        stars.iter().fold([stars[0].position; 2], |[low, high], star| {
+            [physics::exact_min3::<Scalar>(low, star.position), physics::exact_max3::<Scalar>(high, star.position)]
+        })
     }
 
     fn build_pyramid(&mut self, least: usize) {
@@ -108,32 +109,6 @@ impl StarTree {
                 let (last, bit) = (stars.end - 1, (stars.start ^ (stars.end - 1)).ilog2());
                 last >> bit << bit
             }
-        }
-    }
-
-    /// Takes a group's walk.
-    pub fn list_terms(&self, group: &[Star], terms: &mut Terms) {
-        terms.nodes.clear();
-        terms.stars.clear();
-        if self.nodes.is_empty() {
-            return terms.stars.extend_from_slice(&self.stars);
-        }
-        let positions = || group.iter().map(|star| star.position);
-        let low = positions().fold(group[0].position, physics::exact_min3::<Scalar>);
-        let high = positions().fold(group[0].position, physics::exact_max3::<Scalar>);
-        let (mut index, mut taken) = (0, 0);
-        while let Some(node) = self.nodes.get(index as usize) {
-            if !physics::opens_node(node, low, high, taken) {
-                terms.nodes.push(index);
-                index = node.link;
-            } else {
-                if node.count <= LEAF_STARS {
-                    terms.stars.extend_from_slice(&self.stars[node.first as usize..][..node.count as usize]);
-                    taken += node.count;
-                }
-                index += 1;
-            }
-            taken += 1;
         }
     }
 }
