@@ -78,6 +78,7 @@
 #include "shared/matter/liquid.glsl"
 #include "shared/matter/matter.glsl"
 #include "shared/matter/nozzle.glsl"
+#include "shared/matter/sweep.glsl"
 #include "shared/matter/tension.glsl"
 #include "shared/matter/wall.glsl"
 #include "shared/matter/wall_search.glsl"

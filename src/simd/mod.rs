@@ -5,6 +5,7 @@
 #[cfg(any(feature = "testing", not(target_arch = "x86_64")))]
 pub mod arrays;
 mod disjoint;
+mod lists;
 mod prefetch;
 mod quadwords;
 mod records;
@@ -19,6 +20,7 @@ use bytemuck::Pod;
 #[cfg(not(target_arch = "x86_64"))]
 pub use arrays::Four;
 pub use disjoint::Disjoint;
+pub use lists::LaneLists;
 pub use prefetch::{prefetch, prefetch_at, prefetch_run};
 pub use quadwords::{gather_quadwords, gather_quadwords_after};
 pub use records::*;

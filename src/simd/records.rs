@@ -92,6 +92,13 @@ impl<'a, L: Lanes, T: Record, H: Holds<T>> LaneRefs<'a, L, T, H> {
         self.load_part::<T>(0)
     }
 
+    #[inline(always)]
+    pub fn load_first_quadword(&self) -> [L::U; 4] {
+        const { assert!(size_of::<T>() >= 16) };
+        // SAFETY: it lies within each borrowed record.
+        unsafe { L::load_quadwords(&self.rows, 0) }
+    }
+
     /// Loads the `P` that starts `offset` bytes into each record.
     #[inline(always)]
     pub fn load_part<P: Record>(&self, offset: usize) -> Wide<P, L> {
@@ -166,17 +173,6 @@ fn for_each_block<L: Lanes, T: Record, P: Record>(offset: usize, mut block: impl
 #[inline(always)]
 pub fn gather<L: Lanes, T: Record>(items: &[T], indices: &L::U) -> Wide<T, L> {
     LaneRefs::<L, T, T>::at(items, indices).load()
-}
-
-/// The same, for indices that lie in memory. Reading each from there is quicker than taking it out of a vector.
-#[inline(always)]
-pub fn gather_listed<L: Lanes, T: Record>(items: &[T], indices: &L::U) -> Wide<T, L> {
-    let length = L::splat_word(u32::try_from(items.len()).unwrap_or(u32::MAX));
-    assert!(!L::any(L::not(L::less_words(*indices, length))), "an index is out of range");
-    let indices = lane_words::<L>(indices);
-    // SAFETY: it reads through a reference, and every index was just checked.
-    LaneRefs::<L, T, T>::new(|lane| unsafe { items.get_unchecked(std::ptr::read_volatile(&indices[lane]) as usize) })
-        .load()
 }
 
 #[inline(always)]

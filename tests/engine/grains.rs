@@ -1,4 +1,4 @@
-//! Grains against experiment. They run on the CPU; `matter` shows that the GPU has the same bits.
+//! Grains against experiment.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ use vulkan_physics::*;
 /// Lets a cylinder of grains go on rough ground. Returns the slope of their heap in degrees, and the share of its height
 /// by which it then sinks in as long again.
 fn heap(grains: Grains, steps: u32) -> (f32, f32) {
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     sim.add(Body::fixed().position(Vec3::NEG_Y).collider(Collider::cuboid(Vec3::new(9.0, 1.0, 9.0)).friction(1.0)));
     let id = sim.add_particle_system(ParticleSystem::grains(3000, grains)).unwrap();
     sim.fill_particles(id, &Collider::cylinder(0.4, 0.4), Vec3::Y * 0.4).unwrap();
@@ -42,13 +42,13 @@ fn grains_heap_at_any_angle_of_repose_and_stay() {
 #[test]
 fn hopper_runs_at_beverloos_rate_however_full_it_is() {
     const SIDES: u32 = 32;
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     let outward =
         (0..SIDES).map(|side| side as f32 * TAU / SIDES as f32).map(|angle| Vec3::new(angle.cos(), 0.0, angle.sin()));
     let vertices: Vec<Vec3> = outward.flat_map(|out| [out * 0.2, out * 0.4, out * 0.4 + Vec3::Y * 2.0]).collect();
     let quads = (0..SIDES).flat_map(|side| [0, 1].map(|ring| [3 * side + ring, 3 * ((side + 1) % SIDES) + ring]));
     let triangles: Vec<[u32; 3]> = quads.flat_map(|[a, b]| [[a, b, a + 1], [b, b + 1, a + 1]]).collect();
-    sim.add(Body::fixed().collider(Collider::mesh(&vertices, &triangles).friction(0.2)));
+    sim.add(Body::fixed().collider(Collider::mesh(&vertices, &triangles).friction(0.3)));
     let id = sim
         .add_particle_system(ParticleSystem::grains(6000, Grains::sand(SPACING).angle_of_repose(29f32.to_radians())))
         .unwrap();
@@ -66,7 +66,7 @@ fn hopper_runs_at_beverloos_rate_however_full_it_is() {
 
 #[test]
 fn bed_of_grains_carries_a_block_three_times_as_dense() {
-    let mut sim = Sim::cpu(WorldConfig::default());
+    let mut sim = Sim::long(WorldConfig::default());
     add_tank(&mut sim, Vec3::new(0.7, 1.0, 0.7), 0.5);
     let id = add_filled(&mut sim, sand(), Vec3::new(0.7, 0.4, 0.7));
     sim.run(60);
@@ -84,7 +84,7 @@ fn bed_of_grains_carries_a_block_three_times_as_dense() {
 fn grain_holds_or_slides_on_a_slope_as_coulomb_says() {
     // The friction is the geometric mean of 0.5 and 0.5.
     for (pull, expected) in [(4.5, 0.0), (6.0, 1.0)] {
-        let mut sim = Sim::cpu(config().gravity(Vec3::new(pull, -10.0, 0.0)));
+        let mut sim = Sim::long(config().gravity(Vec3::new(pull, -10.0, 0.0)));
         sim.add_ground();
         let id = sim.add_particle_system(sand()).unwrap();
         sim.spawn_particles(id, &[Particle::new(Vec3::Y * 0.025)]).unwrap();
@@ -99,7 +99,7 @@ fn grain_holds_or_slides_on_a_slope_as_coulomb_says() {
 
 #[test]
 fn gravel_sinks_in_water_and_pumice_floats() {
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     add_tank(&mut sim, Vec3::new(0.5, 1.5, 0.5), 0.5);
     let [gravel, pumice] = [(2600.0, 0.3), (400.0, 0.15)].map(|(density, height)| {
         let id = sim.add_particle_system(ParticleSystem::grains(99, Grains::sand(SPACING).density(density))).unwrap();

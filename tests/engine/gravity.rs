@@ -40,7 +40,7 @@ fn assert_orbits(orbits: u32, tolerance: f64, mut relative: impl FnMut() -> [Vec
 
 #[test]
 fn two_particles_keep_keplers_period_and_their_energy_for_a_hundred_orbits() {
-    let mut sim = Sim::cpu(weightless());
+    let mut sim = Sim::long(weightless());
     let pair =
         [0.5, -0.5].map(|side| Particle::new(Vec3::X * 1.5 * side).velocity(Vec3::Y * FAR_SPEED * side).mass(0.5));
     let id = add_stars(&mut sim, Gravitation::new(1.0), &pair);
@@ -54,7 +54,7 @@ fn two_particles_keep_keplers_period_and_their_energy_for_a_hundred_orbits() {
 #[test]
 fn body_orbits_a_particle_or_another_body_and_momentum_is_kept() {
     for is_particle in [true, false] {
-        let mut sim = Sim::cpu(WorldConfig::default().gravity(Vec3::ZERO));
+        let mut sim = Sim::long(WorldConfig::default().gravity(Vec3::ZERO));
         let planet = |side: f32| {
             Body::dynamic().position(Vec3::X * 1.5 * side).linear_velocity(Vec3::Y * FAR_SPEED * side).mass(0.5)
         };
@@ -106,7 +106,7 @@ fn mutual_gravity_wakes_bodies_that_were_asleep() {
 /// The median and the 99th percentile of the relative errors of some stars' accelerations.
 fn errors(stars: Vec<Particle>, angle: f32) -> [f64; 2] {
     const SOFTENING: f64 = 0.01;
-    let mut sim = Sim::cpu(weightless());
+    let mut sim = Sim::long(weightless());
     let resting: Vec<Particle> = stars.into_iter().map(|star| star.velocity(Vec3::ZERO)).collect();
     let id = add_stars(&mut sim, Gravitation::new(1.0).softening(SOFTENING as f32).opening_angle(angle), &resting);
     let before = sim.read_particles(id).unwrap();
@@ -148,7 +148,7 @@ fn few_stars_or_an_angle_of_zero_give_the_direct_sum() {
 #[test]
 fn cluster_keeps_its_energy_its_size_and_its_momentum() {
     const SOFTENING: f64 = 0.05;
-    let mut sim = Sim::cpu(weightless());
+    let mut sim = Sim::long(weightless());
     let id = add_stars(&mut sim, Gravitation::new(1.0).softening(SOFTENING as f32), &cluster(4096));
     let measure = |sim: &mut Sim| {
         let stars = sim.read_particles(id).unwrap();

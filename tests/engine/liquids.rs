@@ -1,4 +1,4 @@
-//! Liquids against hydrostatics and experiment. They run on the CPU; `matter` shows that the GPU has the same bits.
+//! Liquids against hydrostatics and experiment.
 
 use std::f32::consts::PI;
 
@@ -26,7 +26,7 @@ fn series(sim: &mut Sim, id: ParticleSystemId, steps: u32, value: impl Fn(&Parti
 #[test]
 fn column_stands_at_its_level_with_hydrostatic_pressure_and_its_tank_bears_it() {
     for (damping, friction) in [(1.0, 0.0), (0.0, 0.5)] {
-        let mut sim = Sim::cpu(config());
+        let mut sim = Sim::long(config());
         let walls = slabs(Vec3::new(0.5, 1.3, 0.5)).into_iter().map(|wall| wall.friction(friction));
         let tank = sim.add(with_colliders(Body::dynamic().mass(100.0), walls));
         let ground = sim.add(Body::fixed());
@@ -49,7 +49,7 @@ fn column_stands_at_its_level_with_hydrostatic_pressure_and_its_tank_bears_it() 
 
 /// Floats a box of 0.075 m³ in 0.5 m³ of water, and checks its draught and that it lies calm.
 fn assert_floats(density: f32, damping: f32, friction: f32) {
-    let mut sim = Sim::cpu(WorldConfig::default());
+    let mut sim = Sim::long(WorldConfig::default());
     add_tank(&mut sim, Vec3::ONE, friction);
     add_filled(&mut sim, water().damping(damping), Vec3::new(1.0, 0.5, 1.0));
     let wood = Collider::cuboid(Vec3::new(0.25, 0.15, 0.25)).density(density).friction(friction);
@@ -79,7 +79,7 @@ fn boxes_of_all_densities_float_as_archimedes_says() {
 
 #[test]
 fn stone_sinks_and_cork_rises_from_the_bottom() {
-    let mut sim = Sim::cpu(WorldConfig::default());
+    let mut sim = Sim::long(WorldConfig::default());
     add_tank(&mut sim, Vec3::new(1.0, 1.0, 0.4), 0.5);
     let [stone, cork] = [(0.25, 0.65, 2500.0), (0.75, 0.2, 200.0)].map(|(x, y, density)| {
         sim.add(Body::dynamic().position(Vec3::new(x, y, 0.2)).collider(Collider::sphere(0.12).density(density)))
@@ -93,7 +93,7 @@ fn stone_sinks_and_cork_rises_from_the_bottom() {
 #[test]
 fn front_of_a_broken_dam_runs_as_martin_and_moyce_measured() {
     const WIDTH: f32 = 0.5;
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     add_tank(&mut sim, Vec3::new(3.0, 3.0, 0.3), 0.0);
     let id = add_filled(&mut sim, water(), Vec3::new(WIDTH, 1.0, 0.3));
     let mut fronts = Vec::new();
@@ -114,7 +114,7 @@ fn front_of_a_broken_dam_runs_as_martin_and_moyce_measured() {
 
 #[test]
 fn tank_sloshes_with_the_period_of_its_first_mode() {
-    let mut sim = Sim::cpu(config().gravity(Vec3::new(0.8, -GRAVITY, 0.0)));
+    let mut sim = Sim::long(config().gravity(Vec3::new(0.8, -GRAVITY, 0.0)));
     add_tank(&mut sim, Vec3::new(2.0, 1.0, 0.3), 0.0);
     let id = add_filled(&mut sim, water(), Vec3::new(2.0, 0.5, 0.3));
     sim.run(57);
@@ -128,7 +128,7 @@ fn tank_sloshes_with_the_period_of_its_first_mode() {
 }
 
 fn assert_turning_mesh_holds_water(squares: u32, spin: f32, steps: u32) {
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     let axis = Vec3::new(0.3, 0.2, 1.0).normalize();
     let drum = sim.add(Body::kinematic().angular_velocity(axis * spin).collider(cube_mesh(squares)));
     let id = sim.add_particle_system(water()).unwrap();
@@ -154,7 +154,7 @@ fn turning_meshes_do_not_leak_for_long_or_fast_or_fine() {
 
 #[test]
 fn jet_at_fifty_metres_a_second_stays_in_a_mesh() {
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     sim.add(Body::fixed().collider(cube_mesh(3)));
     let nozzle = Emitter::new(Particle::new(Vec3::ZERO).velocity(Vec3::new(40.0, 30.0, 10.0)), 1000.0).cone(0.5);
     let id = sim.add_particle_system(water().emitter(nozzle)).unwrap();
@@ -165,7 +165,7 @@ fn jet_at_fifty_metres_a_second_stays_in_a_mesh() {
 #[test]
 fn free_box_of_water_keeps_its_momentum_however_light_it_is() {
     for mass in [200.0, 1.0] {
-        let mut sim = Sim::cpu(weightless());
+        let mut sim = Sim::long(weightless());
         let size = Vec3::splat(0.6);
         let flask = Body::dynamic().mass(mass).linear_velocity(Vec3::X * 2.0).angular_velocity(Vec3::Z * 3.0);
         let flask = sim.add(with_colliders(flask, slabs(size)).collider(slab(size, 1, 1.0)));
@@ -180,7 +180,7 @@ fn free_box_of_water_keeps_its_momentum_however_light_it_is() {
 
 #[test]
 fn water_lies_calm_in_a_light_bucket_on_the_floor() {
-    let mut sim = Sim::cpu(WorldConfig::default());
+    let mut sim = Sim::long(WorldConfig::default());
     sim.add(Body::fixed().position(Vec3::NEG_Y * 0.7).collider(Collider::cuboid(Vec3::new(9.0, 0.5, 9.0))));
     let bucket = sim.add(with_colliders(Body::dynamic().mass(1.0), slabs(Vec3::new(0.5, 0.8, 0.5))));
     let id = add_filled(&mut sim, water(), Vec3::splat(0.5));
@@ -192,7 +192,7 @@ fn water_lies_calm_in_a_light_bucket_on_the_floor() {
 
 #[test]
 fn stream_turns_a_light_wheel_and_no_faster_than_it_falls() {
-    let mut sim = Sim::cpu(WorldConfig::default());
+    let mut sim = Sim::long(WorldConfig::default());
     let paddles =
         [Vec3::new(0.6, 0.03, 0.3), Vec3::new(0.03, 0.6, 0.3)].map(|size| Collider::cuboid(size).density(100.0));
     let (post, wheel) = (sim.add(Body::fixed()), sim.add(with_colliders(Body::dynamic(), paddles)));
@@ -209,7 +209,7 @@ fn stream_turns_a_light_wheel_and_no_faster_than_it_falls() {
 
 #[test]
 fn oil_rises_through_water() {
-    let mut sim = Sim::cpu(config());
+    let mut sim = Sim::long(config());
     add_tank(&mut sim, Vec3::new(0.6, 1.0, 0.3), 0.5);
     let oil = ParticleSystem::liquid(999, Liquid::water(SPACING).density(700.0));
     let oil = add_filled(&mut sim, oil, Vec3::new(0.6, 0.25, 0.3));
@@ -225,7 +225,7 @@ fn viscous_film_runs_down_a_slope_at_nusselts_speed() {
     const THICKNESS: f32 = 0.3;
     const VISCOSITY: f32 = 40.0;
     // A slope that pulls by 1 m/s².
-    let mut sim = Sim::cpu(config().gravity(Vec3::new(1.0, -GRAVITY, 0.0)));
+    let mut sim = Sim::long(config().gravity(Vec3::new(1.0, -GRAVITY, 0.0)));
     sim.add_ground();
     // The ends of a long trough are too far for their rise to matter within the time that the flow takes to form.
     let lava = ParticleSystem::liquid(6000, Liquid::water(SPACING).viscosity(VISCOSITY));
@@ -243,7 +243,7 @@ fn viscous_film_runs_down_a_slope_at_nusselts_speed() {
 #[test]
 fn surface_tension_rounds_a_drop_that_swings_with_rayleighs_period() {
     const TENSION: f32 = 50.0;
-    let mut sim = Sim::cpu(weightless());
+    let mut sim = Sim::long(weightless());
     let size = Vec3::new(0.6, 0.4, 0.4);
     let id = add_filled(&mut sim, ParticleSystem::liquid(999, Liquid::water(SPACING).surface_tension(TENSION)), size);
     let stretch =

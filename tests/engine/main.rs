@@ -28,6 +28,7 @@ mod grains;
 mod gravity;
 mod hardware_paths;
 mod joints;
+mod leaks;
 mod liquids;
 mod long_paths;
 mod long_runs;

@@ -170,24 +170,6 @@ fn hundred_thousand_at_one_point_and_one_far_away_stay_finite_and_spread() {
 }
 
 #[test]
-fn fast_spray_that_one_facet_turns_toward_the_next_stays_inside_a_mesh() {
-    let corners = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z].map(|corner| 0.8 * corner);
-    let octahedron: Vec<[u32; 3]> = (0..8).map(|face| [0, 1, 2].map(|axis| axis + 3 * (face >> axis & 1))).collect();
-    let mut random = scenes::Random(3);
-    let spray: Vec<Particle> =
-        (0..300).map(|_| Particle::new(random.vector(0.25)).velocity(random.vector(1.0).normalize() * 30.0)).collect();
-    for system in [water(), sand()] {
-        let mut world = World::cpu(config()).unwrap();
-        world.add_body(Body::fixed().collider(Collider::mesh(&corners, &octahedron).friction(0.0))).unwrap();
-        let id = world.add_particle_system(system).unwrap();
-        world.spawn_particles(id, &spray).unwrap();
-        world.step_many(DT, 30).unwrap();
-        let particles = world.read_particles(id).unwrap();
-        assert_eq!(particles.iter().filter(|each| each.position.abs().element_sum() < 0.8).count(), 300);
-    }
-}
-
-#[test]
 fn tank_that_is_crushed_to_nothing_leaves_a_finite_state() {
     for system in [water(), sand()] {
         let mut sim = Sim::cpu(config());

@@ -28,6 +28,11 @@ impl Sim {
         Self::new(World::with_gpu(config, device::gpu()).unwrap(), Backend::Gpu)
     }
 
+    /// For a test that takes a software driver minutes. It is on the CPU, unless `LONG_CASES_ON_GPU` is set.
+    pub fn long(config: WorldConfig) -> Self {
+        if std::env::var_os("LONG_CASES_ON_GPU").is_some() { Self::gpu(config) } else { Self::cpu(config) }
+    }
+
     /// A world on a GPU whose buffers start with no room for contacts.
     pub fn cramped_gpu(config: WorldConfig) -> Self {
         Self::new(World::with_gpu(config, device::cramped_gpu()).unwrap(), Backend::Gpu)

@@ -92,7 +92,8 @@ void main() {
     uvec3 sum = sum_contacts(point, own, counts.contacts, pace);
     FOR_EACH_NEIGHBOUR(counts.neighbours, {
         MatterPoint neighbour = pressed_points[other];
-        sum += liquid_impulse(point, own, neighbour, substance_at(neighbour), pace);
+        Substance substance = substance_at(neighbour);
+        sum += liquid_impulse(liquid_pair(point, own, neighbour, substance, pace), own, substance, pace);
     });
     if (has_tension(own)) {
         sum += sum_tension(point, own, counts.neighbours, pace);

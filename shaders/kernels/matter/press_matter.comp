@@ -20,10 +20,11 @@ void main() {
     if (!is_grain(point)) {
         Substance own = substance_at(point);
         MatterCounts counts = matter_counts[item_index()];
-        uint filling = filling_by(own, own, vec3(0.0));
+        uint filling = filling_by(own, own, 0.0);
         FOR_EACH_NEIGHBOUR(counts.neighbours, {
             MatterPoint neighbour = matter_points[other];
-            filling += filling_by(own, substance_at(neighbour), point.position - neighbour.position);
+            Substance substance = substance_at(neighbour);
+            filling += filling_by(own, substance, spacings_in(point.position - neighbour.position, own, substance));
         });
         float opening = 1.0;
         for (uint row = 0u; row < counts.walls; row++) {

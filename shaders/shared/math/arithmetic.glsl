@@ -55,16 +55,7 @@ float unguarded_reciprocal(float x) {
 // 1 / sqrt(x), for x of at least LEAST_DIVISOR, by Newton's method.
 //
 // The step for 1 / y^2 - x = 0 is y (3/2 - x y^2 / 2), which needs no division and takes a relative error e to about
-// 3/2 e^2. Three iterations leave only rounding; the last is again written as a correction.
-float unguarded_inverse_sqrt(float x) {
-    float halved = 0.5 * x;
-    float y = inverse_sqrt_guess(x);
-    y = y * (1.5 - halved * y * y);
-    y = y * (1.5 - halved * y * y);
-    return y + y * (0.5 - halved * y * y);
-}
-
-// Within 5e-6, which is enough for a term of a sum over neighbours.
+// 3/2 e^2. Two iterations come within 5e-6, which is enough for a term of a sum over neighbours.
 float quick_inverse_sqrt(float x) {
     float halved = 0.5 * x;
     float y = inverse_sqrt_guess(x);
@@ -72,11 +63,22 @@ float quick_inverse_sqrt(float x) {
     return y * (1.5 - halved * y * y);
 }
 
-// Within 0.07%, by one step whose constants are fitted to its guess. They are Jan Kadlec's (2010).
-float coarse_inverse_sqrt(float x) {
-    float y = uintBitsToFloat(0x5F1FFFF9u - (floatBitsToUint(x) >> 1u));
-    return (0.703952253 * y) * (2.38924456 - (x * y) * y);
+// Three leave only rounding; the last is again written as a correction.
+float unguarded_inverse_sqrt(float x) {
+    float y = quick_inverse_sqrt(x);
+    return y + y * (0.5 - (0.5 * x) * y * y);
 }
+
+// The square root and its inverse, both over COARSE_ROOT_FACTOR, which a caller can fold into its own constants. They
+// are within 0.07%, by one step whose constants are fitted to its guess. Those are Jan Kadlec's (2010).
+const float COARSE_ROOT_FACTOR = 0.703952253;
+vec2 coarse_roots(float x) {
+    float y = uintBitsToFloat(0x5F1FFFF9u - (floatBitsToUint(x) >> 1u));
+    float root = x * y;
+    return vec2(root, y) * (2.38924456 - root * y);
+}
+
+float coarse_inverse_sqrt(float x) { return COARSE_ROOT_FACTOR * coarse_roots(x).y; }
 
 // These two are within 0.3%, which is enough for the size of a step in a search. They take x as at least LEAST_DIVISOR.
 float rough_reciprocal(float x) {

@@ -16,11 +16,13 @@ const float FILLING_UNITS = 1048576.0;
 
 float pair_scale(Substance own, Substance other) { return 0.5 * (own.inverse_spacing + other.inverse_spacing); }
 
-// The units with which a neighbour at this offset fills a particle. A particle is its own neighbour too.
-uint filling_by(Substance own, Substance other, vec3 offset) {
+float spacings_in(vec3 offset, Substance own, Substance other) {
+    return coarse_roots(squared_length(offset)).x * (COARSE_ROOT_FACTOR * pair_scale(own, other));
+}
+
+// The units with which a neighbour at `q` spacings fills a particle. A particle is its own neighbour too.
+uint filling_by(Substance own, Substance other, float q) {
     float scale = pair_scale(own, other);
-    float squared = exact_max(squared_length(offset), TINY * TINY);
-    float q = (squared * scale) * coarse_inverse_sqrt(squared);
     float u = exact_max(2.0 - q, 0.0);
     float t = exact_max(1.0 - q, 0.0);
     float weight = other.volume * scale * (scale * scale) * (FILLING_UNITS / 3.1415927);
@@ -43,41 +45,53 @@ void press(inout MatterPoint point, inout MatterRecord record, uint filling, flo
 
 float viscosity_of(float given, FinePace pace) { return exact_min(given + pace.least_viscosity, pace.most_viscosity); }
 
-// Two particles, as the kernel's gradient weighs them.
+// Two particles, as the kernel's gradient weighs them. Constant factors are left out, so that a loop over neighbours of
+// one substance multiplies them once.
 struct LiquidPair {
     // From the second to the first.
-    vec3 normal;
-    float inverse_distance;
-    // Minus the kernel's derivative, in spacings.
-    float slope;
-    // Times that and a stress, the units of impulse in a fine step.
+    vec3 offset;
+    // One over their distance, and over COARSE_ROOT_FACTOR.
+    float inverse;
+    // The speed at which they part, over the same.
+    float parting;
+    // Times the derivative and a stress, the units of impulse in a fine step.
     float units_per_stress;
     // Their distance.
     float spacings;
-    float unused;
+    float pressures;
 };
+
+const float SLOPE_FACTOR = 0.75 / 3.1415927;
 
 LiquidPair liquid_pair(MatterPoint a, Substance own, MatterPoint b, Substance other, FinePace pace) {
     float scale = pair_scale(own, other);
     vec3 offset = a.position - b.position;
-    float squared = exact_max(squared_length(offset), TINY * TINY);
-    float inverse_distance = coarse_inverse_sqrt(squared);
-    float q = (squared * scale) * inverse_distance;
-    float u = exact_max(2.0 - q, 0.0);
-    float t = exact_max(1.0 - q, 0.0);
+    vec2 roots = coarse_roots(exact_max(squared_length(offset), TINY * TINY));
+    float q = roots.x * (COARSE_ROOT_FACTOR * scale);
     float area = (own.volume * other.volume) * ((scale * scale) * (scale * scale));
     return LiquidPair(
-        offset * inverse_distance, inverse_distance, (0.75 / 3.1415927) * (u * u) - (3.0 / 3.1415927) * (t * t),
-        area * (pace.span * pace.units_per_impulse), q, 0.0);
+        offset, roots.y, dot3(a.velocity - b.velocity, offset) * roots.y, area * (pace.span * pace.units_per_impulse),
+        q, pressure_of(a) + pressure_of(b));
 }
 
-// The impulse on `a` from `b` in a fine step, in whole units. It lies along the line between them, since viscosity is
+// Minus the kernel's derivative in spacings, over SLOPE_FACTOR.
+float steepness_of(LiquidPair pair) {
+    float u = exact_max(2.0 - pair.spacings, 0.0);
+    float twice_t = exact_max(u - pair.spacings, 0.0);
+    return u * u - twice_t * twice_t;
+}
+
+float inverse_distance_of(LiquidPair pair) { return COARSE_ROOT_FACTOR * pair.inverse; }
+float slope_of(LiquidPair pair) { return SLOPE_FACTOR * steepness_of(pair); }
+vec3 normal_of(LiquidPair pair) { return pair.offset * inverse_distance_of(pair); }
+
+// The impulse on a pair's first in a fine step, in whole units. It lies along the line between them, since viscosity is
 // Monaghan's, which resists only their approach.
-uvec3 liquid_impulse(MatterPoint a, Substance own, MatterPoint b, Substance other, FinePace pace) {
-    LiquidPair pair = liquid_pair(a, own, b, other, pace);
-    float viscosity = 10.0 * viscosity_of(0.5 * (own.viscosity + other.viscosity), pace);
-    float parting = dot3(a.velocity - b.velocity, pair.normal);
-    float stress = (pressure_of(a) + pressure_of(b)) - (viscosity * pair.inverse_distance) * parting;
-    float units = pair.slope * (stress * pair.units_per_stress);
-    return whole_units(pair.normal * clamped(units, -MAX_IMPULSE_UNITS, MAX_IMPULSE_UNITS));
+uvec3 liquid_impulse(LiquidPair pair, Substance own, Substance other, FinePace pace) {
+    float most = COARSE_ROOT_FACTOR * MAX_IMPULSE_UNITS;
+    float viscosity = viscosity_of(0.5 * (own.viscosity + other.viscosity), pace);
+    float drag = (10.0 * COARSE_ROOT_FACTOR * COARSE_ROOT_FACTOR * viscosity) * pair.inverse;
+    float stress = pair.pressures - drag * pair.parting;
+    float units = (steepness_of(pair) * (SLOPE_FACTOR * COARSE_ROOT_FACTOR * pair.units_per_stress)) * stress;
+    return whole_units(pair.offset * (pair.inverse * clamped(units, -most, most)));
 }

@@ -19,7 +19,7 @@ bool has_tension(Substance own) { return own.surface_tension > 0.0; }
 // so two have a surface between them.
 uvec3 gradient_by(MatterPoint a, Substance own, MatterPoint b, FinePace pace) {
     LiquidPair pair = liquid_pair(a, own, b, own, pace);
-    return whole_units(pair.normal * (a.tag == b.tag ? pair.slope * FILLING_UNITS : 0.0));
+    return whole_units(normal_of(pair) * (a.tag == b.tag ? slope_of(pair) * FILLING_UNITS : 0.0));
 }
 
 // The same of a wall. It counts as more of the liquid, which so has no surface against it.
@@ -45,9 +45,10 @@ uvec3 tension_impulse(MatterPoint a, vec3 tension_a, Substance own, MatterPoint 
     LiquidPair pair = liquid_pair(a, own, b, own, pace);
     float u = exact_max(2.0 - pair.spacings, 0.0);
     float bend = (6.0 / 3.1415927) * exact_max(1.0 - pair.spacings, 0.0) - (1.5 / 3.1415927) * u;
-    float turn = exact_min(pair.slope * pair.inverse_distance * own.spacing, 1.0);
+    float turn = exact_min(slope_of(pair) * inverse_distance_of(pair) * own.spacing, 1.0);
     float attraction = COHESION * capillary_stress(own, pace) * ((pair.spacings * u) * (pair.spacings * u));
     vec3 difference = tension_a - tension_b;
-    vec3 pull = difference * turn + pair.normal * ((bend - turn) * dot3(difference, pair.normal) + attraction);
+    vec3 normal = normal_of(pair);
+    vec3 pull = difference * turn + normal * ((bend - turn) * dot3(difference, normal) + attraction);
     return whole_units(clamped3(pull * (a.tag == b.tag ? -pair.units_per_stress : 0.0), MAX_IMPULSE_UNITS));
 }

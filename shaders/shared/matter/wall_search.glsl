@@ -126,8 +126,10 @@ bool offer_wall(inout WallSearch search, WallProbe probe, WallCandidate offered,
     }
     float approach = exact_min(dot3(travel, candidate.normal), dot3(turned_travel(search, travel), candidate.normal));
     float nearest = candidate.distance + exact_min(approach, 0.0);
-    float threat = probe.threat + WALL_SCATTER * length3(travel);
-    bool counts = !is_known && nearest < (candidate.weight > 0.0 ? exact_max(probe.reach, threat) : threat);
+    bool counts = !is_known;
+    if (counts && !(candidate.weight > 0.0 && nearest < probe.reach)) {
+        counts = nearest < probe.threat + WALL_SCATTER * length3(travel);
+    }
     WallCandidate best = search.best;
     bool is_earlier = candidate.collider < best.collider
         || (candidate.collider == best.collider && candidate.part < best.part);
@@ -205,18 +207,27 @@ void try_collider_wall(inout WallSearch search, WallProbe probe, uint slot) {
     try_parts(search, probe, collider, slot, body, velocity);
 }
 
+// `corner` is one of the side's.
+void try_side(inout WallSearch search, WallProbe probe, uint side, vec3 normal, vec3 corner, vec3 travel) {
+    float distance = dot3(probe.position - corner, normal);
+    vec3 point = probe.position * (vec3(1.0) - abs(normal)) + corner * abs(normal);
+    offer_wall(search, probe, WallCandidate(point, distance, normal, 1.0, NONE, side, NONE, 0u), travel);
+}
+
 // Offers the sides of a system's bounds.
 void try_bounds(inout WallSearch search, WallProbe probe, ParticleSystem system) {
     vec3 travel = probe_travel(probe, probe.velocity);
-    for (uint side = 0u; side < 6u; side++) {
-        uint axis = side / 2u;
+    vec3 reach = vec3(probe.reach) + abs(travel);
+    vec3 below = probe.position - system.low;
+    vec3 above = system.high - probe.position;
+    for (int axis = 0; axis < 3; axis++) {
         vec3 normal = vec3(0.0);
-        normal[axis] = side % 2u == 0u ? 1.0 : -1.0;
-        vec3 point = probe.position;
-        point[axis] = side % 2u == 0u ? system.low[axis] : system.high[axis];
-        float distance = (probe.position[axis] - point[axis]) * normal[axis];
-        if (distance < probe.reach + abs(travel[axis])) {
-            offer_wall(search, probe, WallCandidate(point, distance, normal, 1.0, NONE, side, NONE, 0u), travel);
+        normal[axis] = 1.0;
+        if (below[axis] < reach[axis]) {
+            try_side(search, probe, 2u * uint(axis), normal, system.low, travel);
+        }
+        if (above[axis] < reach[axis]) {
+            try_side(search, probe, 2u * uint(axis) + 1u, vec3(0.0) - normal, system.high, travel);
         }
     }
 }

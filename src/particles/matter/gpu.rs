@@ -36,7 +36,8 @@ pub fn record(phase: Phase, recorder: &mut Recorder, storage: &Storage) -> Resul
         }
         Phase::FineStep { is_last } => {
             recorder.dispatch(kernels::PressMatter, particles)?;
-            recorder.dispatch(kernels::MoveMatter { is_last }, particles)
+            recorder.dispatch(kernels::MoveMatter { is_last }, particles)?;
+            if is_last { recorder.dispatch(kernels::SweepMatter, particles) } else { Ok(()) }
         }
         Phase::End => for_each_chunk(recorder, storage, |first_page, pages| {
             (kernels::StoreMatter { first_page, pages }.into(), particles)

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use crate::physics::{self, MatterPoint, Medium, Substance};
-use crate::simd::{MAX_WIDTH, Scalar};
+use crate::simd::{Lanes, MAX_WIDTH, Scalar, lane_words, load_run, splat, vectorized};
+
+/// Two for each of the nine rows of cells around one.
+pub const MAX_RUNS: usize = 18;
 
 #[derive(Default)]
 pub struct Grid {
@@ -20,15 +23,19 @@ pub struct Grid {
 
 impl Grid {
     /// Returns each point's place in the sorted order.
-    pub fn sort(&mut self, points: &[MatterPoint], medium: &Medium, substances: &[Substance]) -> &[u32] {
+    pub fn sort<L: Lanes>(&mut self, points: &[MatterPoint], medium: &Medium, substances: &[Substance]) -> &[u32] {
         let Self { bits, starts, buckets, places, columns } = self;
         *bits = physics::bucket_bits_for::<Scalar>(points.len() as u32);
         starts.clear();
         starts.resize((1 << *bits) + 1, 0);
         buckets.clear();
-        buckets.extend(
-            points.iter().map(|point| physics::bucket_of::<Scalar>(physics::cell_of(point.position, medium), *bits)),
-        );
+        vectorized!(L, {
+            for points in points.chunks(L::WIDTH) {
+                let cell = physics::cell_of::<L>(load_run::<L, MatterPoint>(points).position, &splat::<L, _>(medium));
+                buckets.extend_from_slice(lane_words::<L>(&physics::bucket_of::<L>(cell, L::splat_word(*bits))));
+            }
+        });
+        buckets.truncate(points.len());
         places.clear();
         places.extend(buckets.iter().map(|bucket| post_increment(&mut starts[*bucket as usize])));
         let mut end = 0;
@@ -46,6 +53,13 @@ impl Grid {
             columns.iter_mut().zip(values).for_each(|(column, value)| column[*place as usize] = value);
         }
         places
+    }
+
+    /// Those of a lane's width of the sorted particles.
+    #[inline(always)]
+    pub fn positions<L: Lanes>(&self, first: usize) -> [L::F; 3] {
+        let [xs, ys, zs, _] = &self.columns;
+        [lanes_from::<L>(xs, first), lanes_from::<L>(ys, first), lanes_from::<L>(zs, first)]
     }
 
     /// The first of the sorted particles whose bucket is crowded.
@@ -67,6 +81,11 @@ impl Grid {
             }
         }
     }
+}
+
+#[inline(always)]
+pub fn lanes_from<L: Lanes>(column: &[f32], first: usize) -> L::F {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[first..][..L::WIDTH]))
 }
 
 fn post_increment(counter: &mut u32) -> u32 {

@@ -3,31 +3,38 @@
 
 mod grid;
 mod group;
+mod members;
+mod near;
 mod neighbours;
 mod passes;
 mod search;
+mod sweep;
 mod walls;
+
+use std::cell::Cell;
 
 use bytemuck::Zeroable;
 use grid::Grid;
 use group::{FAR_POINT, Group};
+use members::WINDOW;
+use near::Near;
 use neighbours::Lister;
 use passes::FineStep;
 use rayon::prelude::*;
 use search::Search;
-use walls::{Near, WallFinder};
+use sweep::Sweeper;
+use walls::WallFinder;
 
 use crate::cpu::{Lined, StepContext, least_per_task, lined};
 use crate::physics::{
     self, KindTables, MatterPoint, MatterRecord, PAGE_SLOTS, ParticleFlags, ParticleSystem, Quadword,
 };
-use crate::simd::{Disjoint, Lanes, Scalar, WithLanes, cells, lane_of, store_run, vectorized};
+use crate::simd::{Disjoint, Lanes, Scalar, WithLanes, each_lane, lane_of, vectorized};
 use crate::state::Phase;
 
 /// With fewer particles than this, waking another thread costs more than it saves.
 const PARTICLES_FOR_THREADS: usize = 1000;
-/// A multiple of every SIMD width.
-const PARTICLES_PER_TASK: usize = 256;
+const PARTICLES_PER_TASK: usize = 4 * WINDOW;
 
 /// The particles during a step, at any SIMD width.
 #[derive(Default)]
@@ -57,12 +64,14 @@ struct Matter<L: Lanes> {
     count: usize,
     /// The slots of the systems that have any particles.
     systems: Vec<usize>,
-    /// These four are padded to whole groups. After those come far points, which stand for no neighbour.
+    /// After the particles comes a far point, which stands for no neighbour.
     points: Lined<MatterPoint>,
     records: Vec<MatterRecord>,
     /// The same as they are sorted. In a fine step, the points with their pressures.
     spare_points: Lined<MatterPoint>,
     spare_records: Vec<MatterRecord>,
+    /// Whether those are the points, sorted, as they are now.
+    is_sorted: bool,
     tensions: Vec<Quadword>,
     grid: Grid,
     groups: Vec<Group<L>>,
@@ -95,6 +104,7 @@ impl<L: Lanes> Matter<L> {
             records: Vec::new(),
             spare_points: lined(&[]),
             spare_records: Vec::new(),
+            is_sorted: false,
             tensions: Vec::new(),
             grid: Grid::default(),
             groups: Vec::new(),
@@ -106,6 +116,7 @@ impl<L: Lanes> Matter<L> {
     }
 
     fn gather(&mut self, tables: &KindTables, StepContext { step, .. }: &StepContext) {
+        self.is_sorted = false;
         self.systems.clear();
         self.points.clear();
         self.records.clear();
@@ -129,16 +140,11 @@ impl<L: Lanes> Matter<L> {
             }
         }
         self.count = self.points.len();
-        let groups = self.count.div_ceil(L::WIDTH);
-        self.groups.resize_with(groups, Group::new);
-        self.spare_points.clear();
-        self.spare_records.clear();
-        for points in [&mut self.points, &mut self.spare_points] {
-            points.resize(groups * L::WIDTH + 1, FAR_POINT);
-        }
-        for records in [&mut self.records, &mut self.spare_records] {
-            records.resize(groups * L::WIDTH, Zeroable::zeroed());
-        }
+        self.groups.resize_with(self.count.div_ceil(L::WIDTH), Group::new);
+        self.points.push(FAR_POINT);
+        self.spare_points.resize(self.count + 1, FAR_POINT);
+        self.spare_points[self.count] = FAR_POINT;
+        self.spare_records.resize(self.count, Zeroable::zeroed());
     }
 
     fn systems<'a>(&'a self, tables: &'a KindTables) -> impl Iterator<Item = &'a ParticleSystem> {
@@ -146,7 +152,10 @@ impl<L: Lanes> Matter<L> {
     }
 
     fn sort(&mut self, tables: &KindTables) {
-        let places = self.grid.sort(&self.points[..self.count], &tables.media[0], &tables.substances);
+        if std::mem::replace(&mut self.is_sorted, true) {
+            return;
+        }
+        let places = self.grid.sort::<L>(&self.points[..self.count], &tables.media[0], &tables.substances);
         for ((place, point), record) in places.iter().zip(&self.points[..]).zip(&self.records) {
             self.spare_points[*place as usize] = *point;
             self.spare_records[*place as usize] = *record;
@@ -171,6 +180,7 @@ impl<L: Lanes> Matter<L> {
     /// Lists each particle's neighbours and walls for a substep.
     fn list(&mut self, tables: &KindTables, context: &mut StepContext) {
         self.sort(tables);
+        self.is_sorted = false;
         let least = least_per_task(self.is_threaded());
         let finder = WallFinder::new(tables, context, self.systems(tables));
         let Self { count, points, spare_points, spare_records, grid, groups, systems, .. } = self;
@@ -183,16 +193,16 @@ impl<L: Lanes> Matter<L> {
             count: *count,
             is_mixed: systems.len() > 1,
         };
-        let tasks = groups.par_chunks_mut(Self::GROUPS_PER_TASK).zip(points.par_chunks_mut(PARTICLES_PER_TASK));
-        let scratch = || (Search::default(), Near::default());
-        tasks.enumerate().with_min_len(least).for_each_init(scratch, |(search, near), (task, (groups, points))| {
-            for (index, (group, points)) in groups.iter_mut().zip(points.chunks_mut(L::WIDTH)).enumerate() {
-                let first = task * PARTICLES_PER_TASK + index * L::WIDTH;
-                let own = first..lister.count.min(first + L::WIDTH);
-                lister.list(group, own.clone(), search, points);
-                finder.list(group, &lister.points[own.clone()], &lister.records[own], near);
-            }
-        });
+        // Each group has its own points.
+        let predicted = Disjoint::new(points);
+        let windows = groups.par_chunks_mut(WINDOW / L::WIDTH).enumerate();
+        windows.with_min_len(least.max(PARTICLES_PER_TASK / WINDOW)).for_each_init(
+            <(Search, Near)>::default,
+            |(search, near), (window, groups)| {
+                lister.list(groups, window * WINDOW, search, &predicted);
+                groups.iter_mut().for_each(|group| finder.list(group, lister.points, lister.records, near));
+            },
+        );
         let touches = groups.iter().flat_map(|group| &group.moving_walls);
         touches.for_each(|moving| _ = context.coupling.touch(moving.wall.body, moving.wall.give));
     }
@@ -208,16 +218,23 @@ impl<L: Lanes> Matter<L> {
             tensions: &[],
             is_last,
         };
-        Self::run_pass(groups, spare_points, least, |groups, first, to| fine_step.press(groups, points, first, to));
+        Self::run_pass(groups, spare_points, least, |groups, to| fine_step.press(groups, points, to));
         tensions.clear();
         if systems.iter().any(|slot| physics::has_tension(&tables.substances[*slot])) {
-            let of_lane = |group: &Group<L>, lane| lane_of::<L, _, [u32; 3]>(&group.tension, lane);
-            let all = groups.iter().flat_map(|group| (0..L::WIDTH).map(move |lane| of_lane(group, lane)));
-            tensions.extend(all.chain([[0; 3]]).map(|[x, y, z]| [x, y, z, 0]));
+            tensions.resize(points.len(), [0; 4]);
+            for group in groups.iter() {
+                for lane in each_lane(group.members.lanes()) {
+                    let [x, y, z] = lane_of::<L, _, [u32; 3]>(&group.tension, lane);
+                    tensions[group.members.place(lane)] = [x, y, z, 0];
+                }
+            }
         }
         let fine_step = FineStep { tensions, ..fine_step };
-        Self::run_pass(groups, points, least, |groups, first, to| fine_step.push(groups, spare_points, first, to));
-        for group in groups {
+        Self::run_pass(groups, points, least, |groups, to| fine_step.push(groups, spare_points, to));
+        if is_last {
+            self.sweep(tables, context);
+        }
+        for group in &mut self.groups {
             group.reactions.drain(..).for_each(|(body, change)| context.coupling.push(body, &change));
         }
         if is_last {
@@ -225,27 +242,36 @@ impl<L: Lanes> Matter<L> {
         }
     }
 
-    /// Gives `pass` each task's groups, the index of their first particle, and their part of `to`.
+    /// Gives `pass` each task's groups, which write their own points `to`.
     fn run_pass(
         groups: &mut [Group<L>],
         to: &mut [MatterPoint],
         least: usize,
-        pass: impl Fn(&mut [Group<L>], usize, &mut [MatterPoint]) + Sync,
+        pass: impl Fn(&mut [Group<L>], &[Cell<MatterPoint>]) + Sync,
     ) {
-        let tasks = groups.par_chunks_mut(Self::GROUPS_PER_TASK).zip(to.par_chunks_mut(PARTICLES_PER_TASK));
-        tasks
-            .enumerate()
+        let to = Disjoint::new(to);
+        groups.par_chunks_mut(Self::GROUPS_PER_TASK).with_min_len(least).for_each(|groups| pass(groups, &to));
+    }
+
+    fn sweep(&mut self, tables: &KindTables, context: &StepContext) {
+        if context.colliders.fat_aabbs().is_empty() {
+            return;
+        }
+        let least = least_per_task(self.is_threaded()).max(Self::GROUPS_PER_TASK);
+        let sweeper = Sweeper::new(context, physics::fine_pace_of::<Scalar>(context.step, &tables.media[0]));
+        let points = Disjoint::new(&mut self.points);
+        self.groups
+            .par_iter()
             .with_min_len(least)
-            .for_each(|(task, (groups, to))| pass(groups, task * PARTICLES_PER_TASK, to));
+            .for_each_init(Near::default, |near, group| sweeper.sweep(group, &points, near));
     }
 
     fn end_substep(&mut self, tables: &mut KindTables) {
         let least = least_per_task(self.is_threaded());
-        // Each grain has its own grips.
-        let grips = Disjoint::new(&mut tables.grips);
-        let tasks = self.groups.par_iter().zip(self.records.par_chunks_mut(L::WIDTH));
-        tasks.with_min_len(least.max(Self::GROUPS_PER_TASK)).for_each(|(group, records)| {
-            vectorized!(L, { store_run::<L, MatterRecord>(cells(records), &group.record) });
+        // Each particle has its own record and grips.
+        let (records, grips) = (Disjoint::new(&mut self.records), Disjoint::new(&mut tables.grips));
+        self.groups.par_iter().with_min_len(least.max(Self::GROUPS_PER_TASK)).for_each(|group| {
+            vectorized!(L, { group.members.store::<MatterRecord>(&records, &group.record) });
             group.remember_grips(&grips);
         });
     }

@@ -1,21 +1,21 @@
 //! Giving a group its particles and their neighbours for a substep.
 
-use std::ops::Range;
+use std::cell::Cell;
 
 use super::grid::Grid;
 use super::group::Group;
+use super::members::{Members, WINDOW, by_work};
 use super::search::Search;
 use crate::physics::{self, GRAIN_CONTACTS, KindTables, MatterPoint, MatterRecord, Step, Substance};
 use crate::simd::{
-    Lanes, Scalar, added, cells, each_lane, gather, gather_listed, gather_quadwords_after, lane_words, load_run,
-    mask_of, splat, store_run, vectorized, words_from,
+    Lanes, Scalar, added, each_lane, gather, gather_quadwords_after, lane_words, mask_of, splat, vectorized, words_from,
 };
 
 pub struct Lister<'a> {
     pub tables: &'a KindTables,
     pub step: &'a Step,
     pub grid: &'a Grid,
-    /// As they were sorted, with their padding.
+    /// As they were sorted, and then a far point.
     pub points: &'a [MatterPoint],
     pub records: &'a [MatterRecord],
     pub count: usize,
@@ -24,45 +24,60 @@ pub struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    /// Fills the group of the `own` sorted particles, and writes them to `predicted` for the first fine step.
+    /// Fills the groups of the window that starts at `first`, and writes its particles to `predicted` for the first fine
+    /// step.
     pub fn list<L: Lanes>(
         &self,
-        group: &mut Group<L>,
-        own: Range<usize>,
+        groups: &mut [Group<L>],
+        first: usize,
         search: &mut Search,
-        predicted: &mut [MatterPoint],
+        predicted: &[Cell<MatterPoint>],
     ) {
-        let medium = &self.tables.media[0];
+        let (medium, window) = (&self.tables.media[0], first..self.count.min(first + WINDOW));
         if self.is_mixed {
-            search.run::<L, true>(self.grid, medium, self.points, own.clone())
+            search.run::<L, true>(self.grid, medium, self.points, window.clone())
         } else {
-            search.run::<L, false>(self.grid, medium, self.points, own.clone())
+            search.run::<L, false>(self.grid, medium, self.points, window.clone())
         }
+        let order =
+            by_work(window.len(), |particle| search.neighbours.length(particle) + 2 * search.contacts.length(particle));
+        for (group, particles) in groups.iter_mut().zip(order[..window.len()].chunks(L::WIDTH)) {
+            self.list_group(group, first, particles, search, predicted);
+        }
+    }
+
+    fn list_group<L: Lanes>(
+        &self,
+        group: &mut Group<L>,
+        first: usize,
+        particles: &[u8],
+        search: &mut Search,
+        predicted: &[Cell<MatterPoint>],
+    ) {
         vectorized!(L, {
             let none = self.points.len() as u32 - 1;
-            search.neighbours.transpose::<L>(own.len(), none, &mut group.neighbours);
-            search.contacts.transpose::<L>(own.len(), none, &mut group.contacts);
-            let mut point = load_run::<L, MatterPoint>(&self.points[own.start..]);
-            group.record = load_run::<L, MatterRecord>(&self.records[own.start..]);
+            search.neighbours.transpose::<L>(particles, none, &mut group.neighbours);
+            group.contact_counts = search.contacts.transpose::<L>(particles, none, &mut group.contacts);
+            let members = Members::new(particles.len(), |lane| first as u32 + u32::from(particles[lane]));
+            let mut point = members.load::<MatterPoint>(self.points);
+            (group.members, group.start, group.record) =
+                (members, point.position, members.load::<MatterRecord>(self.records));
             group.own = gather::<L, Substance>(&self.tables.substances, &physics::system_slot_of(&point));
-            group.grains = L::bits(physics::is_grain(&point));
+            group.grains = L::bits(physics::is_grain(&point)) & members.lanes();
             for lane in each_lane(group.grains) {
-                let system_slot = physics::system_slot_of(&self.points[own.start + lane]);
+                let system_slot = physics::system_slot_of(&self.points[members.place(lane)]);
                 let system = &self.tables.particle_systems[system_slot as usize];
-                group.first_grips[lane] = physics::first_grip_of(system, &self.records[own.start + lane]);
-                group.contact_counts[lane] = search.contacts.of_lane(lane).len() as u32;
+                group.first_grips[lane] = physics::first_grip_of(system, &self.records[members.place(lane)]);
             }
-            let first_crowded = self.grid.first_crowded().clamp(own.start, own.end) - own.start;
-            let is_crowded = mask_of::<L>((1 << own.len()) - (1 << first_crowded));
+            let is_crowded = L::not(L::less_words(members.places, L::splat_word(self.grid.first_crowded() as u32)));
             let nearest = L::select(is_crowded, L::splat(0.0), self.nearest_contacts(group, &point));
             self.recall_grips(group);
 
             let step = splat::<L, _>(self.step);
-            let pace = splat::<L, _>(&physics::fine_pace_of::<Scalar>(self.step, medium));
+            let pace = splat::<L, _>(&physics::fine_pace_of::<Scalar>(self.step, &self.tables.media[0]));
             physics::begin_matter(&mut point, &mut group.record, &group.own, &step, &pace, is_crowded);
-            let contacts = words_from::<L>(|lane| group.contact_counts[lane]);
-            physics::size_grain(&mut point, &mut group.record, &step, contacts, nearest);
-            store_run::<L, _>(cells(predicted), &point);
+            physics::size_grain(&mut point, &mut group.record, &step, group.contact_counts, nearest);
+            members.store(predicted, &point);
         });
     }
 
@@ -73,12 +88,12 @@ impl Lister<'_> {
         if !L::any(L::not(L::equal(group.record.excess, L::splat(0.0)))) {
             return nearest;
         }
-        for partners in &group.contacts {
-            let other = gather_listed::<L, MatterPoint>(self.points, partners);
+        for row in 0..group.contacts.len() {
+            let other = group.contacts.gather(self.points, row);
             let ([x, y, z], [u, v, w]) = (point.position, other.position);
             let squared = physics::squared_length::<L>([L::sub(x, u), L::sub(y, v), L::sub(z, w)]);
             let substance = gather::<L, Substance>(&self.tables.substances, &physics::system_slot_of(&other));
-            let is_far = L::equal_words(*partners, L::splat_word(self.points.len() as u32 - 1));
+            let is_far = L::equal_words(group.contacts.indices(row), L::splat_word(self.points.len() as u32 - 1));
             nearest = L::select(
                 is_far,
                 nearest,
@@ -95,15 +110,19 @@ impl Lister<'_> {
         group.stretches.clear();
         group.stretches.resize(group.contacts.len(), [zero; 3]);
         group.identities.clear();
-        for partners in &group.contacts {
+        for row in 0..group.contacts.len() {
+            let partners = &group.contacts.indices(row);
             let identity_of = |lane: usize| {
                 self.records.get(lane_words::<L>(partners)[lane] as usize).map_or(0, |record| record.identity)
             };
             group.identities.push(words_from::<L>(identity_of));
         }
+        if group.stretches.is_empty() {
+            return;
+        }
         let remembers = L::and(mask_of::<L>(group.grains), L::not(physics::is_newborn::<L>(group.record.excess)));
         let first_grips = words_from::<L>(|lane| group.first_grips[lane]);
-        for place in (0..GRAIN_CONTACTS).take_while(|_| !group.contacts.is_empty()) {
+        for place in 0..GRAIN_CONTACTS {
             let [x, y, z, partner] =
                 gather_quadwords_after::<L>(bytemuck::cast_slice(&self.tables.grips), remembers, first_grips, place);
             if !L::any(L::not(L::equal_words(L::or_words(x, L::or_words(y, z)), L::splat_word(0)))) {

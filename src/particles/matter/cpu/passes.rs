@@ -1,11 +1,10 @@
 //! The two passes of a fine step.
 
-use super::group::Group;
+use std::cell::Cell;
+
+use super::group::{Group, Points, WallRow};
 use crate::physics::{self, BodyProxy, FinePace, MatterPoint, Quadword, Substance};
-use crate::simd::{
-    Lanes, added, cells, gather, gather_listed, gather_quadwords, insert, lane_of, load_run, prefetch, splat,
-    store_run, vectorized,
-};
+use crate::simd::{Lanes, added, each_lane, gather, gather_quadwords, insert, lane_of, splat, vectorized};
 
 pub struct FineStep<'a> {
     pub pace: FinePace,
@@ -23,63 +22,76 @@ fn added_units<L: Lanes>(a: [L::U; 3], b: [L::U; 3]) -> [L::U; 3] {
     [L::add_words(a[0], b[0]), L::add_words(a[1], b[1]), L::add_words(a[2], b[2])]
 }
 
-/// Gives `each` the points of each row. It takes two rows at a time, so that the processor overlaps their long chains.
-/// Meanwhile it brings in the `next` group's rows, which lie elsewhere.
+/// Takes each row through three stages. One turn of the loop has each stage at another row, since a processor does not look
+/// far enough ahead to overlap such long chains. Meanwhile it brings in the rest of the group, and the `next` one's rows.
 #[inline(always)]
-fn for_each_gathered<L: Lanes>(
-    points: &[MatterPoint],
-    rows: &[L::U],
-    next: &[L::U],
-    mut each: impl FnMut(&MatterPoint<L>),
+fn pipeline<L: Lanes, A, B>(
+    group: &Group<L>,
+    next: &Points<L>,
+    gather: impl Fn(usize) -> A,
+    relate: impl Fn(&A) -> B,
+    mut add: impl FnMut(&B),
 ) {
-    let (pairs, rest) = rows.as_chunks();
-    let mut next = next.iter();
-    for [first, second] in pairs {
-        next.by_ref().take(2).for_each(|row| prefetch(row));
-        let both = [gather_listed::<L, MatterPoint>(points, first), gather_listed::<L, MatterPoint>(points, second)];
-        each(&both[0]);
-        each(&both[1]);
+    let rows = &group.neighbours;
+    if rows.len() > 0 {
+        let mut related = relate(&gather(0));
+        if rows.len() > 1 {
+            let mut gathered = gather(1);
+            for row in 2..rows.len() {
+                next.prefetch(row - 2);
+                group.prefetch_part(row - 2);
+                add(&related);
+                related = relate(&gathered);
+                gathered = gather(row);
+            }
+            add(&related);
+            related = relate(&gathered);
+        }
+        add(&related);
     }
-    next.for_each(|row| prefetch(row));
-    if let [last] = rest {
-        each(&gather_listed::<L, MatterPoint>(points, last));
-    }
+    (rows.len().saturating_sub(2)..next.len()).for_each(|row| next.prefetch(row));
 }
 
-/// One of a task's groups, and the next one's neighbours.
+/// One of a task's groups, and the next one's neighbours or else `none`.
 #[inline(always)]
-fn group_at<L: Lanes>(groups: &mut [Group<L>], index: usize) -> (&mut Group<L>, &[L::U]) {
+fn group_at<'a, L: Lanes>(
+    groups: &'a mut [Group<L>],
+    index: usize,
+    none: &'a Points<L>,
+) -> (&'a mut Group<L>, &'a Points<L>) {
     let (so_far, later) = groups.split_at_mut(index + 1);
-    (&mut so_far[index], later.first().map_or(&[], |next| &next.neighbours))
+    (&mut so_far[index], later.first().map_or(none, |next| &next.neighbours))
 }
 
-/// Both passes read the points `from`, in which the groups' own start at `first`, and write their own `to`.
+/// Both passes read any of the points `from`, and write the groups' own `to`.
 impl FineStep<'_> {
     /// Finds the pressures.
-    pub fn press<L: Lanes>(&self, groups: &mut [Group<L>], from: &[MatterPoint], first: usize, to: &mut [MatterPoint]) {
-        for (index, to) in to.chunks_mut(L::WIDTH).take(groups.len()).enumerate() {
-            let (group, next) = group_at(groups, index);
+    pub fn press<L: Lanes>(&self, groups: &mut [Group<L>], from: &[MatterPoint], to: &[Cell<MatterPoint>]) {
+        let none = Points::new();
+        for index in 0..groups.len() {
+            let (group, next) = group_at(groups, index, &none);
             for moving in &group.moving_walls {
                 let motion = physics::wall_motion_of(self.proxies, &moving.wall, &self.pace);
                 insert::<L, _>(&mut group.walls[moving.row].motion, moving.lane, &motion);
             }
-            let own = &from[first + index * L::WIDTH..][..L::WIDTH];
             match self.sole {
-                _ if group.grains.count_ones() as usize == L::WIDTH => to.copy_from_slice(own),
-                Some(_) => self.press_group::<L, false>(group, next, own, from, to),
-                None => self.press_group::<L, true>(group, next, own, from, to),
+                _ if group.grains == group.members.lanes() => each_lane(group.grains)
+                    .map(|lane| group.members.place(lane))
+                    .for_each(|place| to[place].set(from[place])),
+                Some(_) => self.press_group::<L, false>(group, next, from, to),
+                None => self.press_group::<L, true>(group, next, from, to),
             }
         }
     }
 
     /// Moves the particles, and lists what they do to bodies.
-    pub fn push<L: Lanes>(&self, groups: &mut [Group<L>], from: &[MatterPoint], first: usize, to: &mut [MatterPoint]) {
-        for (index, to) in to.chunks_mut(L::WIDTH).take(groups.len()).enumerate() {
-            let (group, next) = group_at(groups, index);
-            let own = &from[first + index * L::WIDTH..][..L::WIDTH];
+    pub fn push<L: Lanes>(&self, groups: &mut [Group<L>], from: &[MatterPoint], to: &[Cell<MatterPoint>]) {
+        let none = Points::new();
+        for index in 0..groups.len() {
+            let (group, next) = group_at(groups, index, &none);
             match self.sole {
-                Some(_) => self.push_group::<L, false>(group, next, own, from, to),
-                None => self.push_group::<L, true>(group, next, own, from, to),
+                Some(_) => self.push_group::<L, false>(group, next, from, to),
+                None => self.push_group::<L, true>(group, next, from, to),
             }
             for moving in &group.moving_walls {
                 for changes in &group.walls[moving.row].changes {
@@ -101,36 +113,40 @@ impl FineStep<'_> {
     fn press_group<L: Lanes, const IS_MIXED: bool>(
         &self,
         group: &mut Group<L>,
-        next: &[L::U],
-        own_points: &[MatterPoint],
+        next: &Points<L>,
         from: &[MatterPoint],
-        to: &mut [MatterPoint],
+        to: &[Cell<MatterPoint>],
     ) {
         vectorized!(L, {
-            let (mut point, own) = (load_run::<L, MatterPoint>(own_points), &{ group.own });
-            let mut filling = physics::filling_by(own, own, [L::splat(0.0); 3]);
-            for_each_gathered::<L>(
-                from,
-                &group.neighbours,
+            let (mut point, own) = (group.members.load::<MatterPoint>(from), &{ group.own });
+            let mut filling = physics::filling_by(own, own, L::splat(0.0));
+            pipeline(
+                group,
                 next,
                 #[inline(always)]
-                |other| {
+                |row| group.neighbours.gather_first_quadwords(from, row),
+                #[inline(always)]
+                |&[u, v, w, tag]| {
+                    let other =
+                        &MatterPoint { position: [L::from_bits(u), L::from_bits(v), L::from_bits(w)], tag, ..point };
                     let ([x, y, z], [u, v, w]) = (point.position, other.position);
                     let offset = [L::sub(x, u), L::sub(y, v), L::sub(z, w)];
                     let substance = self.substance_of::<L, IS_MIXED>(other, own);
-                    filling = L::add_words(filling, physics::filling_by(own, &substance, offset));
+                    (physics::spacings_in(offset, own, &substance), substance)
                 },
+                #[inline(always)]
+                |(spacings, substance)| filling = L::add_words(filling, physics::filling_by(own, substance, *spacings)),
             );
-            let mut opening = L::splat(1.0);
+            let (mut opening, still) = (L::splat(1.0), group.still());
             for row in &group.walls {
-                opening = L::mul(opening, physics::wall_opening(&point, own, &row.wall, &row.motion));
+                opening = L::mul(opening, physics::wall_opening(&point, own, &row.wall, still.unwrap_or(&row.motion)));
             }
             physics::press(&mut point, &mut group.record, filling, opening, &splat::<L, _>(&self.pace));
             group.tension = [L::splat(0.0); 3];
             if L::any(physics::has_tension(own)) {
                 self.find_tension(group, &point, from);
             }
-            store_run::<L, _>(cells(to), &point);
+            group.members.store(to, &point);
         });
     }
 
@@ -139,11 +155,9 @@ impl FineStep<'_> {
         vectorized!(L, {
             let (own, pace) = (&{ group.own }, &splat::<L, _>(&self.pace));
             let mut sum = [L::splat_word(0); 3];
-            for indices in &group.neighbours {
-                sum = added_units::<L>(
-                    sum,
-                    physics::gradient_by(point, own, &gather_listed::<L, MatterPoint>(from, indices), pace),
-                );
+            for row in 0..group.neighbours.len() {
+                sum =
+                    added_units::<L>(sum, physics::gradient_by(point, own, &group.neighbours.gather(from, row), pace));
             }
             for row in &group.walls {
                 sum = added_units::<L>(sum, physics::gradient_by_wall(point, own, &row.wall, &row.motion));
@@ -157,9 +171,10 @@ impl FineStep<'_> {
         vectorized!(L, {
             let pace = &splat::<L, _>(&self.pace);
             let mut sum = [L::splat_word(0); 3];
-            for indices in &group.neighbours {
-                let other = gather_listed::<L, MatterPoint>(from, indices);
-                let [x, y, z, _] = gather_quadwords::<L>(self.tensions, L::splat_mask(true), *indices);
+            for row in 0..group.neighbours.len() {
+                let other = group.neighbours.gather(from, row);
+                let [x, y, z, _] =
+                    gather_quadwords::<L>(self.tensions, L::splat_mask(true), group.neighbours.indices(row));
                 let tension = [L::from_bits(x), L::from_bits(y), L::from_bits(z)];
                 sum = added_units::<L>(
                     sum,
@@ -173,53 +188,61 @@ impl FineStep<'_> {
     fn push_group<L: Lanes, const IS_MIXED: bool>(
         &self,
         group: &mut Group<L>,
-        next: &[L::U],
-        own_points: &[MatterPoint],
+        next: &Points<L>,
         from: &[MatterPoint],
-        to: &mut [MatterPoint],
+        to: &[Cell<MatterPoint>],
     ) {
         vectorized!(L, {
-            let (mut point, own) = (load_run::<L, MatterPoint>(own_points), &{ group.own });
+            let (mut point, own) = (group.members.load::<MatterPoint>(from), &{ group.own });
             let pace = &splat::<L, _>(&self.pace);
             let mut sum = [L::splat_word(0); 3];
             if !self.tensions.is_empty() && L::any(physics::has_tension(own)) {
                 sum = self.sum_tension(group, &{ point }, from);
             }
-            for_each_gathered::<L>(
-                from,
-                &group.neighbours,
+            pipeline(
+                group,
                 next,
+                #[inline(always)]
+                |row| group.neighbours.gather(from, row),
                 #[inline(always)]
                 |other| {
                     // With one system, the neighbour's tag need not be loaded.
                     let other = &MatterPoint { tag: if IS_MIXED { other.tag } else { point.tag }, ..*other };
                     let substance = self.substance_of::<L, IS_MIXED>(other, own);
-                    sum = added_units::<L>(sum, physics::liquid_impulse(&point, own, other, &substance, pace));
+                    (physics::liquid_pair(&point, own, other, &substance, pace), substance)
                 },
+                #[inline(always)]
+                |(pair, substance)| sum = added_units::<L>(sum, physics::liquid_impulse(pair, own, substance, pace)),
             );
-            for (partners, stretch) in group.contacts.iter().zip(&mut group.stretches) {
-                let other = gather_listed::<L, MatterPoint>(from, partners);
+            for (row, stretch) in group.stretches.iter_mut().enumerate() {
+                let other = group.contacts.gather(from, row);
                 let substance = self.substance_of::<L, IS_MIXED>(&other, own);
                 sum = added_units::<L>(sum, physics::grain_impulse(stretch, &point, own, &other, &substance, pace));
             }
-            let mut by_walls = [L::splat(0.0); 3];
-            for row in &mut group.walls {
-                row.changes[0] =
-                    physics::wall_push(&mut row.stretch, &point, &group.record, own, &row.wall, &row.motion, pace);
-                by_walls = added::<L>(by_walls, row.changes[0]);
+            let (mut by_walls, still) = ([L::splat(0.0); 3], group.still());
+            for WallRow { wall, motion, stretch, changes } in &mut group.walls {
+                let change =
+                    physics::wall_push(stretch, &point, &group.record, own, wall, still.unwrap_or(motion), pace);
+                by_walls = added::<L>(by_walls, change);
+                if still.is_none() {
+                    changes[0] = change;
+                }
             }
             physics::correct_matter(&mut point, added::<L>(physics::change_by_units(sum, own, pace), by_walls), pace);
-            for row in &mut group.walls {
-                row.changes[1] = physics::hold_off(&mut point, own, &row.wall, &row.motion, pace);
+            for WallRow { wall, motion, changes, .. } in &mut group.walls {
+                let change = physics::hold_off(&mut point, own, wall, still.unwrap_or(motion), pace);
+                if still.is_none() {
+                    changes[1] = change;
+                }
             }
             for row in &group.walls {
-                physics::hold_off_again(&mut point, own, &row.wall, &row.motion);
+                physics::hold_off_again(&mut point, own, &row.wall, still.unwrap_or(&row.motion));
             }
             physics::end_fine_step(&mut point);
             if !self.is_last {
                 physics::predict_matter(&mut point, &group.record, pace);
             }
-            store_run::<L, _>(cells(to), &point);
+            group.members.store(to, &point);
         });
     }
 }

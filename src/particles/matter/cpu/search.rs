@@ -2,44 +2,50 @@
 
 use std::ops::Range;
 
-use super::grid::Grid;
-use super::group::FAR_POINT;
+use super::grid::{Grid, MAX_RUNS, lanes_from};
+use super::group::{FAR_POINT, Points};
+use super::members::WINDOW;
 use crate::cpu::{Lined, lined};
 use crate::physics::{self, MatterPoint, Medium};
-use crate::simd::{Lanes, MAX_WIDTH, lane_words, vectorized, words_from};
+use crate::simd::{Lanes, MAX_WIDTH, lane_of, lane_words, splat, vectorized, words_from};
 
-/// The lists of a group's particles, one after another.
-#[derive(Default)]
+/// The lists of a window's particles, one after another.
 pub struct List {
     entries: Vec<u32>,
-    /// Where each lane's start, and after the last, where they end.
-    starts: [usize; MAX_WIDTH + 1],
+    /// Where each starts, and after the last, where they end.
+    starts: [usize; WINDOW + 1],
+}
+
+impl Default for List {
+    fn default() -> Self {
+        Self { entries: Vec::new(), starts: [0; _] }
+    }
 }
 
 impl List {
-    pub fn of_lane(&self, lane: usize) -> &[u32] {
-        &self.entries[self.starts[lane]..self.starts[lane + 1]]
+    #[inline(always)]
+    pub fn length(&self, particle: usize) -> usize {
+        self.starts[particle + 1] - self.starts[particle]
     }
 
-    /// Makes a row of each entry of the longest of the first `lanes` lists. The others are padded with `none`.
+    /// Makes rows of the lists of some of the particles, which are padded with `none`. It returns their lengths.
     #[inline(always)]
-    pub fn transpose<L: Lanes>(&self, lanes: usize, none: u32, rows: &mut Vec<L::U>) {
-        rows.clear();
-        rows.resize((0..lanes).map(|lane| self.of_lane(lane).len()).max().unwrap_or(0), L::splat_word(none));
-        let words: &mut [u32] = bytemuck::cast_slice_mut(rows);
-        for lane in 0..lanes {
-            words.chunks_exact_mut(L::WIDTH).zip(self.of_lane(lane)).for_each(|(row, entry)| row[lane] = *entry);
-        }
+    pub fn transpose<L: Lanes>(&mut self, particles: &[u8], none: u32, rows: &mut Points<L>) -> L::U {
+        let particle = |lane: usize| particles.get(lane).map(|particle| usize::from(*particle));
+        let starts = words_from::<L>(|lane| particle(lane).map_or(0, |particle| self.starts[particle] as u32));
+        let lengths = words_from::<L>(|lane| particle(lane).map_or(0, |particle| self.length(particle) as u32));
+        rows.fill(&mut self.entries, starts, lengths, none);
+        lengths
     }
 
-    /// Room for a lane's list, after those of the lanes before it.
+    /// Room for a particle's list, after those before it.
     #[inline(always)]
-    fn room(&mut self, lane: usize, candidates: usize) -> &mut [u32] {
-        let end = self.starts[lane] + candidates + MAX_WIDTH;
+    fn room(&mut self, particle: usize, candidates: usize) -> &mut [u32] {
+        let end = self.starts[particle] + candidates + MAX_WIDTH;
         if self.entries.len() < end {
             self.entries.resize(2 * end, 0);
         }
-        &mut self.entries[self.starts[lane]..]
+        &mut self.entries[self.starts[particle]..]
     }
 }
 
@@ -62,40 +68,52 @@ fn put<L: Lanes>(words: &mut [u32], first: usize, lanes: L::U) {
     words[first..][..L::WIDTH].copy_from_slice(lane_words::<L>(&lanes));
 }
 
-#[inline(always)]
-fn lanes_of<L: Lanes, T: bytemuck::Pod>(words: &[T]) -> L::U {
-    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..L::WIDTH]))
-}
-
 impl Candidates {
     #[inline(always)]
+    fn column<L: Lanes>(&self, column: usize, chunks: usize) -> &[L::U] {
+        &bytemuck::cast_slice(&self.columns[column][..chunks * L::WIDTH])[..chunks]
+    }
+
+    #[inline(always)]
     fn collect<L: Lanes, const IS_MIXED: bool>(&mut self, grid: &Grid, cell: [u32; 3]) {
-        let Self { count, columns, .. } = self;
-        *count = 0;
+        let (mut runs, mut run_count, mut room) = ([const { 0..0 }; MAX_RUNS], 0, 2 * MAX_WIDTH);
         grid.runs_around(
             cell,
             #[inline(always)]
             |run| {
-                let room = *count + run.len() + 2 * MAX_WIDTH;
-                if columns[0].len() < room {
-                    columns.iter_mut().for_each(|column| column.resize(2 * room, 0));
-                }
-                for offset in (0..run.len()).step_by(L::WIDTH) {
-                    let first = run.start as usize + offset;
-                    for (column, source) in columns.iter_mut().zip(&grid.columns).take(if IS_MIXED { 4 } else { 3 }) {
-                        put::<L>(column, *count + offset, lanes_of::<L, f32>(&source[first..]));
-                    }
-                    put::<L>(
-                        &mut columns[4],
-                        *count + offset,
-                        L::add_words(L::splat_word(first as u32), words_from::<L>(|lane| lane as u32)),
-                    );
-                }
-                *count += run.len();
+                room += run.len();
+                runs[run_count] = run.start as usize..run.end as usize;
+                run_count += 1;
             },
         );
+        if self.columns[0].len() < room {
+            self.columns.iter_mut().for_each(|column| column.resize(2 * room, 0));
+        }
+        // Slices of one length have their bounds checked once for all.
+        let (length, mut count) = (grid.columns[0].len(), 0);
+        let sources = [0, 1, 2, 3].map(|column| &grid.columns[column][..length]);
+        let [xs, ys, zs, spacings, places] = &mut self.columns;
+        let mut columns =
+            [&mut xs[..room], &mut ys[..room], &mut zs[..room], &mut spacings[..room], &mut places[..room]];
+        for run in &runs[..run_count] {
+            let mut first = run.start;
+            while first < run.end {
+                let place = count + first - run.start;
+                for (column, source) in columns.iter_mut().zip(sources).take(if IS_MIXED { 4 } else { 3 }) {
+                    put::<L>(column, place, L::to_bits(lanes_from::<L>(source, first)));
+                }
+                put::<L>(
+                    columns[4],
+                    place,
+                    L::add_words(L::splat_word(first as u32), words_from::<L>(|lane| lane as u32)),
+                );
+                first += L::WIDTH;
+            }
+            count += run.len();
+        }
+        self.count = count;
         for (column, far) in columns.iter_mut().zip([FAR_POINT.position[0], 0.0, 0.0, 0.0]) {
-            put::<L>(column, *count, L::splat_word(far.to_bits()));
+            put::<L>(column, count, L::splat_word(far.to_bits()));
         }
     }
 }
@@ -114,19 +132,23 @@ fn append<L: Lanes>(list: &mut [u32], length: &mut usize, wanted: L::M, indices:
 }
 
 impl Search {
-    /// Fills the lists of the `own` sorted points. Unless `IS_MIXED`, all points are of one system.
+    /// Fills the lists of a window of the sorted points. Unless `IS_MIXED`, all points are of one system.
     pub fn run<L: Lanes, const IS_MIXED: bool>(
         &mut self,
         grid: &Grid,
         medium: &Medium,
         points: &[MatterPoint],
-        own: Range<usize>,
+        window: Range<usize>,
     ) {
         let Self { neighbours, contacts, candidates } = self;
         vectorized!(L, {
-            for (lane, index) in own.enumerate() {
-                let point = &points[index];
-                let cell = (index < grid.first_crowded()).then(|| physics::cell_of(point.position, medium));
+            let (first_crowded, mut cells) = (grid.first_crowded(), [L::splat_word(0); 3]);
+            for (particle, index) in window.enumerate() {
+                let (point, lane) = (&points[index], particle % L::WIDTH);
+                if lane == 0 {
+                    cells = physics::cell_of::<L>(grid.positions::<L>(index), &splat::<L, _>(medium));
+                }
+                let cell = (index < first_crowded).then(|| lane_of::<L, _, [u32; 3]>(&cells, lane));
                 if std::mem::replace(&mut candidates.cell, cell) != cell {
                     candidates.count = 0;
                     if let Some(cell) = cell {
@@ -134,47 +156,50 @@ impl Search {
                     }
                 }
                 let end = candidates.count.next_multiple_of(L::WIDTH);
-                let (of_liquid, of_grains) = (neighbours.room(lane, end), contacts.room(lane, end));
+                let (of_liquid, of_grains) = (neighbours.room(particle, end), contacts.room(particle, end));
                 let (mut liquid_count, mut grain_count) = (0, 0);
                 let is_grain = physics::is_grain(point);
                 let [x, y, z] = [L::splat(point.position[0]), L::splat(point.position[1]), L::splat(point.position[2])];
                 let spacing = L::splat(grid.columns[3][index].abs());
                 let sole_reach = physics::squared_reach::<L>(spacing, spacing, L::splat_mask(is_grain));
-                let [xs, ys, zs, spacings, places] =
-                    candidates.columns.each_ref().map(|column| column[..end].chunks_exact(L::WIDTH));
-                for ((((xs, ys), zs), spacings), places) in xs.zip(ys).zip(zs).zip(spacings).zip(places) {
-                    let places = lanes_of::<L, u32>(places);
-                    let is_other = L::not(L::equal_words(places, L::splat_word(index as u32)));
+                let chunks = end / L::WIDTH;
+                let (xs, ys, zs) = (
+                    candidates.column::<L>(0, chunks),
+                    candidates.column::<L>(1, chunks),
+                    candidates.column::<L>(2, chunks),
+                );
+                let (spacings, places) = (candidates.column::<L>(3, chunks), candidates.column::<L>(4, chunks));
+                // Of one system, all go in one list.
+                let (first_list, second_list) =
+                    if is_grain && !IS_MIXED { (of_grains, of_liquid) } else { (of_liquid, of_grains) };
+                for chunk in 0..chunks {
+                    let is_other = L::not(L::equal_words(places[chunk], L::splat_word(index as u32)));
                     let squared = physics::squared_length::<L>([
-                        L::sub(x, L::from_bits(lanes_of::<L, u32>(xs))),
-                        L::sub(y, L::from_bits(lanes_of::<L, u32>(ys))),
-                        L::sub(z, L::from_bits(lanes_of::<L, u32>(zs))),
+                        L::sub(x, L::from_bits(xs[chunk])),
+                        L::sub(y, L::from_bits(ys[chunk])),
+                        L::sub(z, L::from_bits(zs[chunk])),
                     ]);
                     if IS_MIXED {
-                        let others = L::from_bits(lanes_of::<L, u32>(spacings));
+                        let others = L::from_bits(spacings[chunk]);
                         let are_grains = L::and(L::splat_mask(is_grain), L::less(others, L::splat(0.0)));
                         let reach = physics::squared_reach::<L>(spacing, L::abs(others), are_grains);
                         let is_near = L::and(is_other, L::less(squared, reach));
-                        append::<L>(of_liquid, &mut liquid_count, L::and(is_near, L::not(are_grains)), places);
-                        append::<L>(of_grains, &mut grain_count, L::and(is_near, are_grains), places);
-                    } else if is_grain {
-                        append::<L>(
-                            of_grains,
-                            &mut grain_count,
-                            L::and(is_other, L::less(squared, sole_reach)),
-                            places,
-                        );
+                        append::<L>(first_list, &mut liquid_count, L::and(is_near, L::not(are_grains)), places[chunk]);
+                        append::<L>(second_list, &mut grain_count, L::and(is_near, are_grains), places[chunk]);
                     } else {
                         append::<L>(
-                            of_liquid,
+                            first_list,
                             &mut liquid_count,
                             L::and(is_other, L::less(squared, sole_reach)),
-                            places,
+                            places[chunk],
                         );
                     }
                 }
-                neighbours.starts[lane + 1] = neighbours.starts[lane] + liquid_count;
-                contacts.starts[lane + 1] = contacts.starts[lane] + grain_count;
+                if is_grain && !IS_MIXED {
+                    std::mem::swap(&mut liquid_count, &mut grain_count);
+                }
+                neighbours.starts[particle + 1] = neighbours.starts[particle] + liquid_count;
+                contacts.starts[particle + 1] = contacts.starts[particle] + grain_count;
             }
         });
     }

@@ -1,0 +1,30 @@
+// Puts back each particle that has crossed a collider in a substep.
+#include "kernels/kernel.glsl"
+#include "kernels/broad_phase/swept_search.glsl"
+#include "kernels/matter/own.glsl"
+
+void main() {
+    if (!has_particle()) {
+        return;
+    }
+    vec3 start = sorted_points[item_index()].position;
+    MatterPoint point = matter_points[item_index()];
+    Substance own = substance_at(point);
+    if (!needs_sweep(start, point, own, matter_counts[item_index()].walls == MAX_WALLS)) {
+        return;
+    }
+    Leg leg = swept_leg(push.tick, start, point, own);
+    SweptAabb swept = leg_aabb(leg);
+    FinePace pace = own_pace();
+    Impact impact = no_impact();
+    SweptSearch colliders_near = swept_search(COLLIDERS_MOVING, false);
+    while (!is_over(colliders_near)) {
+        uint slot = search_on(swept, colliders_near);
+        if (slot != NONE) {
+            try_crossing(impact, leg, slot, pace);
+        }
+    }
+    if (has_crossed(impact)) {
+        matter_points[item_index()].position = put_back(push.tick, impact);
+    }
+}
