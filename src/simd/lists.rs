@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use super::{LaneRefs, Lanes, MAX_WIDTH, Record, Wide, lane_words, prefetch};
 
-/// The bytes that an entry counts in. A processor multiplies by so many for nothing as it forms an address.
-const UNIT: usize = 8;
+/// What an entry counts. A processor multiplies by its size for nothing as it forms an address.
+type Unit = u64;
 /// The rows that are transposed at once.
 const BLOCK: usize = 8;
 
@@ -19,8 +19,8 @@ pub struct LaneLists<L: Lanes, T> {
 
 impl<L: Lanes, T: Record> LaneLists<L, T> {
     const UNITS: u32 = {
-        assert!(size_of::<T>().is_power_of_two() && size_of::<T>() >= UNIT);
-        (size_of::<T>() / UNIT) as u32
+        assert!(size_of::<T>().is_power_of_two() && size_of::<T>() >= size_of::<Unit>());
+        (size_of::<T>() / size_of::<Unit>()) as u32
     };
 
     pub fn new() -> Self {
@@ -84,7 +84,7 @@ impl<L: Lanes, T: Record> LaneLists<L, T> {
         assert!(self.last < records.len(), "an index is out of range");
         let entries = lane_words::<L>(&self.rows[row]);
         // SAFETY: `fill` made each entry the offset of a record up to the last.
-        LaneRefs::new(|lane| unsafe { &*records.as_ptr().byte_add(UNIT * entries[lane] as usize) })
+        LaneRefs::new(|lane| unsafe { &*records.as_ptr().cast::<Unit>().add(apart(entries[lane])).cast::<T>() })
     }
 
     /// Starts to bring in a row, which need not exist.
@@ -92,4 +92,17 @@ impl<L: Lanes, T: Record> LaneLists<L, T> {
     pub fn prefetch(&self, row: usize) {
         prefetch(self.rows.as_ptr().wrapping_add(row));
     }
+}
+
+/// An entry as it is. LLVM would otherwise load a row as one vector and take that to pieces, which is far slower.
+#[inline(always)]
+fn apart(entry: u32) -> usize {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
+    let mut entry = entry as usize;
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: there is no instruction.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(reg) entry, options(pure, nomem, nostack, preserves_flags));
+    }
+    entry
 }
