@@ -385,6 +385,8 @@ const float WALL_SCATTER = 0.5;
 const float WALL_FLATNESS = 0.02;
 // Cosine. Walls as nearly parallel as this are one surface.
 const float PARALLEL_WALLS = 0.9;
+// Below this cosine they face each other.
+const float OPPOSED_WALLS = -0.1;
 // The coefficient of a liquid's skin friction, and the most of its slip that a wall takes in a fine step.
 const float SKIN_FRICTION = 0.01;
 const float MOST_WALL_DRAG = 0.2;

@@ -1,8 +1,10 @@
-//! Liquids and grains stay on their side of a surface, however fast they or it may be.
+//! Liquids and grains stay on their side of a surface, however hard they are thrown or pressed.
+
+use std::f32::consts::FRAC_PI_4;
 
 use testkit::harness::*;
 use testkit::tanks::*;
-use vulkan_physics::glam::Vec3;
+use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::*;
 
 /// Throws a crowd in all directions inside a mesh of an octahedron, and requires all to stay there.
@@ -41,23 +43,48 @@ fn spray_is_put_back_alike_on_both() {
     }
 }
 
+/// A mesh in the plane of the origin that faces along an axis.
+fn sheet(axis: usize) -> Collider {
+    let [across, up] = [1, 2].map(|next| 9.0 * Vec3::AXES[(axis + next) % 3]);
+    Collider::mesh(&[-across - up, across - up, up], &[[0, 1, 2]])
+}
+
+fn assert_plate_stops_knocked_particles(sim: &mut Sim, system: ParticleSystem, plate: Collider, speed: f32) {
+    let plate = sim.add(Body::kinematic().linear_velocity(Vec3::NEG_X * speed).collider(plate));
+    let id = sim.add_particle_system(system).unwrap();
+    // They lie beyond the reach of a wall, so nothing touches the plate until a slanted bat has flown past it.
+    let row: Vec<_> = (0..20).map(|index| Particle::new(Vec3::new(-0.11, 0.0, 0.15 * index as f32 - 1.5))).collect();
+    sim.spawn_particles(id, &row).unwrap();
+    let bat = Body::kinematic().position(Vec3::new(-0.13, -0.1, 0.0)).rotation(Quat::from_rotation_z(FRAC_PI_4));
+    sim.add(bat.linear_velocity(Vec3::Y * 120.0).collider(Collider::cuboid(Vec3::new(0.03, 0.03, 2.0))));
+    sim.run(1);
+    let limit = sim.get(plate).position().x;
+    let nearest = sim.read_particles(id).unwrap().iter().map(|each| each.position.x - limit).fold(f32::MIN, f32::max);
+    assert!((-SPACING..0.0).contains(&nearest), "{nearest}");
+}
+
 #[test]
-fn particle_at_rest_is_not_knocked_through_a_thin_plate() {
-    let corners = [Vec3::new(0.0, -9.0, -9.0), Vec3::new(0.0, 9.0, -9.0), Vec3::Z * 9.0];
-    let plates = [Collider::cuboid(Vec3::new(0.002, 9.0, 9.0)), Collider::mesh(&corners, &[[0, 1, 2]])];
-    for (system, plate) in
-        [water(), sand()].into_iter().flat_map(|system| plates.clone().map(|plate| (system.clone(), plate)))
-    {
-        let mut sim = Sim::cpu(weightless());
-        sim.add(Body::fixed().collider(plate));
-        let id = sim.add_particle_system(system).unwrap();
-        // Each target is beyond the reach of a wall, and has a bullet of its own speed.
-        let pair = |index: u32| {
-            let (target, speed) = (Vec3::new(-0.095, 0.0, 0.2 * index as f32 - 4.0), 20.0 + 3.0 * index as f32);
-            [Particle::new(target), Particle::new(target - Vec3::X * 0.055).velocity(Vec3::X * speed)]
-        };
-        sim.spawn_particles(id, &(0..40).flat_map(pair).collect::<Vec<_>>()).unwrap();
-        sim.run(5);
-        assert_eq!(sim.read_particles(id).unwrap().iter().filter(|each| each.position.x > 0.0).count(), 0);
+fn particle_at_rest_is_not_knocked_through_a_thin_plate_that_stands_or_nears() {
+    for plate in [Collider::cuboid(Vec3::new(0.002, 9.0, 9.0)), sheet(0)] {
+        for (system, speed) in [(water(), 0.0), (water(), 3.0), (sand(), 0.0), (sand(), 3.0)] {
+            assert_plate_stops_knocked_particles(&mut Sim::long(weightless()), system, plate.clone(), speed);
+        }
+    }
+}
+
+#[test]
+fn crate_that_slams_onto_a_puddle_presses_none_of_it_through_a_mesh_floor() {
+    for (system, speed) in [(water(), 6.0), (water(), 15.0), (sand(), 30.0)] {
+        on_both(config(), |sim| {
+            sim.add(Body::fixed().collider(sheet(1)));
+            let id = add_filled(sim, system.clone(), Vec3::new(0.6, 0.1, 0.6));
+            let block = Collider::cuboid(Vec3::splat(0.25)).density(8000.0);
+            sim.add(
+                Body::dynamic().position(Vec3::new(0.3, 0.4, 0.3)).linear_velocity(Vec3::NEG_Y * speed).collider(block),
+            );
+            sim.run(5);
+            let is_beneath = |each: &&ParticleState| each.position.y < 0.0 && each.position.length() < 3.0;
+            assert_eq!(sim.read_particles(id).unwrap().iter().filter(is_beneath).count(), 0);
+        });
     }
 }

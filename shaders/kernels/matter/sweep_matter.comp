@@ -14,17 +14,22 @@ void main() {
         return;
     }
     Leg leg = swept_leg(push.tick, start, point, own);
-    SweptAabb swept = leg_aabb(leg);
-    FinePace pace = own_pace();
-    Impact impact = no_impact();
-    SweptSearch colliders_near = swept_search(COLLIDERS_MOVING, false);
-    while (!is_over(colliders_near)) {
-        uint slot = search_on(swept, colliders_near);
-        if (slot != NONE) {
-            try_crossing(impact, leg, slot, pace);
+    uint carrier = NONE;
+    for (int legs = 0; legs < SWEPT_LEGS; legs++) {
+        SweptAabb swept = leg_aabb(leg);
+        Impact impact = no_impact();
+        SweptSearch colliders_near = swept_search(COLLIDERS_MOVING, false);
+        while (!is_over(colliders_near)) {
+            uint slot = search_on(swept, colliders_near);
+            if (slot != NONE) {
+                try_crossing(impact, leg, carrier, slot, push.tick);
+            }
         }
-    }
-    if (has_crossed(impact)) {
-        matter_points[item_index()].position = put_back(push.tick, impact);
+        if (!has_crossed(impact)) {
+            return;
+        }
+        carrier = world_colliders[impact.collider].body;
+        leg = carried_leg(leg, impact, push.tick);
+        matter_points[item_index()].position = leg.end;
     }
 }

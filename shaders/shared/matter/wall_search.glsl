@@ -93,11 +93,14 @@ float height_above(vec4 plane, WallProbe probe, vec3 point) {
     return dot3(point - probe.position, plane.xyz) + plane.w;
 }
 
-// Whether a point lies in the plane of any wall so far.
-bool lies_in_wall(WallSearch search, WallProbe probe, vec3 point) {
+// Whether a candidate lies in the plane of any wall so far. The floor does not count as lying in the bottom of a crate
+// that stands on it, since it faces the other way.
+bool lies_in_wall(WallSearch search, WallProbe probe, WallCandidate candidate) {
     bool lies = false;
     for (uint wall = 0u; wall < search.walls; wall++) {
-        lies = lies || abs(height_above(search.planes[wall], probe, point)) <= WALL_FLATNESS * probe.spacing;
+        vec4 plane = search.planes[wall];
+        bool is_level = abs(height_above(plane, probe, candidate.point)) <= WALL_FLATNESS * probe.spacing;
+        lies = lies || (is_level && dot3(plane.xyz, candidate.normal) > OPPOSED_WALLS);
     }
     return lies;
 }
@@ -176,7 +179,7 @@ void try_parts(inout WallSearch search, WallProbe probe, WorldCollider collider,
     uint budget = PARTICLE_MESH_NODES;
     for (uint part = 0u; is_mesh ? find_triangle(swept, collider.shape, part, count, budget) : part < count; part++) {
         WallCandidate candidate = candidate_at(probe, collider, nearest_part(collider, part, local), slot, part, body);
-        bool is_seam = lies_in_wall(search, probe, candidate.point);
+        bool is_seam = lies_in_wall(search, probe, candidate);
         // Beyond its triangle a plane is no surface, so it must not stop a particle that is too slow to get there.
         if (is_seam && is_mesh && candidate.distance < (1.0 + WALL_SCATTER) * length3(travel)) {
             vec4 face = rising_face(search, probe, collider, part, local);

@@ -108,10 +108,15 @@ void try_part(
     }
 }
 
+// A leg's start, in the frame of a collider that moves from `start` to `end`.
+vec3 start_in_frame(Leg leg, WorldCollider start, WorldCollider end) {
+    vec3 from = into_frame(start, leg.start);
+    return from + (into_frame(end, leg.start) - from) * leg.time;
+}
+
 // Tests a leg against a collider that moves from `start` to `end`: its one shape, or its mesh's triangles on the way.
 void try_impact(inout Impact best, Leg leg, uint slot, WorldCollider start, WorldCollider end) {
-    vec3 from = into_frame(start, leg.start);
-    from += (into_frame(end, leg.start) - from) * leg.time;
+    vec3 from = start_in_frame(leg, start, end);
     vec3 goal = into_frame(end, leg.end);
     bool is_mesh = shape_of(start.shape) == SHAPE_MESH;
     SweptAabb swept = is_mesh ? swept_aabb(from, vec3(leg.radius), goal - from) : SweptAabb(from, from, from);

@@ -232,7 +232,7 @@ impl<L: Lanes> Matter<L> {
         let fine_step = FineStep { tensions, ..fine_step };
         Self::run_pass(groups, points, least, |groups, to| fine_step.push(groups, spare_points, to));
         if is_last {
-            self.sweep(tables, context);
+            self.sweep(context);
         }
         for group in &mut self.groups {
             group.reactions.drain(..).for_each(|(body, change)| context.coupling.push(body, &change));
@@ -253,12 +253,12 @@ impl<L: Lanes> Matter<L> {
         groups.par_chunks_mut(Self::GROUPS_PER_TASK).with_min_len(least).for_each(|groups| pass(groups, &to));
     }
 
-    fn sweep(&mut self, tables: &KindTables, context: &StepContext) {
+    fn sweep(&mut self, context: &StepContext) {
         if context.colliders.fat_aabbs().is_empty() {
             return;
         }
         let least = least_per_task(self.is_threaded()).max(Self::GROUPS_PER_TASK);
-        let sweeper = Sweeper::new(context, physics::fine_pace_of::<Scalar>(context.step, &tables.media[0]));
+        let sweeper = Sweeper::new(context);
         let points = Disjoint::new(&mut self.points);
         self.groups
             .par_iter()

@@ -5,23 +5,22 @@ use std::cell::Cell;
 use super::group::Group;
 use super::near::{Near, Paths};
 use crate::cpu::{ColliderSearch, StepContext};
-use crate::physics::{self, FinePace, Leg, MatterPoint, Scene, Step, TryCrossingTables};
+use crate::physics::{self, Leg, MatterPoint, NONE, SWEPT_LEGS, Scene, Step, TryCrossingTables};
 use crate::simd::{Lanes, Scalar, each_lane, extract, mask_of, splat, vectorized};
 
 pub struct Sweeper<'a> {
     step: &'a Step,
-    pace: FinePace,
     trees: &'a dyn ColliderSearch,
     tables: TryCrossingTables<'a>,
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(context: &'a StepContext, pace: FinePace) -> Self {
+    pub fn new(context: &'a StepContext) -> Self {
         let Scene { collider_filters, poses, .. } = context.scene;
         let (geometry, proxies) = (context.geometry, context.coupling.proxies());
         let world_colliders = context.colliders.world_colliders();
         let tables = TryCrossingTables { collider_filters, geometry, poses, proxies, world_colliders };
-        Self { step: context.step, pace, trees: context.colliders, tables }
+        Self { step: context.step, trees: context.colliders, tables }
     }
 
     /// `points` are as a substep has left them.
@@ -42,13 +41,22 @@ impl<'a> Sweeper<'a> {
         });
         let Some(legs) = legs else { return };
         for lane in each_lane(near.lanes) {
-            let (leg, mut impact) = (extract::<L, Leg>(&legs, lane), physics::no_impact::<Scalar>());
-            for slot in near.colliders_of(lane) {
-                physics::try_crossing(&self.tables, &mut impact, &leg, slot, &self.pace);
-            }
-            if physics::has_crossed(&impact) {
+            let (mut leg, mut carrier) = (extract::<L, Leg>(&legs, lane), NONE);
+            for legs in 0..SWEPT_LEGS {
+                let mut impact = physics::no_impact::<Scalar>();
+                let mut offer = |slot| physics::try_crossing(&self.tables, &mut impact, &leg, carrier, slot, self.step);
+                if legs == 0 {
+                    near.colliders_of(lane).for_each(offer);
+                } else {
+                    self.trees.search_along(&physics::leg_aabb(&leg), &mut offer);
+                }
+                if !physics::has_crossed(&impact) {
+                    break;
+                }
+                carrier = self.tables.world_colliders[impact.collider as usize].body;
+                leg = physics::carried_leg(&leg, &impact, self.step);
                 let point = &points[group.members.place(lane)];
-                point.set(MatterPoint { position: physics::put_back(self.step, &impact), ..point.get() });
+                point.set(MatterPoint { position: leg.end, ..point.get() });
             }
         }
     }
