@@ -12,16 +12,17 @@ void main() {
     MatterPoint point = search.point;
     MatterRecord record = sorted_records[item_index()];
     Substance own = substance_at(point);
-    MatterCounts counts;
+    MatterCounts counts = MatterCounts(0u, 0u, 0u);
+    uint first_grip = 0u;
     if (is_grain(point)) {
-        counts.first_grip = first_grip_of(particle_systems[system_slot_of(point)], record);
+        first_grip = first_grip_of(particle_systems[system_slot_of(point)], record);
     }
     uint known_grips = is_newborn(record.excess) ? 0u : GRAIN_CONTACTS;
     float nearest = is_jammed ? 0.0 : 1.0;
     for (Neighbour found = next_neighbour(search); found.index != NONE; found = next_neighbour(search)) {
         if (found.is_contact) {
             if (counts.contacts < GRAIN_CONTACTS) {
-                vec3 stretch = remembered_stretch(counts.first_grip, known_grips, sorted_records[found.index].identity);
+                vec3 stretch = remembered_stretch(first_grip, known_grips, sorted_records[found.index].identity);
                 contact_lists[list_entry(counts.contacts)] = Grip(stretch, found.index);
             }
             counts.contacts += 1u;
@@ -38,5 +39,5 @@ void main() {
     size_grain(point, record, push.tick, counts.contacts, nearest);
     matter_points[item_index()] = point;
     matter_records[item_index()] = record;
-    matter_counts[item_index()] = counts;
+    matter_counts[item_index()] = packed_counts(counts);
 }

@@ -40,5 +40,5 @@ void main() {
             }
         }
     }
-    matter_counts[item_index()].walls = search.walls;
+    matter_counts[item_index()] |= packed_counts(MatterCounts(0u, 0u, search.walls));
 }

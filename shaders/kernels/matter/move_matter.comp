@@ -12,8 +12,11 @@ uvec3 sum_contacts(MatterPoint point, Substance own, uint count, FinePace pace) 
     if (!is_listed) {
         search = grid_search();
     }
-    for (uint row = 0u; row < count; row++) {
+    for (uint row = 0u; row < count || !is_listed; row++) {
         Grip grip = is_listed ? contact_lists[list_entry(row)] : Grip(vec3(0.0), next_of_kind(search, true));
+        if (grip.partner == NONE) {
+            break;
+        }
         MatterPoint other = pressed_points[grip.partner];
         sum += grain_impulse(grip.stretch, point, own, other, substance_at(other), pace);
         if (is_listed) {
@@ -67,7 +70,7 @@ void keep_out_of_walls(inout MatterPoint point, Substance own, uint count, FineP
     }
 }
 
-void remember_grips(MatterCounts counts) {
+void remember_grips(uint first_grip, MatterCounts counts) {
     for (uint row = 0u; row < GRIPS_PER_GRAIN; row++) {
         Grip grip = Grip(vec3(0.0), 0u);
         if (row < counts.contacts && counts.contacts <= GRAIN_CONTACTS) {
@@ -76,7 +79,7 @@ void remember_grips(MatterCounts counts) {
         } else if (row >= GRAIN_CONTACTS && row < GRAIN_CONTACTS + counts.walls) {
             grip = contact_lists[list_entry(row)];
         }
-        grips[counts.first_grip + row] = grip;
+        grips[first_grip + row] = grip;
     }
 }
 
@@ -86,7 +89,7 @@ void main() {
     }
     MatterPoint point = pressed_points[item_index()];
     MatterRecord record = matter_records[item_index()];
-    MatterCounts counts = matter_counts[item_index()];
+    MatterCounts counts = own_counts();
     Substance own = substance_at(point);
     FinePace pace = own_pace();
     uvec3 sum = sum_contacts(point, own, counts.contacts, pace);
@@ -104,7 +107,7 @@ void main() {
     if (!push.is_last) {
         predict_matter(point, record, pace);
     } else if (is_grain(point)) {
-        remember_grips(counts);
+        remember_grips(first_grip_of(particle_systems[system_slot_of(point)], record), counts);
     }
     matter_points[item_index()] = point;
 }

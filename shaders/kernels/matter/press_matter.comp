@@ -19,7 +19,7 @@ void main() {
     MatterPoint point = matter_points[item_index()];
     if (!is_grain(point)) {
         Substance own = substance_at(point);
-        MatterCounts counts = matter_counts[item_index()];
+        MatterCounts counts = own_counts();
         uint filling = filling_by(own, own, 0.0);
         FOR_EACH_NEIGHBOUR(counts.neighbours, {
             MatterPoint neighbour = matter_points[other];

@@ -65,6 +65,10 @@ uint next_of_kind(inout GridSearch search, bool is_contact) {
         for (uint row = 0u; row < count; row++) { uint other = neighbour_lists[list_entry(row)]; statement; } \
     } else { \
         GridSearch search = grid_search(); \
-        for (uint row = 0u; row < count; row++) { uint other = next_of_kind(search, false); statement; } \
+        while (true) { \
+            uint other = next_of_kind(search, false); \
+            if (other == NONE) { break; } \
+            statement; \
+        } \
     } \
 }

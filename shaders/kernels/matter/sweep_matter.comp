@@ -10,7 +10,7 @@ void main() {
     vec3 start = sorted_points[item_index()].position;
     MatterPoint point = matter_points[item_index()];
     Substance own = substance_at(point);
-    if (!needs_sweep(start, point, own, matter_counts[item_index()].walls == MAX_WALLS)) {
+    if (!needs_sweep(start, point, own, own_counts().walls == MAX_WALLS)) {
         return;
     }
     Leg leg = swept_leg(push.tick, start, point, own);

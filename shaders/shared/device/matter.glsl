@@ -16,15 +16,6 @@ struct MatterTotals {
     uint allotted;
 };
 
-struct MatterCounts {
-    // Those with which the particle is a pair of a liquid, and those with which it is a pair of grains.
-    uint neighbours;
-    uint contacts;
-    uint walls;
-    // A grain's, in `grips`.
-    uint first_grip;
-};
-
 SINGLE(MatterTotals, matter_totals, SCRATCH)
 // A fine step takes the points to `pressed_points`, and back.
 TABLE(MatterPoint, matter_points, PER_MATTER, SCRATCH)
@@ -40,7 +31,8 @@ TABLE(uvec2, bucket_places, PER_MATTER, SCRATCH)
 TABLE(uint, bucket_counts, PER_BUCKET, ZEROED)
 // Each bucket's first particle, and how many it has.
 TABLE(uvec2, buckets, PER_BUCKET, SCRATCH)
-TABLE(MatterCounts, matter_counts, PER_MATTER, SCRATCH)
+// Packed, since every pass reads them; see `MatterCounts`.
+TABLE(uint, matter_counts, PER_MATTER, SCRATCH)
 TABLE(uint, neighbour_lists, PER_NEIGHBOUR, SCRATCH)
 TABLE(MatterWall, wall_lists, PER_WALL, SCRATCH)
 // GRIPS_PER_GRAIN rows. A grain's `partner` is here its place in the sorted order.
