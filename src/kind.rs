@@ -44,8 +44,8 @@ pub trait Kind {
     fn count_records(&self, lengths: &mut Lengths);
     /// Sets the lengths that `shrink` would leave at best.
     fn count_needed(&self, lengths: &mut Lengths);
-    /// Frees the room that the kind no longer needs, as far as its waiting batches allow. Raises `lengths` to hold the
-    /// bodies that `tables` name.
+    /// Frees the room that the kind no longer needs, as far as its waiting batches allow. Sets the `lengths` that its
+    /// tables are then cut to, and raises them to hold the bodies that `tables` name.
     fn shrink(&mut self, tables: &mut KindTables, lengths: &mut Lengths);
     /// Stops naming body slots from `first` on, which have been given up.
     fn forget_bodies_from(&mut self, first: u32);

@@ -2,23 +2,25 @@
 
 use crate::kind::Kind;
 use crate::particles::Particles;
+use crate::soft::SoftBodies;
 
 #[derive(Clone, Default)]
 pub struct Kinds {
     pub particles: Particles,
+    pub soft_bodies: SoftBodies,
 }
 
 impl Kinds {
-    pub const COUNT: usize = 1;
+    pub const COUNT: usize = 2;
 
     pub fn iter(&self) -> impl Iterator<Item = &dyn Kind> {
-        let Self { particles } = self;
-        let all: [&dyn Kind; Self::COUNT] = [particles];
+        let Self { particles, soft_bodies } = self;
+        let all: [&dyn Kind; Self::COUNT] = [particles, soft_bodies];
         all.into_iter()
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn Kind> {
-        let Self { particles } = self;
-        [particles as &mut dyn Kind].into_iter()
+        let Self { particles, soft_bodies } = self;
+        [particles as &mut dyn Kind, soft_bodies].into_iter()
     }
 }

@@ -23,6 +23,7 @@ mod kind;
 mod query;
 
 mod particles;
+mod soft;
 
 mod kinds;
 
@@ -38,7 +39,7 @@ pub mod testing;
 
 pub use common::{
     Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, Error, JointId, JointKind, ParticleSystemId, Profile,
-    Result, Shape, Stage, VehicleId,
+    Result, Shape, SoftBodyId, Stage, VehicleId,
 };
 pub use engine::{Backend, Event, FallbackReason};
 pub use gpu::draw::{BufferRange, DrawBuffers};
@@ -50,12 +51,14 @@ pub use query::{Hit, Overlap, Query, QueryFilter, QueryResult, Ray};
 pub use rigid::{Body, Character, Collider, Joint, Spring, Vehicle, Wheel, WorldConfig};
 pub use simd::SimdWidth;
 pub use snapshot::Snapshot;
+pub use soft::{SoftBody, SoftBodyState, SoftHit};
 pub use state::{Difference, Stats};
 pub use vulkan::loader::load_vulkan;
 pub use vulkan::{Requirements, SharedDevice};
 pub use world::{
     AtStep, BodyMut, BodyRef, BulkEdit, CharacterMut, CharacterRef, ColliderMut, ColliderRef, Contact, FixedTimestep,
-    Frame, FrameRequest, JointMut, JointRef, Readback, RenderConfig, Ticks, VehicleMut, VehicleRef, WheelRef, World,
+    Frame, FrameRequest, JointMut, JointRef, Readback, RenderConfig, SoftBodyMut, SoftBodyRef, Ticks, VehicleMut,
+    VehicleRef, WheelRef, World,
 };
 pub use {ash, glam, gpu_allocator};
 

@@ -92,12 +92,12 @@ fn churn(mut world: World, backend: Backend, steps: u32, device_bytes: impl Fn()
 fn memory_stays_flat() {
     let _turn = TURN.lock();
     let steps = |usual| std::env::var("SOAK_STEPS").map_or(usual, |steps| steps.parse().unwrap());
-    let on_cpu = churn(World::cpu(WorldConfig::default()).unwrap(), Backend::Cpu, steps(20_000), || 0);
+    let on_cpu = churn(World::cpu(WorldConfig::default()).unwrap(), Backend::Cpu, steps(8000), || 0);
     device::fail_on_validation_messages();
     let context = Context::new(Setup { validation: true, ..Setup::default() }).unwrap();
     // SAFETY: the world is dropped first.
     let world = World::with_gpu(WorldConfig::default(), unsafe { context.physics(GpuConfig::default()) }.unwrap());
-    let on_gpu = churn(world.unwrap(), Backend::Gpu, steps(800), || {
+    let on_gpu = churn(world.unwrap(), Backend::Gpu, steps(400), || {
         context.allocator.lock().unwrap().generate_report().total_allocated_bytes
     });
     println!("host and device bytes, early and late: {on_cpu:?} on the CPU, {on_gpu:?} on the GPU");

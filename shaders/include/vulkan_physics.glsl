@@ -157,12 +157,46 @@ struct PhysicsKey {
     uint reserved_1;
 };
 
+// One for each vertex of a soft body, in the user's order; 64 bytes.
+struct PhysicsSoftVertex {
+    vec3 position;
+    float reserved_0;
+    // One step earlier. It equals the current one after a teleport.
+    vec3 previous_position;
+    float reserved_1;
+    // On a rope or a strand, the direction along it. Zero for a vertex that is on no surface.
+    vec3 normal;
+    float reserved_2;
+    vec3 velocity;
+    float reserved_3;
+};
+
+// One for each soft body slot; 48 bytes, which start with a VkDrawIndexedIndirectCommand for `physics_soft_indices`.
+struct PhysicsSoftBody {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    uint vertex_offset;
+    uint first_instance;
+    uint first_vertex;
+    uint vertex_count;
+    // The high half of `SoftBodyId::to_bits`; 0 for a slot that holds no soft body.
+    uint generation;
+    // PHYSICS_SLEEPING and PHYSICS_LINES.
+    uint flags;
+    float thickness;
+    uint reserved_0;
+    uint reserved_1;
+};
+
 // Flags of bodies.
 const uint PHYSICS_SLEEPING = 1u;
 const uint PHYSICS_DISABLED = 2u;
 // Flags of colliders. Water is a sensor too.
 const uint PHYSICS_SENSOR = 4u;
 const uint PHYSICS_WATER = 8u;
+// A soft body is a rope or strands, whose indices are a list of lines and not of triangles.
+const uint PHYSICS_LINES = 16u;
 
 #ifndef PHYSICS_TYPES_ONLY
 
@@ -208,6 +242,21 @@ layout(std430, set = PHYSICS_SET, binding = 12) readonly buffer PhysicsOverlapBl
 // whose Y axis points to the wheel's right. Its `slot` and `generation` are the halves of `VehicleId::to_bits`, and its
 // `geometry` is its place among the vehicle's wheels. It has no flags.
 layout(std430, set = PHYSICS_SET, binding = 13) readonly buffer PhysicsWheelBlock { PhysicsInstance physics_wheels[]; };
+
+layout(std430, set = PHYSICS_SET, binding = 14) readonly buffer PhysicsSoftVertexBlock {
+    PhysicsSoftVertex physics_soft_vertices[];
+};
+layout(std430, set = PHYSICS_SET, binding = 15) readonly buffer PhysicsSoftBodyBlock {
+    PhysicsSoftBody physics_soft_bodies[];
+};
+layout(std430, set = PHYSICS_SET, binding = 16) readonly buffer PhysicsSoftIndexBlock { uint physics_soft_indices[]; };
+
+// The vertex that `gl_VertexIndex` stands for in a soft body's draw, with its position moved back as `blend` says.
+PhysicsSoftVertex physics_soft_vertex(uint body_slot, uint index, float blend) {
+    PhysicsSoftVertex vertex = physics_soft_vertices[physics_soft_bodies[body_slot].first_vertex + index];
+    vertex.position = mix(vertex.previous_position, vertex.position, blend);
+    return vertex;
+}
 
 // The collider that `gl_InstanceIndex` stands for in a key's draw.
 PhysicsInstance physics_keyed_instance(uint key, uint index) {

@@ -383,6 +383,8 @@ const float GRAIN_WALL_THREAT = 0.55;
 const float WALL_SCATTER = 0.5;
 // A point this close to a wall's plane lies in it.
 const float WALL_FLATNESS = 0.02;
+// The most walls of a particle, or of a soft body's node.
+const uint MAX_WALLS = 4u;
 // Cosine. Walls as nearly parallel as this are one surface.
 const float PARALLEL_WALLS = 0.9;
 // Below this cosine they face each other.
@@ -427,6 +429,70 @@ const uint MAX_GRAVITY_TERMS = 24000u;
 // With more stars than this, a narrower opening angle could take a walk past that.
 const uint STARS_AT_ANY_ANGLE = 16384u;
 const float LEAST_ANGLE_FOR_MANY = 0.3;
+
+// Metres. A soft body's origin moves to the middle of its AABB once that is this far away.
+const float SOFT_ORIGIN_RANGE = 1.0;
+// The most that an element is taken to be stretched, which keeps its rows finite.
+const float MAX_SOFT_STRETCH = 1000.0;
+// Seconds. The inertia of a strand's frames is chosen for this fine step.
+const float USUAL_FINE_STEP = USUAL_STEP / 16.0;
+// Times a segment's mass and its squared length. More inertia lets a strand be stiffer, and makes it slower to turn.
+const float LEAST_FRAME_INERTIA = 0.125;
+const float MOST_FRAME_INERTIA = 4.0;
+// Metres. A node or a face gets a contact within this distance, besides its travel.
+const float SOFT_CONTACT_MARGIN = 0.01;
+// Metres. It stands for a particle's spacing in a soft body's search for walls.
+const float SOFT_PROBE_SPACING = 0.02;
+// The most contacts of a face, of its inside or one side, and the most nodes of a mesh's BVH that it visits for each.
+const uint FACE_CONTACTS = 4u;
+const uint SIDE_CONTACTS = 2u;
+const uint FACE_MESH_NODES = 256u;
+// Share of the way from a face's corner over which its contacts fade in.
+const float CORNER_FADE = 0.1;
+// Tangents. A face looks this far aside for a collider's corner, and an edge that rises less may be about to touch.
+const float CORNER_BIAS = 0.1;
+const float EDGE_TILT = 0.1;
+// Cosine. A mesh's edge that folds less cannot poke into a face.
+const float BLUNT_EDGE = 0.999;
+// Per second, and m/s. An overlap that a fine step starts with is undone no faster, so that nothing is thrown.
+const float SOFT_RECOVERY_RATE = 20.0;
+const float SOFT_RECOVERY_SPEED = 2.0;
+// A row that shares its masses undoes only a part of its depth. So it may undo this many times the fine step's
+// approach.
+const float SHARED_ROW_FIRMNESS = 4.0;
+// Share of its lightest node's inverse mass that a row has at least, so that one beside a pin moves nothing far.
+const float LEAST_ROW_RESPONSE = 0.1;
+// Share of an attachment's error that a fine step undoes, and the most speed at which it does, in m/s.
+const float ATTACHMENT_RECOVERY = 0.2;
+const float ATTACHMENT_SPEED = 50.0;
+// Share of a soft body's mean edge: the least and the most margin of its features for pairs, which is otherwise its
+// radius; the most travel that their AABBs cover; and the most that a pair allows for one side being stopped.
+const float LEAST_PAIR_MARGIN = 0.03;
+const float MOST_PAIR_MARGIN = 0.1;
+const float MAX_PAIR_TRAVEL = 8.0;
+const float PAIR_STOPPING = 0.5;
+// Share of a pair's thickness that truncation keeps clear.
+const float PAIR_CLEARANCE = 0.1;
+// A corner or an edge keeps this many of its pairs, the nearest. One that is near more than CROWDED_FACES keeps none.
+const uint FEELER_PAIRS = 16u;
+const uint CROWDED_FACES = 1024u;
+// kg/m^3; and the drag coefficients of a flat plate or a rope across the wind, and along it.
+const float SOFT_AIR_DENSITY = 1.2;
+const float CROSS_DRAG = 1.2;
+const float SKIN_DRAG = 0.02;
+// The most by which squeezing multiplies a balloon's pressure.
+const float MAX_SQUEEZE = 4.0;
+// The strain to which pressure may take cloth that is softer than was asked, and any cloth.
+const float MAX_INFLATION = 0.1;
+const float MAX_ASKED_INFLATION = 2.0;
+// Share of its mean edge. A soft body is calm while each node stays this near to one place, or within SLEEP_DRIFT.
+const float SOFT_SLEEP_DRIFT = 0.01;
+// Seconds. One that is woken, and then stays calm, sleeps again after this.
+const float SOFT_WAKE_TIME = 0.1;
+// A soft body whose AABB overlaps more colliders stays awake.
+const uint MAX_SURROUNDINGS = 1024u;
+// If more soft bodies than this leave their places at once, all the others wake.
+const uint MAX_VACANCIES = 1024u;
 
 // Drivers flush denormals and CPUs do not, so stored values and impulses below these limits become zero.
 const float TINY = 1e-12;

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::ids::{BodyId, CharacterId, ColliderId, JointId, ParticleSystemId, VehicleId};
+use super::ids::{BodyId, CharacterId, ColliderId, JointId, ParticleSystemId, SoftBodyId, VehicleId};
 use super::types::{BodyKind, JointKind};
 
 /// The result of any call that can fail.
@@ -134,7 +134,8 @@ pub enum Error {
     #[error("out of memory for {0}")]
     OutOfMemory(String),
     /// The device was lost. The world continues on the CPU, from the bodies as they were last read and without its
-    /// particles, until [`World::set_gpu`](crate::World::set_gpu) gives it another.
+    /// particles, until [`World::set_gpu`](crate::World::set_gpu) gives it another. Soft bodies start again from their
+    /// shape at rest.
     #[error("the Vulkan device was lost, and with it {steps_lost} steps")]
     #[non_exhaustive]
     DeviceLost {
@@ -232,6 +233,27 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
+    /// The soft body was removed, or never was in this world.
+    #[error("{0:?} is stale: no such soft body is in this world")]
+    StaleSoftBody(SoftBodyId),
+    /// A soft body of this kind has no such setting.
+    #[error("{field} is not for {kind}")]
+    #[non_exhaustive]
+    WrongSoftBody {
+        /// The setting that was refused.
+        field: &'static str,
+        /// What the soft body is.
+        kind: &'static str,
+    },
+    /// A soft body's vertex cannot do what was asked.
+    #[error("vertex {vertex} {fault}")]
+    #[non_exhaustive]
+    WrongVertex {
+        /// The vertex, counted from zero.
+        vertex: u32,
+        /// Why not.
+        fault: &'static str,
+    },
 }
 
 /// What serves in place of a blocking call while frames are in flight.
@@ -242,6 +264,7 @@ fn instead_of(call: &str) -> &'static str {
         "snapshot" => ", or use FrameRequest::snapshot",
         "state_hash" | "first_difference" => ", or restore a FrameRequest::snapshot into another world",
         "read_particles" => ", or use FrameRequest::read_stats or the draw buffers",
+        "read_soft_body" | "cast_soft_ray" => ", or use the draw buffers",
         _ => "",
     }
 }

@@ -57,3 +57,8 @@ id! {
     /// Names a vehicle.
     VehicleId
 }
+
+id! {
+    /// Names a soft body.
+    SoftBodyId
+}

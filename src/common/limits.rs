@@ -89,6 +89,22 @@ pub const STARS: u32 = 1 << 24;
 pub const GRAVITY_CONSTANT: RangeInclusive<f32> = 1e-11..=1e4;
 pub const SOFTENING: RangeInclusive<f32> = 0.0..=1e6;
 pub const OPENING_ANGLE: RangeInclusive<f32> = 0.0..=1.0;
+pub const SOFT_BODIES: u32 = 1 << 16;
+/// The most vertices of one soft body, and the most nodes, triangles or tetrahedra that are made of them.
+pub const SOFT_VERTICES: u32 = 1 << 21;
+pub const SOFT_CELLS: u32 = 1 << 23;
+/// The most records that all soft bodies have in any one table, and the most nodes.
+pub const SOFT_RECORDS: u32 = 1 << 26;
+pub const SOFT_NODES: u32 = 1 << 23;
+/// The most triangles or tetrahedra at one vertex, which bounds kernels' loops.
+pub const VALENCE: u32 = 1024;
+/// Kilograms for each metre, square metre or cubic metre; and the kilograms of one node.
+pub const SOFT_DENSITY: RangeInclusive<f32> = 1e-9..=1e9;
+pub const NODE_MASS: RangeInclusive<f32> = 1e-12..=1e12;
+/// In the unit of each stiffness, or in pascals.
+pub const STIFFNESS: RangeInclusive<f32> = 0.0..=1e15;
+pub const POISSON_RATIO: RangeInclusive<f32> = 0.0..=0.499;
+pub const THICKNESS: RangeInclusive<f32> = 1e-4..=100.0;
 
 #[inline]
 pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {

@@ -14,7 +14,7 @@ mod types;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use error::{Error, Result};
-pub use ids::{BodyId, CharacterId, ColliderId, JointId, ParticleSystemId, VehicleId};
+pub use ids::{BodyId, CharacterId, ColliderId, JointId, ParticleSystemId, SoftBodyId, VehicleId};
 pub use profile::{Profile, Stage, StageTimes};
 pub use ranges::Ranges;
 pub use shared_list::SharedList;

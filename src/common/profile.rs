@@ -17,9 +17,12 @@ pub enum Stage {
     Integrate,
     /// All the work on particles.
     Particles,
+    /// All the work on soft bodies.
+    SoftBodies,
 }
 
-const STAGES: [Stage; 5] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate, Stage::Particles];
+const STAGES: [Stage; 6] =
+    [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate, Stage::Particles, Stage::SoftBodies];
 
 impl Stage {
     /// Every stage.
@@ -34,6 +37,7 @@ impl fmt::Display for Stage {
             Self::Resolve => "resolve",
             Self::Integrate => "integrate",
             Self::Particles => "particles",
+            Self::SoftBodies => "soft bodies",
         })
     }
 }

@@ -11,6 +11,7 @@ pub struct Ranges {
     /// Their starts, by their lengths, of which there are fewer than the root of twice `end`.
     by_length: BTreeMap<u32, BTreeSet<u32>>,
     end: u32,
+    taken: u32,
 }
 
 impl Ranges {
@@ -25,12 +26,18 @@ impl Ranges {
             }
             ranges.add_free(ranges.end..start);
             ranges.end = start.checked_add(length)?;
+            ranges.taken += length;
         }
         (ranges.end <= limit).then_some(ranges)
     }
 
     pub fn end(&self) -> u32 {
         self.end
+    }
+
+    /// The length of all the ranges that are taken.
+    pub fn taken(&self) -> u32 {
+        self.taken
     }
 
     /// Where `take` would start a range.
@@ -45,6 +52,7 @@ impl Ranges {
             self.add_free(start + length..end);
         }
         self.end = self.end.max(start + length);
+        self.taken += length;
         start
     }
 
@@ -52,6 +60,7 @@ impl Ranges {
         if run.is_empty() {
             return;
         }
+        self.taken -= run.end - run.start;
         if let Some((&start, _)) = self.free.range(..run.start).next_back().filter(|(_, end)| **end == run.start) {
             self.remove_free(start);
             run.start = start;

@@ -41,6 +41,11 @@ impl Coupling {
         proxy
     }
 
+    /// The same for a soft body, which lets the body fall asleep if it `is_calm`.
+    pub fn touch_softly(&mut self, body: u32, give: f32, is_calm: bool) {
+        self.touch(body, give).calm_touches += u32::from(is_calm);
+    }
+
     /// Changes the velocity of a body that has been touched, as of the fine step's end.
     pub fn push(&mut self, body: u32, change: &Velocity) {
         self.sums[body as usize].add(change);
@@ -67,13 +72,13 @@ impl Coupling {
         }
     }
 
-    /// Ends a substep: keeps the dynamic bodies that were touched awake, and has `kick` change their velocities.
+    /// Ends a substep: marks the dynamic bodies that were touched, and has `kick` change their velocities.
     pub(super) fn end(&mut self, scene: &mut Scene, mut kick: impl FnMut(u32, &Velocity)) {
         for slot in self.touched.drain(..) {
             let pose = &mut scene.poses[slot as usize];
             if physics::is_awake_dynamic(pose) {
                 kick(slot, &self.proxies[slot as usize].kick);
-                pose.status = physics::disturbed::<Scalar>(pose.status);
+                pose.status = physics::touched_status::<Scalar>(pose.status, &self.proxies[slot as usize]);
             }
         }
     }

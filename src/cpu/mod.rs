@@ -15,6 +15,7 @@ mod integrate;
 mod lined;
 mod mesh_tree;
 mod narrow_phase;
+mod near;
 mod pages;
 mod resolve;
 mod rollback;
@@ -28,6 +29,8 @@ mod velocity_sum;
 mod water;
 
 pub use backend::{CpuPhysics, StepInput, start};
+pub use coupling::Coupling;
 pub use hooks::{ColliderSearch, StepContext, StepHooks};
 pub use lined::{Lined, lined};
+pub use near::{Near, Paths};
 pub use threads::least_per_task;

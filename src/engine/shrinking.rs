@@ -28,6 +28,8 @@ fn bytes_of(per: Per) -> u64 {
         Per::Matter => 640,
         Per::Grip => 2 * Table::Grips.bytes(1),
         Per::Star => 192,
+        Per::SoftBody | Per::SoftNode => 768,
+        Per::SoftElement | Per::SoftVertex => 96,
         _ => 0,
     }
 }
@@ -118,10 +120,16 @@ impl Engine {
 
     /// Shrinks a state that is on the host, and returns the most colliders that any waiting step can have.
     pub fn shrink(&mut self, needs: &Needs) -> Option<u32> {
+        if !self.is_on_device() {
+            // A kind cannot move records that its edits still name.
+            self.send_kind_edits();
+            self.run_edits_on_host();
+        }
         let Residency::Host(host) = &mut self.residency else { return None };
         let State { mut scene, mut contacts, mut kinds } = host.take_state(&self.mirror);
         let mut lengths = scene.lengths_in_use(&contacts, needs.lengths);
         self.kinds.iter_mut().for_each(|kind| kind.shrink(&mut kinds, &mut lengths));
+        kinds.shrink(&lengths);
         scene.shrink(&lengths);
         contacts.fat_aabbs.truncate(scene.colliders.len());
         contacts.fat_aabbs.shrink_to_fit();

@@ -211,7 +211,7 @@ impl Kind for Particles {
     /// The systems go on, with no particle alive.
     fn reset_tables(&self, tables: &mut KindTables) {
         let lengths = self.lengths();
-        for per in KindTables::TABLES.iter().map(|table| table.info().per) {
+        for per in KindTables::TABLES.iter().map(|table| table.info().per).filter(|per| lengths[*per] > 0) {
             tables.resize(per, lengths[per] as usize);
         }
         for (table, words) in self.described.columns().filter(|(_, words)| !words.is_empty()) {

@@ -4,6 +4,7 @@ use super::allocator::Allocator;
 use super::batch::Batch;
 use super::host::Particles;
 use super::pages::within;
+use crate::kind::Kind;
 use crate::physics::{Emitter, GRIPS_PER_GRAIN, HostTables, KindTables, Lengths, NONE, Per, table};
 
 impl Particles {
@@ -23,9 +24,9 @@ impl Particles {
         if !self.waiting.values().chain(&self.open).any(Batch::names_pages) {
             self.pack_pages(tables);
             self.needed_lengths(lengths);
-            tables.shrink(lengths);
             self.described.shrink(lengths);
         }
+        self.count_records(lengths);
         let carried = tables.emitters.iter().filter(|emitter| emitter.body != NONE);
         carried.for_each(|emitter| lengths.raise(Per::Body, emitter.body + 1));
     }

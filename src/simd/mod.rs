@@ -12,6 +12,7 @@ mod records;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
+mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -27,6 +28,7 @@ pub use records::*;
 pub use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub use sse2::Four;
+pub use vectors::{Vectors, least_of_lanes};
 
 pub const MAX_WIDTH: usize = 16;
 
@@ -172,6 +174,18 @@ pub trait Lanes: Copy + Send + Sync + 'static {
             set_lane::<Self, _, _>(&mut columns, lane, unsafe { &*row.add(offset).cast::<[u32; 4]>() });
         }
         columns
+    }
+
+    /// The reverse of `load_quadwords`. Where lanes have the same row, the lowest counts.
+    ///
+    /// # Safety
+    /// As for `load_quadwords`, but writable.
+    #[inline(always)]
+    unsafe fn store_quadwords(rows: &Rows, columns: [Self::U; 4]) {
+        for (lane, row) in rows[..Self::WIDTH].iter().enumerate().rev() {
+            // SAFETY: the caller vouches for these four words.
+            unsafe { row.cast::<[u32; 4]>().write(lane_of::<Self, _, _>(&columns, lane)) };
+        }
     }
 
     /// A mask as it is, in a form that the compiler keeps whole across branches.

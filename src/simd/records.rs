@@ -297,3 +297,11 @@ pub fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
 pub fn added<L: Lanes>(a: [L::F; 3], b: [L::F; 3]) -> [L::F; 3] {
     [L::add(a[0], b[0]), L::add(a[1], b[1]), L::add(a[2], b[2])]
 }
+
+/// Adds the words of the lanes that are set to a list, with no branch on those.
+#[inline(always)]
+pub fn append_lanes<L: Lanes>(list: &mut Vec<u32>, lanes: L::M, words: L::U) {
+    let length = list.len() + L::bits(lanes).count_ones() as usize;
+    list.extend_from_slice(lane_words::<L>(&L::compress(lanes, words)));
+    list.truncate(length);
+}

@@ -92,4 +92,12 @@ impl Lanes for Four {
         let row = |lane: usize| unsafe { rows[lane].add(offset).cast::<__m128>().read_unaligned() };
         must_cast(transposed([row(0), row(1), row(2), row(3)]))
     }
+
+    #[inline(always)]
+    unsafe fn store_quadwords(rows: &Rows, columns: [__m128i; 4]) {
+        for (row, value) in rows.iter().zip(transposed(must_cast(columns))).rev() {
+            // SAFETY: as above.
+            unsafe { row.cast::<__m128>().write_unaligned(value) };
+        }
+    }
 }

@@ -162,6 +162,17 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    unsafe fn store_quadwords(rows: &Rows, columns: [__m256i; 4]) {
+        let columns: [__m256; 4] = bytemuck::must_cast(columns);
+        // SAFETY: as above.
+        unsafe {
+            let values = transpose_quarters!(columns, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps);
+            eight!(i => _mm_storeu_ps(rows[i + 4].cast(), _mm256_extractf128_ps::<1>(values[i])), 3 2 1 0);
+            eight!(i => _mm_storeu_ps(rows[i].cast(), _mm256_castps256_ps128(values[i])), 3 2 1 0);
+        }
+    }
+
+    #[inline(always)]
     unsafe fn store_rows(rows: &Rows, offset: usize, columns: [__m256i; 8]) {
         let values = transpose_256(bytemuck::must_cast(columns));
         // SAFETY: as above.
@@ -254,6 +265,19 @@ impl Lanes for Avx512 {
             ), 0 1 2 3);
             transpose_quarters!(rows, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps)
         })
+    }
+
+    #[inline(always)]
+    unsafe fn store_quadwords(rows: &Rows, columns: [__m512i; 4]) {
+        let columns: [__m512; 4] = bytemuck::must_cast(columns);
+        // SAFETY: as above.
+        unsafe {
+            let values = transpose_quarters!(columns, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps);
+            eight!(i => _mm_storeu_ps(rows[i + 12].cast(), _mm512_extractf32x4_ps::<3>(values[i])), 3 2 1 0);
+            eight!(i => _mm_storeu_ps(rows[i + 8].cast(), _mm512_extractf32x4_ps::<2>(values[i])), 3 2 1 0);
+            eight!(i => _mm_storeu_ps(rows[i + 4].cast(), _mm512_extractf32x4_ps::<1>(values[i])), 3 2 1 0);
+            eight!(i => _mm_storeu_ps(rows[i].cast(), _mm512_castps512_ps128(values[i])), 3 2 1 0);
+        }
     }
 
     #[inline(always)]

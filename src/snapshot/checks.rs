@@ -42,6 +42,7 @@ pub fn is_body(pose: &Pose, velocity: &Velocity, properties: &Properties, load: 
         && (has(Status::ASIDE) || !has(Status::DISABLED))
         && !has(Status::BUOYED)
         && !has(Status::SINKS)
+        && !has(Status::CUSHIONED)
         && (physics::is_awake(pose) || is_still || (has(Status::DISABLED) && kind != BodyType::Fixed))
         && are_within(&velocity.linear, MAX_SPEED)
         && are_within(&velocity.angular, MAX_SPIN)

@@ -38,8 +38,8 @@ pub enum Phase {
     /// Makes the proxies through which matter meets the bodies in one substep; see
     /// `shaders/shared/coupling/proxy.glsl`. This phase and the next two come only if a kind follows it.
     Couple { substep: u32 },
-    /// Matter takes one of the substep's fine steps. The rigid bodies have no work.
-    FineStep { is_last: bool },
+    /// Matter takes one of the substep's fine steps, counted from zero. The rigid bodies have no work.
+    FineStep { index: u32, is_last: bool },
     /// The proxies take up that fine step's impulses, and after the last their bodies do.
     MoveProxies { is_last: bool },
     /// One iteration over the vehicles' wheels.
@@ -120,8 +120,9 @@ impl Tick {
             }
             if couples {
                 phases.push(Phase::Couple { substep });
-                for is_last in (1..=self.step.fine_steps).map(|taken| taken == self.step.fine_steps) {
-                    phases.extend([Phase::FineStep { is_last }, Phase::MoveProxies { is_last }]);
+                for index in 0..self.step.fine_steps {
+                    let is_last = index + 1 == self.step.fine_steps;
+                    phases.extend([Phase::FineStep { index, is_last }, Phase::MoveProxies { is_last }]);
                 }
             }
             phases.extend([

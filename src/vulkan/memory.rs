@@ -52,6 +52,7 @@ impl Buffer {
         let usage = Usage::STORAGE_BUFFER
             | Usage::UNIFORM_BUFFER
             | Usage::INDIRECT_BUFFER
+            | Usage::INDEX_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
         let families = [device.queue_family, device.draw_queue_family];

@@ -23,6 +23,7 @@ mod rendering;
 mod reports;
 mod shrinking;
 mod snapshots;
+mod soft_bodies;
 mod timestep;
 mod weighing;
 
@@ -43,6 +44,7 @@ use frames_in_flight::Rendering;
 use glam::Vec3;
 pub use joints::{JointMut, JointRef};
 pub use reports::Contact;
+pub use soft_bodies::{SoftBodyMut, SoftBodyRef};
 pub use timestep::{FixedTimestep, Ticks};
 
 use crate::common::limits;
@@ -58,7 +60,7 @@ use crate::{BodyId, BodyKind, ColliderId, Error, GpuPhysics, Result};
 /// The most steps that enter the journal at once.
 const STEPS_AT_ONCE: u32 = 1024;
 
-/// Bodies, joints, characters, vehicles and particles, and the backend that steps them.
+/// Bodies, joints, characters, vehicles, particles and soft bodies, and the backend that steps them.
 ///
 /// Step it with the blocking [`step`](Self::step), or inside a renderer's frame with
 /// [`record_frame`](Self::record_frame). The CPU backend uses the rayon pool that the call is made in.
@@ -215,11 +217,13 @@ impl World {
         id
     }
 
-    /// Removes a body, with its colliders, its joints, and any character or vehicle that it is.
+    /// Removes a body, with its colliders, its joints, and any character or vehicle that it is. Soft bodies that were
+    /// attached to it are released.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let kind = self.body(id)?.kind();
         self.drop_joints_of(id.slot);
         self.drop_controllers_of(id.slot);
+        self.engine.kinds_mut().soft_bodies.release_from(id.slot);
         self.mass_trees.remove(&id.slot);
         self.registry.colliders_of(id.slot).collect::<Vec<_>>().into_iter().for_each(|slot| self.detach(slot));
         self.registry.count(id.slot, kind, self.engine.scene(), Count::Out);

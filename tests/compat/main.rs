@@ -23,6 +23,7 @@ mod machines;
 mod materials;
 mod matter;
 mod readings;
+mod soft;
 
 use std::path::Path;
 

@@ -12,3 +12,4 @@ mod overlapping;
 mod reads;
 mod recipes;
 mod rollback;
+mod soft;

@@ -39,6 +39,7 @@ fn fairground_gives_the_same_bits() {
 }
 
 #[test]
+#[ignore = "long; scripts/test --full runs it, and the cross-check has a smaller workshop"]
 fn workshop_gives_the_same_bits() {
     assert_same_with(GameScene::config, 60, |world| GameScene::Workshop.build(140, world).unwrap());
 }

@@ -52,11 +52,21 @@ fn play_all(world: &mut World) -> Result<Vec<(u64, Vec<Event>)>> {
 }
 
 #[test]
+fn any_seventh_allocation_may_fail_and_nothing_is_lost() {
+    fail_allocations_in_turn(7);
+}
+
+#[test]
+#[ignore = "long; scripts/test --full runs it"]
 fn each_allocation_may_fail_and_nothing_is_lost() {
+    fail_allocations_in_turn(1);
+}
+
+fn fail_allocations_in_turn(stride: usize) {
     let gpu = device::cramped_gpu();
     let expected = play_all(&mut World::cpu(WorldConfig::default()).unwrap());
     let allocates = |call| matches!(call, Call::AllocateOnDevice | Call::AllocateForHost);
-    for victim in 1.. {
+    for victim in (1..).step_by(stride) {
         let failed = inject_faults(Error::OutOfMemory("a test".into()), allocates, move |number| number == victim);
         let mut world = World::with_gpu(WorldConfig::default(), gpu.clone()).unwrap();
         assert!(play_all(&mut world) == expected, "allocation {victim}");

@@ -12,7 +12,7 @@ use crate::snapshots::{VERSION_1, busy, reseal, sampler};
 const HEADER_BYTES: usize = 20;
 
 /// Snapshots in both formats. The last has given up slots, and leaves out those that are free.
-fn sources() -> [Vec<u8>; 5] {
+fn sources() -> [Vec<u8>; 6] {
     let mut crowded = Sim::cpu(WorldConfig::default());
     busy(&mut crowded, 10);
     let mut thinned = sampler();
@@ -24,9 +24,12 @@ fn sources() -> [Vec<u8>; 5] {
     let mut workshop = Sim::cpu(WorldConfig::default());
     GameScene::Workshop.build(1, &mut workshop).unwrap();
     workshop.run(11);
-    let [plain, crowded, workshop, thinned] =
-        [sampler(), crowded, workshop, thinned].map(|mut sim| sim.snapshot().unwrap().to_bytes());
-    [VERSION_1.to_vec(), plain, crowded, workshop, thinned]
+    let mut soft = Sim::cpu(WorldConfig::default());
+    testkit::soft::sampler(&mut soft, Vec3::ZERO);
+    soft.run(3);
+    let [plain, crowded, workshop, soft, thinned] =
+        [sampler(), crowded, workshop, soft, thinned].map(|mut sim| sim.snapshot().unwrap().to_bytes());
+    [VERSION_1.to_vec(), plain, crowded, workshop, soft, thinned]
 }
 
 /// Each section's name and its words, header included. Format 1 is one section.

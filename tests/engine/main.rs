@@ -50,6 +50,7 @@ mod shrinking;
 mod sleeping;
 mod smoke;
 mod snapshots;
+mod soft;
 mod spatial;
 mod stacks;
 mod step_lengths;

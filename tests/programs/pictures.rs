@@ -72,10 +72,20 @@ fn embed_draws_its_cubes_above_the_ground_and_overlap_draws_the_same() {
 }
 
 #[test]
-fn each_particle_scene_is_drawn_alike_from_both_backends() {
-    let plain = ["attractor", "fountain", "ticker_tape"].map(|scene| (scene, 20_000, 20, 200));
-    let others = [("dam", 2000, 2, 360), ("campfire", 4000, 30, 360), ("galaxies", 2000, 2, 360)];
-    for (scene, count, steps, rows) in plain.into_iter().chain(others) {
+fn flakes_and_liquid_are_drawn_alike_from_both_backends() {
+    assert_particles_are_drawn_alike(&[("ticker_tape", 20_000, 20, 200), ("dam", 2000, 2, 360)]);
+}
+
+#[test]
+#[ignore = "long; scripts/test --full runs it"]
+fn other_particle_scenes_are_drawn_alike_from_both_backends() {
+    assert_particles_are_drawn_alike(&[("attractor", 20_000, 20, 200), ("fountain", 20_000, 20, 200)]);
+    assert_particles_are_drawn_alike(&[("campfire", 4000, 30, 360), ("galaxies", 2000, 2, 360)]);
+}
+
+/// Each scene has its number of particles and of steps, and the rows from the top in which they must show.
+fn assert_particles_are_drawn_alike(scenes: &[(&str, u32, u32, usize)]) {
+    for &(scene, count, steps, rows) in scenes {
         let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
             let path = scratch_file("particles.png");
             let flags = format!("--scene {scene} --particles {count} --steps {steps} --backend {backend} {SCREENSHOT}");
@@ -85,5 +95,19 @@ fn each_particle_scene_is_drawn_alike_from_both_backends() {
             vivid_pixels(&path)
         });
         assert!(gpu == cpu && gpu[..480 * rows].iter().filter(|vivid| **vivid).count() > 200, "{scene}");
+    }
+}
+
+#[test]
+fn soft_bodies_are_drawn_alike_from_both_backends() {
+    for scene in ["drape", "hair"] {
+        let [gpu, cpu] = ["gpu", "cpu"].map(|backend| {
+            let path = scratch_file("soft.png");
+            let flags = format!("--scene {scene} --vertices 900 --steps 3 --backend {backend} {SCREENSHOT}");
+            let report = output_of(example("soft_bodies", &flags).arg(&path), 0);
+            assert!(report.contains(&format!("backend: {}", backend.to_uppercase())), "{report}");
+            vivid_pixels(&path)
+        });
+        assert!(gpu == cpu && gpu.iter().filter(|vivid| **vivid).count() > 500, "{scene}");
     }
 }

@@ -13,6 +13,7 @@ pub mod particles;
 mod random;
 mod rigid;
 mod shapes;
+pub mod soft;
 pub mod stars;
 mod workshop;
 
@@ -27,6 +28,7 @@ pub use particles::ParticleScene;
 pub use random::Random;
 pub use rigid::Scene;
 pub use shapes::{Part, ShapeDef};
+pub use soft::SoftScene;
 
 /// The length of every scene's step, in seconds.
 pub const DT: f32 = 1.0 / 60.0;
@@ -51,7 +53,7 @@ pub enum Look {
     Stars,
 }
 
-/// A family of scenes, the first of which is the default. A count is of bodies, or of particles.
+/// A family of scenes, the first of which is the default. A count is of bodies, of particles or of vertices.
 pub trait SceneSet: ValueEnum + Copy + Send + Sync + 'static {
     fn build(self, count: u32, world: &mut World) -> vulkan_physics::Result<()>;
     /// Points that a camera should take in.
@@ -62,6 +64,11 @@ pub trait SceneSet: ValueEnum + Copy + Send + Sync + 'static {
     /// The look of each of its particle systems, as far as any is not the default.
     fn looks(self) -> &'static [Look] {
         &[]
+    }
+
+    /// Whether it is best seen from near.
+    fn has_fine_detail(self) -> bool {
+        matches!(self.looks(), [Look::Liquid | Look::Sand, ..])
     }
 
     /// Makes the edits that the scene wants before the world's next steps.

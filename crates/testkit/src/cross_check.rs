@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Parser, value_parser};
-use scenes::{DT, GameScene, ParticleScene, Scene, SceneSet};
+use scenes::{DT, GameScene, ParticleScene, Scene, SceneSet, SoftScene};
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Backend, BodyKind, GpuConfig, GpuPhysics, Ray, World};
 
@@ -19,7 +19,7 @@ struct Options {
     /// The one scene to check [default: all of them]
     #[arg(long, value_parser = scene_names())]
     scene: Option<String>,
-    /// About how many bodies or particles
+    /// About how many bodies, particles or vertices
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: u32,
     /// How many steps of each scene to compare
@@ -39,7 +39,9 @@ struct Options {
 }
 
 fn scene_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>()))
+    PossibleValuesParser::new(
+        names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>()).chain(names::<SoftScene>()),
+    )
 }
 
 fn names<S: SceneSet>() -> impl Iterator<Item = PossibleValue> {
@@ -64,11 +66,14 @@ fn nudge(world: &mut World) -> vulkan_physics::Result<()> {
     }
 }
 
-/// The positions of the bodies and of the particles.
+/// The positions of the bodies, of the particles and of the soft bodies' vertices.
 fn positions(world: &mut World) -> Result<Vec<Vec3>> {
     let mut positions: Vec<Vec3> = world.bodies().map(|body| body.position()).collect();
     for id in world.particle_systems().collect::<Vec<_>>() {
         positions.extend(world.read_particles(id)?.iter().map(|particle| particle.position));
+    }
+    for id in world.soft_bodies().map(|body| body.id()).collect::<Vec<_>>() {
+        positions.extend(world.read_soft_body(id)?.positions);
     }
     Ok(positions)
 }
@@ -151,7 +156,8 @@ pub fn run() -> Result<ExitCode> {
     println!("device: {}{}", gpu.device_name(), if gpu.is_bit_exact() { "" } else { ", which is not bit-exact" });
     let equal = check_all::<Scene>(&gpu, &options)?
         & check_all::<ParticleScene>(&gpu, &options)?
-        & check_all::<GameScene>(&gpu, &options)?;
+        & check_all::<GameScene>(&gpu, &options)?
+        & check_all::<SoftScene>(&gpu, &options)?;
     Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

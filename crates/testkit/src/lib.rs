@@ -7,4 +7,5 @@ pub mod harness;
 pub mod matrix;
 pub mod props;
 pub mod random_world;
+pub mod soft;
 pub mod tanks;

@@ -1,23 +1,12 @@
 #include "scene.glsl"
+#include "sunlight.glsl"
 
-layout(set = 1, binding = 0) uniform sampler2DShadow shadow_map;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 on_shape;
 layout(location = 2) flat in vec4 rotation;
 layout(location = 3) flat in vec3 dimensions;
 layout(location = 4) flat in vec4 paint;
 layout(location = 0) out vec4 colour;
-
-float sunlight(vec3 normal) {
-    float texel = 1.0 / float(textureSize(shadow_map, 0).x);
-    vec3 seen = sunlit_at(position + normal * (5.0 * texel * shadow_reach));
-    vec3 at = vec3(0.5 + vec2(0.5, -0.5) * seen.xy, seen.z);
-    float lit = 0.0;
-    for (int corner = 0; corner < 4; corner++) {
-        lit += 0.25 * texture(shadow_map, at + vec3(vec2(corner & 1, corner >> 1) - 0.5, 0.0) * texel);
-    }
-    return lit * max(dot(normal, TO_SUN), 0.0);
-}
 
 // A cuboid's normal, rounded off near its edges so that neighbours can be told apart.
 vec3 bevelled_normal() {
@@ -43,7 +32,7 @@ void main() {
         && (fract(position.x / 8.0) < 0.5) != (fract(position.z / 8.0) < 0.5);
     vec3 albedo = paint.rgb * (darker ? (is_sphere ? 0.6 : 0.9) : 1.0);
 
-    float sun = sunlight(normal);
+    float sun = sunlight(position, normal);
     vec3 ambient = mix(vec3(0.20, 0.19, 0.18), vec3(0.36, 0.39, 0.45), 0.5 + 0.5 * normal.y);
     float gleam = pow(max(dot(normal, normalize(TO_SUN + normalize(eye - position))), 0.0), 60.0);
     vec3 lit = albedo * (ambient + vec3(1.05, 0.98, 0.88) * sun) + 0.25 * (1.0 - max(paint.w, 0.0)) * gleam * sun;

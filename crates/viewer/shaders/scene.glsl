@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
     float shadow_reach;
     vec3 sky;
     // The shape's code, with a geometry's id four bits up. For particles, the slot of their system, with its look
-    // sixteen bits up.
+    // sixteen bits up. For a soft body, its slot.
     uint shape;
 };
 

@@ -20,3 +20,6 @@ pub(crate) const DROP_VERT: &[u8] = spirv!("drop.vert");
 pub(crate) const DROP_FRAG: &[u8] = spirv!("drop.frag");
 pub(crate) const LIQUID_VERT: &[u8] = spirv!("liquid.vert");
 pub(crate) const LIQUID_FRAG: &[u8] = spirv!("liquid.frag");
+pub(crate) const SOFT_VERT: &[u8] = spirv!("soft.vert");
+pub(crate) const SOFT_FRAG: &[u8] = spirv!("soft.frag");
+pub(crate) const SOFT_SHADOW_VERT: &[u8] = spirv!("soft_shadow.vert");

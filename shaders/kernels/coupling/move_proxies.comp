@@ -1,5 +1,5 @@
 // Gives each proxy that is touched what a fine step has summed for it. After a substep's last, its body gets the total,
-// and is kept awake.
+// and may be kept awake.
 #define ARGUMENTS bool is_last;
 #include "kernels/kernel.glsl"
 #include "kernels/activity/own.glsl"
@@ -18,6 +18,6 @@ void main() {
     } else if (is_awake_dynamic(poses[slot])) {
         set_solver_velocity(slot, changed_by(solver_velocity(slot), proxy.kick));
         unconstrained_velocities[slot] = changed_by(unconstrained_velocities[slot], proxy.kick);
-        poses[slot].status = disturbed(poses[slot].status);
+        poses[slot].status = touched_status(poses[slot].status, proxy);
     }
 }

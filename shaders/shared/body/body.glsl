@@ -44,8 +44,10 @@ const Status STATUS_FLOATING = 32768u;
 // A one-way collider holds the body though it has sunk in: in this step, and in the last that it was awake for.
 const Status STATUS_SINKS = 65536u;
 const Status STATUS_SUNK = 131072u;
-// The body stands on its feet or its wheels.
+// The body stands on its feet or its wheels, or has been cushioned.
 const Status STATUS_GROUNDED = 262144u;
+// It lies against a soft body that is calm, in this step.
+const Status STATUS_CUSHIONED = 524288u;
 // The body's strain, this many bits up; see `shared/step/strain.glsl`.
 const Status STATUS_STRAIN = 0xFF000000u;
 const uint STRAIN_SHIFT = 24u;
@@ -136,6 +138,10 @@ bool is_awake(Pose pose) { return (pose.status & (BODY_KINEMATIC | STATUS_ASLEEP
 
 // Whether a body is dynamic and awake, so that forces and impulses move it.
 bool is_awake_dynamic(Pose pose) { return (pose.status & (STATUS_BODY_TYPE | STATUS_ASLEEP)) == BODY_DYNAMIC; }
+
+bool is_sleeping_dynamic(Pose pose) {
+    return (pose.status & (STATUS_BODY_TYPE | STATUS_ASLEEP)) == (BODY_DYNAMIC | STATUS_ASLEEP);
+}
 
 // Whether the narrow phase must visit a body's pairs in this step.
 bool is_awake_or_edited(Pose pose) { return is_awake(pose) || has_bits(pose.status, STATUS_FRESH | STATUS_TELEPORTED); }

@@ -221,6 +221,7 @@ void finish_body(
         next.status &= ~(STATUS_FLOATING | STATUS_SUNK);
         next.status |= has_bits(pose.status, STATUS_BUOYED) ? STATUS_FLOATING : 0u;
         next.status |= has_bits(pose.status, STATUS_SINKS) ? STATUS_SUNK : 0u;
+        next.status |= has_bits(pose.status, STATUS_CUSHIONED) ? STATUS_GROUNDED : 0u;
     }
     bool is_on_the_way = is_targeted(pose) && is_far_off(tick, load.target);
     next.status |= is_on_the_way ? STATUS_TARGETED | STATUS_REACHED_TARGET : 0u;

@@ -39,8 +39,9 @@ struct BodyProxy {
     uint most_give;
     // Not zero if any constraint acts on the body.
     uint is_held;
-    uint unused_0;
-    uint unused_1;
+    // How many of the touches are by soft bodies that are calm, and so let the body fall asleep.
+    uint calm_touches;
+    uint unused;
 };
 
 // Valid for the bodies that are awake.
@@ -96,6 +97,11 @@ void move_proxy(inout BodyProxy proxy, Step tick, Velocity change) {
     proxy.moved = changed_by(proxy.moved, scaled_velocity(proxy.velocity, fine_span_of(tick)));
 }
 
+// The status of a dynamic body that has been touched in a substep.
+Status touched_status(Status status, BodyProxy proxy) {
+    return proxy.calm_touches == proxy.touches ? status | STATUS_CUSHIONED : disturbed(status);
+}
+
 // The change of speed along a unit direction that a unit impulse along it gives a point.
 float response_along(InverseMasses inverse_masses, vec3 arm, vec3 direction) {
     vec3 moment = cross3(arm, direction);
@@ -103,10 +109,10 @@ float response_along(InverseMasses inverse_masses, vec3 arm, vec3 direction) {
         + dot3(moment, angular_response(inverse_masses, moment));
 }
 
-// The change of a body's velocity by an impulse at a point.
-Velocity proxy_response(uint body, vec3 point, vec3 impulse) {
+// The change of a body's velocity by an impulse at the end of an arm from its centre of mass.
+Velocity proxy_response(uint body, vec3 arm, vec3 impulse) {
     InverseMasses inverse_masses = proxies[body].inverse_masses;
-    vec3 moment = cross3(point - proxies[body].center, impulse);
+    vec3 moment = cross3(arm, impulse);
     return velocity_of(
         clamped3(linear_response(inverse_masses, impulse), MAX_SPEED),
         clamped3(angular_response(inverse_masses, moment), MAX_SPIN));

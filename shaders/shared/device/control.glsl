@@ -121,9 +121,9 @@ struct Sizes {
     // The most raw events that one pair can emit in a step.
     uint events_per_pair;
     uint controller_slots;
+    uint soft_body_slots;
     uint unused_0;
     uint unused_1;
-    uint unused_2;
 };
 
 // Up to this many items in a pass over a substep's impacts, one workgroup should be done with them before a dispatch

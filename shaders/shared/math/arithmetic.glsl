@@ -163,6 +163,17 @@ uint spread_bits(uint ten_bits) {
     return (bits | (bits << 2u)) & 0x09249249u;
 }
 
+// Rounds each component, of up to 2^22, to a signed word. Adding 1.5 * 2^23 leaves it in the lowest bits.
+uvec3 whole_units(vec3 units) { return floatBitsToUint(units + vec3(12582912.0)) - uvec3(0x4B400000u); }
+
+float from_signed_word(uint word) {
+    return (float((word ^ 0x80000000u) >> 8u) - 8388608.0) * 256.0 + float(word & 0xFFu);
+}
+
+vec3 from_signed_words(uvec3 words) {
+    return vec3(from_signed_word(words.x), from_signed_word(words.y), from_signed_word(words.z));
+}
+
 // The value of a signed 32.32 fixed-point number below 2^24. Each part converts exactly.
 float from_fixed_point(uint high_word, uint low_word) {
     bool negative = high_word >= 0x80000000u;

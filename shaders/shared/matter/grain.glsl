@@ -11,7 +11,6 @@
 
 // A grain has this many grips on other grains, and then this many on walls.
 const uint GRAIN_CONTACTS = 16u;
-const uint MAX_WALLS = 4u;
 const uint GRIPS_PER_GRAIN = GRAIN_CONTACTS + MAX_WALLS;
 
 struct Grip {

@@ -158,17 +158,6 @@ void end_fine_step(inout MatterPoint point) {
     }
 }
 
-// Rounds each component, of up to MAX_IMPULSE_UNITS, to a signed word. Adding 1.5 * 2^23 leaves it in the lowest bits.
-uvec3 whole_units(vec3 units) { return floatBitsToUint(units + vec3(12582912.0)) - uvec3(0x4B400000u); }
-
-float from_signed_word(uint word) {
-    return (float((word ^ 0x80000000u) >> 8u) - 8388608.0) * 256.0 + float(word & 0xFFu);
-}
-
-vec3 from_signed_words(uvec3 words) {
-    return vec3(from_signed_word(words.x), from_signed_word(words.y), from_signed_word(words.z));
-}
-
 // The change of a particle's velocity by the sum of its pairs' impulses.
 vec3 change_by_units(uvec3 sum, Substance own, FinePace pace) {
     return from_signed_words(sum) * (pace.impulse_per_unit * own.inverse_mass);

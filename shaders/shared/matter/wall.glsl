@@ -153,5 +153,5 @@ void hold_off_again(inout MatterPoint point, Substance own, MatterWall wall, Wal
 bool pushes_body(MatterWall wall, vec3 change) { return wall.give > 0.0 && squared_length(change) > TINY * TINY; }
 
 Velocity wall_reaction(MatterWall wall, float mass, vec3 change) {
-    return proxy_response(wall.body, wall.point, change * -mass);
+    return proxy_response(wall.body, wall.point - proxies[wall.body].center, change * -mass);
 }

@@ -148,6 +148,7 @@ impl DeviceResidency {
             many_idle: if least_idle == 0 { 0 } else { least_idle.max(lengths[Per::Collider] / 4) },
             events_per_pair: if counts.has(ColliderFlags::REPORTS_IMPACTS) { 2 } else { 1 },
             controller_slots: lengths[Per::Controller],
+            soft_body_slots: lengths[Per::SoftBody],
             ..bytemuck::Zeroable::zeroed()
         };
         self.storage().bind(recorder);

@@ -2,9 +2,9 @@
 
 use ash::vk;
 
-use crate::physics::{PhysicsKey, PhysicsParticleSystem};
+use crate::physics::{PhysicsKey, PhysicsParticleSystem, PhysicsSoftBody};
 use crate::vulkan::SharedBuffer;
-use crate::{ParticleSystemId, Shape};
+use crate::{ParticleSystemId, Shape, SoftBodyId};
 
 pub const COMMAND_BYTES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u64;
 
@@ -12,7 +12,7 @@ pub const COMMAND_BYTES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u6
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BufferRange {
-    /// The buffer. It can be used as a storage buffer, for indirect commands, and as the source of a copy.
+    /// The buffer. It can be used as a storage buffer, for indices and indirect commands, and as the source of a copy.
     pub buffer: vk::Buffer,
     /// The start of the range, in bytes.
     pub offset: u64,
@@ -23,6 +23,12 @@ pub struct BufferRange {
 impl BufferRange {
     pub(super) fn whole(buffer: &SharedBuffer) -> Self {
         Self { buffer: buffer.handle, offset: 0, size: buffer.size }
+    }
+
+    /// The draw command that a record starts with.
+    fn command_in<Record>(self, index: u32) -> Option<Self> {
+        let offset = u64::from(index) * size_of::<Record>() as u64;
+        (offset + COMMAND_BYTES <= self.size).then_some(Self { offset, size: COMMAND_BYTES, ..self })
     }
 }
 
@@ -41,13 +47,15 @@ pub struct DrawBuffers {
     pub lists: BufferRange,
     /// Binding 3: a `PhysicsForce` for each body slot, if [`RenderConfig::forces`](crate::RenderConfig::forces) is on.
     pub forces: Option<BufferRange>,
-    /// Binding 4: each system's living `PhysicsParticle`s, if there is a [particle mesh](crate::RenderConfig::particle_mesh).
+    /// Binding 4: each system's living `PhysicsParticle`s, if there is a [particle
+    /// mesh](crate::RenderConfig::particle_mesh).
     pub particles: BufferRange,
     /// Binding 5: a `PhysicsParticleSystem` for each system slot, if there is a particle mesh.
     pub particle_systems: BufferRange,
     /// Binding 6: a `PhysicsRayHit` for each of the frame's [rays](crate::FrameRequest::cast_rays).
     pub ray_hits: BufferRange,
-    /// Binding 7: a `PhysicsKey` for each draw key, up to the highest that has a [mesh](crate::RenderConfig::keyed_mesh).
+    /// Binding 7: a `PhysicsKey` for each draw key, up to the highest that has a
+    /// [mesh](crate::RenderConfig::keyed_mesh).
     pub keys: BufferRange,
     /// Binding 8: each key's collider slots.
     pub key_entries: BufferRange,
@@ -61,6 +69,12 @@ pub struct DrawBuffers {
     pub overlaps: BufferRange,
     /// Binding 13: a `PhysicsInstance` for each vehicle's wheel.
     pub wheels: BufferRange,
+    /// Binding 14: each soft body's `PhysicsSoftVertex`es.
+    pub soft_vertices: BufferRange,
+    /// Binding 15: a `PhysicsSoftBody` for each soft body slot.
+    pub soft_bodies: BufferRange,
+    /// Binding 16: each soft body's 32-bit indices. This is the index buffer of their draws.
+    pub soft_indices: BufferRange,
     pub(super) wheel_command: Option<BufferRange>,
     pub(super) key_count: u32,
     pub(super) commands: vk::Buffer,
@@ -70,12 +84,14 @@ impl DrawBuffers {
     /// One `VkDrawIndexedIndirectCommand`, which draws every living particle of a system. `None` if there
     /// is no [particle mesh](crate::RenderConfig::particle_mesh), or no room for a system newer than the frame.
     pub fn particle_draw_command(&self, system: ParticleSystemId) -> Option<BufferRange> {
-        let offset = u64::from(system.slot()) * size_of::<PhysicsParticleSystem>() as u64;
-        (offset + COMMAND_BYTES <= self.particle_systems.size).then_some(BufferRange {
-            offset,
-            size: COMMAND_BYTES,
-            ..self.particle_systems
-        })
+        self.particle_systems.command_in::<PhysicsParticleSystem>(system.slot())
+    }
+
+    /// One `VkDrawIndexedIndirectCommand`, which draws a soft body from [`soft_indices`](Self::soft_indices): as a list
+    /// of triangles, or for a rope or strands, of lines. `gl_VertexIndex` is then the vertex's own number. `None` if
+    /// there is no room for a soft body newer than the frame.
+    pub fn soft_body_draw_command(&self, body: SoftBodyId) -> Option<BufferRange> {
+        self.soft_bodies.command_in::<PhysicsSoftBody>(body.slot())
     }
 
     /// One `VkDrawIndexedIndirectCommand`, which draws every collider that has this [key](crate::Collider::draw_key),

@@ -17,7 +17,7 @@ use crate::vulkan::{Recorder, SetLayout, SharedBuffer, Sharing};
 use crate::{Result, Shape};
 
 /// What the renderer's descriptor set has at each binding. New outputs go at the end.
-pub const SHARED_SET: [Table; 14] = [
+pub const SHARED_SET: [Table; 17] = [
     Table::DrawnBodies,
     Table::DrawnInstances,
     Table::DrawLists,
@@ -32,6 +32,9 @@ pub const SHARED_SET: [Table; 14] = [
     Table::QueryResults,
     Table::QueryOverlaps,
     Table::DrawnWheels,
+    Table::DrawnSoftVertices,
+    Table::DrawnSoftBodies,
+    Table::DrawnSoftIndices,
 ];
 
 /// Where the state to be drawn lives.
@@ -298,6 +301,9 @@ impl DrawTargets {
             query_results: whole(Table::QueryResults),
             overlaps: whole(Table::QueryOverlaps),
             wheels: whole(Table::DrawnWheels),
+            soft_vertices: whole(Table::DrawnSoftVertices),
+            soft_bodies: whole(Table::DrawnSoftBodies),
+            soft_indices: whole(Table::DrawnSoftIndices),
             wheel_command: self.has_wheels.then(|| whole(Table::WheelCommand)),
             key_count: self.key_count,
             commands: self.get(Table::DrawCommands).handle,

@@ -1,16 +1,16 @@
 //! Liquids against SPlisHSPlasH, and mutual gravity against REBOUND, on one thread. Each peer is a Python program in
 //! `peers/`, which takes a step for each line of its input.
 
-use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use scenes::matter::{DAM_PARTICLES, SPACING, dam};
 use scenes::{DT, stars};
 use vulkan_physics::glam::{DVec3, Vec3};
 use vulkan_physics::{Gravitation, Particle, ParticleSystem, World};
+
+use super::race::{Runner, in_process, race, timed_step};
 
 const STARS: u32 = 100_000;
 const SOFTENING: f32 = 0.01;
@@ -21,9 +21,6 @@ pub struct Options {
     #[arg(long)]
     python: Option<PathBuf>,
 }
-
-/// Takes a step, and returns its seconds and a measure of its error.
-type Runner = Box<dyn FnMut() -> Result<[f64; 2]>>;
 
 pub fn run(options: &Options) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
@@ -50,45 +47,11 @@ pub fn run(options: &Options) -> Result<()> {
     })
 }
 
-fn race(name: &str, steps: u32, mut sides: [Runner; 2]) -> Result<()> {
-    let mut means = [[0.0; 2]; 2];
-    for _ in 0..steps {
-        for (side, mean) in sides.iter_mut().zip(&mut means) {
-            mean.iter_mut().zip(side()?).for_each(|(mean, value)| *mean += value / f64::from(steps));
-        }
-    }
-    let [[first, first_error], [second, second_error]] = means;
-    println!(
-        "{name}: {:.2}x the time; {:.1} against {:.1} ms, at errors of {:.3}% and {:.3}%",
-        first / second,
-        1000.0 * first,
-        1000.0 * second,
-        100.0 * first_error,
-        100.0 * second_error
-    );
-    Ok(())
-}
-
 fn peer(python: &Path, program: &str, arguments: &[&str], particles: u32) -> Result<Runner> {
     let mut command = Command::new(python);
     command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(program)).args(arguments);
-    let mut child = command.env("OMP_NUM_THREADS", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let mut input = child.stdin.take().context("no input")?;
-    let mut lines = BufReader::new(child.stdout.take().context("no output")?).lines();
-    let mut answer = move || anyhow::Ok(lines.next().context("the peer has stopped")??);
-    ensure!(answer()? == particles.to_string(), "{program} has not {particles} particles");
-    Ok(Box::new(move || {
-        writeln!(input)?;
-        let line = answer()?;
-        let (seconds, error) = line.split_once(' ').context("the peer's answer is not two numbers")?;
-        Ok([seconds.parse()?, error.parse()?])
-    }))
-}
-
-fn timed_step(world: &mut World) -> Result<f64> {
-    let start = Instant::now();
-    world.step(DT)?;
-    Ok(start.elapsed().as_secs_f64())
+    command.env("OMP_NUM_THREADS", "1");
+    in_process(command, particles)
 }
 
 /// Its error is the mean compression, which is the pressure over the bulk modulus of `docs/liquids.md`.

@@ -13,12 +13,17 @@ mod ours;
 mod particles;
 #[cfg(feature = "peers")]
 mod quality;
+mod race;
 #[cfg(feature = "peers")]
 mod rapier;
 #[cfg(feature = "peers")]
 mod rapier_actors;
+#[cfg(feature = "peers")]
+mod rapier_soft;
 mod scaling;
 mod sleeping;
+mod soft;
+mod soft_cases;
 mod worker;
 
 use anyhow::Result;
@@ -38,6 +43,11 @@ enum Command {
     Particles,
     /// Races liquids against SPlisHSPlasH and gravity against REBOUND, and measures how their time grows
     Matter(matter::Options),
+    /// Races soft bodies against Rapier, and measures how their time grows
+    Soft(soft::Options),
+    /// Steps Rapier's soft bodies as standard input says
+    #[cfg(feature = "peers")]
+    SoftPeer { case: soft_cases::Case },
     /// Measures a world that is nearly all asleep against the same one awake
     Sleeping,
     /// Steps one scene as standard input says
@@ -56,6 +66,9 @@ pub fn run() -> Result<()> {
         Command::Growth => growth::run(),
         Command::Matter(options) => matter::run(&options),
         Command::Particles => particles::run(),
+        Command::Soft(options) => soft::run(&options),
+        #[cfg(feature = "peers")]
+        Command::SoftPeer { case } => soft::serve_peer(case, rapier_soft::runner),
         Command::Sleeping => sleeping::run(),
         Command::Scaling => scaling::run(),
         Command::Work { job, engine } => match engine {

@@ -1,4 +1,4 @@
-//! The time, dispatches and traffic of liquids, grains, smoke and mutual gravity.
+//! The time, dispatches and traffic of liquids, grains, smoke and mutual gravity, and the time of soft bodies.
 
 use anyhow::Result;
 use scenes::SceneSet;
@@ -11,7 +11,8 @@ use super::traffic::StepTraffic;
 pub const SCENES: [ParticleScene; 4] =
     [ParticleScene::Dam, ParticleScene::Hourglass, ParticleScene::Campfire, ParticleScene::Galaxies];
 
-pub fn measure(bench: &PileBench, scene: ParticleScene, count: u32) -> Result<()> {
+/// Returns the world as the run leaves it.
+pub fn time(bench: &PileBench, scene: impl SceneSet, count: u32) -> Result<World> {
     let mut world = World::with_gpu(scenes::config(), bench.gpu.clone())?;
     scene.build(count, &mut world)?;
     let Run { first, last, wall, .. } = bench.run(&mut world)?;
@@ -24,7 +25,11 @@ pub fn measure(bench: &PileBench, scene: ParticleScene, count: u32) -> Result<()
         last.device_bytes as f64 / f64::from(1 << 20),
         1000.0 * wall / steps
     );
+    Ok(world)
+}
 
+pub fn measure(bench: &PileBench, scene: ParticleScene, count: u32) -> Result<()> {
+    let mut world = time(bench, scene, count)?;
     if bench.detail != Detail::None && count <= MOST_METERED {
         let traffic = StepTraffic::measure(bench.device, &world.snapshot()?)?;
         let mut alive = 0;

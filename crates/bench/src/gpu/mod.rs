@@ -32,6 +32,9 @@ struct Options {
     /// The most particles of liquid, sand, smoke or stars to time [default: 1,000,000, or 1,000 on a software driver]
     #[arg(long)]
     max_matter: Option<u32>,
+    /// The most vertices of soft bodies to time [default: 250,000, or none on a software driver]
+    #[arg(long)]
+    max_vertices: Option<u32>,
     /// The steps of each run, in whole batches of 20; a run also ends after 25 seconds
     #[arg(long, default_value_t = 300)]
     steps: u32,
@@ -84,6 +87,14 @@ pub fn run() -> Result<()> {
     for scene in matter::SCENES {
         for count in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|count| *count <= most) {
             if let Err(error) = matter::measure(&bench, scene, count) {
+                println!("{} {count}: {error}", scene.name());
+            }
+        }
+    }
+    let most = options.max_vertices.unwrap_or(if gpu.is_software() { 0 } else { 250_000 });
+    for &scene in <scenes::SoftScene as clap::ValueEnum>::value_variants() {
+        for count in [1_000, 25_000, 250_000].into_iter().filter(|count| *count <= most) {
+            if let Err(error) = matter::time(&bench, scene, count) {
                 println!("{} {count}: {error}", scene.name());
             }
         }

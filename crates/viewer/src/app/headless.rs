@@ -61,6 +61,10 @@ pub fn run(world: &mut World, scene: impl SceneSet, steps: u32) -> Result<()> {
             stats.max_speed
         );
     }
+    if world.soft_bodies().next().is_some() {
+        let vertices: usize = world.soft_bodies().map(|body| body.vertex_count()).sum();
+        println!("soft bodies: {}, with {vertices} vertices", world.soft_bodies().count());
+    }
     println!("state hash: {:016x}", world.state_hash()?);
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! What `rigid_bodies` and `particles` share: their flags, and the choice among window, picture and report.
+//! What `rigid_bodies`, `particles` and `soft_bodies` share: their flags, and the choice among window, picture and
+//! report.
 
 mod headless;
 pub mod marbles;
@@ -7,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
-use scenes::{Look, SceneSet};
+use scenes::SceneSet;
 use vulkan_physics::ash::vk;
 use vulkan_physics::{GpuConfig, World};
 
@@ -26,8 +27,8 @@ struct Options<S: SceneSet> {
     /// The scene to run [default: the first]
     #[arg(long, value_enum)]
     scene: Option<S>,
-    /// About how many bodies or particles [default: the scene's own]
-    #[arg(long, visible_alias = "particles", value_parser = value_parser!(u32).range(1..=16_000_000))]
+    /// About how many bodies, particles or vertices [default: the scene's own]
+    #[arg(long, visible_aliases = ["particles", "vertices"], value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: Option<u32>,
     /// How many steps to take [default: the scene's own, or no end in a window]
     #[arg(long)]
@@ -67,13 +68,12 @@ pub fn run<S: SceneSet>() -> Result<()> {
         scene.build(count, &mut world).map(|()| world)
     };
     let camera = Camera::around(scene.landmarks(count).into_iter());
-    let has_fine_grain = matches!(scene.looks(), [Look::Liquid | Look::Sand, ..]);
     let config = ViewerConfig {
         build: &build,
         direct: &|world, steps| scene.direct(world, steps),
         game: None,
         looks: scene.looks(),
-        camera: if has_fine_grain { camera.close_up() } else { camera },
+        camera: if scene.has_fine_detail() { camera.close_up() } else { camera },
         size: vk::Extent2D { width: options.width, height: options.height },
         gpu: chosen.as_ref(),
         validation: options.validate,

@@ -26,6 +26,9 @@ pub enum Attachments {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
     Opaque,
+    /// Opaque from both sides, with no vertex buffer: as triangles, and as lines.
+    Sheet,
+    Lines,
     /// Blends with premultiplied alpha, and hides what is drawn behind it later.
     Translucent,
     /// The same, and hides nothing later.
@@ -122,14 +125,17 @@ impl Target {
         stages.extend(fragment.map(|spirv| objects.shader(vk::ShaderStageFlags::FRAGMENT, spirv)).transpose()?);
         let bindings = [vk::VertexInputBindingDescription::default().stride(12)];
         let attributes = [vk::VertexInputAttributeDescription::default().format(vk::Format::R32G32B32_SFLOAT)];
-        let input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&bindings)
-            .vertex_attribute_descriptions(&attributes);
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let is_soft = matches!(cover, Cover::Sheet | Cover::Lines);
+        let mut input = vk::PipelineVertexInputStateCreateInfo::default();
+        if !is_soft {
+            input = input.vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
+        }
+        let topology =
+            if cover == Cover::Lines { vk::PrimitiveTopology::LINE_LIST } else { vk::PrimitiveTopology::TRIANGLE_LIST };
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+        let culled = if is_soft { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster =
-            vk::PipelineRasterizationStateCreateInfo::default().cull_mode(vk::CullModeFlags::BACK).line_width(1.0);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(culled).line_width(1.0);
         let samples = if let Attachments::ColourAndDepth(samples) = self.attachments { samples } else { ONE_SAMPLE };
         let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true);
@@ -137,7 +143,7 @@ impl Target {
         let colour = (self.attachments != Attachments::Depth).then(|| {
             vk::PipelineColorBlendAttachmentState::default()
                 .color_write_mask(vk::ColorComponentFlags::RGBA)
-                .blend_enable(cover != Cover::Opaque)
+                .blend_enable(matches!(cover, Cover::Translucent | Cover::Haze))
                 .src_color_blend_factor(vk::BlendFactor::ONE)
                 .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
                 .dst_alpha_blend_factor(vk::BlendFactor::ONE)

@@ -1,5 +1,5 @@
-//! Draws a frame's bodies and particles straight from the engine's buffers: first their shadows, then the depth of any
-//! liquid, and then the picture.
+//! Draws a frame's bodies, particles and soft bodies straight from the engine's buffers: first their shadows, then the
+//! depth of any liquid, and then the picture.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use scenes::Look;
 use vulkan_physics::ash::vk;
-use vulkan_physics::{BufferRange, Frame, GpuPhysics, ParticleSystemId, Shape, World};
+use vulkan_physics::{BufferRange, Frame, GpuPhysics, ParticleSystemId, Shape, SoftBodyId, World};
 
 use super::Camera;
 use super::depth_image::DepthImage;
@@ -45,10 +45,18 @@ pub struct Painter {
     liquid_pipelines: Option<[vk::Pipeline; 2]>,
     sprite_pipeline: Option<vk::Pipeline>,
     systems: Vec<(ParticleSystemId, Look)>,
+    soft_sets: Vec<SoftSet>,
     /// How many hulls there are, and how many meshes.
     geometry_counts: [u32; 2],
     meshes: Meshes,
     objects: Objects,
+}
+
+/// The soft bodies that are drawn as triangles, or those that are drawn as lines.
+struct SoftSet {
+    bodies: Vec<SoftBodyId>,
+    shadow_pipeline: vk::Pipeline,
+    pipeline: vk::Pipeline,
 }
 
 /// The `shape` of a draw's push constants, and its indirect command.
@@ -96,6 +104,18 @@ impl Painter {
         let sprite_pipeline = has_sprites
             .then(|| pipeline(&target, shaders::SPRITE_VERT, Some(shaders::SPRITE_FRAG), Cover::Haze))
             .transpose()?;
+        let mut soft_sets = Vec::new();
+        for cover in [Cover::Sheet, Cover::Lines] {
+            let own = world.soft_bodies().filter(|body| body.is_thread() == (cover == Cover::Lines));
+            let bodies: Vec<SoftBodyId> = own.map(|body| body.id()).collect();
+            if !bodies.is_empty() {
+                soft_sets.push(SoftSet {
+                    bodies,
+                    shadow_pipeline: pipeline(&shadows.target, shaders::SOFT_SHADOW_VERT, None, cover)?,
+                    pipeline: pipeline(&target, shaders::SOFT_VERT, Some(shaders::SOFT_FRAG), cover)?,
+                });
+            }
+        }
 
         let shapes =
             || world.bodies().flat_map(|body| body.colliders()).filter_map(|id| Some(world.collider(id).ok()?.shape()));
@@ -113,6 +133,7 @@ impl Painter {
             liquid_pipelines,
             sprite_pipeline,
             systems,
+            soft_sets,
             geometry_counts,
             meshes,
             objects,
@@ -156,6 +177,7 @@ impl Painter {
                 brush.draw_bodies(self.shadow_pipelines[0], &shapes);
                 brush.draw(self.shadow_pipelines[1], &solids);
                 brush.draw(self.shadow_pipelines[1], &liquids);
+                self.soft_sets.iter().for_each(|set| brush.draw_soft(set.shadow_pipeline, &set.bodies, frame));
             });
             if let Some([depth, _]) = self.liquid_pipelines {
                 self.liquid_depth.target.draw(commands, background, || brush.draw(depth, &liquids));
@@ -163,6 +185,7 @@ impl Painter {
             self.target.draw(commands, background, || {
                 brush.draw_bodies(self.pipelines[0], &shapes);
                 brush.draw(self.pipelines[1], &solids);
+                self.soft_sets.iter().for_each(|set| brush.draw_soft(set.pipeline, &set.bodies, frame));
                 if let (Some([_, surface]), Some((shape, _))) = (self.liquid_pipelines, liquids.first()) {
                     brush.bind(surface);
                     brush.set_shape(*shape);
@@ -221,6 +244,18 @@ impl Brush<'_> {
                 self.set_shape(*shape);
                 device.cmd_draw_indexed_indirect(self.commands, draw.buffer, draw.offset, 1, 0);
             }
+        }
+    }
+
+    /// Their indices are the engine's, so the meshes' are bound again afterwards.
+    unsafe fn draw_soft(&self, pipeline: vk::Pipeline, bodies: &[SoftBodyId], frame: &Frame) {
+        let (device, buffers) = (&self.painter.objects.context.device, frame.buffers());
+        let draws = bodies.iter().filter_map(|id| Some((id.slot(), buffers.soft_body_draw_command(*id)?)));
+        // SAFETY: the caller's promise.
+        unsafe {
+            device.cmd_bind_index_buffer(self.commands, buffers.soft_indices.buffer, 0, vk::IndexType::UINT32);
+            self.draw(pipeline, &draws.collect::<Vec<_>>());
+            self.painter.meshes.bind(device, self.commands);
         }
     }
 

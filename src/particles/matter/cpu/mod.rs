@@ -4,7 +4,6 @@
 mod grid;
 mod group;
 mod members;
-mod near;
 mod neighbours;
 mod passes;
 mod search;
@@ -17,7 +16,6 @@ use bytemuck::Zeroable;
 use grid::Grid;
 use group::{FAR_POINT, Group};
 use members::WINDOW;
-use near::Near;
 use neighbours::Lister;
 use passes::FineStep;
 use rayon::prelude::*;
@@ -25,7 +23,7 @@ use search::Search;
 use sweep::Sweeper;
 use walls::WallFinder;
 
-use crate::cpu::{Lined, StepContext, least_per_task, lined};
+use crate::cpu::{Lined, Near, StepContext, least_per_task, lined};
 use crate::physics::{
     self, KindTables, MatterPoint, MatterRecord, PAGE_SLOTS, ParticleFlags, ParticleSystem, Quadword,
 };
@@ -86,7 +84,7 @@ impl<L: Lanes> Steps for Matter<L> {
             _ if self.count == 0 => {}
             Phase::Materials => self.wake(tables, context),
             Phase::Couple { .. } => self.list(tables, context),
-            Phase::FineStep { is_last } => self.take_fine_step(tables, context, is_last),
+            Phase::FineStep { is_last, .. } => self.take_fine_step(tables, context, is_last),
             Phase::End => self.store(tables),
             _ => {}
         }

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::group::Group;
-use super::near::{Near, Paths};
 use crate::cpu::{ColliderSearch, StepContext};
+use crate::cpu::{Near, Paths};
 use crate::physics::{self, Leg, MatterPoint, NONE, SWEPT_LEGS, Scene, Step, TryCrossingTables};
 use crate::simd::{Lanes, Scalar, each_lane, extract, mask_of, splat, vectorized};
 

@@ -5,8 +5,8 @@ use glam::Vec3;
 
 use super::group::{FAR_WALL, Group, MovingWall, WallRow, remembered_stretch};
 use super::members::Members;
-use super::near::{Near, Paths};
 use crate::cpu::{ColliderSearch, StepContext};
+use crate::cpu::{Near, Paths};
 use crate::physics::{
     self, GRAIN_CONTACTS, KindTables, MAX_WALLS, MatterPoint, MatterRecord, NONE, ParticleSystem, Scene, Step,
     Substance, TryColliderWallTables, WallProbe,
@@ -44,8 +44,8 @@ impl<'a> WallFinder<'a> {
         }
     }
 
-    /// Fills `near` for up to a group of particles that look `span` seconds ahead. It returns their probes, and the lanes
-    /// that may be near their bounds.
+    /// Fills `near` for up to a group of particles that look `span` seconds ahead. It returns their probes, and the
+    /// lanes that may be near their bounds.
     fn search<L: Lanes>(
         &self,
         members: &Members<L>,

@@ -227,6 +227,30 @@ impl Arguments<'_> {
         if self.one_in(3) { vehicle.anti_roll(0, self.below(3) as usize, self.number(0.0, 2.0)) } else { vehicle }
     }
 
+    pub fn soft_body(&mut self, world: &World) -> SoftBody {
+        let place = self.vector(1.5) + Vec3::Y * 1.5;
+        let [across, down] = [(); 2].map(|()| self.vector(1.5));
+        let points: Vec<Vec3> = (0..8).map(|index| place + across * (index as f32 / 8.0) + self.vector(0.1)).collect();
+        let (globe, triangles) = scenes::soft::globe(place, self.number(0.2, 0.6), 3);
+        let (block, tetrahedra) = scenes::soft::block(place, across, [2, 1, 1].into());
+        let stiffness = self.number(1.0, 10.0).powi(self.below(9) as i32);
+        let body = match self.below(6) {
+            0 => SoftBody::cloth_grid(place, across, down, 3, self.below(5) as u32).stretch(stiffness),
+            1 => SoftBody::cloth(&globe, &triangles).pressure(self.number(0.0, 200.0)),
+            2 => SoftBody::rope(&points).bend(self.number(0.0, 0.1)).stretch(stiffness),
+            3 => SoftBody::strands(&points, 4).stretch(stiffness),
+            4 => SoftBody::solid(&block, &tetrahedra).young_modulus(stiffness),
+            _ => SoftBody::solid_from_mesh(&globe, &triangles, self.number(0.5, 1.0)),
+        };
+        let body =
+            body.self_collision(self.one_in(2)).damping(self.number(0.0, 20.0)).linear_velocity(self.vector(3.0));
+        match self.below(4) {
+            0 => body.pin([0, 1]),
+            1 => body.attach([0], self.body_id(world)).attach([7], self.body_id(world)),
+            _ => body,
+        }
+    }
+
     pub fn particle(&mut self) -> Particle {
         Particle::new(self.vector(3.0))
             .velocity(self.vector(9.0))

@@ -22,6 +22,7 @@ pub enum Action {
     UseCharacters,
     UseVehicles,
     UseParticles,
+    UseSoftBodies,
     Query,
     ChangeWorld,
     Save,
@@ -31,8 +32,8 @@ pub enum Action {
 }
 
 impl Action {
-    /// Each action, with how often it comes in 93 calls.
-    pub const WEIGHTS: [(usize, Self); 16] = [
+    /// Each action, with how often it comes in 102 calls.
+    pub const WEIGHTS: [(usize, Self); 17] = [
         (14, Self::AddBody),
         (4, Self::RemoveBody),
         (12, Self::ChangeBody),
@@ -43,6 +44,7 @@ impl Action {
         (5, Self::UseCharacters),
         (5, Self::UseVehicles),
         (6, Self::UseParticles),
+        (9, Self::UseSoftBodies),
         (8, Self::Query),
         (2, Self::ChangeWorld),
         (1, Self::Save),
@@ -96,6 +98,7 @@ impl Call {
             Action::UseCharacters => use_characters(world, args),
             Action::UseVehicles => use_vehicles(world, args),
             Action::UseParticles => use_particles(world, args),
+            Action::UseSoftBodies => use_soft_bodies(world, args),
             Action::Query => query(world, args),
             Action::ChangeWorld => change_world(world, args),
             Action::Save => one_of!(args: save(world, saved, args.one_in(2))),
@@ -301,6 +304,38 @@ fn use_particles(world: &mut World, args: &mut Arguments) -> Answer {
         world.set_force_field(id, index, args.field()),
         world.set_emitter(id, index, args.emitter(world)),
         world.read_particles(id).map(|particles| (particles, world.particle_stats(id))),
+    }
+}
+
+fn use_soft_bodies(world: &mut World, args: &mut Arguments) -> Answer {
+    if args.one_in(4) {
+        return one_of!(args: world.add_soft_body(args.soft_body(world)));
+    }
+    let id = args.id(world.soft_bodies().map(|body| body.id()), SoftBodyId::from_bits);
+    let (body, (memberships, filter)) = (args.body_id(world), args.groups());
+    let (vertex, vector) = (args.below(9) as u32, args.vector(2.0));
+    let totals = |body: SoftBodyRef| (body.center_of_mass(), body.volume(), body.is_sleeping(), body.attachment(0));
+    let mut soft = world.soft_body_mut(id)?;
+    one_of! { args:
+        soft.pin([vertex, 1]),
+        soft.move_pins([(args.below(2) as u32, vector)]),
+        soft.attach([vertex], body),
+        soft.release(0..vertex),
+        soft.apply_impulse(vector),
+        soft.apply_vertex_impulses([(vertex, vector * 0.1), (1, vector * 0.01)]),
+        soft.teleport(vector),
+        soft.rotate_about(vector, args.rotation()),
+        soft.set_wind(vector * 9.0),
+        soft.set_groups(memberships, filter),
+        soft.set_self_collision(args.one_in(2)),
+        soft.set_thickness(args.number(0.002, 0.2)),
+        soft.set_bend(args.number(0.0, 1.0)),
+        soft.set_pressure(args.number(0.0, 300.0)),
+        soft.set_density(args.number(0.1, 300.0)),
+        world.soft_body(id).map(totals),
+        world.read_soft_body(id),
+        world.cast_soft_ray(args.ray(world)),
+        world.remove_soft_body(id),
     }
 }
 

@@ -3,19 +3,36 @@
 
 use glam::Vec3;
 
-use crate::cpu::ColliderSearch;
-use crate::physics;
+use super::hooks::ColliderSearch;
+use crate::physics::{self, Aabb};
 use crate::simd::{Lanes, Scalar, each_lane, lane_of, splat};
 
 /// In their own spacings. Particles share a search while their AABB is no wider than this.
 const WIDEST_SEARCH: f32 = 24.0;
 
 /// A ball's straight path in each lane.
+#[derive(Clone, Copy)]
 pub struct Paths<L: Lanes> {
     pub start: [L::F; 3],
     pub travel: [L::F; 3],
     pub radius: L::F,
     pub spacing: L::F,
+}
+
+impl<L: Lanes> Paths<L> {
+    /// The low and the high corners of boxes that hold them.
+    #[inline(always)]
+    pub fn corners(&self) -> [[L::F; 3]; 2] {
+        let mut corners = [self.start; 2];
+        for (axis, (start, travel)) in self.start.into_iter().zip(self.travel).enumerate() {
+            // It allows for rounding.
+            let size = L::add(L::abs(start), L::abs(travel));
+            let margin = L::add(L::mul(L::splat(1.01), self.radius), L::mul(L::splat(1e-6), size));
+            corners[0][axis] = L::sub(L::exact_min(start, L::add(start, travel)), margin);
+            corners[1][axis] = L::add(L::exact_max(start, L::add(start, travel)), margin);
+        }
+        corners
+    }
 }
 
 #[derive(Default)]
@@ -36,14 +53,7 @@ impl Near {
         if fat_aabbs.is_empty() {
             return;
         }
-        let mut corners = [paths.start; 2];
-        for (axis, (start, travel)) in paths.start.into_iter().zip(paths.travel).enumerate() {
-            // It allows for rounding.
-            let size = L::add(L::abs(start), L::abs(travel));
-            let margin = L::add(L::mul(L::splat(1.01), paths.radius), L::mul(L::splat(1e-6), size));
-            corners[0][axis] = L::sub(L::exact_min(start, L::add(start, travel)), margin);
-            corners[1][axis] = L::add(L::exact_max(start, L::add(start, travel)), margin);
-        }
+        let corners = paths.corners();
         let corners_of = |lane| lane_of::<L, _, [[f32; 3]; 2]>(&corners, lane).map(Vec3::from);
         let mut left = lanes;
         while let Some(first) = each_lane(left).next() {
@@ -61,6 +71,20 @@ impl Near {
             trees.search_along(&aabb, &mut |slot| self.colliders.push((slot, sharers)));
             left &= !sharers;
         }
+        self.narrow(fat_aabbs, paths);
+    }
+
+    /// As `search`, but among these colliders alone.
+    #[inline(always)]
+    pub fn choose<L: Lanes>(&mut self, slots: &[u32], fat_aabbs: &[Aabb], paths: &Paths<L>, lanes: u32) {
+        self.colliders.clear();
+        self.colliders.extend(slots.iter().map(|slot| (*slot, lanes)));
+        self.lanes = 0;
+        self.narrow(fat_aabbs, paths);
+    }
+
+    #[inline(always)]
+    fn narrow<L: Lanes>(&mut self, fat_aabbs: &[Aabb], paths: &Paths<L>) {
         if self.colliders.is_empty() {
             return;
         }
@@ -68,6 +92,16 @@ impl Near {
         for (slot, lanes) in &mut self.colliders {
             let aabb = splat::<L, _>(&fat_aabbs[*slot as usize]);
             *lanes &= L::bits(physics::swept_aabb_overlaps(&swept, aabb.low, aabb.high));
+            self.lanes |= *lanes;
+        }
+    }
+
+    /// Keeps each collider for no more than the lanes that `kept` gives for its slot.
+    #[inline(always)]
+    pub fn keep(&mut self, kept: impl Fn(u32) -> u32) {
+        self.lanes = 0;
+        for (slot, lanes) in self.colliders.iter_mut().filter(|(_, lanes)| *lanes != 0) {
+            *lanes &= kept(*slot);
             self.lanes |= *lanes;
         }
     }

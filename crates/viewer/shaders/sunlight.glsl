@@ -1,0 +1,12 @@
+layout(set = 1, binding = 0) uniform sampler2DShadow shadow_map;
+
+float sunlight(vec3 position, vec3 normal) {
+    float texel = 1.0 / float(textureSize(shadow_map, 0).x);
+    vec3 seen = sunlit_at(position + normal * (5.0 * texel * shadow_reach));
+    vec3 at = vec3(0.5 + vec2(0.5, -0.5) * seen.xy, seen.z);
+    float lit = 0.0;
+    for (int corner = 0; corner < 4; corner++) {
+        lit += 0.25 * texture(shadow_map, at + vec3(vec2(corner & 1, corner >> 1) - 0.5, 0.0) * texel);
+    }
+    return lit * max(dot(normal, TO_SUN), 0.0);
+}
