@@ -150,6 +150,7 @@ fn pairs_equal_brute_force_where_compounds_are_culled_whole() {
 }
 
 #[test]
+#[ignore = "long; scripts/test --full runs it"]
 fn pairs_equal_brute_force_with_giants_and_outliers() {
     assert_pairs_equal_brute_force(4, 15.0, |world| {
         random_world::fill(world, 3, 4500, 15.0);

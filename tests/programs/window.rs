@@ -75,6 +75,7 @@ impl Desk {
 }
 
 #[test]
+#[ignore = "long; scripts/test --full runs it"]
 fn keys_walk_a_character_and_drive_a_car() {
     // Left to itself, a walker goes at 2 m/s, and never stops.
     let desk = Desk::open("crowd", "--bodies 1");
