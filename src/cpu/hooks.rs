@@ -2,8 +2,8 @@
 
 use super::coupling::Coupling;
 use crate::common::StageTimes;
-use crate::physics::{Aabb, ColliderFilter, Quadword, Scene, Step, SweptAabb, WorldCollider};
-use crate::simd::SimdWidth;
+use crate::physics::{Aabb, ColliderFilter, KindTables, Quadword, Scene, Step, SweptAabb, WorldCollider};
+use crate::simd::{SimdWidth, WithLanes};
 use crate::state::Phase;
 
 /// The broad phase's BVHs at any SIMD width.
@@ -28,6 +28,24 @@ pub struct StepContext<'a> {
     /// If any body sleeps, the list of those that `Phase::Wake` is to wake, for a kind to add to before that.
     pub bodies_to_wake: Option<&'a mut Vec<u32>>,
     pub simd_width: SimdWidth,
+}
+
+/// A kind's work at one SIMD width.
+pub trait Steps: Send + Sync {
+    fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext);
+}
+
+/// That work at any width. `start` makes it for the first step.
+#[derive(Default)]
+pub struct AnyWidth<Start> {
+    start: Start,
+    steps: Option<Box<dyn Steps>>,
+}
+
+impl<Start: WithLanes<Output = Box<dyn Steps>> + Copy> AnyWidth<Start> {
+    pub fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext) {
+        self.steps.get_or_insert_with(|| context.simd_width.dispatch(self.start)).step(phase, tables, context);
+    }
 }
 
 pub trait StepHooks: Send {

@@ -30,7 +30,7 @@ mod water;
 
 pub use backend::{CpuPhysics, StepInput, start};
 pub use coupling::Coupling;
-pub use hooks::{ColliderSearch, StepContext, StepHooks};
+pub use hooks::{AnyWidth, ColliderSearch, StepContext, StepHooks, Steps};
 pub use lined::{Lined, lined};
 pub use near::{Near, Paths};
 pub use threads::least_per_task;

@@ -13,8 +13,7 @@ const MAX_VERTICES: usize = 128;
 const FLATNESS: f64 = 2e-5;
 
 pub fn hull(points: &[Vec3]) -> Result<Prepared> {
-    let (low, high) =
-        points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(*point), high.max(*point)));
+    let [low, high] = super::bounds(points.iter().copied());
     let center = 0.5 * (low + high);
     let cloud: Vec<DVec3> = points.iter().map(|point| (*point - center).as_dvec3()).collect();
     let reach = cloud.iter().fold(DVec3::ZERO, |reach, point| reach.max(point.abs()));

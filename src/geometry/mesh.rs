@@ -98,9 +98,7 @@ pub fn split(items: &mut [([f32; 3], u32)]) {
     }
     let child = 4usize.pow((items.len() - 1).ilog(4));
     let middle = items.len().div_ceil(child) / 2 * child;
-    let (low, high) = items
-        .iter()
-        .fold((Vec3::MAX, Vec3::MIN), |(low, high), (at, _)| (low.min((*at).into()), high.max((*at).into())));
+    let [low, high] = super::bounds(items.iter().map(|(at, _)| Vec3::from(*at)));
     let axis = (high - low).max_position();
     items.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
     let (left, right) = items.split_at_mut(middle);

@@ -1,6 +1,5 @@
 // Stirs the soft bodies that are attached to a body which is awake. If soft bodies can meet, it also plans the BVH of
-// the
-// `paired_faces`, with their AABBs for the whole step, and those of restless bodies marked.
+// the `paired_faces`, with their AABBs for the whole step, and those of restless bodies marked.
 #define ARGUMENTS uint nodes; uint paired_faces;
 #include "kernels/kernel.glsl"
 #include "kernels/common/dispatches.glsl"

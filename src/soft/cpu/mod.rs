@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use touches::Touches;
 
 use super::model::sum_of_totals;
-use crate::cpu::{StepContext, least_per_task};
+use crate::cpu::{AnyWidth, StepContext, Steps, least_per_task};
 use crate::physics::{self, FourNodes, KindTables, NodeAir, SoftPace, Step};
 use crate::simd::{Disjoint, Lanes, Scalar, Vectors, WithLanes};
 use crate::state::Phase;
@@ -30,38 +30,28 @@ const NODES_FOR_THREADS: usize = 3000;
 const NODES_PER_TASK: usize = 512;
 
 /// The soft bodies during a step, at any SIMD width.
-#[derive(Default)]
-pub struct Workspace(Option<Box<dyn Steps>>);
+pub type Workspace = AnyWidth<Start>;
 
-trait Steps: Send + Sync {
-    fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext);
-}
+#[derive(Clone, Copy, Default)]
+pub struct Start;
 
-impl Workspace {
-    pub fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext) {
-        struct Start;
+impl WithLanes for Start {
+    type Output = Box<dyn Steps>;
 
-        impl WithLanes for Start {
-            type Output = Box<dyn Steps>;
-
-            fn run<L: Lanes>(self) -> Self::Output {
-                Box::new(Stepper::<L> {
-                    awake: Vec::new(),
-                    vacated: Vec::new(),
-                    is_threaded: false,
-                    moves: Vec::new(),
-                    befores: Vec::new(),
-                    airs: Vec::new(),
-                    groups: Vec::new(),
-                    layers: Layers::new(),
-                    holds: Holds::default(),
-                    touches: Touches::new(),
-                    pair_search: PairSearch::new(),
-                })
-            }
-        }
-
-        self.0.get_or_insert_with(|| context.simd_width.dispatch(Start)).step(phase, tables, context);
+    fn run<L: Lanes>(self) -> Self::Output {
+        Box::new(Stepper::<L> {
+            awake: Vec::new(),
+            vacated: Vec::new(),
+            is_threaded: false,
+            moves: Vec::new(),
+            befores: Vec::new(),
+            airs: Vec::new(),
+            groups: Vec::new(),
+            layers: Layers::new(),
+            holds: Holds::default(),
+            touches: Touches::new(),
+            pair_search: PairSearch::new(),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! A soft body's nodes and elements. `shaders/shared/soft/elements.glsl` says what each type's numbers are.
 
 use bytemuck::Zeroable;
-use glam::{DMat3, DQuat, DVec2, DVec3, Quat};
+use glam::{DQuat, DVec2, DVec3, Quat};
 
 use super::surface::Surface;
 use crate::physics::{ElementType, MOST_FRAME_INERTIA, NodeType, SoftNode, SoftType, TINY};
@@ -186,8 +186,7 @@ impl Builder<'_> {
     /// A skinned solid is as heavy and as stiff as its skin's volume makes it. Returns that over its tetrahedra's.
     fn add_solid(&mut self) -> f64 {
         let shape = self.shape;
-        let edges_of = |[a, b, c, d]: [u32; 4]| DMat3::from_cols(shape.edge(a, b), shape.edge(a, c), shape.edge(a, d));
-        let six_volumes = |cell: &[u32; 4]| edges_of(*cell).determinant().abs();
+        let six_volumes = |cell: &[u32; 4]| shape.edges_of(*cell).determinant().abs();
         let scale = if shape.is_skinned {
             skin_volume(shape) / (shape.cells.iter().map(six_volumes).sum::<f64>() / 6.0)
         } else {
@@ -196,7 +195,7 @@ impl Builder<'_> {
         let scale = scale.clamp(1e-3, 1e3);
         shape.cells.iter().for_each(|cell| self.share_out(cell, scale * six_volumes(cell) / 6.0));
         for &nodes in &shape.cells {
-            let edges = edges_of(nodes);
+            let edges = shape.edges_of(nodes);
             let [x, y, z] = [0, 1, 2].map(|row| edges.inverse().row(row));
             let longest = [0, 1, 2].map(|column| edges.col(column).length()).into_iter().fold(0.0, f64::max);
             let volume = scale * six_volumes(&nodes) / 6.0;

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::Lists;
 use crate::common::limits;
 use crate::physics::{KindTables, NONE, SoftFeature, SoftType, SoftVertex, Span};
-use crate::soft::shape::{Shape, sorted, weld};
+use crate::soft::shape::{Shape, edges, sorted, weld};
 use crate::{Error, Result};
 
 /// The radius that a node has against its own body: as a share of its lowest triangle's height, or of its shortest
@@ -22,10 +22,6 @@ pub struct Surface {
     /// For cloth, each edge between two triangles, and then the corner of each.
     pub hinges: Vec<[u32; 4]>,
     pub leak: Option<String>,
-}
-
-fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
 }
 
 impl Surface {

@@ -3,11 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DMat3, DVec3, IVec3, UVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec3, UVec3, Vec3, Vec3Swizzles};
 
-use super::{Binding, Shape, bad, bounds, flushed, sorted, weld};
+use super::{Binding, Shape, bad, edges, flushed, sorted, weld};
 use crate::Result;
 use crate::common::limits;
+use crate::geometry::bounds;
 use crate::physics::{self, NONE, SoftType};
 
 /// The most cells in the mesh's AABB, and the most points at which its triangles are tried.
@@ -86,7 +87,7 @@ fn closed_surface(welded: &[u32], triangles: &[[u32; 3]]) -> Result<Vec<[u32; 3]
     surface.sort_by_key(|corners| sorted(*corners));
     surface.dedup_by_key(|corners| sorted(*corners));
     let mut balances: BTreeMap<[u32; 2], i32> = BTreeMap::new();
-    for edge in surface.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+    for edge in surface.iter().copied().flat_map(edges) {
         *balances.entry(sorted(edge)).or_default() += if edge[0] < edge[1] { 1 } else { -1 };
     }
     match balances.into_iter().find(|(_, balance)| *balance != 0) {
@@ -189,12 +190,8 @@ fn tetrahedra(grid: &Grid, cells: &mut ByCell<u32>, nearest: &ByCell<Vec3>) -> (
     (shape, goals)
 }
 
-fn edges_of(shape: &Shape, [a, b, c, d]: [u32; 4]) -> DMat3 {
-    DMat3::from_cols(shape.edge(a, b), shape.edge(a, c), shape.edge(a, d))
-}
-
 fn draw_in(shape: &mut Shape, goals: &[Vec3]) {
-    let volumes: Vec<f64> = shape.cells.iter().map(|cell| edges_of(shape, *cell).determinant()).collect();
+    let volumes: Vec<f64> = shape.cells.iter().map(|cell| shape.edges_of(*cell).determinant()).collect();
     let corners = (0..).zip(&shape.cells).flat_map(|(index, cell)| cell.map(|node| (node as usize, index)));
     let mut around: Vec<(usize, usize)> = corners.filter(|(node, _)| goals[*node] != shape.places[*node]).collect();
     around.sort_unstable();
@@ -203,7 +200,7 @@ fn draw_in(shape: &mut Shape, goals: &[Vec3]) {
             let node = cells[0].0;
             let before = shape.places[node];
             shape.places[node] = flushed(before.lerp(goals[node], 1.0 / rounds_left as f32));
-            let share = |cell: usize| edges_of(shape, shape.cells[cell]).determinant() / volumes[cell];
+            let share = |cell: usize| shape.edges_of(shape.cells[cell]).determinant() / volumes[cell];
             if cells.iter().any(|(_, cell)| share(*cell) < LEAST_VOLUME) {
                 shape.places[node] = before;
             }
@@ -218,7 +215,7 @@ fn bind(shape: &Shape, grid: &Grid, cells: &ByCell<u32>, point: Vec3) -> Option<
     let firsts = near.filter_map(|cell| cells.get(&cell.as_uvec3().to_array()));
     let mut best: Option<(f64, Binding)> = None;
     for &nodes in firsts.flat_map(|first| &shape.cells[*first as usize..][..TETRAHEDRA.len()]) {
-        let blend = edges_of(shape, nodes).inverse() * (point.as_dvec3() - shape.place(nodes[0]));
+        let blend = shape.edges_of(nodes).inverse() * (point.as_dvec3() - shape.place(nodes[0]));
         let weights = [1.0 - blend.element_sum(), blend.x, blend.y, blend.z];
         let depth = weights.into_iter().fold(f64::MAX, f64::min);
         if best.is_none_or(|(deepest, _)| depth > deepest) {

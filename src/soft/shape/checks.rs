@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Binding, Shape, bad, sorted};
+use super::{Binding, Shape, bad, edges, sorted};
 use crate::Result;
 use crate::common::limits;
 use crate::physics::{MAX_COORDINATE, NONE, SoftType};
@@ -93,7 +93,7 @@ impl Shape {
     fn check_edges(&self, number_of: &dyn Fn(usize) -> usize) -> Result<()> {
         let mut counts: HashMap<[u32; 2], u8> = HashMap::new();
         for (index, &[a, b, c, _]) in self.cells.iter().enumerate() {
-            for edge in [[a, b], [b, c], [c, a]] {
+            for edge in edges([a, b, c]) {
                 let count = counts.entry(sorted(edge)).or_default();
                 *count += 1;
                 if *count == 3 {

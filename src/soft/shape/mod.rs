@@ -7,12 +7,13 @@ mod weld;
 use std::collections::HashSet;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 pub use weld::weld;
 
 use crate::common::limits;
+use crate::geometry::{self, bounds};
 use crate::physics::{NONE, SoftType};
-use crate::{Error, Result, geometry};
+use crate::{Error, Result};
 
 /// The nodes that one of the user's vertices is a blend of. See `SoftVertex`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -65,16 +66,16 @@ fn middle_of(vertices: &[Vec3], used: impl Iterator<Item = u32>) -> Result<Vec3>
     Ok(flushed(low.midpoint(high)))
 }
 
-pub fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
-}
-
 pub fn flushed(vector: Vec3) -> Vec3 {
     Vec3::select(vector.abs().cmplt(Vec3::splat(crate::physics::TINY)), Vec3::ZERO, vector)
 }
 
 fn bad(fault: String) -> Error {
     Error::BadGeometry(fault)
+}
+
+pub fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
 }
 
 pub fn sorted<const N: usize>(mut nodes: [u32; N]) -> [u32; N] {
@@ -233,6 +234,11 @@ impl Shape {
 
     pub fn edge(&self, from: u32, to: u32) -> DVec3 {
         self.place(to) - self.place(from)
+    }
+
+    /// A tetrahedron's edges from its first node, as columns.
+    pub fn edges_of(&self, [a, b, c, d]: [u32; 4]) -> DMat3 {
+        DMat3::from_cols(self.edge(a, b), self.edge(a, c), self.edge(a, d))
     }
 
     /// Where a vertex that has nodes is at rest.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{I64Vec3, Vec3};
 
-use super::bounds;
+use crate::geometry::bounds;
 use crate::physics::NONE;
 
 /// Share of a mesh's size within which two vertices are one. It allows for a seam whose sides were rounded differently.

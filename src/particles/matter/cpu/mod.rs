@@ -23,7 +23,7 @@ use search::Search;
 use sweep::Sweeper;
 use walls::WallFinder;
 
-use crate::cpu::{Lined, Near, StepContext, least_per_task, lined};
+use crate::cpu::{AnyWidth, Lined, Near, StepContext, Steps, least_per_task, lined};
 use crate::physics::{
     self, KindTables, MatterPoint, MatterRecord, PAGE_SLOTS, ParticleFlags, ParticleSystem, Quadword,
 };
@@ -35,26 +35,16 @@ const PARTICLES_FOR_THREADS: usize = 1000;
 const PARTICLES_PER_TASK: usize = 4 * WINDOW;
 
 /// The particles during a step, at any SIMD width.
-#[derive(Default)]
-pub struct Workspace(Option<Box<dyn Steps>>);
+pub type Workspace = AnyWidth<Start>;
 
-trait Steps: Send + Sync {
-    fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext);
-}
+#[derive(Clone, Copy, Default)]
+pub struct Start;
 
-impl Workspace {
-    pub fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext) {
-        struct Start;
+impl WithLanes for Start {
+    type Output = Box<dyn Steps>;
 
-        impl WithLanes for Start {
-            type Output = Box<dyn Steps>;
-
-            fn run<L: Lanes>(self) -> Self::Output {
-                Box::new(Matter::<L>::new())
-            }
-        }
-
-        self.0.get_or_insert_with(|| context.simd_width.dispatch(Start)).step(phase, tables, context);
+    fn run<L: Lanes>(self) -> Self::Output {
+        Box::new(Matter::<L>::new())
     }
 }
 

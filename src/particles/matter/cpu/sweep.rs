@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use super::group::Group;
-use crate::cpu::{ColliderSearch, StepContext};
-use crate::cpu::{Near, Paths};
+use crate::cpu::{ColliderSearch, Near, Paths, StepContext};
 use crate::physics::{self, Leg, MatterPoint, NONE, SWEPT_LEGS, Scene, Step, TryCrossingTables};
 use crate::simd::{Lanes, Scalar, each_lane, extract, mask_of, splat, vectorized};
 

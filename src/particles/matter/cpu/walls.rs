@@ -5,8 +5,7 @@ use glam::Vec3;
 
 use super::group::{FAR_WALL, Group, MovingWall, WallRow, remembered_stretch};
 use super::members::Members;
-use crate::cpu::{ColliderSearch, StepContext};
-use crate::cpu::{Near, Paths};
+use crate::cpu::{ColliderSearch, Near, Paths, StepContext};
 use crate::physics::{
     self, GRAIN_CONTACTS, KindTables, MAX_WALLS, MatterPoint, MatterRecord, NONE, ParticleSystem, Scene, Step,
     Substance, TryColliderWallTables, WallProbe,
