@@ -110,6 +110,7 @@
 #include "shared/soft/edit.glsl"
 #include "shared/soft/elements.glsl"
 #include "shared/soft/holds.glsl"
+#include "shared/soft/matter_contact.glsl"
 #include "shared/soft/node.glsl"
 #include "shared/soft/pairs.glsl"
 #include "shared/soft/soft_body.glsl"

@@ -476,6 +476,14 @@ const float PAIR_CLEARANCE = 0.1;
 // A corner or an edge keeps this many of its pairs, the nearest. One that is near more than CROWDED_FACES keeps none.
 const uint FEELER_PAIRS = 16u;
 const uint CROWDED_FACES = 1024u;
+// Spacings from a soft body's surface: where a particle of a liquid rests, and a grain; the margin within which either
+// gets a contact; and the least distance, which is kept whatever the cost in momentum.
+const float LIQUID_SOFT_CLEARANCE = 0.6;
+const float GRAIN_SOFT_CLEARANCE = 0.475;
+const float MATTER_SOFT_MARGIN = 0.25;
+const float LEAST_SOFT_CLEARANCE = 0.2;
+// Metres. Cloth that is held takes on the inertia of a layer this deep of the matter that touches it.
+const float ADDED_MASS_DEPTH = 0.02;
 // kg/m^3; and the drag coefficients of a flat plate or a rope across the wind, and along it.
 const float SOFT_AIR_DENSITY = 1.2;
 const float CROSS_DRAG = 1.2;

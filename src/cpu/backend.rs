@@ -202,7 +202,7 @@ impl<L: Lanes> Backend<L> {
                     Solved { body: bodies[slot], unconstrained, travel: travels[slot] }
                 });
             }
-            Phase::FineStep { .. } => {}
+            Phase::Deform { .. } | Phase::Flow { .. } => {}
             Phase::MoveProxies { is_last } => {
                 self.coupling.move_proxies(step);
                 if is_last {

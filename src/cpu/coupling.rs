@@ -3,7 +3,8 @@
 use bytemuck::Zeroable;
 
 use super::velocity_sum::VelocitySum;
-use crate::physics::{self, BodyProxy, Scene, SolverBody, Step, Velocity};
+use super::{Lined, lined};
+use crate::physics::{self, BodyProxy, MatterPoint, Scene, SolverBody, Step, Velocity};
 use crate::simd::Scalar;
 
 /// An awake body as the solver has it.
@@ -14,8 +15,24 @@ pub(super) struct Solved {
     pub travel: Velocity,
 }
 
+/// The particles of liquids and grains, which soft bodies have on loan between matter's phases.
+pub struct LentMatter {
+    /// As they now are. One that is far from everything comes last.
+    pub points: Lined<MatterPoint>,
+    /// Until the substep's first fine step, the same as it found them.
+    pub starts: Lined<MatterPoint>,
+}
+
+impl Default for LentMatter {
+    fn default() -> Self {
+        Self { points: lined(&[]), starts: lined(&[]) }
+    }
+}
+
 #[derive(Default)]
 pub struct Coupling {
+    /// Empty unless the step has any.
+    pub matter: LentMatter,
     /// By slot, and empty in a world that has never had matter.
     proxies: Vec<BodyProxy>,
     sums: Vec<VelocitySum>,

@@ -114,7 +114,7 @@ impl Kind for Particles {
         match phase {
             Phase::Materials => needs.has_matter() || needs.has_gravity(),
             Phase::Couple { .. } => needs.pushes_bodies(),
-            Phase::FineStep { .. } => needs.has_matter(),
+            Phase::Flow { .. } => needs.has_matter(),
             Phase::End => self.slots.total() > 0,
             _ => false,
         }

@@ -95,7 +95,8 @@ impl Body {
     pub(super) fn renew_layout(&mut self) {
         static SERIALS: AtomicU32 = AtomicU32::new(1);
         self.layout.serial = SERIALS.fetch_add(1, Relaxed);
-        self.layout.traits = (self.model.layout.traits() | SoftTraits::ATTACHED.when(self.attachments > 0)).word();
+        let of_holds = SoftTraits::ATTACHED.when(self.attachments > 0) | SoftTraits::HELD.when(!self.holds.is_empty());
+        self.layout.traits = (self.model.layout.traits() | of_holds).word();
     }
 
     /// Gives these points a holder, and returns the new records of the nodes that this changes. `origin` is about where

@@ -22,7 +22,7 @@ const FACE_TREE: Tree = Tree {
     pyramid: Table::FacePyramid,
 };
 
-/// Sets the lengths of the scratch tables from those of the others.
+/// Sets the lengths of the scratch tables from those of the others, and from that of the liquids and grains.
 pub fn count_scratch(needs: Needs, lengths: &mut Lengths) {
     let [nodes, faces, feelers] = [Per::SoftNode, Per::SoftFace, Per::SoftFeeler].map(|per| lengths[per]);
     lengths[Per::SoftProbe] = nodes + faces;
@@ -31,6 +31,11 @@ pub fn count_scratch(needs: Needs, lengths: &mut Lengths) {
     if needs.has_pairs {
         lengths[Per::PairedFeeler] = feelers;
         lengths[Per::SoftPair] = FEELER_PAIRS * feelers;
+    }
+    let particles = if needs.has_partners { lengths[Per::Matter] } else { 0 };
+    lengths[Per::MatterProbe] = particles;
+    lengths[Per::MatterContact] = MAX_WALLS * particles;
+    if needs.has_pairs || particles > 0 {
         lengths[Per::PairedFace] = faces;
         lengths[Per::FaceCell] = tree::pyramid_cells(faces);
         lengths[Per::FaceDispatch] = DISPATCHES_PER_TREE;
@@ -42,7 +47,8 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
     let [slots, nodes, patches, faces] =
         [Per::SoftBody, Per::SoftNode, Per::SoftPatch, Per::SoftFace].map(|per| storage.lengths[per]);
     let [paired_faces, paired_feelers] = [Per::PairedFace, Per::PairedFeeler].map(|per| storage.lengths[per]);
-    let has_pairs = paired_faces > 0;
+    let particles = storage.lengths[Per::MatterProbe];
+    let (has_tree, has_pairs, has_matter) = (paired_faces > 0, paired_feelers > 0, particles > 0);
     let boxes = Items {
         list: storage.get(Table::FaceNumbers),
         aabbs: storage.get(Table::FaceAabbs),
@@ -65,8 +71,11 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
         }
         Phase::Wake => {
             recorder.dispatch(kernels::SurveySoftBodies { nodes, paired_faces }, items(nodes.max(paired_faces)))?;
-            if has_pairs {
+            if has_tree {
                 FACE_TREE.build(recorder, storage, &boxes, &planned)?;
+            }
+            if has_matter {
+                recorder.dispatch(kernels::StirByMatter, items(particles))?;
             }
             recorder.dispatch(kernels::BeginSoftBodies, items(slots))
         }
@@ -74,19 +83,27 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
             recorder.dispatch(kernels::BeginSoftNodes { nodes, substep }, items(nodes))?;
             recorder.dispatch(kernels::LoadSoftNodes { nodes, paired_faces }, items(nodes.max(paired_faces)))?;
             recorder.dispatch(kernels::ListSoftContacts { nodes, faces }, items(nodes + faces))?;
-            if has_pairs {
+            if has_tree {
                 FACE_TREE.refit(recorder, storage, &boxes, &planned)?;
+            }
+            if has_matter {
+                recorder.dispatch(kernels::ListMatterContacts, items(particles))?;
+            }
+            if has_pairs {
                 recorder.dispatch(kernels::ListSoftPairs { feelers: paired_feelers }, items(paired_feelers))?;
             }
             recorder.dispatch(kernels::PredictSoftNodes { nodes }, items(nodes))
         }
-        Phase::FineStep { index: fine_step, .. } => {
+        Phase::Deform { index: fine_step, .. } => {
             for layer in 0..needs.layers {
                 recorder.dispatch(kernels::SolveSoftPatches { patches, layer }, groups(patches))?;
             }
             let touches = |pass| kernels::PassSoftTouches { nodes, faces, paired_feelers, fine_step, pass };
             for pass in [TouchPass::Burden, TouchPass::Push] {
                 recorder.dispatch(touches(pass), items(faces.max(paired_feelers)))?;
+                if has_matter {
+                    recorder.dispatch(kernels::PassMatterTouches { fine_step, pass }, items(particles))?;
+                }
             }
             recorder
                 .dispatch(kernels::CorrectSoftNodes { nodes, faces, fine_step, finishes: !has_pairs }, items(nodes))?;

@@ -109,7 +109,7 @@ impl Kind for SoftBodies {
     fn follows(&self, phase: Phase) -> bool {
         match phase {
             Phase::Materials | Phase::Wake | Phase::End => self.lengths[Per::SoftBody] > 0,
-            Phase::Couple { .. } | Phase::FineStep { .. } => self.needs.layers > 0,
+            Phase::Couple { .. } | Phase::Deform { .. } => self.needs.layers > 0,
             _ => false,
         }
     }

@@ -26,6 +26,8 @@ use crate::{Error, Result, SoftBodyId};
 pub struct Needs {
     pub layers: u32,
     pub has_pairs: bool,
+    /// Whether any body is in a group, and so meets liquids and grains.
+    pub has_partners: bool,
 }
 
 #[derive(Clone, Default)]
@@ -162,6 +164,7 @@ impl SoftBodies {
     fn count_in(&mut self, body: &Body) {
         self.partnered += u32::from(physics::has_partners(&body.material));
         self.needs.layers = self.needs.layers.max(body.layout.layers);
+        self.needs.has_partners |= self.partnered > 0;
         self.needs.has_pairs |= self.partnered > 1 || body.material.options().contains(SoftOptions::SELF_COLLISION);
     }
 

@@ -36,10 +36,12 @@ pub enum Phase {
     /// One iteration over all constraints. Only the warm start takes those of refined islands.
     Solve(SolverPass),
     /// Makes the proxies through which matter meets the bodies in one substep; see
-    /// `shaders/shared/coupling/proxy.glsl`. This phase and the next two come only if a kind follows it.
+    /// `shaders/shared/coupling/proxy.glsl`. This phase and the next three come only if a kind follows it.
     Couple { substep: u32 },
-    /// Matter takes one of the substep's fine steps, counted from zero. The rigid bodies have no work.
-    FineStep { index: u32, is_last: bool },
+    /// Soft bodies take one of the substep's fine steps, counted from zero, and push the particles that they touch.
+    Deform { index: u32, is_last: bool },
+    /// Liquids and grains take that fine step. The rigid bodies have no work in either phase.
+    Flow { is_last: bool },
     /// The proxies take up that fine step's impulses, and after the last their bodies do.
     MoveProxies { is_last: bool },
     /// One iteration over the vehicles' wheels.
@@ -76,7 +78,8 @@ impl Phase {
                 | Self::SolveWheels { .. }
                 | Self::Prepare
                 | Self::Couple { .. }
-                | Self::FineStep { .. }
+                | Self::Deform { .. }
+                | Self::Flow { .. }
                 | Self::MoveProxies { .. }
                 | Self::Solve(_)
                 | Self::Impacts
@@ -101,7 +104,9 @@ impl Phase {
             | Self::FindStrain
             | Self::Refine
             | Self::StoreImpulses => Stage::Resolve,
-            Self::Couple { .. } | Self::FineStep { .. } | Self::MoveProxies { .. } => Stage::Particles,
+            Self::Couple { .. } | Self::Deform { .. } | Self::Flow { .. } | Self::MoveProxies { .. } => {
+                Stage::Particles
+            }
             _ => Stage::Integrate,
         }
     }
@@ -122,7 +127,11 @@ impl Tick {
                 phases.push(Phase::Couple { substep });
                 for index in 0..self.step.fine_steps {
                     let is_last = index + 1 == self.step.fine_steps;
-                    phases.extend([Phase::FineStep { index, is_last }, Phase::MoveProxies { is_last }]);
+                    phases.extend([
+                        Phase::Deform { index, is_last },
+                        Phase::Flow { is_last },
+                        Phase::MoveProxies { is_last },
+                    ]);
                 }
             }
             phases.extend([

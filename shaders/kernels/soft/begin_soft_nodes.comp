@@ -35,5 +35,6 @@ void main() {
     soft_allowances[index] = floatBitsToUint(1.0);
     if (index == soft_layouts[owner].nodes.first) {
         soft_works[owner].volume_units = 0u;
+        soft_works[owner].added_mass_units = 0u;
     }
 }

@@ -3,35 +3,7 @@
 #include "kernels/kernel.glsl"
 #include "kernels/common/velocity_sums.glsl"
 #include "kernels/soft/own.glsl"
-
-layout(constant_id = 1) const TouchPass PASS = 0u;
-
-// Returns the touch's push, in that pass.
-vec3 pass_touch(SoftTouch touch, uvec4 nodes, FourNodes moves, SoftPace pace) {
-    vec3 push_of_touch = vec3(0.0);
-    if (is_pushing(touch) && PASS == TOUCH_PASS_BURDEN) {
-        uvec4 burdens = touch_burdens(touch, pace);
-        for (int i = 0; i < 4; i++) {
-            atomicAdd(soft_sums[nodes[i]].w, burdens[i]);
-        }
-    } else if (is_pushing(touch)) {
-        uvec4 burdens;
-        for (int i = 0; i < 4; i++) {
-            burdens[i] = relaxed_load(soft_sums[nodes[i]].w);
-        }
-        vec4 inverse_masses = inverse_masses_in(moves);
-        push_of_touch = shared_push(touch, inverse_masses, burdens, pace);
-        for (int i = 0; i < 4; i++) {
-            uvec3 units = push_units(push_of_touch, touch.weights[i], inverse_masses[i], pace);
-            for (int axis = 0; axis < 3; axis++) {
-                if (units[axis] != 0u) {
-                    atomicAdd(soft_sums[nodes[i]][axis], units[axis]);
-                }
-            }
-        }
-    }
-    return push_of_touch;
-}
+#include "kernels/soft/pass_touch.glsl"
 
 void pass_face(uint index, SoftPace pace) {
     uint count = soft_contact_counts[push.nodes + index];

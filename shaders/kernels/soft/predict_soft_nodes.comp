@@ -16,7 +16,9 @@ void main() {
         float pressure = gas_pressure(soft_layouts[owner], material, soft_works[owner].volume_units, push.tick, pace);
         acceleration += air_acceleration(soft_airs[index], pressure);
     }
-    vec4 drive = node_drive(acceleration, material.damping, soft_moves[index].w, pace);
+    float mass_share = own_mass_share(soft_layouts[owner], material, soft_works[owner].added_mass_units, pace);
+    float inverse_mass = soft_moves[index].w * mass_share;
+    vec4 drive = node_drive(acceleration * mass_share, material.damping, inverse_mass, pace);
     soft_drives[index] = drive;
-    soft_moves[index].xyz = predict_node(soft_motions[index].velocity, vec3(0.0), drive, pace);
+    soft_moves[index] = vec4(predict_node(soft_motions[index].velocity, vec3(0.0), drive, pace), inverse_mass);
 }

@@ -7,6 +7,7 @@
 #include "shared/soft/air.glsl"
 #include "shared/soft/contact.glsl"
 #include "shared/soft/holds.glsl"
+#include "shared/soft/matter_contact.glsl"
 #include "shared/soft/totals.glsl"
 
 // Each step starts with these at zero, and a halted one leaves them so.
@@ -18,7 +19,7 @@ struct SoftWork {
     uint is_jammed;
     // See `NodeAir`.
     uint volume_units;
-    uint unused;
+    uint added_mass_units;
 };
 
 // What the search for contacts needs of a node, in one table so that its kernel binds fewer.
@@ -36,6 +37,8 @@ struct SoftSeeker {
 struct SoftControl {
     uint leaves;
     uint vacancies;
+    // Not zero if a particle is near too many faces to tell whose they are.
+    uint stirs_all;
 };
 
 // What a pass over the faces' contacts and the pairs does.
@@ -67,10 +70,16 @@ TABLE(uint, soft_allowances, PER_SOFT_NODE, SCRATCH)
 TABLE(uint, soft_contact_counts, PER_SOFT_PROBE, SCRATCH)
 TABLE(SoftContact, soft_contacts, PER_SOFT_CONTACT, SCRATCH)
 
-// The rest are empty unless soft bodies can meet. The BVH is of their faces.
+// These two are empty unless soft bodies can meet liquids or grains. They go by the particles' sorted order.
+TABLE(uint, matter_contact_counts, PER_MATTER_PROBE, SCRATCH)
+TABLE(MatterContact, matter_contacts, PER_MATTER_CONTACT, SCRATCH)
+
+// These two are empty unless soft bodies can meet each other.
 TABLE(uint, soft_pair_counts, PER_PAIRED_FEELER, SCRATCH)
 // A corner's faces, or an edge's feelers.
 TABLE(uint, soft_partners, PER_SOFT_PAIR, SCRATCH)
+
+// The BVH of the faces, for either.
 TABLE(uint, face_numbers, PER_PAIRED_FACE, SCRATCH)
 TABLE(Aabb, face_aabbs, PER_PAIRED_FACE, SCRATCH)
 TABLE(uint, face_marks, PER_PAIRED_FACE, SCRATCH)

@@ -49,6 +49,8 @@ const SoftTraits TRAIT_CLOSED = 1u;
 // Its vertices lie within its tetrahedra, and are not its nodes.
 const SoftTraits TRAIT_SKINNED = 2u;
 const SoftTraits TRAIT_ATTACHED = 4u;
+// It has a pin or an attachment.
+const SoftTraits TRAIT_HELD = 8u;
 
 // Where a soft body's records lie, and what follows from its shape. All zeros is an empty slot.
 struct SoftLayout {

@@ -49,7 +49,7 @@ pub fn record_phase(stepper: &mut Stepper, phase: Phase) -> Result<()> {
         Phase::BreakJoints => stepper.for_each_joint(kernels::StoreJoints),
         Phase::Sleep { span } => put_islands_to_sleep(stepper, span),
         Phase::ReportTouches => report_touches(stepper),
-        Phase::FineStep { .. } | Phase::End => Ok(()),
+        Phase::Deform { .. } | Phase::Flow { .. } | Phase::End => Ok(()),
     }
 }
 

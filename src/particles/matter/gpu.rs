@@ -34,7 +34,7 @@ pub fn record(phase: Phase, recorder: &mut Recorder, storage: &Storage) -> Resul
             recorder.dispatch(kernels::ListNeighbours, particles)?;
             recorder.dispatch(kernels::ListWalls, particles)
         }
-        Phase::FineStep { is_last, .. } => {
+        Phase::Flow { is_last } => {
             recorder.dispatch(kernels::PressMatter, particles)?;
             recorder.dispatch(kernels::MoveMatter { is_last }, particles)?;
             if is_last { recorder.dispatch(kernels::SweepMatter, particles) } else { Ok(()) }

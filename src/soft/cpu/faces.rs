@@ -12,14 +12,18 @@ pub fn load_features<L: Lanes>(
     first_node: u32,
 ) -> (SoftFeature<L>, [SoftMotion<L>; 3]) {
     let feature = load_run::<L, SoftFeature>(features);
+    (feature, corner_motions(tables, &feature, L::splat_word(first_node)))
+}
+
+/// The motions of a feature's nodes, in a body whose nodes start at `first`.
+#[inline(always)]
+pub fn corner_motions<L: Lanes>(tables: &KindTables, feature: &SoftFeature<L>, first: L::U) -> [SoftMotion<L>; 3] {
     let [a, b, c] = feature.nodes;
-    let first = L::splat_word(first_node);
-    let motions = [
+    [
         gather::<L, SoftMotion>(&tables.soft_motions, &L::add_words(a, first)),
         gather::<L, SoftMotion>(&tables.soft_motions, &L::add_words(b, first)),
         gather::<L, SoftMotion>(&tables.soft_motions, &L::add_words(c, first)),
-    ];
-    (feature, motions)
+    ]
 }
 
 /// The probes of up to `L::WIDTH` faces of the body in a slot, which look `span` seconds ahead.

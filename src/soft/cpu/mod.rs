@@ -2,8 +2,10 @@
 
 mod contacts;
 mod elements;
+mod face_tree;
 mod faces;
 mod holds;
+mod matter_search;
 mod nodes;
 mod pair_search;
 mod sleep;
@@ -13,15 +15,16 @@ use std::cell::Cell;
 
 use contacts::ContactFinder;
 use elements::Layers;
+use face_tree::FaceTree;
 use holds::Holds;
+use matter_search::MatterSearch;
 use nodes::{Finish, Group};
-use pair_search::PairSearch;
 use rayon::prelude::*;
 use touches::Touches;
 
 use super::model::sum_of_totals;
 use crate::cpu::{AnyWidth, StepContext, Steps, least_per_task};
-use crate::physics::{self, FourNodes, KindTables, NodeAir, SoftPace, Step};
+use crate::physics::{self, Aabb, FourNodes, KindTables, MatterPoint, NodeAir, SoftPace, Step};
 use crate::simd::{Disjoint, Lanes, Scalar, Vectors, WithLanes};
 use crate::state::Phase;
 
@@ -50,7 +53,9 @@ impl WithLanes for Start {
             layers: Layers::new(),
             holds: Holds::default(),
             touches: Touches::new(),
-            pair_search: PairSearch::new(),
+            faces: FaceTree::new(),
+            feeler_aabbs: Vec::new(),
+            mass_shares: Vec::new(),
         })
     }
 }
@@ -75,7 +80,10 @@ struct Stepper<L: Lanes> {
     layers: Layers<L>,
     holds: Holds,
     touches: Touches<L>,
-    pair_search: PairSearch<L>,
+    faces: FaceTree<L>,
+    feeler_aabbs: Vec<Aabb>,
+    /// By slot, or empty if all are 1; see `own_mass_share`.
+    mass_shares: Vec<f32>,
 }
 
 /// Runs `work` on each task, which is a run of `size` items. It is compiled once for all kinds of work.
@@ -94,6 +102,11 @@ fn four_at<L: Lanes>(vectors: &[Cell<[f32; 4]>], [a, b, c, d]: &[L::U; 4]) -> Fo
     }
 }
 
+/// Lent points, without the far one.
+fn particles_in(points: &[MatterPoint]) -> &[MatterPoint] {
+    &points[..points.len().saturating_sub(1)]
+}
+
 impl<L: Lanes> Steps for Stepper<L> {
     fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext) {
         match phase {
@@ -103,9 +116,9 @@ impl<L: Lanes> Steps for Stepper<L> {
             }
             Phase::Wake => self.begin_step(tables, context),
             Phase::End => self.end_step(tables, context.step),
-            _ if self.awake.is_empty() => {}
+            _ if self.awake.is_empty() && particles_in(&context.coupling.matter.points).is_empty() => {}
             Phase::Couple { .. } => self.begin_substep(tables, context),
-            Phase::FineStep { index, is_last } => {
+            Phase::Deform { index, is_last } => {
                 let pace = physics::soft_pace_of::<Scalar>(context.step, index);
                 self.layers.solve(tables, &mut self.moves, &pace, index == 0, self.is_threaded);
                 self.correct(tables, context, &pace, is_last);
@@ -119,7 +132,8 @@ impl<L: Lanes> Stepper<L> {
     const GROUPS_PER_TASK: usize = NODES_PER_TASK / L::WIDTH;
 
     fn begin_step(&mut self, tables: &mut KindTables, context: &StepContext) {
-        let mut shifts = sleep::decide::<L>(tables, context, &self.vacated);
+        let is_by_matter = self.stirred_by_matter(tables, context);
+        let mut shifts = sleep::decide::<L>(tables, context, &self.vacated, &is_by_matter);
         shifts.sort_by_key(|(slot, _)| tables.soft_layouts[*slot].nodes.first);
         let awake = shifts.iter().map(|&(slot, _)| Awake { slot, serial: tables.soft_layouts[slot].serial });
         if !awake.clone().eq(self.awake.iter().copied()) || self.moves.len() != tables.soft_nodes.len() {
@@ -142,6 +156,49 @@ impl<L: Lanes> Stepper<L> {
         self.holds.begin_step(tables, context);
     }
 
+    /// By slot, or empty if that can matter to none.
+    fn stirred_by_matter(&mut self, tables: &KindTables, context: &StepContext) -> Vec<bool> {
+        let (points, is_threaded) = (particles_in(&context.coupling.matter.points), self.is_threaded);
+        let may_sleep = |slot: &usize| physics::watches_surroundings(&tables.soft_states[*slot], context.step);
+        if points.is_empty() || !tables.live_soft_bodies().any(|(slot, _)| may_sleep(&slot)) {
+            return Vec::new();
+        }
+        self.faces.renew(tables);
+        self.faces.bound(tables, context.step.dt, is_threaded);
+        let search = MatterSearch { tables, points, span: context.step.dt, is_threaded };
+        let slots = search.bodies_near(&self.faces);
+        self.faces.fit(tables, &slots, is_threaded);
+        search.stirred(&self.faces, &slots)
+    }
+
+    /// Lists the pairs, and the contacts of particles.
+    fn search_faces(&mut self, tables: &KindTables, context: &StepContext, pace: &SoftPace) {
+        let Self { faces, feeler_aabbs, touches, mass_shares, .. } = self;
+        let points = particles_in(&context.coupling.matter.starts);
+        let is_threaded = self.is_threaded || (points.len() >= NODES_FOR_THREADS && rayon::current_num_threads() > 1);
+        let search = MatterSearch { tables, points, span: context.step.substep, is_threaded };
+        let can_pair = faces.renew(tables);
+        if can_pair || !points.is_empty() {
+            faces.bound(tables, context.step.substep, is_threaded);
+        }
+        let meeting = if can_pair { faces.meeting_bodies(tables) } else { Vec::new() };
+        let by_matter = if points.is_empty() { Vec::new() } else { search.bodies_near(faces) };
+        faces.fit(tables, &[&meeting[..], &by_matter].concat(), is_threaded);
+        pair_search::list(tables, faces, &meeting, feeler_aabbs, is_threaded, &mut touches.pairs);
+
+        let contacts = search.contacts(faces, &by_matter);
+        mass_shares.clear();
+        if !contacts.is_empty() {
+            let mut units = vec![0u32; tables.soft_layouts.len()];
+            contacts.iter().for_each(|each| units[each.slot] = units[each.slot].wrapping_add(each.added_mass_units));
+            let bodies = tables.soft_layouts.iter().zip(&tables.soft_materials).zip(units);
+            mass_shares.extend(
+                bodies.map(|((layout, material), units)| physics::own_mass_share(layout, material, units, pace)),
+            );
+        }
+        touches.set_matter_contacts(contacts);
+    }
+
     fn lay_out(&mut self, tables: &KindTables) {
         let slots: Vec<usize> = self.awake.iter().map(|each| each.slot).collect();
         for vectors in [&mut self.moves, &mut self.befores] {
@@ -159,14 +216,15 @@ impl<L: Lanes> Stepper<L> {
         self.holds.begin_substep(tables, context, &pace);
         let tables = &*tables;
         self.find_air(tables, step, &pace);
+        self.search_faces(tables, context, &pace);
 
         let finder = ContactFinder::new(tables, context);
         // Each group has its own nodes.
         let (moves, befores) = (Disjoint::new(&mut self.moves), Disjoint::new(&mut self.befores));
-        let (airs, anchors) = (&self.airs, &self.holds.anchors());
+        let (airs, mass_shares, anchors) = (&self.airs, &self.mass_shares, &self.holds.anchors());
         for_each_task(&mut self.groups, Self::GROUPS_PER_TASK, is_threaded, &|groups| {
             finder.list_for_nodes(groups);
-            nodes::begin_substep(groups, tables, airs, anchors, step, [&moves, &befores]);
+            nodes::begin_substep(groups, tables, airs, mass_shares, anchors, step, [&moves, &befores]);
         });
         let slots = self.awake.iter().map(|each| each.slot);
         let contacts = finder.list_for_faces::<L>(slots, is_threaded);
@@ -181,7 +239,6 @@ impl<L: Lanes> Stepper<L> {
             }
         }
         self.touches.set_contacts(&contacts, tables.soft_nodes.len());
-        self.pair_search.list(tables, step, is_threaded, &mut self.touches.pairs);
     }
 
     /// Leaves each node's whole acceleration by the air in its `acceleration`.
@@ -221,7 +278,7 @@ impl<L: Lanes> Stepper<L> {
         // Each group has its own nodes, and touches only read them.
         let (moves, befores) = (Disjoint::new(&mut self.moves), Disjoint::new(&mut self.befores));
         if has_touches {
-            touches.push([&moves, &befores], context.coupling, pace, *is_threaded);
+            touches.push([&moves, &befores], context.coupling, &tables.substances, pace, *is_threaded);
         }
         holds.solve(tables, [&moves, &befores], context.coupling, pace);
         let motions = Disjoint::new(&mut tables.soft_motions);

@@ -225,6 +225,7 @@ pub fn begin_substep<L: Lanes>(
     groups: &mut [Group<L>],
     tables: &KindTables,
     airs: &[NodeAir],
+    mass_shares: &[f32],
     anchors: &Anchors,
     step: &Step,
     [moves, befores]: [&[Cell<[f32; 4]>]; 2],
@@ -251,10 +252,19 @@ pub fn begin_substep<L: Lanes>(
                     acceleration = added::<L>(acceleration, air);
                 }
             }
-            group.drive = physics::node_drive(acceleration, group.damping, group.inverse_mass, &pace);
+            let mut inverse_mass = group.inverse_mass;
+            if !mass_shares.is_empty() {
+                let share = L::from_bits(words_from::<L>(|lane| mass_shares[group.owner(lane)].to_bits()));
+                inverse_mass = L::mul(inverse_mass, share);
+                acceleration.iter_mut().for_each(
+                    #[inline(always)]
+                    |part| *part = L::mul(*part, share),
+                );
+            }
+            group.drive = physics::node_drive(acceleration, group.damping, inverse_mass, &pace);
             (group.velocity, group.before) = (motion.velocity, [zero; 3]);
             let [x, y, z] = physics::predict_node(&mut group.velocity, group.before, group.drive, &pace);
-            Vectors(moves).store::<L, _>(group.first, group.count, [x, y, z, group.inverse_mass]);
+            Vectors(moves).store::<L, _>(group.first, group.count, [x, y, z, inverse_mass]);
             befores[group.nodes()].iter().for_each(|before| before.set([0.0; 4]));
             group.find_tethers(tables, anchors, [motion.place[0], motion.place[1], motion.place[2]]);
         }

@@ -1,47 +1,22 @@
-//! Listing the pairs. Bodies are first tried against each other as wholes. The feelers of those that may have any pair
-//! then search a BVH of faces, a group at a time. See `shaders/shared/soft/pairs.glsl`.
+//! Listing the pairs. The feelers of the bodies that may have any search the BVH of faces, a group at a time.
+//! See `shaders/shared/soft/pairs.glsl`.
 
 use std::convert::identity;
 
-use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::NODES_PER_TASK;
-use super::faces::{Enclosure, feature_aabbs};
+use super::face_tree::{BoxQuery, FaceTree, bound, overlap};
+use super::faces::Enclosure;
 use super::touches::PairBlock;
 use crate::cpu::least_per_task;
-use crate::cpu::tree::{Changed, Query, Tree, VOID};
+use crate::cpu::tree::VOID;
 use crate::physics::{
-    self, Aabb, CROWDED_FACES, FEELER_PAIRS, FourNodes, KindTables, NONE, PairBody, SoftFeature, SoftMotion,
-    SoftOptions, SoftPair, Step,
+    self, Aabb, CROWDED_FACES, FEELER_PAIRS, FourNodes, KindTables, NONE, PairBody, SoftFeature, SoftMotion, SoftPair,
 };
 use crate::simd::{
-    Lanes, append_lanes, cells, each_lane, first_lanes, gather, lane_words, load_run, mask_of, splat, store_run,
-    vectorized, words_from,
+    Lanes, append_lanes, each_lane, first_lanes, gather, lane_words, load_run, mask_of, splat, vectorized, words_from,
 };
-
-/// A box, in every lane, that passes over the leaves of one body.
-pub struct BoxQuery<L: Lanes> {
-    pub aabb: Aabb<L>,
-    pub skipped: L::U,
-}
-
-#[inline(always)]
-pub fn overlap<L: Lanes>(a: &Aabb<L>, b: &Aabb<L>) -> L::M {
-    physics::aabbs_overlap::<L>(a.low, a.high, b.low, b.high)
-}
-
-impl<L: Lanes> Query<L, Aabb<L>> for BoxQuery<L> {
-    #[inline(always)]
-    fn overlaps(&self, aabbs: &Aabb<L>) -> L::M {
-        overlap(&self.aabb, aabbs)
-    }
-
-    #[inline(always)]
-    fn wants(&self, leaves: &Aabb<L>) -> L::M {
-        L::and(self.overlaps(leaves), L::not(L::equal_words(leaves.body, self.skipped)))
-    }
-}
 
 /// A feeler and a face or another feeler, by their indices in the tables.
 #[derive(Clone, Copy)]
@@ -59,170 +34,60 @@ struct Found {
     faces: Vec<(u32, u32)>,
 }
 
-pub struct PairSearch<L: Lanes> {
-    /// The serial of each body that can pair, and for one that sleeps, the origin that its boxes were found at.
-    known: Vec<(usize, u32)>,
-    resting: Vec<Option<[f32; 3]>>,
-    /// These two are by slot.
-    bodies: Vec<PairBody>,
-    body_aabbs: Vec<Aabb>,
-    face_aabbs: Vec<Aabb>,
-    feeler_aabbs: Vec<Aabb>,
-    body_tree: Tree<L, Aabb<L>>,
-    face_tree: Option<Tree<L, Aabb<L>>>,
+struct PairSearch<'a, L: Lanes> {
+    faces: &'a FaceTree<L>,
+    feeler_aabbs: &'a [Aabb],
 }
 
-/// Gives features of one body their boxes, and returns the box about those.
-fn bound<L: Lanes>(
+/// Lists the pairs of the bodies that are `meeting`, whose faces the tree has fitted. `feeler_aabbs` is scratch.
+pub fn list<L: Lanes>(
     tables: &KindTables,
-    features: &[SoftFeature],
-    body: &PairBody,
-    aabbs: &mut [Aabb],
-    least: usize,
-) -> Aabb {
-    let tasks = features.par_chunks(NODES_PER_TASK).zip(aabbs.par_chunks_mut(NODES_PER_TASK)).with_min_len(least);
-    let bound_task = |(features, aabbs): (&[SoftFeature], &mut [Aabb])| {
-        vectorized!(L, {
-            let mut enclosure = Enclosure::<L>::empty();
-            for (features, aabbs) in features.chunks(L::WIDTH).zip(aabbs.chunks_mut(L::WIDTH)) {
-                let (_, aabb) = feature_aabbs::<L>(tables, features, body);
-                store_run::<L, Aabb>(cells(aabbs), &aabb);
-                enclosure.add([aabb.low, aabb.high]);
-            }
-            enclosure.whole()
-        })
-    };
-    tasks.map(bound_task).reduce(|| VOID, |a, b| crate::cpu::tree::union([&a, &b]))
-}
-
-impl<L: Lanes> PairSearch<L> {
-    pub fn new() -> Self {
-        Self {
-            known: Vec::new(),
-            resting: Vec::new(),
-            bodies: Vec::new(),
-            body_aabbs: Vec::new(),
-            face_aabbs: Vec::new(),
-            feeler_aabbs: Vec::new(),
-            body_tree: Tree::new(&[VOID][..0]),
-            face_tree: None,
-        }
+    faces: &FaceTree<L>,
+    meeting: &[usize],
+    feeler_aabbs: &mut Vec<Aabb>,
+    is_threaded: bool,
+    pairs: &mut Vec<PairBlock<L>>,
+) {
+    pairs.clear();
+    let least = least_per_task(is_threaded);
+    if meeting.is_empty() {
+        return;
+    }
+    feeler_aabbs.resize(tables.soft_feelers.len(), VOID);
+    let layouts = meeting.iter().map(|slot| (&tables.soft_layouts[*slot], *slot));
+    for (layout, slot) in layouts.clone() {
+        let own = layout.feelers.range();
+        bound::<L>(tables, &tables.soft_feelers[own.clone()], &faces.bodies[slot], &mut feeler_aabbs[own], least);
     }
 
-    pub fn list(&mut self, tables: &KindTables, step: &Step, is_threaded: bool, pairs: &mut Vec<PairBlock<L>>) {
-        pairs.clear();
-        let least = least_per_task(is_threaded);
-        let meeting = self.meeting_bodies(tables, step, is_threaded);
-        if meeting.is_empty() {
-            return;
-        }
-        self.feeler_aabbs.resize(tables.soft_feelers.len(), VOID);
-        let layouts = meeting.iter().map(|slot| (&tables.soft_layouts[*slot], *slot));
-        for (layout, slot) in layouts.clone() {
-            let own = layout.feelers.range();
-            bound::<L>(
-                tables,
-                &tables.soft_feelers[own.clone()],
-                &self.bodies[slot],
-                &mut self.feeler_aabbs[own],
-                least,
-            );
-        }
-        let changed = layouts.clone().flat_map(|(layout, _)| layout.faces.range());
-        let tree = self.face_tree.get_or_insert_with(|| Tree::new(&self.face_aabbs[..]));
-        tree.update(
-            &self.face_aabbs[..],
-            changed.map(|face| Changed { item: face as u32, is_reset: false }),
-            is_threaded,
-        );
-
-        let mut tasks = Vec::new();
-        for (layout, _) in layouts {
-            let own = layout.feelers.range();
-            let first_corner =
-                own.start + tables.soft_feelers[own.clone()].partition_point(|each| !physics::is_corner(each));
-            for run in [own.start..first_corner, first_corner..own.end] {
-                tasks.extend(
-                    run.clone().step_by(NODES_PER_TASK).map(|first| first..run.end.min(first + NODES_PER_TASK)),
-                );
-            }
-        }
-        let found: Vec<(bool, Vec<Candidate>)> =
-            tasks.into_par_iter().with_min_len(least).map(|feelers| self.search(tables, feelers)).collect();
-        for of_corners in [false, true] {
-            let own = found.iter().filter(|(corners, _)| *corners == of_corners);
-            let own: Vec<Candidate> = own.flat_map(|(_, candidates)| candidates).copied().collect();
-            vectorized!(L, {
-                for candidates in own.chunks(L::WIDTH) {
-                    let candidate = |lane: usize| &candidates[lane.min(candidates.len() - 1)];
-                    let indices = [
-                        words_from::<L>(|lane| candidate(lane).feeler),
-                        words_from::<L>(|lane| candidate(lane).partner),
-                    ];
-                    let Loaded { nodes, pair, .. } = self.load(tables, indices, of_corners);
-                    pairs.push(PairBlock::new(nodes, pair, candidates.len()));
-                }
-            });
+    let search = PairSearch { faces, feeler_aabbs };
+    let mut tasks = Vec::new();
+    for (layout, _) in layouts {
+        let own = layout.feelers.range();
+        let first_corner =
+            own.start + tables.soft_feelers[own.clone()].partition_point(|each| !physics::is_corner(each));
+        for run in [own.start..first_corner, first_corner..own.end] {
+            tasks.extend(run.clone().step_by(NODES_PER_TASK).map(|first| first..run.end.min(first + NODES_PER_TASK)));
         }
     }
-
-    /// Gives the faces their boxes, and returns the slots of the bodies that may have pairs.
-    fn meeting_bodies(&mut self, tables: &KindTables, step: &Step, is_threaded: bool) -> Vec<usize> {
-        let materials = &tables.soft_materials;
-        let able = tables.live_soft_bodies().filter(|(slot, _)| physics::can_pair(&materials[*slot]));
-        let known = able.map(|(slot, layout)| (slot, layout.serial));
-        if !known.clone().eq(self.known.iter().copied())
-            || self.bodies.len() != materials.len()
-            || self.face_aabbs.len() != tables.soft_faces.len()
-        {
-            *self = Self { known: known.collect(), ..Self::new() };
-            self.resting.resize(materials.len(), None);
-            self.bodies.resize(materials.len(), Zeroable::zeroed());
-            self.body_aabbs.resize(materials.len(), VOID);
-            self.face_aabbs.resize(tables.soft_faces.len(), VOID);
-        }
-        let collides_with_itself = |slot: usize| materials[slot].options().contains(SoftOptions::SELF_COLLISION);
-        if self.known.len() < 2 && !self.known.iter().any(|(slot, _)| collides_with_itself(*slot)) {
-            return Vec::new();
-        }
-        let mut changed = Vec::new();
-        for &(slot, _) in &self.known {
-            let (layout, state) = (&tables.soft_layouts[slot], &tables.soft_states[slot]);
-            let resting = physics::is_soft_asleep(state).then_some(state.origin);
-            if std::mem::replace(&mut self.resting[slot], resting) != resting || resting.is_none() {
-                self.bodies[slot] = physics::pair_body_of(layout, &materials[slot], state, step.substep);
-                let (faces, aabbs) =
-                    (&tables.soft_faces[layout.faces.range()], &mut self.face_aabbs[layout.faces.range()]);
-                let whole = bound::<L>(tables, faces, &self.bodies[slot], aabbs, least_per_task(is_threaded));
-                self.body_aabbs[slot] = Aabb { body: slot as u32, ..whole };
-                changed.push(Changed { item: slot as u32, is_reset: false });
-            }
-        }
-        self.body_tree.update(&self.body_aabbs[..], changed.into_iter(), is_threaded);
-        let mut meets = vec![false; materials.len()];
+    let found: Vec<(bool, Vec<Candidate>)> =
+        tasks.into_par_iter().with_min_len(least).map(|feelers| search.search(tables, feelers)).collect();
+    for of_corners in [false, true] {
+        let own = found.iter().filter(|(corners, _)| *corners == of_corners);
+        let own: Vec<Candidate> = own.flat_map(|(_, candidates)| candidates).copied().collect();
         vectorized!(L, {
-            for &(slot, _) in self.known.iter().filter(|(slot, _)| self.resting[*slot].is_none()) {
-                let query = BoxQuery { aabb: splat::<L, _>(&self.body_aabbs[slot]), skipped: L::splat_word(NONE) };
-                self.body_tree.search(&query, &mut |other| {
-                    if self.may_pair(tables, slot, other as usize) {
-                        (meets[slot], meets[other as usize]) = (true, true);
-                    }
-                });
+            for candidates in own.chunks(L::WIDTH) {
+                let candidate = |lane: usize| &candidates[lane.min(candidates.len() - 1)];
+                let indices =
+                    [words_from::<L>(|lane| candidate(lane).feeler), words_from::<L>(|lane| candidate(lane).partner)];
+                let Loaded { nodes, pair, .. } = search.load(tables, indices, of_corners);
+                pairs.push(PairBlock::new(nodes, pair, candidates.len()));
             }
         });
-        (0..meets.len()).filter(|slot| meets[*slot]).collect()
     }
+}
 
-    fn may_pair(&self, tables: &KindTables, a: usize, b: usize) -> bool {
-        physics::soft_bodies_pair(
-            &tables.soft_materials[a],
-            &self.bodies[a],
-            &tables.soft_materials[b],
-            &self.bodies[b],
-            a == b,
-        )
-    }
-
+impl<L: Lanes> PairSearch<'_, L> {
     /// The pairs of some edges, or of some corners, of one body. It also returns whether they are corners.
     fn search(&self, tables: &KindTables, feelers: std::ops::Range<usize>) -> (bool, Vec<Candidate>) {
         let of_corners = physics::is_corner(&tables.soft_feelers[feelers.start]);
@@ -256,12 +121,12 @@ impl<L: Lanes> PairSearch<L> {
     /// are surely enough to crowd all its feelers.
     #[inline(always)]
     fn search_faces(&self, tables: &KindTables, slot: usize, aabb: &Aabb<L>, faces: &mut Vec<(u32, u32)>) -> u32 {
-        let Some(tree) = &self.face_tree else { return 0 };
-        let meets_itself = self.may_pair(tables, slot, slot);
+        let Some(tree) = &self.faces.tree else { return 0 };
+        let meets_itself = self.faces.may_pair(tables, slot, slot);
         let skipped = L::splat_word(if meets_itself { NONE } else { slot as u32 });
         let query = BoxQuery { aabb: splat::<L, _>(&Enclosure::<L>([aabb.low, aabb.high]).whole()), skipped };
         let mut uncrowded = first_lanes::<L>(L::WIDTH);
-        if !meets_itself && self.body_tree.search_while(&query, usize::MAX, &mut |_| false) {
+        if !meets_itself && self.faces.body_tree.search_while(&query, usize::MAX, &mut |_| false) {
             return uncrowded;
         }
         let mut near = L::splat_word(0);
@@ -272,9 +137,9 @@ impl<L: Lanes> PairSearch<L> {
             &mut identity(
                 #[inline(always)]
                 |face| {
-                    let other = &self.face_aabbs[face as usize];
+                    let other = &self.faces.face_aabbs[face as usize];
                     if other.body != last.0 {
-                        last = (other.body, self.may_pair(tables, slot, other.body as usize));
+                        last = (other.body, self.faces.may_pair(tables, slot, other.body as usize));
                     }
                     let overlaps = L::and(overlap(aabb, &splat::<L, _>(other)), L::splat_mask(last.1));
                     near = L::add_words(near, L::select_word(overlaps, L::splat_word(1), L::splat_word(0)));
@@ -335,8 +200,8 @@ impl<L: Lanes> PairSearch<L> {
         let feeler = gather::<L, SoftFeature>(&tables.soft_feelers, &feelers);
         let other =
             gather::<L, SoftFeature>(if of_corners { &tables.soft_faces } else { &tables.soft_feelers }, &partners);
-        let own = gather::<L, PairBody>(&self.bodies, &feeler.owner);
-        let of_other = gather::<L, PairBody>(&self.bodies, &other.owner);
+        let own = gather::<L, PairBody>(&self.faces.bodies, &feeler.owner);
+        let of_other = gather::<L, PairBody>(&self.faces.bodies, &other.owner);
         let nodes = physics::pair_nodes(&feeler, &own, &other, &of_other);
         let (mut places, mut velocities) = ([[L::splat(0.0); 4]; 4], [[L::splat(0.0); 4]; 4]);
         for corner in 0..4 {

@@ -4,8 +4,8 @@ use std::convert::identity;
 
 use bytemuck::Zeroable;
 
+use super::face_tree::{BoxQuery, overlap};
 use super::faces::{Enclosure, face_probes, feature_aabbs, paths_of};
-use super::pair_search::{BoxQuery, overlap};
 use crate::cpu::tree::Tree;
 use crate::cpu::{Near, StepContext};
 use crate::physics::{self, Aabb, KindTables, NONE, SoftLayout, SoftSurroundings, SoftTraits, Step, StepFlags};
@@ -99,7 +99,13 @@ fn near_restless_faces<L: Lanes>(tables: &KindTables, step: &Step) -> Vec<bool> 
 }
 
 /// Decides which soft bodies sleep, and returns the slots of the others, with how far each one's origin has moved.
-pub fn decide<L: Lanes>(tables: &mut KindTables, context: &StepContext, vacated: &[usize]) -> Vec<(usize, [f32; 3])> {
+/// `is_by_matter` is by slot, or empty.
+pub fn decide<L: Lanes>(
+    tables: &mut KindTables,
+    context: &StepContext,
+    vacated: &[usize],
+    is_by_matter: &[bool],
+) -> Vec<(usize, [f32; 3])> {
     let is_near = near_restless_faces::<L>(tables, context.step);
     let physics::Scene { colliders, collider_filters, poses, .. } = context.scene;
     let world_colliders = context.colliders.world_colliders();
@@ -107,7 +113,8 @@ pub fn decide<L: Lanes>(tables: &mut KindTables, context: &StepContext, vacated:
     let mut awake = Vec::new();
     for slot in tables.live_soft_bodies().map(|(slot, _)| slot).collect::<Vec<_>>() {
         let mut around = SoftSurroundings::zeroed();
-        let mut is_stirred = vacated.len() > physics::MAX_VACANCIES as usize || is_near[slot];
+        let mut is_stirred =
+            vacated.len() > physics::MAX_VACANCIES as usize || is_near[slot] || is_by_matter.get(slot) == Some(&true);
         if physics::watches_surroundings(&tables.soft_states[slot], context.step) {
             context.colliders.search_along(&physics::footprint_aabb(&tables.soft_footprints[slot]), &mut |collider| {
                 physics::note_surrounding(&shared, &mut around, &tables.soft_materials[slot], collider);

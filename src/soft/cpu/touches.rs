@@ -1,13 +1,18 @@
-//! The faces' contacts and the pairs, a lane for each. Tasks work them out, and one thread sums what they come to.
+//! The contacts of faces and of particles, and the pairs, a lane for each. Tasks work them out, and one thread sums what they come to.
 
 use bytemuck::Zeroable;
 
 use super::contacts::FaceContact;
+use super::matter_search::ListedContact;
 use super::{for_each_task, four_at};
 use crate::cpu::Coupling;
-use crate::physics::{self, Axes, NONE, PairGap, SoftContact, SoftNode, SoftPace, SoftPair, SoftTouch, SurfaceMotion};
+use crate::physics::{
+    self, Axes, MatterContact, MatterPoint, NONE, PairGap, SoftContact, SoftNode, SoftPace, SoftPair, SoftTouch,
+    Substance, SurfaceMotion,
+};
 use crate::simd::{
-    Disjoint, Lanes, Vectors, each_lane, first_lanes, insert, lane_of, lane_words, splat, vectorized, words_from,
+    Disjoint, Lanes, Vectors, each_lane, first_lanes, gather, insert, lane_of, lane_words, set_lane, splat, vectorized,
+    words_from,
 };
 
 const LANES_PER_TASK: usize = 1024;
@@ -35,6 +40,15 @@ struct ContactBlock<L: Lanes> {
     moving: u32,
 }
 
+struct MatterBlock<L: Lanes> {
+    block: Block<L>,
+    contact: MatterContact<L>,
+    particles: L::U,
+    start: [L::F; 3],
+    count: L::F,
+    sunk: L::F,
+}
+
 pub struct PairBlock<L: Lanes> {
     block: Block<L>,
     pair: SoftPair<L>,
@@ -49,6 +63,9 @@ pub struct PairBlock<L: Lanes> {
 pub struct Touches<L: Lanes> {
     contacts: Vec<ContactBlock<L>>,
     pub pairs: Vec<PairBlock<L>>,
+    /// The same contacts, one by one and in lanes.
+    listed: Vec<ListedContact>,
+    of_matter: Vec<MatterBlock<L>>,
     /// By node, as on a device.
     pub sums: Vec<[u32; 4]>,
     allowances: Vec<f32>,
@@ -88,11 +105,18 @@ impl<L: Lanes> Touches<L> {
     const BLOCKS_PER_TASK: usize = LANES_PER_TASK / L::WIDTH;
 
     pub fn new() -> Self {
-        Self { contacts: Vec::new(), pairs: Vec::new(), sums: Vec::new(), allowances: Vec::new() }
+        Self {
+            contacts: Vec::new(),
+            pairs: Vec::new(),
+            listed: Vec::new(),
+            of_matter: Vec::new(),
+            sums: Vec::new(),
+            allowances: Vec::new(),
+        }
     }
 
     pub fn has_any(&self) -> bool {
-        !self.contacts.is_empty() || !self.pairs.is_empty()
+        !self.contacts.is_empty() || !self.pairs.is_empty() || !self.listed.is_empty()
     }
 
     pub fn set_contacts(&mut self, contacts: &[FaceContact], nodes: usize) {
@@ -110,11 +134,38 @@ impl<L: Lanes> Touches<L> {
         }
     }
 
-    /// Leaves the nodes' pushes in `sums`, and gives bodies theirs.
-    pub fn push(&mut self, moves: Moves, coupling: &mut Coupling, pace: &SoftPace, is_threaded: bool) {
+    pub fn set_matter_contacts(&mut self, listed: Vec<ListedContact>) {
+        self.of_matter.clear();
+        for own in listed.chunks(L::WIDTH) {
+            let at = |lane: usize| &own[lane.min(own.len() - 1)];
+            let nodes = [0, 1, 2, 2].map(|corner| words_from::<L>(|lane| at(lane).contact.nodes[corner]));
+            let particles = words_from::<L>(|lane| at(lane).particle);
+            let (contact, start, count, sunk) = Zeroable::zeroed();
+            let mut block = MatterBlock { block: Block::new(nodes, own.len()), contact, particles, start, count, sunk };
+            for (lane, each) in own.iter().enumerate() {
+                insert::<L, MatterContact>(&mut block.contact, lane, &each.contact);
+                set_lane::<L, _, _>(&mut block.start, lane, &each.start);
+                set_lane::<L, _, _>(&mut block.count, lane, &(each.count as f32));
+            }
+            self.of_matter.push(block);
+        }
+        self.listed = listed;
+    }
+
+    /// Leaves the nodes' pushes in `sums`, and gives bodies and particles theirs.
+    pub fn push(
+        &mut self,
+        moves: Moves,
+        coupling: &mut Coupling,
+        substances: &[Substance],
+        pace: &SoftPace,
+        is_threaded: bool,
+    ) {
         self.find_touches(moves, coupling.proxies(), pace, is_threaded);
-        let Self { contacts, pairs, sums, .. } = self;
-        let of_pairs = pairs.iter_mut().map(|each| &mut each.block);
+        self.find_matter_touches(moves, &coupling.matter.points, substances, pace, is_threaded);
+        let Self { contacts, pairs, of_matter, sums, .. } = self;
+        let of_pairs =
+            pairs.iter_mut().map(|each| &mut each.block).chain(of_matter.iter_mut().map(|each| &mut each.block));
         let mut blocks: Vec<&mut Block<L>> = contacts.iter_mut().map(|each| &mut each.block).chain(of_pairs).collect();
         blocks.retain(|block| block.pushing != 0);
         sums.fill([0; 4]);
@@ -156,6 +207,47 @@ impl<L: Lanes> Touches<L> {
                 let change =
                     physics::soft_reaction(coupling.proxies(), body, arm, lane_of::<L, _, _>(&block.push, lane), pace);
                 coupling.push(body, &change);
+            }
+        }
+        self.push_matter(&mut coupling.matter.points, substances, pace);
+    }
+
+    fn find_matter_touches(
+        &mut self,
+        [moves, befores]: Moves,
+        points: &[MatterPoint],
+        substances: &[Substance],
+        pace: &SoftPace,
+        is_threaded: bool,
+    ) {
+        for_each_task(&mut self.of_matter, Self::BLOCKS_PER_TASK, is_threaded, &|blocks| {
+            vectorized!(L, {
+                let pace = splat::<L, _>(pace);
+                for MatterBlock { block, contact, particles, start, count, sunk } in blocks {
+                    let (befores, moves) = (four_at::<L>(befores, &block.nodes), four_at::<L>(moves, &block.nodes));
+                    let point = gather::<L, MatterPoint>(points, particles);
+                    let own = gather::<L, Substance>(substances, &physics::system_slot_of(&point));
+                    let found = physics::matter_touch(contact, &point, &own, *start, *count, &befores, &moves, &pace);
+                    block.take(&found.touch, &moves, &pace);
+                    *sunk = found.sunk;
+                }
+            });
+        });
+    }
+
+    fn push_matter(&self, points: &mut [MatterPoint], substances: &[Substance], pace: &SoftPace) {
+        let mut pushes = self.of_matter.iter().flat_map(|MatterBlock { block, sunk, .. }| {
+            (0..L::WIDTH).map(|lane| {
+                let push =
+                    if block.pushing >> lane & 1 != 0 { lane_of::<L, _, _>(&block.push, lane) } else { [0.0; 3] };
+                (push, lane_of::<L, _, f32>(sunk, lane))
+            })
+        });
+        for contacts in self.listed.chunk_by(|a, b| a.particle == b.particle) {
+            let (point, mut lift) = (&mut points[contacts[0].particle as usize], [0.0; 3]);
+            let own = &substances[physics::system_slot_of(point) as usize];
+            for (each, (push, sunk)) in contacts.iter().zip(&mut pushes) {
+                physics::push_matter(point, &mut lift, own, &each.contact, push, sunk, pace);
             }
         }
     }

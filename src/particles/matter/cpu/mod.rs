@@ -60,6 +60,8 @@ struct Matter<L: Lanes> {
     spare_records: Vec<MatterRecord>,
     /// Whether those are the points, sorted, as they are now.
     is_sorted: bool,
+    /// Whether the coupling has both kinds of points.
+    is_lent: bool,
     tensions: Vec<Quadword>,
     grid: Grid,
     groups: Vec<Group<L>>,
@@ -67,6 +69,7 @@ struct Matter<L: Lanes> {
 
 impl<L: Lanes> Steps for Matter<L> {
     fn step(&mut self, phase: Phase, tables: &mut KindTables, context: &mut StepContext) {
+        self.exchange_points(context, false);
         if phase == Phase::Materials {
             self.gather(tables, context);
         }
@@ -74,10 +77,11 @@ impl<L: Lanes> Steps for Matter<L> {
             _ if self.count == 0 => {}
             Phase::Materials => self.wake(tables, context),
             Phase::Couple { .. } => self.list(tables, context),
-            Phase::FineStep { is_last, .. } => self.take_fine_step(tables, context, is_last),
+            Phase::Flow { is_last } => self.take_fine_step(tables, context, is_last),
             Phase::End => self.store(tables),
             _ => {}
         }
+        self.exchange_points(context, phase != Phase::End);
     }
 }
 
@@ -93,9 +97,17 @@ impl<L: Lanes> Matter<L> {
             spare_points: lined(&[]),
             spare_records: Vec::new(),
             is_sorted: false,
+            is_lent: false,
             tensions: Vec::new(),
             grid: Grid::default(),
             groups: Vec::new(),
+        }
+    }
+
+    fn exchange_points(&mut self, context: &mut StepContext, lends: bool) {
+        if std::mem::replace(&mut self.is_lent, lends) != lends {
+            std::mem::swap(&mut self.points, &mut context.coupling.matter.points);
+            std::mem::swap(&mut self.spare_points, &mut context.coupling.matter.starts);
         }
     }
 
