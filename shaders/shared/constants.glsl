@@ -434,6 +434,8 @@ const float LEAST_ANGLE_FOR_MANY = 0.3;
 const float SOFT_ORIGIN_RANGE = 1.0;
 // The most that an element is taken to be stretched, which keeps its rows finite.
 const float MAX_SOFT_STRETCH = 1000.0;
+// m/s^2. Cloth whose bending accelerates a crease by about this, or less, has its hinges solved once in a substep.
+const float SLIGHT_BENDING = 1.0;
 // Seconds. The inertia of a strand's frames is chosen for this fine step.
 const float USUAL_FINE_STEP = USUAL_STEP / 16.0;
 // Times a segment's mass and its squared length. More inertia lets a strand be stiffer, and makes it slower to turn.

@@ -46,6 +46,10 @@ impl Coupling {
         &self.proxies
     }
 
+    pub fn proxies_and_points(&mut self) -> (&[BodyProxy], &mut [MatterPoint]) {
+        (&self.proxies, &mut self.matter.points)
+    }
+
     /// Counts one more thing that may push an awake body in this substep. `give` is its mass over the body's effective
     /// mass there.
     pub fn touch(&mut self, body: u32, give: f32) -> &mut BodyProxy {

@@ -29,7 +29,6 @@ mod velocity_sum;
 mod water;
 
 pub use backend::{CpuPhysics, StepInput, start};
-pub use coupling::Coupling;
 pub use hooks::{AnyWidth, ColliderSearch, StepContext, StepHooks, Steps};
 pub use lined::{Lined, lined};
 pub use near::{Near, Paths};

@@ -94,9 +94,12 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
             }
             recorder.dispatch(kernels::PredictSoftNodes { nodes }, items(nodes))
         }
-        Phase::Deform { index: fine_step, .. } => {
+        Phase::Deform { index: fine_step } => {
             for layer in 0..needs.layers {
-                recorder.dispatch(kernels::SolveSoftPatches { patches, layer }, groups(patches))?;
+                recorder.dispatch(
+                    kernels::SolveSoftPatches { patches, layer, is_first: fine_step == 0 },
+                    groups(patches),
+                )?;
             }
             let touches = |pass| kernels::PassSoftTouches { nodes, faces, paired_feelers, fine_step, pass };
             for pass in [TouchPass::Burden, TouchPass::Push] {

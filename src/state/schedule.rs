@@ -39,7 +39,7 @@ pub enum Phase {
     /// `shaders/shared/coupling/proxy.glsl`. This phase and the next three come only if a kind follows it.
     Couple { substep: u32 },
     /// Soft bodies take one of the substep's fine steps, counted from zero, and push the particles that they touch.
-    Deform { index: u32, is_last: bool },
+    Deform { index: u32 },
     /// Liquids and grains take that fine step. The rigid bodies have no work in either phase.
     Flow { is_last: bool },
     /// The proxies take up that fine step's impulses, and after the last their bodies do.
@@ -127,11 +127,7 @@ impl Tick {
                 phases.push(Phase::Couple { substep });
                 for index in 0..self.step.fine_steps {
                     let is_last = index + 1 == self.step.fine_steps;
-                    phases.extend([
-                        Phase::Deform { index, is_last },
-                        Phase::Flow { is_last },
-                        Phase::MoveProxies { is_last },
-                    ]);
+                    phases.extend([Phase::Deform { index }, Phase::Flow { is_last }, Phase::MoveProxies { is_last }]);
                 }
             }
             phases.extend([

@@ -1,5 +1,6 @@
 // Solves the elements of each patch of one `layer`, with a workgroup for each patch.
-#define ARGUMENTS uint patches; uint layer;
+// `is_first` says so of the fine step.
+#define ARGUMENTS uint patches; uint layer; bool is_first;
 #include "kernels/kernel.glsl"
 #include "kernels/soft/own.glsl"
 
@@ -42,7 +43,6 @@ void main() {
     SoftPatch own = soft_patches[group_index()];
     SoftLayout body = soft_layouts[owner];
     SoftMaterial material = soft_materials[owner];
-    SoftPace pace = soft_pace_of(push.tick, 0u);
     uint first_member = body.members.first + own.members.first;
     for (uint member = gl_LocalInvocationID.x; member < own.members.count; member += GROUP_SIZE) {
         uint node = body.nodes.first + soft_members[first_member + member];
@@ -52,8 +52,12 @@ void main() {
     barrier();
     for (uint colour = 0u; colour < own.runs.count; colour++) {
         SoftRun run = soft_runs[body.runs.first + own.runs.first + colour];
-        uint count = element_moduli(run.kind, material).x > 0.0 ? run.elements.count : 0u;
-        for (uint index = gl_LocalInvocationID.x; index < count; index += GROUP_SIZE) {
+        bool is_once = is_slight(run.kind, body, material);
+        if (element_moduli(run.kind, material).x == 0.0 || (is_once && !push.is_first)) {
+            continue;
+        }
+        SoftPace pace = is_once ? slight_pace_of(push.tick) : soft_pace_of(push.tick, 0u);
+        for (uint index = gl_LocalInvocationID.x; index < run.elements.count; index += GROUP_SIZE) {
             solve_element(run.kind, soft_elements[body.elements.first + run.elements.first + index], material, pace);
         }
         barrier();

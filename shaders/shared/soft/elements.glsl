@@ -10,6 +10,7 @@
 #include "shared/math/rotation.glsl"
 #include "shared/soft/node.glsl"
 #include "shared/soft/soft_body.glsl"
+#include "shared/step/step.glsl"
 
 // An element with its material.
 struct ElementRows {
@@ -38,6 +39,20 @@ vec2 element_moduli(ElementType kind, SoftMaterial material) {
         moduli.x = material.young_modulus * reciprocal(2.0 + 2.0 * material.poisson_ratio);
     }
     return moduli;
+}
+
+// Whether a type's elements are so soft that one impulse will do for a whole substep, as most cloth's hinges are.
+bool is_slight(ElementType kind, SoftLayout body, SoftMaterial material) {
+    float edge = body.edge_length;
+    return kind == ELEMENT_HINGE && material.bend <= (SLIGHT_BENDING * material.density) * (edge * edge * edge);
+}
+
+// The pace at which those are solved, in a substep's first fine step.
+SoftPace slight_pace_of(Step tick) {
+    SoftPace pace = soft_pace_of(tick, 0u);
+    pace.inverse_squared_span *= fine_share_of(tick);
+    pace.squared_reference *= float(tick.fine_steps);
+    return pace;
 }
 
 ElementRows element_rows(ElementType kind, SoftElement element, SoftMaterial material) {

@@ -244,11 +244,21 @@ PairClosing pair_closing(SoftPair pair, Axes edges, PairGap gap, FourNodes strid
 
 bool is_jammed(PairClosing closing) { return closing.advances.x + closing.advances.y > closing.room + TINY; }
 
+// Whether any of a pair's allowances may be less than 1.
+bool is_limited(PairClosing closing) {
+    return exact_max(closing.advances.x, 0.0) + exact_max(closing.advances.y, 0.0) > closing.room + TINY;
+}
+
+// Whether it may be, if no node has a longer stride. It only spares work, and errs by more than any rounding.
+bool may_be_limited(SoftPair pair, PairGap gap, float stride) {
+    return gap.distance - PAIR_CLEARANCE * pair.thickness < 2.01 * stride;
+}
+
 // The share of its stride that each node may take. The sides share the room by how far they advance.
 vec4 pair_allowances(SoftPair pair, PairClosing closing) {
     vec2 advances = vec2(exact_max(closing.advances.x, 0.0), exact_max(closing.advances.y, 0.0));
     vec4 allowances = vec4(1.0);
-    if (advances.x + advances.y > closing.room + TINY) {
+    if (is_limited(closing)) {
         vec2 rooms = advances * (closing.room * reciprocal(advances.x + advances.y));
         vec4 sides = pair_sides(pair);
         for (int i = 0; i < 4; i++) {

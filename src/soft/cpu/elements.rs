@@ -6,8 +6,9 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::for_each_task;
-use crate::physics::{self, ElementRows, ElementStart, ElementType, FourNodes, KindTables, SoftMotion, SoftPace};
-use crate::simd::{Disjoint, LaneRefs, Lanes, Scalar, Vectors, insert, splat, vectorized, words_from};
+use super::island::Shared;
+use crate::physics::{self, ElementRows, ElementStart, ElementType, FourNodes, KindTables, SoftMotion, Step};
+use crate::simd::{LaneRefs, Lanes, Scalar, Vectors, insert, splat, vectorized, words_from};
 
 /// A task takes patches until it has this many members.
 const MEMBERS_PER_TASK: u32 = 1024;
@@ -20,9 +21,12 @@ struct Block<L: Lanes> {
     rows: ElementRows<L>,
 }
 
+/// There is a list of elements for each type, and then this one, of the hinges that are slight.
+const SLIGHT_HINGES: usize = ElementType::ALL.len();
+const LISTS: usize = SLIGHT_HINGES + 1;
+
 struct Task<L: Lanes> {
-    /// By type.
-    blocks: [Vec<Block<L>>; ElementType::ALL.len()],
+    blocks: [Vec<Block<L>>; LISTS],
 }
 
 pub struct Layers<L: Lanes>(Vec<Vec<Task<L>>>);
@@ -31,10 +35,6 @@ pub struct Layers<L: Lanes>(Vec<Vec<Task<L>>>);
 type Loose = ([u32; 4], ElementRows);
 
 impl<L: Lanes> Layers<L> {
-    pub fn new() -> Self {
-        Self(Vec::new())
-    }
-
     pub fn of(tables: &KindTables, slots: &[usize]) -> Self {
         let mut patches: Vec<usize> =
             slots.iter().flat_map(|slot| tables.soft_layouts[*slot].patches.range()).collect();
@@ -58,25 +58,18 @@ impl<L: Lanes> Layers<L> {
     }
 
     /// The first fine step of a substep finds the elements' starts.
-    pub fn solve(
-        &mut self,
-        tables: &KindTables,
-        moves: &mut [[f32; 4]],
-        pace: &SoftPace,
-        is_first: bool,
-        is_threaded: bool,
-    ) {
+    pub fn solve(&mut self, shared: &Shared, index: u32, is_threaded: bool) {
         // The patches of a layer share no node.
-        let moves = Disjoint::new(moves);
-        let motions = is_first.then_some(&tables.soft_motions[..]);
         for tasks in &mut self.0 {
-            for_each_task(tasks, 1, is_threaded, &|tasks| tasks[0].solve(&moves, motions, pace));
+            for_each_task(tasks, 1, is_threaded, &|tasks| {
+                tasks[0].solve(&shared.moves, (index == 0).then_some(&shared.motions), shared.step);
+            });
         }
     }
 }
 
-/// By type and then by rank, the elements of these patches' runs.
-fn runs_of(tables: &KindTables, patches: &[usize]) -> [Vec<Vec<Loose>>; ElementType::ALL.len()] {
+/// By list and then by rank, the elements of these patches' runs.
+fn runs_of(tables: &KindTables, patches: &[usize]) -> [Vec<Vec<Loose>>; LISTS] {
     let mut runs: [Vec<Vec<Loose>>; _] = Default::default();
     for patch in patches.iter().map(|index| &tables.soft_patches[*index]) {
         let (layout, material) =
@@ -87,7 +80,8 @@ fn runs_of(tables: &KindTables, patches: &[usize]) -> [Vec<Vec<Loose>>; ElementT
         for (rank, run) in
             own.chunk_by(|a, b| a.kind == b.kind).filter(is_solved).flat_map(|runs| runs.iter().enumerate())
         {
-            let of_kind: &mut Vec<Vec<Loose>> = &mut runs[run.kind as usize];
+            let list = if physics::is_slight(run.kind, layout, material) { SLIGHT_HINGES } else { run.kind as usize };
+            let of_kind: &mut Vec<Vec<Loose>> = &mut runs[list];
             of_kind.resize_with(of_kind.len().max(rank + 1), Vec::new);
             of_kind[rank].extend(tables.soft_elements[layout.elements.range()][run.elements.range()].iter().map(
                 |element| {
@@ -103,7 +97,7 @@ fn runs_of(tables: &KindTables, patches: &[usize]) -> [Vec<Vec<Loose>>; ElementT
 }
 
 impl<L: Lanes> Task<L> {
-    fn of(runs: &[Vec<Vec<Loose>>; ElementType::ALL.len()]) -> Self {
+    fn of(runs: &[Vec<Vec<Loose>>; LISTS]) -> Self {
         let block = |elements: &[Loose]| {
             let element = |lane: usize| &elements[lane.min(elements.len() - 1)];
             let mut rows = ElementRows::<L>::zeroed();
@@ -116,13 +110,17 @@ impl<L: Lanes> Task<L> {
         }
     }
 
-    fn solve(&mut self, moves: &[Cell<[f32; 4]>], motions: Option<&[SoftMotion]>, pace: &SoftPace) {
+    fn solve(&mut self, moves: &[Cell<[f32; 4]>], motions: Option<&[Cell<SoftMotion>]>, step: &Step) {
+        let pace = physics::soft_pace_of::<Scalar>(step, 0);
         macro_rules! sweep {
             ($kind:ident, $nodes:literal, $solve:ident) => {
-                let blocks = &mut self.blocks[ElementType::$kind as usize];
+                sweep!($kind, $nodes, $solve, ElementType::$kind as usize, pace);
+            };
+            ($kind:ident, $nodes:literal, $solve:ident, $list:expr, $pace:expr) => {
+                let blocks = &mut self.blocks[$list];
                 if !blocks.is_empty() {
                     vectorized!(L, {
-                        let pace = splat::<L, _>(pace);
+                        let pace = splat::<L, _>(&$pace);
                         for block in blocks {
                             let mut nodes = block.load::<$nodes>(ElementType::$kind, moves, motions);
                             physics::$solve(&mut nodes, &block.start, &block.rows, &pace);
@@ -136,7 +134,10 @@ impl<L: Lanes> Task<L> {
         sweep!(Bend, 3, solve_bend);
         sweep!(Rod, 4, solve_rod);
         sweep!(Triangle, 3, solve_triangle);
-        sweep!(Hinge, 4, solve_hinge);
+        let slight = motions.map(|_| (SLIGHT_HINGES, physics::slight_pace_of::<Scalar>(step)));
+        for (list, pace) in slight.into_iter().chain([(ElementType::Hinge as usize, pace)]) {
+            sweep!(Hinge, 4, solve_hinge, list, pace);
+        }
         sweep!(Tetrahedron, 4, solve_tetrahedron);
     }
 }
@@ -148,7 +149,7 @@ impl<L: Lanes> Block<L> {
         &mut self,
         kind: ElementType,
         moves: &[Cell<[f32; 4]>],
-        motions: Option<&[SoftMotion]>,
+        motions: Option<&[Cell<SoftMotion>]>,
     ) -> FourNodes<L> {
         let mut vectors = [[L::splat(0.0); 4]; 4];
         if let Some(motions) = motions {

@@ -131,17 +131,19 @@ impl<L: Lanes> FaceTree<L> {
         });
     }
 
-    /// The slots of the bodies that may have pairs.
-    pub fn meeting_bodies(&self, tables: &KindTables) -> Vec<usize> {
-        let mut meets = vec![false; self.bodies.len()];
+    /// Each two bodies that may have pairs, both ways round and in order. One may be both.
+    pub fn meetings(&self, tables: &KindTables) -> Vec<[usize; 2]> {
+        let mut meetings = Vec::new();
         for &(slot, _) in self.known.iter().filter(|(slot, _)| self.resting[*slot].is_none()) {
             self.bodies_in(&self.body_aabbs[slot], &mut |other| {
                 if self.may_pair(tables, slot, other) {
-                    (meets[slot], meets[other]) = (true, true);
+                    meetings.push([slot, other]);
+                    meetings.extend(self.resting[other].map(|_| [other, slot]));
                 }
             });
         }
-        (0..meets.len()).filter(|slot| meets[*slot]).collect()
+        meetings.sort_unstable();
+        meetings
     }
 
     pub fn may_pair(&self, tables: &KindTables, a: usize, b: usize) -> bool {

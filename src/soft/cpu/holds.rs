@@ -1,12 +1,11 @@
 //! The nodes that are held, one at a time. See `shaders/shared/soft/holds.glsl`.
 
-use std::cell::Cell;
-
 use bytemuck::Zeroable;
 
+use super::island::{Reactions, Shared};
 use super::nodes::Anchors;
-use crate::cpu::{Coupling, StepContext};
-use crate::physics::{self, HoldType, KindTables, NONE, SoftAnchor, SoftPace, TetherBody, TetherEnd};
+use crate::cpu::StepContext;
+use crate::physics::{self, HoldType, KindTables, NONE, SoftAnchor, SoftPace, SoftTraits, TetherBody, TetherEnd};
 use crate::simd::Scalar;
 
 struct Held {
@@ -25,13 +24,6 @@ pub struct Holds {
     /// By slot and by node. Both are empty unless a rope or a strand is held.
     bodies: Vec<TetherBody>,
     ends: Vec<TetherEnd>,
-}
-
-fn react(coupling: &mut Coupling, anchor: &SoftAnchor, push: [f32; 3], pace: &SoftPace) {
-    if anchor.body != NONE {
-        let change = physics::soft_reaction(coupling.proxies(), anchor.body, anchor.arm, push, pace);
-        coupling.push(anchor.body, &change);
-    }
 }
 
 impl Holds {
@@ -116,34 +108,39 @@ impl Holds {
         }
     }
 
-    pub fn solve(
-        &self,
-        tables: &KindTables,
-        [moves, befores]: [&[Cell<[f32; 4]>]; 2],
-        coupling: &mut Coupling,
-        pace: &SoftPace,
-    ) {
-        for (index, &Held { node, slot, inverse_mass, ref anchor, is_linked }) in self.held.iter().enumerate() {
+    /// Solves the attachments and the links of the body in a slot.
+    pub fn solve(&self, slot: usize, shared: &Shared, pace: &SoftPace, reactions: &mut Reactions) {
+        let Shared { tables, proxies, motions, moves, befores, .. } = shared;
+        let layout = &tables.soft_layouts[slot];
+        if !layout.traits().contains(SoftTraits::ATTACHED) {
+            return;
+        }
+        let mut react = |anchor: &SoftAnchor, push: [f32; 3]| {
+            if anchor.body != NONE {
+                reactions.push((anchor.body, physics::soft_reaction(proxies, anchor.body, anchor.arm, push, pace)));
+            }
+        };
+        let first = self.held.partition_point(|held| held.node < layout.nodes.first as usize);
+        let own = (first..).zip(&self.held[first..]).take_while(|(_, held)| held.slot == slot);
+        for (index, &Held { node, inverse_mass, ref anchor, is_linked, .. }) in own {
             if inverse_mass > 0.0 {
                 let (mut moved, [x, y, z, _]) = (moves[node].get(), befores[node].get());
-                let [place @ .., _] = tables.soft_motions[node].place;
-                let push = physics::solve_attachment(coupling.proxies(), &mut moved, place, [x, y, z], anchor, pace);
+                let [place @ .., _] = motions[node].get().place;
+                react(anchor, physics::solve_attachment(proxies, &mut moved, place, [x, y, z], anchor, pace));
                 moves[node].set(moved);
-                react(coupling, anchor, push, pace);
             }
             if is_linked {
                 let (earlier, length) = (&self.held[index - 1].anchor, tables.soft_tethers[node].lengths[0]);
-                let pull = physics::link_push(
-                    coupling.proxies(),
-                    earlier,
-                    anchor,
-                    length,
-                    self.bodies[slot].missing_stretch,
-                    pace,
-                );
-                react(coupling, anchor, pull.map(|part| -part), pace);
-                react(coupling, earlier, pull, pace);
+                let pull =
+                    physics::link_push(proxies, earlier, anchor, length, self.bodies[slot].missing_stretch, pace);
+                react(anchor, pull.map(|part| -part));
+                react(earlier, pull);
             }
         }
+    }
+
+    /// The slots of the bodies that are attached to an awake rigid body in this substep, some more than once.
+    pub fn on_awake_bodies(&self) -> impl Iterator<Item = usize> {
+        self.held.iter().filter(|held| held.anchor.body != NONE).map(|held| held.slot)
     }
 }

@@ -14,6 +14,7 @@ use crate::physics::{
 use crate::simd::{Lanes, Scalar, each_lane, extract, first_lanes, gather, load_run, splat, vectorized, words_from};
 
 /// One of a particle's contacts. They lie together, nearest first.
+#[derive(Clone, Copy)]
 pub struct ListedContact {
     pub particle: u32,
     pub start: [f32; 3],

@@ -1,10 +1,12 @@
 //! Soft bodies on the CPU. Lanes take elements, nodes or pairs, of any bodies together.
 
+mod cluster;
 mod contacts;
 mod elements;
 mod face_tree;
 mod faces;
 mod holds;
+mod island;
 mod matter_search;
 mod nodes;
 mod pair_search;
@@ -13,16 +15,17 @@ mod touches;
 
 use std::cell::Cell;
 
+use cluster::{Awake, Cluster};
 use contacts::ContactFinder;
-use elements::Layers;
 use face_tree::FaceTree;
 use holds::Holds;
-use matter_search::MatterSearch;
-use nodes::{Finish, Group};
+use island::{Island, Partition, Shared};
+use matter_search::{ListedContact, MatterSearch};
+use pair_search::PairSearch;
 use rayon::prelude::*;
-use touches::Touches;
 
 use super::model::sum_of_totals;
+use crate::cpu::tree::VOID;
 use crate::cpu::{AnyWidth, StepContext, Steps, least_per_task};
 use crate::physics::{self, Aabb, FourNodes, KindTables, MatterPoint, NodeAir, SoftPace, Step};
 use crate::simd::{Disjoint, Lanes, Scalar, Vectors, WithLanes};
@@ -49,10 +52,11 @@ impl WithLanes for Start {
             moves: Vec::new(),
             befores: Vec::new(),
             airs: Vec::new(),
-            groups: Vec::new(),
-            layers: Layers::new(),
+            sums: Vec::new(),
+            allowances: Vec::new(),
+            clusters: Vec::new(),
+            islands: Vec::new(),
             holds: Holds::default(),
-            touches: Touches::new(),
             faces: FaceTree::new(),
             feeler_aabbs: Vec::new(),
             mass_shares: Vec::new(),
@@ -60,30 +64,32 @@ impl WithLanes for Start {
     }
 }
 
-/// A body that takes part in the step, with the serial that the workspace was laid out for.
-#[derive(Clone, Copy, PartialEq)]
-struct Awake {
-    slot: usize,
-    serial: u32,
-}
-
 struct Stepper<L: Lanes> {
     /// In the order of their nodes.
     awake: Vec<Awake>,
     vacated: Vec<usize>,
     is_threaded: bool,
-    /// These three are by node, as on a device. `befores` is kept only where a touch or an attachment reads it.
+    /// These five are by node, as on a device. `befores` is kept only where a touch or an attachment reads it.
     moves: Vec<[f32; 4]>,
     befores: Vec<[f32; 4]>,
     airs: Vec<NodeAir>,
-    groups: Vec<Group<L>>,
-    layers: Layers<L>,
+    sums: Vec<[u32; 4]>,
+    allowances: Vec<f32>,
+    /// In the order of their islands.
+    clusters: Vec<Cluster<L>>,
+    islands: Vec<Island<L>>,
     holds: Holds,
-    touches: Touches<L>,
     faces: FaceTree<L>,
     feeler_aabbs: Vec<Aabb>,
     /// By slot, or empty if all are 1; see `own_mass_share`.
     mass_shares: Vec<f32>,
+}
+
+/// Takes an island's number, the island, and its clusters.
+type IslandWork<'a, L> = dyn Fn(usize, &mut Island<L>, &mut [Cluster<L>]) + Sync + 'a;
+
+fn is_worth_threads(nodes: usize) -> bool {
+    nodes >= NODES_FOR_THREADS && rayon::current_num_threads() > 1
 }
 
 /// Runs `work` on each task, which is a run of `size` items. It is compiled once for all kinds of work.
@@ -118,19 +124,13 @@ impl<L: Lanes> Steps for Stepper<L> {
             Phase::End => self.end_step(tables, context.step),
             _ if self.awake.is_empty() && particles_in(&context.coupling.matter.points).is_empty() => {}
             Phase::Couple { .. } => self.begin_substep(tables, context),
-            Phase::Deform { index, is_last } => {
-                let pace = physics::soft_pace_of::<Scalar>(context.step, index);
-                self.layers.solve(tables, &mut self.moves, &pace, index == 0, self.is_threaded);
-                self.correct(tables, context, &pace, is_last);
-            }
+            Phase::Deform { index } => self.deform(tables, context, index),
             _ => {}
         }
     }
 }
 
 impl<L: Lanes> Stepper<L> {
-    const GROUPS_PER_TASK: usize = NODES_PER_TASK / L::WIDTH;
-
     fn begin_step(&mut self, tables: &mut KindTables, context: &StepContext) {
         let is_by_matter = self.stirred_by_matter(tables, context);
         let mut shifts = sleep::decide::<L>(tables, context, &self.vacated, &is_by_matter);
@@ -140,7 +140,7 @@ impl<L: Lanes> Stepper<L> {
             self.awake = awake.collect();
             self.lay_out(tables);
         }
-        self.is_threaded = self.groups.len() * L::WIDTH >= NODES_FOR_THREADS && rayon::current_num_threads() > 1;
+        self.is_threaded = is_worth_threads(self.clusters.iter().map(|cluster| cluster.nodes).sum());
         for (slot, shift) in shifts {
             let (nodes, restless) =
                 (tables.soft_layouts[slot].nodes.range(), physics::is_restless(&tables.soft_states[slot]));
@@ -171,74 +171,123 @@ impl<L: Lanes> Stepper<L> {
         search.stirred(&self.faces, &slots)
     }
 
-    /// Lists the pairs, and the contacts of particles.
-    fn search_faces(&mut self, tables: &KindTables, context: &StepContext, pace: &SoftPace) {
-        let Self { faces, feeler_aabbs, touches, mass_shares, .. } = self;
+    /// Returns the bodies that may have pairs, and the contacts of particles.
+    fn search_faces(&mut self, tables: &KindTables, context: &StepContext) -> (Vec<[usize; 2]>, Vec<ListedContact>) {
+        let Self { faces, feeler_aabbs, .. } = self;
         let points = particles_in(&context.coupling.matter.starts);
-        let is_threaded = self.is_threaded || (points.len() >= NODES_FOR_THREADS && rayon::current_num_threads() > 1);
+        let is_threaded = self.is_threaded || is_worth_threads(points.len());
         let search = MatterSearch { tables, points, span: context.step.substep, is_threaded };
         let can_pair = faces.renew(tables);
         if can_pair || !points.is_empty() {
             faces.bound(tables, context.step.substep, is_threaded);
         }
-        let meeting = if can_pair { faces.meeting_bodies(tables) } else { Vec::new() };
+        let meetings = if can_pair { faces.meetings(tables) } else { Vec::new() };
+        let meeting: Vec<usize> = meetings.chunk_by(|a, b| a[0] == b[0]).map(|own| own[0][0]).collect();
+        for &slot in &meeting {
+            feeler_aabbs.resize(tables.soft_feelers.len(), VOID);
+            let own = tables.soft_layouts[slot].feelers.range();
+            let (feelers, aabbs) = (&tables.soft_feelers[own.clone()], &mut feeler_aabbs[own]);
+            face_tree::bound::<L>(tables, feelers, &faces.bodies[slot], aabbs, least_per_task(is_threaded));
+        }
         let by_matter = if points.is_empty() { Vec::new() } else { search.bodies_near(faces) };
         faces.fit(tables, &[&meeting[..], &by_matter].concat(), is_threaded);
-        pair_search::list(tables, faces, &meeting, feeler_aabbs, is_threaded, &mut touches.pairs);
+        (meetings, search.contacts(faces, &by_matter))
+    }
 
-        let contacts = search.contacts(faces, &by_matter);
-        mass_shares.clear();
+    fn find_mass_shares(&mut self, tables: &KindTables, contacts: &[ListedContact], pace: &SoftPace) {
+        self.mass_shares.clear();
         if !contacts.is_empty() {
             let mut units = vec![0u32; tables.soft_layouts.len()];
             contacts.iter().for_each(|each| units[each.slot] = units[each.slot].wrapping_add(each.added_mass_units));
             let bodies = tables.soft_layouts.iter().zip(&tables.soft_materials).zip(units);
-            mass_shares.extend(
-                bodies.map(|((layout, material), units)| physics::own_mass_share(layout, material, units, pace)),
-            );
+            let shares =
+                bodies.map(|((layout, material), units)| physics::own_mass_share(layout, material, units, pace));
+            self.mass_shares.extend(shares);
         }
-        touches.set_matter_contacts(contacts);
     }
 
     fn lay_out(&mut self, tables: &KindTables) {
-        let slots: Vec<usize> = self.awake.iter().map(|each| each.slot).collect();
-        for vectors in [&mut self.moves, &mut self.befores] {
-            vectors.clear();
-            vectors.resize(tables.soft_nodes.len(), [0.0; 4]);
+        fn refill<T: Copy>(by_node: &mut Vec<T>, nodes: usize, value: T) {
+            by_node.clear();
+            by_node.resize(nodes, value);
         }
-        self.groups = Group::all(tables, &slots);
-        self.layers = Layers::of(tables, &slots);
-        self.holds = Holds::of(tables, &slots);
+
+        let nodes = tables.soft_nodes.len();
+        refill(&mut self.moves, nodes, [0.0; 4]);
+        refill(&mut self.befores, nodes, [0.0; 4]);
+        refill(&mut self.sums, nodes, [0; 4]);
+        refill(&mut self.allowances, nodes, 1.0);
+        cluster::repack(&mut self.clusters, tables, &self.awake);
+        self.holds = Holds::of(tables, &self.awake.iter().map(|each| each.slot).collect::<Vec<_>>());
+    }
+
+    /// Sorts the clusters into islands, and returns each slot's. Sleepers that anything touches have one too.
+    fn find_islands(&mut self, slots: usize, meetings: &[[usize; 2]], of_matter: &[ListedContact]) -> Vec<usize> {
+        let mut partition = Partition::new(slots);
+        for cluster in &self.clusters {
+            cluster.bodies.iter().for_each(|body| partition.join(cluster.bodies[0].slot, body.slot));
+        }
+        meetings.iter().for_each(|[a, b]| partition.join(*a, *b));
+        let of_one_particle = of_matter.windows(2).filter(|two| two[0].particle == two[1].particle);
+        of_one_particle.for_each(|two| partition.join(two[0].slot, two[1].slot));
+        let (mut islands, mut count) = (vec![usize::MAX; slots], 0);
+        let used = self.clusters.iter().map(|cluster| cluster.bodies[0].slot);
+        for slot in used.chain(of_matter.iter().map(|each| each.slot)) {
+            let island = &mut islands[partition.root(slot)];
+            if *island == usize::MAX {
+                (*island, count) = (count, count + 1);
+            }
+        }
+        (0..slots).for_each(|slot| islands[slot] = islands[partition.root(slot)]);
+        self.islands.resize_with(count, Island::new);
+        self.clusters.iter_mut().for_each(|cluster| cluster.island = islands[cluster.bodies[0].slot]);
+        self.clusters.sort_by_key(|cluster| cluster.island);
+        islands
+    }
+
+    fn for_each_island(
+        islands: &mut [Island<L>],
+        mut clusters: &mut [Cluster<L>],
+        is_threaded: bool,
+        work: &IslandWork<L>,
+    ) {
+        let with_clusters = |(number, island)| {
+            let count = clusters.iter().take_while(|cluster| cluster.island == number).count();
+            (number, island, clusters.split_off_mut(..count).unwrap_or_default())
+        };
+        let mut all: Vec<_> = islands.iter_mut().enumerate().map(with_clusters).collect();
+        for_each_task(&mut all, 1, is_threaded, &|own| {
+            own.iter_mut().for_each(|(number, island, clusters)| work(*number, island, clusters));
+        });
     }
 
     fn begin_substep(&mut self, tables: &mut KindTables, context: &mut StepContext) {
-        let (step, is_threaded) = (context.step, self.is_threaded);
-        let pace = physics::soft_pace_of::<Scalar>(step, 0);
+        let pace = physics::soft_pace_of::<Scalar>(context.step, 0);
         self.holds.begin_substep(tables, context, &pace);
         let tables = &*tables;
-        self.find_air(tables, step, &pace);
-        self.search_faces(tables, context, &pace);
+        self.find_air(tables, context.step, &pace);
+        let (meetings, of_matter) = self.search_faces(tables, context);
+        self.find_mass_shares(tables, &of_matter, &pace);
+        let island_of = self.find_islands(tables.soft_layouts.len(), &meetings, &of_matter);
 
+        let mut lists = vec![(Vec::new(), Vec::new()); self.islands.len()];
+        meetings.into_iter().for_each(|meeting| lists[island_of[meeting[0]]].0.push(meeting));
+        of_matter.into_iter().for_each(|contact| lists[island_of[contact.slot]].1.push(contact));
         let finder = ContactFinder::new(tables, context);
-        // Each group has its own nodes.
-        let (moves, befores) = (Disjoint::new(&mut self.moves), Disjoint::new(&mut self.befores));
-        let (airs, mass_shares, anchors) = (&self.airs, &self.mass_shares, &self.holds.anchors());
-        for_each_task(&mut self.groups, Self::GROUPS_PER_TASK, is_threaded, &|groups| {
-            finder.list_for_nodes(groups);
-            nodes::begin_substep(groups, tables, airs, mass_shares, anchors, step, [&moves, &befores]);
+        let search = PairSearch { faces: &self.faces, feeler_aabbs: &self.feeler_aabbs };
+        Self::for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|number, island, clusters| {
+            let (meetings, of_matter) = &lists[number];
+            island.list(clusters, &finder, of_matter);
+            search.list(tables, meetings, island.is_threaded, &mut island.touches.pairs);
         });
-        let slots = self.awake.iter().map(|each| each.slot);
-        let contacts = finder.list_for_faces::<L>(slots, is_threaded);
-        let of_nodes = self.groups.iter().flat_map(|group| group.moving_contacts());
-        for (slot, contact) in of_nodes.chain(contacts.iter().map(|each| (each.slot, &each.contact))) {
-            if contact.body != physics::NONE {
-                context.coupling.touch_softly(
-                    contact.body,
-                    contact.give,
-                    !physics::is_restless(&tables.soft_states[slot]),
-                );
-            }
+        for (slot, contact) in self.islands.iter().flat_map(|island| &island.moving) {
+            context.coupling.touch_softly(
+                contact.body,
+                contact.give,
+                !physics::is_restless(&tables.soft_states[*slot]),
+            );
         }
-        self.touches.set_contacts(&contacts, tables.soft_nodes.len());
+        self.holds.on_awake_bodies().for_each(|slot| self.islands[island_of[slot]].is_coupled = true);
     }
 
     /// Leaves each node's whole acceleration by the air in its `acceleration`.
@@ -271,32 +320,32 @@ impl<L: Lanes> Stepper<L> {
         }
     }
 
-    /// All of a fine step that comes after the elements.
-    fn correct(&mut self, tables: &mut KindTables, context: &mut StepContext, pace: &SoftPace, is_last: bool) {
-        let Self { groups, touches, holds, is_threaded, .. } = self;
-        let has_touches = touches.has_any();
-        // Each group has its own nodes, and touches only read them.
-        let (moves, befores) = (Disjoint::new(&mut self.moves), Disjoint::new(&mut self.befores));
-        if has_touches {
-            touches.push([&moves, &befores], context.coupling, &tables.substances, pace, *is_threaded);
+    fn deform(&mut self, tables: &mut KindTables, context: &mut StepContext, index: u32) {
+        if index > 0 && !self.islands.iter().any(|island| island.is_coupled) {
+            return;
         }
-        holds.solve(tables, [&moves, &befores], context.coupling, pace);
-        let motions = Disjoint::new(&mut tables.soft_motions);
-        let finish =
-            Finish { pace, is_last, shares_befores: has_touches, moves: &moves, befores: &befores, motions: &motions };
-        let has_pairs = !touches.pairs.is_empty();
-        let (sums, proxies) = (Disjoint::new(&mut touches.sums), context.coupling.proxies());
-        for_each_task(groups, Self::GROUPS_PER_TASK, *is_threaded, &|groups| {
-            nodes::correct(groups, has_touches.then_some(&sums), proxies, &finish, !has_pairs);
+        let mut motions = std::mem::take(&mut tables.soft_motions);
+        let (proxies, points) = context.coupling.proxies_and_points();
+        let shared = Shared {
+            tables,
+            step: context.step,
+            proxies,
+            holds: &self.holds,
+            airs: &self.airs,
+            mass_shares: &self.mass_shares,
+            motions: Disjoint::new(&mut motions),
+            moves: Disjoint::new(&mut self.moves),
+            befores: Disjoint::new(&mut self.befores),
+            sums: Disjoint::new(&mut self.sums),
+            allowances: Disjoint::new(&mut self.allowances),
+            points: Disjoint::new(points),
+        };
+        Self::for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|_, island, clusters| {
+            island.deform(clusters, &shared, index);
         });
-        for group in groups.iter_mut() {
-            group.reactions.drain(..).for_each(|(body, change)| context.coupling.push(body, &change));
-        }
-        if has_pairs {
-            let allowances = touches.truncate([&moves, &befores], &tables.soft_nodes, *is_threaded);
-            for_each_task(groups, Self::GROUPS_PER_TASK, *is_threaded, &|groups| {
-                nodes::truncate(groups, allowances, &finish)
-            });
+        tables.soft_motions = motions;
+        for (body, change) in self.islands.iter_mut().flat_map(|island| island.reactions.drain(..)) {
+            context.coupling.push(body, &change);
         }
     }
 

@@ -1,16 +1,15 @@
 //! The nodes, a lane for each. A group is a run of the tables, and keeps its nodes' velocities through a substep.
 
-use std::cell::Cell;
-
 use bytemuck::Zeroable;
 
+use super::island::{Reactions, Shared};
 use crate::physics::{
-    self, BodyProxy, HUGE, HoldType, KindTables, NONE, NodeAir, SoftContact, SoftMotion, SoftPace, SoftTether, Step,
-    SurfaceMotion, TetherBody, TetherEnd, TetherRow, Velocity,
+    self, BodyProxy, HUGE, HoldType, KindTables, NONE, NodeAir, SoftContact, SoftMotion, SoftPace, SoftTether,
+    SurfaceMotion, TetherBody, TetherEnd, TetherRow,
 };
 use crate::simd::{
-    Disjoint, LaneRefs, Lanes, Scalar, Vectors, added, each_lane, first_lanes, gather, insert, lane_of, lane_words,
-    load_run, mask_of, set_lane, splat, store_run, vectorized, words_from,
+    LaneRefs, Lanes, Scalar, Vectors, added, each_lane, first_lanes, gather, insert, lane_of, lane_words,
+    least_of_lanes, load_run, mask_of, set_lane, splat, store_run, vectorized, words_from,
 };
 
 struct ContactRow<L: Lanes> {
@@ -45,7 +44,7 @@ pub struct Group<L: Lanes> {
     contacts: Vec<ContactRow<L>>,
     moving: Vec<MovingContact>,
     /// What the last fine step did to bodies.
-    pub reactions: Vec<(u32, Velocity)>,
+    pub reactions: Reactions,
     pub owners: L::U,
     inverse_mass: L::F,
     damping: L::F,
@@ -54,13 +53,11 @@ pub struct Group<L: Lanes> {
 
 /// What ends a fine step.
 pub struct Finish<'a> {
+    pub shared: &'a Shared<'a>,
     pub pace: &'a SoftPace,
     pub is_last: bool,
-    /// Whether `befores` is needed for all nodes.
-    pub shares_befores: bool,
-    pub moves: &'a Disjoint<'a, [f32; 4]>,
-    pub befores: &'a Disjoint<'a, [f32; 4]>,
-    pub motions: &'a Disjoint<'a, SoftMotion>,
+    /// Whether touches read `befores`, and leave `sums`.
+    pub has_touches: bool,
 }
 
 impl<L: Lanes> Group<L> {
@@ -178,22 +175,22 @@ impl<L: Lanes> Group<L> {
         let [x, y, z, inverse_mass] = moved;
         let before = physics::finish_node(&mut self.velocity, self.before, [x, y, z], allowance, pace);
         if finish.is_last {
-            let motions = &finish.motions[self.nodes()];
+            let motions = &finish.shared.motions[self.nodes()];
             let mut motion = load_run::<L, SoftMotion>(motions);
             motion.place = physics::moved_place::<L>(motion.place, before, mask_of::<L>(self.frames));
             motion.velocity = self.velocity;
             return store_run::<L, SoftMotion>(motions, &motion);
         }
         self.before = before;
-        if finish.shares_befores || self.attached != 0 {
-            Vectors(finish.befores).store::<L, _>(
+        if finish.has_touches || self.attached != 0 {
+            Vectors(&finish.shared.befores).store::<L, _>(
                 self.first,
                 self.count,
                 [before[0], before[1], before[2], L::splat(0.0)],
             );
         }
         let [x, y, z] = physics::predict_node(&mut self.velocity, before, self.drive, pace);
-        Vectors(finish.moves).store::<L, _>(self.first, self.count, [x, y, z, inverse_mass]);
+        Vectors(&finish.shared.moves).store::<L, _>(self.first, self.count, [x, y, z, inverse_mass]);
     }
 
     fn move_surfaces(&mut self, proxies: &[BodyProxy], pace: &SoftPace) {
@@ -221,20 +218,14 @@ pub struct Anchors<'a> {
 }
 
 /// Finds the groups' drives and tethers, and predicts their first fine step.
-pub fn begin_substep<L: Lanes>(
-    groups: &mut [Group<L>],
-    tables: &KindTables,
-    airs: &[NodeAir],
-    mass_shares: &[f32],
-    anchors: &Anchors,
-    step: &Step,
-    [moves, befores]: [&[Cell<[f32; 4]>]; 2],
-) {
+pub fn begin_substep<L: Lanes>(groups: &mut [Group<L>], shared: &Shared) {
+    let Shared { tables, step, airs, mass_shares, motions, moves, befores, .. } = shared;
+    let anchors = &shared.holds.anchors();
     let pace = physics::soft_pace_of::<Scalar>(step, 0);
     vectorized!(L, {
         let (pace, zero) = (splat::<L, _>(&pace), L::splat(0.0));
         for group in groups {
-            let motion = load_run::<L, SoftMotion>(&tables.soft_motions[group.nodes()]);
+            let motion = load_run::<L, SoftMotion>(&motions[group.nodes()]);
             let is_point = L::not(mask_of::<L>(group.frames));
             let mut acceleration = [zero; 3];
             for (own, gravity) in acceleration.iter_mut().zip(step.gravity) {
@@ -271,21 +262,19 @@ pub fn begin_substep<L: Lanes>(
     });
 }
 
-/// Takes up the `sums`, and solves tethers and contacts. Unless pairs may yet truncate the moves, it `finishes` too.
-pub fn correct<L: Lanes>(
-    groups: &mut [Group<L>],
-    sums: Option<&[Cell<[u32; 4]>]>,
-    proxies: &[BodyProxy],
-    finish: &Finish,
-    finishes: bool,
-) {
+/// Takes up the sums, and solves tethers and contacts. Unless pairs may yet truncate the moves, it `finishes` too.
+/// Otherwise it returns the square of the longest stride.
+pub fn correct<L: Lanes>(groups: &mut [Group<L>], finish: &Finish, finishes: bool) -> f32 {
+    let Shared { proxies, sums, .. } = finish.shared;
     groups.iter_mut().for_each(|group| group.move_surfaces(proxies, finish.pace));
-    vectorized!(L, {
+    let longest = vectorized!(L, {
         let pace = splat::<L, _>(finish.pace);
+        let mut longest = L::splat(0.0);
         for group in &mut *groups {
-            let mut moved = Vectors(finish.moves).load::<L, L::F>(group.first, group.count);
-            if let Some(sums) = sums {
+            let mut moved = Vectors(&finish.shared.moves).load::<L, L::F>(group.first, group.count);
+            if finish.has_touches {
                 let [x, y, z, _] = Vectors(sums).load::<L, L::U>(group.first, group.count);
+                sums[group.nodes()].iter().for_each(|sum| sum.set([0; 4]));
                 let [x, y, z] = added::<L>([moved[0], moved[1], moved[2]], physics::summed_move([x, y, z], &pace));
                 moved = [x, y, z, moved[3]];
             }
@@ -307,23 +296,30 @@ pub fn correct<L: Lanes>(
             if finishes {
                 group.finish(moved, L::splat(1.0), finish, &pace);
             } else {
-                Vectors(finish.moves).store::<L, _>(group.first, group.count, moved);
+                Vectors(&finish.shared.moves).store::<L, _>(group.first, group.count, moved);
+                let ([x, y, z, _], [u, v, w]) = (moved, group.before);
+                longest =
+                    L::exact_max(longest, physics::squared_length::<L>([L::sub(x, u), L::sub(y, v), L::sub(z, w)]));
             }
         }
+        least_of_lanes::<L>(L::neg(longest)).abs()
     });
     groups.iter_mut().for_each(|group| group.react(proxies, finish.pace));
+    longest
 }
 
-/// `allowances` are by node, and empty unless a body is jammed.
-pub fn truncate<L: Lanes>(groups: &mut [Group<L>], allowances: &[f32], finish: &Finish) {
+/// Ends a fine step in an island with pairs. If any of its bodies `is_jammed`, the allowances are used and put back to 1.
+pub fn truncate<L: Lanes>(groups: &mut [Group<L>], is_jammed: bool, finish: &Finish) {
     vectorized!(L, {
         let pace = splat::<L, _>(finish.pace);
         for group in groups {
-            let moved = Vectors(finish.moves).load::<L, L::F>(group.first, group.count);
+            let moved = Vectors(&finish.shared.moves).load::<L, L::F>(group.first, group.count);
             let mut allowance = L::splat(1.0);
-            if let Some(own) = allowances.get(group.nodes()) {
-                let own = L::from_bits(words_from::<L>(|lane| own[lane.min(own.len() - 1)].to_bits()));
-                allowance = L::select(L::less(L::splat(0.0), moved[3]), own, allowance);
+            if is_jammed {
+                let stored = &finish.shared.allowances[group.nodes()];
+                let own = words_from::<L>(|lane| stored[lane.min(stored.len() - 1)].get().to_bits());
+                stored.iter().for_each(|each| each.set(1.0));
+                allowance = L::select(L::less(L::splat(0.0), moved[3]), L::from_bits(own), allowance);
             }
             group.finish(moved, allowance, finish, &pace);
         }

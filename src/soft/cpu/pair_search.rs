@@ -2,15 +2,15 @@
 //! See `shaders/shared/soft/pairs.glsl`.
 
 use std::convert::identity;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::NODES_PER_TASK;
-use super::face_tree::{BoxQuery, FaceTree, bound, overlap};
+use super::face_tree::{BoxQuery, FaceTree, overlap};
 use super::faces::Enclosure;
 use super::touches::PairBlock;
 use crate::cpu::least_per_task;
-use crate::cpu::tree::VOID;
 use crate::physics::{
     self, Aabb, CROWDED_FACES, FEELER_PAIRS, FourNodes, KindTables, NONE, PairBody, SoftFeature, SoftMotion, SoftPair,
 };
@@ -27,77 +27,95 @@ struct Candidate {
 }
 
 /// The pairs whose boxes overlap, and the faces near one group, each with the lanes that it is near.
-#[derive(Default)]
 struct Found {
     feelers: Vec<u32>,
     partners: Vec<u32>,
     faces: Vec<(u32, u32)>,
 }
 
-struct PairSearch<'a, L: Lanes> {
-    faces: &'a FaceTree<L>,
-    feeler_aabbs: &'a [Aabb],
+pub struct PairSearch<'a, L: Lanes> {
+    pub faces: &'a FaceTree<L>,
+    /// Those of the bodies that meet any.
+    pub feeler_aabbs: &'a [Aabb],
 }
 
-/// Lists the pairs of the bodies that are `meeting`, whose faces the tree has fitted. `feeler_aabbs` is scratch.
-pub fn list<L: Lanes>(
-    tables: &KindTables,
-    faces: &FaceTree<L>,
-    meeting: &[usize],
-    feeler_aabbs: &mut Vec<Aabb>,
-    is_threaded: bool,
-    pairs: &mut Vec<PairBlock<L>>,
-) {
-    pairs.clear();
-    let least = least_per_task(is_threaded);
-    if meeting.is_empty() {
-        return;
-    }
-    feeler_aabbs.resize(tables.soft_feelers.len(), VOID);
-    let layouts = meeting.iter().map(|slot| (&tables.soft_layouts[*slot], *slot));
-    for (layout, slot) in layouts.clone() {
-        let own = layout.feelers.range();
-        bound::<L>(tables, &tables.soft_feelers[own.clone()], &faces.bodies[slot], &mut feeler_aabbs[own], least);
-    }
+/// A body that meets no more than this many sorts its feelers by which of them they are near.
+const FEW_MEETINGS: usize = 8;
 
-    let search = PairSearch { faces, feeler_aabbs };
-    let mut tasks = Vec::new();
-    for (layout, _) in layouts {
-        let own = layout.feelers.range();
-        let first_corner =
-            own.start + tables.soft_feelers[own.clone()].partition_point(|each| !physics::is_corner(each));
-        for run in [own.start..first_corner, first_corner..own.end] {
-            tasks.extend(run.clone().step_by(NODES_PER_TASK).map(|first| first..run.end.min(first + NODES_PER_TASK)));
-        }
-    }
-    let found: Vec<(bool, Vec<Candidate>)> =
-        tasks.into_par_iter().with_min_len(least).map(|feelers| search.search(tables, feelers)).collect();
-    for of_corners in [false, true] {
-        let own = found.iter().filter(|(corners, _)| *corners == of_corners);
-        let own: Vec<Candidate> = own.flat_map(|(_, candidates)| candidates).copied().collect();
-        vectorized!(L, {
-            for candidates in own.chunks(L::WIDTH) {
-                let candidate = |lane: usize| &candidates[lane.min(candidates.len() - 1)];
-                let indices =
-                    [words_from::<L>(|lane| candidate(lane).feeler), words_from::<L>(|lane| candidate(lane).partner)];
-                let Loaded { nodes, pair, .. } = search.load(tables, indices, of_corners);
-                pairs.push(PairBlock::new(nodes, pair, candidates.len()));
-            }
-        });
-    }
+/// Some edges, or some corners, of one body; and that body's meetings.
+struct Task<'a> {
+    feelers: Range<usize>,
+    meetings: &'a [[usize; 2]],
 }
 
 impl<L: Lanes> PairSearch<'_, L> {
-    /// The pairs of some edges, or of some corners, of one body. It also returns whether they are corners.
-    fn search(&self, tables: &KindTables, feelers: std::ops::Range<usize>) -> (bool, Vec<Candidate>) {
-        let of_corners = physics::is_corner(&tables.soft_feelers[feelers.start]);
-        let mut found = Found::default();
+    /// Lists the pairs of these meetings, which are in order.
+    pub fn list(&self, tables: &KindTables, meetings: &[[usize; 2]], is_threaded: bool, pairs: &mut Vec<PairBlock<L>>) {
+        let mut tasks = Vec::new();
+        for meetings in meetings.chunk_by(|a, b| a[0] == b[0]) {
+            let own = tables.soft_layouts[meetings[0][0]].feelers.range();
+            let first_corner =
+                own.start + tables.soft_feelers[own.clone()].partition_point(|each| !physics::is_corner(each));
+            for run in [own.start..first_corner, first_corner..own.end] {
+                let task = |first| Task { feelers: first..run.end.min(first + NODES_PER_TASK), meetings };
+                tasks.extend(run.clone().step_by(NODES_PER_TASK).map(task));
+            }
+        }
+        let tasks = tasks.into_par_iter().with_min_len(least_per_task(is_threaded));
+        let found: Vec<(bool, Vec<Candidate>)> = tasks.map(|task| self.search(tables, task)).collect();
+        let lists = [false, true].map(|of_corners| {
+            let own = found.iter().filter(|(corners, _)| *corners == of_corners);
+            (of_corners, own.map(|(_, candidates)| &candidates[..]).collect::<Vec<_>>().concat())
+        });
+        pairs.resize_with(lists.iter().map(|(_, own)| own.len().div_ceil(L::WIDTH)).sum(), PairBlock::new);
+        let mut blocks = pairs.iter_mut();
+        for (of_corners, own) in lists {
+            vectorized!(L, {
+                for (candidates, block) in own.chunks(L::WIDTH).zip(&mut blocks) {
+                    let candidate = |lane: usize| &candidates[lane.min(candidates.len() - 1)];
+                    let indices = [
+                        words_from::<L>(|lane| candidate(lane).feeler),
+                        words_from::<L>(|lane| candidate(lane).partner),
+                    ];
+                    let Loaded { nodes, pair, .. } = self.load(tables, indices, of_corners);
+                    block.set(nodes, pair, candidates.len());
+                }
+            });
+        }
+    }
+
+    /// A task's feelers that may be near any face, in runs that are likely to be near the same ones.
+    fn runs_of(&self, Task { feelers, meetings }: &Task) -> Vec<Vec<u32>> {
+        if meetings.len() > FEW_MEETINGS || meetings.iter().any(|[own, other]| own == other) {
+            return vec![feelers.clone().map(|feeler| feeler as u32).collect()];
+        }
+        let mut runs: Vec<_> = meetings.iter().map(|_| Vec::with_capacity(feelers.len() + L::WIDTH)).collect();
         vectorized!(L, {
-            for first in feelers.clone().step_by(L::WIDTH) {
-                self.search_group(tables, first..feelers.end.min(first + L::WIDTH), of_corners, &mut found);
+            let groups = self.feeler_aabbs[feelers.clone()].chunks(L::WIDTH);
+            for (first, aabbs) in feelers.clone().step_by(L::WIDTH).zip(groups) {
+                let (aabb, mut left) = (load_run::<L, Aabb>(aabbs), mask_of::<L>(first_lanes::<L>(aabbs.len())));
+                for (run, [_, other]) in runs.iter_mut().zip(*meetings) {
+                    let is_near = L::and(left, overlap(&aabb, &splat::<L, _>(&self.faces.body_aabbs[*other])));
+                    append_lanes::<L>(run, is_near, words_from::<L>(|lane| (first + lane) as u32));
+                    left = L::and(left, L::not(is_near));
+                }
             }
         });
-        let mut candidates = Vec::new();
+        runs
+    }
+
+    /// A task's pairs, and whether its feelers are corners.
+    fn search(&self, tables: &KindTables, task: Task) -> (bool, Vec<Candidate>) {
+        let (runs, feelers) = (self.runs_of(&task), task.feelers);
+        let of_corners = physics::is_corner(&tables.soft_feelers[feelers.start]);
+        let room = || Vec::with_capacity(FEELER_PAIRS as usize * feelers.len());
+        let mut found = Found { feelers: room(), partners: room(), faces: Vec::with_capacity(NODES_PER_TASK) };
+        vectorized!(L, {
+            for group in runs.iter().flat_map(|run| run.chunks(L::WIDTH)) {
+                self.search_group(tables, group, of_corners, &mut found);
+            }
+        });
+        let mut candidates = Vec::with_capacity(found.feelers.len());
         vectorized!(L, {
             for (own, partners) in found.feelers.chunks(L::WIDTH).zip(found.partners.chunks(L::WIDTH)) {
                 let last = own.len() - 1;
@@ -126,9 +144,6 @@ impl<L: Lanes> PairSearch<'_, L> {
         let skipped = L::splat_word(if meets_itself { NONE } else { slot as u32 });
         let query = BoxQuery { aabb: splat::<L, _>(&Enclosure::<L>([aabb.low, aabb.high]).whole()), skipped };
         let mut uncrowded = first_lanes::<L>(L::WIDTH);
-        if !meets_itself && self.faces.body_tree.search_while(&query, usize::MAX, &mut |_| false) {
-            return uncrowded;
-        }
         let mut near = L::splat_word(0);
         let mut last = (slot as u32, meets_itself);
         tree.search_while(
@@ -155,16 +170,16 @@ impl<L: Lanes> PairSearch<'_, L> {
     }
 
     #[inline(always)]
-    fn search_group(&self, tables: &KindTables, feelers: std::ops::Range<usize>, of_corners: bool, found: &mut Found) {
-        let slot = tables.soft_feelers[feelers.start].owner as usize;
-        let aabb = load_run::<L, Aabb>(&self.feeler_aabbs[feelers.clone()]);
+    fn search_group(&self, tables: &KindTables, feelers: &[u32], of_corners: bool, found: &mut Found) {
+        let slot = tables.soft_feelers[feelers[0] as usize].owner as usize;
+        let index = words_from::<L>(|lane| feelers[lane.min(feelers.len() - 1)]);
+        let aabb = gather::<L, Aabb>(self.feeler_aabbs, &index);
         found.faces.clear();
         let lanes = first_lanes::<L>(feelers.len()) & self.search_faces(tables, slot, &aabb, &mut found.faces);
         if found.faces.is_empty() {
             return;
         }
-        let feeler = load_run::<L, SoftFeature>(&tables.soft_feelers[feelers.clone()]);
-        let index = words_from::<L>(|lane| (feelers.start + lane) as u32);
+        let feeler = gather::<L, SoftFeature>(&tables.soft_feelers, &index);
         let number = L::sub_words(index, L::splat_word(tables.soft_layouts[slot].feelers.first));
         let Found { faces, feelers, partners } = found;
         for &(partner, overlaps) in faces.iter() {
@@ -227,7 +242,7 @@ struct Loaded<L: Lanes> {
 }
 
 /// Leaves out each pair whose rank is that of its feeler's first that does not fit, or worse.
-fn keep_nearest(candidates: &mut Vec<Candidate>, feelers: std::ops::Range<usize>) {
+fn keep_nearest(candidates: &mut Vec<Candidate>, feelers: Range<usize>) {
     let own = |candidate: &Candidate| candidate.feeler as usize - feelers.start;
     let mut counts = [0; NODES_PER_TASK];
     candidates.iter().for_each(|candidate| counts[own(candidate)] += 1);

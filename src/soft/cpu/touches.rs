@@ -3,22 +3,19 @@
 use bytemuck::Zeroable;
 
 use super::contacts::FaceContact;
+use super::island::{Reactions, Shared};
 use super::matter_search::ListedContact;
 use super::{for_each_task, four_at};
-use crate::cpu::Coupling;
 use crate::physics::{
-    self, Axes, MatterContact, MatterPoint, NONE, PairGap, SoftContact, SoftNode, SoftPace, SoftPair, SoftTouch,
-    Substance, SurfaceMotion,
+    self, Axes, MatterContact, MatterPoint, NONE, PairGap, SoftContact, SoftPace, SoftPair, SoftTouch, Substance,
+    SurfaceMotion,
 };
 use crate::simd::{
-    Disjoint, Lanes, Vectors, each_lane, first_lanes, gather, insert, lane_of, lane_words, set_lane, splat, vectorized,
-    words_from,
+    LaneRefs, Lanes, Vectors, cells, each_lane, first_lanes, gather, insert, lane_of, lane_words, set_lane, splat,
+    vectorized, words_from,
 };
 
 const LANES_PER_TASK: usize = 1024;
-
-/// The nodes' moves, and their moves before.
-type Moves<'a> = [&'a Disjoint<'a, [f32; 4]>; 2];
 
 /// What contacts and pairs have in common. Spare lanes repeat another's nodes.
 struct Block<L: Lanes> {
@@ -29,7 +26,8 @@ struct Block<L: Lanes> {
     inverse_masses: [L::F; 4],
     burdens: [L::U; 4],
     push: [L::F; 3],
-    units: [[L::U; 3]; 4],
+    /// By corner and lane, what it adds to a node's sums.
+    units: [[L::U; 4]; 4],
 }
 
 struct ContactBlock<L: Lanes> {
@@ -49,14 +47,15 @@ struct MatterBlock<L: Lanes> {
     sunk: L::F,
 }
 
+#[repr(C)]
 pub struct PairBlock<L: Lanes> {
+    jammed: u32,
+    limited: u32,
     block: Block<L>,
     pair: SoftPair<L>,
     /// At the fine step's start.
     edges: Axes<L>,
     gap: PairGap<L>,
-    jammed: u32,
-    limited: u32,
     allowances: [L::F; 4],
 }
 
@@ -66,9 +65,6 @@ pub struct Touches<L: Lanes> {
     /// The same contacts, one by one and in lanes.
     listed: Vec<ListedContact>,
     of_matter: Vec<MatterBlock<L>>,
-    /// By node, as on a device.
-    pub sums: Vec<[u32; 4]>,
-    allowances: Vec<f32>,
 }
 
 impl<L: Lanes> Block<L> {
@@ -95,9 +91,15 @@ impl<L: Lanes> Block<L> {
 }
 
 impl<L: Lanes> PairBlock<L> {
-    pub fn new(nodes: [L::U; 4], pair: SoftPair<L>, count: usize) -> Self {
-        let (edges, gap, allowances) = Zeroable::zeroed();
-        Self { block: Block::new(nodes, count), pair, edges, gap, jammed: 0, limited: 0, allowances }
+    pub fn new() -> Self {
+        let (nodes, pair, edges, gap, allowances) = Zeroable::zeroed();
+        Self { block: Block::new(nodes, 0), pair, edges, gap, jammed: 0, limited: 0, allowances }
+    }
+
+    /// Each fine step writes the rest before it reads it.
+    #[inline(always)]
+    pub fn set(&mut self, nodes: [L::U; 4], pair: SoftPair<L>, count: usize) {
+        (self.block.nodes, self.block.lanes, self.pair) = (nodes, first_lanes::<L>(count), pair);
     }
 }
 
@@ -105,22 +107,14 @@ impl<L: Lanes> Touches<L> {
     const BLOCKS_PER_TASK: usize = LANES_PER_TASK / L::WIDTH;
 
     pub fn new() -> Self {
-        Self {
-            contacts: Vec::new(),
-            pairs: Vec::new(),
-            listed: Vec::new(),
-            of_matter: Vec::new(),
-            sums: Vec::new(),
-            allowances: Vec::new(),
-        }
+        Self { contacts: Vec::new(), pairs: Vec::new(), listed: Vec::new(), of_matter: Vec::new() }
     }
 
     pub fn has_any(&self) -> bool {
         !self.contacts.is_empty() || !self.pairs.is_empty() || !self.listed.is_empty()
     }
 
-    pub fn set_contacts(&mut self, contacts: &[FaceContact], nodes: usize) {
-        self.sums.resize(nodes, [0; 4]);
+    pub fn set_contacts(&mut self, contacts: &[FaceContact]) {
         self.contacts.clear();
         for own in contacts.chunks(L::WIDTH) {
             let nodes = [0, 1, 2, 2].map(|corner| words_from::<L>(|lane| own[lane.min(own.len() - 1)].nodes[corner]));
@@ -152,81 +146,63 @@ impl<L: Lanes> Touches<L> {
         self.listed = listed;
     }
 
-    /// Leaves the nodes' pushes in `sums`, and gives bodies and particles theirs.
-    pub fn push(
-        &mut self,
-        moves: Moves,
-        coupling: &mut Coupling,
-        substances: &[Substance],
-        pace: &SoftPace,
-        is_threaded: bool,
-    ) {
-        self.find_touches(moves, coupling.proxies(), pace, is_threaded);
-        self.find_matter_touches(moves, &coupling.matter.points, substances, pace, is_threaded);
-        let Self { contacts, pairs, of_matter, sums, .. } = self;
+    /// Adds the nodes' pushes to their sums, gives particles theirs, and lists those of bodies.
+    pub fn push(&mut self, shared: &Shared, pace: &SoftPace, is_threaded: bool, reactions: &mut Reactions) {
+        self.find_touches(shared, pace, is_threaded);
+        self.find_matter_touches(shared, pace, is_threaded);
+        let (Self { contacts, pairs, of_matter, .. }, Shared { sums, proxies, .. }) = (&mut *self, shared);
         let of_pairs =
             pairs.iter_mut().map(|each| &mut each.block).chain(of_matter.iter_mut().map(|each| &mut each.block));
         let mut blocks: Vec<&mut Block<L>> = contacts.iter_mut().map(|each| &mut each.block).chain(of_pairs).collect();
         blocks.retain(|block| block.pushing != 0);
-        sums.fill([0; 4]);
         for block in &blocks {
             block.for_each_node(block.pushing, |node, corner, lane| {
-                sums[node][3] = sums[node][3].wrapping_add(lane_words::<L>(&block.burdens[corner])[lane]);
+                let burden = &sums[node].as_array_of_cells()[3];
+                burden.set(burden.get().wrapping_add(lane_words::<L>(&block.burdens[corner])[lane]));
             });
         }
-        // Tasks only read them.
-        let burdens = Disjoint::new(sums);
         for_each_task(&mut blocks, Self::BLOCKS_PER_TASK, is_threaded, &|blocks| {
             vectorized!(L, {
                 let pace = splat::<L, _>(pace);
                 for block in blocks {
                     for (own, nodes) in block.burdens.iter_mut().zip(&block.nodes) {
-                        *own = Vectors(&burdens).gather::<L, L::U>(nodes)[3];
+                        *own = Vectors(sums).gather::<L, L::U>(nodes)[3];
                     }
                     block.push = physics::shared_push(&block.touch, block.inverse_masses, block.burdens, &pace);
                     for (corner, units) in block.units.iter_mut().enumerate() {
-                        *units = physics::push_units(
-                            block.push,
-                            block.touch.weights[corner],
-                            block.inverse_masses[corner],
-                            &pace,
-                        );
+                        let (weight, inverse_mass) = (block.touch.weights[corner], block.inverse_masses[corner]);
+                        let [x, y, z] = physics::push_units(block.push, weight, inverse_mass, &pace);
+                        let by_lane = Vectors::<u32>(cells(bytemuck::cast_slice_mut(units)));
+                        by_lane.store::<L, _>(0, L::WIDTH, [x, y, z, L::splat_word(0)]);
                     }
                 }
             });
         });
         for block in &blocks {
             block.for_each_node(block.pushing, |node, corner, lane| {
-                let units: [u32; 3] = lane_of::<L, _, _>(&block.units[corner], lane);
-                sums[node].iter_mut().zip(units).for_each(|(sum, units)| *sum = sum.wrapping_add(units));
+                let units: [u32; 4] = bytemuck::cast_slice(&block.units[corner])[lane];
+                sums[node].update(|sum| std::array::from_fn(|axis| sum[axis].wrapping_add(units[axis])));
             });
         }
         for ContactBlock { block, contact, moving, .. } in contacts.iter() {
             for lane in each_lane(block.pushing & moving) {
                 let (body, arm) = (lane_of::<L, _, _>(&contact.body, lane), lane_of::<L, _, _>(&contact.arm, lane));
-                let change =
-                    physics::soft_reaction(coupling.proxies(), body, arm, lane_of::<L, _, _>(&block.push, lane), pace);
-                coupling.push(body, &change);
+                let push = lane_of::<L, _, _>(&block.push, lane);
+                reactions.push((body, physics::soft_reaction(proxies, body, arm, push, pace)));
             }
         }
-        self.push_matter(&mut coupling.matter.points, substances, pace);
+        self.push_matter(shared, pace);
     }
 
-    fn find_matter_touches(
-        &mut self,
-        [moves, befores]: Moves,
-        points: &[MatterPoint],
-        substances: &[Substance],
-        pace: &SoftPace,
-        is_threaded: bool,
-    ) {
+    fn find_matter_touches(&mut self, shared: &Shared, pace: &SoftPace, is_threaded: bool) {
+        let Shared { moves, befores, points, tables, .. } = shared;
         for_each_task(&mut self.of_matter, Self::BLOCKS_PER_TASK, is_threaded, &|blocks| {
             vectorized!(L, {
                 let pace = splat::<L, _>(pace);
                 for MatterBlock { block, contact, particles, start, count, sunk } in blocks {
                     let (befores, moves) = (four_at::<L>(befores, &block.nodes), four_at::<L>(moves, &block.nodes));
-                    let point = gather::<L, MatterPoint>(points, particles);
-                    let own = gather::<L, Substance>(substances, &physics::system_slot_of(&point));
+                    let point = LaneRefs::<L, MatterPoint, _>::at(points, particles).load();
+                    let own = gather::<L, Substance>(&tables.substances, &physics::system_slot_of(&point));
                     let found = physics::matter_touch(contact, &point, &own, *start, *count, &befores, &moves, &pace);
                     block.take(&found.touch, &moves, &pace);
                     *sunk = found.sunk;
@@ -235,7 +211,7 @@ impl<L: Lanes> Touches<L> {
         });
     }
 
-    fn push_matter(&self, points: &mut [MatterPoint], substances: &[Substance], pace: &SoftPace) {
+    fn push_matter(&self, Shared { points, tables, .. }: &Shared, pace: &SoftPace) {
         let mut pushes = self.of_matter.iter().flat_map(|MatterBlock { block, sunk, .. }| {
             (0..L::WIDTH).map(|lane| {
                 let push =
@@ -244,21 +220,18 @@ impl<L: Lanes> Touches<L> {
             })
         });
         for contacts in self.listed.chunk_by(|a, b| a.particle == b.particle) {
-            let (point, mut lift) = (&mut points[contacts[0].particle as usize], [0.0; 3]);
-            let own = &substances[physics::system_slot_of(point) as usize];
+            let stored = &points[contacts[0].particle as usize];
+            let (mut point, mut lift) = (stored.get(), [0.0; 3]);
+            let own = &tables.substances[physics::system_slot_of(&point) as usize];
             for (each, (push, sunk)) in contacts.iter().zip(&mut pushes) {
-                physics::push_matter(point, &mut lift, own, &each.contact, push, sunk, pace);
+                physics::push_matter(&mut point, &mut lift, own, &each.contact, push, sunk, pace);
             }
+            stored.set(point);
         }
     }
 
-    fn find_touches(
-        &mut self,
-        [moves, befores]: Moves,
-        proxies: &[physics::BodyProxy],
-        pace: &SoftPace,
-        is_threaded: bool,
-    ) {
+    fn find_touches(&mut self, shared: &Shared, pace: &SoftPace, is_threaded: bool) {
+        let Shared { moves, befores, proxies, .. } = shared;
         for_each_task(&mut self.contacts, Self::BLOCKS_PER_TASK, is_threaded, &|blocks| {
             for ContactBlock { contact, surface, moving, .. } in blocks.iter_mut() {
                 for lane in each_lane(*moving) {
@@ -291,44 +264,42 @@ impl<L: Lanes> Touches<L> {
         });
     }
 
-    /// Returns each node's allowance, or none if no body is jammed.
-    pub fn truncate(&mut self, [moves, befores]: Moves, nodes: &[SoftNode], is_threaded: bool) -> &[f32] {
+    /// Lowers the allowances of the nodes whose bodies are jammed, and returns whether any is. No node's stride is
+    /// longer than `stride`.
+    pub fn truncate(&mut self, shared: &Shared, stride: f32, is_threaded: bool) -> bool {
+        let Shared { moves, befores, allowances, tables, .. } = shared;
         for_each_task(&mut self.pairs, Self::BLOCKS_PER_TASK, is_threaded, &|blocks| {
             vectorized!(L, {
                 for PairBlock { block, pair, edges, gap, jammed, limited, allowances } in blocks {
-                    let strides = physics::strides_between(
-                        &four_at::<L>(befores, &block.nodes),
-                        &four_at::<L>(moves, &block.nodes),
-                    );
-                    let closing = physics::pair_closing(pair, edges, gap, &strides);
-                    *jammed = block.lanes & L::bits(physics::is_jammed(&closing));
-                    *allowances = physics::pair_allowances(pair, &closing);
-                    let [a, b, c, d] = *allowances;
-                    let least = L::exact_min(L::exact_min(a, b), L::exact_min(c, d));
-                    *limited = block.lanes & L::bits(L::less(least, L::splat(1.0)));
+                    (*jammed, *limited) = (0, 0);
+                    if !L::any(physics::may_be_limited(pair, gap, L::splat(stride))) {
+                        continue;
+                    }
+                    let (befores, moves) = (four_at::<L>(befores, &block.nodes), four_at::<L>(moves, &block.nodes));
+                    let closing = physics::pair_closing(pair, edges, gap, &physics::strides_between(&befores, &moves));
+                    if L::any(physics::is_limited(&closing)) {
+                        *jammed = block.lanes & L::bits(physics::is_jammed(&closing));
+                        *limited = block.lanes & L::bits(physics::is_limited(&closing));
+                        *allowances = physics::pair_allowances(pair, &closing);
+                    }
                 }
             });
         });
-        let mut jammed = Vec::new();
+        let owner = |node: usize| tables.soft_nodes[node].owner as usize;
+        let mut is_jammed = Vec::new();
         for each in &self.pairs {
             each.block.for_each_node(each.jammed, |node, _, _| {
-                let owner = nodes[node].owner as usize;
-                jammed.resize(jammed.len().max(owner + 1), false);
-                jammed[owner] = true;
+                is_jammed.resize(is_jammed.len().max(owner(node) + 1), false);
+                is_jammed[owner(node)] = true;
             });
         }
-        self.allowances.clear();
-        if !jammed.is_empty() {
-            self.allowances.resize(nodes.len(), 1.0);
-            for each in &self.pairs {
-                each.block.for_each_node(each.limited, |node, corner, lane| {
-                    if jammed.get(nodes[node].owner as usize) == Some(&true) {
-                        self.allowances[node] =
-                            self.allowances[node].min(lane_of::<L, _, _>(&each.allowances[corner], lane));
-                    }
-                });
-            }
+        for each in self.pairs.iter().filter(|_| !is_jammed.is_empty()) {
+            each.block.for_each_node(each.limited, |node, corner, lane| {
+                if is_jammed.get(owner(node)) == Some(&true) {
+                    allowances[node].update(|least| least.min(lane_of::<L, _, _>(&each.allowances[corner], lane)));
+                }
+            });
         }
-        &self.allowances
+        !is_jammed.is_empty()
     }
 }

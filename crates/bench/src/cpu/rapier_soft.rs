@@ -30,7 +30,7 @@ fn body(case: Case, mesh: &Mesh) -> SoftBodyBuilder {
         }
         None if case == Case::Ropes => {
             let rope = SoftBodyBuilder::rope(vector(vertices[0]), vector(vertices[vertices.len() - 1]), vertices.len());
-            rope.mass(0.32).bend_edges(Vec::new()).pinned_particles([0]).no_surface_collider()
+            rope.mass(0.32).pinned_particles([0]).no_surface_collider()
         }
         None => {
             let middle = vertices[0].midpoint(vertices[vertices.len() - 1]);
