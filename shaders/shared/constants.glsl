@@ -449,6 +449,9 @@ const float SOFT_PROBE_SPACING = 0.02;
 const uint FACE_CONTACTS = 4u;
 const uint SIDE_CONTACTS = 2u;
 const uint FACE_MESH_NODES = 256u;
+// Share of a soft body's radius by which a sphere may bulge into a face. Where the mesh is that fine it rests on its
+// nodes alone. A face would rock, since the point that it touches rolls, and is found only once in a substep.
+const float SPHERE_SLACK = 0.5;
 // Share of the way from a face's corner over which its contacts fade in.
 const float CORNER_FADE = 0.1;
 // Tangents. A face looks this far aside for a collider's corner, and an edge that rises less may be about to touch.
@@ -486,12 +489,19 @@ const float MATTER_SOFT_MARGIN = 0.25;
 const float LEAST_SOFT_CLEARANCE = 0.2;
 // Metres. Cloth that is held takes on the inertia of a layer this deep of the matter that touches it.
 const float ADDED_MASS_DEPTH = 0.02;
+// It does so from a rigid body too, once that has stretched a face to this many times its area: the second times its own
+// mass for each time more, and at most the third of the body's.
+const float OVERSTRETCH = 1.1;
+const float ADDED_MASS_PER_STRETCH = 40.0;
+const float MOST_ADDED_LOAD = 0.15;
 // kg/m^3; and the drag coefficients of a flat plate or a rope across the wind, and along it.
 const float SOFT_AIR_DENSITY = 1.2;
 const float CROSS_DRAG = 1.2;
 const float SKIN_DRAG = 0.02;
 // The most by which squeezing multiplies a balloon's pressure.
 const float MAX_SQUEEZE = 4.0;
+// Radians in a fine step. The most by which a balloon is turned back; more is a blow, and no steady torque.
+const float MOST_UNWINDING = 1e-3;
 // The strain to which pressure may take cloth that is softer than was asked, and any cloth.
 const float MAX_INFLATION = 0.1;
 const float MAX_ASKED_INFLATION = 2.0;

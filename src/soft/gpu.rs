@@ -83,6 +83,7 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
             recorder.dispatch(kernels::BeginSoftNodes { nodes, substep }, items(nodes))?;
             recorder.dispatch(kernels::LoadSoftNodes { nodes, paired_faces }, items(nodes.max(paired_faces)))?;
             recorder.dispatch(kernels::ListSoftContacts { nodes, faces }, items(nodes + faces))?;
+            recorder.dispatch(kernels::WeighSoftLoads { nodes, faces }, items(faces))?;
             if has_tree {
                 FACE_TREE.refit(recorder, storage, &boxes, &planned)?;
             }
@@ -100,6 +101,9 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
                     kernels::SolveSoftPatches { patches, layer, is_first: fine_step == 0 },
                     groups(patches),
                 )?;
+            }
+            if needs.has_balloons && fine_step == 0 {
+                recorder.dispatch(kernels::UnwindBalloons, groups(slots))?;
             }
             let touches = |pass| kernels::PassSoftTouches { nodes, faces, paired_feelers, fine_step, pass };
             for pass in [TouchPass::Burden, TouchPass::Push] {

@@ -28,6 +28,7 @@ pub struct Needs {
     pub has_pairs: bool,
     /// Whether any body is in a group, and so meets liquids and grains.
     pub has_partners: bool,
+    pub has_balloons: bool,
 }
 
 #[derive(Clone, Default)]
@@ -165,6 +166,7 @@ impl SoftBodies {
         self.partnered += u32::from(physics::has_partners(&body.material));
         self.needs.layers = self.needs.layers.max(body.layout.layers);
         self.needs.has_partners |= self.partnered > 0;
+        self.needs.has_balloons |= body.material.pressure > 0.0;
         self.needs.has_pairs |= self.partnered > 1 || body.material.options().contains(SoftOptions::SELF_COLLISION);
     }
 

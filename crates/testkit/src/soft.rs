@@ -65,6 +65,17 @@ pub fn crossings(SoftBodyState { positions, triangles, .. }: &SoftBodyState) -> 
     triangles.iter().map(|triangle| edges.iter().filter(|edge| crosses(triangle, edge)).count()).sum()
 }
 
+/// Whether a point has an odd number of a body's triangles below it: if it is on a sheet, or in a bag.
+pub fn is_held_by(SoftBodyState { positions, triangles, .. }: &SoftBodyState, point: Vec3) -> bool {
+    let is_below = |triangle: &&[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| (positions[vertex as usize] - point).as_dvec3());
+        let areas = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
+        (areas.min_element() > 0.0 || areas.max_element() <= 0.0)
+            && areas.dot(DVec3::new(a.y, b.y, c.y)) * areas.element_sum() < 0.0
+    };
+    triangles.iter().filter(is_below).count() % 2 == 1
+}
+
 /// A small one of each kind, which meet each other, a floor and the crate that is returned.
 pub fn sampler(world: &mut World, at: Vec3) -> BodyId {
     world

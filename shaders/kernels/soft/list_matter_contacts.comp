@@ -17,7 +17,8 @@ uint find_face(inout WallSearch search, inout NearFace nearest, WallProbe probe,
         NearFace near = near_face(
             position, pair_body_at(owner, probe.span), soft_motions[nodes.x], soft_motions[nodes.y],
             soft_motions[nodes.z]);
-        if (may_meet_face(probe, near) && offer_face(search, probe, near, owner, face - soft_layouts[owner].faces.first)) {
+        uint number = face - soft_layouts[owner].faces.first;
+        if (may_meet_face(probe, near) && offer_face(search, probe, near, owner, number)) {
             best = face;
             nearest = near;
         }
@@ -44,8 +45,8 @@ void main() {
         float friction = particle_systems[system_slot_of(point)].friction * soft_materials[owner].friction;
         MatterContact contact = matter_contact_of(point, own, near, nodes_of(soft_faces[face]), friction);
         matter_contacts[list_entry(search.walls)] = contact;
-        uint units = search.walls == 0u ? added_mass_units(contact, own, soft_layouts[owner], soft_materials[owner]) : 0u;
-        if (units != 0u) {
+        uint units = mass_added_by_matter(contact, own, soft_layouts[owner], soft_materials[owner]);
+        if (search.walls == 0u && units != 0u) {
             atomicAdd(soft_works[owner].added_mass_units, units);
         }
         keep_wall(search, near.distance);

@@ -49,13 +49,13 @@ void try_pair(SoftFeature feeler, PairBody own, SoftFeature other, uint partner)
 void try_near_face(SoftFeature feeler, PairBody own, Aabb aabb, uint index) {
     SoftFeature face = soft_faces[index];
     uint own_number = item_index() - soft_layouts[feeler.owner].feelers.first;
-    uint count = is_corner(feeler) ? uint(is_triangle(face)) : face.edges.count;
+    uint count = is_corner(feeler) ? uint(is_triangle(face)) : own_edges(face);
     for (uint edge = 0u; edge < count; edge++) {
         SoftFeature other = face;
         uint partner = index;
         bool is_wanted = true;
         if (!is_corner(feeler)) {
-            uint number = face.edges.first + edge;
+            uint number = face.first_edge + edge;
             partner = soft_layouts[face.owner].feelers.first + number;
             other = soft_feelers[partner];
             is_wanted = owns_edge_pair(feeler.owner, own_number, other.owner, number);

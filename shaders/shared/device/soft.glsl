@@ -4,6 +4,7 @@
 #include "shared/declare.glsl"
 #include "shared/device/tree.glsl"
 #include "shared/shape/collider.glsl"
+#include "shared/soft/added_mass.glsl"
 #include "shared/soft/air.glsl"
 #include "shared/soft/contact.glsl"
 #include "shared/soft/holds.glsl"

@@ -279,6 +279,7 @@ SoftContact take_soft_contact(
     contact.weights = vec3(1.0, 0.0, 0.0);
     contact.friction = exact_sqrt(material.friction * colliders[found.collider].friction);
     if (probe.extent > 0.0) {
+        contact.gap += colliders[found.collider].shape == SHAPE_SPHERE ? SPHERE_SLACK * soft_radius(material) : 0.0;
         vec3 point = offset + found.normal * found.distance;
         Axes around = Axes(probe.corners.x - point, probe.corners.y - point, probe.corners.z - point);
         contact.weights = flush_to_zero3(triangle_barycentrics(around), 1e-4);

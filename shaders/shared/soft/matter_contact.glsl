@@ -3,10 +3,6 @@
 // For each substep a particle chooses a few faces, as it chooses its walls. Each is a plane that moves with a blend of
 // the face's corners. A fine step solves them as touches, at the particle's predicted position and before its neighbours
 // and its walls act on it. So both sides get the same impulse, and colliders have the last word.
-//
-// A node of cloth weighs about a hundredth of a particle, and its stiffness has a ceiling that goes with its mass. So
-// cloth that is held takes on inertia from the matter on it, as a proxy does: its added mass. Its weight stays, so
-// forces balance as they should. A body that nothing holds has its own mass, so momentum is exact.
 
 #include "shared/constants.glsl"
 #include "shared/coupling/wall_search.glsl"
@@ -16,9 +12,6 @@
 #include "shared/soft/node.glsl"
 #include "shared/soft/pairs.glsl"
 #include "shared/soft/soft_body.glsl"
-
-// A body's added mass is summed in units of this share of its own.
-const float ADDED_MASS_UNITS = 4096.0;
 
 struct MatterContact {
     // From the face to the particle.
@@ -96,21 +89,6 @@ MatterContact matter_contact_of(MatterPoint point, Substance own, NearFace near,
     return MatterContact(
         near.normal, near.distance - soft_clearance(point, own), near.weights,
         is_grain(point) ? exact_sqrt(friction) : 0.0, nodes, flush_to_zero(dot3(near.velocity, near.normal), TINY));
-}
-
-// What a particle's first contact adds to its body's added mass. It fades out with the gap.
-uint added_mass_units(MatterContact contact, Substance own, SoftLayout body, SoftMaterial material) {
-    float nearness = clamped(1.0 - contact.gap * own.inverse_spacing * (1.0 / MATTER_SOFT_MARGIN), 0.0, 1.0);
-    float share = own.mass * own.inverse_spacing * ADDED_MASS_DEPTH * reciprocal(body.measure * material.density);
-    bool takes_any = body.kind == SOFT_TYPE_CLOTH && has_bits(body.traits, TRAIT_HELD);
-    return takes_any ? uint(exact_min(share, 16.0) * nearness * ADDED_MASS_UNITS + 0.5) : 0u;
-}
-
-// A body's own mass over its inertia. It takes no more than lets it be as stiff as was asked.
-float own_mass_share(SoftLayout body, SoftMaterial material, uint added_units, SoftPace pace) {
-    float needed = material.stretch * reciprocal(stiffness_ceiling(body, material, pace.squared_reference));
-    float inertia = exact_min(1.0 + float(min_word(added_units, 1u << 24u)) * (1.0 / ADDED_MASS_UNITS), needed);
-    return inertia > 1.0 ? reciprocal(inertia) : 1.0;
 }
 
 // A contact in a fine step.

@@ -204,8 +204,10 @@ struct SoftPatch {
 struct SoftFeature {
     uvec3 nodes;
     uint owner;
-    // The feelers of a face's edges, where no earlier face has them.
-    Span edges;
+    // The first of the feelers of a face's edges, where no earlier face has them.
+    uint first_edge;
+    // A face's, at rest.
+    float area;
     // The most radius that it has against its own body, so that its neighbours are clear of it at rest.
     float self_radius;
     // A bit for each of those edges, by the corner that it starts from.
@@ -248,6 +250,7 @@ TABLE(SoftVertex, soft_vertices, PER_SOFT_VERTEX, CACHED)
 TABLE(uint, soft_indices, PER_SOFT_INDEX, CACHED)
 
 bool is_in_span(uint index, Span span) { return index - span.first < span.count; }
+uint own_edges(SoftFeature face) { return (face.sides & 1u) + (face.sides >> 1u & 1u) + (face.sides >> 2u); }
 bool is_thread(SoftLayout body) { return body.kind == SOFT_TYPE_ROPE || body.kind == SOFT_TYPE_STRANDS; }
 bool is_frame(SoftNode node) { return node.kind == NODE_TYPE_FRAME; }
 bool is_attached(SoftHold hold) { return hold.kind >= HOLD_ATTACHING; }

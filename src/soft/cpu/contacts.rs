@@ -17,6 +17,7 @@ const FEW_COLLIDERS: usize = 8;
 
 pub struct FaceContact {
     pub slot: usize,
+    pub face: physics::SoftFeature,
     /// In the tables.
     pub nodes: [u32; 3],
     pub contact: SoftContact,
@@ -154,6 +155,11 @@ impl<'a> ContactFinder<'a> {
         needs_sides
     }
 
+    pub fn added_mass(&self, FaceContact { slot, face, contact, .. }: &FaceContact) -> u32 {
+        let KindTables { soft_layouts, soft_materials, soft_motions, .. } = self.tables;
+        physics::mass_added_by_body(soft_motions, contact, face, &soft_layouts[*slot], &soft_materials[*slot])
+    }
+
     pub fn list_for_nodes<L: Lanes>(&self, groups: &mut [Group<L>]) {
         groups.iter_mut().for_each(Group::clear_contacts);
         if self.trees.fat_aabbs().is_empty() {
@@ -212,14 +218,14 @@ impl<'a> ContactFinder<'a> {
         });
         let mut contacts = Vec::new();
         self.search(&all, &mut |index, lane, probe, colliders| {
-            let physics::SoftFeature { nodes: own, sides, .. } = faces[index * L::WIDTH + lane];
+            let face @ physics::SoftFeature { nodes: own, sides, .. } = faces[index * L::WIDTH + lane];
             let nodes = own.map(|node| self.tables.soft_layouts[slot].nodes.first + node);
             let room = contacts.len() + FACE_CONTACTS as usize;
             let mut list = |side: u32| {
                 let end = room.min(contacts.len() + SIDE_CONTACTS as usize);
                 contacts.len() < end
                     && self.list(slot, own, &SoftProbe { side, ..*probe }, colliders, &mut |contact| {
-                        contacts.extend((contact.strength > 0.0).then_some(FaceContact { slot, nodes, contact }));
+                        contacts.extend((contact.strength > 0.0).then_some(FaceContact { slot, face, nodes, contact }));
                         contacts.len() < end
                     })
             };

@@ -10,6 +10,7 @@ use super::holds::Holds;
 use super::matter_search::ListedContact;
 use super::nodes::{self, Finish, Group};
 use super::touches::Touches;
+use super::unwinding::Predicted;
 use super::{NODES_PER_TASK, for_each_task, is_worth_threads};
 use crate::physics::{
     self, BodyProxy, KindTables, MatterPoint, NONE, NodeAir, SoftContact, SoftMotion, Step, Velocity,
@@ -43,6 +44,8 @@ pub struct Island<L: Lanes> {
     pub is_threaded: bool,
     /// Its contacts with awake rigid bodies, each with its soft body's slot.
     pub moving: Vec<(usize, SoftContact)>,
+    /// The mass that those add to soft bodies, by slot.
+    pub loads: Vec<(usize, u32)>,
     pub reactions: Reactions,
 }
 
@@ -82,6 +85,7 @@ impl<L: Lanes> Island<L> {
             is_coupled: false,
             is_threaded: false,
             moving: Vec::new(),
+            loads: Vec::new(),
             reactions: Vec::new(),
         }
     }
@@ -96,6 +100,9 @@ impl<L: Lanes> Island<L> {
         let all = of_nodes.chain(contacts.iter().map(|each| (each.slot, &each.contact)));
         self.moving.clear();
         self.moving.extend(all.filter(|(_, contact)| contact.body != NONE).map(|(slot, contact)| (slot, *contact)));
+        self.loads.clear();
+        self.loads
+            .extend(contacts.iter().map(|each| (each.slot, finder.added_mass(each))).filter(|(_, units)| *units > 0));
         self.is_coupled = !self.moving.is_empty() || !of_matter.is_empty();
         self.touches.set_contacts(&contacts);
         self.touches.set_matter_contacts(of_matter.to_vec());
@@ -116,7 +123,13 @@ impl<L: Lanes> Island<L> {
     fn take_fine_step(&mut self, clusters: &mut [Cluster<L>], shared: &Shared, index: u32) {
         let Self { touches, reactions, is_coupled, is_threaded, .. } = self;
         let (pace, is_threaded) = (&physics::soft_pace_of::<Scalar>(shared.step, index), *is_threaded);
-        for_each_task(clusters, 1, is_threaded, &|clusters| clusters[0].layers.solve(shared, index, is_threaded));
+        for_each_task(clusters, 1, is_threaded, &|clusters| {
+            let Cluster { bodies, layers, .. } = &mut clusters[0];
+            let unwound = if index == 0 { &bodies[..] } else { &[] };
+            let balloons: Vec<_> = unwound.iter().filter_map(|body| Predicted::of(body.slot, shared)).collect();
+            layers.solve(shared, index, is_threaded);
+            balloons.iter().for_each(|balloon| balloon.unwind(shared));
+        });
         let (has_touches, has_pairs) = (touches.has_any(), !touches.pairs.is_empty());
         if has_touches {
             touches.push(shared, pace, is_threaded, reactions);

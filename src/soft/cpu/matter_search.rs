@@ -178,7 +178,7 @@ impl MatterSearch<'_> {
             let friction = particle_systems[system].friction * material.friction;
             let contact = physics::matter_contact_of(point, own, near, nodes, friction);
             let added_mass_units =
-                if search.walls == 0 { physics::added_mass_units(&contact, own, layout, material) } else { 0 };
+                if search.walls == 0 { physics::mass_added_by_matter(&contact, own, layout, material) } else { 0 };
             let (particle, start) = (particle as u32, point.position);
             to.push(ListedContact { particle, start, count: 0, slot, added_mass_units, contact });
             physics::keep_wall(&mut search, near.distance);

@@ -12,6 +12,7 @@ mod nodes;
 mod pair_search;
 mod sleep;
 mod touches;
+mod unwinding;
 
 use std::cell::Cell;
 
@@ -196,8 +197,10 @@ impl<L: Lanes> Stepper<L> {
 
     fn find_mass_shares(&mut self, tables: &KindTables, contacts: &[ListedContact], pace: &SoftPace) {
         self.mass_shares.clear();
-        if !contacts.is_empty() {
+        let mut loads = self.islands.iter().flat_map(|island| &island.loads).peekable();
+        if loads.peek().is_some() || !contacts.is_empty() {
             let mut units = vec![0u32; tables.soft_layouts.len()];
+            loads.for_each(|&(slot, load)| units[slot] = units[slot].max(load));
             contacts.iter().for_each(|each| units[each.slot] = units[each.slot].wrapping_add(each.added_mass_units));
             let bodies = tables.soft_layouts.iter().zip(&tables.soft_materials).zip(units);
             let shares =
@@ -267,12 +270,11 @@ impl<L: Lanes> Stepper<L> {
         let tables = &*tables;
         self.find_air(tables, context.step, &pace);
         let (meetings, of_matter) = self.search_faces(tables, context);
-        self.find_mass_shares(tables, &of_matter, &pace);
         let island_of = self.find_islands(tables.soft_layouts.len(), &meetings, &of_matter);
 
         let mut lists = vec![(Vec::new(), Vec::new()); self.islands.len()];
         meetings.into_iter().for_each(|meeting| lists[island_of[meeting[0]]].0.push(meeting));
-        of_matter.into_iter().for_each(|contact| lists[island_of[contact.slot]].1.push(contact));
+        of_matter.iter().for_each(|contact| lists[island_of[contact.slot]].1.push(*contact));
         let finder = ContactFinder::new(tables, context);
         let search = PairSearch { faces: &self.faces, feeler_aabbs: &self.feeler_aabbs };
         Self::for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|number, island, clusters| {
@@ -287,6 +289,7 @@ impl<L: Lanes> Stepper<L> {
                 !physics::is_restless(&tables.soft_states[*slot]),
             );
         }
+        self.find_mass_shares(tables, &of_matter, &pace);
         self.holds.on_awake_bodies().for_each(|slot| self.islands[island_of[slot]].is_coupled = true);
     }
 

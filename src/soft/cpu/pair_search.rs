@@ -195,7 +195,7 @@ impl<L: Lanes> PairSearch<'_, L> {
             );
             if !of_corners {
                 let first = tables.soft_layouts[face.owner as usize].feelers.first;
-                for other_number in face.edges.first..face.edges.first + face.edges.count {
+                for other_number in face.first_edge..face.first_edge + physics::own_edges(face) {
                     let partner = first + other_number;
                     let edge = splat::<L, _>(&tables.soft_feelers[partner as usize]);
                     let is_own =

@@ -131,19 +131,16 @@ impl Surface {
             SoftFeature { nodes, self_radius: radius as f32, ..Zeroable::zeroed() }
         };
         let mut seen = std::collections::HashSet::new();
-        for &face in &self.faces {
-            let (first, mut sides) = (tables.soft_feelers.len() as u32, 0_u32);
+        for &face @ [a, b, c] in &self.faces {
+            let (first_edge, mut sides) = (tables.soft_feelers.len() as u32, 0_u32);
             for (side, edge @ [from, to]) in edges(face).into_iter().enumerate() {
                 if from != to && seen.insert(sorted(edge)) {
                     tables.soft_feelers.push(feature([from, to, to]));
                     sides |= 1 << side;
                 }
             }
-            tables.soft_faces.push(SoftFeature {
-                edges: Span { first, count: sides.count_ones() },
-                sides,
-                ..feature(face)
-            });
+            let area = 0.5 * shape.edge(a, b).cross(shape.edge(a, c)).length() as f32;
+            tables.soft_faces.push(SoftFeature { first_edge, area, sides, ..feature(face) });
         }
         let lengths = tables.soft_feelers.iter().map(|edge| shape.edge(edge.nodes[0], edge.nodes[1]).length());
         let edge_length = lengths.sum::<f64>() / tables.soft_feelers.len().max(1) as f64;

@@ -15,7 +15,7 @@ fn floor_at(sim: &mut Sim, at: Vec3) {
 
 #[test]
 fn trampoline_catches_balls_of_any_weight_and_one_smaller_than_its_cells() {
-    for (mass, radius) in [(10.0, 0.25), (0.01, 0.25), (1.0, 0.02)] {
+    for (mass, radius) in [(10.0, 0.25), (300.0, 0.25), (0.01, 0.25), (1.0, 0.02)] {
         near_and_far(9.81, |sim, at| {
             sim.add_soft_body(trampoline(at, 2.0, 32)).unwrap();
             let start = at + Vec3::new(1.01, 0.5 + radius, 1.02);
@@ -28,6 +28,17 @@ fn trampoline_catches_balls_of_any_weight_and_one_smaller_than_its_cells() {
             }
         });
     }
+}
+
+#[test]
+fn fine_cloth_lies_still_on_a_ball() {
+    let mut sim = Sim::long(config());
+    sim.add(Body::fixed().collider(Collider::sphere(0.5)));
+    let cloth = SoftBody::cloth_grid(Vec3::new(-0.68, 0.51, -0.71), Vec3::X * 1.4, Vec3::Z * 1.4, 30, 30);
+    let id = sim.add_soft_body(cloth.damping(4.0)).unwrap();
+    sim.run(300);
+    assert!(top_speed(&mut sim, id) < 0.03, "{}", top_speed(&mut sim, id));
+    assert!(positions(&mut sim, id).iter().all(|place| place.length() > 0.5045));
 }
 
 #[test]

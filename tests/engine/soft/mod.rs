@@ -3,6 +3,7 @@
 mod collisions;
 mod elasticity;
 mod lifetimes;
+mod matter;
 mod meshes;
 mod sleep;
 
