@@ -4,8 +4,9 @@ use std::f32::consts::{PI, TAU};
 
 use clap::ValueEnum;
 use vulkan_physics::glam::{Quat, UVec3, Vec3};
-use vulkan_physics::{Body, Collider, Result, SoftBody, SoftBodyId, World};
+use vulkan_physics::{Body, Collider, Grains, Liquid, ParticleSystem, Result, SoftBody, SoftBodyId, World};
 
+use crate::matter::SPACING;
 use crate::matter::add_ground;
 use crate::{DT, Random, SceneSet};
 
@@ -24,6 +25,8 @@ pub enum SoftScene {
     Flags,
     /// Curls on a head that turns and nods
     Hair,
+    /// Water and sand, each dropped on a tarpaulin
+    Tarps,
 }
 
 pub const DRAPE_BALL: (Vec3, f32) = (Vec3::new(0.0, 1.2, 0.0), 0.5);
@@ -83,7 +86,8 @@ pub fn drape(count: u32, self_collision: bool, world: &mut World) -> Result<Soft
     add_ground(world)?;
     world.add_body(Body::fixed().position(DRAPE_BALL.0).collider(Collider::sphere(DRAPE_BALL.1)))?;
     let ([corner, across, down], cells) = drape_grid(count);
-    world.add_soft_body(SoftBody::cloth_grid(corner, across, down, cells, cells).self_collision(self_collision))
+    let cloth = SoftBody::cloth_grid(corner, across, down, cells, cells).self_collision(self_collision);
+    world.add_soft_body(cloth.thickness((0.25 * across.x / cells as f32).min(0.01)))
 }
 
 /// A sheet one metre by three, nearly upright, as its corner, its sides and its cells across.
@@ -181,6 +185,35 @@ fn turn_head(world: &mut World) -> Result<()> {
     head.into_iter().try_for_each(|head| world.body_mut(head)?.set_angular_velocity(spin))
 }
 
+/// A tarpaulin's side, and its cells along that.
+fn tarp_size(count: u32) -> (f32, u32) {
+    let cells = (side_for(count / 2) - 1).max(6);
+    (0.075 * cells as f32, cells)
+}
+
+fn tarps(count: u32, world: &mut World) -> Result<()> {
+    add_ground(world)?;
+    let (side, cells) = tarp_size(count);
+    let radius = 0.2 * side;
+    let capacity = (2.0 * radius / SPACING).powi(3) as u32;
+    let water = ParticleSystem::liquid(capacity, Liquid::water(SPACING));
+    for (x, system) in [(-0.5, water), (0.5, ParticleSystem::grains(capacity, Grains::sand(SPACING)))] {
+        let middle = Vec3::new(x, 0.45, 0.0) * side;
+        let row = cells + 1;
+        let rim = (0..row * row).filter(|at| (at % row).is_multiple_of(cells) || (at / row).is_multiple_of(cells));
+        let [across, along] = [Vec3::X, Vec3::Z].map(|axis| axis * side);
+        let corner = -0.5 * (across + along);
+        let tarp = SoftBody::cloth_grid(middle + corner, across, along, cells, cells).damping(2.0).pin(rim.clone());
+        let tarp = world.add_soft_body(tarp)?;
+        // Its rim is drawn in, so that it hangs slack.
+        let place = |at: u32| corner + (across * (at % row) as f32 + along * (at / row) as f32) / cells as f32;
+        world.soft_body_mut(tarp)?.move_pins(rim.map(|at| (at, middle + 0.88 * place(at))))?;
+        let id = world.add_particle_system(system)?;
+        world.fill_particles(id, &Collider::sphere(radius), middle + Vec3::Y * (radius + SPACING))?;
+    }
+    Ok(())
+}
+
 impl SceneSet for SoftScene {
     fn default_count(self) -> u32 {
         match self {
@@ -190,6 +223,7 @@ impl SceneSet for SoftScene {
             Self::Ropes => 1000 * ROPE_POINTS,
             Self::Flags => 4000,
             Self::Hair => 1500 * STRAND_POINTS,
+            Self::Tarps => 2 * 25 * 25,
         }
     }
 
@@ -214,6 +248,7 @@ impl SceneSet for SoftScene {
             }
             Self::Flags => flags(count, world),
             Self::Hair => hair(count, world),
+            Self::Tarps => tarps(count, world),
         }
     }
 
@@ -238,6 +273,7 @@ impl SceneSet for SoftScene {
             Self::Ropes => (spread(count / ROPE_POINTS, 0.25) + 1.0, 5.5),
             Self::Flags => (spread(flag_count(count), 2.5), 4.5),
             Self::Hair => (0.5, 2.0 * HEAD.0.y),
+            Self::Tarps => (0.8 * tarp_size(count).0, 0.9 * tarp_size(count).0),
         };
         vec![Vec3::new(-wide, 0.0, -wide), Vec3::new(wide, tall, wide)]
     }

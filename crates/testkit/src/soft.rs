@@ -67,8 +67,10 @@ pub fn crossings(SoftBodyState { positions, triangles, .. }: &SoftBodyState) -> 
 
 /// Whether a point has an odd number of a body's triangles below it: if it is on a sheet, or in a bag.
 pub fn is_held_by(SoftBodyState { positions, triangles, .. }: &SoftBodyState, point: Vec3) -> bool {
+    // It is moved off any edge that rounding has put it exactly over.
+    let point = point.as_dvec3() + DVec3::new(1e-7, 0.0, 3e-8);
     let is_below = |triangle: &&[u32; 3]| {
-        let [a, b, c] = triangle.map(|vertex| (positions[vertex as usize] - point).as_dvec3());
+        let [a, b, c] = triangle.map(|vertex| positions[vertex as usize].as_dvec3() - point);
         let areas = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
         (areas.min_element() > 0.0 || areas.max_element() <= 0.0)
             && areas.dot(DVec3::new(a.y, b.y, c.y)) * areas.element_sum() < 0.0

@@ -109,11 +109,11 @@ fn jelly_floats_as_archimedes_says() {
 
 #[test]
 fn grain_wakes_a_sleeping_hammock_as_it_lands_unless_that_is_in_no_group() {
-    on_both(WorldConfig::default().substeps(1).fine_steps(4), |sim| {
+    on_both(WorldConfig::default().substeps(2).fine_steps(4), |sim| {
         let sheet = trampoline(Vec3::ZERO, 0.5, 2).damping(20.0);
         let [near, far] = [0.0, 3.0].map(|x| sim.add_soft_body(sheet.clone().offset(Vec3::X * x)).unwrap());
         let ghost = sim.add_soft_body(sheet.offset(Vec3::Y * 0.05).groups(0, 0)).unwrap();
-        sim.step_many(0.05, 16).unwrap();
+        sim.step_many(DT, 48).unwrap();
         let sleeping = |sim: &Sim| [near, far, ghost].map(|id| sim.soft_body(id).unwrap().is_sleeping());
         assert_eq!(sleeping(sim), [true; 3]);
         let id = sim.add_particle_system(ParticleSystem::grains(8, Grains::sand(SPACING))).unwrap();
