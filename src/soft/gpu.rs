@@ -109,7 +109,8 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
             for pass in [TouchPass::Burden, TouchPass::Push] {
                 recorder.dispatch(touches(pass), items(faces.max(paired_feelers)))?;
                 if has_matter {
-                    recorder.dispatch(kernels::PassMatterTouches { fine_step, pass }, items(particles))?;
+                    let pushes = pass == TouchPass::Push;
+                    recorder.dispatch(kernels::PassMatterTouches { fine_step, pushes }, items(particles))?;
                 }
             }
             recorder

@@ -23,7 +23,7 @@ fn rigid_bodies_reports_the_same_hash_on_both_backends() {
 #[test]
 fn cross_check_passes_every_scene() {
     let report = output_of(&mut example("cross_check", "--bodies 60 --steps 30 --validate"), 0);
-    assert_eq!(report.matches("equal for 30 steps").count(), 37, "{report}");
+    assert_eq!(report.matches("equal for 30 steps").count(), 38, "{report}");
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn gpu_benchmark_reports_every_part() {
 fn gpu_benchmark_times_soft_bodies() {
     let flags = "--max-bodies 1000 --max-matter 0 --max-vertices 1000 --steps 20";
     let report = output_of(&mut example("gpu_benchmark", flags), 0);
-    for scene in ["drape", "fold", "jellies", "ropes", "flags", "hair"] {
+    for scene in ["drape", "fold", "jellies", "ropes", "flags", "hair", "tarps"] {
         assert!(report.contains(&format!("{scene} 1000: 20 steps")), "{report}");
     }
 }

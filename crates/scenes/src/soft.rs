@@ -198,7 +198,7 @@ fn tarps(count: u32, world: &mut World) -> Result<()> {
     let capacity = (2.0 * radius / SPACING).powi(3) as u32;
     let water = ParticleSystem::liquid(capacity, Liquid::water(SPACING));
     for (x, system) in [(-0.5, water), (0.5, ParticleSystem::grains(capacity, Grains::sand(SPACING)))] {
-        let middle = Vec3::new(x, 0.45, 0.0) * side;
+        let middle = Vec3::new(x, 0.3, 0.0) * side;
         let row = cells + 1;
         let rim = (0..row * row).filter(|at| (at % row).is_multiple_of(cells) || (at / row).is_multiple_of(cells));
         let [across, along] = [Vec3::X, Vec3::Z].map(|axis| axis * side);
@@ -208,7 +208,7 @@ fn tarps(count: u32, world: &mut World) -> Result<()> {
         // Its rim is drawn in, so that it hangs slack.
         let place = |at: u32| corner + (across * (at % row) as f32 + along * (at / row) as f32) / cells as f32;
         world.soft_body_mut(tarp)?.move_pins(rim.map(|at| (at, middle + 0.88 * place(at))))?;
-        let id = world.add_particle_system(system)?;
+        let id = world.add_particle_system(system.damping(2.0))?;
         world.fill_particles(id, &Collider::sphere(radius), middle + Vec3::Y * (radius + SPACING))?;
     }
     Ok(())

@@ -5,6 +5,8 @@
 #include "kernels/soft/own.glsl"
 #include "kernels/soft/pass_touch.glsl"
 
+layout(constant_id = 1) const bool PUSHES = false;
+
 void main() {
     uint count = has_particle() ? matter_contact_counts[item_index()] : 0u;
     if (count == 0u) {
@@ -21,9 +23,9 @@ void main() {
         uvec4 nodes = contact.nodes.xyzz;
         FourNodes moves = moves_at(nodes);
         MatterTouch found = matter_touch(contact, predicted, own, start, float(count), befores_at(nodes), moves, pace);
-        push_matter(point, lift, own, contact, pass_touch(found.touch, nodes, moves, pace), found.sunk, pace);
+        push_matter(point, lift, own, contact, pass_touch(PUSHES, found.touch, nodes, moves, pace), found.sunk, pace);
     }
-    if (PASS == TOUCH_PASS_PUSH) {
+    if (PUSHES) {
         matter_points[item_index()] = point;
     }
 }

@@ -5,6 +5,8 @@
 #include "kernels/soft/own.glsl"
 #include "kernels/soft/pass_touch.glsl"
 
+layout(constant_id = 1) const TouchPass PASS = 0u;
+
 void pass_face(uint index, SoftPace pace) {
     uint count = soft_contact_counts[push.nodes + index];
     for (uint row = 0u; row < count; row++) {
@@ -13,7 +15,7 @@ void pass_face(uint index, SoftPace pace) {
         FourNodes moves = moves_at(nodes);
         SoftTouch touch =
             face_touch(contact, surface_motion_of(contact.body, contact.arm, pace), befores_at(nodes), moves, pace);
-        vec3 push_of_touch = pass_touch(touch, nodes, moves, pace);
+        vec3 push_of_touch = pass_touch(PASS == TOUCH_PASS_PUSH, touch, nodes, moves, pace);
         if (PASS == TOUCH_PASS_PUSH && is_pushing(touch) && contact.body != NONE) {
             add_change(contact.body, soft_reaction(contact.body, contact.arm, push_of_touch, pace));
         }
@@ -30,7 +32,8 @@ void pass_pair(SoftFeature feeler, SoftFeature other, SoftPace pace) {
     Axes edges = moved_edges(pair.edges, befores);
     PairGap gap = pair_gap(pair, edges);
     if (PASS != TOUCH_PASS_TRUNCATE) {
-        pass_touch(pair_touch(pair, gap, strides_between(befores, moves), pace), nodes, moves, pace);
+        SoftTouch touch = pair_touch(pair, gap, strides_between(befores, moves), pace);
+        pass_touch(PASS == TOUCH_PASS_PUSH, touch, nodes, moves, pace);
         return;
     }
     PairClosing closing = pair_closing(pair, edges, gap, strides_between(befores, moves));

@@ -1,11 +1,9 @@
 // What the passes of a fine step do with a touch.
 
-layout(constant_id = 1) const TouchPass PASS = 0u;
-
-// Returns the touch's push, in that pass.
-vec3 pass_touch(SoftTouch touch, uvec4 nodes, FourNodes moves, SoftPace pace) {
+// Adds to its nodes' burdens, or if it `pushes`, to their sums. It then returns the push.
+vec3 pass_touch(bool pushes, SoftTouch touch, uvec4 nodes, FourNodes moves, SoftPace pace) {
     vec3 push_of_touch = vec3(0.0);
-    if (is_pushing(touch) && PASS == TOUCH_PASS_BURDEN) {
+    if (is_pushing(touch) && !pushes) {
         uvec4 burdens = touch_burdens(touch, pace);
         for (int i = 0; i < 4; i++) {
             atomicAdd(soft_sums[nodes[i]].w, burdens[i]);

@@ -110,8 +110,10 @@ SoftTouch contact_touch(
 
 SoftTouch face_touch(SoftContact contact, SurfaceMotion surface, FourNodes befores, FourNodes moves, SoftPace pace) {
     vec4 weights = vec4(contact.weights, 0.0);
-    SoftTouch touch = contact_touch(
-        contact, surface, blend_of(befores, weights), blend_of(moves, weights), SHARED_ROW_FIRMNESS, pace);
+    vec3 moved = blend_of(moves, weights);
+    SoftTouch touch = contact_touch(contact, surface, blend_of(befores, weights), moved, SHARED_ROW_FIRMNESS, pace);
+    // It undoes only a part of its slip too, so the rest is carried through the substep.
+    touch.slip = flattened(moved - (surface.before + surface.stride), contact.normal);
     touch.depth *= contact.strength;
     return touch;
 }

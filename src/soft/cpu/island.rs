@@ -49,28 +49,6 @@ pub struct Island<L: Lanes> {
     pub reactions: Reactions,
 }
 
-/// Joins soft bodies by their slots, by union-find.
-pub struct Partition(Vec<usize>);
-
-impl Partition {
-    pub fn new(slots: usize) -> Self {
-        Self((0..slots).collect())
-    }
-
-    pub fn root(&mut self, mut slot: usize) -> usize {
-        while self.0[slot] != slot {
-            self.0[slot] = self.0[self.0[slot]];
-            slot = self.0[slot];
-        }
-        slot
-    }
-
-    pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-}
-
 fn for_each_group<L: Lanes>(clusters: &mut [Cluster<L>], is_threaded: bool, work: &(dyn Fn(&mut [Group<L>]) + Sync)) {
     for_each_task(clusters, 1, is_threaded, &|clusters| {
         let is_large = clusters[0].nodes >= 2 * NODES_PER_TASK;

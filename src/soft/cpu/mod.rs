@@ -1,5 +1,6 @@
 //! Soft bodies on the CPU. Lanes take elements, nodes or pairs, of any bodies together.
 
+mod air;
 mod cluster;
 mod contacts;
 mod elements;
@@ -10,6 +11,7 @@ mod island;
 mod matter_search;
 mod nodes;
 mod pair_search;
+mod partition;
 mod sleep;
 mod touches;
 mod unwinding;
@@ -20,9 +22,10 @@ use cluster::{Awake, Cluster};
 use contacts::ContactFinder;
 use face_tree::FaceTree;
 use holds::Holds;
-use island::{Island, Partition, Shared};
+use island::{Island, Shared};
 use matter_search::{ListedContact, MatterSearch};
 use pair_search::PairSearch;
+use partition::{find_islands, for_each_island};
 use rayon::prelude::*;
 
 use super::model::sum_of_totals;
@@ -85,9 +88,6 @@ struct Stepper<L: Lanes> {
     /// By slot, or empty if all are 1; see `own_mass_share`.
     mass_shares: Vec<f32>,
 }
-
-/// Takes an island's number, the island, and its clusters.
-type IslandWork<'a, L> = dyn Fn(usize, &mut Island<L>, &mut [Cluster<L>]) + Sync + 'a;
 
 fn is_worth_threads(nodes: usize) -> bool {
     nodes >= NODES_FOR_THREADS && rayon::current_num_threads() > 1
@@ -224,60 +224,21 @@ impl<L: Lanes> Stepper<L> {
         self.holds = Holds::of(tables, &self.awake.iter().map(|each| each.slot).collect::<Vec<_>>());
     }
 
-    /// Sorts the clusters into islands, and returns each slot's. Sleepers that anything touches have one too.
-    fn find_islands(&mut self, slots: usize, meetings: &[[usize; 2]], of_matter: &[ListedContact]) -> Vec<usize> {
-        let mut partition = Partition::new(slots);
-        for cluster in &self.clusters {
-            cluster.bodies.iter().for_each(|body| partition.join(cluster.bodies[0].slot, body.slot));
-        }
-        meetings.iter().for_each(|[a, b]| partition.join(*a, *b));
-        let of_one_particle = of_matter.windows(2).filter(|two| two[0].particle == two[1].particle);
-        of_one_particle.for_each(|two| partition.join(two[0].slot, two[1].slot));
-        let (mut islands, mut count) = (vec![usize::MAX; slots], 0);
-        let used = self.clusters.iter().map(|cluster| cluster.bodies[0].slot);
-        for slot in used.chain(of_matter.iter().map(|each| each.slot)) {
-            let island = &mut islands[partition.root(slot)];
-            if *island == usize::MAX {
-                (*island, count) = (count, count + 1);
-            }
-        }
-        (0..slots).for_each(|slot| islands[slot] = islands[partition.root(slot)]);
-        self.islands.resize_with(count, Island::new);
-        self.clusters.iter_mut().for_each(|cluster| cluster.island = islands[cluster.bodies[0].slot]);
-        self.clusters.sort_by_key(|cluster| cluster.island);
-        islands
-    }
-
-    fn for_each_island(
-        islands: &mut [Island<L>],
-        mut clusters: &mut [Cluster<L>],
-        is_threaded: bool,
-        work: &IslandWork<L>,
-    ) {
-        let with_clusters = |(number, island)| {
-            let count = clusters.iter().take_while(|cluster| cluster.island == number).count();
-            (number, island, clusters.split_off_mut(..count).unwrap_or_default())
-        };
-        let mut all: Vec<_> = islands.iter_mut().enumerate().map(with_clusters).collect();
-        for_each_task(&mut all, 1, is_threaded, &|own| {
-            own.iter_mut().for_each(|(number, island, clusters)| work(*number, island, clusters));
-        });
-    }
-
     fn begin_substep(&mut self, tables: &mut KindTables, context: &mut StepContext) {
         let pace = physics::soft_pace_of::<Scalar>(context.step, 0);
         self.holds.begin_substep(tables, context, &pace);
         let tables = &*tables;
-        self.find_air(tables, context.step, &pace);
+        air::find(&mut self.airs, &self.awake, tables, context.step, self.is_threaded);
         let (meetings, of_matter) = self.search_faces(tables, context);
-        let island_of = self.find_islands(tables.soft_layouts.len(), &meetings, &of_matter);
+        let island_of =
+            find_islands(&mut self.islands, &mut self.clusters, tables.soft_layouts.len(), &meetings, &of_matter);
 
         let mut lists = vec![(Vec::new(), Vec::new()); self.islands.len()];
         meetings.into_iter().for_each(|meeting| lists[island_of[meeting[0]]].0.push(meeting));
         of_matter.iter().for_each(|contact| lists[island_of[contact.slot]].1.push(*contact));
         let finder = ContactFinder::new(tables, context);
         let search = PairSearch { faces: &self.faces, feeler_aabbs: &self.feeler_aabbs };
-        Self::for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|number, island, clusters| {
+        for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|number, island, clusters| {
             let (meetings, of_matter) = &lists[number];
             island.list(clusters, &finder, of_matter);
             search.list(tables, meetings, island.is_threaded, &mut island.touches.pairs);
@@ -291,36 +252,6 @@ impl<L: Lanes> Stepper<L> {
         }
         self.find_mass_shares(tables, &of_matter, &pace);
         self.holds.on_awake_bodies().for_each(|slot| self.islands[island_of[slot]].is_coupled = true);
-    }
-
-    /// Leaves each node's whole acceleration by the air in its `acceleration`.
-    fn find_air(&mut self, tables: &KindTables, step: &Step, pace: &SoftPace) {
-        let KindTables { soft_holds, soft_motions, soft_nodes, soft_rings, .. } = tables;
-        let shared = physics::NodeAirTables { soft_motions, soft_nodes, soft_rings };
-        for &Awake { slot, .. } in &self.awake {
-            let (layout, material) = (&tables.soft_layouts[slot], &tables.soft_materials[slot]);
-            if !physics::feels_air(material) {
-                continue;
-            }
-            self.airs.resize(soft_nodes.len(), bytemuck::Zeroable::zeroed());
-            let airs = &mut self.airs[layout.nodes.range()];
-            let least = least_per_task(self.is_threaded).max(NODES_PER_TASK);
-            airs.par_iter_mut().zip(layout.nodes.range()).with_min_len(least).for_each(|(air, node)| {
-                let inverse_mass = physics::node_inverse_mass(&soft_nodes[node], material, &soft_holds[node]);
-                *air = physics::node_air(
-                    &shared,
-                    layout,
-                    material,
-                    tables.soft_states[slot].center,
-                    node as u32,
-                    inverse_mass,
-                    step,
-                );
-            });
-            let volume = airs.iter().fold(0, |sum: u32, air| sum.wrapping_add(air.volume_units));
-            let pressure = physics::gas_pressure(layout, material, volume, step, pace);
-            airs.iter_mut().for_each(|air| air.acceleration = physics::air_acceleration(air, pressure));
-        }
     }
 
     fn deform(&mut self, tables: &mut KindTables, context: &mut StepContext, index: u32) {
@@ -343,7 +274,7 @@ impl<L: Lanes> Stepper<L> {
             allowances: Disjoint::new(&mut self.allowances),
             points: Disjoint::new(points),
         };
-        Self::for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|_, island, clusters| {
+        for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|_, island, clusters| {
             island.deform(clusters, &shared, index);
         });
         tables.soft_motions = motions;
