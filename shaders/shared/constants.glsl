@@ -489,9 +489,9 @@ const float MATTER_SOFT_MARGIN = 0.25;
 const float LEAST_SOFT_CLEARANCE = 0.2;
 // Metres. Cloth that is held takes on the inertia of a layer this deep of the matter that touches it.
 const float ADDED_MASS_DEPTH = 0.02;
-// It does so from a rigid body too, once that has stretched a face to this many times its area: the second times its own
-// mass for each time more, and at most the third of the body's.
+// It takes on inertia from a rigid body that has stretched a face to this many times its area.
 const float OVERSTRETCH = 1.1;
+// Times its own mass, for each further area; and the most, as a share of the rigid body's mass.
 const float ADDED_MASS_PER_STRETCH = 40.0;
 const float MOST_ADDED_LOAD = 0.15;
 // kg/m^3; and the drag coefficients of a flat plate or a rope across the wind, and along it.

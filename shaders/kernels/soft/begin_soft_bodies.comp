@@ -37,7 +37,8 @@ void main() {
     }
     SoftState state = soft_states[slot];
     SoftSurroundings around = SoftSurroundings(0u, 0u, 0u);
-    bool is_stirred = (soft_works[slot].is_stirred | soft_control.stirs_all) != 0u || soft_control.vacancies > MAX_VACANCIES;
+    bool is_stirred =
+        soft_works[slot].is_stirred != 0u || soft_control.stirs_all != 0u || soft_control.vacancies > MAX_VACANCIES;
     if (watches_surroundings(state, push.tick)) {
         SoftMaterial material = soft_materials[slot];
         around = surroundings_of(soft_footprints[slot], material);

@@ -1,8 +1,8 @@
 // How light cloth bears a heavy load.
 //
 // A node of cloth weighs about a hundredth of a particle of water, and its stiffness has a ceiling that goes with its
-// mass. So for each substep, cloth that is held takes on inertia from what lies on it, as a proxy does. Its weight stays,
-// so forces balance as they should. A body that nothing holds has its own mass, so momentum is exact.
+// mass. So for each substep, cloth that is held takes on inertia from what lies on it, as a proxy does. Its weight
+// stays, so forces balance as they should. A body that nothing holds has its own mass, so momentum is exact.
 
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"

@@ -1,8 +1,8 @@
 // How soft bodies hold liquids and grains.
 //
 // For each substep a particle chooses a few faces, as it chooses its walls. Each is a plane that moves with a blend of
-// the face's corners. A fine step solves them as touches, at the particle's predicted position and before its neighbours
-// and its walls act on it. So both sides get the same impulse, and colliders have the last word.
+// the face's corners. A fine step solves them as touches, at the particle's predicted position and before its
+// neighbours and its walls act on it. So both sides get the same impulse, and colliders have the last word.
 
 #include "shared/constants.glsl"
 #include "shared/coupling/wall_search.glsl"
@@ -118,8 +118,8 @@ MatterTouch matter_touch(
     return MatterTouch(touch, (LEAST_SOFT_CLEARANCE * own.spacing - soft_clearance(point, own)) - gap, 0.0, 0.0, 0.0);
 }
 
-// Gives a particle the opposite of a touch's push. Light cloth that something backs cannot push hard enough, so one that
-// has sunk too far is also lifted and stopped. `lift` is how far its earlier contacts have done that.
+// Gives a particle the opposite of a touch's push. Light cloth that something backs cannot push hard enough, so one
+// that has sunk too far is also lifted and stopped. `lift` is how far its earlier contacts have done that.
 void push_matter(
     inout MatterPoint point, inout vec3 lift, Substance own, MatterContact contact, vec3 push, float sunk, SoftPace pace
 ) {

@@ -1,8 +1,8 @@
 // Keeping a taut balloon from turning by itself.
 //
 // Each element meets its nodes where the earlier ones have left them, so a pass has a small net torque, which goes with
-// the square of the tension. On a balloon it never changes, and would spin it up. So it is measured in a substep's first
-// fine step, and as much as all of them will give is taken off as a rigid rotation.
+// the square of the tension. On a balloon it never changes, and would spin it up. So it is measured in a substep's
+// first fine step, and as much as all of them will give is taken off as a rigid rotation.
 
 #include "shared/constants.glsl"
 #include "shared/math/arithmetic.glsl"
@@ -13,8 +13,8 @@
 // A body's nodes are summed in this many parts, each in order.
 const uint WINDING_PARTS = 64u;
 
-// Share of the fine step at which arms are measured. Elements pull from its end, which brakes a spin, and the gas pushes
-// from its middle, which drives one. So a half would leave a spin as it is, and any less would feed it.
+// Share of the fine step at which arms are measured. Elements pull from its end, which brakes a spin, and the gas
+// pushes from its middle, which drives one. So a half would leave a spin as it is, and any less would feed it.
 const float UNWINDING_LEAD = 0.6;
 
 // Sums over nodes, by their shares of the body's mass.

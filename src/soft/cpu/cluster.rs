@@ -1,4 +1,5 @@
-//! Bodies that are packed into lanes together. A cluster is kept for as long as all its bodies stay awake and unchanged.
+//! Bodies that are packed into lanes together. A cluster is kept for as long as all its bodies stay awake and
+//! unchanged.
 
 use super::elements::Layers;
 use super::nodes::Group;

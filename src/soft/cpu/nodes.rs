@@ -308,7 +308,8 @@ pub fn correct<L: Lanes>(groups: &mut [Group<L>], finish: &Finish, finishes: boo
     longest
 }
 
-/// Ends a fine step in an island with pairs. If any of its bodies `is_jammed`, the allowances are used and put back to 1.
+/// Ends a fine step in an island with pairs. If any of its bodies `is_jammed`, the allowances are used and put back to
+/// 1.
 pub fn truncate<L: Lanes>(groups: &mut [Group<L>], is_jammed: bool, finish: &Finish) {
     vectorized!(L, {
         let pace = splat::<L, _>(finish.pace);

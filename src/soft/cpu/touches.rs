@@ -1,4 +1,5 @@
-//! The contacts of faces and of particles, and the pairs, a lane for each. Tasks work them out, and one thread sums what they come to.
+//! The contacts of faces and of particles, and the pairs, a lane for each. Tasks work them out, and one thread sums
+//! what they come to.
 
 use bytemuck::Zeroable;
 
