@@ -83,7 +83,9 @@ pub fn record(phase: Phase, needs: Needs, recorder: &mut Recorder, storage: &Sto
             recorder.dispatch(kernels::BeginSoftNodes { nodes, substep }, items(nodes))?;
             recorder.dispatch(kernels::LoadSoftNodes { nodes, paired_faces }, items(nodes.max(paired_faces)))?;
             recorder.dispatch(kernels::ListSoftContacts { nodes, faces }, items(nodes + faces))?;
-            recorder.dispatch(kernels::WeighSoftLoads { nodes, faces }, items(faces))?;
+            if needs.has_held_cloth {
+                recorder.dispatch(kernels::WeighSoftLoads { nodes, faces }, items(faces))?;
+            }
             if has_tree {
                 FACE_TREE.refit(recorder, storage, &boxes, &planned)?;
             }

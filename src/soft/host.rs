@@ -29,6 +29,7 @@ pub struct Needs {
     /// Whether any body is in a group, and so meets liquids and grains.
     pub has_partners: bool,
     pub has_balloons: bool,
+    pub has_held_cloth: bool,
 }
 
 #[derive(Clone, Default)]
@@ -167,6 +168,7 @@ impl SoftBodies {
         self.needs.layers = self.needs.layers.max(body.layout.layers);
         self.needs.has_partners |= self.partnered > 0;
         self.needs.has_balloons |= body.material.pressure > 0.0;
+        self.needs.has_held_cloth |= physics::takes_added_mass(&body.layout);
         self.needs.has_pairs |= self.partnered > 1 || body.material.options().contains(SoftOptions::SELF_COLLISION);
     }
 
@@ -269,6 +271,7 @@ impl SoftBodies {
         }
         body.renew_layout();
         batch.describe(slot, body);
+        self.needs.has_held_cloth |= physics::takes_added_mass(&body.layout);
     }
 
     /// Releases all that is attached to the rigid body in this slot.

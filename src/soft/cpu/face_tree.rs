@@ -6,10 +6,14 @@ use rayon::prelude::*;
 
 use super::NODES_PER_TASK;
 use super::faces::{Enclosure, feature_aabbs};
+use super::partition::Partition;
 use crate::cpu::least_per_task;
 use crate::cpu::tree::{Changed, Query, Tree, VOID};
 use crate::physics::{self, Aabb, KindTables, NONE, PairBody, SoftFeature, SoftOptions};
 use crate::simd::{Lanes, cells, splat, store_run, vectorized};
+
+/// A body that meets no more than this many sorts its feelers by which of them they are near.
+pub const FEW_MEETINGS: usize = 8;
 
 /// A box, in every lane, that passes over the leaves of one body.
 pub struct BoxQuery<L: Lanes> {
@@ -131,14 +135,22 @@ impl<L: Lanes> FaceTree<L> {
         });
     }
 
-    /// Each two bodies that may have pairs, both ways round and in order. One may be both.
-    pub fn meetings(&self, tables: &KindTables) -> Vec<[usize; 2]> {
-        let mut meetings = Vec::new();
+    /// Joins each two bodies that may have pairs, and lists them both ways round and in order. One may be both. A
+    /// body's list ends at one more than FEW_MEETINGS.
+    pub fn meetings(&self, tables: &KindTables, partition: &mut Partition) -> Vec<[usize; 2]> {
+        let (mut meetings, mut counts) = (Vec::new(), vec![0; self.bodies.len()]);
+        let mut list = |own: usize, other: usize| {
+            counts[own] += 1;
+            meetings.extend((counts[own] <= FEW_MEETINGS + 1).then_some([own, other]));
+        };
         for &(slot, _) in self.known.iter().filter(|(slot, _)| self.resting[*slot].is_none()) {
             self.bodies_in(&self.body_aabbs[slot], &mut |other| {
                 if self.may_pair(tables, slot, other) {
-                    meetings.push([slot, other]);
-                    meetings.extend(self.resting[other].map(|_| [other, slot]));
+                    partition.join(slot, other);
+                    list(slot, other);
+                    if self.resting[other].is_some() {
+                        list(other, slot);
+                    }
                 }
             });
         }

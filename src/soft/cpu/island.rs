@@ -70,7 +70,8 @@ impl<L: Lanes> Island<L> {
 
     /// Lists its contacts with colliders for a substep, and takes those of particles.
     pub fn list(&mut self, clusters: &mut [Cluster<L>], finder: &ContactFinder, of_matter: &[ListedContact]) {
-        self.is_threaded = is_worth_threads(clusters.iter().map(|cluster| cluster.nodes).sum());
+        self.is_threaded =
+            is_worth_threads(clusters.iter().map(|cluster| cluster.nodes).sum::<usize>() + of_matter.len());
         for_each_group(clusters, self.is_threaded, &|groups| finder.list_for_nodes(groups));
         let slots = clusters.iter().flat_map(|cluster| &cluster.bodies).map(|body| body.slot);
         let contacts = finder.list_for_faces::<L>(slots, self.is_threaded);

@@ -25,7 +25,7 @@ use holds::Holds;
 use island::{Island, Shared};
 use matter_search::{ListedContact, MatterSearch};
 use pair_search::PairSearch;
-use partition::{find_islands, for_each_island};
+use partition::{Partition, find_islands, for_each_island};
 use rayon::prelude::*;
 
 use super::model::sum_of_totals;
@@ -159,7 +159,8 @@ impl<L: Lanes> Stepper<L> {
 
     /// By slot, or empty if that can matter to none.
     fn stirred_by_matter(&mut self, tables: &KindTables, context: &StepContext) -> Vec<bool> {
-        let (points, is_threaded) = (particles_in(&context.coupling.matter.points), self.is_threaded);
+        let points = particles_in(&context.coupling.matter.points);
+        let is_threaded = self.is_threaded || is_worth_threads(points.len());
         let may_sleep = |slot: &usize| physics::watches_surroundings(&tables.soft_states[*slot], context.step);
         if points.is_empty() || !tables.live_soft_bodies().any(|(slot, _)| may_sleep(&slot)) {
             return Vec::new();
@@ -173,7 +174,12 @@ impl<L: Lanes> Stepper<L> {
     }
 
     /// Returns the bodies that may have pairs, and the contacts of particles.
-    fn search_faces(&mut self, tables: &KindTables, context: &StepContext) -> (Vec<[usize; 2]>, Vec<ListedContact>) {
+    fn search_faces(
+        &mut self,
+        tables: &KindTables,
+        context: &StepContext,
+        partition: &mut Partition,
+    ) -> (Vec<[usize; 2]>, Vec<ListedContact>) {
         let Self { faces, feeler_aabbs, .. } = self;
         let points = particles_in(&context.coupling.matter.starts);
         let is_threaded = self.is_threaded || is_worth_threads(points.len());
@@ -182,7 +188,7 @@ impl<L: Lanes> Stepper<L> {
         if can_pair || !points.is_empty() {
             faces.bound(tables, context.step.substep, is_threaded);
         }
-        let meetings = if can_pair { faces.meetings(tables) } else { Vec::new() };
+        let meetings = if can_pair { faces.meetings(tables, partition) } else { Vec::new() };
         let meeting: Vec<usize> = meetings.chunk_by(|a, b| a[0] == b[0]).map(|own| own[0][0]).collect();
         for &slot in &meeting {
             feeler_aabbs.resize(tables.soft_feelers.len(), VOID);
@@ -229,9 +235,9 @@ impl<L: Lanes> Stepper<L> {
         self.holds.begin_substep(tables, context, &pace);
         let tables = &*tables;
         air::find(&mut self.airs, &self.awake, tables, context.step, self.is_threaded);
-        let (meetings, of_matter) = self.search_faces(tables, context);
-        let island_of =
-            find_islands(&mut self.islands, &mut self.clusters, tables.soft_layouts.len(), &meetings, &of_matter);
+        let mut partition = Partition::new(tables.soft_layouts.len());
+        let (meetings, of_matter) = self.search_faces(tables, context, &mut partition);
+        let island_of = find_islands(&mut self.islands, &mut self.clusters, partition, &of_matter);
 
         let mut lists = vec![(Vec::new(), Vec::new()); self.islands.len()];
         meetings.into_iter().for_each(|meeting| lists[island_of[meeting[0]]].0.push(meeting));

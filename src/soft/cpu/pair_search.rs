@@ -7,7 +7,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::NODES_PER_TASK;
-use super::face_tree::{BoxQuery, FaceTree, overlap};
+use super::face_tree::{BoxQuery, FEW_MEETINGS, FaceTree, overlap};
 use super::faces::Enclosure;
 use super::touches::PairBlock;
 use crate::cpu::least_per_task;
@@ -38,9 +38,6 @@ pub struct PairSearch<'a, L: Lanes> {
     /// Those of the bodies that meet any.
     pub feeler_aabbs: &'a [Aabb],
 }
-
-/// A body that meets no more than this many sorts its feelers by which of them they are near.
-const FEW_MEETINGS: usize = 8;
 
 /// Some edges, or some corners, of one body; and that body's meetings.
 struct Task<'a> {

@@ -10,10 +10,10 @@ use crate::simd::Lanes;
 type IslandWork<'a, L> = dyn Fn(usize, &mut Island<L>, &mut [Cluster<L>]) + Sync + 'a;
 
 /// Joins soft bodies by their slots, by union-find.
-struct Partition(Vec<usize>);
+pub struct Partition(Vec<usize>);
 
 impl Partition {
-    fn new(slots: usize) -> Self {
+    pub fn new(slots: usize) -> Self {
         Self((0..slots).collect())
     }
 
@@ -25,25 +25,24 @@ impl Partition {
         slot
     }
 
-    fn join(&mut self, a: usize, b: usize) {
+    pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b);
     }
 }
 
 /// Sorts the clusters into islands, and returns each slot's. Sleepers that anything touches have one too.
+/// `partition` has joined the bodies that may have pairs.
 pub fn find_islands<L: Lanes>(
     all: &mut Vec<Island<L>>,
     clusters: &mut [Cluster<L>],
-    slots: usize,
-    meetings: &[[usize; 2]],
+    mut partition: Partition,
     of_matter: &[ListedContact],
 ) -> Vec<usize> {
-    let mut partition = Partition::new(slots);
+    let slots = partition.0.len();
     for cluster in &*clusters {
         cluster.bodies.iter().for_each(|body| partition.join(cluster.bodies[0].slot, body.slot));
     }
-    meetings.iter().for_each(|[a, b]| partition.join(*a, *b));
     let of_one_particle = of_matter.windows(2).filter(|two| two[0].particle == two[1].particle);
     of_one_particle.for_each(|two| partition.join(two[0].slot, two[1].slot));
     let (mut islands, mut count) = (vec![usize::MAX; slots], 0);

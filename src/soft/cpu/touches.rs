@@ -286,21 +286,20 @@ impl<L: Lanes> Touches<L> {
                 }
             });
         });
-        let owner = |node: usize| tables.soft_nodes[node].owner as usize;
-        let mut is_jammed = Vec::new();
+        let owner = |node: usize| tables.soft_nodes[node].owner;
+        let mut jammed = Vec::new();
         for each in &self.pairs {
-            each.block.for_each_node(each.jammed, |node, _, _| {
-                is_jammed.resize(is_jammed.len().max(owner(node) + 1), false);
-                is_jammed[owner(node)] = true;
-            });
+            each.block.for_each_node(each.jammed, |node, _, _| jammed.push(owner(node)));
         }
-        for each in self.pairs.iter().filter(|_| !is_jammed.is_empty()) {
+        jammed.sort_unstable();
+        jammed.dedup();
+        for each in self.pairs.iter().filter(|_| !jammed.is_empty()) {
             each.block.for_each_node(each.limited, |node, corner, lane| {
-                if is_jammed.get(owner(node)) == Some(&true) {
+                if jammed.binary_search(&owner(node)).is_ok() {
                     allowances[node].update(|least| least.min(lane_of::<L, _, _>(&each.allowances[corner], lane)));
                 }
             });
         }
-        !is_jammed.is_empty()
+        !jammed.is_empty()
     }
 }

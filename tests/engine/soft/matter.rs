@@ -126,6 +126,18 @@ fn grain_wakes_a_sleeping_hammock_as_it_lands_unless_that_is_in_no_group() {
 }
 
 #[test]
+fn cloth_that_is_pinned_later_bears_a_heavy_ball_alike_on_both() {
+    on_both(config().substeps(2), |sim| {
+        let id = sim.add_soft_body(SoftBody::cloth_grid(Vec3::ZERO, Vec3::X, Vec3::Z, 4, 4)).unwrap();
+        sim.soft_body_mut(id).unwrap().pin((0..5).chain(20..25)).unwrap();
+        let ball = Body::dynamic().position(Vec3::new(0.5, 0.21, 0.52)).linear_velocity(Vec3::NEG_Y * 2.0);
+        let ball = sim.add(ball.mass(200.0).collider(Collider::sphere(0.2)));
+        sim.run(18);
+        assert!(sim.get(ball).linear_velocity().y > 0.0);
+    });
+}
+
+#[test]
 fn loaded_cloth_gives_the_same_bits_everywhere() {
     assert_same_with(
         || WorldConfig::default().substeps(2).fine_steps(3),
