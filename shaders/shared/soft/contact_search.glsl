@@ -303,11 +303,8 @@ bool is_clear_of(SoftProbe probe, WorldCollider collider, float speed) {
     vec3 local = into_frame(collider, probe.middle.position);
     float travel = (rough_sqrt(squared_length(probe.middle.velocity)) + speed) * probe.middle.span;
     float rounding = 1e-5 + 2e-6 * (max_component(abs(local)) + max_component(abs(probe.middle.position)));
-    vec4 nearest = nearest_surface(collider, local);
-    // A sphere lies beyond the plane that touches it, and a face's contact with one is never nearer than it is.
-    float toward = max_component(onto_axes(probe.corners, rotate(collider.rotation, nearest.xyz)));
-    float extent = is_sphere(collider) ? toward + 1e-3 * probe.extent : probe.extent;
-    return nearest.w > probe.middle.reach + extent + (1.05 + WALL_SCATTER) * travel + rounding
+    float reach = probe.middle.reach + probe.extent + (1.05 + WALL_SCATTER) * travel + rounding;
+    return nearest_surface(collider, local).w > reach
         || (probe.extent > 0.0 && lies_over_side(collider, local, probe.extent + rounding));
 }
 
