@@ -6,7 +6,7 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::for_each_task;
-use super::island::Shared;
+use super::shared::Shared;
 use crate::physics::{self, ElementRows, ElementStart, ElementType, FourNodes, KindTables, SoftMotion, Step};
 use crate::simd::{LaneRefs, Lanes, Scalar, Vectors, insert, splat, vectorized, words_from};
 

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::NODES_PER_TASK;
 use super::faces::{Enclosure, feature_aabbs};
-use super::partition::Partition;
 use crate::cpu::least_per_task;
 use crate::cpu::tree::{Changed, Query, Tree, VOID};
 use crate::physics::{self, Aabb, KindTables, NONE, PairBody, SoftFeature, SoftOptions};
@@ -137,7 +136,7 @@ impl<L: Lanes> FaceTree<L> {
 
     /// Joins each two bodies that may have pairs, and lists them both ways round and in order. One may be both. A
     /// body's list ends at one more than FEW_MEETINGS.
-    pub fn meetings(&self, tables: &KindTables, partition: &mut Partition) -> Vec<[usize; 2]> {
+    pub fn meetings(&self, tables: &KindTables, join: &mut dyn FnMut(usize, usize)) -> Vec<[usize; 2]> {
         let (mut meetings, mut counts) = (Vec::new(), vec![0; self.bodies.len()]);
         let mut list = |own: usize, other: usize| {
             counts[own] += 1;
@@ -146,7 +145,7 @@ impl<L: Lanes> FaceTree<L> {
         for &(slot, _) in self.known.iter().filter(|(slot, _)| self.resting[*slot].is_none()) {
             self.bodies_in(&self.body_aabbs[slot], &mut |other| {
                 if self.may_pair(tables, slot, other) {
-                    partition.join(slot, other);
+                    join(slot, other);
                     list(slot, other);
                     if self.resting[other].is_some() {
                         list(other, slot);

@@ -2,8 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::island::{Reactions, Shared};
-use super::nodes::Anchors;
+use super::shared::{Anchors, Reactions, Shared};
 use crate::cpu::StepContext;
 use crate::physics::{self, HoldType, KindTables, NONE, SoftAnchor, SoftPace, SoftTraits, TetherBody, TetherEnd};
 use crate::simd::Scalar;

@@ -9,33 +9,12 @@ use super::contacts::ContactFinder;
 use super::holds::Holds;
 use super::matter_search::ListedContact;
 use super::nodes::{self, Finish, Group};
+use super::shared::{Reactions, Shared};
 use super::touches::Touches;
 use super::unwinding::Predicted;
 use super::{NODES_PER_TASK, for_each_task, is_worth_threads};
-use crate::physics::{
-    self, BodyProxy, KindTables, MatterPoint, NONE, NodeAir, SoftContact, SoftMotion, Step, Velocity,
-};
-use crate::simd::{Disjoint, Lanes, Scalar};
-
-/// What all islands work on. Each has its own nodes and particles.
-pub struct Shared<'a> {
-    /// Without the `motions`.
-    pub tables: &'a KindTables,
-    pub step: &'a Step,
-    pub proxies: &'a [BodyProxy],
-    pub holds: &'a Holds,
-    pub airs: &'a [NodeAir],
-    pub mass_shares: &'a [f32],
-    pub motions: Disjoint<'a, SoftMotion>,
-    pub moves: Disjoint<'a, [f32; 4]>,
-    pub befores: Disjoint<'a, [f32; 4]>,
-    pub sums: Disjoint<'a, [u32; 4]>,
-    pub allowances: Disjoint<'a, f32>,
-    pub points: Disjoint<'a, MatterPoint>,
-}
-
-/// Changes of bodies' velocities.
-pub type Reactions = Vec<(u32, Velocity)>;
+use crate::physics::{self, NONE, SoftContact};
+use crate::simd::{Lanes, Scalar};
 
 pub struct Island<L: Lanes> {
     pub touches: Touches<L>,
@@ -88,18 +67,18 @@ impl<L: Lanes> Island<L> {
     }
 
     /// Takes its `clusters` at least to the end of a fine step.
-    pub fn deform(&mut self, clusters: &mut [Cluster<L>], shared: &Shared, index: u32) {
+    pub fn deform(&mut self, clusters: &mut [Cluster<L>], holds: &Holds, shared: &Shared, index: u32) {
         if index == 0 {
             for_each_group(clusters, self.is_threaded, &|groups| nodes::begin_substep(groups, shared));
         }
         if self.is_coupled {
-            self.take_fine_step(clusters, shared, index);
+            self.take_fine_step(clusters, holds, shared, index);
         } else if index == 0 {
-            (0..shared.step.fine_steps).for_each(|index| self.take_fine_step(clusters, shared, index));
+            (0..shared.step.fine_steps).for_each(|index| self.take_fine_step(clusters, holds, shared, index));
         }
     }
 
-    fn take_fine_step(&mut self, clusters: &mut [Cluster<L>], shared: &Shared, index: u32) {
+    fn take_fine_step(&mut self, clusters: &mut [Cluster<L>], holds: &Holds, shared: &Shared, index: u32) {
         let Self { touches, reactions, is_coupled, is_threaded, .. } = self;
         let (pace, is_threaded) = (&physics::soft_pace_of::<Scalar>(shared.step, index), *is_threaded);
         for_each_task(clusters, 1, is_threaded, &|clusters| {
@@ -114,7 +93,7 @@ impl<L: Lanes> Island<L> {
             touches.push(shared, pace, is_threaded, reactions);
         }
         for body in clusters.iter().flat_map(|cluster| &cluster.bodies) {
-            shared.holds.solve(body.slot, shared, pace, reactions);
+            holds.solve(body.slot, shared, pace, reactions);
         }
         let finish = Finish { shared, pace, is_last: index + 1 == shared.step.fine_steps, has_touches };
         // The bits of floats that are not negative sort as the floats do.

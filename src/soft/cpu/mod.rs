@@ -12,6 +12,7 @@ mod matter_search;
 mod nodes;
 mod pair_search;
 mod partition;
+mod shared;
 mod sleep;
 mod touches;
 mod unwinding;
@@ -22,11 +23,12 @@ use cluster::{Awake, Cluster};
 use contacts::ContactFinder;
 use face_tree::FaceTree;
 use holds::Holds;
-use island::{Island, Shared};
+use island::Island;
 use matter_search::{ListedContact, MatterSearch};
 use pair_search::PairSearch;
 use partition::{Partition, find_islands, for_each_island};
 use rayon::prelude::*;
+use shared::Shared;
 
 use super::model::sum_of_totals;
 use crate::cpu::tree::VOID;
@@ -188,7 +190,7 @@ impl<L: Lanes> Stepper<L> {
         if can_pair || !points.is_empty() {
             faces.bound(tables, context.step.substep, is_threaded);
         }
-        let meetings = if can_pair { faces.meetings(tables, partition) } else { Vec::new() };
+        let meetings = if can_pair { faces.meetings(tables, &mut |a, b| partition.join(a, b)) } else { Vec::new() };
         let meeting: Vec<usize> = meetings.chunk_by(|a, b| a[0] == b[0]).map(|own| own[0][0]).collect();
         for &slot in &meeting {
             feeler_aabbs.resize(tables.soft_feelers.len(), VOID);
@@ -270,7 +272,7 @@ impl<L: Lanes> Stepper<L> {
             tables,
             step: context.step,
             proxies,
-            holds: &self.holds,
+            anchors: self.holds.anchors(),
             airs: &self.airs,
             mass_shares: &self.mass_shares,
             motions: Disjoint::new(&mut motions),
@@ -281,7 +283,7 @@ impl<L: Lanes> Stepper<L> {
             points: Disjoint::new(points),
         };
         for_each_island(&mut self.islands, &mut self.clusters, self.is_threaded, &|_, island, clusters| {
-            island.deform(clusters, &shared, index);
+            island.deform(clusters, &self.holds, &shared, index);
         });
         tables.soft_motions = motions;
         for (body, change) in self.islands.iter_mut().flat_map(|island| island.reactions.drain(..)) {

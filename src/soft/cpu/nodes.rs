@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::island::{Reactions, Shared};
+use super::shared::{Anchors, Reactions, Shared};
 use crate::physics::{
     self, BodyProxy, HUGE, HoldType, KindTables, NONE, NodeAir, SoftContact, SoftMotion, SoftPace, SoftTether,
     SurfaceMotion, TetherBody, TetherEnd, TetherRow,
@@ -211,16 +211,9 @@ impl<L: Lanes> Group<L> {
     }
 }
 
-/// What tethers read: by slot, and by node.
-pub struct Anchors<'a> {
-    pub bodies: &'a [TetherBody],
-    pub ends: &'a [TetherEnd],
-}
-
 /// Finds the groups' drives and tethers, and predicts their first fine step.
 pub fn begin_substep<L: Lanes>(groups: &mut [Group<L>], shared: &Shared) {
-    let Shared { tables, step, airs, mass_shares, motions, moves, befores, .. } = shared;
-    let anchors = &shared.holds.anchors();
+    let Shared { tables, step, airs, mass_shares, anchors, motions, moves, befores, .. } = shared;
     let pace = physics::soft_pace_of::<Scalar>(step, 0);
     vectorized!(L, {
         let (pace, zero) = (splat::<L, _>(&pace), L::splat(0.0));

@@ -4,8 +4,8 @@
 use bytemuck::Zeroable;
 
 use super::contacts::FaceContact;
-use super::island::{Reactions, Shared};
 use super::matter_search::ListedContact;
+use super::shared::{Reactions, Shared};
 use super::{for_each_task, four_at};
 use crate::physics::{
     self, Axes, MatterContact, MatterPoint, NONE, PairGap, SoftContact, SoftPace, SoftPair, SoftTouch, Substance,

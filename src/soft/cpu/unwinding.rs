@@ -1,6 +1,6 @@
 //! Undoing the torque that elements give a balloon. See `shaders/shared/soft/unwinding.glsl`.
 
-use super::island::Shared;
+use super::shared::Shared;
 use crate::physics::{self, WINDING_PARTS, Winding};
 use crate::simd::Scalar;
 
