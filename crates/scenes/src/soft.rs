@@ -185,6 +185,12 @@ fn turn_head(world: &mut World) -> Result<()> {
     head.into_iter().try_for_each(|head| world.body_mut(head)?.set_angular_velocity(spin))
 }
 
+/// The vertices on the rim of a square `cloth_grid` with this many cells along each side.
+pub fn rim(cells: u32) -> impl Iterator<Item = u32> {
+    let row = cells + 1;
+    (0..row * row).filter(move |vertex| (vertex % row).is_multiple_of(cells) || (vertex / row).is_multiple_of(cells))
+}
+
 /// A tarpaulin's side, and its cells along that.
 fn tarp_size(count: u32) -> (f32, u32) {
     let cells = (side_for(count / 2) - 1).max(6);
@@ -200,14 +206,13 @@ fn tarps(count: u32, world: &mut World) -> Result<()> {
     for (x, system) in [(-0.5, water), (0.5, ParticleSystem::grains(capacity, Grains::sand(SPACING)))] {
         let middle = Vec3::new(x, 0.3, 0.0) * side;
         let row = cells + 1;
-        let rim = (0..row * row).filter(|at| (at % row).is_multiple_of(cells) || (at / row).is_multiple_of(cells));
         let [across, along] = [Vec3::X, Vec3::Z].map(|axis| axis * side);
         let corner = -0.5 * (across + along);
-        let tarp = SoftBody::cloth_grid(middle + corner, across, along, cells, cells).damping(2.0).pin(rim.clone());
+        let tarp = SoftBody::cloth_grid(middle + corner, across, along, cells, cells).damping(2.0).pin(rim(cells));
         let tarp = world.add_soft_body(tarp)?;
         // Its rim is drawn in, so that it hangs slack.
         let place = |at: u32| corner + (across * (at % row) as f32 + along * (at / row) as f32) / cells as f32;
-        world.soft_body_mut(tarp)?.move_pins(rim.map(|at| (at, middle + 0.88 * place(at))))?;
+        world.soft_body_mut(tarp)?.move_pins(rim(cells).map(|at| (at, middle + 0.88 * place(at))))?;
         let id = world.add_particle_system(system.damping(2.0))?;
         world.fill_particles(id, &Collider::sphere(radius), middle + Vec3::Y * (radius + SPACING))?;
     }

@@ -1,6 +1,6 @@
 //! Making soft bodies, and measuring them.
 
-use scenes::soft::{block, globe};
+use scenes::soft::{block, globe, rim};
 use vulkan_physics::glam::{DVec3, UVec3, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, SoftBody, SoftBodyId, SoftBodyState, World};
 
@@ -34,10 +34,7 @@ pub fn jelly(corner: Vec3, size: Vec3, cells: [u32; 3]) -> (SoftBody, Vec<Vec3>)
 
 /// A level square of cloth with its rim pinned.
 pub fn trampoline(corner: Vec3, side: f32, cells: u32) -> SoftBody {
-    let row = cells + 1;
-    let rim =
-        (0..row * row).filter(|vertex| (vertex % row).is_multiple_of(cells) || (vertex / row).is_multiple_of(cells));
-    SoftBody::cloth_grid(corner, Vec3::X * side, Vec3::Z * side, cells, cells).density(0.5).pin(rim)
+    SoftBody::cloth_grid(corner, Vec3::X * side, Vec3::Z * side, cells, cells).density(0.5).pin(rim(cells))
 }
 
 pub fn line(from: Vec3, to: Vec3, segments: u32) -> Vec<Vec3> {
