@@ -141,12 +141,15 @@ pub enum Combine {
     Max = CombineRule::Max as isize,
     /// Their product.
     Multiply = CombineRule::Multiply as isize,
+    /// Half their sum, unless the other collider has any of the rules above. It is glTF's default.
+    WeakAverage = CombineRule::WeakAverage as isize,
 }
 
 impl Combine {
     /// `None` for a word that is no rule.
     pub(crate) fn from_word(word: u32) -> Option<Self> {
-        [Self::Average, Self::Min, Self::Max, Self::Multiply].into_iter().find(|rule| *rule as u32 == word)
+        let rules = [Self::Average, Self::Min, Self::Max, Self::Multiply, Self::WeakAverage];
+        rules.into_iter().find(|rule| *rule as u32 == word)
     }
 }
 

@@ -59,6 +59,13 @@ impl Prepared {
         self.source.as_ref().map_or(triangle, |(_, scale)| physics::scaled_triangle(&triangle, scale.to_array()))
     }
 
+    /// A hull's or a mesh's triangles, counter-clockwise from the front.
+    pub fn surface(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let corners = (0..self.triangle_count()).map(|index| self.triangle(index).corners);
+        let of_mesh = corners.map(|corners| [corners.x, corners.y, corners.z].map(Vec3::from));
+        of_mesh.chain(self.triangles.iter().copied())
+    }
+
     /// The user's numbers for a mesh's triangles, with `BACK_SIDE` where that applies.
     pub fn triangle_numbers(&self) -> &[u32] {
         let quadwords = &self.original().quadwords;

@@ -161,14 +161,8 @@ impl ColliderRef<'_> {
     /// A hull's or a mesh's surface as it collides, counter-clockwise from outside, in the frame of its
     /// `PhysicsInstance` and before its [scale](Self::scale). Other shapes have none.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
-        let Some(prepared) = self.world.geometries.of(self.record()).map(|prepared| prepared.original()) else {
-            return Vec::new();
-        };
-        let corners = |index| prepared.triangle(index).corners;
-        let of_mesh = (0..prepared.triangle_count())
-            .map(corners)
-            .map(|corners| [corners.x, corners.y, corners.z].map(Vec3::from));
-        of_mesh.chain(prepared.triangles.iter().copied()).collect()
+        let prepared = self.world.geometries.of(self.record());
+        prepared.map_or(Vec::new(), |prepared| prepared.original().surface().collect())
     }
 }
 

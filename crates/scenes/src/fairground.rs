@@ -18,7 +18,7 @@ pub fn build(origins: impl Iterator<Item = Vec3>, world: &mut World) -> Result<(
         Collider::cylinder(0.1, 0.25).friction_combine(Combine::Max),
         Collider::cone(0.2, 0.2).impact_events(1.0),
         coin(0.25).scale(Vec3::new(1.0, 2.0, -0.7)),
-        Collider::sphere(0.15).restitution(0.9).restitution_combine(Combine::Average),
+        Collider::sphere(0.15).restitution(0.9).restitution_combine(Combine::WeakAverage),
     ];
     for (lane, origin) in origins.enumerate() {
         let fixed = |y: f32, collider: Collider| Body::fixed().position(origin + Vec3::Y * y).collider(collider);

@@ -11,6 +11,7 @@ const CombineRule COMBINE_AVERAGE = 1u;
 const CombineRule COMBINE_MIN = 2u;
 const CombineRule COMBINE_MAX = 3u;
 const CombineRule COMBINE_MULTIPLY = 4u;
+const CombineRule COMBINE_WEAK_AVERAGE = 5u;
 
 // All zeros for a plain collider. Vectors are in the collider's frame.
 struct ColliderMaterial {
@@ -36,7 +37,7 @@ struct ColliderMaterial {
 float combined_by(CombineRule rule_a, float a, CombineRule rule_b, float b, float usual) {
     // Taking one makes COMBINE_UNSET the greatest.
     CombineRule rule = min_word(rule_a - 1u, rule_b - 1u) + 1u;
-    return rule == COMBINE_AVERAGE ? 0.5 * (a + b)
+    return rule == COMBINE_AVERAGE || rule == COMBINE_WEAK_AVERAGE ? 0.5 * (a + b)
         : rule == COMBINE_MIN ? exact_min(a, b)
         : rule == COMBINE_MAX ? exact_max(a, b)
         : rule == COMBINE_MULTIPLY ? a * b : usual;

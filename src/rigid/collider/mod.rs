@@ -154,6 +154,13 @@ impl Collider {
         Self::new(Geometry::Prepared(prepared.map(Arc::new), center))
     }
 
+    /// A hull's or a mesh's surface as it will collide, counter-clockwise from the front, among the points that it was
+    /// made from and before any scale. Other shapes have none. Fails if those points made no shape.
+    pub fn triangles(&self) -> Result<Vec<[Vec3; 3]>> {
+        let Geometry::Prepared(prepared, center) = &self.geometry else { return Ok(Vec::new()) };
+        Ok(prepared.clone()?.surface().map(|corners| corners.map(|corner| corner + *center)).collect())
+    }
+
     /// Scales a hull or a mesh along its own axes, before its rotation and offset. A negative component mirrors it.
     /// Scaled copies share their geometry and its [id](crate::ColliderRef::geometry_id). Default: one.
     pub fn scale(self, scale: Vec3) -> Self {

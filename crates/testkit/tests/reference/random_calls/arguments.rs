@@ -88,7 +88,8 @@ impl Arguments<'_> {
     }
 
     pub fn combine(&mut self) -> Option<Combine> {
-        [Combine::Average, Combine::Min, Combine::Multiply, Combine::Max].get(self.below(5) as usize).copied()
+        use Combine::*;
+        [Average, Min, Multiply, Max, WeakAverage].get(self.below(6) as usize).copied()
     }
 
     pub fn collider(&mut self) -> Collider {
