@@ -7,6 +7,7 @@ mod control_flow;
 mod driver;
 mod lanes;
 pub mod spatial;
+pub mod stopwatch;
 pub mod traffic;
 
 pub use broad_phase::{BroadPhase, Proxy, SPECULATIVE_DISTANCE, step_broad_phase};

@@ -7,9 +7,10 @@ use std::time::Duration;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stages};
 
 use super::frame_resources::FrameResources;
-use super::kernel::PUSH_WORDS;
+use super::kernel::{PUSH_WORDS, Variant};
 use super::memory::SharedBuffer;
 use super::pipelines::Pipeline;
+use super::stopwatch;
 
 /// A command buffer that is known to be recording, outside a render pass.
 pub struct CommandTarget(vk::CommandBuffer);
@@ -67,14 +68,23 @@ pub enum Command {
     Timestamp(u32),
 }
 
+/// The work that begins at a timestamp.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    /// See `Recorder::mark`.
+    pub label: Option<usize>,
+    /// Its one dispatch, if each is timed.
+    pub dispatch: Option<Variant>,
+}
+
 /// Listed commands, and everything that must live until they have run.
 pub struct Recorded {
     pub(super) resources: FrameResources,
     pub(super) commands: Vec<Command>,
     /// The index of the first command that may write what the renderer draws from, if any does.
     pub(super) first_publishing: Option<usize>,
-    /// For each timestamp, the label of the work that begins there.
-    pub(super) marks: Vec<Option<usize>>,
+    /// One for each timestamp.
+    pub(super) marks: Vec<Mark>,
     pub(super) uploaded_bytes: u64,
     pub(super) downloaded_bytes: u64,
     /// The buffer to which the last command writes a number, and that number.
@@ -124,9 +134,12 @@ impl Recorded {
 
     /// Adds the timestamps' spans to `usage`. The commands must have completed.
     pub(super) fn charge_times(&self, usage: &mut Usage) {
-        for (label, span) in self.marks.iter().zip(self.resources.spans(self.marks.len())) {
-            if let Some(label) = label {
-                *usage.times.entry(*label).or_default() += span;
+        for (mark, span) in self.marks.iter().zip(self.resources.spans(self.marks.len())) {
+            if let Some(label) = mark.label {
+                *usage.times.entry(label).or_default() += span;
+            }
+            if let Some(variant) = mark.dispatch {
+                stopwatch::note_lap(variant, span);
             }
         }
     }

@@ -22,6 +22,7 @@ mod requirements;
 mod resource_pool;
 mod set_layout;
 mod shared_device;
+pub mod stopwatch;
 
 pub use adapter::Adapter;
 pub use commands::{CommandTarget, Recorded, Usage};

@@ -10,7 +10,7 @@ use ash::vk;
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 
-use super::commands::{Command, Groups, Recorded};
+use super::commands::{Command, Groups, Mark, Recorded};
 use super::device::Device;
 use super::faults::{self, SilentLoss};
 use super::frame_resources::FrameResources;
@@ -19,6 +19,7 @@ use super::memory::{Buffer, BufferPool, SharedBuffer, Sharing};
 use super::meter::{self, Reading};
 use super::pipelines::Pipeline;
 use super::set_layout::SetLayout;
+use super::stopwatch;
 use crate::Result;
 use crate::common::mix;
 
@@ -119,8 +120,7 @@ impl<'a> Recorder<'a> {
         let buffers: Vec<_> = own.chain([(vk::DescriptorType::STORAGE_BUFFER, &marks)]).collect();
         let set = self.recorded.resources.descriptor_set(pipeline.set_layout, &buffers)?;
         self.list_dispatch(call, pipeline, set, size);
-        let label = self.recorded.marks.last().copied().flatten();
-        let reading = Reading { code, label, starts, marks: self.download(&marks, bytes)? };
+        let reading = Reading { code, label: self.label(), starts, marks: self.download(&marks, bytes)? };
         meter::READINGS.with_borrow_mut(|readings| readings.push(reading));
         Ok(())
     }
@@ -136,6 +136,9 @@ impl<'a> Recorder<'a> {
                 Groups::Indirect { buffer: buffer.handle, offset }
             }
         };
+        if stopwatch::is_running() && self.label().is_some() {
+            self.list_timestamp(Mark { label: self.label(), dispatch: Some(call.variant) });
+        }
         let mut push = self.push;
         push[PUSH_WORDS - ARGUMENT_WORDS..].copy_from_slice(&call.arguments);
         let writes_dispatches = call.variant.code.writes_dispatches;
@@ -315,10 +318,19 @@ impl<'a> Recorder<'a> {
 
     /// Charges the time from here on to `label`.
     pub fn mark(&mut self, label: Option<usize>) {
-        if self.device().timestamp_mask().is_some() && self.recorded.marks.last() != Some(&label) {
-            self.recorded.commands.push(Command::Timestamp(self.recorded.marks.len() as u32));
-            self.recorded.marks.push(label);
+        if self.device().timestamp_mask().is_some() && self.label() != label {
+            self.list_timestamp(Mark { label, dispatch: None });
         }
+    }
+
+    /// What the time is being charged to.
+    fn label(&self) -> Option<usize> {
+        self.recorded.marks.last()?.label
+    }
+
+    fn list_timestamp(&mut self, mark: Mark) {
+        self.recorded.commands.push(Command::Timestamp(self.recorded.marks.len() as u32));
+        self.recorded.marks.push(mark);
     }
 
     /// Ends the list with the command that shows it to have run.

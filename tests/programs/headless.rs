@@ -43,9 +43,11 @@ fn cross_check_names_a_planted_difference() {
 
 #[test]
 fn gpu_benchmark_reports_every_part() {
-    let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20"), 0);
+    let report = output_of(&mut example("gpu_benchmark", "--max-bodies 1000 --steps 20 --kernels"), 0);
     assert!(report.contains("sphere_pile 1000: 20 steps") && report.contains("box_pile 1000: 20 steps"), "{report}");
-    for part in ["brick_pile 1000: ", " asleep: ", "impulses, in bulk", "attractor 100000: "] {
+    for part in
+        ["brick_pile 1000: ", " asleep: ", "impulses, in bulk", "attractor 100000: ", "1.00 dispatches of find_pairs"]
+    {
         assert!(report.contains(part), "{report}");
     }
     for scene in ["dam", "hourglass", "campfire", "galaxies"] {

@@ -25,6 +25,7 @@ pub fn time(bench: &PileBench, scene: impl SceneSet, count: u32) -> Result<World
         last.device_bytes as f64 / f64::from(1 << 20),
         1000.0 * wall / steps
     );
+    bench.print_kernels(&mut world)?;
     Ok(world)
 }
 

@@ -3,6 +3,7 @@
 mod copy_rate;
 mod edits;
 mod instrument;
+mod kernels;
 mod matter;
 mod piles;
 mod sleeping;
@@ -42,6 +43,9 @@ struct Options {
     /// software driver]
     #[arg(long, value_enum)]
     bytes: Option<Detail>,
+    /// Also time each kernel, over a few more steps of each run
+    #[arg(long)]
+    kernels: bool,
     #[command(flatten)]
     gpu: viewer::GpuFlag,
 }
@@ -70,7 +74,14 @@ pub fn run() -> Result<()> {
 
     let most = options.max_bodies.unwrap_or(if gpu.is_software() { 10_000 } else { 1_000_000 });
     let detail = options.bytes.unwrap_or(if gpu.is_software() { Detail::None } else { Detail::Stages });
-    let bench = PileBench { gpu: &gpu, device: device.as_ref(), steps: options.steps, detail, copy_rate };
+    let bench = PileBench {
+        gpu: &gpu,
+        device: device.as_ref(),
+        steps: options.steps,
+        detail,
+        times_kernels: options.kernels,
+        copy_rate,
+    };
     for pile in Pile::ALL {
         let mut bytes = None;
         for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {

@@ -60,6 +60,7 @@ pub struct PileBench<'a> {
     pub device: Option<&'a GpuInfo>,
     pub steps: u32,
     pub detail: Detail,
+    pub times_kernels: bool,
     pub copy_rate: f64,
 }
 
@@ -122,7 +123,11 @@ impl PileBench<'_> {
         if self.detail == Detail::Tables {
             print!("{tables}");
         }
-        Ok(())
+        self.print_kernels(&mut world)
+    }
+
+    pub fn print_kernels(&self, world: &mut World) -> Result<()> {
+        if self.times_kernels { super::kernels::print_times(world) } else { Ok(()) }
     }
 
     fn print_stages(&self, seconds: &ByStage, bytes: Option<ByStage>, bodies: usize) {
