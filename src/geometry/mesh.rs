@@ -117,10 +117,11 @@ pub fn assemble(corners: impl Iterator<Item = Quadword>, numbers: &[u32]) -> Pre
     };
     let mut aabbs: Vec<[DVec3; 2]> =
         quadwords[MESH_HEADER_QUADWORDS as usize..].chunks(12).filter_map(aabb_of).collect();
+    let is_two_sided = numbers.iter().any(|number| number & BACK_SIDE != 0);
     for level in 1.. {
         quadwords[1 + level / 4][level % 4] = quadwords.len() as u32;
         quadwords.extend(aabbs.as_flattened().iter().map(|corner| quadword(*corner, 0.0)));
-        quadwords[0] = [numbers.len() as u32, level as u32, quadwords.len() as u32, 0];
+        quadwords[0] = [numbers.len() as u32, level as u32, quadwords.len() as u32, is_two_sided.into()];
         if aabbs.len() == 1 {
             break;
         }

@@ -74,7 +74,7 @@ impl Prepared {
     }
 
     pub fn is_two_sided(&self) -> bool {
-        self.triangle_numbers().iter().any(|number| number & physics::BACK_SIDE != 0)
+        self.shape == ShapeType::Mesh && self.original().quadwords[0][3] != 0
     }
 
     /// The user's number for a triangle that is counted from one.

@@ -24,6 +24,7 @@ mod fallback;
 mod faults;
 mod fittings;
 mod forgeries;
+mod gltf;
 mod grains;
 mod gravity;
 mod hardware_paths;

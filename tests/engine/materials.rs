@@ -52,6 +52,8 @@ fn combine_rules_give_the_friction_and_the_bounce_that_they_name() {
         (Some(Multiply), Some(Multiply), 0.16),
         (Some(Max), Some(Average), 0.5),
         (Some(Min), Some(Max), 0.2),
+        (Some(WeakAverage), None, 0.5),
+        (Some(WeakAverage), Some(Multiply), 0.16),
     ];
     let finish = |collider: Collider, value: f32, rule: Option<Combine>| {
         let collider = collider.friction(value).restitution(value);

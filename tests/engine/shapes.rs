@@ -166,6 +166,17 @@ fn hull_of_many_points_is_simplified_within_its_stated_error() {
 }
 
 #[test]
+fn description_gives_its_surface_among_the_points_that_it_was_made_from() {
+    let points: Vec<Vec3> = corners(0.5).into_iter().chain([Vec3::ZERO]).map(|point| point + Vec3::X * 3.0).collect();
+    let surface = Collider::convex_hull(&points).scale(Vec3::splat(2.0)).triangles().unwrap();
+    assert!(surface.as_flattened().iter().all(|corner| points[..8].iter().any(|each| each.distance(*corner) < 1e-6)));
+    assert_near(surface.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum(), 1.0, 1e-5);
+    assert_eq!(flat(2, 1.0).triangles().unwrap().len(), 8);
+    assert_eq!(Collider::sphere(1.0).triangles(), Ok(Vec::new()));
+    assert!(matches!(Collider::convex_hull(&points[..3]).triangles(), Err(Error::BadGeometry(_))));
+}
+
+#[test]
 fn cylinder_rolls_down_a_slope_at_two_thirds_of_a_sliders_pace() {
     for slope in [Collider::cuboid(Vec3::new(20.0, 0.5, 5.0)).offset(Vec3::NEG_Y * 0.5), flat(20, 40.0)] {
         on_both(config(), |sim| {

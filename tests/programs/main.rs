@@ -1,6 +1,7 @@
 //! The examples, run as a user runs them. `cargo test` builds them first; `cargo test --test
 //! programs` does not.
 
+mod files;
 mod headless;
 mod pictures;
 mod window;

@@ -12,10 +12,10 @@ use scenes::{DT, Scene};
 use viewer::Camera;
 
 /// The flags that come before the path of a picture.
-const SCREENSHOT: &str = "--width 480 --height 360 --validate --screenshot";
+pub const SCREENSHOT: &str = "--width 480 --height 360 --validate --screenshot";
 
 /// For each pixel, whether it is strongly coloured, as bodies are and the ground and sky are not.
-fn vivid_pixels(path: &Path) -> Vec<bool> {
+pub fn vivid_pixels(path: &Path) -> Vec<bool> {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut bytes).unwrap();

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::files::YARD;
 use crate::{example, scratch_file};
 
 struct Running(Child);
@@ -41,14 +42,18 @@ struct Desk {
 
 impl Desk {
     fn open(scene: &str, arguments: &str) -> Self {
+        Self::running(scene, example("rigid_bodies", &format!("--scene {scene} {arguments}")))
+    }
+
+    fn running(name: &str, mut viewer: Command) -> Self {
         let mut server = Command::new("Xvfb");
         // Otherwise it restarts whenever `xdotool` leaves it with no client, and refuses a viewer that connects just then.
         server.arg("-noreset");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]).stdout(Stdio::piped());
         let mut server = Running(server.spawn().expect("this test needs Xvfb; run scripts/setup"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let log = scratch_file(&format!("viewer_{scene}.log"));
-        let mut viewer = example("rigid_bodies", &format!("--scene {scene} {arguments} --width 320 --height 240"));
+        let log = scratch_file(&format!("viewer_{name}.log"));
+        viewer.args(["--width", "320", "--height", "240"]);
         let viewer = Running(viewer.env("DISPLAY", &display).stderr(File::create(&log).unwrap()).spawn().unwrap());
         let mut desk = Self { viewer, _server: server, display, log, window: String::new() };
         let found = || Some(desk.xdotool("search --name bodies")).filter(|id| !id.is_empty());
@@ -131,5 +136,24 @@ fn viewer_runs_resizes_and_obeys_its_keys() {
 
     xdotool("key Escape");
     assert!(wait_for(|| desk.viewer.0.try_wait().unwrap().ok_or_else(|| desk.messages())).success());
+    assert!(!desk.messages().contains("vulkan:"), "{}", desk.messages());
+}
+
+#[test]
+fn viewer_reads_its_file_again_and_keeps_its_world_if_that_is_broken() {
+    let file = scratch_file("edited.gltf");
+    fs::write(&file, YARD).unwrap();
+    let mut viewer = example("rigid_bodies", "--backend cpu --validate");
+    viewer.arg(&file);
+    let desk = Desk::running("file", viewer);
+    desk.title_with("edited.gltf | 26 bodies");
+
+    fs::write(&file, "{").unwrap();
+    desk.xdotool(&format!("windowfocus --sync {} key t key r", desk.window));
+    wait_for(|| desk.messages().contains("edited.gltf: it is cut short").then_some(()).ok_or_else(|| desk.messages()));
+    desk.title_with("27 bodies");
+    fs::write(&file, YARD).unwrap();
+    desk.xdotool("key r");
+    desk.title_with("26 bodies");
     assert!(!desk.messages().contains("vulkan:"), "{}", desk.messages());
 }

@@ -33,12 +33,10 @@ void main() {
     vec3 albedo = paint.rgb * (darker ? (is_sphere ? 0.6 : 0.9) : 1.0);
 
     float sun = sunlight(position, normal);
-    vec3 ambient = mix(vec3(0.20, 0.19, 0.18), vec3(0.36, 0.39, 0.45), 0.5 + 0.5 * normal.y);
     float gleam = pow(max(dot(normal, normalize(TO_SUN + normalize(eye - position))), 0.0), 60.0);
-    vec3 lit = albedo * (ambient + vec3(1.05, 0.98, 0.88) * sun) + 0.25 * (1.0 - max(paint.w, 0.0)) * gleam * sun;
+    vec3 lit = albedo * daylight(normal, sun) + 0.25 * (1.0 - max(paint.w, 0.0)) * gleam * sun;
     float haze = smoothstep(1.5, 6.0, distance(position, eye) / distance(focus, eye)) * max(paint.w, 0.0);
-    // Half of water's pixels show what is in it.
-    if (paint.w < 0.0 && (int(gl_FragCoord.x) + int(gl_FragCoord.y)) % 2 == 0) {
+    if (paint.w < 0.0 && is_see_through_pixel(gl_FragCoord.xy)) {
         discard;
     }
     colour = vec4(mix(lit, sky, haze), 1.0);

@@ -10,12 +10,15 @@ layout(push_constant) uniform Push {
     float shadow_reach;
     vec3 sky;
     // The shape's code, with a geometry's id four bits up. For particles, the slot of their system, with its look
-    // sixteen bits up. For a soft body, its slot.
+    // sixteen bits up. For a soft body, its slot. For a model, its draw.
     uint shape;
 };
 
 // Stands for a shape's code in the draw of wheels.
 const uint WHEELS = 15u;
+
+// The high half of the user data of a body whose colliders are not drawn, as in `meshes.rs`.
+const uint HAS_MODEL = 0x4D4F444Cu;
 
 // As `Look` numbers them.
 const uint LOOK_SAND = 1u;
@@ -37,7 +40,7 @@ bool find_instance(uint index, out PhysicsInstance instance) {
         return true;
     }
     instance = physics_instance(shape & 15u, index);
-    return instance.geometry == shape >> 4u;
+    return instance.geometry == shape >> 4u && physics_bodies[instance.body].user_data_high != HAS_MODEL;
 }
 
 const vec3 TO_SUN = normalize(vec3(-0.55, 0.75, 0.45));

@@ -23,3 +23,6 @@ pub(crate) const LIQUID_FRAG: &[u8] = spirv!("liquid.frag");
 pub(crate) const SOFT_VERT: &[u8] = spirv!("soft.vert");
 pub(crate) const SOFT_FRAG: &[u8] = spirv!("soft.frag");
 pub(crate) const SOFT_SHADOW_VERT: &[u8] = spirv!("soft_shadow.vert");
+pub(crate) const MODEL_VERT: &[u8] = spirv!("model.vert");
+pub(crate) const MODEL_FRAG: &[u8] = spirv!("model.frag");
+pub(crate) const MODEL_SHADOW_VERT: &[u8] = spirv!("model_shadow.vert");

@@ -165,6 +165,13 @@ bool are_crossed_capsules(WorldCollider a, WorldCollider b) {
         && abs(dot3(axes_of(a.rotation).y, axes_of(b.rotation).y)) < SIDE_BY_SIDE;
 }
 
+// Whether a contact with one side of a sheet, through `point` and with its back facing `inward`, is left to the other
+// side, which the origin is in front of. For an origin in the sheet, the side that faces down gives way.
+bool gives_way(vec3 point, vec3 inward, bool hidden) {
+    float height = dot3(inward, point);
+    return height == 0.0 ? dot3(inward, vec3(0.01, 1.0, 0.0001)) > 0.0 : hidden && height < 0.0;
+}
+
 // The point between two surfaces that are this far apart, from the witness on a's core.
 ManifoldPoint midway_point(Convex a, Separation found, float separation) {
     return ManifoldPoint(found.witness + found.normal * (a.radius + 0.5 * separation), separation);
@@ -246,6 +253,12 @@ ManifoldCollision collide_convex(WorldCollider collider_a, WorldCollider collide
     // What was pressed through from the front is pushed back. What rests on the back of a thin shell is not pulled in.
     bool was_in_front = dot3(approach.last_normal, along_face.normal) > STEEP_FEATURE;
     bool from_behind = !was_in_front && (!in_front || dot3(found.normal, along_face.normal) < -STEEP_FEATURE);
+    // Both sides of a sheet would pin what lies across it.
+    if (is_triangle && from_behind && gives_way(face.corners.x, along_face.normal, hidden)) {
+        if (is_two_sided(b.shape)) {
+            return no_contact;
+        }
+    }
     float true_separation = found.gap - radii;
     float true_depth = exact_min(true_separation, 0.0);
     float deepest_hidden =

@@ -1,9 +1,9 @@
 // Triangle meshes, which lie in `geometry`.
 //
-// A mesh's first quadword holds its number of triangles, the top level of its BVH, and where the user's numbers for its
-// triangles start. The next four say where each level starts. The BVH is complete and has four children to a node, so
-// that any part of it can be reached by arithmetic. Level 0 is the triangles, three quadwords each; a node above is an
-// AABB, as a low and a high corner.
+// A mesh's first quadword holds its number of triangles, the top level of its BVH, where the user's numbers for its
+// triangles start, and whether it is two-sided. The next four say where each level starts. The BVH is complete and has
+// four children to a node, so that any part of it can be reached by arithmetic. Level 0 is the triangles, three
+// quadwords each; a node above is an AABB, as a low and a high corner.
 //
 // A scaled copy is two quadwords: the original's first, with the original's `shape` in its last word, and the scale.
 
@@ -82,6 +82,9 @@ uint mesh_source(uint shape) {
     }
     return source;
 }
+
+// Whether each of a mesh's triangles has a twin that faces the other way.
+bool is_two_sided(uint shape) { return geometry[geometry_of(mesh_source(shape))].w != 0u; }
 
 uint mesh_level_start(uint shape, uint level) {
     uvec4 starts = geometry[geometry_of(shape) + 1u + level / 4u];

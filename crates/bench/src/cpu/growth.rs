@@ -7,6 +7,8 @@ use scenes::{DT, Random};
 use vulkan_physics::glam::{Quat, Vec2, Vec3};
 use vulkan_physics::{Body, BodyId, Collider, Joint, QueryFilter, Ray, World, WorldConfig};
 
+use super::levels;
+
 /// Does a job once, and returns the seconds that the part which counts has taken.
 type Job = Box<dyn FnMut() -> Result<f64>>;
 
@@ -22,7 +24,7 @@ enum Still {
     Asleep,
 }
 
-const CASES: [Case; 16] = [
+const CASES: [Case; 19] = [
     Case { name: "steps among fixed boxes", size: 20_000, make: |size| steps(size, Still::Fixed, step) },
     Case { name: "steps among sleepers", size: 20_000, make: |size| steps(size, Still::Asleep, step) },
     Case { name: "queries among fixed boxes", size: 10_000, make: |size| steps(size, Still::Fixed, step_and_ask) },
@@ -39,12 +41,16 @@ const CASES: [Case; 16] = [
     Case { name: "unwelded triangles that cross", size: 2_000, make: |size| afresh(size, build_soup) },
     Case { name: "hulls added and removed", size: 1_000, make: |size| afresh(size, cycle_hulls) },
     Case { name: "steps among sleeping hinges", size: 5_000, make: sleeping_hinges },
+    Case { name: "triangles in a glTF level", size: 100_000, make: |size| load(levels::terrain(size)) },
+    Case { name: "nodes in a glTF level", size: 10_000, make: |size| load(levels::tiles(size)) },
+    Case { name: "jointed bodies in a glTF scene", size: 10_000, make: |size| load(levels::chain(size)) },
 ];
 
-pub fn run() -> Result<()> {
+/// Measures the cases whose names have these words.
+pub fn run(words: &str) -> Result<()> {
     const TURNS: usize = 3;
     rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
-        for Case { name, size, make } in CASES {
+        for Case { name, size, make } in CASES.into_iter().filter(|case| case.name.contains(words)) {
             let mut jobs = [make(size)?, make(10 * size)?];
             let mut best = [f64::MAX; 2];
             for side in (0..2).cycle().take(2 * TURNS) {
@@ -65,6 +71,13 @@ fn timed(work: impl FnOnce() -> Result<()>) -> Result<f64> {
 /// A job that needs a new world each time.
 fn afresh(size: u32, job: fn(&mut World, u32) -> Result<f64>) -> Result<Job> {
     Ok(Box::new(move || job(&mut World::cpu(WorldConfig::default())?, size)))
+}
+
+fn load(file: Vec<u8>) -> Result<Job> {
+    Ok(Box::new(move || {
+        let mut world = World::cpu(WorldConfig::default())?;
+        timed(|| Ok(vulkan_physics_gltf::load_bytes(&mut world, &file, &Default::default()).map(drop)?))
+    }))
 }
 
 /// A job of one round on a world that lasts, timed over many.

@@ -8,6 +8,7 @@ mod box3d;
 #[cfg(feature = "peers")]
 mod compare;
 mod growth;
+mod levels;
 mod matter;
 mod ours;
 mod particles;
@@ -38,7 +39,10 @@ enum Command {
     /// Measures how our time and memory grow with the world
     Scaling,
     /// Measures how the time of steps, queries and edits grows with their surroundings
-    Growth,
+    Growth {
+        /// Only the cases whose names have these words
+        words: Option<String>,
+    },
     /// Measures particles against plainer ways of moving them
     Particles,
     /// Races liquids against SPlisHSPlasH and gravity against REBOUND, and measures how their time grows
@@ -63,7 +67,7 @@ pub fn run() -> Result<()> {
     match Command::parse() {
         #[cfg(feature = "peers")]
         Command::Compare(options) => compare::run(&options),
-        Command::Growth => growth::run(),
+        Command::Growth { words } => growth::run(&words.unwrap_or_default()),
         Command::Matter(options) => matter::run(&options),
         Command::Particles => particles::run(),
         Command::Soft(options) => soft::run(&options),

@@ -7,16 +7,22 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use vulkan_physics::{Backend, Stage, World};
 
-use scenes::{DT, SceneSet};
+use scenes::DT;
 
 const STEPS_PER_BATCH: u32 = 10;
 
-pub fn run(world: &mut World, scene: impl SceneSet, steps: u32) -> Result<()> {
-    println!("scene: {}, {} bodies, {steps} steps", scene.name(), world.stats().bodies);
+/// `direct` makes the edits that the scene wants before so many steps.
+pub fn run(
+    world: &mut World,
+    name: &str,
+    direct: impl Fn(&mut World, u32) -> vulkan_physics::Result<()>,
+    steps: u32,
+) -> Result<()> {
+    println!("scene: {name}, {} bodies, {steps} steps", world.stats().bodies);
     let bar = ProgressBar::new(steps.into())
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?);
     // The first step also uploads the world and compiles the kernels, so it is not timed.
-    let take = |world: &mut World, steps| scene.direct(world, steps).and_then(|()| world.step_many(DT, steps));
+    let take = |world: &mut World, steps| direct(world, steps).and_then(|()| world.step_many(DT, steps));
     take(world, steps.min(1))?;
     let start = Instant::now();
     let first = world.profile();
@@ -50,6 +56,7 @@ pub fn run(world: &mut World, scene: impl SceneSet, steps: u32) -> Result<()> {
         println!("    {stage:13} {:.3} ms", (last.time(stage) - first.time(stage)).as_secs_f64() * per_step);
     }
     println!("contacts: {}", stats.contacts);
+    println!("awake bodies: {}", stats.awake_bodies);
     println!("kinetic energy: {:.1} J", stats.kinetic_energy);
     for id in world.particle_systems() {
         let stats = world.particle_stats(id)?;

@@ -78,6 +78,8 @@ pub fn run() -> Result<()> {
         game: Some(MarbleRun::new),
         looks: &[],
         camera: Camera::around(MarbleRun::landmarks().into_iter()).head_on(),
+        file: None,
+        import: Default::default(),
         size: vk::Extent2D { width: 1280, height: 720 },
         gpu: chosen.as_ref(),
         validation: options.validate,

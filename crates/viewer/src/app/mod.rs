@@ -3,6 +3,7 @@
 
 mod headless;
 pub mod marbles;
+mod opening;
 
 use std::path::PathBuf;
 
@@ -10,10 +11,13 @@ use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
 use scenes::SceneSet;
 use vulkan_physics::ash::vk;
-use vulkan_physics::{GpuConfig, World};
+use vulkan_physics::{GpuConfig, World, WorldConfig};
 
-use crate::viewer::{self, Camera, ViewerConfig};
+use crate::viewer::{self, Camera, Import, Props, ViewerConfig};
 use crate::{GpuFlag, logger};
+
+/// How many steps a file takes without a window.
+const FILE_STEPS: u32 = 300;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Backend {
@@ -24,10 +28,16 @@ enum Backend {
 /// Steps a scene, and shows it in a window if there is a display.
 #[derive(Parser)]
 struct Options<S: SceneSet> {
+    /// A .glb or .gltf file to run, in place of a scene
+    #[arg(conflicts_with = "scene")]
+    file: Option<PathBuf>,
+    /// Make a file without physics into dynamic props [default: a fixed level, with balls dropped on it]
+    #[arg(long, value_enum)]
+    props: Option<Props>,
     /// The scene to run [default: the first]
     #[arg(long, value_enum)]
     scene: Option<S>,
-    /// About how many bodies, particles or vertices [default: the scene's own]
+    /// About how many bodies, particles or vertices, or balls on a file's level [default: the scene's own]
     #[arg(long, visible_aliases = ["particles", "vertices"], value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: Option<u32>,
     /// How many steps to take [default: the scene's own, or no end in a window]
@@ -59,21 +69,32 @@ pub fn run<S: SceneSet>() -> Result<()> {
     let options = Options::<S>::parse();
     logger::install();
     let chosen = options.gpu.chosen()?;
-    let scene = options.scene.unwrap_or(S::value_variants()[0]);
-    let count = options.bodies.unwrap_or(scene.default_count());
-    let run = |world: &mut World| headless::run(world, scene, options.steps.unwrap_or(scene.default_steps()));
-    let build = |gpu| {
-        let mut world = World::with_gpu(scenes::config(), gpu)?;
-        world.set_gpu_enabled(options.backend == Backend::Gpu)?;
-        scene.build(count, &mut world).map(|()| world)
+    let import = Import { props: options.props, balls: options.bodies };
+    let file = options.file.as_deref().map(|path| opening::open(path, import)).transpose()?;
+    let scene = file.is_none().then(|| options.scene.unwrap_or(S::value_variants()[0]));
+    let count = |scene: S| options.bodies.unwrap_or(scene.default_count());
+    let direct = |world: &mut World, steps| scene.map_or(Ok(()), |scene| scene.direct(world, steps));
+    let run = |world: &mut World| {
+        let name = file.as_ref().map(|file| file.path.display().to_string()).or(scene.map(S::name));
+        let steps = options.steps.or(scene.map(S::default_steps)).unwrap_or(FILE_STEPS);
+        headless::run(world, &name.unwrap_or_default(), direct, steps)
     };
-    let camera = Camera::around(scene.landmarks(count).into_iter());
+    let world_config = || if scene.is_some() { scenes::config() } else { WorldConfig::default() };
+    let fill = |mut world: World| scene.map_or(Ok(()), |scene| scene.build(count(scene), &mut world)).map(|()| world);
+    let build = |gpu| {
+        let mut world = World::with_gpu(world_config(), gpu)?;
+        world.set_gpu_enabled(options.backend == Backend::Gpu)?;
+        fill(world)
+    };
+    let camera = Camera::around(scene.into_iter().flat_map(|scene| scene.landmarks(count(scene))));
     let config = ViewerConfig {
         build: &build,
-        direct: &|world, steps| scene.direct(world, steps),
+        direct: &direct,
         game: None,
-        looks: scene.looks(),
-        camera: if scene.has_fine_detail() { camera.close_up() } else { camera },
+        looks: scene.map_or(&[], S::looks),
+        camera: if scene.is_some_and(S::has_fine_detail) { camera.close_up() } else { camera },
+        file: file.as_ref(),
+        import,
         size: vk::Extent2D { width: options.width, height: options.height },
         gpu: chosen.as_ref(),
         validation: options.validate,
@@ -88,11 +109,12 @@ pub fn run<S: SceneSet>() -> Result<()> {
             None => println!("There is no display, so this runs headless."),
         }
     }
-    if options.backend == Backend::Cpu {
-        let mut world = World::cpu(scenes::config())?;
-        scene.build(count, &mut world)?;
-        return run(&mut world);
-    }
-    let gpu = options.gpu.open(GpuConfig::default().timestamps(true).validation(options.validate));
-    run(&mut build(gpu.context("the GPU backend cannot start; try --backend cpu")?)?)
+    let mut world = if options.backend == Backend::Cpu {
+        fill(World::cpu(world_config())?)?
+    } else {
+        let gpu = options.gpu.open(GpuConfig::default().timestamps(true).validation(options.validate));
+        build(gpu.context("the GPU backend cannot start; try --backend cpu")?)?
+    };
+    file.as_ref().map(|file| file.stage(&mut world)).transpose()?;
+    run(&mut world)
 }

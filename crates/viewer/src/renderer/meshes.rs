@@ -10,6 +10,9 @@ use vulkan_physics::{RenderConfig, Shape, World};
 
 use super::Objects;
 
+/// The user data of a body that is drawn by a model of its own, and not by its colliders.
+pub const HAS_MODEL: u64 = 0x4D4F_444C << 32;
+
 pub struct Meshes {
     vertices: vk::Buffer,
     indices: vk::Buffer,
@@ -36,7 +39,8 @@ impl Meshes {
             indices.extend(triangles);
         }
         let mut geometries = BTreeMap::new();
-        for collider in world.bodies().flat_map(|body| body.colliders()).filter_map(|id| world.collider(id).ok()) {
+        let drawn = world.bodies().filter(|body| body.user_data() != HAS_MODEL);
+        for collider in drawn.flat_map(|body| body.colliders()).filter_map(|id| world.collider(id).ok()) {
             let Some(id) = collider.geometry_id().filter(|id| !geometries.contains_key(id)) else { continue };
             let first_index = indices.len() as u32;
             let first_vertex = vertices.len() as u32;

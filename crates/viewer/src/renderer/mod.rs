@@ -12,6 +12,6 @@ mod target;
 pub use choice::WindowHandles;
 pub use context::{Context, Setup};
 pub use frames::Frames;
-pub use meshes::Meshes;
+pub use meshes::{HAS_MODEL, Meshes};
 pub use objects::{HostBuffer, Objects};
 pub use target::{Attachments, Cover, Target};

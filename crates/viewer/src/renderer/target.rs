@@ -26,6 +26,8 @@ pub enum Attachments {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
     Opaque,
+    /// Opaque from both sides.
+    TwoSided,
     /// Opaque from both sides, with no vertex buffer: as triangles, and as lines.
     Sheet,
     Lines,
@@ -133,7 +135,8 @@ impl Target {
         let topology =
             if cover == Cover::Lines { vk::PrimitiveTopology::LINE_LIST } else { vk::PrimitiveTopology::TRIANGLE_LIST };
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
-        let culled = if is_soft { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
+        let culled =
+            if is_soft || cover == Cover::TwoSided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(culled).line_width(1.0);
         let samples = if let Attachments::ColourAndDepth(samples) = self.attachments { samples } else { ONE_SAMPLE };

@@ -13,12 +13,28 @@ pub struct Camera {
     pitch: f32,
 }
 
+/// The corners of a box.
+pub fn corners(low: Vec3, high: Vec3) -> impl Iterator<Item = Vec3> {
+    (0..8).map(move |bits| Vec3::select([1, 2, 4].map(|bit| bits & bit == 0).into(), low, high))
+}
+
 impl Camera {
     /// A camera that takes in these points, and the ground below them.
     pub fn around(points: impl Iterator<Item = Vec3>) -> Self {
         let (low, high) = points.fold((-Vec3::ONE, Vec3::ONE), |(low, high), point| (low.min(point), high.max(point)));
         let middle = (low + high) / 2.0;
         Self { focus: middle.with_y(0.7 * middle.y), distance: 1.15 * low.distance(high) + 5.0, yaw: 0.45, pitch: -0.3 }
+    }
+
+    /// A camera that fills the view with this box, of any size.
+    pub fn framing(low: Vec3, high: Vec3) -> Self {
+        const ASPECT: f32 = 4.0 / 3.0;
+        let aimed = Self { focus: low.midpoint(high), distance: 0.0, yaw: 0.45, pitch: -0.4 };
+        let distance_for = |corner: Vec3| {
+            let seen = aimed.rotation().inverse() * (corner - aimed.focus);
+            seen.z + 1.1 * ZOOM * (seen.x.abs() / ASPECT).max(seen.y.abs())
+        };
+        Self { distance: corners(low, high).map(distance_for).fold(0.0, f32::max), ..aimed }
     }
 
     /// The same camera, looking along -Z from a little above.
@@ -41,7 +57,8 @@ impl Camera {
 
     /// The matrix from world space to clip space, with reversed depth and no far plane.
     pub fn projection(&self, aspect: f32) -> Mat4 {
-        let lens = Mat4::from_cols(Vec4::X * ZOOM / aspect, Vec4::Y * ZOOM, Vec4::NEG_W, Vec4::Z * 0.1);
+        let near = (0.02 * self.distance).min(0.1);
+        let lens = Mat4::from_cols(Vec4::X * ZOOM / aspect, Vec4::Y * ZOOM, Vec4::NEG_W, Vec4::Z * near);
         lens * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
     }
 
@@ -62,6 +79,6 @@ impl Camera {
     }
 
     pub fn zoom(&mut self, notches: f32) {
-        self.distance = (self.distance * 0.9f32.powf(notches)).clamp(1.0, 5000.0);
+        self.distance = (self.distance * 0.9f32.powf(notches)).clamp(0.05, 5000.0);
     }
 }

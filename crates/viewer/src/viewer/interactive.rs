@@ -1,5 +1,6 @@
 //! A world running in a window.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -7,13 +8,16 @@ use anyhow::Result;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use vulkan_physics::ash::vk;
 use vulkan_physics::glam::{Vec2, Vec3};
-use vulkan_physics::{Body, Collider, FixedTimestep, FrameRequest, GpuConfig, Profile, Stage, World};
+use vulkan_physics::{
+    Body, Collider, FixedTimestep, FrameRequest, GpuConfig, GpuPhysics, Profile, Stage, World, WorldConfig,
+};
 use winit::window::Window;
 
+use super::loading::Loading;
 use super::mouse_joint::MouseJoint;
 use super::player::{Keys, Player};
 use super::swapchain::Swapchain;
-use super::{Camera, FRAMES_IN_FLIGHT, Painter, ViewerConfig};
+use super::{Camera, FRAMES_IN_FLIGHT, Painter, SceneFile, Staged, ViewerConfig};
 use crate::renderer::{Context, Frames, Setup, WindowHandles};
 use scenes::DT;
 use scenes::marble_run::MarbleRun;
@@ -26,6 +30,7 @@ pub struct Viewer {
     swapchain: Option<Swapchain>,
     painter: Painter,
     pub world: World,
+    gpu: GpuPhysics,
     context: Rc<Context>,
     pub window: Window,
     pub camera: Camera,
@@ -37,10 +42,18 @@ pub struct Viewer {
     pub keys: Keys,
     /// None until a key has been pressed.
     player: Option<Player>,
+    /// The file that is shown, in place of a scene.
+    pub file: Option<PathBuf>,
+    /// The one that is to follow.
+    pub loading: Option<Loading>,
     clock: FixedTimestep,
     last_frame: Instant,
     last_title: (Instant, Profile),
     step_time: Duration,
+}
+
+fn samples_on(gpu: &GpuPhysics) -> vk::SampleCountFlags {
+    if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 }
 }
 
 impl Viewer {
@@ -59,26 +72,48 @@ impl Viewer {
         }
         let mut world = (config.build)(gpu.clone())?;
         let game = config.game.map(|set_up| set_up(&mut world)).transpose()?;
-        let samples = if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 };
+        let staged = config.file.map(|file| file.stage(&mut world)).transpose()?;
+        let placed = staged.as_ref().map(|staged| &staged.placed);
         Ok(Self {
             frames: Frames::new(&context, FRAMES_IN_FLIGHT)?,
             swapchain: None,
-            painter: Painter::new(&context, &gpu, &mut world, config.looks, config.size, samples)?,
+            painter: Painter::new(&context, &gpu, &mut world, config.looks, placed, config.size, samples_on(&gpu))?,
             last_title: (Instant::now(), world.profile()),
             world,
+            gpu,
             context,
             window,
-            camera: config.camera,
+            camera: staged.map_or(config.camera, |staged| staged.camera),
             paused: false,
             single_steps: 0,
             mouse_joint: None,
             game,
             keys: Keys::default(),
             player: None,
+            file: config.file.map(|file| file.path.clone()),
+            loading: None,
             clock: FixedTimestep::new(DT)?.max_steps(2),
             last_frame: Instant::now(),
             step_time: Duration::ZERO,
         })
+    }
+
+    /// Goes over to a world of a file's. An error in the file leaves the old one. The camera stays if it is the same file.
+    fn show_file(&mut self, file: &SceneFile) -> Result<()> {
+        let mut world = World::with_gpu(WorldConfig::default(), self.gpu.clone())?;
+        world.set_gpu_enabled(self.world.gpu_enabled())?;
+        let Staged { placed, camera } = file.stage(&mut world)?;
+        let (size, samples) = (self.painter.target.size, samples_on(&self.gpu));
+        let painter = Painter::new(&self.context, &self.gpu, &mut world, &[], Some(&placed), size, samples)?;
+        self.frames.finish(&mut self.world)?;
+        self.painter = painter;
+        self.last_title.1 = world.profile();
+        self.world = world;
+        (self.mouse_joint, self.game, self.player) = (None, None, None);
+        if self.file.replace(file.path.clone()).as_ref() != Some(&file.path) {
+            self.camera = camera;
+        }
+        Ok(())
     }
 
     pub fn note_resized(&mut self) {
@@ -86,13 +121,15 @@ impl Viewer {
     }
 
     pub fn throw(&mut self) -> Result<()> {
-        const SPEED: f32 = 40.0;
+        // A file's scene may be of any size.
+        let scale = if self.file.is_some() { (self.camera.distance / 60.0).min(1.0) } else { 1.0 };
+        let speed = 40.0 * scale.sqrt();
         let aim = (self.camera.focus - self.camera.eye()).normalize();
-        let range = (0.8 * self.camera.distance).min(SPEED);
-        let velocity = aim * SPEED + Vec3::Y * (9.81 / 2.0 * range / SPEED);
+        let range = (0.8 * self.camera.distance).min(speed);
+        let velocity = aim * speed + Vec3::Y * (9.81 / 2.0 * range / speed);
         let ball =
             Body::dynamic().position(self.camera.focus - aim * range).linear_velocity(velocity).user_data(65_535);
-        self.world.add_body(ball.collider(Collider::sphere(1.2).density(4000.0)))?;
+        self.world.add_body(ball.collider(Collider::sphere(1.2 * scale).density(4000.0)))?;
         Ok(())
     }
 
@@ -126,6 +163,11 @@ impl Viewer {
     }
 
     pub fn frame(&mut self, config: &ViewerConfig) -> Result<()> {
+        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished())
+            && let Err(error) = loading.finish().and_then(|file| self.show_file(&file))
+        {
+            eprintln!("error: {error:#}");
+        }
         if self.swapchain.is_none() {
             self.swapchain = Swapchain::new(&self.context, &self.window, FRAMES_IN_FLIGHT)?;
         }
@@ -147,7 +189,9 @@ impl Viewer {
             if let Some(game) = &mut self.game {
                 game.update(&mut self.world, steps, |_| self.keys.for_marbles())?;
             }
-            (config.direct)(&mut self.world, steps)?;
+            if self.file.is_none() {
+                (config.direct)(&mut self.world, steps)?;
+            }
             if self.player.is_none() && self.keys != Keys::default() {
                 self.player = Player::of(&self.world).inspect(|_| self.camera.distance = 15.0);
             }
@@ -185,8 +229,14 @@ impl Viewer {
             Some(body) => format!(", playing at {:.0} m/s", body.linear_velocity().with_y(0.0).length()),
             None => String::new(),
         };
+        let activity = self.loading.as_ref().map_or(activity, |loading| format!(", {loading}"));
+        let name = self
+            .file
+            .as_ref()
+            .and_then(|path| path.file_name())
+            .map_or("vulkan-physics".into(), |name| name.to_string_lossy());
         self.window.set_title(&format!(
-            "vulkan-physics | {} bodies{} | {} | {:.2} ms a step | step {}{}{}{} | {width}x{height}",
+            "{name} | {} bodies{} | {} | {:.2} ms a step | step {}{}{}{} | {width}x{height}",
             self.world.bodies().count(),
             if particles > 0 { format!(", {particles} particles") } else { String::new() },
             self.world.backend(),

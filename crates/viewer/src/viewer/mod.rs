@@ -3,9 +3,12 @@
 mod camera;
 mod depth_image;
 mod interactive;
+mod loading;
+mod model;
 mod mouse_joint;
 mod painter;
 mod player;
+mod scene_file;
 mod swapchain;
 mod window;
 
@@ -18,6 +21,7 @@ use vulkan_physics::{FrameRequest, GpuConfig, GpuInfo, GpuPhysics, World};
 
 pub use camera::Camera;
 use painter::Painter;
+pub use scene_file::{Import, Props, SceneFile, Staged};
 pub use window::{connect, show};
 
 use crate::renderer::{Context, Frames, Setup};
@@ -36,6 +40,10 @@ pub struct ViewerConfig<'a> {
     /// Those of the first particle systems.
     pub looks: &'a [scenes::Look],
     pub camera: Camera,
+    /// A file to put into that world, whose own camera then counts.
+    pub file: Option<&'a SceneFile>,
+    /// For files that are dropped on a window.
+    pub import: Import,
     pub size: vk::Extent2D,
     pub gpu: Option<&'a GpuInfo>,
     pub validation: bool,
@@ -51,15 +59,18 @@ pub fn screenshot(
     // SAFETY: the world is declared after the context, and so is dropped before it.
     let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true)) }?;
     let mut world = (config.build)(gpu.clone())?;
+    let staged = config.file.map(|file| file.stage(&mut world)).transpose()?;
     run(&mut world, &context)?;
 
-    let painter = Painter::new(&context, &gpu, &mut world, config.looks, config.size, vk::SampleCountFlags::TYPE_4)?;
+    let (placed, samples) = (staged.as_ref().map(|staged| &staged.placed), vk::SampleCountFlags::TYPE_4);
+    let painter = Painter::new(&context, &gpu, &mut world, config.looks, placed, config.size, samples)?;
+    let camera = staged.map_or(config.camera, |staged| staged.camera);
     let mut frames = Frames::new(&context, 1)?;
     let commands = frames.begin(&mut world)?;
     // SAFETY: the command buffer has just begun, and is submitted here.
     unsafe {
         let frame = world.record_frame(commands, FrameRequest::new(DT, 0))?;
-        painter.paint(commands, &frame, &config.camera, 1.0);
+        painter.paint(commands, &frame, &camera, 1.0);
         frames.submit(frame, None, None)?;
     }
     frames.finish(&mut world)?;

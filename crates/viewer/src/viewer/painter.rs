@@ -8,9 +8,11 @@ use bytemuck::{Pod, Zeroable};
 use scenes::Look;
 use vulkan_physics::ash::vk;
 use vulkan_physics::{BufferRange, Frame, GpuPhysics, ParticleSystemId, Shape, SoftBodyId, World};
+use vulkan_physics_gltf::Placed;
 
 use super::Camera;
 use super::depth_image::DepthImage;
+use super::model::Model;
 use crate::renderer::{Attachments, Context, Cover, Meshes, Objects, Target};
 use crate::shaders;
 
@@ -46,6 +48,8 @@ pub struct Painter {
     sprite_pipeline: Option<vk::Pipeline>,
     systems: Vec<(ParticleSystemId, Look)>,
     soft_sets: Vec<SoftSet>,
+    /// With the pipelines for its shadows and for itself.
+    model: Option<(Model, [vk::Pipeline; 2])>,
     /// How many hulls there are, and how many meshes.
     geometry_counts: [u32; 2],
     meshes: Meshes,
@@ -63,13 +67,14 @@ struct SoftSet {
 type Draw = (u32, BufferRange);
 
 impl Painter {
-    /// Makes the meshes and pipelines for a world, whose first particle systems have these `looks`. With one sample,
-    /// meshes and shadows are coarser too.
+    /// Makes the meshes and pipelines for a world, whose first particle systems have these `looks`, and which may hold a
+    /// file's scene. With one sample, meshes and shadows are coarser too.
     pub fn new(
         context: &Rc<Context>,
         gpu: &GpuPhysics,
         world: &mut World,
         looks: &[Look],
+        placed: Option<&Placed>,
         size: vk::Extent2D,
         samples: vk::SampleCountFlags,
     ) -> Result<Self> {
@@ -80,7 +85,10 @@ impl Painter {
 
         let shadows = DepthImage::for_shadows(context, if fine { 4096 } else { 1024 })?;
         let liquid_depth = DepthImage::plain(context, size)?;
-        let layout = objects.pipeline_layout(&[gpu.descriptor_set_layout(), shadows.layout, shadows.layout])?;
+        let model = placed.map(|placed| Model::new(&mut objects, placed)).transpose()?.flatten();
+        let mut sets = vec![gpu.descriptor_set_layout(), shadows.layout, shadows.layout];
+        sets.extend(model.as_ref().map(|model| model.layout));
+        let layout = objects.pipeline_layout(&sets)?;
         let target = Target::new(context, size, Attachments::ColourAndDepth(samples))?;
         let mut pipeline = |target: &Target, vertex, fragment, cover| {
             target.covering_pipeline(&mut objects, layout, vertex, fragment, cover)
@@ -93,6 +101,11 @@ impl Painter {
             pipeline(&target, shaders::BODY_VERT, Some(shaders::BODY_FRAG), Cover::Opaque)?,
             pipeline(&target, shaders::PARTICLE_VERT, Some(shaders::PARTICLE_FRAG), Cover::Opaque)?,
         ];
+        let with_pipelines = |model| -> Result<_> {
+            let shadow = pipeline(&shadows.target, shaders::MODEL_SHADOW_VERT, None, Cover::TwoSided)?;
+            Ok((model, [shadow, pipeline(&target, shaders::MODEL_VERT, Some(shaders::MODEL_FRAG), Cover::TwoSided)?]))
+        };
+        let model = model.map(with_pipelines).transpose()?;
         let mut liquid_pipelines = None;
         if looks.contains(&Look::Liquid) {
             liquid_pipelines = Some([
@@ -134,6 +147,7 @@ impl Painter {
             sprite_pipeline,
             systems,
             soft_sets,
+            model,
             geometry_counts,
             meshes,
             objects,
@@ -157,7 +171,7 @@ impl Painter {
             eye: camera.eye().to_array(),
             blend,
             focus: camera.focus.to_array(),
-            shadow_reach: camera.distance + 10.0,
+            shadow_reach: camera.distance + (2.0 * camera.distance).min(10.0),
             sky,
             shape: 0,
         };
@@ -170,11 +184,13 @@ impl Painter {
         let background = [sky[0], sky[1], sky[2], 1.0];
         // SAFETY: the caller's promise, and everything named lives until the device is idle.
         unsafe {
-            let sets = [frame.descriptor_set(), self.shadows.set, self.liquid_depth.set];
+            let mut sets = vec![frame.descriptor_set(), self.shadows.set, self.liquid_depth.set];
+            sets.extend(self.model.as_ref().map(|(model, _)| model.set));
             device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::GRAPHICS, self.layout, 0, &sets, &[]);
             self.meshes.bind(device, commands);
             self.shadows.target.draw(commands, background, || {
                 brush.draw_bodies(self.shadow_pipelines[0], &shapes);
+                self.model.iter().for_each(|(model, [shadow, _])| brush.draw_model(*shadow, model));
                 brush.draw(self.shadow_pipelines[1], &solids);
                 brush.draw(self.shadow_pipelines[1], &liquids);
                 self.soft_sets.iter().for_each(|set| brush.draw_soft(set.shadow_pipeline, &set.bodies, frame));
@@ -184,6 +200,7 @@ impl Painter {
             }
             self.target.draw(commands, background, || {
                 brush.draw_bodies(self.pipelines[0], &shapes);
+                self.model.iter().for_each(|(model, [_, pipeline])| brush.draw_model(*pipeline, model));
                 brush.draw(self.pipelines[1], &solids);
                 self.soft_sets.iter().for_each(|set| brush.draw_soft(set.pipeline, &set.bodies, frame));
                 if let (Some([_, surface]), Some((shape, _))) = (self.liquid_pipelines, liquids.first()) {
@@ -255,6 +272,16 @@ impl Brush<'_> {
         unsafe {
             device.cmd_bind_index_buffer(self.commands, buffers.soft_indices.buffer, 0, vk::IndexType::UINT32);
             self.draw(pipeline, &draws.collect::<Vec<_>>());
+            self.painter.meshes.bind(device, self.commands);
+        }
+    }
+
+    unsafe fn draw_model(&self, pipeline: vk::Pipeline, model: &Model) {
+        let device = &self.painter.objects.context.device;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.bind(pipeline);
+            model.draw(device, self.commands, |record| self.set_shape(record));
             self.painter.meshes.bind(device, self.commands);
         }
     }

@@ -11,9 +11,10 @@ use winit::window::{Window, WindowId};
 
 use super::ViewerConfig;
 use super::interactive::Viewer;
+use super::loading::Loading;
 use super::player::{self, Player};
 
-const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | escape: quit";
+const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | drop a glTF file to run it | R: read it again | escape: quit";
 
 struct App<'a> {
     config: &'a ViewerConfig<'a>,
@@ -59,6 +60,7 @@ impl App<'_> {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => viewer.note_resized(),
+            WindowEvent::DroppedFile(path) => viewer.loading = Some(Loading::start(path, self.config.import)),
             WindowEvent::RedrawRequested => {
                 viewer.frame(self.config)?;
                 viewer.window.request_redraw();
@@ -104,6 +106,9 @@ impl App<'_> {
                     Key::Character("n" | "N") => {
                         viewer.paused = true;
                         viewer.single_steps += 1;
+                    }
+                    Key::Character("r" | "R") if viewer.loading.is_none() => {
+                        viewer.loading = viewer.file.clone().map(|path| Loading::start(path, self.config.import));
                     }
                     Key::Character("t" | "T") => viewer.throw()?,
                     Key::Character("b" | "B") => viewer.world.set_gpu_enabled(!viewer.world.gpu_enabled())?,

@@ -1,0 +1,175 @@
+//! A file's container and its JSON.
+
+use std::borrow::Cow;
+
+use gltf::json;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::error::{Error, ErrorKind, Result, malformed};
+
+const GLB_HEADER_BYTES: usize = 12;
+
+/// The starts of the names of the extensions that are read, or that change nothing that collides.
+const ACCEPTED_EXTENSIONS: [&str; 16] = [
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_techniques_",
+    "KHR_xmp",
+    "KHR_audio",
+    "KHR_node_",
+    "KHR_animation_pointer",
+    "KHR_interactivity",
+];
+
+/// The parts of the JSON that are read. Where the `gltf` crate asks for more than the format does, they are our own.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Document {
+    pub accessors: Vec<json::Accessor>,
+    pub animations: Vec<Animation>,
+    pub buffers: Vec<json::Buffer>,
+    pub buffer_views: Vec<json::buffer::View>,
+    pub extensions: Map<String, Value>,
+    pub images: Vec<json::Image>,
+    pub materials: Vec<json::Material>,
+    pub meshes: Vec<json::Mesh>,
+    pub nodes: Vec<json::Node>,
+    pub scene: Option<usize>,
+    pub scenes: Vec<Scene>,
+    pub skins: Vec<json::Skin>,
+    pub textures: Vec<Texture>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Texture {
+    pub source: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub target: Target,
+}
+
+#[derive(Deserialize)]
+pub struct Target {
+    node: Option<usize>,
+    #[serde(default)]
+    extensions: Value,
+}
+
+impl Target {
+    /// The node that is animated, by its index or through a pointer.
+    pub fn node(&self) -> Option<usize> {
+        let pointer = self.extensions["KHR_animation_pointer"]["pointer"].as_str();
+        self.node.or_else(|| pointer?.strip_prefix("/nodes/")?.split('/').next()?.parse().ok())
+    }
+}
+
+impl Document {
+    /// The JSON of a `.gltf` or a `.glb`, and any binary chunk of the latter.
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>)> {
+        let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
+        let mut tree = parse_json(&text)?;
+        check_version(&tree)?;
+        check_extensions(&tree)?;
+        make_integers(&mut tree);
+        // Following the path takes time, so only an error pays for it.
+        let document = Self::deserialize(&tree).or_else(|_| serde_path_to_error::deserialize(&tree));
+        Ok((document.map_err(malformed)?, chunk))
+    }
+}
+
+#[allow(clippy::type_complexity)]
+fn split_glb(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, Option<Cow<'_, [u8]>>)> {
+    let cut_short = |needed| malformed(format_args!("it is cut short: it has {} bytes of {needed}", bytes.len()));
+    let (words, _) = bytes.as_chunks();
+    let [_, version, length] = words.first_chunk().ok_or_else(|| cut_short(GLB_HEADER_BYTES))?.map(u32::from_le_bytes);
+    if version != 2 {
+        return Err(unsupported_version(version));
+    }
+    let length = length as usize;
+    let whole = bytes.get(..length).ok_or_else(|| cut_short(length))?;
+    if length < GLB_HEADER_BYTES {
+        return Err(malformed(format_args!("its header gives it a length of {length} bytes")));
+    }
+    let glb =
+        gltf::Glb::from_slice(whole).map_err(|error| malformed(format_args!("its chunks are broken: {error}")))?;
+    Ok((glb.json, glb.bin))
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Value> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if text.starts_with("version https://git-lfs") {
+        return Err(malformed("it is a Git LFS pointer, and not the file itself; run `git lfs pull`"));
+    }
+    if !text.trim_start().starts_with('{') {
+        return Err(malformed(if text.is_empty() { "it is empty" } else { "it is neither a .glb nor glTF's JSON" }));
+    }
+    // Some exporters pad a chunk of JSON with zeros, and not with spaces.
+    let tree = serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| match error.is_eof() {
+        true => malformed(format_args!("it is cut short: {error}")),
+        false => malformed(format_args!("its JSON is broken: {error}")),
+    })?;
+    if is_damaged {
+        return Err(malformed("its text is not UTF-8; save it as that"));
+    }
+    Ok(tree)
+}
+
+fn unsupported_version(version: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Unsupported, format_args!("it is glTF {version}, and only 2.0 is read"))
+}
+
+fn check_version(tree: &Value) -> Result<()> {
+    match tree["asset"]["version"].as_str() {
+        Some(version) if version.split('.').next() == Some("2") => Ok(()),
+        Some(version) => Err(unsupported_version(version)),
+        None => Err(malformed("it has no asset.version, and so is not glTF")),
+    }
+}
+
+fn check_extensions(tree: &Value) -> Result<()> {
+    let mut required = tree["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let refused = required.find(|name| !ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start)));
+    refused.map_or(Ok(()), |name| Err(unsupported_extension(name)))
+}
+
+pub fn unsupported_extension(name: &str) -> Error {
+    let advice = if name.ends_with("compression") { "; export it without compression" } else { "" };
+    Error::new(ErrorKind::Unsupported, format_args!("it needs the extension {name}, which is not read{advice}"))
+}
+
+/// The format lets an integer be written as `3.0` or `1e3`. The parser has bounded the depth.
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        Value::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|float| number.is_f64() && *float == f64::from(*float as u32)) {
+                *number = (whole as u32).into();
+            }
+        }
+        _ => {}
+    }
+}
