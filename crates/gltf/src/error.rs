@@ -95,7 +95,7 @@ pub struct NodeLabel<'a>(pub usize, pub Option<&'a str>);
 impl fmt::Display for NodeLabel<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self(index, Some(name)) => write!(formatter, "node {index} {name:?}"),
+            Self(index, Some(name)) => write!(formatter, "node {index} {:?}", &name[..name.floor_char_boundary(100)]),
             Self(index, None) => write!(formatter, "node {index}"),
         }
     }

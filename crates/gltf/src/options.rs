@@ -88,8 +88,8 @@ impl Options {
         Self { density: Some(density), ..self }
     }
 
-    /// Whether every triangle mesh stops bodies from behind too. Default: a file's own colliders do, and a level's
-    /// meshes if their material is double-sided and they are not closed solids.
+    /// Whether the file's triangle meshes stop bodies from behind too. Default: closed solids do not, and other meshes
+    /// do if they are the file's own colliders or have a double-sided material.
     pub fn two_sided(self, two_sided: bool) -> Self {
         Self { two_sided: Some(two_sided), ..self }
     }

@@ -160,8 +160,8 @@ impl<'a> Node<'a> {
         self.plan().transform
     }
 
-    /// The colliders of the node's collider and trigger, which have several if they are in convex parts. A compound
-    /// trigger has those of its members.
+    /// The colliders of the node's collider and trigger, which have several if they are in convex parts. The outermost
+    /// compound trigger has those of its members.
     pub fn colliders(self) -> impl Iterator<Item = ColliderId> + 'a {
         self.plan().colliders.iter().map(move |collider| self.placed.colliders[*collider])
     }

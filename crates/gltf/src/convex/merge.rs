@@ -16,7 +16,7 @@ const PARTNERS: usize = 12;
 struct Pair {
     parts: [usize; 2],
     added_volume: f32,
-    /// Their union has a hollow at least this deep.
+    /// Their union has a concavity at least this deep.
     known_depth: f32,
 }
 
@@ -70,7 +70,7 @@ impl Merger {
         let Some(best) = best else { return false };
         let parts = self.pairs[best].parts;
         let union = self.union(parts);
-        let depth = union.as_ref().map_or(f32::MAX, |union| solid.deepest_hollow(union, allowed, allowed).depth);
+        let depth = union.as_ref().map_or(f32::MAX, |union| solid.concavity_of(union, allowed, allowed).depth);
         self.pairs[best].known_depth = depth;
         if let Some(union) = union.filter(|_| depth <= allowed) {
             let own_volume = parts.iter().filter_map(|part| self.parts[*part].take()).map(|part| part.own_volume).sum();
@@ -96,7 +96,7 @@ pub fn merge(
         merger.add(Part { own_volume: hull.volume, hull });
     }
     let mut allowed = detail.tolerance;
-    // No hollow is deeper than the solid is long.
+    // No concavity is deeper than the solid is long.
     while allowed < 4.0 {
         report(1.0 - 0.7 * merger.count() as f32 / total as f32)?;
         if allowed > detail.tolerance && merger.count() <= wanted {

@@ -35,13 +35,18 @@ pub struct Decomposition {
     pub error: f32,
 }
 
-/// `report` is given the share that is done, and may stop the work.
-pub fn decompose(triangles: &[[Vec3; 3]], detail: Detail, report: &dyn Fn(f32) -> Result<()>) -> Result<Decomposition> {
+/// `up` is the scene's, in the space of the triangles. `report` is given the share that is done, and may stop the work.
+pub fn decompose(
+    triangles: &[[Vec3; 3]],
+    up: Vec3,
+    detail: Detail,
+    report: &dyn Fn(f32) -> Result<()>,
+) -> Result<Decomposition> {
     let [low, high] = bounds(triangles.as_flattened()).map(|corner| corner.as_dvec3());
     let (center, size) = (low.midpoint(high), (high - low).max_element());
     let to_unit = |point: Vec3| ((point.as_dvec3() - center) / size).as_vec3();
     let from_unit = |point: &Vec3| (point.as_dvec3() * size + center).as_vec3();
-    let Some(solid) = Solid::new(triangles.iter().map(|corners| corners.map(to_unit))) else {
+    let Some(solid) = Solid::new(triangles.iter().map(|corners| corners.map(to_unit)), up) else {
         return Ok(Decomposition { parts: Vec::new(), error: 0.0 });
     };
     let pieces = split::cut_up(&solid, detail, &|done| report(CUTTING_SHARE * done))?;

@@ -38,11 +38,13 @@ impl Node {
 pub struct Solid {
     pub triangles: Vec<[Vec3; 3]>,
     nodes: Vec<Node>,
+    /// A ray along what is up in the scene, unless that is the mesh's own Y.
+    upward: Option<Vec3>,
 }
 
 /// The point of a hull's surface that is farthest outside a solid.
 #[derive(Clone, Copy, Default)]
-pub struct Hollow {
+pub struct Concavity {
     pub depth: f32,
     pub point: Vec3,
 }
@@ -75,12 +77,13 @@ fn crossing(triangle: &[Vec3; 3], origin: Vec3, direction: Vec3) -> i32 {
 
 impl Solid {
     /// None unless a triangle has an area. A mesh that is inside out is turned round.
-    pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>) -> Option<Self> {
+    pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>, up: Vec3) -> Option<Self> {
         let mut triangles: Vec<_> = triangles.filter(|each| twice_area(each).length_squared() > 1e-24).collect();
         if triangles.iter().map(|[a, b, c]| f64::from(a.dot(b.cross(*c)))).sum::<f64>() < 0.0 {
             triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
         }
-        let mut solid = Self { triangles, nodes: Vec::new() };
+        let upward = (up.y < 0.9).then(|| up + RAYS[0].with_y(0.0097));
+        let mut solid = Self { triangles, nodes: Vec::new(), upward };
         solid.add_nodes(0..solid.triangles.len());
         (!solid.triangles.is_empty()).then_some(solid)
     }
@@ -137,18 +140,20 @@ impl Solid {
     }
 
     /// Artists leave out faces that are never seen, such as the underside and the back of a stair. So what is open
-    /// below and to one side is still solid, though not what is open above, as a cup is.
+    /// below and to one side is still solid, though not what is open above, as a cup is. That is above in the mesh, or in
+    /// the scene: a file may turn a mesh whose Z is up.
     pub fn contains(&self, point: Vec3) -> bool {
         let is_open = |ray: &&Vec3| self.winding(point, **ray) <= 0;
-        !is_open(&&RAYS[0]) && RAYS[1..].iter().filter(is_open).nth(1).is_none()
+        ![RAYS[0]].iter().chain(&self.upward).any(|ray| is_open(&ray))
+            && RAYS[1..].iter().filter(is_open).nth(1).is_none()
     }
 
     /// Where a hull stands out farthest, if by more than `tolerance`. The search ends at any depth above `enough`.
     ///
     /// Distance changes no faster than position, so a patch whose centre's depth and radius sum to less than the best so
     /// far has no deeper point. The others are halved.
-    pub fn deepest_hollow(&self, hull: &Hull, tolerance: f32, enough: f32) -> Hollow {
-        let mut deepest = Hollow::default();
+    pub fn concavity_of(&self, hull: &Hull, tolerance: f32, enough: f32) -> Concavity {
+        let mut deepest = Concavity::default();
         let mut patches: VecDeque<[Vec3; 3]> = hull.triangles.iter().copied().collect();
         while let Some(mut patch) = patches.pop_front().filter(|_| deepest.depth <= enough) {
             let point = patch.iter().sum::<Vec3>() / 3.0;
@@ -158,7 +163,7 @@ impl Solid {
             let distance = nearest.0.sqrt();
             let depth = if distance > tolerance && self.contains(point) { -distance } else { distance };
             if depth > deepest.depth.max(tolerance) {
-                deepest = Hollow { depth, point };
+                deepest = Concavity { depth, point };
             }
             let bound = DEPTH_SLACK * deepest.depth.max(tolerance);
             // The distance to one triangle is convex, and so is greatest at a corner.

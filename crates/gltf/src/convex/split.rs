@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use vulkan_physics::glam::Vec3;
 
 use super::hull::{Hull, bounds};
-use super::solid::{Hollow, Solid, twice_area};
+use super::solid::{Concavity, Solid, twice_area};
 use crate::error::Result;
 use crate::options::Detail;
 
@@ -64,7 +64,7 @@ impl Plane {
     }
 
     /// Where three planes meet, unless they nearly share a direction.
-    fn meeting([a, b, c]: [Self; 3]) -> Option<Vec3> {
+    fn intersection([a, b, c]: [Self; 3]) -> Option<Vec3> {
         let volume = a.normal.dot(b.normal.cross(c.normal));
         let sum = b.normal.cross(c.normal) * a.offset
             + c.normal.cross(a.normal) * b.offset
@@ -86,7 +86,7 @@ struct Cell {
 struct Piece {
     cell: Cell,
     hull: Hull,
-    hollow: Hollow,
+    concavity: Concavity,
 }
 
 struct Cutter<'a> {
@@ -104,7 +104,7 @@ impl Cell {
 impl Cutter<'_> {
     fn piece(&self, cell: Cell) -> Option<Piece> {
         let hull = cell.hull()?;
-        Some(Piece { hollow: self.solid.deepest_hollow(&hull, self.tolerance, f32::MAX), cell, hull })
+        Some(Piece { concavity: self.solid.concavity_of(&hull, self.tolerance, f32::MAX), cell, hull })
     }
 
     /// What is behind a plane of a cell, going by these of its triangles.
@@ -112,17 +112,17 @@ impl Cutter<'_> {
         let mut kept = Vec::new();
         triangles.iter().for_each(|triangle| plane.clip(triangle, self.thickness, &mut kept));
         let pairs = (0..cell.planes.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
-        let meetings =
-            pairs.filter_map(|[first, second]| Plane::meeting([cell.planes[first], cell.planes[second], plane]));
+        let intersections =
+            pairs.filter_map(|[first, second]| Plane::intersection([cell.planes[first], cell.planes[second], plane]));
         let is_corner = |point: &Vec3| {
             cell.planes.iter().all(|each| each.height(*point) < 0.1 * self.thickness) && self.solid.contains(*point)
         };
         let old = cell.corners.iter().copied().filter(|corner| plane.height(*corner) < self.thickness);
-        let corners = old.chain(meetings.filter(is_corner)).collect();
+        let corners = old.chain(intersections.filter(is_corner)).collect();
         Cell { triangles: kept, planes: [&cell.planes[..], &[plane]].concat(), corners }
     }
 
-    /// The planes along the axes through a piece's hollow and its middle, and those of its largest inner faces.
+    /// The planes along the axes through a piece's concavity and its middle, and those of its largest inner faces.
     fn candidates(&self, piece: &Piece) -> Vec<Plane> {
         let divides = |plane: &Plane| {
             let reaches =
@@ -142,7 +142,7 @@ impl Cutter<'_> {
         }
         let [low, high] = bounds(&piece.hull.points);
         let through = |point| Vec3::AXES.map(|axis| Plane::through(point, axis));
-        planes.extend([piece.hollow.point, low.midpoint(high)].into_iter().flat_map(through).filter(divides));
+        planes.extend([piece.concavity.point, low.midpoint(high)].into_iter().flat_map(through).filter(divides));
         planes
     }
 
@@ -161,7 +161,7 @@ impl Cutter<'_> {
     }
 }
 
-/// The hulls of the pieces, each with the depth of its deepest hollow.
+/// The hulls of the pieces, each with the depth of its deepest concavity.
 pub fn cut_up(solid: &Solid, detail: Detail, report: &dyn Fn(f32) -> Result<()>) -> Result<Vec<(Hull, f32)>> {
     let cutter = Cutter { solid, tolerance: detail.tolerance, thickness: PLANE_THICKNESS * detail.tolerance };
     let mut triangles = solid.triangles.clone();
@@ -171,8 +171,8 @@ pub fn cut_up(solid: &Solid, detail: Detail, report: &dyn Fn(f32) -> Result<()>)
     let cuts = SPARE_PIECES * detail.max_parts as usize - 1;
     for cut in 0..cuts {
         report(cut as f32 / cuts as f32)?;
-        let worst = (0..open.len()).max_by(|a, b| open[*a].hollow.depth.total_cmp(&open[*b].hollow.depth));
-        let Some(worst) = worst.filter(|worst| open[*worst].hollow.depth > detail.tolerance) else { break };
+        let worst = (0..open.len()).max_by(|a, b| open[*a].concavity.depth.total_cmp(&open[*b].concavity.depth));
+        let Some(worst) = worst.filter(|worst| open[*worst].concavity.depth > detail.tolerance) else { break };
         let piece = open.swap_remove(worst);
         let Some(plane) = cutter.best_cut(&piece) else {
             closed.push(piece);
@@ -181,5 +181,5 @@ pub fn cut_up(solid: &Solid, detail: Detail, report: &dyn Fn(f32) -> Result<()>)
         let half = |side| cutter.piece(cutter.behind(&piece.cell, &piece.cell.triangles, side));
         open.par_extend(plane.sides().into_par_iter().filter_map(half));
     }
-    Ok(open.into_iter().chain(closed).map(|piece| (piece.hull, piece.hollow.depth)).collect())
+    Ok(open.into_iter().chain(closed).map(|piece| (piece.hull, piece.concavity.depth)).collect())
 }

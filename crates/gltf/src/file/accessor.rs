@@ -14,25 +14,29 @@ const ELEMENTS_PER_BYTE: u64 = 32;
 const SPARE_ELEMENTS: u64 = 1 << 16;
 
 /// The elements that a file may yet have read.
-pub struct Allowance {
+pub struct Budget {
     bytes: usize,
     left: Cell<u64>,
 }
 
-impl Allowance {
+impl Budget {
     pub fn for_bytes(bytes: usize) -> Self {
         Self { bytes, left: Cell::new(SPARE_ELEMENTS + ELEMENTS_PER_BYTE * bytes as u64) }
     }
 
-    fn check(&self, elements: u64) -> Result<u64> {
-        self.left.get().checked_sub(elements).ok_or_else(|| {
-            let cause = format_args!("with {elements} more elements, the counts are far beyond {} bytes", self.bytes);
-            Error::new(ErrorKind::TooLarge, cause)
-        })
+    fn exceeded(&self, elements: u64) -> Error {
+        let cause = format_args!("with {elements} more elements, the counts are far beyond {} bytes", self.bytes);
+        Error::new(ErrorKind::TooLarge, cause)
+    }
+
+    fn check_blank(&self, elements: u64) -> Result<()> {
+        if elements > self.bytes as u64 { Err(self.exceeded(elements)) } else { Ok(()) }
     }
 
     pub fn spend(&self, elements: usize) -> Result<()> {
-        self.check(elements as u64).map(|left| self.left.set(left))
+        let left = self.left.get().checked_sub(elements as u64).ok_or_else(|| self.exceeded(elements as u64))?;
+        self.left.set(left);
+        Ok(())
     }
 }
 
@@ -55,7 +59,7 @@ fn integer(bytes: &[u8]) -> u32 {
 
 impl<'a> Accessor<'a> {
     /// Fails unless its elements have one of these numbers of components.
-    pub fn new(buffers: &'a Buffers, index: usize, widths: &[usize], allowance: &Allowance) -> Result<Self> {
+    pub fn new(buffers: &'a Buffers, index: usize, widths: &[usize], budget: &Budget) -> Result<Self> {
         let described = pick(&buffers.document.accessors, index, "accessor")?;
         let read = || {
             let (Checked::Valid(GenericComponentType(component)), Checked::Valid(shape)) =
@@ -81,9 +85,10 @@ impl<'a> Accessor<'a> {
                 let bytes = span(bytes, described.byte_offset.map_or(0, |at| at.0), length);
                 dense = Some((bytes.map_err(|error| error.within(format_args!("its count of {count}")))?, stride));
             } else {
-                allowance.check(count)?;
+                // Even without bytes of its own, it has no more elements than the file has bytes.
+                budget.check_blank(count)?;
             }
-            let replaced = described.sparse.as_ref().map(|sparse| replacements(buffers, sparse, size, allowance));
+            let replaced = described.sparse.as_ref().map(|sparse| replacements(buffers, sparse, size, budget));
             let replaced = replaced.transpose().map_err(|error| error.within("its sparse part"))?.unwrap_or_default();
             if let Some((last, _)) = replaced.last().filter(|(last, _)| *last as u64 >= count) {
                 return Err(malformed(format_args!("it replaces element {last} of only {count}")));
@@ -138,7 +143,7 @@ fn replacements<'a>(
     buffers: &'a Buffers,
     Sparse { count, indices, values, .. }: &Sparse,
     size: usize,
-    allowance: &Allowance,
+    budget: &Budget,
 ) -> Result<Vec<(usize, &'a [u8])>> {
     let Checked::Valid(IndexComponentType(index_type)) = indices.component_type else {
         return Err(malformed("the componentType of its indices is not an unsigned integer"));
@@ -148,7 +153,7 @@ fn replacements<'a>(
     };
     let indices = items(indices.buffer_view.value(), indices.byte_offset.0, index_type.size())?;
     let values = items(values.buffer_view.value(), values.byte_offset.0, size)?;
-    allowance.spend(indices.len())?;
+    budget.spend(indices.len())?;
     let mut replaced: Vec<_> = indices.map(|bytes| integer(bytes) as usize).zip(values).collect();
     replaced.sort_by_key(|(element, _)| *element);
     Ok(replaced)

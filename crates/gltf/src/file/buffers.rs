@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result, malformed, pick};
 
 /// All that a `.glb` can hold.
 const MAX_FILE_BYTES: u64 = u32::MAX as u64;
+const MAX_PATH_BYTES: usize = 4096;
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Unreadable, format_args!("it cannot be read: {cause}"))
@@ -52,6 +53,9 @@ impl Folder {
             let cause = format_args!("it lies outside {}, where buffers must be", self.root.display());
             Error::new(ErrorKind::Forbidden, cause)
         };
+        if uri.len() > MAX_PATH_BYTES {
+            return Err(malformed(format_args!("its path has {} bytes; the limit is {MAX_PATH_BYTES}", uri.len())));
+        }
         // Some exporters on Windows write its separator.
         let relative = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         if relative.starts_with('/') || uri.split('/').next().is_some_and(|first| first.contains(':')) {

@@ -40,24 +40,19 @@ pub struct Document {
     pub buffer_views: Vec<json::buffer::View>,
     pub extensions: Map<String, Value>,
     pub images: Vec<json::Image>,
-    pub materials: Vec<json::Material>,
+    pub materials: Vec<Value>,
     pub meshes: Vec<json::Mesh>,
     pub nodes: Vec<json::Node>,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
     pub skins: Vec<json::Skin>,
-    pub textures: Vec<Texture>,
+    pub textures: Vec<Value>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Scene {
     pub nodes: Vec<usize>,
-}
-
-#[derive(Deserialize)]
-pub struct Texture {
-    pub source: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,10 +74,19 @@ pub struct Target {
 }
 
 impl Target {
+    fn pointer(&self) -> Option<&str> {
+        self.extensions["KHR_animation_pointer"]["pointer"].as_str()
+    }
+
     /// The node that is animated, by its index or through a pointer.
     pub fn node(&self) -> Option<usize> {
-        let pointer = self.extensions["KHR_animation_pointer"]["pointer"].as_str();
-        self.node.or_else(|| pointer?.strip_prefix("/nodes/")?.split('/').next()?.parse().ok())
+        self.node.or_else(|| self.pointer()?.strip_prefix("/nodes/")?.split('/').next()?.parse().ok())
+    }
+
+    /// Whether it is a property of one of these extensions of the whole file.
+    pub fn is_within(&self, extensions: &[&str]) -> bool {
+        let extension = self.pointer().and_then(|pointer| pointer.strip_prefix("/extensions/")?.split('/').next());
+        extension.is_some_and(|extension| extensions.contains(&extension))
     }
 }
 
@@ -93,7 +97,7 @@ impl Document {
         let mut tree = parse_json(&text)?;
         check_version(&tree)?;
         check_extensions(&tree)?;
-        make_integers(&mut tree);
+        tidy(&mut tree);
         // Following the path takes time, so only an error pays for it.
         let document = Self::deserialize(&tree).or_else(|_| serde_path_to_error::deserialize(&tree));
         Ok((document.map_err(malformed)?, chunk))
@@ -160,11 +164,15 @@ pub fn unsupported_extension(name: &str) -> Error {
     Error::new(ErrorKind::Unsupported, format_args!("it needs the extension {name}, which is not read{advice}"))
 }
 
-/// The format lets an integer be written as `3.0` or `1e3`. The parser has bounded the depth.
-fn make_integers(value: &mut Value) {
+/// Takes away what the format allows and the `gltf` crate does not: `extras` of any type, and an integer that is written
+/// as `3.0` or `1e3`. The parser has bounded the depth.
+fn tidy(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(make_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Object(fields) => {
+            fields.remove("extras");
+            fields.values_mut().for_each(tidy);
+        }
         Value::Number(number) => {
             if let Some(whole) = number.as_f64().filter(|float| number.is_f64() && *float == f64::from(*float as u32)) {
                 *number = (whole as u32).into();

@@ -7,13 +7,14 @@ use gltf::json;
 use serde::Deserialize;
 use vulkan_physics::glam::{DAffine3, DQuat, Mat4, Quat, Vec3};
 
-use super::accessor::{Accessor, Allowance};
+use super::accessor::{Accessor, Budget};
 use super::buffers::Buffers;
 use super::document::Document;
-use crate::error::{Error, NodeLabel, Result, malformed, pick};
+use crate::error::{Error, ErrorKind, NodeLabel, Result, malformed, pick};
 
-/// An instance takes as much memory as this many vertices.
-const ELEMENTS_PER_INSTANCE: usize = 32;
+/// An instance is a whole node, and counts as this many elements: what four of a file's bytes allow.
+const ELEMENTS_PER_INSTANCE: usize = 128;
+const MAX_NODES: usize = 1 << 22;
 
 #[derive(Clone, Default)]
 pub struct TreeNode<'a> {
@@ -55,6 +56,13 @@ fn transform_of(translation: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -> D
     )
 }
 
+fn check_count(nodes: usize) -> Result<()> {
+    if nodes > MAX_NODES {
+        return Err(Error::new(ErrorKind::TooLarge, format_args!("it has {nodes} nodes; the limit is {MAX_NODES}")));
+    }
+    Ok(())
+}
+
 fn local_transform(node: &json::Node) -> DAffine3 {
     match node.matrix {
         Some(matrix) => DAffine3::from_mat4(Mat4::from_cols_array(&matrix).as_dmat4()),
@@ -67,7 +75,8 @@ fn local_transform(node: &json::Node) -> DAffine3 {
 
 impl<'a> Hierarchy<'a> {
     /// With the nodes of this scene marked, or else those of the file's default.
-    pub fn new(document: &'a Document, buffers: &Buffers, allowance: &Allowance, scene: Option<usize>) -> Result<Self> {
+    pub fn new(document: &'a Document, buffers: &Buffers, budget: &Budget, scene: Option<usize>) -> Result<Self> {
+        check_count(document.nodes.len())?;
         let node_of = |node: &'a json::Node| TreeNode {
             name: node.name.as_deref(),
             local: local_transform(node),
@@ -80,7 +89,7 @@ impl<'a> Hierarchy<'a> {
         for (index, node) in document.nodes.iter().enumerate() {
             let linked = hierarchy.link(document, index).and_then(|()| {
                 let instancing = node.extensions.as_ref().and_then(|each| each.others.get("EXT_mesh_gpu_instancing"));
-                instancing.map_or(Ok(()), |instancing| hierarchy.add_instances(index, instancing, buffers, allowance))
+                instancing.map_or(Ok(()), |instancing| hierarchy.add_instances(index, instancing, buffers, budget))
             });
             linked.map_err(|error| hierarchy.at(index, error))?;
         }
@@ -103,12 +112,24 @@ impl<'a> Hierarchy<'a> {
         &self.order[self.nodes[node].span.clone()]
     }
 
+    /// For each node, whether it or any descendant is so.
+    pub fn any_under(&self, is_so: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut found = vec![false; self.nodes.len()];
+        for &node in self.order.iter().rev() {
+            found[node] |= is_so(node);
+            if let Some(parent) = self.nodes[node].parent {
+                found[parent] |= found[node];
+            }
+        }
+        found
+    }
+
     pub fn is_under(&self, node: usize, ancestor: usize) -> bool {
         node != ancestor && self.nodes[ancestor].span.contains(&self.nodes[node].span.start)
     }
 
     /// The scene's nodes, each before its descendants.
-    pub fn scene(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn scene(&self) -> impl Iterator<Item = usize> {
         self.order.iter().copied().filter(|node| self.nodes[*node].is_in_scene)
     }
 
@@ -127,21 +148,16 @@ impl<'a> Hierarchy<'a> {
         Ok(())
     }
 
-    fn add_instances(
-        &mut self,
-        parent: usize,
-        json: &json::Value,
-        buffers: &Buffers,
-        allowance: &Allowance,
-    ) -> Result<()> {
+    fn add_instances(&mut self, parent: usize, json: &json::Value, buffers: &Buffers, budget: &Budget) -> Result<()> {
         let attributes =
             Instancing::deserialize(json).map_err(|error| malformed(error).within("its instances"))?.attributes;
         let accessor = |name: &str, width| {
-            attributes.get(name).map(|index| Accessor::new(buffers, *index, &[width], allowance)).transpose()
+            attributes.get(name).map(|index| Accessor::new(buffers, *index, &[width], budget)).transpose()
         };
         let all = [accessor("TRANSLATION", 3)?, accessor("ROTATION", 4)?, accessor("SCALE", 3)?];
         let Some(count) = all.iter().flatten().map(|each| each.count).min() else { return Ok(()) };
-        allowance.spend(count.saturating_mul(ELEMENTS_PER_INSTANCE))?;
+        budget.spend(count.saturating_mul(ELEMENTS_PER_INSTANCE))?;
+        check_count(self.nodes.len() + count)?;
         let [translations, rotations, scales] = all.each_ref().map(Option::as_ref);
         let own = &mut self.nodes[parent];
         own.has_instances = true;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use vulkan_physics::glam::{Affine3A, DAffine3, DVec3, Mat4, Vec3};
 
-use super::accessor::{Accessor, Allowance};
+use super::accessor::{Accessor, Budget};
 use super::buffers::Buffers;
 use super::hierarchy::Hierarchy;
+use super::material::Material;
 use super::primitive::{Primitive, PrimitiveReader};
 use crate::error::{Error, Result, malformed, pick};
 
@@ -28,13 +29,15 @@ pub struct Mesh {
     pub primitives: Arc<[Primitive]>,
     pub vertices: usize,
     pub triangles: usize,
-    /// Whether any of its materials is.
+    /// Whether any primitive has a double-sided material.
     pub is_double_sided: bool,
+    /// Whether any primitive has weights for bones.
+    is_weighted: bool,
 }
 
 pub struct Meshes<'a> {
     pub buffers: Buffers<'a>,
-    pub allowance: Allowance,
+    pub budget: Budget,
     are_drawn: bool,
     /// By index, and the bits of the weights of its morph targets.
     read: HashMap<(usize, Vec<u32>), Mesh>,
@@ -49,7 +52,7 @@ impl<'a> Meshes<'a> {
     /// `bytes` is the size of the scene's own file. Meshes that `are_drawn` come with their normals and colours.
     pub fn new(buffers: Buffers<'a>, bytes: usize, are_drawn: bool) -> Self {
         Self {
-            allowance: Allowance::for_bytes(bytes + buffers.external_bytes()),
+            budget: Budget::for_bytes(bytes + buffers.external_bytes()),
             buffers,
             are_drawn,
             read: HashMap::new(),
@@ -66,6 +69,7 @@ impl<'a> Meshes<'a> {
             vertices: primitives.iter().map(|each| each.positions.len()).sum(),
             triangles: primitives.iter().map(|each| each.triangles.len()).sum(),
             is_double_sided: primitives.iter().any(|each| each.double_sided),
+            is_weighted: primitives.iter().any(|each| !each.influences.is_empty()),
             primitives: primitives.into(),
         }
     }
@@ -74,15 +78,16 @@ impl<'a> Meshes<'a> {
     pub fn get(&mut self, index: usize, weights: Option<&[f32]>) -> Result<Mesh> {
         let document = self.buffers.document;
         let described = pick(&document.meshes, index, "mesh")?;
+        self.budget.spend(weights.map_or(0, <[f32]>::len))?;
         let key = (index, weights.into_iter().flatten().map(|weight| weight.to_bits()).collect());
         if let Some(mesh) = self.read.get(&key) {
             return Ok(mesh.clone());
         }
         let weights = weights.or(described.weights.as_deref()).unwrap_or_default();
-        self.allowance.spend(described.primitives.len())?;
+        self.budget.spend(described.primitives.len())?;
         let mut primitives = Vec::new();
         for (nth, described) in described.primitives.iter().enumerate() {
-            let reader = PrimitiveReader { buffers: &self.buffers, allowance: &self.allowance, described };
+            let reader = PrimitiveReader { buffers: &self.buffers, budget: &self.budget, described };
             let read = reader.read(weights, self.are_drawn, &mut self.renumbering);
             let mut primitive = read.map_err(|error| error.within(format_args!("mesh {index}, primitive {nth}")))?;
             if let Some(material) = described.material.filter(|_| !primitive.tex_coords.is_empty()) {
@@ -97,15 +102,16 @@ impl<'a> Meshes<'a> {
 
     fn texture(&mut self, material: usize) -> Result<Option<Arc<Vec<u8>>>> {
         let document = self.buffers.document;
-        let texture = document.materials[material].pbr_metallic_roughness.base_color_texture.as_ref();
-        let Some(image) = texture.and_then(|texture| document.textures.get(texture.index.value())?.source) else {
+        let texture = Material(&document.materials[material]).texture();
+        let Some(image) = texture.and_then(|texture| document.textures.get(texture)?["source"].as_u64()) else {
             return Ok(None);
         };
+        let image = image as usize;
         if !self.images.contains_key(&image) {
             let bytes = self.buffers.image(image);
             // Images in a buffer are copied, and may overlap.
             if let (Some(bytes), None) = (&bytes, document.images.get(image).and_then(|each| each.uri.as_ref())) {
-                self.allowance.spend(bytes.len())?;
+                self.budget.spend(bytes.len())?;
             }
             self.images.insert(image, bytes);
         }
@@ -120,15 +126,14 @@ impl<'a> Meshes<'a> {
 
     /// The bones of a node's mesh, of which every vertex names only those that there are. None unless it is skinned.
     pub fn bones(&mut self, hierarchy: &Hierarchy, node: usize, mesh: &Mesh) -> Result<Option<Arc<[Bone]>>> {
-        let is_weighted = mesh.primitives.iter().any(|each| !each.influences.is_empty());
-        let Some(skin) = hierarchy.nodes[node].skin.filter(|_| is_weighted) else { return Ok(None) };
+        let Some(skin) = hierarchy.nodes[node].skin.filter(|_| mesh.is_weighted) else { return Ok(None) };
         let in_skin = |error: Error| error.within(format_args!("skin {skin}"));
         if !self.skins.contains_key(&skin) {
             let bones = self.read_skin(skin).map_err(in_skin)?;
             self.skins.insert(skin, bones);
         }
         let bones = self.skins[&skin].clone();
-        self.allowance.spend(mesh.vertices + bones.len())?;
+        self.budget.spend(mesh.vertices + mesh.primitives.len() + bones.len())?;
         let influences = mesh.primitives.iter().flat_map(|each| each.influences.as_flattened());
         pick(&bones, influences.map(|(bone, _)| usize::from(*bone)).max().unwrap_or(0), "joint").map_err(in_skin)?;
         Ok(Some(bones))
@@ -138,7 +143,7 @@ impl<'a> Meshes<'a> {
         let document = self.buffers.document;
         let skin = pick(&document.skins, index, "skin")?;
         let matrices =
-            skin.inverse_bind_matrices.map(|at| Accessor::new(&self.buffers, at.value(), &[16], &self.allowance));
+            skin.inverse_bind_matrices.map(|at| Accessor::new(&self.buffers, at.value(), &[16], &self.budget));
         let matrices = matrices.transpose()?;
         if matrices.as_ref().is_some_and(|matrices| matrices.count < skin.joints.len()) {
             return Err(malformed("it has more joints than inverse bind matrices"));
@@ -157,7 +162,7 @@ impl<'a> Meshes<'a> {
             return Ok(Some(posed.clone()));
         }
         let Some(bones) = self.bones(hierarchy, node, mesh)? else { return Ok(None) };
-        self.allowance.spend(mesh.triangles)?;
+        self.budget.spend(mesh.triangles)?;
         let matrices: Vec<DAffine3> =
             bones.iter().map(|bone| hierarchy.nodes[bone.node].global * bone.inverse_bind.as_daffine3()).collect();
         let pose = |primitive: &Primitive| {

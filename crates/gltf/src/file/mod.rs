@@ -7,6 +7,7 @@ mod accessor;
 mod buffers;
 mod document;
 mod hierarchy;
+mod material;
 mod meshes;
 pub mod physics;
 mod primitive;

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::document::Document;
 use crate::error::{Result, malformed};
 
-const RIGID_BODIES: &str = "KHR_physics_rigid_bodies";
-const IMPLICIT_SHAPES: &str = "KHR_implicit_shapes";
+pub const RIGID_BODIES: &str = "KHR_physics_rigid_bodies";
+pub const IMPLICIT_SHAPES: &str = "KHR_implicit_shapes";
 /// Words in the names of other extensions that describe physics, such as `OMI_physics_body`.
 const WORDS_OF_PHYSICS: [&str; 4] = ["physics", "rigid_bod", "collider", "collision"];
 
@@ -24,7 +24,7 @@ impl<T: DeserializeOwned> Parsed<T> {
     fn new(json: &Value) -> Result<Self> {
         let mut unknown = Vec::new();
         let note = |path: serde_ignored::Path| {
-            if !matches!(&path, serde_ignored::Path::Map { key, .. } if key == "extras" || key == "name") {
+            if !matches!(&path, serde_ignored::Path::Map { key, .. } if key == "name") {
                 unknown.push(path.to_string().replace(".?", ""));
             }
         };

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::{self, validation::Checked};
-use serde::Deserialize;
+use serde_json::Value;
 use vulkan_physics::glam::{Vec2, Vec3, Vec4};
 
-use super::accessor::{Accessor, Allowance};
+use super::accessor::{Accessor, Budget};
 use super::buffers::Buffers;
 use super::document::unsupported_extension;
+use super::material::Material;
 use crate::error::{Result, malformed, pick};
 
 /// Triangles of one material, in the space of their node. It has only the vertices that it uses, with any morph targets
@@ -29,7 +30,7 @@ pub struct Primitive {
     pub tex_coords: Vec<Vec2>,
     /// For each vertex of a skinned mesh, four of its node's [bones](crate::Node::bones), with weights that sum to one.
     pub influences: Vec<[(u16, f32); 4]>,
-    /// The material's linear base colour, with alpha.
+    /// The material's linear base colour. Its alpha is one unless the material blends.
     pub base_color: Vec4,
     /// The material's base colour texture as it is stored, mostly a PNG or a JPEG, unless that is missing.
     pub texture: Option<Arc<Vec<u8>>>,
@@ -37,16 +38,10 @@ pub struct Primitive {
     pub double_sided: bool,
 }
 
-#[derive(Deserialize)]
-struct TextureTransform {
-    offset: Option<[f32; 2]>,
-    scale: Option<[f32; 2]>,
-}
-
 /// Reads a primitive's accessors.
 pub struct PrimitiveReader<'a> {
     pub buffers: &'a Buffers<'a>,
-    pub allowance: &'a Allowance,
+    pub budget: &'a Budget,
     pub described: &'a json::mesh::Primitive,
 }
 
@@ -62,10 +57,10 @@ impl<'a> PrimitiveReader<'a> {
     pub fn read(&self, weights: &[f32], is_drawn: bool, renumbering: &mut Vec<u32>) -> Result<Primitive> {
         let document = self.buffers.document;
         let material = self.described.material.map(|index| pick(&document.materials, index.value(), "material"));
-        let material = material.transpose()?;
+        let material = Material(material.transpose()?.unwrap_or(&Value::Null));
         let mut primitive = Primitive {
-            base_color: material.map_or(Vec4::ONE, |each| each.pbr_metallic_roughness.base_color_factor.0.into()),
-            double_sided: material.is_some_and(|material| material.double_sided),
+            base_color: material.base_color(),
+            double_sided: material.is_double_sided(),
             ..Primitive::default()
         };
         let Some(positions) = self.attribute(Semantic::Positions, &[3])? else { return Ok(primitive) };
@@ -86,15 +81,17 @@ impl<'a> PrimitiveReader<'a> {
         if is_drawn {
             primitive.normals = self.gather(self.attribute(Semantic::Normals, &[3])?, &vertices)?;
             primitive.colors = self.gather(self.attribute(Semantic::Colors(0), &[4, 3])?, &vertices)?;
-            if let Some(texture) = material.and_then(|each| each.pbr_metallic_roughness.base_color_texture.as_ref()) {
-                primitive.tex_coords = self.tex_coords(texture, &vertices)?;
+            if material.texture().is_some() {
+                let (set, transform) = material.texture_mapping();
+                primitive.tex_coords = self.gather(self.attribute(Semantic::TexCoords(set), &[2])?, &vertices)?;
+                primitive.tex_coords.iter_mut().for_each(|place| *place = transform.transform_point2(*place));
             }
         }
         Ok(primitive)
     }
 
     fn accessor(&self, index: json::Index<json::Accessor>, widths: &[usize]) -> Result<Accessor<'a>> {
-        Accessor::new(self.buffers, index.value(), widths, self.allowance)
+        Accessor::new(self.buffers, index.value(), widths, self.budget)
     }
 
     fn attribute(&self, semantic: Semantic, widths: &[usize]) -> Result<Option<Accessor<'a>>> {
@@ -103,14 +100,14 @@ impl<'a> PrimitiveReader<'a> {
 
     fn indices(&self, vertices: usize) -> Result<Vec<u32>> {
         let Some(index) = self.described.indices else {
-            self.allowance.spend(vertices)?;
+            self.budget.spend(vertices)?;
             return Ok((0..).take(vertices).collect());
         };
         let accessor = self.accessor(index, &[1])?;
         if !accessor.holds_indices() {
             return Err(malformed(format_args!("its indices, accessor {index}, are not unsigned integers")));
         }
-        self.allowance.spend(accessor.count)?;
+        self.budget.spend(accessor.count)?;
         let indices: Vec<u32> = (0..accessor.count).map(|element| accessor.index(element)).collect();
         match indices.iter().find(|index| **index as usize >= vertices) {
             Some(index) => Err(malformed(format_args!("the index {index} is out of range of {vertices} vertices"))),
@@ -139,7 +136,7 @@ impl<'a> PrimitiveReader<'a> {
                 vertices.of, accessor.count
             )));
         }
-        self.allowance.spend(vertices.used.len())?;
+        self.budget.spend(vertices.used.len())?;
         Ok(vertices.used.iter().map(|vertex| accessor.floats(*vertex).into()).collect())
     }
 
@@ -163,17 +160,6 @@ impl<'a> PrimitiveReader<'a> {
             std::array::from_fn(|nth| (if weights[nth] == 0.0 { 0 } else { bones[nth] as u16 }, weights[nth]))
         };
         Ok(bones.into_iter().zip(weights).map(influence).collect())
-    }
-
-    fn tex_coords(&self, texture: &json::texture::Info, vertices: &Vertices) -> Result<Vec<Vec2>> {
-        let mut places: Vec<Vec2> =
-            self.gather(self.attribute(Semantic::TexCoords(texture.tex_coord), &[2])?, vertices)?;
-        let transform = texture.extensions.as_ref().and_then(|each| each.others.get("KHR_texture_transform"));
-        if let Some(Ok(TextureTransform { offset, scale })) = transform.map(TextureTransform::deserialize) {
-            let (offset, scale) = (offset.map_or(Vec2::ZERO, Vec2::from), scale.map_or(Vec2::ONE, Vec2::from));
-            places.iter_mut().for_each(|place| *place = *place * scale + offset);
-        }
-        Ok(places)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which nodes are bodies, and which body each of the others moves with.
 
+use std::collections::HashSet;
+
 use super::blueprint::{Blueprint, BodyPlan, NodePlan};
 use super::frame::{Frame, Pose};
 use super::motion;
@@ -46,12 +48,24 @@ pub fn plan(source: &Source) -> Result<Blueprint> {
         Ok(())
     })?;
 
+    if source.makes_props() {
+        carry_bones(source, &mut blueprint);
+    }
     add_scene_body(source, &mut blueprint);
     for (node, plan) in tree.iter().zip(&mut blueprint.nodes) {
         let pose = plan.body.map_or(Pose::default(), |body| blueprint.bodies[body].pose);
         plan.transform = (pose.inverse().affine() * node.global).as_affine3a();
     }
     Ok(blueprint)
+}
+
+/// A skinned prop takes its skeleton along, where that is not under it.
+fn carry_bones(source: &Source, blueprint: &mut Blueprint) {
+    let mut skins = HashSet::new();
+    for node in source.hierarchy.scene().filter(|node| skins.insert(source.hierarchy.nodes[*node].skin)) {
+        let body = blueprint.nodes[node].body;
+        source.bones_of(node).for_each(|bone| blueprint.nodes[bone].body = blueprint.nodes[bone].body.or(body));
+    }
 }
 
 /// Gives the nodes that have no body a fixed one, if any of them is drawn or jointed.
@@ -61,7 +75,7 @@ fn add_scene_body(source: &Source, blueprint: &mut Blueprint) {
         let (tree_node, joint) = (&source.hierarchy.nodes[node], source.physics[node].joint);
         (lacks_body(node) && (tree_node.mesh.is_some() || joint.is_some()))
             || joint.is_some_and(|joint| lacks_body(joint.connected_node))
-            || tree_node.skin.is_some()
+            || (tree_node.skin.is_some() && !source.makes_props())
     };
     if source.hierarchy.scene().any(needs_body) {
         blueprint.nodes.iter_mut().for_each(|plan| _ = plan.body.get_or_insert(blueprint.bodies.len()));

@@ -110,10 +110,20 @@ impl Frame {
         Self { pose: Pose { position: transform.translation, rotation }, stretch }
     }
 
-    /// None if it is sheared.
+    pub fn affine(&self) -> DAffine3 {
+        self.pose.affine() * DAffine3::from_mat3(self.stretch)
+    }
+
+    /// The stretch as a scale along the axes, unless it is sheared.
     pub fn scale(&self) -> Option<DVec3> {
+        self.scale_within(0.0)
+    }
+
+    /// The same, if no axis leans by more than this many radians.
+    pub fn scale_within(&self, shear: f64) -> Option<DVec3> {
         let scale = DVec3::from(std::array::from_fn(|nth| self.stretch.col(nth)[nth]));
-        (self.stretch == DMat3::from_diagonal(scale)).then_some(scale)
+        let lean = self.stretch - DMat3::from_diagonal(scale);
+        (0..3).all(|nth| lean.col(nth).length() <= shear * scale[nth].abs()).then_some(scale)
     }
 
     /// The format turns a node off with a scale of zero.

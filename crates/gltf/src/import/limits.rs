@@ -12,7 +12,7 @@ use crate::file::physics::{Drive, DriveMode, JointDescription, Limit, Movement};
 const FARTHEST: f32 = 1e6;
 const STIFFEST: f32 = 1e18;
 /// Radians by which exporters round a whole or a half turn.
-const ROUNDING: f32 = 1e-3;
+const ANGLE_ROUNDING: f32 = 1e-3;
 
 #[derive(Clone, Default)]
 pub struct Constraints {
@@ -94,8 +94,10 @@ impl Constraints {
         }
         let was_distance = !range.is_of_one_axis();
         range.axes = std::array::from_fn(|axis| range.axes[axis] && !self.freedoms[axis].is_locked);
-        if was_distance && range.is_of_one_axis() && range.min == 0.0 {
-            range.min = -range.max;
+        match (was_distance && range.is_of_one_axis(), range.min) {
+            (true, 0.0) => range.min = -range.max,
+            (true, _) => self.lose("a least distance along just one free axis is kept on its positive side alone"),
+            (false, _) => {}
         }
         let Some(first) = members(range.axes).next() else {
             if range.min > 0.0 || range.max < 0.0 {
@@ -124,12 +126,12 @@ impl Constraints {
         let most = if is_angular { PI } else { FARTHEST };
         let (width, is_single) = (range.max - range.min, range.is_of_one_axis());
         let is_open = match (is_angular, is_single) {
-            (true, true) => width > TAU - ROUNDING && range.min.is_finite() == range.max.is_finite(),
+            (true, true) => width > TAU - ANGLE_ROUNDING && range.min.is_finite() == range.max.is_finite(),
             (_, true) => range.min <= -most && range.max >= most,
             (_, false) => range.min == 0.0 && range.max >= most,
         };
         if is_open {
-            if is_angular && is_single && width.is_finite() && width > TAU + ROUNDING {
+            if is_angular && is_single && width.is_finite() && width > TAU + ANGLE_ROUNDING {
                 self.lose("a limit that spans over a whole turn is left out");
             }
             return;
@@ -137,7 +139,7 @@ impl Constraints {
 
         let turns_alone = (FIRST_ROTATION..6).all(|other| other == axis || self.freedoms[other].is_locked);
         let is_pinned = width == 0.0 && range.spring.is_none();
-        let is_beyond = [range.min, range.max].iter().any(|end| end.is_finite() && end.abs() > most + ROUNDING);
+        let is_beyond = [range.min, range.max].iter().any(|end| end.is_finite() && end.abs() > most + ANGLE_ROUNDING);
         let is_alone = self.freedoms.iter().filter_map(|each| each.range).all(|other| !other.axes[axis]);
         if is_single
             && is_alone
@@ -165,6 +167,9 @@ impl Constraints {
             return Ok(());
         }
         let position = drive.position_target.unwrap_or(0.0) - self.zeros[axis];
+        if drive.kind == Movement::Angular && stiffness > 0.0 && position.abs() > PI + ANGLE_ROUNDING {
+            self.lose("a drive to an angle past half a turn takes the short way there");
+        }
         let spring = if drive.mode == DriveMode::Force { Spring::force } else { Spring::acceleration };
         self.freedoms[axis].drive = Some(AxisDrive {
             position: if drive.kind == Movement::Angular { wrapped(position) } else { position },

@@ -1,5 +1,7 @@
 //! From a file to a blueprint of bodies, colliders and joints.
 
+mod animations;
+mod assembly;
 mod blueprint;
 mod bodies;
 mod colliders;
@@ -13,6 +15,7 @@ mod materials;
 mod motion;
 mod shapes;
 mod source;
+mod triggers;
 
 pub use blueprint::{Blueprint, NodePlan};
 pub use frame::Pose;
@@ -26,8 +29,9 @@ pub fn import(bytes: &[u8], folder: Option<Folder>, options: &Options) -> Result
     options.check()?;
     let (document, chunk) = Document::parse(bytes)?;
     let mut meshes = Meshes::new(Buffers::read(&document, chunk, folder)?, bytes.len(), options.keeps_meshes);
-    let hierarchy = Hierarchy::new(&document, &meshes.buffers, &meshes.allowance, options.scene)?;
+    let hierarchy = Hierarchy::new(&document, &meshes.buffers, &meshes.budget, options.scene)?;
     let source = Source::new(&document, hierarchy, options)?;
+    animations::report(&source);
 
     let mut blueprint = bodies::plan(&source)?;
     joints::plan(&source, &mut blueprint)?;

@@ -14,8 +14,10 @@ pub const LEAST_THICKNESS: f64 = 1e-3;
 /// The engine's least radius or half extent, and its greatest, at which an infinite plane ends.
 const SMALLEST: f64 = 1e-4;
 const LARGEST: f64 = 1e4;
-/// A round shape stays round while its scales differ by less than this share, since a hull would err by more.
+/// A round shape stays round while its scales differ, or its axes lean, by less than this share, since a hull would err by
+/// more. A box's hull is exact, so it is allowed less.
 const ROUNDNESS: f64 = 0.01;
+const SQUARENESS: f64 = 1e-4;
 /// The sides of a hull about its axis, and the rings of points on a ball.
 const SIDES: u32 = 48;
 const RINGS: u32 = 24;
@@ -140,7 +142,8 @@ impl Implicit {
 
     /// The shape's pieces in a frame, or the reason why it can have none. `note` is told where they only come near it.
     pub fn pieces(self, frame: &Frame, purpose: Purpose, note: impl Fn(&str)) -> Result<Vec<Piece>, &'static str> {
-        let scale = frame.scale().map(DVec3::abs);
+        let shear = if matches!(self, Self::Cuboid(_)) { SQUARENESS } else { ROUNDNESS };
+        let scale = frame.scale_within(shear).map(DVec3::abs);
         let (even, across) =
             (scale.and_then(|all| common_scale(&all.to_array())), scale.and_then(|all| common_scale(&[all.x, all.z])));
         let whole = |collider| Ok(vec![Piece::Ready(collider, DVec3::ZERO)]);

@@ -21,6 +21,7 @@ pub enum Role {
 }
 
 pub struct Source<'a> {
+    pub document: &'a Document,
     pub hierarchy: Hierarchy<'a>,
     pub options: &'a Options,
     pub library: Library,
@@ -39,6 +40,7 @@ impl<'a> Source<'a> {
             physics: hierarchy.nodes.iter().map(|_| NodePhysics::default()).collect(),
             roles: vec![None; hierarchy.nodes.len()],
             warnings: RefCell::default(),
+            document,
             hierarchy,
             options,
         };
@@ -47,36 +49,26 @@ impl<'a> Source<'a> {
         {
             let parsed = NodePhysics::of(json).map_err(|error| source.hierarchy.at(node, error))?;
             source.warn_of_unknown(node, "it", &parsed.unknown);
+            if source.hierarchy.nodes[node].has_instances && !parsed.value.is_empty() {
+                source.warn(node, "its physics is for itself alone, and not for each of its instances");
+            }
             source.has_physics |= !parsed.value.is_empty();
             source.physics[node] = parsed.value;
         }
         if !source.has_physics {
-            source.cast_roles();
+            source.assign_roles();
         } else if options.props.is_some() {
             source.warn_of_file("the file has physics of its own, so its meshes are not made props");
         }
         if source.hierarchy.scene().next().is_none() {
             source.warn_of_file("the scene has no nodes");
         }
-        source.warn_of_animations(document);
         Ok(source)
     }
 
-    /// For each node, whether it or any descendant is so.
-    fn any_under(&self, is_so: impl Fn(usize) -> bool) -> Vec<bool> {
-        let mut found = vec![false; self.hierarchy.nodes.len()];
-        for node in self.hierarchy.scene().rev() {
-            found[node] |= is_so(node);
-            if let Some(parent) = self.hierarchy.nodes[node].parent {
-                found[parent] |= found[node];
-            }
-        }
-        found
-    }
-
-    fn cast_roles(&mut self) {
+    fn assign_roles(&mut self) {
         let nodes = &self.hierarchy.nodes;
-        let has_meshes = self.any_under(|node| nodes[node].mesh.is_some());
+        let has_meshes = self.hierarchy.any_under(|node| nodes[node].mesh.is_some());
         let parent_of = |node: usize| nodes[node].parent.filter(|parent| nodes[*parent].is_in_scene);
         // Each instance of a top-level node is a prop of its own.
         let is_top = |node: usize| match parent_of(node) {
@@ -91,14 +83,15 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn warn_of_animations(&self, document: &Document) {
-        let mut matters = self.any_under(|node| !self.physics[node].is_empty() || self.roles[node].is_some());
-        let channels = document.animations.iter().flat_map(|animation| &animation.channels);
-        for node in channels.filter_map(|channel| channel.target.node()) {
-            if matters.get_mut(node).is_some_and(std::mem::take) {
-                self.warn(node, "its animation is not played");
-            }
-        }
+    pub fn makes_props(&self) -> bool {
+        !self.has_physics && self.options.props.is_some()
+    }
+
+    /// The nodes that are the bones of a node's skin, as far as there are such.
+    pub fn bones_of(&self, node: usize) -> impl Iterator<Item = usize> {
+        let skin = self.hierarchy.nodes[node].skin.and_then(|skin| self.document.skins.get(skin));
+        let bones = skin.into_iter().flat_map(|skin| &skin.joints).map(|bone| bone.value());
+        bones.filter(|bone| *bone < self.document.nodes.len())
     }
 
     /// Visits the scene's nodes, parents first, and names the one at which an error comes.
@@ -126,7 +119,7 @@ impl<'a> Source<'a> {
         self.warnings.borrow_mut().push(Warning { node: Some(node), text });
     }
 
-    fn warn_of_file(&self, what: &str) {
+    pub fn warn_of_file(&self, what: &str) {
         self.warnings.borrow_mut().push(Warning { node: None, text: what.into() });
     }
 

@@ -201,6 +201,8 @@ fn textures_may_be_missing_and_what_is_only_drawn_may_need_any_extension() {
     let primitive = &mut file.json["meshes"][0]["primitives"][0];
     (primitive["attributes"]["TEXCOORD_0"], primitive["material"]) = (places.into(), 0.into());
     file.add("materials", material);
+    file.json["materials"][0]["normalTexture"] = json!({ "index": -1 });
+    file.json["nodes"][0]["extras"] = "a note".into();
     file.json["textures"] = json!([{ "source": 0 }, { "extensions": { "KHR_texture_basisu": { "source": 0 } } }]);
     file.json["images"] = json!([{ "uri": "wood.png" }]);
     file.json["extensionsRequired"] = json!(["KHR_texture_basisu", "KHR_lights_punctual", "KHR_materials_unlit"]);

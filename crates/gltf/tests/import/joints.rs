@@ -171,6 +171,7 @@ fn joint_turns_off_collisions_with_its_own_fixed_node_alone() {
 fn what_a_joint_loses_is_reported() {
     let range = |movement: &str, axes: &[usize], min: f32, max: f32| json!({ format!("{movement}Axes"): axes, "min": min, "max": max });
     let drive = json!({ "type": "linear", "mode": "force", "axis": 0, "damping": 1 });
+    let winding = json!({ "type": "angular", "mode": "force", "axis": 0, "stiffness": 1, "positionTarget": 6 });
     let cases = [
         (json!({ "limits": [{ "min": 0 }] }), "names no axis"),
         (json!({ "limits": [range("linear", &[0], 1.0, -1.0)] }), "min is above its max"),
@@ -178,6 +179,8 @@ fn what_a_joint_loses_is_reported() {
         (json!({ "limits": [range("angular", &[0], 0.0, 4.0)] }), "cut back to half a turn"),
         (json!({ "limits": [range("linear", &[0], 0.0, 1.0), range("linear", &[0, 1], 0.0, 1.0)] }), "two limits"),
         (json!({ "limits": [range("linear", &[0], 1.0, 2.0), lock("linear", &[0])] }), "locked axis rules out"),
+        (json!({ "limits": [range("linear", &[0, 1], 1.0, 2.0), lock("linear", &[0])] }), "its positive side"),
+        (json!({ "drives": [winding] }), "the short way"),
         (json!({ "drives": [drive, drive] }), "two drives"),
         (json!({ "breakForce": 9 }), "breakForce"),
     ];

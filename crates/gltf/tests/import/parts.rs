@@ -120,3 +120,28 @@ fn parts_are_the_same_on_any_number_of_threads() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn cup_that_was_modelled_with_z_up_is_hollow_too() {
+    let lying = |corner: Vec3| Vec3::new(corner.x, -corner.z, corner.y);
+    let sheet = turned(&[(0.0, 0.0), (0.5, 0.0), (0.5, 1.0)], 12).into_iter().map(|corners| corners.map(lying));
+    let mut file = File::new();
+    let mesh = file.mesh(&sheet.collect());
+    let root = file.root(json!({ "rotation": [-1, 0, 0, 1] }));
+    file.child(root, json!({ "mesh": mesh }));
+    assert_near(file.load_with(&Options::default().props(Fit::Parts)).height_at(0.01, 0.02).unwrap(), 0.0, 0.1);
+}
+
+#[test]
+fn skinned_prop_carries_a_skeleton_that_is_not_under_it() {
+    let mut file = File::of_mesh(&cube());
+    let bone = file.root(json!({ "translation": [0, 3, 0] }));
+    file.json["nodes"][0]["skin"] = file.add("skins", json!({ "joints": [bone] })).into();
+    for (name, bytes) in [("JOINTS_0", [0; 4]), ("WEIGHTS_0", [1, 0, 0, 0])] {
+        let accessor = file.accessor(&bytes.repeat(36), UNSIGNED_BYTE, "VEC4", 36);
+        file.json["meshes"][0]["primitives"][0]["attributes"][name] = accessor.into();
+    }
+    let loaded = file.load_with(&Options::default().props(Fit::Hull));
+    assert_eq!(loaded.placed.bodies(), [loaded.body(bone).id()]);
+    assert_at(loaded.body(0).center_of_mass(), [0.0, 3.0, 0.0], 1e-5);
+}

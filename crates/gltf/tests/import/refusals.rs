@@ -93,6 +93,7 @@ fn wrong_indices_counts_and_values_are_named_without_a_large_allocation() {
         ("/accessors/1", "componentType", json!(BYTE), Malformed, "not unsigned integers"),
         ("", "accessors", json!([zeros]), TooLarge, "counts are far beyond"),
         ("", "buffers", json!([{ "byteLength": 1u64 << 40 }]), Malformed, "buffer 0: it is cut short"),
+        ("", "buffers", json!([{ "uri": "a/".repeat(9000) }]), Malformed, "its path has 18000 bytes"),
         ("/bufferViews/0", "byteLength", json!(1u64 << 40), Malformed, "buffer view 0"),
         ("/bufferViews/0", "byteStride", json!(4), Malformed, "only 4 apart"),
         ("/bufferViews/0", "buffer", json!(3), Malformed, "no buffer 3"),

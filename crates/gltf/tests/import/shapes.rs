@@ -271,3 +271,30 @@ fn what_cannot_be_done_is_reported_by_node() {
     expected.push((lift, "animation is not played"));
     file.load_with(&Options::default()).assert_warnings(&expected);
 }
+
+#[test]
+fn wheel_stays_round_under_a_parent_that_is_all_but_even() {
+    let mut file = File::new();
+    let (parent, geometry) = (file.root(json!({ "scale": [1.001, 1, 1] })), file.shape("cylinder", json!({})));
+    let wheel = file.child(parent, with_physics(json!({ "rotation": about_z(FRAC_PI_4) }), collider_of(geometry)));
+    assert_eq!(file.load().colliders(wheel)[0].shape(), Shape::Cylinder);
+}
+
+#[test]
+fn animations_of_a_joints_anchor_of_lent_meshes_and_of_shapes_are_reported() {
+    let mut file = File::new();
+    let (mesh, joint) = (file.mesh(&cube()), file.share("physicsJoints", json!({})));
+    let (anchor, lender) = (file.root(json!({})), file.add("nodes", json!({})));
+    let part = file.child(lender, json!({ "mesh": mesh }));
+    let physics = json!({
+        "motion": {}, "collider": { "geometry": { "node": lender } }, "joint": { "connectedNode": anchor, "joint": joint },
+    });
+    file.root(with_physics(json!({}), physics));
+    let pointer =
+        json!({ "KHR_animation_pointer": { "pointer": "/extensions/KHR_implicit_shapes/shapes/0/box/size" } });
+    let targets = [json!({ "node": anchor }), json!({ "node": part }), json!({ "extensions": pointer })];
+    file.add("animations", json!({ "channels": targets.map(|target| json!({ "target": target })) }));
+    let loaded = file.load_with(&Options::default());
+    let warnings = loaded.placed.scene().warnings();
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.node())), [None, Some(anchor), Some(part)]);
+}

@@ -121,3 +121,16 @@ fn triggers_report_what_passes_and_name_their_nodes() {
     assert_eq!(loaded.colliders(gate).len(), 2);
     assert!(loaded.colliders(ring).len() >= 6 && loaded.colliders(ring).iter().all(|part| part.is_sensor()));
 }
+
+#[test]
+fn member_of_nested_compound_triggers_has_the_nearest_filter() {
+    let mut file = File::new();
+    let [outer, inner] =
+        ["System_1", "System_2"].map(|name| file.share("collisionFilters", json!({ "collisionSystems": [name] })));
+    let geometry = file.shape("box", json!({}));
+    let top = file.root(with_physics(json!({}), json!({ "trigger": { "nodes": [1], "collisionFilter": outer } })));
+    let middle =
+        file.child(top, with_physics(json!({}), json!({ "trigger": { "nodes": [2], "collisionFilter": inner } })));
+    file.child(middle, with_physics(json!({}), json!({ "trigger": { "geometry": geometry } })));
+    assert_eq!(file.load().colliders(top)[0].groups().0, 1 << 2);
+}

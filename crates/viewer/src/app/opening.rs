@@ -1,6 +1,7 @@
 //! Reading a file with a progress bar.
 
 use std::io::IsTerminal;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Result;
@@ -21,5 +22,6 @@ pub fn open(path: &Path, import: Import) -> Result<SceneFile> {
         if percent == 100 {
             bar.finish_and_clear();
         }
+        ControlFlow::Continue(())
     })
 }

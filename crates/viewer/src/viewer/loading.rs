@@ -1,6 +1,7 @@
 //! A file that is being read while the window goes on.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -10,6 +11,7 @@ use vulkan_physics_gltf::Progress;
 
 use super::{Import, SceneFile};
 
+/// Dropping it ends any decomposition.
 pub struct Loading {
     progress: Arc<Mutex<Option<Progress>>>,
     thread: JoinHandle<Result<SceneFile>>,
@@ -18,11 +20,16 @@ pub struct Loading {
 impl Loading {
     pub fn start(path: PathBuf, import: Import) -> Self {
         let progress = Arc::new(Mutex::new(None));
-        let shared = progress.clone();
+        let shared = Arc::downgrade(&progress);
+        let note = move |now| {
+            let Some(shared) = shared.upgrade() else { return ControlFlow::Break(()) };
+            *shared.lock().unwrap() = Some(now);
+            ControlFlow::Continue(())
+        };
         // With threads of its own, it holds up no step on the CPU.
         let open = move || {
             let pool = rayon::ThreadPoolBuilder::new().build()?;
-            pool.install(|| SceneFile::open(&path, import, move |now| *shared.lock().unwrap() = Some(now)))
+            pool.install(|| SceneFile::open(&path, import, note))
         };
         Self { progress, thread: thread::spawn(open) }
     }

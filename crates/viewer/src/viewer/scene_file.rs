@@ -70,14 +70,18 @@ impl Bounds {
 fn extents(world: &World, placed: &Placed) -> Result<Vec<(Bounds, bool)>> {
     let mut of_meshes = HashMap::new();
     let mut extents = Vec::new();
-    for node in placed.nodes().filter(|node| node.bones().is_empty()) {
+    for node in placed.nodes() {
         let primitives = node.primitives();
+        // A skinned mesh is about where its first bone has it.
+        let bone = node.bones().first().and_then(|bone| Some((placed.node(bone.node)?, bone.inverse_bind)));
+        let (node, inner) = bone.unwrap_or((node, Affine3A::IDENTITY));
         let own = || Bounds::of(primitives.iter().flat_map(|primitive| primitive.positions.iter().copied()));
         let Some((own, body)) = of_meshes.entry(primitives.as_ptr()).or_insert_with(own).zip(node.body()) else {
             continue;
         };
         let body = world.body(body)?;
-        let transform = Affine3A::from_rotation_translation(body.rotation(), body.position()) * node.transform();
+        let transform =
+            Affine3A::from_rotation_translation(body.rotation(), body.position()) * node.transform() * inner;
         let bounds = Bounds::of(corners(own.low, own.high).map(|corner| transform.transform_point3(corner)));
         extents.extend(bounds.map(|bounds| (bounds, body.kind() != BodyKind::Fixed)));
     }
@@ -101,11 +105,12 @@ fn of_interest(extents: &[(Bounds, bool)]) -> Bounds {
 
 impl SceneFile {
     /// Reads a file, and prints its warnings.
-    pub fn open(path: &Path, import: Import, on_progress: impl Fn(Progress) + Send + Sync + 'static) -> Result<Self> {
-        let options = Options::default().keep_meshes(true).on_progress(move |progress| {
-            on_progress(progress);
-            ControlFlow::Continue(())
-        });
+    pub fn open(
+        path: &Path,
+        import: Import,
+        on_progress: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let options = Options::default().keep_meshes(true).on_progress(on_progress);
         let options = match import.props {
             Some(Props::Hull) => options.props(Fit::Hull),
             Some(Props::Parts) => options.props(Fit::Parts),

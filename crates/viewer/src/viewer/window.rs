@@ -1,5 +1,7 @@
 //! The window's events.
 
+use std::path::Path;
+
 use anyhow::Result;
 use vulkan_physics::glam::Vec2;
 use winit::application::ApplicationHandler;
@@ -23,6 +25,10 @@ struct App<'a> {
     held: Option<MouseButton>,
     cursor: Vec2,
     outcome: Result<()>,
+}
+
+fn is_gltf(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// Connects to the display, if there is one.
@@ -60,6 +66,8 @@ impl App<'_> {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => viewer.note_resized(),
+            // A scene's buffers and images may be dropped along with it.
+            WindowEvent::DroppedFile(path) if viewer.loading.is_some() && !is_gltf(&path) => {}
             WindowEvent::DroppedFile(path) => viewer.loading = Some(Loading::start(path, self.config.import)),
             WindowEvent::RedrawRequested => {
                 viewer.frame(self.config)?;
