@@ -301,7 +301,7 @@ fn what_starts_across_a_two_sided_sheet_leaves_on_the_side_of_its_centre() {
     on_both(config().gravity(Vec3::ZERO), |sim| {
         sim.add(fixed(Vec3::ZERO, level_mesh(20.0, 4).two_sided(true)));
         let mut bodies = Vec::new();
-        for (x, shape) in [(1.0, Collider::sphere(0.2)), (2.0, block(0.3, 0.2, 0.3))] {
+        for (x, shape) in [(1.0, Collider::sphere(0.2)), (2.0, block(0.6, 0.4, 0.6))] {
             for (z, y) in [(1.0, 0.03), (2.0, -0.03), (3.0, 0.0)] {
                 bodies.push((sim.add(still(Vec3::new(x, y, z + 0.4), shape.clone())), y));
             }

@@ -47,7 +47,8 @@ impl Desk {
 
     fn running(name: &str, mut viewer: Command) -> Self {
         let mut server = Command::new("Xvfb");
-        // Otherwise it restarts whenever `xdotool` leaves it with no client, and refuses a viewer that connects just then.
+        // Otherwise it restarts whenever `xdotool` leaves it with no client, and refuses a viewer that connects just
+        // then.
         server.arg("-noreset");
         server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x600x24"]).stdout(Stdio::piped());
         let mut server = Running(server.spawn().expect("this test needs Xvfb; run scripts/setup"));

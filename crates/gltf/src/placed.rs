@@ -154,8 +154,8 @@ impl<'a> Node<'a> {
         self.plan().body.map(|body| self.placed.bodies[body])
     }
 
-    /// Takes the node's mesh into the frame of its [body](Self::body), or without one into the scene's. It never changes,
-    /// and has the node's scale, which may mirror or shear.
+    /// Takes the node's mesh into the frame of its [body](Self::body), or without one into the scene's. It never
+    /// changes, and has the node's scale, which may mirror or shear.
     pub fn transform(self) -> Affine3A {
         self.plan().transform
     }
@@ -181,8 +181,8 @@ impl<'a> Node<'a> {
         self.plan().mesh
     }
 
-    /// That mesh's primitives, with [`Options::keep_meshes`](crate::Options::keep_meshes). Nodes that draw the same have
-    /// the same slice.
+    /// That mesh's primitives, with [`Options::keep_meshes`](crate::Options::keep_meshes). Nodes that draw the same
+    /// have the same slice.
     pub fn primitives(self) -> &'a [Primitive] {
         self.plan().primitives.as_deref().unwrap_or_default()
     }

@@ -22,7 +22,8 @@ fn file_with(triangles: u32, nodes: &str) -> Vec<u8> {
             {{"bufferView": 0, "byteOffset": {split}, "componentType": 5125, "type": "SCALAR", "count": {indices}}}],
         "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "indices": 1}}]}}],
         "extensions": {{"KHR_implicit_shapes": {{"shapes": [{{"type": "box"}}]}},
-            "KHR_physics_rigid_bodies": {{"physicsJoints": [{{"limits": [{{"linearAxes": [0, 1, 2], "max": 0}}]}}]}}}}}}"#
+            "KHR_physics_rigid_bodies": {{
+                "physicsJoints": [{{"limits": [{{"linearAxes": [0, 1, 2], "max": 0}}]}}]}}}}}}"#
     );
     text.extend(std::iter::repeat_n(' ', text.len().next_multiple_of(4) - text.len()));
     let [whole, of_text, of_buffer] =

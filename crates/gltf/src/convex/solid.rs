@@ -140,8 +140,8 @@ impl Solid {
     }
 
     /// Artists leave out faces that are never seen, such as the underside and the back of a stair. So what is open
-    /// below and to one side is still solid, though not what is open above, as a cup is. That is above in the mesh, or in
-    /// the scene: a file may turn a mesh whose Z is up.
+    /// below and to one side is still solid, though not what is open above, as a cup is. That is above in the mesh, or
+    /// in the scene: a file may turn a mesh whose Z is up.
     pub fn contains(&self, point: Vec3) -> bool {
         let is_open = |ray: &&Vec3| self.winding(point, **ray) <= 0;
         ![RAYS[0]].iter().chain(&self.upward).any(|ray| is_open(&ray))
@@ -150,8 +150,8 @@ impl Solid {
 
     /// Where a hull stands out farthest, if by more than `tolerance`. The search ends at any depth above `enough`.
     ///
-    /// Distance changes no faster than position, so a patch whose centre's depth and radius sum to less than the best so
-    /// far has no deeper point. The others are halved.
+    /// Distance changes no faster than position, so a patch whose centre's depth and radius sum to less than the best
+    /// so far has no deeper point. The others are halved.
     pub fn concavity_of(&self, hull: &Hull, tolerance: f32, enough: f32) -> Concavity {
         let mut deepest = Concavity::default();
         let mut patches: VecDeque<[Vec3; 3]> = hull.triangles.iter().copied().collect();

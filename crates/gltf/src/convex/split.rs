@@ -15,8 +15,8 @@ const FACE_CUTS: usize = 8;
 const FACES_SEARCHED: usize = 256;
 /// A cut is judged on about twice this many triangles: the largest, and a sample of the rest.
 const JUDGED_TRIANGLES: usize = 500;
-/// How much a cut's score counts against its larger half. The first cut of a ring or a bowl frees no volume, and without
-/// this it would lose to any that shaves off a sliver.
+/// How much a cut's score counts against its larger half. The first cut of a ring or a bowl frees no volume, and
+/// without this it would lose to any that shaves off a sliver.
 const BALANCE: f32 = 0.15;
 /// Points within this share of the tolerance lie in a plane.
 const PLANE_THICKNESS: f32 = 0.05;

@@ -164,8 +164,8 @@ pub fn unsupported_extension(name: &str) -> Error {
     Error::new(ErrorKind::Unsupported, format_args!("it needs the extension {name}, which is not read{advice}"))
 }
 
-/// Takes away what the format allows and the `gltf` crate does not: `extras` of any type, and an integer that is written
-/// as `3.0` or `1e3`. The parser has bounded the depth.
+/// Takes away what the format allows and the `gltf` crate does not: `extras` of any type, and an integer that is
+/// written as `3.0` or `1e3`. The parser has bounded the depth.
 fn tidy(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(tidy),

@@ -79,7 +79,7 @@ impl JointPlan {
         joint.local_frames(a.0, a.1, b.0, b.1).collide_connected(self.collides)
     }
 
-    /// A weld, a ball joint, a hinge or a slider, with its axis, if that says it all. Those are quicker, and have motors.
+    /// A weld, a ball joint, a hinge or a slider, with its axis, if that says it all. They are quicker and have motors.
     fn plain(&self, a: BodyId, b: BodyId) -> Option<(Joint, usize)> {
         let is_plain = |each: &Freedom| each.drive.is_none() && each.range.is_none_or(|range| range.spring.is_none());
         if !self.freedoms.iter().all(is_plain) {

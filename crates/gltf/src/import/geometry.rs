@@ -1,5 +1,5 @@
-//! The meshes, hulls and convex parts that a scene's colliders need. They are all listed before any is made, so that each
-//! is made once, and a file that asks for too many triangles is refused at once.
+//! The meshes, hulls and convex parts that a scene's colliders need. They are all listed before any is made, so that
+//! each is made once, and a file that asks for too many triangles is refused at once.
 
 use std::collections::HashMap;
 
@@ -16,8 +16,8 @@ use crate::options::{Detail, Options, Progress};
 
 /// The most work that a scene's geometry may take, in triangles. It is about what a world can hold.
 const MAX_WORK: usize = 1 << 25;
-/// What each of these counts for: a collider or a node that is visited for one; a mesh's place in one, or the stretching of
-/// a hull; and a decomposition, besides its triangles.
+/// What each of these counts for: a collider or a node that is visited for one; a mesh's place in one, or the
+/// stretching of a hull; and a decomposition, besides its triangles.
 pub const NODE_WORK: usize = 4;
 const PART_WORK: usize = 128;
 const DECOMPOSITION_WORK: usize = 4096;

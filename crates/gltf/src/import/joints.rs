@@ -40,8 +40,8 @@ pub fn plan(source: &Source, blueprint: &mut Blueprint) -> Result<()> {
     check(source, &blueprint.joints)
 }
 
-/// The frames of a joint's two nodes in the scene, at the zeros of its constraints. A mirrored one has an axis reversed,
-/// which reverses travel along that axis, and turns about the other two.
+/// The frames of a joint's two nodes in the scene, at the zeros of its constraints. A mirrored one has an axis
+/// reversed, which reverses travel along that axis, and turns about the other two.
 fn frames_of(source: &Source, nodes: [usize; 2], constraints: &mut Constraints) -> [Pose; 2] {
     let globals = nodes.map(|node| source.hierarchy.nodes[node].global);
     let [a, b] = globals.each_ref().map(Basis::of);

@@ -14,15 +14,15 @@ pub const LEAST_THICKNESS: f64 = 1e-3;
 /// The engine's least radius or half extent, and its greatest, at which an infinite plane ends.
 const SMALLEST: f64 = 1e-4;
 const LARGEST: f64 = 1e4;
-/// A round shape stays round while its scales differ, or its axes lean, by less than this share, since a hull would err by
-/// more. A box's hull is exact, so it is allowed less.
+/// A round shape stays round while its scales differ, or its axes lean, by less than this share, since a hull would err
+/// by more. A box's hull is exact, so it is allowed less.
 const ROUNDNESS: f64 = 0.01;
 const SQUARENESS: f64 = 1e-4;
 /// The sides of a hull about its axis, and the rings of points on a ball.
 const SIDES: u32 = 48;
 const RINGS: u32 = 24;
-/// The balls of a tapered capsule resist rolling by this share of their radius, much as facets would. A weighted toy would
-/// otherwise rock for ever.
+/// The balls of a tapered capsule resist rolling by this share of their radius, much as facets would. A weighted toy
+/// would otherwise rock for ever.
 const FACET_RESISTANCE: f32 = 0.03;
 
 /// What a shape is for.
@@ -103,8 +103,8 @@ impl Taper {
         [(self.radii[0], -self.half_height), (self.radii[1], self.half_height)]
     }
 
-    /// The points of a capsule's hull: the rings at which its side touches its balls, and those balls at a share of their
-    /// size.
+    /// The points of a capsule's hull: the rings at which its side touches its balls, and those balls at a share of
+    /// their size.
     fn capsule_points(self, share: f64) -> Vec<DVec3> {
         let sine = ((self.radii[0] - self.radii[1]) / (2.0 * self.half_height).max(f64::MIN_POSITIVE)).clamp(-1.0, 1.0);
         let cosine = (1.0 - sine * sine).sqrt();
@@ -200,8 +200,8 @@ impl Implicit {
     }
 }
 
-/// A mesh that reaches this far each way from the origin, and whose front is toward `z × x`. The engine drops slivers, so
-/// a long one has several cells.
+/// A mesh that reaches this far each way from the origin, and whose front is toward `z × x`. The engine drops slivers,
+/// so a long one has several cells.
 fn sheet(x: DVec3, z: DVec3) -> Collider {
     const CELL_ASPECT: f64 = 4000.0;
     const MAX_CELLS: f64 = 64.0;

@@ -58,7 +58,8 @@ fn any_indices_strips_fans_and_layouts_give_the_same_triangles() {
     for (component, size) in [(UNSIGNED_BYTE, 1), (UNSIGNED_SHORT, 2), (UNSIGNED_INT, 4)] {
         files.push(level_of(|file| {
             let bytes: Vec<u8> = FAN.iter().flat_map(|index| [*index, 0, 0, 0].into_iter().take(size)).collect();
-            json!([{ "attributes": { "POSITION": all_points(file) }, "indices": file.accessor(&bytes, component, "SCALAR", 9) }])
+            let (points, indices) = (all_points(file), file.accessor(&bytes, component, "SCALAR", 9));
+            json!([{ "attributes": { "POSITION": points }, "indices": indices }])
         }));
     }
     files.push(level_of(|file| json!([{ "attributes": { "POSITION": all_points(file) }, "mode": 6 }])));

@@ -19,7 +19,9 @@ fn rich_file() -> File {
     let mut file = sound_file();
     let mesh = file.mesh(&[cuboid([0.0; 3], [1.0, 0.2, 1.0]), cuboid([0.0; 3], [0.2, 1.0, 1.0])].concat());
     let lift = file.vectors(&[Vec3::Y * 0.1; 72]);
-    let sparse = json!({ "count": 2, "indices": { "bufferView": 1, "componentType": UNSIGNED_BYTE }, "values": { "bufferView": 0 } });
+    let sparse = json!({
+        "count": 2, "indices": { "bufferView": 1, "componentType": UNSIGNED_BYTE }, "values": { "bufferView": 0 },
+    });
     file.json["accessors"][lift]["sparse"] = sparse;
     let joints = file.accessor(&[0, 1, 0, 0].repeat(72), UNSIGNED_BYTE, "VEC4", 72);
     let weights = file.accessor(&[9, 9, 0, 0].repeat(72), UNSIGNED_BYTE, "VEC4", 72);
@@ -44,7 +46,9 @@ fn rich_file() -> File {
         { "angularAxes": [1], "min": -1, "max": 4, "stiffness": 9, "damping": 1 },
         { "angularAxes": [0, 2], "min": 0, "max": 0 },
     ]);
-    let drive = json!({ "type": "angular", "mode": "acceleration", "axis": 1, "positionTarget": 1, "stiffness": 2, "maxForce": 3 });
+    let drive = json!({
+        "type": "angular", "mode": "acceleration", "axis": 1, "positionTarget": 1, "stiffness": 2, "maxForce": 3,
+    });
     file.share("physicsJoints", json!({ "limits": limits, "drives": [drive] }));
 
     let tapered = json!({ "height": 1, "radiusTop": 0.2, "radiusBottom": 0.3 });

@@ -169,7 +169,10 @@ fn joint_turns_off_collisions_with_its_own_fixed_node_alone() {
 
 #[test]
 fn what_a_joint_loses_is_reported() {
-    let range = |movement: &str, axes: &[usize], min: f32, max: f32| json!({ format!("{movement}Axes"): axes, "min": min, "max": max });
+    let range = |movement: &str, axes: &[usize], min: f32, max: f32| {
+        let key = format!("{movement}Axes");
+        json!({ key: axes, "min": min, "max": max })
+    };
     let drive = json!({ "type": "linear", "mode": "force", "axis": 0, "damping": 1 });
     let winding = json!({ "type": "angular", "mode": "force", "axis": 0, "stiffness": 1, "positionTarget": 6 });
     let cases = [

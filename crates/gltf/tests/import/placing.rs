@@ -46,7 +46,10 @@ fn bodys_pose_and_nodes_transform_put_each_mesh_where_the_file_has_it() {
         (Vec3::splat(0.1), Quat::from_rotation_z(-1.0), Vec3::Z * 3.0),
     ];
     let [top, middle, bottom] = locals.map(|(scale, rotation, translation)| {
-        json!({ "mesh": mesh, "scale": scale.to_array(), "rotation": rotation.to_array(), "translation": translation.to_array() })
+        json!({
+            "mesh": mesh, "scale": scale.to_array(), "rotation": rotation.to_array(),
+            "translation": translation.to_array(),
+        })
     });
     let top = file.root(top);
     let middle = file.dynamic_cube(middle, json!({}));

@@ -77,7 +77,10 @@ fn wrong_indices_counts_and_values_are_named_without_a_large_allocation() {
     const OWN: &str = "/nodes/1/extensions/KHR_physics_rigid_bodies";
     const DRIVE: &str = "/extensions/KHR_physics_rigid_bodies/physicsJoints/0/drives/0";
     const PRIMITIVE: &str = "/meshes/0/primitives/0";
-    let sparse = |count: u64| json!({ "count": count, "indices": { "bufferView": 0, "componentType": UNSIGNED_INT }, "values": { "bufferView": 0 } });
+    let sparse = |count: u64| {
+        let indices = json!({ "bufferView": 0, "componentType": UNSIGNED_INT });
+        json!({ "count": count, "indices": indices, "values": { "bufferView": 0 } })
+    };
     let zeros = json!({ "componentType": FLOAT, "type": "VEC3", "count": 4_000_000_000u64 });
     let instances = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "SCALE": 7 } } });
     let cases: [(&str, &str, Value, ErrorKind, &str); _] = [

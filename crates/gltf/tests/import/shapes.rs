@@ -287,7 +287,8 @@ fn animations_of_a_joints_anchor_of_lent_meshes_and_of_shapes_are_reported() {
     let (anchor, lender) = (file.root(json!({})), file.add("nodes", json!({})));
     let part = file.child(lender, json!({ "mesh": mesh }));
     let physics = json!({
-        "motion": {}, "collider": { "geometry": { "node": lender } }, "joint": { "connectedNode": anchor, "joint": joint },
+        "motion": {}, "collider": { "geometry": { "node": lender } },
+        "joint": { "connectedNode": anchor, "joint": joint },
     });
     file.root(with_physics(json!({}), physics));
     let pointer =

@@ -98,7 +98,8 @@ impl Viewer {
         })
     }
 
-    /// Goes over to a world of a file's. An error in the file leaves the old one. The camera stays if it is the same file.
+    /// Goes over to a world of a file's. An error in the file leaves the old one. The camera stays if it is the same
+    /// file.
     fn show_file(&mut self, file: &SceneFile) -> Result<()> {
         let mut world = World::with_gpu(WorldConfig::default(), self.gpu.clone())?;
         world.set_gpu_enabled(self.world.gpu_enabled())?;

@@ -67,8 +67,8 @@ struct SoftSet {
 type Draw = (u32, BufferRange);
 
 impl Painter {
-    /// Makes the meshes and pipelines for a world, whose first particle systems have these `looks`, and which may hold a
-    /// file's scene. With one sample, meshes and shadows are coarser too.
+    /// Makes the meshes and pipelines for a world, whose first particle systems have these `looks`, and which may hold
+    /// a file's scene. With one sample, meshes and shadows are coarser too.
     pub fn new(
         context: &Rc<Context>,
         gpu: &GpuPhysics,

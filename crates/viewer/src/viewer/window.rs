@@ -16,7 +16,8 @@ use super::interactive::Viewer;
 use super::loading::Loading;
 use super::player::{self, Player};
 
-const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | T: throw | B: backend | drop a glTF file to run it | R: read it again | escape: quit";
+const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | \
+    T: throw | B: backend | drop a glTF file to run it | R: read it again | escape: quit";
 
 struct App<'a> {
     config: &'a ViewerConfig<'a>,
