@@ -33,6 +33,10 @@ fn thickened(mut points: Vec<Vec3>, least: f64) -> Vec<Vec3> {
     points
 }
 
+fn nearest(points: &[Vec3], to: Vec3) -> Vec3 {
+    points.iter().copied().min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to))).unwrap_or(to)
+}
+
 fn distinct(mut points: Vec<Vec3>) -> Vec<Vec3> {
     points.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
     points.dedup();
@@ -54,6 +58,22 @@ impl Hull {
         Collider::convex_hull(&thickened(points, thickness))
     }
 
+    /// The hull's surface as a mesh, if it is so wide and thin that [`collider`](Self::collider) would add more than
+    /// `thickness` to it.
+    pub fn sheet(points: &[Vec3], thickness: f64) -> Option<Collider> {
+        let thick = thickened(points.to_vec(), thickness);
+        let added = Some(*thick.get(1)? - thick[0]).filter(|_| thick.len() == 2 * points.len())?;
+        let normal = Some(added.as_dvec3()).filter(|added| added.length() > 1.01 * thickness)?.normalize();
+        let is_flat = points.iter().all(|point| normal.dot((*point - points[0]).as_dvec3()).abs() < thickness);
+        let surface = Collider::convex_hull(&thick).triangles().ok()?;
+        let faces_front = |[a, b, c]: &[Vec3; 3]| (*b - *a).cross(*c - *a).as_dvec3().dot(normal) > 0.0;
+        let triangles = surface.iter().map(|corners| corners.map(|corner| nearest(points, corner)));
+        let corners: Vec<Vec3> = triangles.filter(|corners| !is_flat || faces_front(corners)).flatten().collect();
+        let indices = Vec::from_iter(0..corners.len() as u32);
+        let sheet = Collider::mesh(&corners, indices.as_chunks().0).two_sided(is_flat);
+        sheet.triangles().is_ok().then_some(sheet)
+    }
+
     /// Of points at any scale. None if they are all one.
     pub fn of(points: &[Vec3]) -> Option<Self> {
         // The engine's limits on size are for metres, which these need not be.
@@ -70,10 +90,7 @@ impl Hull {
             surface.iter().map(|corners| corners.map(|corner| (corner + center).as_vec3())).collect();
         let mut kept = distinct(triangles.as_flattened().to_vec());
         if thick.len() > points.len() {
-            let nearest = |vertex: &Vec3| {
-                points.iter().min_by(|a, b| a.distance_squared(*vertex).total_cmp(&b.distance_squared(*vertex)))
-            };
-            kept = distinct(kept.iter().filter_map(nearest).copied().collect());
+            kept = distinct(kept.iter().map(|vertex| nearest(points, *vertex)).collect());
         }
         Some(Self { points: kept, triangles, volume })
     }

@@ -50,7 +50,10 @@ impl Folder {
     /// The file that a relative URI names, with every link followed.
     fn resolve(&self, uri: &str) -> Result<PathBuf> {
         let forbidden = || {
-            let cause = format_args!("it lies outside {}, where buffers must be", self.root.display());
+            let cause = format_args!(
+                "it lies outside {}, where buffers must be unless Options::folder allows more",
+                self.root.display()
+            );
             Error::new(ErrorKind::Forbidden, cause)
         };
         if uri.len() > MAX_PATH_BYTES {

@@ -6,6 +6,7 @@ use gltf::json;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::root::Root;
 use crate::error::{Error, ErrorKind, Result, malformed};
 
 const GLB_HEADER_BYTES: usize = 12;
@@ -31,8 +32,6 @@ const ACCEPTED_EXTENSIONS: [&str; 16] = [
 ];
 
 /// The parts of the JSON that are read. Where the `gltf` crate asks for more than the format does, they are our own.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
 pub struct Document {
     pub accessors: Vec<json::Accessor>,
     pub animations: Vec<Animation>,
@@ -94,13 +93,31 @@ impl Document {
     /// The JSON of a `.gltf` or a `.glb`, and any binary chunk of the latter.
     pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>)> {
         let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-        let mut tree = parse_json(&text)?;
-        check_version(&tree)?;
-        check_extensions(&tree)?;
-        tidy(&mut tree);
-        // Following the path takes time, so only an error pays for it.
-        let document = Self::deserialize(&tree).or_else(|_| serde_path_to_error::deserialize(&tree));
-        Ok((document.map_err(malformed)?, chunk))
+        let document = {
+            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&text);
+            let root = Root::of(&text)?;
+            if is_damaged {
+                return Err(malformed("its text is not UTF-8; save it as that"));
+            }
+            check_version(&root.item("asset")?)?;
+            check_extensions(&root.item("extensionsRequired")?)?;
+            Self {
+                accessors: root.list("accessors")?,
+                animations: root.list("animations")?,
+                buffers: root.list("buffers")?,
+                buffer_views: root.list("bufferViews")?,
+                extensions: root.item("extensions")?,
+                images: root.list("images")?,
+                materials: root.list("materials")?,
+                meshes: root.list("meshes")?,
+                nodes: root.list("nodes")?,
+                scene: root.item("scene")?,
+                scenes: root.list("scenes")?,
+                skins: root.list("skins")?,
+                textures: root.list("textures")?,
+            }
+        };
+        Ok((document, chunk))
     }
 }
 
@@ -122,39 +139,20 @@ fn split_glb(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, Option<Cow<'_, [u8]>>)> {
     Ok((glb.json, glb.bin))
 }
 
-fn parse_json(bytes: &[u8]) -> Result<Value> {
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if text.starts_with("version https://git-lfs") {
-        return Err(malformed("it is a Git LFS pointer, and not the file itself; run `git lfs pull`"));
-    }
-    if !text.trim_start().starts_with('{') {
-        return Err(malformed(if text.is_empty() { "it is empty" } else { "it is neither a .glb nor glTF's JSON" }));
-    }
-    // Some exporters pad a chunk of JSON with zeros, and not with spaces.
-    let tree = serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| match error.is_eof() {
-        true => malformed(format_args!("it is cut short: {error}")),
-        false => malformed(format_args!("its JSON is broken: {error}")),
-    })?;
-    if is_damaged {
-        return Err(malformed("its text is not UTF-8; save it as that"));
-    }
-    Ok(tree)
-}
-
 fn unsupported_version(version: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Unsupported, format_args!("it is glTF {version}, and only 2.0 is read"))
 }
 
-fn check_version(tree: &Value) -> Result<()> {
-    match tree["asset"]["version"].as_str() {
+fn check_version(asset: &Value) -> Result<()> {
+    match asset["version"].as_str() {
         Some(version) if version.split('.').next() == Some("2") => Ok(()),
         Some(version) => Err(unsupported_version(version)),
         None => Err(malformed("it has no asset.version, and so is not glTF")),
     }
 }
 
-fn check_extensions(tree: &Value) -> Result<()> {
-    let mut required = tree["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+fn check_extensions(required: &Value) -> Result<()> {
+    let mut required = required.as_array().into_iter().flatten().filter_map(Value::as_str);
     let refused = required.find(|name| !ACCEPTED_EXTENSIONS.iter().any(|start| name.starts_with(start)));
     refused.map_or(Ok(()), |name| Err(unsupported_extension(name)))
 }
@@ -162,22 +160,4 @@ fn check_extensions(tree: &Value) -> Result<()> {
 pub fn unsupported_extension(name: &str) -> Error {
     let advice = if name.ends_with("compression") { "; export it without compression" } else { "" };
     Error::new(ErrorKind::Unsupported, format_args!("it needs the extension {name}, which is not read{advice}"))
-}
-
-/// Takes away what the format allows and the `gltf` crate does not: `extras` of any type, and an integer that is
-/// written as `3.0` or `1e3`. The parser has bounded the depth.
-fn tidy(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(tidy),
-        Value::Object(fields) => {
-            fields.remove("extras");
-            fields.values_mut().for_each(tidy);
-        }
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|float| number.is_f64() && *float == f64::from(*float as u32)) {
-                *number = (whole as u32).into();
-            }
-        }
-        _ => {}
-    }
 }

@@ -10,7 +10,7 @@ use vulkan_physics::glam::{DAffine3, DQuat, Mat4, Quat, Vec3};
 use super::accessor::{Accessor, Budget};
 use super::buffers::Buffers;
 use super::document::Document;
-use crate::error::{Error, ErrorKind, NodeLabel, Result, malformed, pick};
+use crate::error::{Error, ErrorKind, NodeLabel, Result, malformed, out_of_range, pick};
 
 /// An instance is a whole node, and counts as this many elements: what four of a file's bytes allow.
 const ELEMENTS_PER_INSTANCE: usize = 128;
@@ -183,7 +183,8 @@ impl<'a> Hierarchy<'a> {
             return Ok(());
         }
         let scene = chosen.or(document.scene).unwrap_or(0);
-        for &node in &pick(&document.scenes, scene, "scene")?.nodes {
+        let picked = pick(&document.scenes, scene, "scene");
+        for &node in &picked.map_err(|error| if chosen.is_some() { out_of_range(error) } else { error })?.nodes {
             pick(&document.nodes, node, "node").map_err(|error| error.within(format_args!("scene {scene}")))?;
             self.nodes[node].is_in_scene = true;
         }

@@ -11,6 +11,7 @@ mod material;
 mod meshes;
 pub mod physics;
 mod primitive;
+mod root;
 
 pub use buffers::{Buffers, Folder, read_file};
 pub use document::Document;

@@ -230,7 +230,7 @@ fn attach(source: &Source, pending: Pending, geometries: &mut Geometries, bluepr
                 ),
                 _ => {}
             }
-            geometries.colliders(id, stretch, density)?
+            geometries.colliders(id, stretch, density, settings.purpose)?
         }
     };
     let Some(body) = blueprint.nodes[node].body.map(|body| &mut blueprint.bodies[body].body) else { return Ok(()) };

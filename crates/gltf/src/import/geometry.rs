@@ -8,7 +8,7 @@ use vulkan_physics::Collider;
 use vulkan_physics::glam::{DMat3, Vec3};
 
 use super::assembly::{Assembly, AssemblyKey, is_closed_solid};
-use super::shapes::LEAST_THICKNESS;
+use super::shapes::{LEAST_THICKNESS, Purpose};
 use crate::convex::{self, Convex, Hull};
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::Mesh;
@@ -93,8 +93,8 @@ pub struct Geometries {
     requests: Vec<Request>,
     of_meshes: HashMap<(AssemblyKey, Form), GeometryId>,
     made: Vec<Geometry>,
-    /// Convex geometries at each stretch.
-    stretched: HashMap<(GeometryId, [u64; 9]), Vec<Collider>>,
+    /// Convex geometries at each stretch, and by whether they may become meshes.
+    stretched: HashMap<(GeometryId, [u64; 9], bool), Vec<Collider>>,
     work: usize,
 }
 
@@ -160,8 +160,15 @@ impl Geometries {
     }
 
     /// A geometry's colliders. A mesh's stretch must be a scale, and the density must be the same each time.
-    pub fn colliders(&mut self, id: GeometryId, stretch: DMat3, density: f32) -> Result<Vec<Collider>> {
-        let key = (id, stretch.to_cols_array().map(f64::to_bits));
+    pub fn colliders(
+        &mut self,
+        id: GeometryId,
+        stretch: DMat3,
+        density: f32,
+        purpose: Purpose,
+    ) -> Result<Vec<Collider>> {
+        let may_be_mesh = purpose == Purpose::Obstacle;
+        let key = (id, stretch.to_cols_array().map(f64::to_bits), may_be_mesh);
         let hulls = match &self.made[id.0] {
             Geometry::Triangles(mesh) => {
                 return Ok(vec![mesh.clone().scale((stretch * Vec3::ONE.as_dvec3()).as_vec3())]);
@@ -173,8 +180,9 @@ impl Geometries {
         let colliders = self.stretched.entry(key).or_insert_with(|| {
             work += PART_WORK * hulls.len();
             let collider = |Convex { points, fill }: &Convex| {
-                let stretched = points.iter().map(|point| (stretch * point.as_dvec3()).as_vec3()).collect();
-                Hull::collider(stretched, LEAST_THICKNESS).density(density * fill)
+                let stretched: Vec<_> = points.iter().map(|point| (stretch * point.as_dvec3()).as_vec3()).collect();
+                let sheet = may_be_mesh.then(|| Hull::sheet(&stretched, LEAST_THICKNESS)).flatten();
+                sheet.unwrap_or_else(|| Hull::collider(stretched, LEAST_THICKNESS).density(density * fill))
             };
             hulls.iter().map(collider).collect()
         });

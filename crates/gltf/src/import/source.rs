@@ -60,8 +60,9 @@ impl<'a> Source<'a> {
         } else if options.props.is_some() {
             source.warn_of_file("the file has physics of its own, so its meshes are not made props");
         }
-        if source.hierarchy.scene().next().is_none() {
-            source.warn_of_file("the scene has no nodes");
+        if !source.has_physics && source.roles.iter().all(Option::is_none) {
+            let others = if document.scenes.len() > 1 { ", though the file has other scenes" } else { "" };
+            source.warn_of_file(&format!("the scene has no meshes and no physics{others}"));
         }
         Ok(source)
     }

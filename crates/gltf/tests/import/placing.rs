@@ -96,6 +96,19 @@ fn scene_is_the_one_asked_for_or_named_or_else_all_nodes() {
 }
 
 #[test]
+fn scene_of_nothing_is_a_warning_and_one_that_is_not_there_an_error() {
+    let mut file = File::of_mesh(&cube());
+    let camera = file.add("nodes", json!({ "name": "camera" }));
+    file.json["scene"] = file.add("scenes", json!({ "nodes": [camera] })).into();
+    let warnings = |index| {
+        let scene = Scene::from_bytes(&file.glb(), &Options::default().scene(index)).map_err(|error| error.kind())?;
+        Ok(Vec::from_iter(scene.warnings().iter().map(ToString::to_string)))
+    };
+    let of_nothing = "the scene has no meshes and no physics, though the file has other scenes".into();
+    assert_eq!([0, 1, 2].map(warnings), [Ok(vec![]), Ok(vec![of_nothing]), Err(ErrorKind::OutOfRange)]);
+}
+
+#[test]
 fn placement_that_is_refused_leaves_the_world_as_it_was() {
     let scene = Scene::open(YARD, &Options::default()).unwrap();
     let mut world = new_world();

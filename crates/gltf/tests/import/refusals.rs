@@ -180,6 +180,7 @@ fn files_that_are_cut_short_or_are_something_else_say_so() {
             assert_refused(&path, &options, Malformed, "cut short");
         }
     }
+    let deep = "{\"asset\":".repeat(10_000) + "0" + &"}".repeat(10_000);
     let others: [(&[u8], _, _); _] = [
         (b"", Malformed, "it is empty"),
         (b"glTF\x02\0\0\0\x04\0\0\0", Malformed, "length of 4"),
@@ -190,7 +191,8 @@ fn files_that_are_cut_short_or_are_something_else_say_so() {
         (b"{\n\"asset\": {\"version\": \"2.0\"},\n}", Malformed, "line 3"),
         (b"{\"asset\": {\"version\": \"2.0\", \"copyright\": \"\xA9\"}}", Malformed, "not UTF-8"),
         (b"{\"name\": \"a package\"}", Malformed, "not glTF"),
-        (&b"{\"a\":".repeat(10_000), Malformed, "recursion"),
+        (&b"{\"a\":".repeat(10_000), Malformed, "cut short"),
+        (deep.as_bytes(), Malformed, "recursion"),
     ];
     for (bytes, kind, words) in others {
         fs::write(&path, bytes).unwrap();

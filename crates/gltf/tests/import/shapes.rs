@@ -212,6 +212,32 @@ fn flat_hulls_and_planes_on_dynamic_bodies_are_a_millimetre_thick() {
 }
 
 #[test]
+fn wide_thin_hulls_that_are_fixed_keep_their_thickness() {
+    for (triangles, half_height) in [(square(), 0.0), (cube(), 0.004)] {
+        let reach = triangles.as_flattened().iter().fold(0.0f32, |reach, point| reach.max(Vec3::from(*point).x));
+        for half_width in [2.0, 20.0, 500.0, 4000.0] {
+            let mut file = File::new();
+            let geometry = json!({ "mesh": file.mesh(&triangles), "convexHull": true });
+            let scale = [half_width, if half_height > 0.0 { half_height } else { 1.0 }, half_width];
+            let node = json!({ "scale": scale.map(|each| each / reach) });
+            file.root(with_physics(node, json!({ "collider": { "geometry": geometry } })));
+            let mut loaded = file.load();
+            for (x, z) in [(0.0, 0.0), (0.9, -0.9), (-0.9, 0.9), (0.9, 0.9), (-0.9, -0.9)] {
+                for side in [Vec3::Y, Vec3::NEG_Y] {
+                    let gap = loaded.reach(half_width * Vec3::new(x, 0.0, z) + side, -side);
+                    assert_near(gap.unwrap(), 1.0 - half_height, 0.0006);
+                }
+            }
+            assert_eq!(loaded.height_at(1.1 * half_width, 0.0), None);
+            let block = Body::dynamic().position(Vec3::Y).collider(Collider::cuboid(Vec3::splat(0.2)));
+            let block = loaded.world.add_body(block).unwrap();
+            loaded.run(2.0);
+            assert_near(loaded.world.body(block).unwrap().position().y, 0.2 + half_height, 0.002);
+        }
+    }
+}
+
+#[test]
 fn skins_morph_targets_and_instances_shape_what_collides() {
     let mut file = File::of_mesh(&square());
     let lift = file.vectors(&[Vec3::Y; 6]);

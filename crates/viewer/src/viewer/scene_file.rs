@@ -66,7 +66,7 @@ impl Bounds {
     }
 }
 
-/// The bounds of each mesh, or else of each body's place, with whether it moves.
+/// The bounds of each mesh, and of the place of each body whose colliders are drawn, with whether it moves.
 fn extents(world: &World, placed: &Placed) -> Result<Vec<(Bounds, bool)>> {
     let mut of_meshes = HashMap::new();
     let mut extents = Vec::new();
@@ -85,10 +85,10 @@ fn extents(world: &World, placed: &Placed) -> Result<Vec<(Bounds, bool)>> {
         let bounds = Bounds::of(corners(own.low, own.high).map(|corner| transform.transform_point3(corner)));
         extents.extend(bounds.map(|bounds| (bounds, body.kind() != BodyKind::Fixed)));
     }
-    if extents.is_empty() {
-        let about = |at: Vec3| Bounds { low: at - 1.0, high: at + 1.0 };
-        extents.extend(world.bodies().map(|body| (about(body.position()), body.kind() != BodyKind::Fixed)));
-    }
+    let margin = if extents.is_empty() { 1.0 } else { 0.0 };
+    let about = |at: Vec3| Bounds { low: at - margin, high: at + margin };
+    let drawn = world.bodies().filter(|body| body.user_data() != HAS_MODEL);
+    extents.extend(drawn.map(|body| (about(body.position()), body.kind() != BodyKind::Fixed)));
     Ok(extents)
 }
 
@@ -124,8 +124,8 @@ impl SceneFile {
     /// Puts it into an empty world.
     pub fn stage(&self, world: &mut World) -> Result<Staged> {
         let placed = self.scene.place(world, Vec3::ZERO, Quat::IDENTITY)?;
-        let mut bounds = of_interest(&extents(world, &placed)?);
         hide_colliders(world, &placed)?;
+        let mut bounds = of_interest(&extents(world, &placed)?);
         if !self.scene.has_physics() {
             let size = bounds.size().clamp(0.01, 1000.0);
             let drop = if self.import.props.is_some() { 0.2 * size } else { 1e-3 * size };
@@ -141,12 +141,12 @@ impl SceneFile {
     }
 }
 
-/// Colliders are drawn only for what moves and has no mesh, or in a file with no meshes at all.
+/// Colliders are drawn only for bodies without a mesh, and for fixed ones only if none of those has any.
 fn hide_colliders(world: &mut World, placed: &Placed) -> Result<()> {
     let bones = placed.nodes().flat_map(|node| node.bones()).filter_map(|bone| placed.node(bone.node));
     let drawn = placed.nodes().filter(|node| !node.primitives().is_empty()).chain(bones);
     let mut hidden: Vec<_> = drawn.filter_map(|node| node.body()).collect();
-    if !hidden.is_empty() {
+    if hidden.iter().any(|body| world.body(*body).is_ok_and(|body| body.kind() == BodyKind::Fixed)) {
         hidden.extend(world.bodies().filter(|body| body.kind() == BodyKind::Fixed).map(|body| body.id()));
     }
     hidden.into_iter().try_for_each(|body| Ok(world.body_mut(body)?.set_user_data(HAS_MODEL)?))
