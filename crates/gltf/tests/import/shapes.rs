@@ -214,7 +214,7 @@ fn flat_hulls_and_planes_on_dynamic_bodies_are_a_millimetre_thick() {
 #[test]
 fn wide_thin_hulls_that_are_fixed_keep_their_thickness() {
     for (triangles, half_height) in [(square(), 0.0), (cube(), 0.004)] {
-        let reach = triangles.as_flattened().iter().fold(0.0f32, |reach, point| reach.max(Vec3::from(*point).x));
+        let reach = triangles.as_flattened().iter().fold(0.0f32, |reach, point| reach.max(point.x));
         for half_width in [2.0, 20.0, 500.0, 4000.0] {
             let mut file = File::new();
             let geometry = json!({ "mesh": file.mesh(&triangles), "convexHull": true });
