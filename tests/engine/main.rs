@@ -58,6 +58,7 @@ mod step_lengths;
 mod stiffness;
 mod submissions;
 mod surfaces;
+mod thin_things;
 mod traffic;
 mod vehicles;
 mod wandering;
