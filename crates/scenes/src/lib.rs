@@ -5,6 +5,7 @@ mod arcade;
 mod content;
 mod fairground;
 mod game;
+mod glb;
 mod layout;
 pub mod levels;
 pub mod marble_run;
@@ -23,6 +24,7 @@ use vulkan_physics::{World, WorldConfig};
 
 pub use arcade::coin;
 pub use game::GameScene;
+pub use glb::glb;
 pub use layout::{BallLimits, BodyDef, JointDef, JointType, Layout, Partner};
 pub use particles::ParticleScene;
 pub use random::Random;

@@ -1,6 +1,6 @@
 //! glTF levels of any size, as the bytes of a `.glb`.
 
-use scenes::Random;
+use scenes::{Random, glb};
 
 /// A file of one mesh: a bumpy square of about this many triangles. `nodes` is the JSON of its list of nodes.
 fn file_with(triangles: u32, nodes: &str) -> Vec<u8> {
@@ -15,7 +15,7 @@ fn file_with(triangles: u32, nodes: &str) -> Vec<u8> {
     buffer.extend(corners.flat_map(u32::to_le_bytes));
 
     let (bytes, vertices, indices) = (buffer.len(), side * side, 6 * cells * cells);
-    let mut text = format!(
+    let text = format!(
         r#"{{"asset": {{"version": "2.0"}}, "nodes": [{nodes}], "buffers": [{{"byteLength": {bytes}}}],
         "bufferViews": [{{"buffer": 0, "byteLength": {bytes}}}],
         "accessors": [{{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": {vertices}}},
@@ -25,10 +25,7 @@ fn file_with(triangles: u32, nodes: &str) -> Vec<u8> {
             "KHR_physics_rigid_bodies": {{
                 "physicsJoints": [{{"limits": [{{"linearAxes": [0, 1, 2], "max": 0}}]}}]}}}}}}"#
     );
-    text.extend(std::iter::repeat_n(' ', text.len().next_multiple_of(4) - text.len()));
-    let [whole, of_text, of_buffer] =
-        [28 + text.len() + bytes, text.len(), bytes].map(|size| (size as u32).to_le_bytes());
-    [&b"glTF\x02\0\0\0"[..], &whole, &of_text, b"JSON", text.as_bytes(), &of_buffer, b"BIN\0", &buffer].concat()
+    glb(&text, &buffer)
 }
 
 /// A file of this many nodes in rows, each with a scale of its own and with the properties that `more` gives it.

@@ -10,6 +10,10 @@ pub fn bounds<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> [Vec3; 2] {
     points.into_iter().fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(*point), high.max(*point)])
 }
 
+pub fn twice_area([a, b, c]: &[Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
 /// The points, spread to both sides along any direction in which they span less than `least`.
 fn thickened(mut points: Vec<Vec3>, least: f64) -> Vec<Vec3> {
     let Some(origin) = points.first().map(|point| point.as_dvec3()) else { return points };
@@ -66,7 +70,7 @@ impl Hull {
         let normal = Some(added.as_dvec3()).filter(|added| added.length() > 1.01 * thickness)?.normalize();
         let is_flat = points.iter().all(|point| normal.dot((*point - points[0]).as_dvec3()).abs() < thickness);
         let surface = Collider::convex_hull(&thick).triangles().ok()?;
-        let faces_front = |[a, b, c]: &[Vec3; 3]| (*b - *a).cross(*c - *a).as_dvec3().dot(normal) > 0.0;
+        let faces_front = |corners: &[Vec3; 3]| twice_area(corners).as_dvec3().dot(normal) > 0.0;
         let triangles = surface.iter().map(|corners| corners.map(|corner| nearest(points, corner)));
         let corners: Vec<Vec3> = triangles.filter(|corners| !is_flat || faces_front(corners)).flatten().collect();
         let indices = Vec::from_iter(0..corners.len() as u32);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use vulkan_physics::glam::Vec3;
 
-use super::hull::{Hull, bounds};
+use super::hull::{Hull, bounds, twice_area};
 
 const LEAF_TRIANGLES: usize = 4;
 /// Up, and to the four sides. They are skewed so as to miss the edges of meshes that follow the axes.
@@ -47,10 +47,6 @@ pub struct Solid {
 pub struct Concavity {
     pub depth: f32,
     pub point: Vec3,
-}
-
-pub fn twice_area([a, b, c]: &[Vec3; 3]) -> Vec3 {
-    (b - a).cross(c - a)
 }
 
 fn distance_squared_to(triangle @ &[a, b, c]: &[Vec3; 3], point: Vec3) -> f32 {

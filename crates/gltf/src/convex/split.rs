@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use vulkan_physics::glam::Vec3;
 
-use super::hull::{Hull, bounds};
-use super::solid::{Concavity, Solid, twice_area};
+use super::hull::{Hull, bounds, twice_area};
+use super::solid::{Concavity, Solid};
 use crate::error::Result;
 use crate::options::Detail;
 

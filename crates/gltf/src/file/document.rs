@@ -93,29 +93,27 @@ impl Document {
     /// The JSON of a `.gltf` or a `.glb`, and any binary chunk of the latter.
     pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>)> {
         let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-        let document = {
-            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&text);
-            let root = Root::of(&text)?;
-            if is_damaged {
-                return Err(malformed("its text is not UTF-8; save it as that"));
-            }
-            check_version(&root.item("asset")?)?;
-            check_extensions(&root.item("extensionsRequired")?)?;
-            Self {
-                accessors: root.list("accessors")?,
-                animations: root.list("animations")?,
-                buffers: root.list("buffers")?,
-                buffer_views: root.list("bufferViews")?,
-                extensions: root.item("extensions")?,
-                images: root.list("images")?,
-                materials: root.list("materials")?,
-                meshes: root.list("meshes")?,
-                nodes: root.list("nodes")?,
-                scene: root.item("scene")?,
-                scenes: root.list("scenes")?,
-                skins: root.list("skins")?,
-                textures: root.list("textures")?,
-            }
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&text);
+        let root = Root::of(&text)?;
+        if is_damaged {
+            return Err(malformed("its text is not UTF-8; save it as that"));
+        }
+        check_version(&root.item("asset")?)?;
+        check_extensions(&root.item("extensionsRequired")?)?;
+        let document = Self {
+            accessors: root.list("accessors")?,
+            animations: root.list("animations")?,
+            buffers: root.list("buffers")?,
+            buffer_views: root.list("bufferViews")?,
+            extensions: root.item("extensions")?,
+            images: root.list("images")?,
+            materials: root.list("materials")?,
+            meshes: root.list("meshes")?,
+            nodes: root.list("nodes")?,
+            scene: root.item("scene")?,
+            scenes: root.list("scenes")?,
+            skins: root.list("skins")?,
+            textures: root.list("textures")?,
         };
         Ok((document, chunk))
     }

@@ -21,8 +21,6 @@ use crate::options::{Detail, Fit};
 
 /// At these scales a mesh is shared. At others, as for quantised positions, it is made anew at its true size.
 const SHARED_SCALES: RangeInclusive<f64> = 1e-3..=1e3;
-/// kg/m³.
-const USUAL_DENSITY: f32 = 1000.0;
 
 /// What a collider is made of, besides its shape.
 #[derive(Clone, Copy)]
@@ -35,8 +33,6 @@ struct Settings {
 
 enum PendingShape {
     Ready(Collider),
-    /// A collider that adds no mass.
-    Weightless(Collider),
     Geometry(GeometryId, DMat3),
 }
 
@@ -177,8 +173,10 @@ impl Planner<'_, '_> {
         let key = (index, pieces.len() > 1);
         for piece in pieces {
             match piece {
-                Piece::Ready(collider, offset) => self.add(mount, PendingShape::Ready(collider), offset),
-                Piece::Ball(collider, offset) => self.add(mount, PendingShape::Weightless(collider), offset),
+                Piece::Ready(collider, offset) => {
+                    self.add(mount, PendingShape::Ready(collider.density(source.density())), offset)
+                }
+                Piece::Ball(collider, offset) => self.add(mount, PendingShape::Ready(collider.density(0.0)), offset),
                 Piece::Hull => {
                     if !self.shape_hulls.contains_key(&key) {
                         self.shape_hulls.insert(key, self.geometries.of_points(shape.points(key.1))?);
@@ -213,10 +211,8 @@ impl Planner<'_, '_> {
 /// Gives a body the colliders of one of its nodes' shapes.
 fn attach(source: &Source, pending: Pending, geometries: &mut Geometries, blueprint: &mut Blueprint) -> Result<()> {
     let Pending { node, shape, pose, settings } = pending;
-    let density = source.options.density.unwrap_or(USUAL_DENSITY);
     let colliders = match shape {
-        PendingShape::Ready(collider) => vec![collider.density(density)],
-        PendingShape::Weightless(collider) => vec![collider.density(0.0)],
+        PendingShape::Ready(collider) => vec![collider],
         PendingShape::Geometry(id, stretch) => {
             match geometries.get(id) {
                 Geometry::Unusable(cause) => source.warn(node, format_args!("its geometry is left out: {cause}")),
@@ -230,7 +226,7 @@ fn attach(source: &Source, pending: Pending, geometries: &mut Geometries, bluepr
                 ),
                 _ => {}
             }
-            geometries.colliders(id, stretch, density, settings.purpose)?
+            geometries.colliders(id, stretch, source.density(), settings.purpose)?
         }
     };
     let Some(body) = blueprint.nodes[node].body.map(|body| &mut blueprint.bodies[body].body) else { return Ok(()) };

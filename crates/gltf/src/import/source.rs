@@ -10,6 +10,8 @@ use crate::options::{Fit, Options};
 
 /// A warning names no more unknown properties than this.
 const NAMED_PROPERTIES: usize = 4;
+/// kg/m³.
+const USUAL_DENSITY: f32 = 1000.0;
 
 /// What a node is in a file without physics.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,6 +84,10 @@ impl<'a> Source<'a> {
                 Some(fit) => (is_top(node) && has_meshes[node]).then_some(Role::Prop(fit)),
             };
         }
+    }
+
+    pub fn density(&self) -> f32 {
+        self.options.density.unwrap_or(USUAL_DENSITY)
     }
 
     pub fn makes_props(&self) -> bool {

@@ -164,11 +164,7 @@ impl File {
     }
 
     pub fn glb(&self) -> Vec<u8> {
-        let mut text = self.with_uri(None).to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let [whole, of_text, of_buffer] = [28 + text.len() + self.buffer.len(), text.len(), self.buffer.len()]
-            .map(|bytes| (bytes as u32).to_le_bytes());
-        [&b"glTF\x02\0\0\0"[..], &whole, &of_text, b"JSON", &text, &of_buffer, b"BIN\0", &self.buffer].concat()
+        scenes::glb(&self.with_uri(None).to_string(), &self.buffer)
     }
 
     #[track_caller]
