@@ -1,5 +1,5 @@
-//! Steps a scene of rigid bodies: in a window, headless, or into a picture.
+//! Steps any scene, by default one of rigid bodies: in a window, headless, or into a picture.
 
 fn main() -> anyhow::Result<()> {
-    viewer::app::run::<scenes::Scene>()
+    viewer::app::run::<scenes::AnyScene>()
 }

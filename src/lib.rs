@@ -19,6 +19,7 @@ mod cpu;
 mod gpu;
 mod rigid;
 
+mod debug;
 mod kind;
 mod query;
 
@@ -41,6 +42,7 @@ pub use common::{
     Axes, BodyId, BodyKind, CharacterId, ColliderId, Combine, Error, JointId, JointKind, ParticleSystemId, Profile,
     Result, Shape, SoftBodyId, Stage, VehicleId,
 };
+pub use debug::{DebugLayers, DebugLines, DebugVertex};
 pub use engine::{Backend, Event, FallbackReason};
 pub use gpu::draw::{BufferRange, DrawBuffers};
 pub use gpu::{GpuConfig, GpuInfo, GpuPhysics};

@@ -189,6 +189,12 @@ struct PhysicsSoftBody {
     uint reserved_1;
 };
 
+// One end of a debug line; 16 bytes. The colour is sRGB with red in its lowest byte, for `unpackUnorm4x8`.
+struct PhysicsDebugVertex {
+    vec3 position;
+    uint colour;
+};
+
 // Flags of bodies.
 const uint PHYSICS_SLEEPING = 1u;
 const uint PHYSICS_DISABLED = 2u;
@@ -250,6 +256,11 @@ layout(std430, set = PHYSICS_SET, binding = 15) readonly buffer PhysicsSoftBodyB
     PhysicsSoftBody physics_soft_bodies[];
 };
 layout(std430, set = PHYSICS_SET, binding = 16) readonly buffer PhysicsSoftIndexBlock { uint physics_soft_indices[]; };
+
+// Two for each line, for `gl_VertexIndex` in the draw of debug lines.
+layout(std430, set = PHYSICS_SET, binding = 17) readonly buffer PhysicsDebugBlock {
+    PhysicsDebugVertex physics_debug_vertices[];
+};
 
 // The vertex that `gl_VertexIndex` stands for in a soft body's draw, with its position moved back as `blend` says.
 PhysicsSoftVertex physics_soft_vertex(uint body_slot, uint index, float blend) {

@@ -31,6 +31,12 @@ pub const RAYS: u32 = 1 << 20;
 /// The most overlaps that one of a frame's queries may list, and that all of them may.
 pub const LISTED_OVERLAPS: u32 = 1024;
 pub const OVERLAPS: u32 = 1 << 23;
+/// Their vertices fit the 128 MiB that any device allows a buffer.
+pub const DEBUG_LINES: RangeInclusive<u32> = 1..=4_000_000;
+/// Metres: farther than anything can be from the centre of the debug lines.
+pub const DEBUG_REACH: f32 = 1e9;
+/// Of all hulls and meshes together, with each copy counted.
+pub const OUTLINED_TRIANGLES: u32 = 1 << 24;
 /// The most edits that may wait for later steps.
 pub const SCHEDULED_EDITS: u32 = 1 << 24;
 /// kg m², for each principal moment that is set outright.

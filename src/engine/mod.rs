@@ -43,7 +43,7 @@ use crate::common::StageTimes;
 use crate::geometry::Geometries;
 use crate::gpu::draw::Source;
 use crate::kinds::Kinds;
-use crate::physics::{Contact, ContactCounts, ContactReport, Scene};
+use crate::physics::{Contact, ContactCache, ContactCounts, ContactReport, Scene};
 use crate::query::QueryContext;
 use crate::rigid::Registry;
 use crate::state::{State, WorldCounts};
@@ -200,6 +200,12 @@ impl Engine {
     pub fn contacts_on_host(&self, wanted: impl Fn(&Contact) -> bool) -> Vec<ContactReport> {
         let Residency::Host(host) = &self.residency else { return Vec::new() };
         host.cpu.contacts_where(&wanted).reports(host.scene(&self.mirror), self.journal.geometry())
+    }
+
+    /// All pairs and contacts, if the state is on the host.
+    pub fn contact_cache_on_host(&self) -> ContactCache {
+        let Residency::Host(host) = &self.residency else { return ContactCache::default() };
+        host.cpu.contacts()
     }
 
     /// The first journal entry that has neither run nor been recorded.

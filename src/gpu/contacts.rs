@@ -4,7 +4,7 @@ use super::kernels::{self, items};
 use super::storage::Storage;
 use crate::Result;
 use crate::physics::{ContactReport, Per, Table};
-use crate::vulkan::{Recorder, SharedBuffer};
+use crate::vulkan::{KernelCall, Recorder, SharedBuffer};
 
 /// The state's tables of pairs and contacts, each with its counterpart in the sleeping set.
 const SLEEPING_TWINS: [[Table; 2]; 6] = [
@@ -15,6 +15,21 @@ const SLEEPING_TWINS: [[Table; 2]; 6] = [
     [Table::ManifoldOrigins, Table::SleepingManifoldOrigins],
     [Table::ManifoldPoints, Table::SleepingManifoldPoints],
 ];
+
+/// Runs a kernel for each of the state's pairs, and then with `true` for each of the sleeping set's, in their place.
+pub fn dispatch_over_pairs<Call: Into<KernelCall>>(
+    recorder: &mut Recorder,
+    storage: &Storage,
+    call: impl Fn(bool) -> Call,
+) -> Result<()> {
+    recorder.dispatch(call(false), items(storage.capacities[Per::Pair]))?;
+    if storage.has_sleeping_set() {
+        SLEEPING_TWINS.into_iter().for_each(|[state, sleeping]| recorder.bind(state, storage.get(sleeping)));
+        recorder.dispatch(call(true), items(storage.capacities[Per::SleepingPair]))?;
+        storage.bind(recorder);
+    }
+    Ok(())
+}
 
 /// It can be read once its commands have completed.
 pub struct GatheredContacts {
@@ -36,12 +51,7 @@ impl GatheredContacts {
         recorder.bind(Table::GatheredCount, &count);
         recorder.bind(Table::GatheredSlots, &slots);
         let gather = |of_sleepers| kernels::GatherContacts { count: bodies.len() as u32, room, of_sleepers };
-        recorder.dispatch(gather(false), items(storage.capacities[Per::Pair]))?;
-        if storage.has_sleeping_set() {
-            SLEEPING_TWINS.into_iter().for_each(|[state, sleeping]| recorder.bind(state, storage.get(sleeping)));
-            recorder.dispatch(gather(true), items(storage.capacities[Per::SleepingPair]))?;
-            storage.bind(recorder);
-        }
+        dispatch_over_pairs(recorder, storage, gather)?;
         Ok(Self { count: recorder.download(&count, Table::GatheredCount.bytes(1))?, records, room })
     }
 

@@ -88,8 +88,9 @@ impl GpuPhysics {
     ///   the API version stated there.
     /// - They stay valid until this value, its clones and every world given one have been dropped.
     /// - No other thread uses the queue during this call, which runs one small test on it, or during
-    ///   a world's blocking calls: `step`, `step_many`, `contacts`, `read_particles`, `cast_rays`,
-    ///   `snapshot`, `set_gpu`, `state_hash` and `first_difference`. Nothing else touches the queue.
+    ///   a world's blocking calls: `step`, `step_many`, `contacts`, `cast_rays`, `read_particles`,
+    ///   `fill_particles`, `drain_particles`, `read_soft_body`, `cast_soft_ray`, `debug_lines`, `snapshot`,
+    ///   `set_gpu`, `state_hash` and `first_difference`. Nothing else touches the queue.
     #[allow(unsafe_code)]
     pub unsafe fn shared(device: SharedDevice, config: GpuConfig) -> Result<Self> {
         // SAFETY: the caller's promise.

@@ -21,7 +21,7 @@ pub mod tree;
 pub use capacities::grown_capacities;
 pub use changes::{Changed, Changes};
 pub use config::GpuConfig;
-pub use contacts::GatheredContacts;
+pub use contacts::{GatheredContacts, dispatch_over_pairs};
 pub use device::GpuPhysics;
 pub use edits::{GeometryWrites, record_batch, write_records};
 pub use info::GpuInfo;

@@ -53,6 +53,7 @@ impl Buffer {
             | Usage::UNIFORM_BUFFER
             | Usage::INDIRECT_BUFFER
             | Usage::INDEX_BUFFER
+            | Usage::VERTEX_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
         let families = [device.queue_family, device.draw_queue_family];

@@ -5,7 +5,7 @@ use ash::vk;
 use crate::common::limits;
 use crate::engine::FrameNumber;
 use crate::gpu::draw::{DrawConfig, MeshRange};
-use crate::{BodyId, DrawBuffers, Query, Ray, Result, Shape, Stats};
+use crate::{BodyId, DebugLines, DrawBuffers, Query, Ray, Result, Shape, Stats};
 
 /// How a renderer uses a world; see [`World::set_render_config`](crate::World::set_render_config).
 #[derive(Clone, Debug)]
@@ -87,6 +87,8 @@ pub struct FrameRequest {
     pub(super) awake: bool,
     pub(super) hits: bool,
     pub(super) snapshot: bool,
+    /// With their blend.
+    pub(super) debug_lines: Option<(DebugLines, f32)>,
 }
 
 impl FrameRequest {
@@ -104,6 +106,7 @@ impl FrameRequest {
             awake: false,
             hits: false,
             snapshot: false,
+            debug_lines: None,
         }
     }
 
@@ -153,6 +156,12 @@ impl FrameRequest {
     /// owed, it comes with the frame that takes them.
     pub fn snapshot(self, wanted: bool) -> Self {
         Self { snapshot: wanted, ..self }
+    }
+
+    /// Writes debug lines into [`DrawBuffers::debug_vertices`] after the steps; see `docs/debugging.md`. `blend` is
+    /// that with which the frame draws its bodies, from 0 at the previous step to 1 at the current one.
+    pub fn debug_lines(self, lines: DebugLines, blend: f32) -> Self {
+        Self { debug_lines: Some((lines, blend)), ..self }
     }
 
     /// Reads back every joint's force and torque, for [`World::joint`](crate::World::joint).
@@ -217,4 +226,6 @@ pub struct Readback {
     /// How many of the [contacts that were asked for](FrameRequest::read_contacts) had no room. A frame has room
     /// for 65,536, or for twice as many as the last completed one found.
     pub contacts_left_out: u32,
+    /// How many [debug lines](FrameRequest::debug_lines) there were beyond [`DebugLines::max_lines`].
+    pub debug_lines_left_out: u32,
 }

@@ -1,6 +1,7 @@
 //! The contacts, hits and queries' results that frames bring back.
 
 use super::frame::FrameRequest;
+use crate::debug::LinesLeftOut;
 use crate::engine::Engine;
 use crate::gpu::GatheredContacts;
 use crate::gpu::draw::{DrawTargets, Source};
@@ -27,6 +28,7 @@ pub struct FrameReads {
 pub struct PendingReads {
     pub contacts_from_host: Vec<ContactReport>,
     pub contacts_from_device: Option<GatheredContacts>,
+    pub debug_lines: LinesLeftOut,
     pub hits: Option<SharedBuffer>,
     /// The results, and the overlaps that they list.
     pub queries: Option<[SharedBuffer; 2]>,

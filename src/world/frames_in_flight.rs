@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ash::vk;
 
+use super::debug_lines::publish_debug_lines;
 use super::frame::{FrameRequest, Readback, RenderConfig};
 use super::frame_reads::{FrameReads, PendingReads};
+use crate::debug::Plan;
 use crate::engine::{Budget, Demand, Engine, FrameNumber, PendingFrame, ReadRequest, RunLimits};
 use crate::geometry::Geometries;
 use crate::gpu::draw::DrawTargets;
@@ -50,6 +52,7 @@ pub struct FrameInputs<'a> {
     pub queries: &'a Queries,
     /// The queries as a device takes them, their hulls, and where those go in the geometry table.
     pub query_records: (&'a [ShapeQuery], &'a [Quadword], u32),
+    pub debug_lines: Option<Plan>,
     pub demand: Demand,
     pub registry: &'a Registry,
     pub controllers: &'a Controllers,
@@ -191,6 +194,9 @@ impl Rendering {
                 (Table::QueryOverlaps, queries.overlap_room),
             ]);
         }
+        if let Some(plan) = &inputs.debug_lines {
+            outputs.extend([(Table::DebugVertices, plan.vertices()), (Table::DebugCommands, 1)]);
+        }
         targets.cover(recorder, &demand.counts, config, &outputs)?;
         targets.clear_forces(recorder, claim.reused_slots.iter().map(|(slot, _)| *slot));
 
@@ -235,14 +241,17 @@ impl Rendering {
             recorder.upload(&results, answers.results)?;
             recorder.upload(&overlaps, answers.overlaps)?;
         }
-        let reads = PendingReads::record(recorder, engine, targets, request, rays, queries, &self.reads)?;
+        let mut reads = PendingReads::record(recorder, engine, targets, request, rays, queries, &self.reads)?;
         targets.publish(recorder, engine.source(), config)?;
         engine.kinds().iter().try_for_each(|kind| kind.publish(recorder, engine.source(), targets, config))?;
+        if let Some(plan) = &inputs.debug_lines {
+            reads.debug_lines = publish_debug_lines(recorder, engine, targets, plan)?;
+        }
         self.reused_slots.extend(claim.reused_slots.iter().filter(|(_, shown_from)| engine.cursor() < *shown_from));
         // An edit that is not known to have run may yet run after this frame's publishing.
         if engine.journal().batches().any(|batch| batch.changes_draws()) {
             targets.forget_instances();
         }
-        targets.share(recorder, draw_layout).map(|(buffers, set)| (buffers, set, reads))
+        targets.share(recorder, draw_layout, inputs.debug_lines.is_some()).map(|(buffers, set)| (buffers, set, reads))
     }
 }

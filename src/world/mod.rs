@@ -9,6 +9,7 @@ mod collider_mut;
 mod collider_settings;
 mod colliders;
 mod controllers;
+mod debug_lines;
 mod devices;
 mod filling;
 mod first_gpu;
@@ -21,6 +22,7 @@ mod particles;
 mod queries;
 mod rendering;
 mod reports;
+mod settings;
 mod shrinking;
 mod snapshots;
 mod soft_bodies;
@@ -281,59 +283,6 @@ impl World {
             .bodies
             .occupants()
             .map(|(slot, generation)| BodyRef { world: self, id: BodyId { slot, generation } })
-    }
-
-    /// The world's gravity, in m/s².
-    pub fn gravity(&self) -> Vec3 {
-        self.config.gravity
-    }
-
-    /// Sets the gravity, in m/s², of the steps asked for from now on.
-    pub fn set_gravity(&mut self, gravity: Vec3) -> Result<()> {
-        self.config = self.config.clone().gravity(gravity).checked()?;
-        Ok(())
-    }
-
-    /// The limit on pairs for the next step; see [`WorldConfig::max_pairs`].
-    pub fn max_pairs(&self) -> u32 {
-        self.config.step_request(0.0, self.registry.colliders.live()).max_pairs
-    }
-
-    /// Sets the limit on pairs for the steps asked for from now on.
-    pub fn set_max_pairs(&mut self, pairs: u32) -> Result<()> {
-        self.config = self.config.clone().max_pairs(pairs).checked()?;
-        Ok(())
-    }
-
-    /// The world's [threshold for bounces](WorldConfig::bounce_threshold), in m/s, if one is set.
-    pub fn bounce_threshold(&self) -> Option<f32> {
-        self.config.bounce_threshold
-    }
-
-    /// Sets that threshold for the steps asked for from now on, or with `None` goes back to the default rule.
-    pub fn set_bounce_threshold(&mut self, speed: impl Into<Option<f32>>) -> Result<()> {
-        self.config = WorldConfig { bounce_threshold: speed.into(), ..self.config.clone() }.checked()?;
-        Ok(())
-    }
-
-    /// The number of solver [substeps](WorldConfig::substeps) in each step.
-    pub fn substeps(&self) -> u32 {
-        self.config.substeps
-    }
-
-    /// The number of [fine steps](WorldConfig::fine_steps) in each substep.
-    pub fn fine_steps(&self) -> u32 {
-        self.config.fine_steps
-    }
-
-    /// Whether bodies at rest may [fall asleep](WorldConfig::sleeping).
-    pub fn sleeping(&self) -> bool {
-        self.config.sleeping
-    }
-
-    /// Whether [continuous collision detection](WorldConfig::continuous) is on.
-    pub fn continuous(&self) -> bool {
-        self.config.continuous
     }
 
     /// Makes room for this many bodies and contacts in all, so that buffers need not grow on the

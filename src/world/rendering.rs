@@ -9,6 +9,7 @@ use super::frame::{Frame, FrameRequest, Readback, RenderConfig};
 use super::frames_in_flight::{FrameInputs, InFlight};
 use super::{STEPS_AT_ONCE, World};
 use crate::common::limits;
+use crate::debug::Plan;
 use crate::engine::FrameNumber;
 use crate::gpu::draw::Source;
 use crate::physics::Per;
@@ -79,6 +80,7 @@ impl World {
         limits::count("the number of rays in a frame", request.rays.len() as u64, 0..=limits::RAYS)?;
         let rays = self.checked_rays(&request.rays)?;
         let queries = Queries::checked(&request.queries, &self.registry)?;
+        let debug_lines = request.debug_lines.map(|(lines, blend)| Plan::checked(&lines, blend)).transpose()?;
         self.require_device()?;
         self.rendering.allow_in_flight("record_frame", self.rendering.config.frames_in_flight as usize - 1)?;
         self.shrink_before_frame();
@@ -106,6 +108,7 @@ impl World {
             rays: &rays,
             queries: &queries,
             query_records: (&records, &hulls, first_quadword),
+            debug_lines,
             demand,
             registry,
             controllers: &self.controllers,
@@ -172,6 +175,7 @@ impl World {
             steps_owed: self.engine.steps_owed() as u32,
             stats: with_stats.then(|| self.stats_from(statistics())),
             contacts_left_out: 0,
+            debug_lines_left_out: 0,
         }
     }
 
@@ -215,6 +219,7 @@ impl World {
             return (readback, None);
         }
         let result = claim.pending.map(|pending| self.engine.complete(pending));
+        readback.debug_lines_left_out = reads.debug_lines.count();
         readback.contacts_left_out = self.take_reads(reads, &rays, &queries);
         let Some(result) = result else { return (readback, claim.refused) };
         self.rendering.last_statistics = result.statistics.or(self.rendering.last_statistics);

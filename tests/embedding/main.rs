@@ -3,6 +3,7 @@
 mod bookkeeping;
 mod cases;
 mod contract;
+mod debug_lines;
 mod drawing;
 mod failures;
 mod gameplay;

@@ -12,6 +12,7 @@ mod choosing;
 mod continuous;
 mod control;
 mod control_flow;
+mod debug_lines;
 #[cfg(target_arch = "x86_64")]
 mod denormals;
 mod determinism;
@@ -19,6 +20,7 @@ mod emitters;
 mod energy;
 mod errors;
 mod events;
+mod everything;
 mod extremes;
 mod fallback;
 mod faults;

@@ -195,3 +195,34 @@ fn bad_settings_are_named_and_change_nothing() {
     assert_names(sim.body_mut(lift).unwrap().move_over(Vec3::X, Quat::IDENTITY, -1.0), "the time of a move is -1");
     assert_eq!(sim.hash(), hash);
 }
+
+#[test]
+fn settings_of_the_step_can_change_between_steps() {
+    let mut fresh = Sim::cpu(config().substeps(2).fine_steps(3).continuous(false));
+    fresh.add(ball(Vec3::ZERO));
+    fresh.run(5);
+    let expected = fresh.hash();
+    on_both(config(), |sim| {
+        assert_names(sim.set_substeps(0), "substeps");
+        assert_names(sim.set_fine_steps(17), "fine steps");
+        sim.set_substeps(2).and(sim.set_fine_steps(3)).and(sim.set_continuous(false)).unwrap();
+        assert_eq!((sim.substeps(), sim.fine_steps(), sim.continuous()), (2, 3, false));
+        sim.add(ball(Vec3::ZERO));
+        sim.run(5);
+        assert_eq!(sim.hash(), expected);
+
+        // A stack stays at rest through a change, and a bullet is stopped only while collision is continuous.
+        remove_all_bodies(sim);
+        sim.add(Body::fixed().position(Vec3::NEG_Y * 0.01).collider(Collider::cuboid(Vec3::new(50.0, 0.01, 50.0))));
+        let top = (0..3).map(|level| sim.add(cube(Vec3::Y * (0.5 + level as f32)))).last().unwrap();
+        for (substeps, is_continuous) in [(8, true), (4, false)] {
+            sim.run(20);
+            sim.set_substeps(substeps).and(sim.set_continuous(is_continuous)).unwrap();
+            let bullet = sim.add(ball(Vec3::new(9.0, 3.0, 0.0)).linear_velocity(Vec3::NEG_Y * 300.0));
+            sim.run(10);
+            assert_eq!(sim.get(bullet).position().y > 0.0, is_continuous);
+            assert_close(sim.get(top).position(), Vec3::Y * 2.5, 0.01);
+            sim.remove_body(bullet).unwrap();
+        }
+    });
+}

@@ -23,7 +23,7 @@ fn rigid_bodies_reports_the_same_hash_on_both_backends() {
 #[test]
 fn cross_check_passes_every_scene() {
     let report = output_of(&mut example("cross_check", "--bodies 60 --steps 30 --validate"), 0);
-    assert_eq!(report.matches("equal for 30 steps").count(), 38, "{report}");
+    assert_eq!(report.matches("equal for 30 steps").count(), 39, "{report}");
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! Scenes with what games hold: sleepers, bullets, sensors and events; bounces, seams and slender things; water and rides.
+//! Scenes with what games hold: sleepers, bullets and events; bounces and seams; water and rides; and all at once.
 
 use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{Body, Collider, Joint, World, WorldConfig};
 
-use crate::{Random, SceneSet, arcade, fairground, workshop};
+use crate::{Look, Random, SceneSet, arcade, fairground, village, workshop};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -17,6 +17,8 @@ pub enum GameScene {
     Fairground,
     /// Characters, carts, driven arms, gears, pulleys and heavy loads
     Workshop,
+    /// Everything at once: a character, a car, ragdolls, cloth, jelly, water and smoke on a mesh
+    Village,
 }
 
 const BODIES_PER_LANE: u32 = 7;
@@ -82,11 +84,23 @@ impl SceneSet for GameScene {
             Self::Arcade => arcade::build(lanes(count), world),
             Self::Fairground => fairground::build(lanes(count), world),
             Self::Workshop => workshop::build(lanes(count), world),
+            Self::Village => village::build(count, world),
         }
     }
 
     fn landmarks(self, count: u32) -> Vec<Vec3> {
-        lanes(count).collect()
+        match self {
+            Self::Village => village::plots(count).into_iter().flat_map(village::landmarks).collect(),
+            _ => lanes(count).collect(),
+        }
+    }
+
+    fn looks(self) -> &'static [Look] {
+        if self == Self::Village { village::LOOKS } else { &[] }
+    }
+
+    fn has_fine_detail(self) -> bool {
+        false
     }
 
     fn default_count(self) -> u32 {

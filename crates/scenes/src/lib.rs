@@ -1,6 +1,7 @@
 //! The scenes of the examples, the cross-check, the tests and the benchmarks.
 
 pub mod actors;
+mod any;
 mod arcade;
 mod content;
 mod fairground;
@@ -16,12 +17,14 @@ mod rigid;
 mod shapes;
 pub mod soft;
 pub mod stars;
+mod village;
 mod workshop;
 
 use clap::ValueEnum;
 use vulkan_physics::glam::Vec3;
 use vulkan_physics::{World, WorldConfig};
 
+pub use any::AnyScene;
 pub use arcade::coin;
 pub use game::GameScene;
 pub use glb::glb;

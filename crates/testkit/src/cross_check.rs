@@ -1,14 +1,13 @@
 //! Runs scenes on the GPU and on the CPU, and compares their whole states and their events after every
-//! step, and at the end what rays hit.
+//! step, and at the end what rays hit and their debug lines.
 
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValue, PossibleValuesParser};
-use clap::{Parser, value_parser};
-use scenes::{DT, GameScene, ParticleScene, Scene, SceneSet, SoftScene};
+use clap::{Parser, ValueEnum, value_parser};
+use scenes::{AnyScene, DT, SceneSet};
 use vulkan_physics::glam::Vec3;
-use vulkan_physics::{Backend, BodyKind, GpuConfig, GpuPhysics, Ray, World};
+use vulkan_physics::{Backend, BodyKind, DebugLayers, DebugLines, GpuConfig, GpuPhysics, Ray, World};
 
 /// Metres by which a body may differ after one step on a driver that is not bit-exact.
 const TOLERANCE: f32 = 1e-3;
@@ -17,8 +16,8 @@ const TOLERANCE: f32 = 1e-3;
 #[derive(Parser)]
 struct Options {
     /// The one scene to check [default: all of them]
-    #[arg(long, value_parser = scene_names())]
-    scene: Option<String>,
+    #[arg(long, value_enum)]
+    scene: Option<AnyScene>,
     /// About how many bodies, particles or vertices
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=16_000_000))]
     bodies: u32,
@@ -38,20 +37,10 @@ struct Options {
     validate: bool,
 }
 
-fn scene_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        names::<Scene>().chain(names::<ParticleScene>()).chain(names::<GameScene>()).chain(names::<SoftScene>()),
-    )
-}
-
-fn names<S: SceneSet>() -> impl Iterator<Item = PossibleValue> {
-    S::value_variants().iter().filter_map(S::to_possible_value)
-}
-
 /// A GPU world and a CPU world of the same scene.
-fn twins<S: SceneSet>(gpu: &GpuPhysics, scene: S, count: u32) -> Result<(World, World)> {
-    let mut on_gpu = World::with_gpu(S::config(), gpu.clone())?;
-    let mut on_cpu = World::cpu(S::config())?;
+fn twins(gpu: &GpuPhysics, scene: AnyScene, count: u32) -> Result<(World, World)> {
+    let mut on_gpu = World::with_gpu(scene.world_config(), gpu.clone())?;
+    let mut on_cpu = World::cpu(scene.world_config())?;
     scene.build(count, &mut on_gpu)?;
     scene.build(count, &mut on_cpu)?;
     Ok((on_gpu, on_cpu))
@@ -78,7 +67,7 @@ fn positions(world: &mut World) -> Result<Vec<Vec3>> {
     Ok(positions)
 }
 
-fn step_both(scene: impl SceneSet, on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
+fn step_both(scene: AnyScene, on_gpu: &mut World, on_cpu: &mut World) -> Result<()> {
     scene.direct(on_gpu, 1)?;
     scene.direct(on_cpu, 1)?;
     on_gpu.step(DT)?;
@@ -87,7 +76,7 @@ fn step_both(scene: impl SceneSet, on_gpu: &mut World, on_cpu: &mut World) -> Re
 }
 
 /// Steps a scene on both backends, and returns whether they agreed throughout.
-fn compare(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<bool> {
+fn compare(gpu: &GpuPhysics, scene: AnyScene, options: &Options) -> Result<bool> {
     let name = scene.name();
     let (mut on_gpu, mut on_cpu) = twins(gpu, scene, options.bodies)?;
     for step in 1..=options.steps {
@@ -116,6 +105,11 @@ fn compare(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<
         println!("{name}: GPU and CPU DIFFER in what rays hit");
         return Ok(false);
     }
+    let lines = DebugLines::new(DebugLayers::ALL).within(landmarks[0], 10.0);
+    if on_gpu.debug_lines(lines)? != on_cpu.debug_lines(lines)? {
+        println!("{name}: GPU and CPU DIFFER in their debug lines");
+        return Ok(false);
+    }
     let steps = options.steps;
     let contacts = on_cpu.stats().contacts;
     println!(
@@ -127,7 +121,7 @@ fn compare(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<
 }
 
 /// Measures the error of one GPU step. Differences grow, so each sample starts from a state that the CPU reached.
-fn print_single_step_errors(gpu: &GpuPhysics, scene: impl SceneSet, options: &Options) -> Result<()> {
+fn print_single_step_errors(gpu: &GpuPhysics, scene: AnyScene, options: &Options) -> Result<()> {
     let name = scene.name();
     let mut worst = 0f32;
     for quarter in 0..4 {
@@ -154,22 +148,12 @@ pub fn run() -> Result<ExitCode> {
     viewer::logger::install();
     let gpu = options.gpu.open(GpuConfig::default().validation(options.validate))?;
     println!("device: {}{}", gpu.device_name(), if gpu.is_bit_exact() { "" } else { ", which is not bit-exact" });
-    let equal = check_all::<Scene>(&gpu, &options)?
-        & check_all::<ParticleScene>(&gpu, &options)?
-        & check_all::<GameScene>(&gpu, &options)?
-        & check_all::<SoftScene>(&gpu, &options)?;
-    Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn check_all<S: SceneSet>(gpu: &GpuPhysics, options: &Options) -> Result<bool> {
     let mut equal = true;
-    for &scene in
-        S::value_variants().iter().filter(|scene| options.scene.as_ref().is_none_or(|only| *only == scene.name()))
-    {
-        equal &= compare(gpu, scene, options)?;
+    for &scene in options.scene.as_ref().map_or(AnyScene::value_variants(), std::slice::from_ref) {
+        equal &= compare(&gpu, scene, &options)?;
         if options.errors || !gpu.is_bit_exact() {
-            print_single_step_errors(gpu, scene, options)?;
+            print_single_step_errors(&gpu, scene, &options)?;
         }
     }
-    Ok(equal)
+    Ok(if equal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -26,3 +26,7 @@ pub(crate) const SOFT_SHADOW_VERT: &[u8] = spirv!("soft_shadow.vert");
 pub(crate) const MODEL_VERT: &[u8] = spirv!("model.vert");
 pub(crate) const MODEL_FRAG: &[u8] = spirv!("model.frag");
 pub(crate) const MODEL_SHADOW_VERT: &[u8] = spirv!("model_shadow.vert");
+pub(crate) const LINE_VERT: &[u8] = spirv!("line.vert");
+pub(crate) const LINE_FRAG: &[u8] = spirv!("line.frag");
+pub(crate) const PANEL_VERT: &[u8] = spirv!("panel.vert");
+pub(crate) const PANEL_FRAG: &[u8] = spirv!("panel.frag");

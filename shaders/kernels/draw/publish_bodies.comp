@@ -12,12 +12,7 @@ void main() {
     uint flags = 0u;
     if (slot < push.bodies && body_type_of(poses[slot]) != BODY_NONE) {
         Pose pose = poses[slot];
-        Pose previous = previous_poses[slot];
-        if (has_bits(pose.status, STATUS_TELEPORTED)) {
-            previous = pose;
-        } else if (has_bits(previous.status, STATUS_MID_STEP)) {
-            previous = long_step_poses[slot];
-        }
+        Pose previous = previous_drawn_pose(slot);
         bool sleeps = has_bits(pose.status, STATUS_ASLEEP) && body_type_of(pose) != BODY_FIXED;
         flags = has_bits(pose.status, STATUS_DISABLED) ? PHYSICS_DISABLED : sleeps ? PHYSICS_SLEEPING : 0u;
         Velocity velocity = velocities[slot];

@@ -12,7 +12,8 @@ pub const COMMAND_BYTES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u6
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BufferRange {
-    /// The buffer. It can be used as a storage buffer, for indices and indirect commands, and as the source of a copy.
+    /// The buffer. It can be used as a storage buffer, for vertices, indices and indirect commands, and as the source
+    /// of a copy.
     pub buffer: vk::Buffer,
     /// The start of the range, in bytes.
     pub offset: u64,
@@ -75,6 +76,9 @@ pub struct DrawBuffers {
     pub soft_bodies: BufferRange,
     /// Binding 16: each soft body's 32-bit indices. This is the index buffer of their draws.
     pub soft_indices: BufferRange,
+    /// Binding 17: two `PhysicsDebugVertex`es for each of the frame's [debug lines](crate::FrameRequest::debug_lines).
+    pub debug_vertices: BufferRange,
+    pub(super) debug_command: Option<BufferRange>,
     pub(super) wheel_command: Option<BufferRange>,
     pub(super) key_count: u32,
     pub(super) commands: vk::Buffer,
@@ -106,6 +110,12 @@ impl DrawBuffers {
     /// chassis is disabled. `None` in a world that has had no vehicle.
     pub fn wheel_draw_command(&self) -> Option<BufferRange> {
         self.wheel_command
+    }
+
+    /// One `VkDrawIndirectCommand`, which draws [`debug_vertices`](Self::debug_vertices) as a list of lines, with no
+    /// indices. `None` unless the frame [asked](crate::FrameRequest::debug_lines) for them.
+    pub fn debug_line_draw_command(&self) -> Option<BufferRange> {
+        self.debug_command
     }
 
     /// One `VkDrawIndexedIndirectCommand`, which draws every collider of that shape.

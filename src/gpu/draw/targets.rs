@@ -17,7 +17,7 @@ use crate::vulkan::{Recorder, SetLayout, SharedBuffer, Sharing};
 use crate::{Result, Shape};
 
 /// What the renderer's descriptor set has at each binding. New outputs go at the end.
-pub const SHARED_SET: [Table; 17] = [
+pub const SHARED_SET: [Table; 18] = [
     Table::DrawnBodies,
     Table::DrawnInstances,
     Table::DrawLists,
@@ -35,6 +35,7 @@ pub const SHARED_SET: [Table; 17] = [
     Table::DrawnSoftVertices,
     Table::DrawnSoftBodies,
     Table::DrawnSoftIndices,
+    Table::DebugVertices,
 ];
 
 /// Where the state to be drawn lives.
@@ -283,7 +284,12 @@ impl DrawTargets {
     }
 
     /// The buffers and a descriptor set of them, which live as long as the recorder's commands.
-    pub fn share(&self, recorder: &mut Recorder, layout: &SetLayout) -> Result<(DrawBuffers, vk::DescriptorSet)> {
+    pub fn share(
+        &self,
+        recorder: &mut Recorder,
+        layout: &SetLayout,
+        has_debug_lines: bool,
+    ) -> Result<(DrawBuffers, vk::DescriptorSet)> {
         let whole = |table| BufferRange::whole(self.get(table));
         let buffers = DrawBuffers {
             generation: self.generation,
@@ -304,6 +310,11 @@ impl DrawTargets {
             soft_vertices: whole(Table::DrawnSoftVertices),
             soft_bodies: whole(Table::DrawnSoftBodies),
             soft_indices: whole(Table::DrawnSoftIndices),
+            debug_vertices: whole(Table::DebugVertices),
+            debug_command: has_debug_lines.then(|| BufferRange {
+                size: size_of::<vk::DrawIndirectCommand>() as u64,
+                ..whole(Table::DebugCommands)
+            }),
             wheel_command: self.has_wheels.then(|| whole(Table::WheelCommand)),
             key_count: self.key_count,
             commands: self.get(Table::DrawCommands).handle,

@@ -51,6 +51,12 @@ impl Collider {
         }
     }
 
+    /// Fails as adding the collider to a body would, if its geometry is bad or a value is out of range. It needs no
+    /// world, so a loader can refuse an asset early.
+    pub fn check(&self) -> Result<()> {
+        self.checked().map(drop)
+    }
+
     pub(crate) fn checked(&self) -> Result<CheckedCollider> {
         let size = |field, value| limits::within(field, value, limits::SIZE);
         let (shape, half_extents, radius, geometry) = match &self.geometry {

@@ -75,7 +75,7 @@ impl Hull {
         let corners: Vec<Vec3> = triangles.filter(|corners| !is_flat || faces_front(corners)).flatten().collect();
         let indices = Vec::from_iter(0..corners.len() as u32);
         let sheet = Collider::mesh(&corners, indices.as_chunks().0).two_sided(is_flat);
-        sheet.triangles().is_ok().then_some(sheet)
+        sheet.check().is_ok().then_some(sheet)
     }
 
     /// Of points at any scale. None if they are all one.

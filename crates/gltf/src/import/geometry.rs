@@ -58,7 +58,7 @@ impl Geometry {
         let is_two_sided =
             sides == Sides::Both || (sides == Sides::BothIfOpen && !is_closed_solid(&vertices, &triangles));
         let collider = Collider::mesh(&vertices, &triangles).two_sided(is_two_sided);
-        match collider.triangles() {
+        match collider.check() {
             Err(vulkan_physics::Error::BadGeometry(cause)) => Self::Unusable(cause),
             // A value out of range is an error when the scene is placed.
             _ => Self::Triangles(collider),

@@ -231,7 +231,7 @@ fn plane(
     match purpose {
         Purpose::Obstacle => {
             let sheet = if is_reversed { sheet(-x, z) } else { sheet(x, z) }.two_sided(is_double_sided);
-            match sheet.triangles() {
+            match sheet.check() {
                 Err(vulkan_physics::Error::BadGeometry(_)) => Err("its plane is too narrow, and is left out"),
                 _ => Ok(Piece::Ready(sheet, DVec3::ZERO)),
             }

@@ -8,10 +8,10 @@ use clap::{Parser, value_parser};
 use scenes::DT;
 use scenes::marble_run::{Input, MarbleRun};
 use vulkan_physics::ash::vk;
-use vulkan_physics::{FixedTimestep, FrameRequest, GpuConfig, World};
+use vulkan_physics::{Backend, FixedTimestep, FrameRequest, GpuConfig, World};
 
 use crate::renderer::{Context, Frames, Setup};
-use crate::viewer::{self, Camera, ViewerConfig};
+use crate::viewer::{self, Content, ViewerConfig};
 use crate::{GpuFlag, logger};
 
 /// Catch marbles in a cup. With no display, a script plays.
@@ -73,11 +73,9 @@ pub fn run() -> Result<()> {
     logger::install();
     let chosen = options.gpu.chosen()?;
     let config = ViewerConfig {
-        build: &|gpu| World::with_gpu(MarbleRun::config(), gpu),
-        direct: &|_, _| Ok(()),
-        game: Some(MarbleRun::new),
-        looks: &[],
-        camera: Camera::around(MarbleRun::landmarks().into_iter()).head_on(),
+        content: Content::MarbleRun,
+        backend: Backend::Gpu,
+        lines: Default::default(),
         file: None,
         import: Default::default(),
         size: vk::Extent2D { width: 1280, height: 720 },
@@ -101,6 +99,6 @@ pub fn run() -> Result<()> {
     }
     let context = Context::new(Setup { gpu: config.gpu, window: None, validation: config.validation })?;
     // SAFETY: the world is declared after the context, and so is dropped before it.
-    let mut world = (config.build)(unsafe { context.physics(GpuConfig::default()) }?)?;
+    let mut world = config.prepare(&unsafe { context.physics(GpuConfig::default()) }?)?.world;
     play(&mut world, &context)
 }

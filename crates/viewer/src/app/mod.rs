@@ -9,11 +9,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum, value_parser};
-use scenes::SceneSet;
+use scenes::{AnyScene, SceneSet};
 use vulkan_physics::ash::vk;
-use vulkan_physics::{GpuConfig, World, WorldConfig};
+use vulkan_physics::{GpuConfig, World};
 
-use crate::viewer::{self, Camera, Import, Props, ViewerConfig};
+use crate::viewer::{self, Content, Import, Layer, Lines, Prepared, Props, Surfaces, ViewerConfig};
 use crate::{GpuFlag, logger};
 
 /// How many steps a file takes without a window.
@@ -60,39 +60,41 @@ struct Options<S: SceneSet> {
     /// The height of the window or the picture, in pixels
     #[arg(long, default_value_t = 720, value_parser = value_parser!(u32).range(1..=4096))]
     height: u32,
+    /// Draw these debug lines, such as outlines,contacts
+    #[arg(long, value_enum, value_delimiter = ',')]
+    lines: Vec<Layer>,
+    /// Hide the rigid bodies, so that the lines inside them show
+    #[arg(long, requires = "lines")]
+    lines_alone: bool,
     /// Turn on Vulkan's validation layer
     #[arg(long)]
     validate: bool,
 }
 
-pub fn run<S: SceneSet>() -> Result<()> {
+pub fn run<S: SceneSet + Into<AnyScene>>() -> Result<()> {
     let options = Options::<S>::parse();
     logger::install();
     let chosen = options.gpu.chosen()?;
     let import = Import { props: options.props, balls: options.bodies };
     let file = options.file.as_deref().map(|path| opening::open(path, import)).transpose()?;
-    let scene = file.is_none().then(|| options.scene.unwrap_or(S::value_variants()[0]));
-    let count = |scene: S| options.bodies.unwrap_or(scene.default_count());
-    let direct = |world: &mut World, steps| scene.map_or(Ok(()), |scene| scene.direct(world, steps));
-    let run = |world: &mut World| {
-        let name = file.as_ref().map(|file| file.path.display().to_string()).or(scene.map(S::name));
-        let steps = options.steps.or(scene.map(S::default_steps)).unwrap_or(FILE_STEPS);
-        headless::run(world, &name.unwrap_or_default(), direct, steps)
+    let scene: AnyScene = options.scene.unwrap_or(S::value_variants()[0]).into();
+    let (content, name, steps) = match &file {
+        Some(file) => (Content::File(file.path.clone()), file.path.display().to_string(), FILE_STEPS),
+        None => {
+            let count = options.bodies.unwrap_or(scene.default_count());
+            (Content::Scene(scene, count), scene.name(), scene.default_steps())
+        }
     };
-    let world_config = || if scene.is_some() { scenes::config() } else { WorldConfig::default() };
-    let fill = |mut world: World| scene.map_or(Ok(()), |scene| scene.build(count(scene), &mut world)).map(|()| world);
-    let build = |gpu| {
-        let mut world = World::with_gpu(world_config(), gpu)?;
-        world.set_gpu_enabled(options.backend == Backend::Gpu)?;
-        fill(world)
-    };
-    let camera = Camera::around(scene.into_iter().flat_map(|scene| scene.landmarks(count(scene))));
+    let direct = |world: &mut World, steps| content.direct(world, steps);
+    let run = |world: &mut World| headless::run(world, &name, direct, options.steps.unwrap_or(steps));
+    let surfaces = if options.lines_alone { Surfaces::Hidden } else { Surfaces::Shown };
     let config = ViewerConfig {
-        build: &build,
-        direct: &direct,
-        game: None,
-        looks: scene.map_or(&[], S::looks),
-        camera: if scene.is_some_and(S::has_fine_detail) { camera.close_up() } else { camera },
+        content: content.clone(),
+        backend: match options.backend {
+            Backend::Gpu => vulkan_physics::Backend::Gpu,
+            Backend::Cpu => vulkan_physics::Backend::Cpu,
+        },
+        lines: Lines { layers: options.lines.clone(), surfaces, ..Lines::default() },
         file: file.as_ref(),
         import,
         size: vk::Extent2D { width: options.width, height: options.height },
@@ -109,12 +111,11 @@ pub fn run<S: SceneSet>() -> Result<()> {
             None => println!("There is no display, so this runs headless."),
         }
     }
-    let mut world = if options.backend == Backend::Cpu {
-        fill(World::cpu(world_config())?)?
+    let mut prepared = if options.backend == Backend::Cpu {
+        Prepared::new(World::cpu(content.world_config())?, &content, file.as_ref())?
     } else {
         let gpu = options.gpu.open(GpuConfig::default().timestamps(true).validation(options.validate));
-        build(gpu.context("the GPU backend cannot start; try --backend cpu")?)?
+        config.prepare(&gpu.context("the GPU backend cannot start; try --backend cpu")?)?
     };
-    file.as_ref().map(|file| file.stage(&mut world)).transpose()?;
-    run(&mut world)
+    run(&mut prepared.world)
 }

@@ -35,6 +35,8 @@ pub enum Cover {
     Translucent,
     /// The same, and hides nothing later.
     Haze,
+    /// Blends over all else, from both sides and with no vertex buffer.
+    Overlay,
 }
 
 /// A render target. Its depth is reversed: 1 is near, and 0 is far.
@@ -127,26 +129,26 @@ impl Target {
         stages.extend(fragment.map(|spirv| objects.shader(vk::ShaderStageFlags::FRAGMENT, spirv)).transpose()?);
         let bindings = [vk::VertexInputBindingDescription::default().stride(12)];
         let attributes = [vk::VertexInputAttributeDescription::default().format(vk::Format::R32G32B32_SFLOAT)];
-        let is_soft = matches!(cover, Cover::Sheet | Cover::Lines);
+        let pulls_vertices = matches!(cover, Cover::Sheet | Cover::Lines | Cover::Overlay);
         let mut input = vk::PipelineVertexInputStateCreateInfo::default();
-        if !is_soft {
+        if !pulls_vertices {
             input = input.vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
         }
         let topology =
             if cover == Cover::Lines { vk::PrimitiveTopology::LINE_LIST } else { vk::PrimitiveTopology::TRIANGLE_LIST };
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
         let culled =
-            if is_soft || cover == Cover::TwoSided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
+            if pulls_vertices || cover == Cover::TwoSided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(culled).line_width(1.0);
         let samples = if let Attachments::ColourAndDepth(samples) = self.attachments { samples } else { ONE_SAMPLE };
         let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
-        let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true);
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(cover != Cover::Overlay);
         let depth = depth.depth_write_enable(cover != Cover::Haze).depth_compare_op(vk::CompareOp::GREATER);
         let colour = (self.attachments != Attachments::Depth).then(|| {
             vk::PipelineColorBlendAttachmentState::default()
                 .color_write_mask(vk::ColorComponentFlags::RGBA)
-                .blend_enable(matches!(cover, Cover::Translucent | Cover::Haze))
+                .blend_enable(matches!(cover, Cover::Translucent | Cover::Haze | Cover::Overlay))
                 .src_color_blend_factor(vk::BlendFactor::ONE)
                 .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
                 .dst_alpha_blend_factor(vk::BlendFactor::ONE)

@@ -1,26 +1,25 @@
 //! A world running in a window.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use scenes::DT;
 use vulkan_physics::ash::vk;
 use vulkan_physics::glam::{Vec2, Vec3};
-use vulkan_physics::{
-    Body, Collider, FixedTimestep, FrameRequest, GpuConfig, GpuPhysics, Profile, Stage, World, WorldConfig,
-};
+use vulkan_physics::{Body, Collider, Error, FixedTimestep, FrameRequest, GpuConfig, GpuPhysics, World, WorldConfig};
 use winit::window::Window;
 
 use super::loading::Loading;
-use super::mouse_joint::MouseJoint;
-use super::player::{Keys, Player};
+use super::mouse_joint::{self, MouseJoint};
+use super::painter::View;
+use super::panel::{Panel, Request};
+use super::player::Keys;
+use super::session::{Content, Session};
 use super::swapchain::Swapchain;
-use super::{Camera, FRAMES_IN_FLIGHT, Painter, SceneFile, Staged, ViewerConfig};
+use super::{Camera, FRAMES_IN_FLIGHT, Import, Painter, Prepared, SceneFile, ViewerConfig};
 use crate::renderer::{Context, Frames, Setup, WindowHandles};
-use scenes::DT;
-use scenes::marble_run::MarbleRun;
 
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
 
@@ -28,32 +27,29 @@ const TITLE_PERIOD: Duration = Duration::from_millis(500);
 pub struct Viewer {
     frames: Frames,
     swapchain: Option<Swapchain>,
+    pub panel: Panel,
     painter: Painter,
-    pub world: World,
+    pub session: Session,
     gpu: GpuPhysics,
     context: Rc<Context>,
     pub window: Window,
     pub camera: Camera,
-    pub paused: bool,
-    /// Steps to take although paused.
-    pub single_steps: u32,
-    pub mouse_joint: Option<MouseJoint>,
-    game: Option<MarbleRun>,
     pub keys: Keys,
-    /// None until a key has been pressed.
-    player: Option<Player>,
-    /// The file that is shown, in place of a scene.
-    pub file: Option<PathBuf>,
-    /// The one that is to follow.
-    pub loading: Option<Loading>,
+    import: Import,
+    /// The file that is to follow, and the settings for its world.
+    pub loading: Option<(Loading, WorldConfig)>,
     clock: FixedTimestep,
     last_frame: Instant,
-    last_title: (Instant, Profile),
-    step_time: Duration,
+    last_title: Instant,
 }
 
 fn samples_on(gpu: &GpuPhysics) -> vk::SampleCountFlags {
     if gpu.is_software() { vk::SampleCountFlags::TYPE_1 } else { vk::SampleCountFlags::TYPE_4 }
+}
+
+/// Whether an error is one that the panel's settings can bring about, and mend.
+fn is_refused_step(error: &Error) -> bool {
+    matches!(error, Error::SpacingTooFine { .. } | Error::TooManyPairs { .. })
 }
 
 impl Viewer {
@@ -70,51 +66,76 @@ impl Viewer {
             // The world falls back by itself, if it needs a kernel that is refused.
             gpu.compile_pipelines().unwrap_or_else(|error| log::warn!("{error}"));
         }
-        let mut world = (config.build)(gpu.clone())?;
-        let game = config.game.map(|set_up| set_up(&mut world)).transpose()?;
-        let staged = config.file.map(|file| file.stage(&mut world)).transpose()?;
-        let placed = staged.as_ref().map(|staged| &staged.placed);
+        let Prepared { world, placed, camera } = config.prepare(&gpu)?;
+        let mut session = Session::new(config.content.clone(), world, config.lines.clone())?;
+        let (looks, samples) = (config.content.looks(), samples_on(&gpu));
+        let painter = Painter::new(&context, &gpu, &mut session.world, looks, placed.as_ref(), config.size, samples)?;
         Ok(Self {
             frames: Frames::new(&context, FRAMES_IN_FLIGHT)?,
             swapchain: None,
-            painter: Painter::new(&context, &gpu, &mut world, config.looks, placed, config.size, samples_on(&gpu))?,
-            last_title: (Instant::now(), world.profile()),
-            world,
+            panel: Panel::new(&context, &window, &painter.target, &session)?,
+            painter,
+            session,
             gpu,
             context,
             window,
-            camera: staged.map_or(config.camera, |staged| staged.camera),
-            paused: false,
-            single_steps: 0,
-            mouse_joint: None,
-            game,
+            camera,
             keys: Keys::default(),
-            player: None,
-            file: config.file.map(|file| file.path.clone()),
+            import: config.import,
             loading: None,
             clock: FixedTimestep::new(DT)?.max_steps(2),
             last_frame: Instant::now(),
-            step_time: Duration::ZERO,
+            last_title: Instant::now(),
         })
     }
 
-    /// Goes over to a world of a file's. An error in the file leaves the old one. The camera stays if it is the same
-    /// file.
-    fn show_file(&mut self, file: &SceneFile) -> Result<()> {
-        let mut world = World::with_gpu(WorldConfig::default(), self.gpu.clone())?;
-        world.set_gpu_enabled(self.world.gpu_enabled())?;
-        let Staged { placed, camera } = file.stage(&mut world)?;
-        let (size, samples) = (self.painter.target.size, samples_on(&self.gpu));
-        let painter = Painter::new(&self.context, &self.gpu, &mut world, &[], Some(&placed), size, samples)?;
-        self.frames.finish(&mut self.world)?;
-        self.painter = painter;
-        self.last_title.1 = world.profile();
-        self.world = world;
-        (self.mouse_joint, self.game, self.player) = (None, None, None);
-        if self.file.replace(file.path.clone()).as_ref() != Some(&file.path) {
+    /// Goes over to a new world. An error leaves the old one. The camera stays if the content does.
+    fn show(&mut self, content: Content, file: Option<&SceneFile>, config: WorldConfig) -> Result<()> {
+        let mut world = World::with_gpu(config, self.gpu.clone())?;
+        world.set_gpu_enabled(self.session.world.gpu_enabled())?;
+        let Prepared { world, placed, camera } = Prepared::new(world, &content, file)?;
+        let mut session = Session::new(content, world, self.session.lines.clone())?;
+        let (looks, size, samples) = (session.content.looks(), self.painter.target.size, samples_on(&self.gpu));
+        let painter =
+            Painter::new(&self.context, &self.gpu, &mut session.world, looks, placed.as_ref(), size, samples)?;
+        self.frames.finish(&mut self.session.world)?;
+        if session.content != self.session.content {
             self.camera = camera;
         }
+        self.painter = painter;
+        self.session = session;
         Ok(())
+    }
+
+    pub fn load(&mut self, path: std::path::PathBuf, config: WorldConfig) {
+        self.loading = Some((Loading::start(path, self.import), config));
+    }
+
+    /// Does what the panel or a key has asked for. Whatever goes wrong is reported, and leaves the viewer running.
+    pub fn serve(&mut self, request: Request) {
+        let outcome = match request {
+            Request::Scene(scene, count) => self.show(Content::Scene(scene, count), None, scene.world_config()),
+            Request::Restart { sleeping } => self.restart(sleeping),
+            Request::Seek(step) => self.frames.finish(&mut self.session.world).and_then(|()| self.session.seek(step)),
+        };
+        outcome.unwrap_or_else(|error| self.report(&error));
+    }
+
+    fn restart(&mut self, sleeping: bool) -> Result<()> {
+        let Session { content, world, .. } = &self.session;
+        let config = content.world_config().sleeping(sleeping).continuous(world.continuous());
+        let config = config.substeps(world.substeps()).fine_steps(world.fine_steps()).gravity(world.gravity());
+        match content.clone() {
+            Content::File(_) if self.loading.is_some() => {}
+            Content::File(path) => self.load(path, config),
+            content => self.show(content, None, config)?,
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, error: &anyhow::Error) {
+        eprintln!("error: {error:#}");
+        self.panel.report(error);
     }
 
     pub fn note_resized(&mut self) {
@@ -123,14 +144,15 @@ impl Viewer {
 
     pub fn throw(&mut self) -> Result<()> {
         // A file's scene may be of any size.
-        let scale = if self.file.is_some() { (self.camera.distance / 60.0).min(1.0) } else { 1.0 };
+        let is_file = matches!(self.session.content, Content::File(_));
+        let scale = if is_file { (self.camera.distance / 60.0).min(1.0) } else { 1.0 };
         let speed = 40.0 * scale.sqrt();
         let aim = (self.camera.focus - self.camera.eye()).normalize();
         let range = (0.8 * self.camera.distance).min(speed);
         let velocity = aim * speed + Vec3::Y * (9.81 / 2.0 * range / speed);
         let ball =
             Body::dynamic().position(self.camera.focus - aim * range).linear_velocity(velocity).user_data(65_535);
-        self.world.add_body(ball.collider(Collider::sphere(1.2 * scale).density(4000.0)))?;
+        self.session.world.add_body(ball.collider(Collider::sphere(1.2 * scale).density(4000.0)))?;
         Ok(())
     }
 
@@ -141,34 +163,57 @@ impl Viewer {
 
     /// A click is rare enough to wait for the frames in flight, and for one more that reads back what has moved.
     pub fn grab(&mut self, cursor: Vec2) -> Result<()> {
-        let commands = self.frames.begin(&mut self.world)?;
-        let request = FrameRequest::new(DT, 0).read_awake(true);
+        let (eye, aim) = (self.camera.eye(), self.aim(cursor));
+        let world = &mut self.session.world;
+        let commands = self.frames.begin(world)?;
         // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
         unsafe {
-            let frame = self.world.record_frame(commands, request)?;
+            let frame = world.record_frame(commands, FrameRequest::new(DT, 0).read_awake(true))?;
             self.frames.submit(frame, None, None)?;
         }
-        self.frames.finish(&mut self.world)?;
-        let aim = self.aim(cursor);
-        self.mouse_joint = MouseJoint::pick(&mut self.world, self.camera.eye(), aim)?;
+        self.frames.finish(world)?;
+        let hit = mouse_joint::pick(world, eye, aim)?;
+        self.session.picked = hit.map(|hit| hit.body).or(self.session.picked);
+        self.session.mouse_joint = hit.map_or(Ok(None), |hit| MouseJoint::hold(world, eye, hit))?;
         Ok(())
     }
 
     pub fn drag(&mut self, cursor: Vec2) -> Result<()> {
         let aim = self.aim(cursor);
-        self.mouse_joint.iter().try_for_each(|mouse_joint| mouse_joint.follow(&mut self.world, self.camera.eye(), aim))
+        let Session { mouse_joint, world, .. } = &mut self.session;
+        mouse_joint.iter().try_for_each(|mouse_joint| mouse_joint.follow(world, self.camera.eye(), aim))
     }
 
     pub fn let_go(&mut self) -> Result<()> {
-        self.mouse_joint.take().map_or(Ok(()), |mouse_joint| mouse_joint.release(&mut self.world))
+        self.session.mouse_joint.take().map_or(Ok(()), |mouse_joint| mouse_joint.release(&mut self.session.world))
     }
 
-    pub fn frame(&mut self, config: &ViewerConfig) -> Result<()> {
-        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished())
-            && let Err(error) = loading.finish().and_then(|file| self.show_file(&file))
-        {
-            eprintln!("error: {error:#}");
+    pub fn frame(&mut self) -> Result<()> {
+        if let Some((loading, config)) = self.loading.take_if(|(loading, _)| loading.is_finished()) {
+            let shown =
+                loading.finish().and_then(|file| self.show(Content::File(file.path.clone()), Some(&file), config));
+            shown.unwrap_or_else(|error| self.report(&error));
         }
+        if let Some(request) = self.panel.run(&self.window, &mut self.session) {
+            self.serve(request);
+        }
+        match self.draw() {
+            Err(error) if error.downcast_ref().is_some_and(is_refused_step) => {
+                self.session.paused = true;
+                self.report(&error);
+            }
+            outcome => outcome?,
+        }
+        if self.last_title.elapsed() >= TITLE_PERIOD {
+            self.last_title = Instant::now();
+            let vk::Extent2D { width, height } = self.painter.target.size;
+            let loading = self.loading.as_ref().map_or(String::new(), |(loading, _)| format!(", {loading}"));
+            self.window.set_title(&format!("{}{loading} | {width}x{height}", self.session.title()));
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
         if self.swapchain.is_none() {
             self.swapchain = Swapchain::new(&self.context, &self.window, FRAMES_IN_FLIGHT)?;
         }
@@ -177,75 +222,34 @@ impl Viewer {
             self.painter.resize(swapchain.size)?;
         }
 
+        let (session, place) = (&mut self.session, self.frames.current());
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        let ticks = self.clock.advance(if self.paused { Duration::ZERO } else { elapsed });
-        let commands = self.frames.begin(&mut self.world)?;
-        // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted here.
+        let ticks = self.clock.advance(if session.paused { Duration::ZERO } else { elapsed });
+        if let Some(readback) = self.frames.complete(place, &mut session.world)? {
+            session.lines_left_out = readback.debug_lines_left_out;
+        }
+        let commands = self.frames.begin(&mut session.world)?;
+        let blend = if session.paused { 1.0 } else { ticks.blend };
+        let mut view = View { camera: self.camera, blend, surfaces: session.lines.surfaces };
+        let request = session.prepare_frame(ticks.steps, self.keys, &mut view)?;
+        self.camera = view.camera;
+        // SAFETY: `begin` has waited for this place in the ring, and the frame is submitted or discarded here.
         let suits = unsafe {
-            let Some(image) = swapchain.acquire(self.frames.current())? else {
-                self.note_resized();
-                return Ok(());
-            };
-            let steps = ticks.steps + std::mem::take(&mut self.single_steps);
-            if let Some(game) = &mut self.game {
-                game.update(&mut self.world, steps, |_| self.keys.for_marbles())?;
+            let drawing = self.panel.prepare(place, swapchain.size)?;
+            let frame = session.world.record_frame(commands, request)?;
+            match swapchain.acquire(place)? {
+                Some(image) => {
+                    self.painter.paint(commands, &frame, view, || self.panel.draw(commands, &drawing));
+                    swapchain.copy(commands, &self.painter.target, &image);
+                    self.frames.submit(frame, Some(image.before), Some(image.after))?;
+                    swapchain.present(image)?
+                }
+                None => session.world.discard_frame(frame).map(|()| false)?,
             }
-            if self.file.is_none() {
-                (config.direct)(&mut self.world, steps)?;
-            }
-            if self.player.is_none() && self.keys != Keys::default() {
-                self.player = Player::of(&self.world).inspect(|_| self.camera.distance = 15.0);
-            }
-            if let Some(player) = &self.player {
-                player.play(&mut self.world, steps, self.keys, &mut self.camera)?;
-            }
-            let followed = self.player.as_ref().map(|player| player.body);
-            let frame = self
-                .world
-                .record_frame(commands, FrameRequest::new(DT, steps).read_stats(true).read_bodies(followed))?;
-            self.painter.paint(commands, &frame, &self.camera, if self.paused { 1.0 } else { ticks.blend });
-            swapchain.copy(commands, &self.painter.target, &image);
-            self.frames.submit(frame, Some(image.before), Some(image.after))?;
-            swapchain.present(image)?
         };
         if !suits {
             self.note_resized();
         }
-        if self.last_title.0.elapsed() >= TITLE_PERIOD {
-            self.retitle();
-        }
         Ok(())
-    }
-
-    fn retitle(&mut self) {
-        let now = self.world.profile();
-        let (_, before) = std::mem::replace(&mut self.last_title, (Instant::now(), now));
-        let time: Duration = Stage::ALL.iter().map(|stage| now.time(*stage) - before.time(*stage)).sum();
-        self.step_time = time.checked_div((now.steps - before.steps) as u32).unwrap_or(self.step_time);
-        let vk::Extent2D { width, height } = self.painter.target.size;
-        let stats = self.world.particle_systems().filter_map(|id| self.world.particle_stats(id).ok());
-        let particles: usize = stats.map(|stats| stats.alive).sum();
-        let activity = match self.player.as_ref().and_then(|player| self.world.body(player.body).ok()) {
-            _ if self.mouse_joint.is_some() => ", holding a body".to_owned(),
-            Some(body) => format!(", playing at {:.0} m/s", body.linear_velocity().with_y(0.0).length()),
-            None => String::new(),
-        };
-        let activity = self.loading.as_ref().map_or(activity, |loading| format!(", {loading}"));
-        let name = self
-            .file
-            .as_ref()
-            .and_then(|path| path.file_name())
-            .map_or("vulkan-physics".into(), |name| name.to_string_lossy());
-        self.window.set_title(&format!(
-            "{name} | {} bodies{} | {} | {:.2} ms a step | step {}{}{}{} | {width}x{height}",
-            self.world.bodies().count(),
-            if particles > 0 { format!(", {particles} particles") } else { String::new() },
-            self.world.backend(),
-            1000.0 * self.step_time.as_secs_f64(),
-            now.steps,
-            self.game.as_ref().map_or(String::new(), |game| format!(", score {}", game.score)),
-            if self.paused { ", paused" } else { "" },
-            activity,
-        ));
     }
 }

@@ -35,6 +35,21 @@ struct Push {
     shape: u32,
 }
 
+/// Whether rigid bodies are drawn, or hidden so that the debug lines in them show.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Surfaces {
+    #[default]
+    Shown,
+    Hidden,
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub camera: Camera,
+    pub blend: f32,
+    pub surfaces: Surfaces,
+}
+
 pub struct Painter {
     pub target: Target,
     shadows: DepthImage,
@@ -46,6 +61,7 @@ pub struct Painter {
     /// These two only if any system looks so: for a liquid's depth and for its surface, and for sprites.
     liquid_pipelines: Option<[vk::Pipeline; 2]>,
     sprite_pipeline: Option<vk::Pipeline>,
+    line_pipeline: vk::Pipeline,
     systems: Vec<(ParticleSystemId, Look)>,
     soft_sets: Vec<SoftSet>,
     /// With the pipelines for its shadows and for itself.
@@ -117,6 +133,7 @@ impl Painter {
         let sprite_pipeline = has_sprites
             .then(|| pipeline(&target, shaders::SPRITE_VERT, Some(shaders::SPRITE_FRAG), Cover::Haze))
             .transpose()?;
+        let line_pipeline = pipeline(&target, shaders::LINE_VERT, Some(shaders::LINE_FRAG), Cover::Lines)?;
         let mut soft_sets = Vec::new();
         for cover in [Cover::Sheet, Cover::Lines] {
             let own = world.soft_bodies().filter(|body| body.is_thread() == (cover == Cover::Lines));
@@ -145,6 +162,7 @@ impl Painter {
             pipelines,
             liquid_pipelines,
             sprite_pipeline,
+            line_pipeline,
             systems,
             soft_sets,
             model,
@@ -160,9 +178,12 @@ impl Painter {
         Ok(())
     }
 
+    /// `on_top` is called at the end of the picture's pass.
+    ///
     /// # Safety
     /// `frame` has just been recorded into `commands`.
-    pub unsafe fn paint(&self, commands: vk::CommandBuffer, frame: &Frame, camera: &Camera, blend: f32) {
+    pub unsafe fn paint(&self, commands: vk::CommandBuffer, frame: &Frame, view: View, on_top: impl FnOnce()) {
+        let View { camera, blend, surfaces } = view;
         let device = &self.objects.context.device;
         let size = self.target.size;
         let sky = if self.systems.iter().any(|(_, look)| *look == Look::Stars) { NIGHT_SKY } else { SKY };
@@ -178,6 +199,15 @@ impl Painter {
         let brush = Brush { painter: self, commands, push };
         let shapes = Shape::ALL.iter().map(|shape| (shape.code(), frame.buffers().draw_command(*shape)));
         let shapes: Vec<_> = shapes.chain(frame.buffers().wheel_draw_command().map(|draw| (WHEELS, draw))).collect();
+        let draw_rigid = |bodies: vk::Pipeline, pass: usize| {
+            if surfaces == Surfaces::Shown {
+                // SAFETY: as below, where it is called.
+                unsafe {
+                    brush.draw_bodies(bodies, &shapes);
+                    self.model.iter().for_each(|(model, pipelines)| brush.draw_model(pipelines[pass], model));
+                }
+            }
+        };
         let solids = self.particle_draws(frame, &[Look::Solid, Look::Sand]);
         let liquids = self.particle_draws(frame, &[Look::Liquid]);
         let sprites = self.particle_draws(frame, &[Look::Smoke, Look::Stars]);
@@ -189,8 +219,7 @@ impl Painter {
             device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::GRAPHICS, self.layout, 0, &sets, &[]);
             self.meshes.bind(device, commands);
             self.shadows.target.draw(commands, background, || {
-                brush.draw_bodies(self.shadow_pipelines[0], &shapes);
-                self.model.iter().for_each(|(model, [shadow, _])| brush.draw_model(*shadow, model));
+                draw_rigid(self.shadow_pipelines[0], 0);
                 brush.draw(self.shadow_pipelines[1], &solids);
                 brush.draw(self.shadow_pipelines[1], &liquids);
                 self.soft_sets.iter().for_each(|set| brush.draw_soft(set.shadow_pipeline, &set.bodies, frame));
@@ -199,8 +228,12 @@ impl Painter {
                 self.liquid_depth.target.draw(commands, background, || brush.draw(depth, &liquids));
             }
             self.target.draw(commands, background, || {
-                brush.draw_bodies(self.pipelines[0], &shapes);
-                self.model.iter().for_each(|(model, [_, pipeline])| brush.draw_model(*pipeline, model));
+                draw_rigid(self.pipelines[0], 1);
+                if let Some(draw) = frame.buffers().debug_line_draw_command() {
+                    brush.bind(self.line_pipeline);
+                    brush.set_shape(0);
+                    device.cmd_draw_indirect(commands, draw.buffer, draw.offset, 1, 0);
+                }
                 brush.draw(self.pipelines[1], &solids);
                 self.soft_sets.iter().for_each(|set| brush.draw_soft(set.pipeline, &set.bodies, frame));
                 if let (Some([_, surface]), Some((shape, _))) = (self.liquid_pipelines, liquids.first()) {
@@ -210,6 +243,7 @@ impl Painter {
                     device.cmd_draw_indexed(commands, 6, 1, first_index, vertex_offset, 0);
                 }
                 self.sprite_pipeline.into_iter().for_each(|pipeline| brush.draw(pipeline, &sprites));
+                on_top();
             });
         }
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use vulkan_physics::WorldConfig;
 use vulkan_physics::glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -11,13 +12,14 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
 
-use super::ViewerConfig;
 use super::interactive::Viewer;
-use super::loading::Loading;
+use super::panel::Request;
 use super::player::{self, Player};
+use super::{Content, ViewerConfig};
 
 const HELP: &str = "drag: move a body, or orbit | right drag: pan | wheel: zoom | space: pause | N: one step | \
-    T: throw | B: backend | drop a glTF file to run it | R: read it again | escape: quit";
+    backspace: one step back | T: throw | B: backend | L: debug lines | P: panel | R: restart | \
+    drop a glTF file to run it | escape: quit";
 
 struct App<'a> {
     config: &'a ViewerConfig<'a>,
@@ -39,7 +41,7 @@ pub fn connect() -> Option<EventLoop<()>> {
 
 /// Runs until the window is closed, or the world has taken `steps`.
 pub fn show(events: EventLoop<()>, config: &ViewerConfig, steps: Option<u32>) -> Result<()> {
-    if config.game.is_some() {
+    if config.content == Content::MarbleRun {
         println!("left, right: move the cup | up: blow");
     }
     println!("{HELP}");
@@ -56,7 +58,7 @@ impl App<'_> {
             events.create_window(Window::default_attributes().with_title("vulkan-physics").with_inner_size(size))?;
         window.request_redraw();
         let viewer = self.viewer.insert(Viewer::new(window, self.config)?);
-        if Player::of(&viewer.world).is_some() {
+        if Player::of(&viewer.session.world).is_some() {
             println!("{}", player::HELP);
         }
         Ok(())
@@ -64,16 +66,20 @@ impl App<'_> {
 
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
         let Some(viewer) = &mut self.viewer else { return Ok(()) };
+        let is_for_panel = viewer.panel.takes(&viewer.window, &event);
         match event {
+            // What the scene holds is let go of wherever the cursor is.
+            WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } if is_for_panel && self.held.is_none() => {}
+            WindowEvent::KeyboardInput { event, .. } if is_for_panel && event.state.is_pressed() => {}
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => viewer.note_resized(),
             // A scene's buffers and images may be dropped along with it.
             WindowEvent::DroppedFile(path) if viewer.loading.is_some() && !is_gltf(&path) => {}
-            WindowEvent::DroppedFile(path) => viewer.loading = Some(Loading::start(path, self.config.import)),
+            WindowEvent::DroppedFile(path) => viewer.load(path, WorldConfig::default()),
             WindowEvent::RedrawRequested => {
-                viewer.frame(self.config)?;
+                viewer.frame()?;
                 viewer.window.request_redraw();
-                if self.last_step.is_some_and(|last| viewer.world.profile().steps >= last) {
+                if self.last_step.is_some_and(|last| viewer.session.world.profile().steps >= last) {
                     events.exit();
                 }
             }
@@ -89,7 +95,7 @@ impl App<'_> {
                 let drag = cursor - self.cursor;
                 self.cursor = cursor;
                 match self.held {
-                    Some(_) if viewer.mouse_joint.is_some() => viewer.drag(self.cursor)?,
+                    Some(_) if viewer.session.mouse_joint.is_some() => viewer.drag(self.cursor)?,
                     Some(MouseButton::Left) => viewer.camera.orbit(drag),
                     Some(_) => viewer.camera.pan(drag),
                     None => {}
@@ -111,16 +117,20 @@ impl App<'_> {
                     Key::Named(NamedKey::Enter) => viewer.keys.enter = is_down,
                     _ if is_synthetic || !is_down => {}
                     Key::Named(NamedKey::Escape) => events.exit(),
-                    Key::Named(NamedKey::Space) => viewer.paused = !viewer.paused,
-                    Key::Character("n" | "N") => {
-                        viewer.paused = true;
-                        viewer.single_steps += 1;
+                    Key::Named(NamedKey::Space) => viewer.session.paused = !viewer.session.paused,
+                    Key::Named(NamedKey::Backspace) => {
+                        viewer.serve(Request::Seek(viewer.session.world.next_step().saturating_sub(1)))
                     }
-                    Key::Character("r" | "R") if viewer.loading.is_none() => {
-                        viewer.loading = viewer.file.clone().map(|path| Loading::start(path, self.config.import));
+                    Key::Character("n" | "N") => viewer.session.take_single_step(),
+                    Key::Character("r" | "R") => {
+                        viewer.serve(Request::Restart { sleeping: viewer.session.world.sleeping() })
                     }
+                    Key::Character("l" | "L") => viewer.session.lines.toggle(),
+                    Key::Character("p" | "P") => viewer.panel.is_open = !viewer.panel.is_open,
                     Key::Character("t" | "T") => viewer.throw()?,
-                    Key::Character("b" | "B") => viewer.world.set_gpu_enabled(!viewer.world.gpu_enabled())?,
+                    Key::Character("b" | "B") => {
+                        viewer.session.world.set_gpu_enabled(!viewer.session.world.gpu_enabled())?
+                    }
                     _ => {}
                 }
             }

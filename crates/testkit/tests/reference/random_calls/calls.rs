@@ -349,6 +349,7 @@ fn query(world: &mut World, args: &mut Arguments) -> Answer {
         world.nearest(args.vector(5.0), args.number(0.0, 9.0), args.filter(world)),
         world.cast_rays(&args.ray_batch(world)),
         world.contacts(),
+        world.debug_lines(DebugLines::new(DebugLayers::ALL).within(args.vector(3.0), args.number(0.0, 4.0))),
         Ok(world.joints().map(of_joint).collect::<Vec<_>>()),
         Ok(world.bodies().map(of_body).collect::<Vec<_>>()),
     }
@@ -363,6 +364,9 @@ fn change_world(world: &mut World, args: &mut Arguments) -> Answer {
         world.at_step(args.step(world))?.set_gravity(args.vector(3.0) - Vec3::Y * 5.0),
         world.set_bounce_threshold(args.number(0.0, 2.0)),
         world.set_max_pairs(args.limit(100_000)),
+        world.set_substeps(args.below(5) as u32),
+        world.set_fine_steps(args.below(4) as u32),
+        world.set_continuous(!args.one_in(3)),
         world.reserve(args.below(300) as u32, if args.one_in(4) { u32::MAX } else { 500 }),
         world.set_max_gpu_bodies(args.limit(1000)),
     }
