@@ -411,6 +411,8 @@ const float SMALLEST_GRAIN = 0.9;
 // Per second. What a particle was forgiven at birth is withdrawn by this much, and by this share of itself.
 const float FORGIVENESS_RATE = 0.1;
 const float FORGIVENESS_DECAY = 2.0;
+// Share of its volume by which a liquid at rest may be compressed further in one fine step. Noise is a fifth of it.
+const float CALM_COMPRESSION_STEP = 0.002;
 // The most by which a newborn grain shrinks to fit.
 const float MAX_GRAIN_EXCESS = 0.9;
 // With a greater excess than these, a particle is jammed.

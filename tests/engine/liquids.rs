@@ -78,6 +78,39 @@ fn boxes_of_all_densities_float_as_archimedes_says() {
 }
 
 #[test]
+fn water_stays_calm_whatever_befalls_a_light_float() {
+    let mut world = World::cpu(WorldConfig::default()).unwrap();
+    let wall = Collider::cuboid(Vec3::new(0.1, 1.0, 1.0));
+    let wall = world.add_body(Body::fixed().position(Vec3::NEG_X * 0.1).collider(wall)).unwrap();
+    let tank = ParticleSystem::liquid(1000, Liquid::water(0.1)).bounds(Vec3::NEG_X, Vec3::new(1.0, 9.0, 1.0), 0.0);
+    let water = world.add_particle_system(tank).unwrap();
+    let half = Vec3::new(0.5, 0.2, 0.5);
+    world.fill_particles(water, &Collider::cuboid(half), half).unwrap();
+    let foam = Collider::cuboid(Vec3::new(0.2, 0.1, 0.2)).density(200.0);
+    let float = world.add_body(Body::dynamic().position(Vec3::new(0.35, 0.5, 0.5)).collider(foam)).unwrap();
+    world.step_many(DT, 90).unwrap();
+    let calm = world.snapshot().unwrap();
+
+    let edits: [&dyn Fn(&mut World) -> Result<()>; 4] = [
+        &|world| world.body_mut(float)?.set_constant_force(Vec3::NEG_X * 3.0),
+        &|world| world.add_joint(Joint::fixed(wall, float)).map(drop),
+        &|world| world.body_mut(float)?.set_kind(BodyKind::Fixed),
+        &|world| world.body_mut(float)?.set_mass(20.0),
+    ];
+    for (index, edit) in edits.into_iter().enumerate() {
+        world.restore(&calm).unwrap();
+        edit(&mut world).unwrap();
+        for _ in 0..100 {
+            world.step(DT).unwrap();
+            // A fall through the whole depth gives 2.8 m/s.
+            let speed = world.particle_stats(water).unwrap().max_speed;
+            assert!(speed < 1.5, "{speed} m/s after edit {index}");
+        }
+        assert!(index > 0 || world.body(float).unwrap().position().x < 0.23);
+    }
+}
+
+#[test]
 fn stone_sinks_and_cork_rises_from_the_bottom() {
     let mut sim = Sim::long(WorldConfig::default());
     add_tank(&mut sim, Vec3::new(1.0, 1.0, 0.4), 0.5);

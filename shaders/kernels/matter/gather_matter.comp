@@ -21,10 +21,12 @@ void main() {
         uint slot = own_slot(part);
         if (is_alive_in(slot)) {
             Particle particle = load_particle(slot, false);
+            float pressure = particle_columns[column_index(PAGE_COLUMNS + COLUMN_PRESSURE, slot)];
             float excess = particle_columns[column_index(PAGE_COLUMNS + COLUMN_EXCESS, slot)];
             float phase = system_states[system_slot].phase;
             matter_points[index] = matter_point_of(system, system_slot, particle);
-            matter_records[index] = matter_record_of(push.tick, system, phase, particle, first_slot + slot, excess);
+            matter_records[index] =
+                matter_record_of(push.tick, system, phase, particle, first_slot + slot, pressure, excess);
             index += 1u;
         }
     }

@@ -27,12 +27,15 @@ void main() {
             filling += filling_by(own, substance, spacings_in(point.position - neighbour.position, own, substance));
         });
         float opening = 1.0;
+        float swelling = 0.0;
         for (uint row = 0u; row < counts.walls; row++) {
             MatterWall wall = wall_lists[list_entry(row)];
-            opening *= wall_opening(point, own, wall, wall_motion_of(wall, own_pace()));
+            WallMotion motion = wall_motion_of(wall, own_pace());
+            opening *= wall_opening(point, own, wall, motion);
+            swelling = exact_max(swelling, motion.swelling);
         }
         MatterRecord record = matter_records[item_index()];
-        press(point, record, filling, opening, own_pace());
+        press(point, record, own, filling, opening, swelling, own_pace());
         matter_records[item_index()].excess = record.excess;
         matter_records[item_index()].opening = record.opening;
         if (has_tension(own)) {

@@ -29,14 +29,33 @@ uint filling_by(Substance own, Substance other, float q) {
     return uint((u * (0.25 * weight)) * (u * u) - (t * weight) * (t * t));
 }
 
+// How much of a fine step's `compression` comes not from motion, but from walls that have swollen: from a light float
+// that has bumped into something, or that an edit has made heavier, and so is softened no longer.
+float sudden_compression(
+    MatterPoint point, MatterRecord record, Substance own, float compression, float opening, FinePace pace
+) {
+    float last_pressure = -1.0 - record.opening;
+    float rise = record.opening < 0.0 ? compression - last_pressure * reciprocal(pace.bulk_modulus)
+                                      : record.opening - opening;
+    float moved = rough_sqrt(squared_length(point.velocity)) * (pace.span * own.inverse_spacing);
+    return clamped(rise - (2.0 * moved + CALM_COMPRESSION_STEP), 0.0, 1.0 - opening);
+}
+
 // Gives a liquid's particle the pressure that its neighbours' `filling` and its walls' `opening` call for.
 //
-// It is forgiven whatever it is too dense by at birth, and must then give that up slowly. Otherwise new liquid would
-// burst.
-void press(inout MatterPoint point, inout MatterRecord record, uint filling, float opening, FinePace pace) {
+// It is forgiven whatever it is too dense by at birth or by swollen walls, and must then give that up slowly.
+// Otherwise it would burst. Walls may swell between steps, and where any has `swelling`.
+void press(
+    inout MatterPoint point, inout MatterRecord record, Substance own, uint filling, float opening, float swelling,
+    FinePace pace
+) {
     if (!is_grain(point)) {
         float compression = exact_max(float(min_word(filling, 1u << 24u)) * (1.0 / FILLING_UNITS) - opening, 0.0);
         float left = exact_min(less_forgiven(record.excess, pace.span), compression);
+        if (rarely((record.opening < 0.0 || swelling > 0.0) && opening < 1.0)) {
+            left += sudden_compression(point, record, own, compression - left, opening, pace);
+            left = exact_min(left, compression);
+        }
         record.excess = is_newborn(record.excess) ? compression : left;
         record.opening = opening;
         point.bulk = pace.bulk_modulus * exact_min(compression - record.excess, MAX_COMPRESSION);

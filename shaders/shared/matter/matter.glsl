@@ -41,7 +41,8 @@ struct MatterRecord {
     float excess;
     uint identity;
     float radius;
-    // The share of a liquid's kernel that no wall takes.
+    // The share of a liquid's kernel that no wall takes. Until a step's first pressure is found, it is minus one, less
+    // the pressure with which the last step ended.
     float opening;
 };
 
@@ -121,7 +122,7 @@ MatterPoint matter_point_of(ParticleSystem system, uint system_slot, Particle pa
 
 // Fields act all through a step as they do at its start. `phase` is that of the system's turbulence.
 MatterRecord matter_record_of(
-    Step tick, ParticleSystem system, float phase, Particle particle, uint slot, float excess
+    Step tick, ParticleSystem system, float phase, Particle particle, uint slot, float pressure, float excess
 ) {
     float span = fine_span_of(tick);
     ParticleEnvironment drift = ParticleEnvironment(tick.gravity * system.gravity_scale, 1.0, vec3(0.0), 0.0);
@@ -135,7 +136,7 @@ MatterRecord matter_record_of(
     vec3 kick = (drift.gravity * span + (force + drift.weighted_wind) * span_per_mass) * kept;
     return MatterRecord(
         clamped3(flush_to_zero3(kick, TINY), MAX_SPEED), flush_to_zero(decay(system.damping * span) * kept, TINY),
-        excess, slot | system.matter_number << MATTER_SLOT_BITS, particle.radius, 1.0);
+        excess, slot | system.matter_number << MATTER_SLOT_BITS, particle.radius, -1.0 - pressure);
 }
 
 void predict_matter(inout MatterPoint point, MatterRecord record, FinePace pace) {

@@ -38,9 +38,11 @@ struct WallMotion {
     // The share of a liquid's push that a light body is spared. It takes that much less room too, or it could compress
     // the liquid for nothing.
     float softening;
+    // 1 in a substep's first fine step, if the body is softened less because it is held. It may have been free until
+    // now, and then takes more room at once.
+    float swelling;
     float unused_0;
     float unused_1;
-    float unused_2;
 };
 
 WallMotion wall_motion_of(MatterWall wall, FinePace pace) {
@@ -55,6 +57,9 @@ WallMotion wall_motion_of(MatterWall wall, FinePace pace) {
         if (LIQUID_WALL_STIFFNESS * motion.yielding > 1.0) {
             motion.softening = 1.0 - exact_inverse_sqrt(LIQUID_WALL_STIFFNESS * motion.yielding);
         }
+        bool is_first = max_component(abs(proxy.moved.linear) + abs(proxy.moved.angular)) == 0.0;
+        bool is_light = LIQUID_WALL_STIFFNESS * wall.give * touches_of(proxy) > 1.0;
+        motion.swelling = is_first && is_light && proxy.is_held != 0u ? 1.0 : 0.0;
     }
     return motion;
 }

@@ -126,7 +126,7 @@ impl<L: Lanes> Matter<L> {
                 self.systems.push(slot);
             }
             for each in tables.living(system) {
-                let (particle, excess) = (&each.particle, each.extras.excess);
+                let particle = &each.particle;
                 self.points.push(physics::matter_point_of(system, slot as u32, particle));
                 self.records.push(physics::matter_record_of(
                     &tables.fields,
@@ -135,7 +135,8 @@ impl<L: Lanes> Matter<L> {
                     state.phase,
                     particle,
                     each.slot,
-                    excess,
+                    each.extras.pressure,
+                    each.extras.excess,
                 ));
             }
         }

@@ -138,10 +138,13 @@ impl FineStep<'_> {
                 |(spacings, substance)| filling = L::add_words(filling, physics::filling_by(own, substance, *spacings)),
             );
             let (mut opening, still) = (L::splat(1.0), group.still());
+            let mut swelling = L::splat(0.0);
             for row in &group.walls {
-                opening = L::mul(opening, physics::wall_opening(&point, own, &row.wall, still.unwrap_or(&row.motion)));
+                let motion = still.unwrap_or(&row.motion);
+                opening = L::mul(opening, physics::wall_opening(&point, own, &row.wall, motion));
+                swelling = L::exact_max(swelling, motion.swelling);
             }
-            physics::press(&mut point, &mut group.record, filling, opening, &splat::<L, _>(&self.pace));
+            physics::press(&mut point, &mut group.record, own, filling, opening, swelling, &splat::<L, _>(&self.pace));
             group.tension = [L::splat(0.0); 3];
             if L::any(physics::has_tension(own)) {
                 self.find_tension(group, &point, from);
