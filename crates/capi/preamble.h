@@ -6,11 +6,13 @@
  *              changes nothing, and vph_last_error_text says what was wrong.
  * Pointers     A null pointer is an error, unless a comment allows it or it is an array of no elements. Any other must
  *              be valid for its type and its count. The library keeps none of yours, but for the log's `user`.
- * Definitions  A struct that starts with `size` must come from its vph_default_ function. A setting of VPH_UNSET, or an
- *              array that starts with it, is left out.
+ * Definitions  A struct that starts with `size` must come from its vph_default_ function. A setting that is VPH_UNSET is
+ *              left out. An array that is unset by default must be set whole, and a field that depends on an unset one
+ *              must keep its default.
  * Lists        A call that "lists" writes up to `capacity` elements, and sets `count` to how many there are in all.
- * Ids          They are passed by value, and zero is none. That of a thing which was removed is stale for good. The low
- *              32 bits are its slot in the buffers that shaders read.
+ * Ids          They are passed by value, and zero is none. The low 32 bits are the slot in the buffers that shaders
+ *              read. The id of a thing that was removed stays stale. But in another world it may name something else,
+ *              and so it may after vph_world_restore, if it was made since the snapshot.
  * Units        Metres, kilograms, seconds and radians. Y is up, and rotations are quaternions: x, y, z, w.
  * Threads      Calls that take a const pointer to an object may run together. Any other needs that object to itself.
  * The queue    A lent queue is used by vph_create_lent_gpu, and by the calls that say "Uses the queue". They wait for
@@ -42,6 +44,9 @@ typedef struct VkDescriptorSetLayout_T *VkDescriptorSetLayout;
 typedef void (*PFN_vkVoidFunction)(void);
 typedef PFN_vkVoidFunction (*PFN_vkGetInstanceProcAddr)(VkInstance instance, const char *name);
 #endif
+
+/* The version of this header. */
+@VERSION@
 
 /* Each enum is 32 bits wide. */
 #ifdef __cplusplus

@@ -112,3 +112,25 @@ fn results_lie_in_the_frames_buffers_and_a_bad_query_records_nothing() {
     }
     assert_eq!(player.world.next_step(), 1);
 }
+
+#[test]
+#[ignore = "long; scripts/test --full runs it"]
+fn contacts_that_have_no_room_are_counted_and_fit_the_next_frame() {
+    const BALLS: usize = 260 * 260;
+    let console = Console::for_long_runs();
+    let mut player = console.player(WorldConfig::default().substeps(1), 1);
+    let floor = Body::fixed().collider(Collider::cuboid(Vec3::new(600.0, 0.5, 600.0)));
+    let floor = player.world.add_body(floor).unwrap();
+    let place = |index: usize| Vec3::new(2.0 * (index % 260) as f32, 0.999, 2.0 * (index / 260) as f32);
+    player.world.add_bodies(&Vec::from_iter((0..BALLS).map(|index| ball(place(index))))).unwrap();
+    player.world.step(DT).unwrap();
+    for listed in [65_536, BALLS] {
+        player.frame(FrameRequest::new(DT, 0).read_contacts([floor]));
+        let readback = player.frames.as_mut().unwrap().complete(0, &mut player.world).unwrap().unwrap();
+        assert_eq!(player.world.backend(), Backend::Gpu);
+        assert_eq!(
+            (player.world.frame_contacts().len(), readback.contacts_left_out as usize),
+            (listed, BALLS - listed)
+        );
+    }
+}

@@ -33,6 +33,7 @@ fn any_listed_device_can_be_chosen() {
         Vec::from_iter(offered.iter().map(|info| (&info.name[..], &info.refusal))),
         [("large", &None), ("small", &None)]
     );
+    assert!(offered.iter().all(|info| info.memory_bytes > 0 && info.uuid != [0; 16]));
     assert!(offered[1].to_string().starts_with("small (integrated, "));
     for info in &offered {
         let gpu = disguised(two, || GpuPhysics::headless_on(info, GpuConfig::default()).unwrap());

@@ -40,6 +40,7 @@ mod matter;
 mod mechanics;
 mod particles;
 mod passive;
+mod pile_ups;
 mod pipelines;
 mod queries;
 mod rollback;

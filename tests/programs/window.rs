@@ -78,6 +78,18 @@ impl Desk {
             if title.contains(part) { Ok(title) } else { Err(format!("{title:?} lacks {part:?}; {}", self.messages())) }
         })
     }
+
+    /// The step at which the viewer has paused. A title with a new size comes after the frames that were in flight.
+    fn paused_step(&self, width: u32, height: u32) -> u64 {
+        self.title_with("paused");
+        self.xdotool(&format!("windowsize {} {width} {height}", self.window));
+        let title = self.title_with(&format!("{width}x{height}"));
+        title.split_once("| step ").unwrap().1.split_once(',').unwrap().0.parse().unwrap()
+    }
+
+    fn click(&self, (x, y): (u32, u32)) {
+        self.xdotool(&format!("mousemove --window {} {x} {y} click 1", self.window));
+    }
 }
 
 #[test]
@@ -116,11 +128,7 @@ fn viewer_runs_resizes_and_obeys_its_keys() {
     title_with("46 bodies | GPU");
 
     xdotool("key space");
-    title_with("paused");
-    // A title with a new size comes after the frames that were in flight.
-    xdotool(&format!("windowsize {window} 200 400"));
-    let title = title_with("200x400");
-    let step: u64 = title.split_once("| step ").unwrap().1.split_once(',').unwrap().0.parse().unwrap();
+    let step = desk.paused_step(200, 400);
     xdotool("key n");
     title_with(&format!("step {}, paused", step + 1));
 
@@ -156,5 +164,33 @@ fn viewer_reads_its_file_again_and_keeps_its_world_if_that_is_broken() {
     fs::write(&file, YARD).unwrap();
     desk.xdotool("key r");
     desk.title_with("26 bodies");
+    assert!(!desk.messages().contains("vulkan:"), "{}", desk.messages());
+}
+
+#[test]
+fn panel_steps_back_changes_the_backend_and_chooses_a_scene() {
+    let [scenes, pause, back, step_button, outlines] = [(55, 11), (30, 32), (80, 32), (123, 32), (33, 116)];
+    let [cpu, second_scene] = [(66, 74), (40, 56)];
+    let desk = Desk::open("sphere_pile", "--bodies 20 --validate");
+    wait_for(|| Some(desk.title_with("| GPU")).filter(|title| !title.contains("step 0")).ok_or_else(String::new));
+    desk.xdotool(&format!("windowfocus --sync {0} key p windowsize {0} 330 240", desk.window));
+    desk.title_with("330x240");
+    desk.click(outlines);
+    desk.click(pause);
+    let step = desk.paused_step(340, 240);
+    desk.click(step_button);
+    desk.title_with(&format!("step {}, paused", step + 1));
+    desk.paused_step(350, 240);
+    desk.click(back);
+    desk.title_with(&format!("step {step}, paused"));
+
+    desk.click(cpu);
+    desk.xdotool("key space");
+    desk.title_with("| CPU");
+    desk.click(scenes);
+    desk.xdotool(&format!("windowsize {} 360 240", desk.window));
+    desk.title_with("360x240");
+    desk.click(second_scene);
+    desk.title_with("pyramid | 1276 bodies | CPU");
     assert!(!desk.messages().contains("vulkan:"), "{}", desk.messages());
 }

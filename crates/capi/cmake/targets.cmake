@@ -17,16 +17,23 @@ function(vulkan_physics_add_targets library_dir shared_dir include_dirs)
         IMPORTED_LOCATION "${library_dir}/${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX}"
         INTERFACE_INCLUDE_DIRECTORIES "${include_dirs}"
         INTERFACE_LINK_LIBRARIES "${system_libraries}")
+    if(UNIX AND NOT APPLE)
+        # A shared library that links it would otherwise export all of Rust's symbols.
+        target_link_options(vulkan_physics::static INTERFACE "LINKER:--exclude-libs,lib${name}.a")
+    endif()
 
     set(shared_name "${CMAKE_SHARED_LIBRARY_PREFIX}${name}${CMAKE_SHARED_LIBRARY_SUFFIX}")
-    if(WIN32)
+    set(soname "${shared_name}")
+    if(APPLE)
+        set(soname "@rpath/${shared_name}")
+    elseif(WIN32)
         set(shared_name "${name}.dll")
         set_target_properties(vulkan_physics::shared PROPERTIES
             IMPORTED_IMPLIB "${library_dir}/${CMAKE_STATIC_LIBRARY_PREFIX}${name}.dll${CMAKE_STATIC_LIBRARY_SUFFIX}")
     endif()
     set_target_properties(vulkan_physics::shared PROPERTIES
         IMPORTED_LOCATION "${shared_dir}/${shared_name}"
-        IMPORTED_NO_SONAME TRUE
+        IMPORTED_SONAME "${soname}"
         INTERFACE_INCLUDE_DIRECTORIES "${include_dirs}")
 
     if(BUILD_SHARED_LIBS)

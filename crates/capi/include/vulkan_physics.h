@@ -6,11 +6,13 @@
  *              changes nothing, and vph_last_error_text says what was wrong.
  * Pointers     A null pointer is an error, unless a comment allows it or it is an array of no elements. Any other must
  *              be valid for its type and its count. The library keeps none of yours, but for the log's `user`.
- * Definitions  A struct that starts with `size` must come from its vph_default_ function. A setting of VPH_UNSET, or an
- *              array that starts with it, is left out.
+ * Definitions  A struct that starts with `size` must come from its vph_default_ function. A setting that is VPH_UNSET is
+ *              left out. An array that is unset by default must be set whole, and a field that depends on an unset one
+ *              must keep its default.
  * Lists        A call that "lists" writes up to `capacity` elements, and sets `count` to how many there are in all.
- * Ids          They are passed by value, and zero is none. That of a thing which was removed is stale for good. The low
- *              32 bits are its slot in the buffers that shaders read.
+ * Ids          They are passed by value, and zero is none. The low 32 bits are the slot in the buffers that shaders
+ *              read. The id of a thing that was removed stays stale. But in another world it may name something else,
+ *              and so it may after vph_world_restore, if it was made since the snapshot.
  * Units        Metres, kilograms, seconds and radians. Y is up, and rotations are quaternions: x, y, z, w.
  * Threads      Calls that take a const pointer to an object may run together. Any other needs that object to itself.
  * The queue    A lent queue is used by vph_create_lent_gpu, and by the calls that say "Uses the queue". They wait for
@@ -42,6 +44,11 @@ typedef struct VkDescriptorSetLayout_T *VkDescriptorSetLayout;
 typedef void (*PFN_vkVoidFunction)(void);
 typedef PFN_vkVoidFunction (*PFN_vkGetInstanceProcAddr)(VkInstance instance, const char *name);
 #endif
+
+/* The version of this header. */
+#define VPH_VERSION_MAJOR 0
+#define VPH_VERSION_MINOR 1
+#define VPH_VERSION_PATCH 0
 
 /* Each enum is 32 bits wide. */
 #ifdef __cplusplus
@@ -89,19 +96,19 @@ VPH_ENUM(VphResult) {
     VPH_ERROR_OUT_OF_RANGE,
     // A count lies outside its limits.
     VPH_ERROR_COUNT_OUT_OF_RANGE,
-    // The body was removed, or never was in this world.
+    // The body was removed, or the id names none.
     VPH_ERROR_STALE_BODY,
-    // The collider was removed, or never was in this world.
+    // The collider was removed, or the id names none.
     VPH_ERROR_STALE_COLLIDER,
-    // The joint was removed, or never was in this world.
+    // The joint was removed, or the id names none.
     VPH_ERROR_STALE_JOINT,
-    // The character was removed, or never was in this world.
+    // The character was removed, or the id names none.
     VPH_ERROR_STALE_CHARACTER,
-    // The vehicle or its chassis was removed, or it never was in this world.
+    // The vehicle or its chassis was removed, or the id names none.
     VPH_ERROR_STALE_VEHICLE,
-    // The particle system was removed, or never was in this world.
+    // The particle system was removed, or the id names none.
     VPH_ERROR_STALE_PARTICLE_SYSTEM,
-    // The soft body was removed, or never was in this world.
+    // The soft body was removed, or the id names none.
     VPH_ERROR_STALE_SOFT_BODY,
     // The frame is of another world, or has been completed or discarded.
     VPH_ERROR_UNKNOWN_FRAME,
@@ -129,7 +136,8 @@ VPH_ENUM(VphResult) {
     VPH_ERROR_NO_GPU,
     // The device lacks something.
     VPH_ERROR_UNSUPPORTED,
-    // Memory could not be had, or is more than one buffer can hold.
+    // Device memory, or room that was asked for in advance, could not be had. Any other lack of memory ends the
+    // program.
     VPH_ERROR_OUT_OF_MEMORY,
     // The device was lost. The world goes on on the CPU; see `docs/limits.md`.
     VPH_ERROR_DEVICE_LOST,
@@ -1389,7 +1397,7 @@ typedef struct VphFieldDef {
     float softening;
 } VphFieldDef;
 
-// Particles that follow the same rules; see `docs/particles.md`. Each kind of matter reads only its own fields.
+// Particles that follow the same rules; see `docs/particles.md`.
 typedef struct VphParticleSystemDef {
     // `sizeof(VphParticleSystemDef)`, which `vph_default_particle_system_def` sets.
     size_t size;
@@ -1809,7 +1817,8 @@ extern "C" {
 #endif // __cplusplus
 
 // Why the last call that failed on this thread did, in UTF-8. It is never null, and lasts until the next one
-// fails. Calls and fields in it may have their Rust names, which lack the prefix.
+// fails. Destroying null leaves it as it is. Calls and fields in it may have their Rust names, which lack the
+// prefix.
 const char *vph_last_error_text(void);
 
 // The library's version, such as "0.1.0".
@@ -1888,8 +1897,8 @@ VphResult vph_world_step(VphWorld *world,
 
 // Has the edits that follow wait until the world has taken this many steps, even in the middle of a frame. Each is
 // checked at once. That holds for the calls on bodies, colliders, joints, characters and vehicles, for removing
-// all but characters, and for the world's gravity, explosions and bulk edits. Other changes, and steps, fail with
-// `VPH_ERROR_UNAVAILABLE` until `vph_world_edit_now`.
+// bodies, colliders, joints and vehicles, and for the world's gravity, explosions and bulk edits. Other changes,
+// and steps, fail with `VPH_ERROR_UNAVAILABLE` until `vph_world_edit_now`.
 VphResult vph_world_edit_at_step(VphWorld *world,
                                  uint64_t step);
 
@@ -2082,7 +2091,7 @@ VphResult vph_collider_set_surface_velocity(VphWorld *world,
                                             VphColliderId collider,
                                             const float velocity[3]);
 
-// Makes the collider stop only the bodies that come from one side. `normal` may be null, for every side.
+// Makes the collider stop only the bodies that come from one side. `normal` may be null or unset, for every side.
 VphResult vph_collider_set_one_way(VphWorld *world,
                                    VphColliderId collider,
                                    const float normal[3]);
@@ -2907,7 +2916,7 @@ VphResult vph_soft_body_set_damping(VphWorld *world,
                                     VphSoftBodyId soft_body,
                                     float damping);
 
-// Sets the velocity of the air that the soft body is in. `velocity` may be null, for no air.
+// Sets the velocity of the air that the soft body is in. `velocity` may be null or unset, for no air.
 VphResult vph_soft_body_set_wind(VphWorld *world,
                                  VphSoftBodyId soft_body,
                                  const float velocity[3]);
@@ -2969,7 +2978,7 @@ VphResult vph_world_complete_frame(VphWorld *world,
                                    VphReadback *readback);
 
 // Discards a frame, and with it any later ones. None of them may have been submitted, or ever be. The next frames
-// take their steps and edits.
+// take their steps and edits. After `VPH_ERROR_TOO_MANY_PAIRS` it is discarded all the same.
 VphResult vph_world_discard_frame(VphWorld *world,
                                   VphFrameId frame);
 

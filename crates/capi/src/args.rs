@@ -17,9 +17,13 @@ pub fn if_set(value: f32) -> Option<f32> {
     (value != UNSET).then_some(value)
 }
 
-/// Several numbers, which are unset if the first is.
-pub fn if_first_set<const N: usize>(values: [f32; N]) -> Option<[f32; N]> {
-    if_set(values[0]).map(|_| values)
+/// Several numbers, which must be all set or all unset.
+pub fn if_all_set<const N: usize>(values: [f32; N], name: &str) -> Result<Option<[f32; N]>> {
+    match values.iter().filter(|value| **value == UNSET).count() {
+        0 => Ok(Some(values)),
+        unset if unset == N => Ok(None),
+        _ => Err(Failure::new(VphResult::BadArgument, format!("`{name}` is partly unset; set all {N} of its numbers"))),
+    }
 }
 
 pub fn pair_or_unset(pair: Option<(f32, f32)>) -> [f32; 2] {
@@ -32,11 +36,11 @@ pub struct Float3(*const [f32; 3]);
 
 impl Float3 {
     pub unsafe fn optional(self) -> Option<Vec3> {
-        self.0.as_ref().copied().map(Vec3::from)
+        self.0.as_ref().filter(|values| **values != [UNSET; 3]).copied().map(Vec3::from)
     }
 
     pub unsafe fn read(self, name: &str) -> Result<Vec3> {
-        self.optional().ok_or_else(|| Failure::null(name))
+        Ok(Vec3::from(*borrow(self.0, name)?))
     }
 }
 
@@ -104,9 +108,13 @@ pub unsafe fn create<T>(output: *mut *mut T, call: impl FnOnce() -> Result<T>) -
     give(output, || Ok(Box::into_raw(Box::new(call()?))))
 }
 
-pub unsafe fn destroy<T>(object: *mut T, name: &str) -> VphResult {
+pub unsafe fn destroy<T>(object: *mut T) -> VphResult {
+    // Cleaning up after a failure must not lose its text.
+    if object.is_null() {
+        return VphResult::NullPointer;
+    }
     run(|| {
-        drop(Box::from_raw(borrow_mut(object, name)?));
+        drop(Box::from_raw(object));
         Ok(())
     })
 }

@@ -6,10 +6,10 @@ use std::ptr;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Axes, Body, BodyKind};
 
-use crate::args::{IDENTITY, UNSET, check_array, fill, give, if_first_set, list};
+use crate::args::{IDENTITY, UNSET, check_array, fill, give, if_all_set, list};
 use crate::choice::{flags_of, known, mirror};
 use crate::collider_def::VphColliderDef;
-use crate::def::{Builder, Def, initialise, read, read_each};
+use crate::def::{Builder, Def, initialise, only_with, read, read_each};
 use crate::error::{Result, VphResult, run};
 use crate::ids::{VphBodyId, VphColliderId};
 use crate::world::{VphWorld, engine, now, timed};
@@ -133,6 +133,7 @@ pub unsafe extern "C" fn vph_init_body_def(def: *mut VphBodyDef, size: usize) ->
 
 impl VphBodyDef {
     unsafe fn describe(&self) -> Result<Body> {
+        only_with!(self, "`inertia`" if self.inertia != [UNSET; 3] => inertia_frame);
         let body = match known(self.kind)? {
             VphBodyKind::Dynamic => Body::dynamic(),
             VphBodyKind::Kinematic => Body::kinematic(),
@@ -148,8 +149,8 @@ impl VphBodyDef {
             .linear_velocity(self.linear_velocity.into())
             .angular_velocity(self.angular_velocity.into())
             .with_set(self.mass, Body::mass)
-            .with(if_first_set(self.center_of_mass).map(Vec3::from), Body::center_of_mass)
-            .with(if_first_set(self.inertia), |body, moments| body.inertia(moments.into(), inertia_frame))
+            .with(if_all_set(self.center_of_mass, "center_of_mass")?.map(Vec3::from), Body::center_of_mass)
+            .with(if_all_set(self.inertia, "inertia")?, |body, moments| body.inertia(moments.into(), inertia_frame))
             .constant_force(self.constant_force.into())
             .constant_torque(self.constant_torque.into())
             .linear_damping(self.linear_damping)

@@ -6,9 +6,9 @@ use std::ptr;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Collider, Combine, Shape};
 
-use crate::args::{IDENTITY, UNSET, if_first_set};
+use crate::args::{IDENTITY, UNSET, if_all_set};
 use crate::choice::{known, mirror};
-use crate::def::{Builder, Def, initialise};
+use crate::def::{Builder, Def, initialise, only_with};
 use crate::error::{Failure, Result, VphResult};
 use crate::geometry::VphGeometry;
 
@@ -173,6 +173,7 @@ impl VphColliderDef {
     }
 
     pub unsafe fn describe(&self) -> Result<Collider> {
+        only_with!(self, "`water_density`" if self.water_density != UNSET => water_drag);
         Ok(self
             .shape()?
             .scale(self.scale.into())
@@ -185,7 +186,7 @@ impl VphColliderDef {
             .with(known(self.restitution_combine)?.into(), Collider::restitution_combine)
             .rolling_resistance(self.rolling_resistance)
             .surface_velocity(self.surface_velocity.into())
-            .with(if_first_set(self.one_way).map(Vec3::from), Collider::one_way)
+            .with(if_all_set(self.one_way, "one_way")?.map(Vec3::from), Collider::one_way)
             .sensor(self.sensor)
             .with_set(self.water_density, |collider, density| collider.water(density, self.water_drag))
             .with_set(self.impact_events, Collider::impact_events)

@@ -253,7 +253,7 @@ pub unsafe extern "C" fn vph_collider_set_surface_velocity(
     run(|| Ok(collider_mut(world, collider)?.set_surface_velocity(velocity.read("velocity")?)?))
 }
 
-/// Makes the collider stop only the bodies that come from one side. `normal` may be null, for every side.
+/// Makes the collider stop only the bodies that come from one side. `normal` may be null or unset, for every side.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_collider_set_one_way(
     world: *mut VphWorld,

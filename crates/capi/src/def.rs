@@ -10,7 +10,8 @@ pub trait Def: Copy {
     fn initial() -> Self;
 }
 
-/// Once a definition has grown, this must accept its earlier sizes, and `read` take the rest from `initial`.
+/// Once a definition has grown, this must accept its earlier sizes, and `read` take the rest from `initial`. A new field
+/// must start past the old size, and not in its padding.
 fn check_size<D: Def>(size: usize) -> Result {
     let (name, expected) = (D::NAME, size_of::<D>());
     if size == expected {
@@ -45,6 +46,17 @@ pub unsafe fn read_each<D: Def, T>(
     let describe = |index| read(defs.add(index)).and_then(|def| describe(&def));
     (0..count).map(|index| describe(index).map_err(|failure| failure.at(name, index))).collect()
 }
+
+/// Refuses fields that have been changed from their defaults, unless what they depend on holds.
+macro_rules! only_with {
+    ($def:ident, $needed:literal if $holds:expr => $($field:ident),*) => {$(
+        if !$holds && $def.$field != <Self as $crate::def::Def>::initial().$field {
+            let text = concat!("`", stringify!($field), "` does nothing without ", $needed);
+            return Err($crate::error::Failure::new($crate::error::VphResult::BadArgument, text));
+        }
+    )*};
+}
+pub(crate) use only_with;
 
 /// For the engine's builders, whose settings a definition may leave unset.
 pub trait Builder: Sized {

@@ -6,6 +6,8 @@ use std::panic::{self, AssertUnwindSafe};
 
 use vulkan_physics::Error;
 
+use crate::float_mode::with_default_floats;
+
 /// What became of a call. After an error, `vph_last_error_text` says more. Unless it is said here, the call changed
 /// nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,19 +25,19 @@ pub enum VphResult {
     OutOfRange,
     /// A count lies outside its limits.
     CountOutOfRange,
-    /// The body was removed, or never was in this world.
+    /// The body was removed, or the id names none.
     StaleBody,
-    /// The collider was removed, or never was in this world.
+    /// The collider was removed, or the id names none.
     StaleCollider,
-    /// The joint was removed, or never was in this world.
+    /// The joint was removed, or the id names none.
     StaleJoint,
-    /// The character was removed, or never was in this world.
+    /// The character was removed, or the id names none.
     StaleCharacter,
-    /// The vehicle or its chassis was removed, or it never was in this world.
+    /// The vehicle or its chassis was removed, or the id names none.
     StaleVehicle,
-    /// The particle system was removed, or never was in this world.
+    /// The particle system was removed, or the id names none.
     StaleParticleSystem,
-    /// The soft body was removed, or never was in this world.
+    /// The soft body was removed, or the id names none.
     StaleSoftBody,
     /// The frame is of another world, or has been completed or discarded.
     UnknownFrame,
@@ -63,7 +65,8 @@ pub enum VphResult {
     NoGpu,
     /// The device lacks something.
     Unsupported,
-    /// Memory could not be had, or is more than one buffer can hold.
+    /// Device memory, or room that was asked for in advance, could not be had. Any other lack of memory ends the
+    /// program.
     OutOfMemory,
     /// The device was lost. The world goes on on the CPU; see `docs/limits.md`.
     DeviceLost,
@@ -103,7 +106,13 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::new(code_of(&error), error.to_string())
+        let text = match error {
+            Error::StaleBody(id) if id.to_bits() == 0 => {
+                "a body's id is zero; the world's end of a joint is a fixed body".into()
+            }
+            _ => error.to_string(),
+        };
+        Self::new(code_of(&error), text)
     }
 }
 
@@ -156,7 +165,7 @@ pub fn c_string(text: &str) -> CString {
 
 /// Runs the body of a call, so that no panic leaves it.
 pub fn run(call: impl FnOnce() -> Result) -> VphResult {
-    let failure = match panic::catch_unwind(AssertUnwindSafe(call)) {
+    let failure = match with_default_floats(|| panic::catch_unwind(AssertUnwindSafe(call))) {
         Ok(Ok(())) => return VphResult::Ok,
         Ok(Err(failure)) => failure,
         Err(panic) => {
@@ -170,7 +179,8 @@ pub fn run(call: impl FnOnce() -> Result) -> VphResult {
 }
 
 /// Why the last call that failed on this thread did, in UTF-8. It is never null, and lasts until the next one
-/// fails. Calls and fields in it may have their Rust names, which lack the prefix.
+/// fails. Destroying null leaves it as it is. Calls and fields in it may have their Rust names, which lack the
+/// prefix.
 #[unsafe(no_mangle)]
 pub extern "C" fn vph_last_error_text() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())

@@ -235,7 +235,7 @@ pub unsafe extern "C" fn vph_world_complete_frame(
 }
 
 /// Discards a frame, and with it any later ones. None of them may have been submitted, or ever be. The next frames
-/// take their steps and edits.
+/// take their steps and edits. After `VPH_ERROR_TOO_MANY_PAIRS` it is discarded all the same.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_world_discard_frame(world: *mut VphWorld, frame: VphFrameId) -> VphResult {
     run(|| {

@@ -69,7 +69,7 @@ pub unsafe extern "C" fn vph_create_heightfield(
 /// Gives up this handle. Colliders that were made from it keep the geometry.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_destroy_geometry(geometry: *mut VphGeometry) -> VphResult {
-    destroy(geometry, "geometry")
+    destroy(geometry)
 }
 
 /// A triangle of a hull or a mesh.

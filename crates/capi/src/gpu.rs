@@ -122,7 +122,7 @@ pub unsafe extern "C" fn vph_create_headless_gpu(
 /// Gives up this handle. Worlds that were given the device keep it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_destroy_gpu(gpu: *mut VphGpu) -> VphResult {
-    destroy(gpu, "gpu")
+    destroy(gpu)
 }
 
 /// What a `VphGpu` is like.

@@ -6,10 +6,10 @@ use std::ptr;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Axes, BodyId, Joint, JointKind, Spring};
 
-use crate::args::{IDENTITY, UNSET, if_first_set};
+use crate::args::{IDENTITY, UNSET, if_all_set};
 use crate::bodies::{VphAxes, axes_of};
 use crate::choice::{choice, known, mirror};
-use crate::def::{Builder, Def, initialise, read_each};
+use crate::def::{Builder, Def, initialise, only_with, read_each};
 use crate::error::{Result, VphResult};
 use crate::ids::VphBodyId;
 
@@ -292,6 +292,9 @@ impl VphJointDef {
     }
 
     pub unsafe fn describe(&self) -> Result<Joint> {
+        only_with!(self, "`motor_max_effort`" if self.motor_max_effort != UNSET => motor_speed);
+        only_with!(self, "`spring_hertz`" if self.spring_hertz != UNSET => spring_damping_ratio);
+        only_with!(self, "`drive_hertz`" if self.drive_hertz != UNSET => drive_target, drive_damping_ratio, drive_max_torque);
         let mut joint = self.bare()?;
         for (def, mode, axes, spring) in read_each(self.axes, self.axis_count, "axes", VphAxisDef::describe)? {
             joint = match mode {
@@ -307,9 +310,9 @@ impl VphJointDef {
             .with(frames, |joint, (anchor_a, rotation_a, anchor_b, rotation_b)| {
                 joint.local_frames(anchor_a, rotation_a, anchor_b, rotation_b)
             })
-            .with(if_first_set(self.limits), |joint, [min, max]| joint.limits(min, max))
+            .with(if_all_set(self.limits, "limits")?, |joint, [min, max]| joint.limits(min, max))
             .with_set(self.cone_limit, Joint::cone_limit)
-            .with(if_first_set(self.twist_limits), |joint, [min, max]| joint.twist_limits(min, max))
+            .with(if_all_set(self.twist_limits, "twist_limits")?, |joint, [min, max]| joint.twist_limits(min, max))
             .with_set(self.motor_max_effort, |joint, effort| joint.motor(self.motor_speed, effort))
             .with_set(self.rest, Joint::rest)
             .with_set(self.spring_hertz, |joint, hertz| joint.spring(hertz, self.spring_damping_ratio))

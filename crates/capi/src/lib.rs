@@ -11,6 +11,7 @@ mod args;
 mod choice;
 mod def;
 mod error;
+mod float_mode;
 mod ids;
 mod process;
 

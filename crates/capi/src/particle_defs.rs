@@ -6,9 +6,9 @@ use std::ptr;
 use vulkan_physics::glam::{Quat, Vec3};
 use vulkan_physics::{Emitter, ForceField, Grains, Gravitation, Liquid, Particle, ParticleSystem};
 
-use crate::args::{IDENTITY, UNSET, if_first_set, if_set};
+use crate::args::{IDENTITY, UNSET, if_all_set, if_set};
 use crate::choice::{choice, known};
-use crate::def::{Builder, Def, initialise, read, read_each};
+use crate::def::{Builder, Def, initialise, only_with, read, read_each};
 use crate::error::{Result, VphResult};
 use crate::ids::VphBodyId;
 
@@ -131,11 +131,13 @@ impl VphEmitterDef {
         Ok(Emitter::new(read(self.particle)?.describe()?, self.per_second)
             .burst(self.burst)
             .with_set(self.sphere_radius, Emitter::sphere)
-            .with(if_first_set(self.half_extents).map(Vec3::from), Emitter::cuboid)
+            .with(if_all_set(self.half_extents, "half_extents")?.map(Vec3::from), Emitter::cuboid)
             .with_set(self.cone_half_angle, Emitter::cone)
-            .with(if_first_set(self.speed_range), |emitter, [min, max]| emitter.speed_range(min, max))
-            .with(if_first_set(self.radius_range), |emitter, [min, max]| emitter.radius_range(min, max))
-            .with(if_first_set(self.lifetime_range), |emitter, [min, max]| emitter.lifetime_range(min, max))
+            .with(if_all_set(self.speed_range, "speed_range")?, |emitter, [min, max]| emitter.speed_range(min, max))
+            .with(if_all_set(self.radius_range, "radius_range")?, |emitter, [min, max]| emitter.radius_range(min, max))
+            .with(if_all_set(self.lifetime_range, "lifetime_range")?, |emitter, [min, max]| {
+                emitter.lifetime_range(min, max)
+            })
             .with((self.seed != u32::MAX).then_some(self.seed), Emitter::seed)
             .with(self.body.optional(), Emitter::attached_to))
     }
@@ -228,7 +230,7 @@ pub enum VphMatter {
 
 choice!(VphMatter: None, Liquid, Grains);
 
-/// Particles that follow the same rules; see `docs/particles.md`. Each kind of matter reads only its own fields.
+/// Particles that follow the same rules; see `docs/particles.md`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct VphParticleSystemDef {
@@ -338,7 +340,11 @@ pub unsafe extern "C" fn vph_init_particle_system_def(def: *mut VphParticleSyste
 
 impl VphParticleSystemDef {
     unsafe fn bare(&self) -> Result<ParticleSystem> {
-        Ok(match known(self.matter)? {
+        let matter = known(self.matter)?;
+        only_with!(self, "a liquid or grains" if matter != VphMatter::None => spacing, density);
+        only_with!(self, "a liquid" if matter == VphMatter::Liquid => viscosity, surface_tension);
+        only_with!(self, "grains" if matter == VphMatter::Grains => angle_of_repose);
+        Ok(match matter {
             VphMatter::None => ParticleSystem::new(self.capacity),
             VphMatter::Liquid => {
                 let liquid = Liquid::water(self.spacing)
@@ -366,6 +372,9 @@ impl VphParticleSystemDef {
     }
 
     pub unsafe fn describe(&self) -> Result<ParticleSystem> {
+        only_with!(self, "`bounds_min`" if self.bounds_min != [UNSET; 3] => bounds_max, bounds_restitution);
+        only_with!(self, "`heat_lift`" if self.heat_lift != UNSET => heat_cooling);
+        only_with!(self, "`gravitation`" if self.gravitation != UNSET => gravitation_softening, gravitation_opening_angle, gravitation_with_bodies);
         let fields = read_each(self.fields, self.field_count, "fields", VphFieldDef::describe)?;
         let emitters = read_each(self.emitters, self.emitter_count, "emitters", VphEmitterDef::describe)?;
         let system = fields.into_iter().fold(self.bare()?, ParticleSystem::field);
@@ -374,7 +383,7 @@ impl VphParticleSystemDef {
             .fold(system, ParticleSystem::emitter)
             .damping(self.damping)
             .gravity_scale(self.gravity_scale)
-            .with(if_first_set(self.bounds_min), |system, min| {
+            .with(if_all_set(self.bounds_min, "bounds_min")?, |system, min| {
                 system.bounds(min.into(), self.bounds_max.into(), self.bounds_restitution)
             })
             .with(self.collide_with_bodies.then_some(true), ParticleSystem::collide_with_bodies)

@@ -86,5 +86,5 @@ pub unsafe extern "C" fn vph_create_snapshot_from_bytes(
 /// Destroys a snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_destroy_snapshot(snapshot: *mut VphSnapshot) -> VphResult {
-    destroy(snapshot, "snapshot")
+    destroy(snapshot)
 }

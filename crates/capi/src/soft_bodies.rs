@@ -5,7 +5,7 @@ use std::ptr;
 use vulkan_physics::SoftBody;
 use vulkan_physics::glam::Vec3;
 
-use crate::args::{Float3, UNSET, array, borrow, create, destroy, give, if_first_set, list, vectors};
+use crate::args::{Float3, UNSET, array, borrow, create, destroy, give, if_all_set, list, vectors};
 use crate::def::{Builder, Def, initialise, read};
 use crate::error::{Result, VphResult, run};
 use crate::ids::{VphBodyId, VphSoftBodyId};
@@ -114,7 +114,7 @@ pub unsafe extern "C" fn vph_create_solid_from_mesh(
 /// Gives up this handle. Soft bodies that were made from it keep the shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_destroy_soft_mesh(mesh: *mut VphSoftMesh) -> VphResult {
-    destroy(mesh, "mesh")
+    destroy(mesh)
 }
 
 /// A vertex of a soft body that is fixed to a body.
@@ -244,7 +244,7 @@ impl VphSoftBodyDef {
             .with_set(self.thickness, SoftBody::thickness)
             .with_set(self.friction, SoftBody::friction)
             .damping(self.damping)
-            .with(if_first_set(self.wind).map(Vec3::from), SoftBody::wind)
+            .with(if_all_set(self.wind, "wind")?.map(Vec3::from), SoftBody::wind)
             .groups(self.memberships, self.filter)
             .self_collision(self.self_collision)
             .user_data(self.user_data))

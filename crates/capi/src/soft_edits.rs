@@ -211,7 +211,7 @@ pub unsafe extern "C" fn vph_soft_body_set_damping(
     run(|| Ok(soft_body_mut(world, soft_body)?.set_damping(damping)?))
 }
 
-/// Sets the velocity of the air that the soft body is in. `velocity` may be null, for no air.
+/// Sets the velocity of the air that the soft body is in. `velocity` may be null or unset, for no air.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_soft_body_set_wind(
     world: *mut VphWorld,

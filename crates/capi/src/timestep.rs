@@ -45,5 +45,5 @@ pub unsafe extern "C" fn vph_timestep_advance(
 /// Destroys a clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_destroy_timestep(timestep: *mut VphTimestep) -> VphResult {
-    destroy(timestep, "timestep")
+    destroy(timestep)
 }

@@ -7,7 +7,7 @@ use vulkan_physics::{Vehicle, VehicleMut, Wheel};
 
 use crate::args::{UNSET, array, give, list};
 use crate::choice::{choice, known};
-use crate::def::{Builder, Def, initialise, read, read_each};
+use crate::def::{Builder, Def, initialise, only_with, read, read_each};
 use crate::error::{Result, VphResult, run};
 use crate::ids::{VphBodyId, VphVehicleId};
 use crate::queries::VphHit;
@@ -91,6 +91,7 @@ choice!(VphHandbrake: UnlessItSteers, Yes, No);
 
 impl VphWheelDef {
     unsafe fn describe(&self) -> Result<Wheel> {
+        only_with!(self, "`suspension_length`" if self.suspension_length != UNSET => suspension_hertz, suspension_damping_ratio);
         let handbrake = match known(self.handbrake)? {
             VphHandbrake::UnlessItSteers => None,
             VphHandbrake::Yes => Some(true),

@@ -178,7 +178,7 @@ pub unsafe extern "C" fn vph_create_world(def: *const VphWorldDef, world: *mut *
 /// Destroys a world. None of its frames may still be executing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_destroy_world(world: *mut VphWorld) -> VphResult {
-    destroy(world, "world")
+    destroy(world)
 }
 
 /// Takes this many steps of `dt` seconds and waits for them. `dt` is from a microsecond to a second, or zero, which
@@ -190,8 +190,8 @@ pub unsafe extern "C" fn vph_world_step(world: *mut VphWorld, dt: f32, steps: u3
 
 /// Has the edits that follow wait until the world has taken this many steps, even in the middle of a frame. Each is
 /// checked at once. That holds for the calls on bodies, colliders, joints, characters and vehicles, for removing
-/// all but characters, and for the world's gravity, explosions and bulk edits. Other changes, and steps, fail with
-/// `VPH_ERROR_UNAVAILABLE` until `vph_world_edit_now`.
+/// bodies, colliders, joints and vehicles, and for the world's gravity, explosions and bulk edits. Other changes,
+/// and steps, fail with `VPH_ERROR_UNAVAILABLE` until `vph_world_edit_now`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vph_world_edit_at_step(world: *mut VphWorld, step: u64) -> VphResult {
     run(|| {

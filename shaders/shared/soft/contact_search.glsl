@@ -137,11 +137,11 @@ Separation no_separation() { return Separation(vec3(0.0), HUGE, vec3(0.0)); }
 
 bool are_parallel(vec4 one, vec4 other) { return dot3(one.xyz, other.xyz) > 0.99999; }
 
-// Whether a ball lies over one side of a cuboid, within its edges.
-bool lies_over_side(WorldCollider collider, vec3 local, float radius) {
+// Whether a ball lies over one side of a cuboid, within its edges, even if it is `margin` away from `local`.
+bool lies_over_side(WorldCollider collider, vec3 local, float radius, float margin) {
     vec3 room = collider.half_extents - abs(local);
     float middle = exact_max(exact_min(room.x, room.y), exact_min(exact_max(room.x, room.y), room.z));
-    return collider.shape == SHAPE_CUBOID && middle > radius && min_component(room) < middle;
+    return collider.shape == SHAPE_CUBOID && middle > radius + margin && min_component(room) < middle - 2.0 * margin;
 }
 
 // The corner of a part that pokes into a face, if it lies over it. Of corners that are level, it takes the nearest.
@@ -186,7 +186,7 @@ Separation nearest_of_face(
     inout bool needs_sides, SoftProbe probe, Axes corners, WorldCollider collider, uint part, vec3 local, float horizon
 ) {
     bool is_segment = squared_length(probe.corners.y - probe.corners.z) == 0.0;
-    if (lies_over_side(collider, local, probe.extent) && probe.side == FACE_INSIDE) {
+    if (lies_over_side(collider, local, probe.extent, 0.0)) {
         return no_separation();
     }
     // A part is convex, so it lies beyond the plane that touches it nearest to the centroid.
@@ -305,7 +305,7 @@ bool is_clear_of(SoftProbe probe, WorldCollider collider, float speed) {
     float rounding = 1e-5 + 2e-6 * (max_component(abs(local)) + max_component(abs(probe.middle.position)));
     float reach = probe.middle.reach + probe.extent + (1.05 + WALL_SCATTER) * travel + rounding;
     return nearest_surface(collider, local).w > reach
-        || (probe.extent > 0.0 && lies_over_side(collider, local, probe.extent + rounding));
+        || (probe.extent > 0.0 && lies_over_side(collider, local, probe.extent, rounding));
 }
 
 // Whether a node looks for colliders.

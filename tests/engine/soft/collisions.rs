@@ -1,5 +1,6 @@
 //! Soft bodies against colliders, against each other and against themselves.
 
+use scenes::Random;
 use scenes::soft::{block, globe};
 use testkit::harness::*;
 use testkit::props::level_mesh;
@@ -209,4 +210,34 @@ fn sensors_and_colliders_of_other_groups_let_it_through() {
         .unwrap();
     sim.run(60);
     assert_near(center(&sim, id).y, 0.5 * sim.gravity().y, 0.02);
+}
+
+fn throw_triangles_among_boxes(world: &mut World, seed: u64) {
+    let mut random = Random(seed);
+    world.add_body(Body::fixed().collider(Collider::cuboid(Vec3::new(99.0, 0.1, 99.0)))).unwrap();
+    for plot in 0..24 {
+        let mut near = |reach: f32| Vec3::from_array([(); 3].map(|()| random.between(-reach, reach)));
+        let center = Vec3::new(4.0 * plot as f32 - 48.0, 0.5, 0.0);
+        let corners = [(); 3].map(|()| center + near(0.5));
+        let cloth = SoftBody::cloth(&corners, &[[0, 1, 2]]).density(50.0);
+        world.add_soft_body(cloth.linear_velocity(near(40.0)).angular_velocity(near(40.0))).unwrap();
+        for _ in 0..6 {
+            let crate_body = Body::dynamic().position(center + near(0.8) + Vec3::Y * 0.5);
+            world.add_body(crate_body.collider(Collider::cuboid(near(0.1) + 0.15))).unwrap();
+        }
+    }
+}
+
+/// The CPU spares faces the colliders that they cannot meet, such as a floor beneath them. The GPU offers them all.
+#[test]
+fn faces_among_more_walls_than_they_can_keep_choose_alike_on_both_backends() {
+    for seed in 0..4 {
+        let config = WorldConfig::default().substeps(1).fine_steps(1);
+        let [mut cpu, mut gpu] = [Sim::cpu(config.clone()), Sim::gpu(config)];
+        for sim in [&mut cpu, &mut gpu] {
+            throw_triangles_among_boxes(sim, seed);
+            sim.run(2);
+        }
+        assert_same(&mut cpu, &mut gpu);
+    }
 }

@@ -1,5 +1,8 @@
 /* A world's settings, edits at a step, snapshots, debug lines and the clock. */
 
+#define _GNU_SOURCE
+#include <fenv.h>
+
 #include "check.h"
 
 /* It comes first, before anything has started the threads. */
@@ -9,7 +12,9 @@ static void thread_count_is_set_once(VphWorld *world) {
     add_ball(world, 0);
     OK(vph_world_step(world, DT, 1));
     FAILS(UNAVAILABLE, vph_set_thread_count(2));
-    CHECK(strchr(vph_version(), '.'));
+    char version[32];
+    sprintf(version, "%d.%d.%d", VPH_VERSION_MAJOR, VPH_VERSION_MINOR, VPH_VERSION_PATCH);
+    CHECK(strcmp(vph_version(), version) == 0);
 }
 
 static void settings_read_back(VphWorld *world) {
@@ -127,6 +132,39 @@ static void error_names_the_element_of_an_array(VphWorld *world) {
     FAILS(STRUCT_SIZE, vph_world_add_body(world, &def, &body));
 }
 
+static void setting_that_would_do_nothing_is_refused(VphWorld *world) {
+    VphBodyDef def = vph_default_body_def();
+    VphBodyId body;
+    def.center_of_mass[1] = -0.3f;
+    FAILS(BAD_ARGUMENT, vph_world_add_body(world, &def, &body));
+    FAILS(NULL_POINTER, vph_destroy_geometry(NULL));
+    CHECK(strstr(vph_last_error_text(), "center_of_mass"));
+    VphJointDef hinge = vph_default_joint_def();
+    VphJointId joint;
+    hinge.a = add_ball(world, 0);
+    FAILS(STALE_BODY, vph_world_add_joint(world, &hinge, &joint));
+    CHECK(strstr(vph_last_error_text(), "is zero"));
+    hinge.motor_speed = 5;
+    FAILS(BAD_ARGUMENT, vph_world_add_joint(world, &hinge, &joint));
+    CHECK(strcmp(vph_last_error_text(), "`motor_speed` does nothing without `motor_max_effort`") == 0);
+}
+
+static void callers_traps_and_rounding_change_nothing(VphWorld *world) {
+    VphWorld *worlds[2] = {world, world_on(NULL)};
+    for (int index = 0; index < 2; index++) {
+        if (index == 1) {
+            fesetround(FE_TOWARDZERO), feenableexcept(FE_INVALID | FE_DIVBYZERO);
+        }
+        add_ground(worlds[index]), add_ball(worlds[index], 0);
+        OK(vph_world_step(worlds[index], DT, 30));
+    }
+    volatile float one = 1, three = 3, third = one / three;
+    fesetround(FE_TONEAREST), fedisableexcept(FE_ALL_EXCEPT);
+    CHECK(third < one / three && hash_of(worlds[0]) == hash_of(worlds[1]));
+    OK(vph_destroy_world(worlds[1]));
+}
+
 RUN_TESTS(thread_count_is_set_once, settings_read_back, edits_wait_for_their_step,
     snapshot_goes_through_bytes_into_another_world, box_has_twelve_debug_lines, clock_gives_whole_steps,
-    error_names_the_element_of_an_array)
+    error_names_the_element_of_an_array, setting_that_would_do_nothing_is_refused,
+    callers_traps_and_rounding_change_nothing)

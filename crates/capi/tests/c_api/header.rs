@@ -82,6 +82,9 @@ fn generated() -> String {
         .replace("typedef Vph", "typedef struct Vph");
     let text = plain_enums(&text);
     let preamble = fs::read_to_string(in_crate("preamble.h")).unwrap();
+    let numbers = ["MAJOR", "MINOR", "PATCH"].into_iter().zip(env!("CARGO_PKG_VERSION").split('.'));
+    let version = Vec::from_iter(numbers.map(|(part, number)| format!("#define VPH_VERSION_{part} {number}")));
+    let preamble = preamble.replace("@VERSION@", &version.join("\n"));
     format!("{preamble}\n{}\n{}\n#endif\n", text.trim(), default_functions(&text))
 }
 

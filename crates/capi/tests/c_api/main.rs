@@ -15,7 +15,7 @@ use programs::{Program, in_crate, scratch};
 
 #[test]
 fn edits_read_back_and_queries_find_what_is_there() {
-    for name in ["rigid", "joints", "controllers", "matter", "world"] {
+    for name in ["rigid", "joints", "controllers", "matter", "world", "released"] {
         assert!(Program::build(&in_crate(&format!("tests/c/{name}.c"))).run().ends_with("passed\n"), "{name}");
     }
 }

@@ -46,6 +46,7 @@ impl Program {
         }
         compiler.args(if is_cpp { ["-lvulkan", "-lstdc++"] } else { ["-std=c11", "-lm"] });
         compiler.arg("-xc").arg(in_crate("../../examples/c/driver_leaks.c")).arg("-xnone");
+        compiler.arg(format!("-Wl,-rpath,{}", library_folder().display()));
         output_of(compiler.arg(library_folder().join("libvulkan_physics_c.so")));
         Self(program)
     }
