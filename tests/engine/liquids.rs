@@ -91,7 +91,8 @@ fn water_stays_calm_whatever_befalls_a_light_float() {
     world.step_many(DT, 90).unwrap();
     let calm = world.snapshot().unwrap();
 
-    let edits: [&dyn Fn(&mut World) -> Result<()>; 4] = [
+    type Edit<'a> = &'a dyn Fn(&mut World) -> Result<()>;
+    let edits: [Edit; 4] = [
         &|world| world.body_mut(float)?.set_constant_force(Vec3::NEG_X * 3.0),
         &|world| world.add_joint(Joint::fixed(wall, float)).map(drop),
         &|world| world.body_mut(float)?.set_kind(BodyKind::Fixed),

@@ -168,9 +168,10 @@ fn viewer_reads_its_file_again_and_keeps_its_world_if_that_is_broken() {
 }
 
 #[test]
+#[ignore = "long; scripts/test --full runs it"]
 fn panel_steps_back_changes_the_backend_and_chooses_a_scene() {
     let [scenes, pause, back, step_button, outlines] = [(55, 11), (30, 32), (80, 32), (123, 32), (33, 116)];
-    let [cpu, second_scene] = [(66, 74), (40, 56)];
+    let [cpu, second_scene] = [(66, 74), (40, 35)];
     let desk = Desk::open("sphere_pile", "--bodies 20 --validate");
     wait_for(|| Some(desk.title_with("| GPU")).filter(|title| !title.contains("step 0")).ok_or_else(String::new));
     desk.xdotool(&format!("windowfocus --sync {0} key p windowsize {0} 330 240", desk.window));
