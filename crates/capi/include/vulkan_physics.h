@@ -6,9 +6,9 @@
  *              changes nothing, and vph_last_error_text says what was wrong.
  * Pointers     A null pointer is an error, unless a comment allows it or it is an array of no elements. Any other must
  *              be valid for its type and its count. The library keeps none of yours, but for the log's `user`.
- * Definitions  A struct that starts with `size` must come from its vph_default_ function. A setting that is VPH_UNSET is
- *              left out. An array that is unset by default must be set whole, and a field that depends on an unset one
- *              must keep its default.
+ * Definitions  A struct that starts with `size` must come from its vph_default_ function. A setting of VPH_UNSET is left
+ *              out. An array that is unset by default must be set whole, and a field that depends on an unset one must
+ *              keep its default.
  * Lists        A call that "lists" writes up to `capacity` elements, and sets `count` to how many there are in all.
  * Ids          They are passed by value, and zero is none. The low 32 bits are the slot in the buffers that shaders
  *              read. The id of a thing that was removed stays stale. But in another world it may name something else,

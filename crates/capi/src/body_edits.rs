@@ -311,7 +311,9 @@ pub enum VphBulkEdit {
     Targets,
 }
 
-choice!(VphBulkEdit: Positions, Rotations, LinearVelocities, AngularVelocities, Forces, Torques, Impulses, AngularImpulses, Targets);
+choice!(VphBulkEdit:
+    Positions, Rotations, LinearVelocities, AngularVelocities, Forces, Torques, Impulses, AngularImpulses, Targets
+);
 
 /// Makes one kind of change to all of these bodies, in their order, or else to none. `values` has the floats for
 /// each in turn.

@@ -10,8 +10,8 @@ pub trait Def: Copy {
     fn initial() -> Self;
 }
 
-/// Once a definition has grown, this must accept its earlier sizes, and `read` take the rest from `initial`. A new field
-/// must start past the old size, and not in its padding.
+/// Once a definition has grown, this must accept its earlier sizes, and `read` take the rest from `initial`. A new
+/// field must start past the old size, and not in its padding.
 fn check_size<D: Def>(size: usize) -> Result {
     let (name, expected) = (D::NAME, size_of::<D>());
     if size == expected {

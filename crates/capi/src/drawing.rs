@@ -153,7 +153,10 @@ pub enum VphBinding {
     DebugVertices,
 }
 
-choice!(VphBinding: Bodies, Instances, Lists, Forces, Particles, ParticleSystems, RayHits, Keys, KeyEntries, BodyFlags, InstanceFlags, QueryResults, Overlaps, Wheels, SoftVertices, SoftBodies, SoftIndices, DebugVertices);
+choice!(VphBinding:
+    Bodies, Instances, Lists, Forces, Particles, ParticleSystems, RayHits, Keys, KeyEntries, BodyFlags, InstanceFlags,
+    QueryResults, Overlaps, Wheels, SoftVertices, SoftBodies, SoftIndices, DebugVertices
+);
 
 unsafe fn give_range(
     world: *const VphWorld,

@@ -294,7 +294,9 @@ impl VphJointDef {
     pub unsafe fn describe(&self) -> Result<Joint> {
         only_with!(self, "`motor_max_effort`" if self.motor_max_effort != UNSET => motor_speed);
         only_with!(self, "`spring_hertz`" if self.spring_hertz != UNSET => spring_damping_ratio);
-        only_with!(self, "`drive_hertz`" if self.drive_hertz != UNSET => drive_target, drive_damping_ratio, drive_max_torque);
+        only_with!(self, "`drive_hertz`" if self.drive_hertz != UNSET =>
+            drive_target, drive_damping_ratio, drive_max_torque
+        );
         let mut joint = self.bare()?;
         for (def, mode, axes, spring) in read_each(self.axes, self.axis_count, "axes", VphAxisDef::describe)? {
             joint = match mode {

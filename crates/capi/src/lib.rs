@@ -45,6 +45,10 @@ mod snapshots;
 mod particle_defs;
 mod particles;
 
+mod soft_meshes;
+
+mod soft_def;
+
 mod soft_bodies;
 mod soft_edits;
 

@@ -374,7 +374,9 @@ impl VphParticleSystemDef {
     pub unsafe fn describe(&self) -> Result<ParticleSystem> {
         only_with!(self, "`bounds_min`" if self.bounds_min != [UNSET; 3] => bounds_max, bounds_restitution);
         only_with!(self, "`heat_lift`" if self.heat_lift != UNSET => heat_cooling);
-        only_with!(self, "`gravitation`" if self.gravitation != UNSET => gravitation_softening, gravitation_opening_angle, gravitation_with_bodies);
+        only_with!(self, "`gravitation`" if self.gravitation != UNSET =>
+            gravitation_softening, gravitation_opening_angle, gravitation_with_bodies
+        );
         let fields = read_each(self.fields, self.field_count, "fields", VphFieldDef::describe)?;
         let emitters = read_each(self.emitters, self.emitter_count, "emitters", VphEmitterDef::describe)?;
         let system = fields.into_iter().fold(self.bare()?, ParticleSystem::field);

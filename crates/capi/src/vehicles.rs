@@ -91,7 +91,9 @@ choice!(VphHandbrake: UnlessItSteers, Yes, No);
 
 impl VphWheelDef {
     unsafe fn describe(&self) -> Result<Wheel> {
-        only_with!(self, "`suspension_length`" if self.suspension_length != UNSET => suspension_hertz, suspension_damping_ratio);
+        only_with!(self, "`suspension_length`" if self.suspension_length != UNSET =>
+            suspension_hertz, suspension_damping_ratio
+        );
         let handbrake = match known(self.handbrake)? {
             VphHandbrake::UnlessItSteers => None,
             VphHandbrake::Yes => Some(true),

@@ -48,7 +48,9 @@ pub enum VphFallbackReason {
     SlowDriver,
 }
 
-mirror!(VphFallbackReason = Option<FallbackReason>: NoVulkan, NoHardwareGpu, Disabled, TooManyBodies, OutOfMemory, DeviceLost, KernelRefused, FailedTrial, SlowDriver);
+mirror!(VphFallbackReason = Option<FallbackReason>:
+    NoVulkan, NoHardwareGpu, Disabled, TooManyBodies, OutOfMemory, DeviceLost, KernelRefused, FailedTrial, SlowDriver
+);
 
 /// A world's settings, and where it runs.
 #[derive(Clone, Copy)]

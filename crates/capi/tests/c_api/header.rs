@@ -63,8 +63,8 @@ fn default_functions(header: &str) -> String {
         let name = function.name.strip_prefix("vph_init_")?;
         let kind = function.parameters[0].0.trim_end_matches(" *");
         Some(format!(
-            "\n// A `{kind}` with its defaults.\nstatic inline {kind} vph_default_{name}(void) {{\n    {kind} def;\n    \
-             def.size = 0;\n    vph_init_{name}(&def, sizeof def);\n    return def;\n}}\n"
+            "\n// A `{kind}` with its defaults.\nstatic inline {kind} vph_default_{name}(void) {{\n    \
+             {kind} def;\n    def.size = 0;\n    vph_init_{name}(&def, sizeof def);\n    return def;\n}}\n"
         ))
     };
     functions_in(header).into_iter().filter_map(default).collect()
