@@ -352,3 +352,17 @@ fn bad_fittings_are_refused_by_name_and_change_nothing() {
     assert_names(sim.set_drive_targets(&[driven], &[]), "the number of targets");
     assert_eq!(sim.hash(), before);
 }
+
+#[test]
+fn drive_whose_numbers_have_decayed_to_almost_nothing_can_be_saved() {
+    let mut sim = Sim::cpu(weightless());
+    let [a, b] = [0.0, 2.0].map(|x| sim.add(ball(Vec3::X * x)));
+    for tiny in 0..4 {
+        let [speed, stiffness, damping, effort] = std::array::from_fn(|place| if place == tiny { 1e-20 } else { 1.0 });
+        let spring = Spring::force(stiffness, damping);
+        sim.add_joint(Joint::six_axis(a, b, Vec3::X).axis_drive(Axes::ROTATION_X, 0.0, speed, spring, effort)).unwrap();
+    }
+    let mut opened = Sim::cpu(weightless());
+    opened.restore(&Snapshot::from_bytes(&sim.snapshot().unwrap().to_bytes()).unwrap()).unwrap();
+    assert_same(&mut sim, &mut opened);
+}

@@ -238,14 +238,16 @@ impl Joint {
         let axes = || self.axes.iter().flat_map(|axes| each_axis().zip(axes.iter()));
         let locks = axes().filter(|(_, axis)| !axis.is_free).fold(0, |locks, (own, _)| locks | own.0);
         let ranged = axes().filter_map(|(_, axis)| axis.range).fold(0, |ranged, range| ranged | range.axes.0);
-        let is_sprung = |(_, axis): &(Axes, &Axis)| axis.drive.is_some_and(|drive| drive.spring.stiffness > 0.0);
+        // They must follow the records, in which tiny numbers are zero, or a snapshot's would not match.
+        let counts = |value: f32| value.abs() >= physics::TINY;
+        let is_sprung = |(_, axis): &(Axes, &Axis)| axis.drive.is_some_and(|drive| counts(drive.spring.stiffness));
         let sprung = axes().filter(is_sprung).fold(0, |sprung, (own, _)| sprung | own.0);
         let spins = if self.axes.is_some() {
             (Axes::ROTATION.0 & !(locks | ranged | sprung)) >> Axes::ROTATION.0.trailing_zeros()
         } else {
             0
         };
-        let moves = |drive: AxisDrive| drive.speed != 0.0 && drive.spring.damping > 0.0 && drive.max_effort > 0.0;
+        let moves = |drive: AxisDrive| [drive.speed, drive.spring.damping, drive.max_effort].into_iter().all(counts);
         JointFlags::FITTED.when(self.drive.is_some() || self.axes.is_some() || self.coupling.is_some())
             | JointFlags::DRIVEN.when(self.drive.is_some())
             | JointFlags::RESTLESS.when(axes().any(|(_, axis)| axis.drive.is_some_and(moves)))

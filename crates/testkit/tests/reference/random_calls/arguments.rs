@@ -9,7 +9,7 @@ use vulkan_physics::*;
 /// Draws the arguments of one call. Each world gets its own, from the same seed.
 pub struct Arguments<'a> {
     pub random: Random,
-    /// The steps that have been drawn for edits to wait for.
+    /// The steps that have been drawn for edits to wait for, or to be long.
     pub awaited: &'a mut BTreeSet<u64>,
 }
 
@@ -45,8 +45,15 @@ impl Arguments<'_> {
     }
 
     /// Seconds: mostly about a frame's, and now and then anything from a microsecond to several stretches.
-    pub fn step_length(&mut self) -> f32 {
-        if self.one_in(8) { 10f32.powf(self.random.between(-6.0, -0.8)) } else { self.number(0.004, 0.03) }
+    pub fn step_length(&mut self, world: &World) -> f32 {
+        let dt = if self.one_in(8) { 10f32.powf(self.random.between(-6.0, -0.8)) } else { self.number(0.004, 0.03) };
+        self.noted_length(world, dt)
+    }
+
+    /// A long step keeps its earlier stretches if a later one fails.
+    pub fn noted_length(&mut self, world: &World, dt: f32) -> f32 {
+        self.awaited.extend((dt > 1.0 / 44.0).then_some(world.next_step()));
+        dt
     }
 
     pub fn vector(&mut self, limit: f32) -> Vec3 {

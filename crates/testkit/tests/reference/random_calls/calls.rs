@@ -103,8 +103,8 @@ impl Call {
             Action::ChangeWorld => change_world(world, args),
             Action::Save => one_of!(args: save(world, saved, args.one_in(2))),
             Action::Restore => one_of!(args: saved.iter().try_for_each(|saved| world.restore(saved))),
-            Action::StepMany => one_of!(args: world.step_many(0.05, args.below(25) as u32)),
-            Action::Step => one_of!(args: world.step(args.step_length())),
+            Action::StepMany => one_of!(args: world.step_many(args.noted_length(world, 0.05), args.below(25) as u32)),
+            Action::Step => one_of!(args: world.step(args.step_length(world))),
         }
     }
 }

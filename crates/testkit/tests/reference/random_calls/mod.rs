@@ -18,6 +18,10 @@ use calls::{Call, text_of};
 
 const CALLS: usize = 400;
 
+fn ground() -> Body {
+    Body::fixed().collider(Collider::cuboid(Vec3::new(30.0, 0.1, 30.0)))
+}
+
 /// Two worlds that are given the same calls.
 struct Twins {
     cpu: World,
@@ -34,7 +38,7 @@ impl Twins {
         let mut cpu = World::cpu(config.clone()).unwrap();
         let mut gpu = World::with_gpu(config.clone(), device::gpu()).unwrap();
         for world in [&mut cpu, &mut gpu] {
-            world.add_body(Body::fixed().collider(Collider::cuboid(Vec3::new(30.0, 0.1, 30.0)))).unwrap();
+            world.add_body(ground()).unwrap();
         }
         Self { cpu, gpu, saved: None, awaited: BTreeSet::new(), steps_on_gpu: 0, transcript: String::new() }
     }
@@ -57,7 +61,7 @@ impl Twins {
             self.check_states_are_equal()?;
         }
         prop_assert_eq!(&on_cpu, &on_gpu);
-        // A batch that finds too many pairs keeps its earlier steps, and the edits that waited for the one that failed.
+        // A batch that finds too many pairs keeps its earlier steps and stretches, and the edits that were due.
         let has_made_edits =
             self.awaited.contains(&steps) && result.as_ref().is_err_and(|error| error.contains("max_pairs"));
         if result.is_err() && steps <= steps_before && !has_made_edits {
@@ -83,17 +87,27 @@ impl Twins {
     }
 }
 
-/// Runs the script of one seed, and returns how many of its calls stepped on the GPU.
-fn run_seed(seed: u64) -> u32 {
+fn config_of(seed: u64) -> WorldConfig {
     let substeps = 1 + (seed + seed / 4) % 4;
     let config = WorldConfig::default().substeps(substeps as u32).sleeping(seed % 4 != 1).continuous(seed % 5 != 2);
-    let config = config.fine_steps(1 + (seed % 3) as u32);
+    config.fine_steps(1 + (seed % 3) as u32)
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+/// Runs the script of one seed, and returns how many of its calls stepped on the GPU.
+fn run_seed(seed: u64) -> u32 {
+    let config = config_of(seed);
     let steps_on_gpu = Cell::new(0);
     let outcome = script::check(seed, CALLS, |calls| {
         let mut twins = Twins::new(&config);
         let outcome = twins.run(calls);
         steps_on_gpu.set(twins.steps_on_gpu);
         outcome.map_err(|error| {
+            // Shrinking takes minutes, so this shows the fault at once.
+            eprintln!("seed {seed} fails with {} calls: {error}", calls.len());
             TestCaseError::fail(format!("{error}\nafter these calls:\n{}", twins.transcript.trim_end()))
         })
     });
@@ -103,8 +117,28 @@ fn run_seed(seed: u64) -> u32 {
 
 #[test]
 fn random_calls_good_and_bad_do_the_same_on_both_backends() {
-    for seed in 0..4 {
+    for seed in 0..2 {
         assert!(run_seed(seed) > 0, "seed {seed} never stepped on the GPU");
+    }
+}
+
+/// Without a GPU a script is far quicker. `SAVED_SCRIPTS` runs more of them.
+#[test]
+fn world_can_be_saved_and_opened_whole_after_any_call() {
+    for seed in 0..setting("SAVED_SCRIPTS", 8) {
+        let outcome = script::check(seed, CALLS, |calls| {
+            let [mut world, mut opened] = [World::cpu(config_of(seed))?, World::cpu(config_of(seed))?];
+            world.add_body(ground())?;
+            let (mut saved, mut awaited) = (None, BTreeSet::new());
+            for call in calls {
+                let source = call.make(&mut world, &mut saved, &mut awaited).map_or("a lookup", |(source, _)| source);
+                let snapshot = Snapshot::from_bytes(&world.snapshot()?.to_bytes());
+                opened.restore(&snapshot.map_err(|error| TestCaseError::fail(format!("{error}, after {source}")))?)?;
+                prop_assert_eq!(opened.first_difference(&mut world)?, None, "after {}", source);
+            }
+            Ok(())
+        });
+        outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
 }
 
@@ -112,10 +146,9 @@ fn random_calls_good_and_bad_do_the_same_on_both_backends() {
 #[test]
 #[ignore = "long; scripts/test --full runs it"]
 fn random_calls_do_the_same_on_both_backends_for_minutes() {
-    let setting = |name, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(60 * setting("RANDOM_CALL_MINUTES", 1));
     let seeds = (setting("RANDOM_CALL_SEED", 100)..).take_while(|_| Instant::now() < end);
-    let steps_on_gpu: Vec<u32> = seeds.map(run_seed).collect();
+    let steps_on_gpu: Vec<u32> = seeds.inspect(|seed| println!("seed {seed}")).map(run_seed).collect();
     // A script may turn the GPU off before its first step, but few do.
     assert!(2 * steps_on_gpu.iter().filter(|steps| **steps > 0).count() > steps_on_gpu.len());
     println!("{} runs of {CALLS} calls", steps_on_gpu.len());

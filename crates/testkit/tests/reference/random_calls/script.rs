@@ -28,6 +28,7 @@ pub fn check(seed: u64, length: usize, test: impl Fn(&[Call]) -> TestCaseResult)
         rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
         max_shrink_iters: 10 * length as u32,
+        max_shrink_time: 300_000,
         // Shrinking within a part that has been dropped gives the same script again.
         result_cache: basic_result_cache,
         ..ProptestConfig::default()
