@@ -3,6 +3,7 @@
 
 use glam::{Vec3, Vec4};
 
+use crate::JointKind;
 use crate::common::{Slots, limits};
 use crate::physics::{
     self, BodyType, Collider, ColliderFilter, ColliderFlags, ColliderMaterial, JointFrames, JointSettings, Load,
@@ -74,6 +75,30 @@ pub fn is_material(collider: &Collider, filter: &ColliderFilter, material: &Coll
         && if material.source == 0 { material.scale == [0.0; 3] } else { collider.geometry_start().is_some() }
 }
 
+/// Whether a collider has the sizes of its own shape, and none of another's.
+fn has_own_sizes(collider: &Collider) -> bool {
+    let is_size = |size: f32| size >= physics::TINY;
+    let [x, y, z] = collider.half_extents;
+    match collider.shape_type() {
+        ShapeType::Sphere => is_size(collider.radius) && [x, y, z] == [0.0; 3],
+        ShapeType::Capsule => is_size(collider.radius) && [x, z] == [0.0; 2],
+        ShapeType::Cuboid => collider.radius == 0.0 && [x, y, z].into_iter().all(is_size),
+        ShapeType::Cylinder => collider.radius == 0.0 && x == z && is_size(x) && is_size(y),
+        _ => collider.radius == 0.0,
+    }
+}
+
+/// Whether only a six-axis joint has impulses on its axes. The backends treat any others differently.
+pub fn are_axes_idle(scene: &Scene) -> bool {
+    scene.fitting_states.iter().zip(&scene.joint_settings).all(|(state, settings)| {
+        let has_axes = settings.kind == JointKind::SixAxis as u32;
+        state
+            .axes
+            .iter()
+            .all(|axis| axis.unused == 0.0 && (has_axes || [axis.drive, axis.lower, axis.upper] == [0.0; 3]))
+    })
+}
+
 pub fn is_collider(collider: &Collider, filter: &ColliderFilter, density: f32, pose: &Pose) -> bool {
     let shape = collider.shape_type();
     let is_mesh = shape == ShapeType::Mesh;
@@ -83,6 +108,7 @@ pub fn is_collider(collider: &Collider, filter: &ColliderFilter, density: f32, p
         && !(is_mesh && (pose.body_type() == BodyType::Dynamic || filter.flags().contains(ColliderFlags::SENSOR)))
         && are_within(&collider.offset, 4.0 * limits::OFFSET)
         && is_unit(collider.rotation)
+        && has_own_sizes(collider)
         && are_among(&collider.half_extents, 0.0..=if is_mesh { MAX_COORDINATE } else { *limits::SIZE.end() })
         && are_among(&[collider.radius, filter.core_radius], 0.0..=*limits::SIZE.end())
         && limits::FRICTION.contains(&collider.friction)

@@ -7,7 +7,7 @@ use crate::common::{Slots, limits};
 use crate::kinds::Kinds;
 use crate::physics::{self, BodyType, ContactCache, HostTables, NONE, Per, Scene};
 use crate::rigid::{Fittings, Given, Joint, Joints, Registry, Timetable, WorldConfig};
-use crate::state::sections::{Sections, Tag, are_finite_words, is_blank, present, require};
+use crate::state::sections::{Sections, Tag, are_finite_words, flush_denormals, is_blank, present, require};
 use crate::state::{Clock, SORTS};
 use crate::{BodyId, Result};
 
@@ -68,7 +68,9 @@ pub fn read(sections: &Sections) -> Result<Saved> {
     require(fitting_rows <= joint_rows as usize, "it has more drives than joints")?;
     scene.resize(Per::Fitting, fitting_rows);
     layouts::fill_scene(sections, &mut scene)?;
-    for (table, words) in scene.columns() {
+    for &table in Scene::TABLES {
+        let words = scene.column_mut(table).map_or(&mut [][..], |column| column.words_mut());
+        flush_denormals(words, table.info().words);
         require(
             are_finite_words(words, table.info().words),
             &format!("its {} hold something that is not a number", table.info().name),
@@ -201,6 +203,7 @@ fn read_joints(sections: &Sections, scene: &Scene, slots: Slots, bodies: &Slots)
         Joint::of_record(settings, &fittings, Given::from_bits_truncate(given[at]), [a?, b?]).filter(|_| is_sound)
     };
     let descriptions = present((0..given.len()).map(describe).collect(), "a joint is not valid")?;
+    require(checks::are_axes_idle(scene), "a joint has impulses on axes that it lacks")?;
     require(checks::are_joints_linked(scene, &slots), "its lists of joints are wrong")?;
     Ok(Joints::of_scene(scene, slots, descriptions))
 }

@@ -202,6 +202,15 @@ fn require_count(tag: Tag, found: usize, wanted: usize) -> Result<()> {
     require(found == 0 || found == wanted, &format!("its section {tag} has {found} records, and should have {wanted}"))
 }
 
+/// Zeroes the denormal floats among these records' words, as some drivers would and the CPU would not.
+pub fn flush_denormals(words: &mut [u32], kinds: &[(&str, WordKind)]) {
+    for (word, (_, kind)) in words.iter_mut().zip(kinds.iter().cycle()) {
+        if *kind == WordKind::Float && f32::from_bits(*word).is_subnormal() {
+            *word = 0;
+        }
+    }
+}
+
 /// Whether every float among these records' words is finite.
 pub fn are_finite_words(words: &[u32], kinds: &[(&str, WordKind)]) -> bool {
     let floats = words.iter().zip(kinds.iter().cycle()).filter(|(_, (_, kind))| *kind == WordKind::Float);

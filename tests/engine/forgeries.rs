@@ -134,6 +134,22 @@ fn contact_with_a_bounce_or_a_mark_that_no_step_leaves_is_refused() {
     }
 }
 
+#[test]
+fn collider_with_the_sizes_of_another_shape_is_refused() {
+    let mut sim = Sim::cpu(config());
+    sim.add(cube(Vec3::Y));
+    let original = sim.snapshot().unwrap().to_bytes();
+    // The cube becomes a sphere; and gains a radius.
+    for (offset, word) in [(0, 1), (11, 0.1f32.to_bits())] {
+        let mut bytes = original.clone();
+        let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;
+        let (_, section) = sections(words, 2).into_iter().find(|(name, _)| name.starts_with("CSHP")).unwrap();
+        words[section.start + 3 + offset] = u32::to_le_bytes(word);
+        reseal(&mut bytes);
+        assert_names(Snapshot::from_bytes(&bytes), "the snapshot cannot be read: a collider");
+    }
+}
+
 /// `SNAPSHOT_FUZZ_ROUNDS` makes it run longer, and gives the GPU every world that opens.
 #[test]
 fn forged_bytes_are_refused_or_give_a_world_that_steps_alike_and_saves_again() {
@@ -158,7 +174,9 @@ fn forged_bytes_are_refused_or_give_a_world_that_steps_alike_and_saves_again() {
             }
         });
         if let Err(panic) = catch_unwind(check) {
-            faults.push(format!("round {round}, {change}: {:?}", panic.downcast_ref::<String>()));
+            let fault = format!("round {round}, {change}: {:?}", panic.downcast_ref::<String>());
+            eprintln!("{fault}");
+            faults.push(fault);
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
