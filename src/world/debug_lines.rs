@@ -25,7 +25,8 @@ impl World {
     /// ```
     pub fn debug_lines(&mut self, lines: DebugLines) -> Result<Vec<[DebugVertex; 2]>> {
         let plan = Plan::checked(&lines, 1.0)?;
-        let contacts = self.fetch("debug_lines", Extent::Contacts)?.contacts.sorted();
+        let fetched = self.fetch("debug_lines", Extent::Contacts)?;
+        let contacts = if plan.has_contacts() { fetched.contacts.sorted() } else { ContactCache::default() };
         let traced = debug::trace(&plan, self.engine.scene(), self.engine.journal().geometry(), &contacts);
         Ok(traced.vertices.as_chunks().0.iter().map(|ends| ends.map(DebugVertex::of)).collect())
     }
