@@ -47,6 +47,16 @@ fn sections(words: &[[u8; 4]], version: u8) -> Vec<(String, std::ops::Range<usiz
     sections
 }
 
+/// A snapshot in format 2 with one word of a section's records replaced.
+fn with_word(original: &[u8], tag: &str, offset: usize, word: u32) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;
+    let (_, section) = sections(words, 2).into_iter().find(|(name, _)| name.starts_with(tag)).unwrap();
+    words[section.start + 3 + offset] = word.to_le_bytes();
+    reseal(&mut bytes);
+    bytes
+}
+
 /// Changes a word, in a small section as often as in a large one, and says which.
 fn forge(bytes: &mut [u8], random: &mut Random) -> String {
     let version = bytes[8];
@@ -106,11 +116,7 @@ fn sleep_that_no_world_could_have_had_is_refused() {
         ("CFLT", 2, 2, "owes an event"),
         ("CFLT", 2, 1 << 20, "collider"),
     ] {
-        let mut bytes = original.clone();
-        let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;
-        let (_, section) = sections(words, 2).into_iter().find(|(name, _)| name.starts_with(tag)).unwrap();
-        words[section.start + 3 + offset] = u32::to_le_bytes(word);
-        reseal(&mut bytes);
+        let bytes = with_word(&original, tag, offset, word);
         let message = Snapshot::from_bytes(&bytes).unwrap_err().to_string();
         assert!(message.contains(fault), "{tag}: {message}");
     }
@@ -125,11 +131,7 @@ fn contact_with_a_bounce_or_a_mark_that_no_step_leaves_is_refused() {
     sim.run(2);
     let original = sim.snapshot().unwrap().to_bytes();
     for bit in [0x1, 0x2000, 0x4000, 0x8000] {
-        let mut bytes = original.clone();
-        let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;
-        let (_, section) = sections(words, 2).into_iter().find(|(name, _)| name.starts_with("pont")).unwrap();
-        words[section.start + 3 + BITS_WORD] = u32::to_le_bytes(bit);
-        reseal(&mut bytes);
+        let bytes = with_word(&original, "pont", BITS_WORD, bit);
         assert_names(Snapshot::from_bytes(&bytes), "the snapshot cannot be read: its contacts");
     }
 }
@@ -141,11 +143,7 @@ fn collider_with_the_sizes_of_another_shape_is_refused() {
     let original = sim.snapshot().unwrap().to_bytes();
     // The cube becomes a sphere; and gains a radius.
     for (offset, word) in [(0, 1), (11, 0.1f32.to_bits())] {
-        let mut bytes = original.clone();
-        let words = bytes[HEADER_BYTES..].as_chunks_mut::<4>().0;
-        let (_, section) = sections(words, 2).into_iter().find(|(name, _)| name.starts_with("CSHP")).unwrap();
-        words[section.start + 3 + offset] = u32::to_le_bytes(word);
-        reseal(&mut bytes);
+        let bytes = with_word(&original, "CSHP", offset, word);
         assert_names(Snapshot::from_bytes(&bytes), "the snapshot cannot be read: a collider");
     }
 }

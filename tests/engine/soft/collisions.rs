@@ -216,14 +216,13 @@ fn throw_triangles_among_boxes(world: &mut World, seed: u64) {
     let mut random = Random(seed);
     world.add_body(Body::fixed().collider(Collider::cuboid(Vec3::new(99.0, 0.1, 99.0)))).unwrap();
     for plot in 0..24 {
-        let mut near = |reach: f32| Vec3::from_array([(); 3].map(|()| random.between(-reach, reach)));
         let center = Vec3::new(4.0 * plot as f32 - 48.0, 0.5, 0.0);
-        let corners = [(); 3].map(|()| center + near(0.5));
+        let corners = [(); 3].map(|()| center + random.vector(0.5));
         let cloth = SoftBody::cloth(&corners, &[[0, 1, 2]]).density(50.0);
-        world.add_soft_body(cloth.linear_velocity(near(40.0)).angular_velocity(near(40.0))).unwrap();
+        world.add_soft_body(cloth.linear_velocity(random.vector(40.0)).angular_velocity(random.vector(40.0))).unwrap();
         for _ in 0..6 {
-            let crate_body = Body::dynamic().position(center + near(0.8) + Vec3::Y * 0.5);
-            world.add_body(crate_body.collider(Collider::cuboid(near(0.1) + 0.15))).unwrap();
+            let crate_body = Body::dynamic().position(center + random.vector(0.8) + Vec3::Y * 0.5);
+            world.add_body(crate_body.collider(Collider::cuboid(random.vector(0.1) + 0.15))).unwrap();
         }
     }
 }
