@@ -117,7 +117,7 @@ fn run_seed(seed: u64) -> u32 {
 
 #[test]
 fn random_calls_good_and_bad_do_the_same_on_both_backends() {
-    for seed in 0..2 {
+    for seed in 0..4 {
         assert!(run_seed(seed) > 0, "seed {seed} never stepped on the GPU");
     }
 }
