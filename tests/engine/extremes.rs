@@ -109,7 +109,7 @@ impl Extremes {
         let joint = world.joints().last().map(|joint| joint.id());
         let collider = world.body(id)?.colliders().last();
         let mut body = world.body_mut(id)?;
-        match (self.0.word() % 24, joint, collider) {
+        match (self.0.word() % 27, joint, collider) {
             (0, ..) => body.set_position(self.about_zero(1e6)),
             (1, ..) => body.set_linear_velocity_along(Axes::TRANSLATION_X, self.about_zero(1e4)),
             (2, ..) => body.set_angular_velocity(self.about_zero(1e3)),
@@ -127,6 +127,8 @@ impl Extremes {
                 world.spawn_particles(system, &[self.particle()])
             }
             (14..=17, ..) => world.add_joint(self.joint(id, other)).map(drop),
+            (18 | 19, ..) => body.set_inertia(self.vector(1e-18, 1e21), self.rotation()),
+            (20, ..) => body.set_center_of_mass(self.about_zero(1e4)),
             _ => world.add_body(self.body()).map(drop),
         }
     }

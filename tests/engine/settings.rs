@@ -136,6 +136,25 @@ fn given_centre_of_mass_and_inertia_decide_how_a_body_turns() {
 }
 
 #[test]
+fn moments_that_no_real_body_has_keep_their_energy_and_spin_nothing_up() {
+    on_both(weightless(), |sim| {
+        let moments = [[1e3, 1.0, 2.0], [1e9, 1.0, 2.0], [1e9, 1.0, 1.01], [1e9, 2e9, 1.0], [1e21, 0.04, 0.04]];
+        let spin = Vec3::new(1.0, 3.0, 4.0);
+        let mut ids = Vec::new();
+        for (row, moments) in moments.map(Vec3::from).into_iter().enumerate() {
+            let body = cube(Vec3::X * 3.0 * row as f32).inertia(moments, Quat::IDENTITY);
+            ids.push((sim.add(body.angular_damping(0.0).angular_velocity(spin)), moments));
+        }
+        sim.run(300);
+        for (id, moments) in ids {
+            let own = sim.get(id).rotation().inverse() * sim.get(id).angular_velocity();
+            assert_near(moments.dot(own * own) / moments.dot(spin * spin), 1.0, 0.005);
+            assert!(own.length() < 1.5 * spin.length(), "{moments}: {own}");
+        }
+    });
+}
+
+#[test]
 fn cone_has_a_cones_mass_and_stands_on_its_base() {
     on_both(WorldConfig::default(), |sim| {
         sim.add_ground();

@@ -52,9 +52,9 @@ vec3 symmetry_axis(vec3 moments) {
     return least > SAME_MOMENT * max_component(moments * (vec3(1.0) - axis)) ? vec3(0.0) : axis;
 }
 
-// The moment about an axis over the mean of the other two.
+// The moment about an axis over the mean of the other two. No real body's is above 2, which is a flat one's.
 float moment_ratio(vec3 moments, vec3 axis) {
-    return 2.0 * dot3(moments, axis) * reciprocal(dot3(moments, vec3(1.0) - axis));
+    return exact_min(2.0 * dot3(moments, axis) * reciprocal(dot3(moments, vec3(1.0) - axis)), 2.0);
 }
 
 // A body's frame at the start of a step.
@@ -104,15 +104,18 @@ vec3 tumbled(vec3 angular, vec3 couplings, float tumble_squared, float substep) 
 //
 // Euler's equations have k.x = (I.y - I.z) / I.x, and so on cyclically. A body with an axis of symmetry nutates, which
 // accounts for all of k but what its slight asymmetry adds. That still matters: it is why a plank flips.
+//
+// No real body has |k| > 1. Given moments may, as when one is made huge to steady an axis, and their k is held to that.
 vec3 integrate_gyroscopic(vec3 angular, vec4 rotation, Gyration gyration, Properties properties, float substep) {
     vec4 frame = compose(rotation, properties.inertia_frame);
     vec3 local = unrotate(frame, angular);
-    vec3 moments = properties.inertia * reciprocal(max_component(properties.inertia));
+    vec3 moments = exact_max3(properties.inertia * reciprocal(max_component(properties.inertia)), vec3(TINY));
     vec3 axis = gyration == GYRATION_SWINGING ? symmetry_axis(properties.inertia) : vec3(0.0);
     float ratio = moment_ratio(moments, axis);
     vec3 next = local + 2.0 * half_nutation(local, axis, dot3(local, axis), ratio, substep);
     if (min_component(abs(moments.yzx - moments.zxy)) > 0.0 || gyration != GYRATION_SWINGING) {
-        vec3 couplings = (moments.yzx - moments.zxy) * reciprocal3(moments) + (axis.yzx - axis.zxy) * (1.0 - ratio);
+        vec3 couplings = clamped3((moments.yzx - moments.zxy) * reciprocal3(moments), 1.0);
+        couplings += (axis.yzx - axis.zxy) * (1.0 - ratio);
         next = tumbled(next, couplings, squared_length(flattened(next, axis)), substep);
         // Restores the energy, as it will be once the body has twisted within its frame.
         vec3 twisted = unrotate(turned(no_rotation(), axis * (dot3(axis, next) * substep)), next);

@@ -6,6 +6,7 @@
 #include "shared/controllers/controller.glsl"
 #include "shared/controllers/ground.glsl"
 #include "shared/controllers/probe.glsl"
+#include "shared/controllers/probe_collider.glsl"
 #include "shared/controllers/walking.glsl"
 #include "shared/declare.glsl"
 #include "shared/math/arithmetic.glsl"

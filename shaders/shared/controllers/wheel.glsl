@@ -9,6 +9,7 @@
 #include "shared/controllers/controller.glsl"
 #include "shared/controllers/ground.glsl"
 #include "shared/controllers/probe.glsl"
+#include "shared/controllers/probe_collider.glsl"
 #include "shared/math/arithmetic.glsl"
 #include "shared/math/rotation.glsl"
 #include "shared/shape/material.glsl"
