@@ -13,10 +13,9 @@ use crate::physics::{
     self, Emitter, EmitterState, Field, FieldType, HostTables, KindTables, Lengths, MAX_COORDINATE, MAX_SPEED, NONE,
     ParticleFlags, ParticleSystem, SystemState,
 };
-use crate::simd::{Record, Scalar};
+use crate::simd::Scalar;
 use crate::state::sections::{
-    Layout, Sections, SlotTags, Tag, are_among, are_finite, are_within, flush_denormals, is_blank, layout, present,
-    require,
+    Layout, Sections, SlotTags, Tag, are_among, are_finite, are_within, is_blank, layout, present, require,
 };
 
 const SLOTS: SlotTags = [Tag(*b"PGEN"), Tag(*b"PFRE"), Tag(*b"PEND")];
@@ -95,13 +94,7 @@ impl Progress {
         sections.fill(&EMITTER_STATES, &mut emitter_states)?;
         // Older releases also saved the records that removed systems left at the end.
         emitter_states.truncate(described.emitters.len());
-        let mut living = sections.get(&LIVING)?;
-        for Living { particle, .. } in &mut living {
-            flush_denormals(
-                bytemuck::cast_slice_mut(std::slice::from_mut(particle)),
-                <physics::Particle as Record>::WORDS,
-            );
-        }
+        let living = sections.get(&LIVING)?;
         let alive: u64 = system_states.iter().map(|state| u64::from(state.total.alive)).sum();
         require(alive == living.len() as u64, "its particles are not as many as its systems say")?;
         Ok(Self { system_states, emitter_states, grips: sections.get(&GRIPS)?, living })

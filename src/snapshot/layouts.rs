@@ -153,8 +153,7 @@ pub const HULL_PLACEMENTS: Tag = Tag(*b"CPLC");
 /// Left out unless the last step was a long one.
 pub const LONG_STEP_POSES: Tag = Tag(*b"long");
 
-pub const ISLANDS: Layout<u32> =
-    Layout { sections: &[(Tag(*b"isle"), &[Range { start: 0, end: 1 }])], record: std::marker::PhantomData };
+pub const ISLANDS: Layout<u32> = Layout { sections: &[(Tag(*b"isle"), &[Range { start: 0, end: 1 }])], flush: |_| () };
 
 pub const BODY_SLOTS: SlotTags = [Tag(*b"BGEN"), Tag(*b"BFRE"), Tag(*b"BEND")];
 pub const COLLIDER_SLOTS: SlotTags = [Tag(*b"CGEN"), Tag(*b"CFRE"), Tag(*b"CEND")];

@@ -7,7 +7,7 @@ use crate::common::{Slots, limits};
 use crate::kinds::Kinds;
 use crate::physics::{self, BodyType, ContactCache, HostTables, NONE, Per, Scene};
 use crate::rigid::{Fittings, Given, Joint, Joints, Registry, Timetable, WorldConfig};
-use crate::state::sections::{Sections, Tag, are_finite_words, flush_denormals, is_blank, present, require};
+use crate::state::sections::{Sections, Tag, are_finite_words, is_blank, present, require};
 use crate::state::{Clock, SORTS};
 use crate::{BodyId, Result};
 
@@ -70,7 +70,6 @@ pub fn read(sections: &Sections) -> Result<Saved> {
     layouts::fill_scene(sections, &mut scene)?;
     for &table in Scene::TABLES {
         let words = scene.column_mut(table).map_or(&mut [][..], |column| column.words_mut());
-        flush_denormals(words, table.info().words);
         require(
             are_finite_words(words, table.info().words),
             &format!("its {} hold something that is not a number", table.info().name),

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::Pod;
@@ -52,13 +51,14 @@ pub struct Section {
 /// The sections that hold a `T`, each with the words of `T` that make up its record.
 pub struct Layout<T> {
     pub sections: &'static [(Tag, &'static [Range<usize>])],
-    pub record: PhantomData<T>,
+    /// Zeroes the denormals among the saved fields.
+    pub flush: fn(&mut T),
 }
 
 /// Makes a `Layout`. The build fails unless each word of the struct is in a section or listed as `unsaved`.
 macro_rules! layout {
     ($record:ty { $($tag:literal: [$($($field:ident).+),+]),+ $(,)? } $(unsaved: [$($($unsaved:ident).+),+])?) => {{
-        use $crate::state::sections::{Layout, Tag, field_words};
+        use $crate::state::sections::{Layout, SavedField, Tag, field_words};
         const LISTED: usize = 0
             $($(+ field_words(|record: &$record| &record.$($field).+))+)+
             $($(+ field_words(|record: &$record| &record.$($unsaved).+))+)?;
@@ -68,10 +68,41 @@ macro_rules! layout {
             let first = std::mem::offset_of!($record, $($field).+) / 4;
             first..first + field_words(|record: &$record| &record.$($field).+)
         }),+])),+];
-        Layout::<$record> { sections: SECTIONS, record: std::marker::PhantomData }
+        Layout::<$record> { sections: SECTIONS, flush: |record| { $($(record.$($field).+.flush_denormals();)+)+ } }
     }};
 }
 pub(crate) use layout;
+
+/// What a section's record can be made of.
+pub trait SavedField {
+    /// Zeroes its denormal floats, as some drivers would and the CPU would not.
+    fn flush_denormals(&mut self);
+}
+
+impl SavedField for u32 {
+    fn flush_denormals(&mut self) {}
+}
+
+impl SavedField for f32 {
+    fn flush_denormals(&mut self) {
+        if self.is_subnormal() {
+            *self = 0.0;
+        }
+    }
+}
+
+impl<T: SavedField, const N: usize> SavedField for [T; N] {
+    fn flush_denormals(&mut self) {
+        self.iter_mut().for_each(T::flush_denormals);
+    }
+}
+
+impl<T: Record> SavedField for T {
+    fn flush_denormals(&mut self) {
+        let words = bytemuck::cast_slice_mut::<T, f32>(std::slice::from_mut(self)).iter_mut().zip(T::WORDS);
+        words.filter(|(_, (_, kind))| *kind == WordKind::Float).for_each(|(float, _)| float.flush_denormals());
+    }
+}
 
 pub const fn field_words<T, F>(_: fn(&T) -> &F) -> usize {
     size_of::<F>() / 4
@@ -163,7 +194,7 @@ impl Sections {
         Ok(records)
     }
 
-    /// The reverse of `put`, for a number of records that is known.
+    /// The reverse of `put`, for a number of records that is known. Denormals are read as zero.
     pub fn fill<T: Pod>(&self, layout: &Layout<T>, records: &mut [T]) -> Result<()> {
         for (tag, fields) in layout.sections {
             let record_words = fields.iter().map(Range::len).sum();
@@ -179,6 +210,7 @@ impl Sections {
                 }
             }
         }
+        records.iter_mut().for_each(layout.flush);
         Ok(())
     }
 
@@ -200,15 +232,6 @@ impl Sections {
 
 fn require_count(tag: Tag, found: usize, wanted: usize) -> Result<()> {
     require(found == 0 || found == wanted, &format!("its section {tag} has {found} records, and should have {wanted}"))
-}
-
-/// Zeroes the denormal floats among these records' words, as some drivers would and the CPU would not.
-pub fn flush_denormals(words: &mut [u32], kinds: &[(&str, WordKind)]) {
-    for (word, (_, kind)) in words.iter_mut().zip(kinds.iter().cycle()) {
-        if *kind == WordKind::Float && f32::from_bits(*word).is_subnormal() {
-            *word = 0;
-        }
-    }
 }
 
 /// Whether every float among these records' words is finite.
