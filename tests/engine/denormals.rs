@@ -1,4 +1,4 @@
-//! Hardware GPUs flush denormals and lavapipe does not, so a CPU that flushes them stands in for one.
+//! Hardware GPUs flush denormals and not every software driver does, so a CPU that flushes them stands in for one.
 
 use scenes::{DT, ParticleScene, SceneSet, config};
 use vulkan_physics::glam::{Quat, Vec3};
