@@ -26,7 +26,7 @@ pub enum Error {
         max: f32,
     },
     /// A count lies outside its limits.
-    #[error("{field} is {value}; it must be between {min} and {max}")]
+    #[error("{field} is {value}; it must be {}", counts_allowed(*.min, *.max))]
     #[non_exhaustive]
     CountOutOfRange {
         /// What is counted.
@@ -218,7 +218,7 @@ pub enum Error {
     #[error("{0:?} is stale: no such vehicle is in this world")]
     StaleVehicle(VehicleId),
     /// The call would change what a character decides of its own body or collider.
-    #[error("{field} cannot be set on a character's body or collider")]
+    #[error("a character's body and collider do not allow {field}")]
     #[non_exhaustive]
     OnCharacter {
         /// The setting that was refused.
@@ -267,4 +267,8 @@ fn instead_of(call: &str) -> &'static str {
         "read_soft_body" | "cast_soft_ray" => ", or use the draw buffers",
         _ => "",
     }
+}
+
+fn counts_allowed(min: u64, max: u64) -> String {
+    if min == max { min.to_string() } else { format!("between {min} and {max}") }
 }

@@ -30,6 +30,9 @@ macro_rules! id {
 
 id! {
     /// Names a body. Once the body is removed the id is stale for good, even if its slot is reused.
+    ///
+    /// No id records its world, so that it holds in every world that is restored from one snapshot or given the same
+    /// calls. In any other it may name something else.
     BodyId
 }
 

@@ -44,6 +44,7 @@ pub fn is_body(pose: &Pose, velocity: &Velocity, properties: &Properties, load: 
         && !has(Status::BUOYED)
         && !has(Status::SINKS)
         && !has(Status::CUSHIONED)
+        && (!has(Status::REWEIGHED) || physics::is_awake_dynamic(pose) || has(Status::FRESH))
         && (physics::is_awake(pose) || is_still || (has(Status::DISABLED) && kind != BodyType::Fixed))
         && are_within(&velocity.linear, MAX_SPEED)
         && are_within(&velocity.angular, MAX_SPIN)

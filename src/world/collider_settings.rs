@@ -55,7 +55,7 @@ impl World {
 
     pub(super) fn take_collider_off(&mut self, slot: u32, mode: Mode) -> Result<()> {
         let body = self.engine.scene().colliders[slot as usize].body;
-        self.refuse_on_character(body, "a missing collider")?;
+        self.refuse_on_character(body, "that collider's removal")?;
         let properties = self.weighed(body, MassChange::Replace(slot, None))?;
         if mode == Mode::Apply {
             self.detach(slot);
@@ -122,7 +122,10 @@ impl World {
         if !is_same_bulk
             || (old.record.friction, old.record.restitution) != (new.record.friction, new.record.restitution)
         {
-            self.refuse_on_character(body, "a shape, a density, a friction, a restitution or a sensor")?;
+            self.refuse_on_character(
+                body,
+                "another shape, offset, rotation, density, friction or restitution, or sensing",
+            )?;
         }
         let mut properties = None;
         if !is_same_bulk {

@@ -66,7 +66,7 @@ fn spawns_take_the_lowest_free_slots_in_order() {
         assert_eq!(alive(sim, id), 40_000);
         assert_names(
             sim.spawn_particles(id, &[dot()]),
-            "the number of particles to spawn is 1; it must be between 0 and 0",
+            "the number of particles to spawn is 1; it must be 0",
         );
         let newcomers = sim.read_particles(id).unwrap().into_iter().filter(|particle| particle.position.x > 0.0);
         let free = (0..40_000).filter(|slot| slot % 7 == 3 || *slot >= 39_000);

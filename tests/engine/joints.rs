@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use vulkan_physics::glam::{Quat, Vec3};
-use vulkan_physics::{Axes, Body, BodyId, Collider, Error, Joint, JointId};
+use vulkan_physics::{Axes, Body, BodyId, Collider, Error, Joint, JointId, Result, World};
 
 use scenes::Scene;
 use testkit::harness::*;
@@ -137,6 +137,32 @@ fn springs_swing_at_their_frequency() {
         });
         assert_near(period(sim, 120, |sim| sim.joint(rod).unwrap().travel() - 2.0), 0.5, 0.02);
         assert_near(period(sim, 150, |sim| sim.joint(slider).unwrap().travel()), 1.0, 0.02);
+    });
+}
+
+#[test]
+fn spring_keeps_its_frequency_when_its_body_is_weighed_anew() {
+    let edits: [fn(&mut World, BodyId) -> Result<()>; 5] = [
+        |world, id| world.body_mut(id)?.set_mass(1e5),
+        |world, id| world.body_mut(id)?.set_mass(0.1),
+        |world, id| world.body_mut(id)?.set_inertia(Vec3::splat(1e4), Quat::IDENTITY),
+        |world, id| world.body_mut(id)?.set_center_of_mass(Vec3::X * 3.0),
+        |world, id| world.collider_mut(world.body(id)?.colliders().next().unwrap())?.set_density(10.0),
+    ];
+    on_both(weightless(), |sim| {
+        let doors = edits.map(|edit| {
+            let (door, hinge) = hang(sim, bar(), |a, b| Joint::hinge(a, b, Vec3::ZERO, Vec3::Z).spring(1.0, 0.0));
+            sim.body_mut(door).unwrap().set_groups(0, 0).unwrap();
+            (door, hinge, edit)
+        });
+        sim.run(2);
+        for (door, hinge, edit) in doors {
+            edit(sim, door).unwrap();
+            sim.joint_mut(hinge).unwrap().set_rest(0.2).unwrap();
+        }
+        // Half a swing, to twice the rest.
+        sim.run(30);
+        doors.iter().for_each(|(_, hinge, _)| assert_near(sim.joint(*hinge).unwrap().angle(), 0.4, 0.01));
     });
 }
 

@@ -359,10 +359,7 @@ fn bad_geometry_is_refused() {
             (Collider::convex_hull(&[Vec3::NAN]), "a point of the hull is NaN"),
             (Collider::mesh(&square, &[[0, 1, 7]]), "there is no mesh vertex 7; there are 4"),
             (Collider::mesh(&square, &[[0, 1, 1]]), "none of this mesh's 1 triangles has any area"),
-            (
-                Collider::heightfield(2, 3, &[0.0; 5], Vec2::ONE),
-                "the number of heights is 5; it must be between 6 and 6",
-            ),
+            (Collider::heightfield(2, 3, &[0.0; 5], Vec2::ONE), "the number of heights is 5; it must be 6"),
             (Collider::heightfield(2, 2, &[f32::NAN; 4], Vec2::ONE), "a height is NaN"),
             (Collider::capsule(-1.0, 1.0), "capsule half height is -1"),
             (Collider::cylinder(1.0, 0.0), "cylinder radius is 0"),

@@ -387,7 +387,7 @@ fn bad_wheels_chassis_and_controls_are_refused() {
         (with(wheel.width(0.0)), "wheel 1 was refused: the wheel's width"),
         (with(wheel.friction(-1.0)), "wheel 1 was refused: the wheel's friction"),
         (with(wheel).anti_roll(0, 2, 1.0), "there is no wheel 2"),
-        (with(wheel).anti_roll(1, 1, 1.0), "wheel 1 was refused: a second end of an anti-roll bar"),
+        (with(wheel).anti_roll(1, 1, 1.0), "wheel 1 was refused: an anti-roll bar to the same wheel"),
     ] {
         assert_names(sim.add_vehicle(vehicle), name);
     }

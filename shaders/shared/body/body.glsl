@@ -48,6 +48,8 @@ const Status STATUS_SUNK = 131072u;
 const Status STATUS_GROUNDED = 262144u;
 // It lies against a soft body that is calm, in this step.
 const Status STATUS_CUSHIONED = 524288u;
+// An edit has changed how the body responds to an impulse. Only one that is dynamic and awake gets this.
+const Status STATUS_REWEIGHED = 1048576u;
 // The body's strain, this many bits up; see `shared/step/strain.glsl`.
 const Status STATUS_STRAIN = 0xFF000000u;
 const uint STRAIN_SHIFT = 24u;

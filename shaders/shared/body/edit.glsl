@@ -61,6 +61,15 @@ void change_body_type(inout EditedBody body, BodyType body_type) {
     body.pose.status = body_type | STATUS_FRESH | kept;
 }
 
+void set_properties(inout EditedBody body, Properties properties) {
+    Properties old = body.properties;
+    vec3 change = abs(properties.local_center - old.local_center) + abs(properties.inertia - old.inertia);
+    bool weighs_alike = properties.mass == old.mass && properties.locks == old.locks
+        && max_component(change) + sum_of(abs(properties.inertia_frame - old.inertia_frame)) == 0.0;
+    body.pose.status |= !weighs_alike && is_awake_dynamic(body.pose) ? STATUS_REWEIGHED : 0u;
+    body.properties = properties;
+}
+
 // Cancels a body's target and any velocity left from the last one, since a velocity that is set outright replaces both.
 void drop_target(inout EditedBody body) {
     if (has_bits(body.pose.status, STATUS_REACHED_TARGET)) {
@@ -112,7 +121,7 @@ void apply_edit(inout EditedBody body, BodyEdit edit) {
     }
 
     if (action == EDIT_PROPERTIES) {
-        body.properties = edited_properties[edit.properties];
+        set_properties(body, edited_properties[edit.properties]);
     } else if (action == EDIT_SPAWN) {
         body.pose = Pose(first.xyz, edit.body_type | STATUS_FRESH | STATUS_TELEPORTED, second);
         body.velocity = no_velocity();

@@ -59,7 +59,7 @@ JointConstraint prepare_joint(
     if (has_bits(settings.flags, JOINT_SPRUNG)) {
         JointAxes true_axes =
             axes_of_joint(settings, constraint, inverse_masses_of(a, of_a, 0.0), inverse_masses_of(b, of_b, 0.0));
-        bool is_edited = has_bits(a.status | b.status, STATUS_FRESH | STATUS_TELEPORTED);
+        bool is_edited = has_bits(a.status | b.status, STATUS_FRESH | STATUS_TELEPORTED | STATUS_REWEIGHED);
         constraint.spring_inverse_mass = followed_inverse_mass(
             tick, settings, is_edited ? 0.0 : state.spring_inverse_mass, reciprocal(true_axes.free_mass));
     }

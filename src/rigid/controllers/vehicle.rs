@@ -186,7 +186,7 @@ impl Vehicle {
                 let no_wheel = Error::NoSuchPart { what: "wheel", index, count: count as usize };
                 let wheel = wheels.get_mut(index).ok_or(no_wheel)?;
                 if wheel.partner != 0 {
-                    let what = "a second end of an anti-roll bar on one wheel";
+                    let what = if a == b { "an anti-roll bar to the same wheel" } else { "a second anti-roll bar" };
                     return Err(in_wheel(index)(Error::Unavailable { what, instead: "join each wheel to one other" }));
                 }
                 (wheel.partner, wheel.anti_roll) = ((other as u32).wrapping_add(1), stiffness);
