@@ -65,6 +65,14 @@ impl Bodies<'_> {
     }
 
     #[inline(always)]
+    fn least_moments<L: Lanes>(&self, first: usize) -> L::F {
+        if self.least_moments.is_empty() {
+            return L::splat(0.0);
+        }
+        L::from_bits(words_from::<L>(|lane| self.least_moments.get(first + lane).map_or(0, |least| least.to_bits())))
+    }
+
+    #[inline(always)]
     fn constant_load<L: Lanes>(&self, first: usize, pose: &Pose<L>) -> Wrench<L> {
         let wanted = L::any(has_status(pose, Status::PROPELLED));
         if wanted { load_run::<L, Wrench>(&self.constant_loads[first..]) } else { Zeroable::zeroed() }
@@ -172,9 +180,7 @@ impl<L: Lanes> BodyBlock<L> {
                 }
                 let properties = load_run::<L, Properties>(&bodies.properties[first..]);
                 let load = bodies.load(first, &pose);
-                let least =
-                    words_from::<L>(|lane| bodies.least_moments.get(first + lane).map_or(0, |least| least.to_bits()));
-                let inverse_masses = physics::inverse_masses_of(&pose, &properties, L::from_bits(least));
+                let inverse_masses = physics::inverse_masses_of(&pose, &properties, bodies.least_moments::<L>(first));
                 let constant = bodies.constant_load(first, &pose);
                 let mut forces = physics::substep_forces_of(
                     step,
@@ -348,13 +354,15 @@ impl<L: Lanes> BodyBlock<L> {
                 }
                 let began_long_step = L::bits(physics::has_begun_long_step(&pose, &next));
                 let awake_or_edited = L::bits(physics::is_awake_or_edited(&pose));
-                for (lane, slot) in (first..bodies.poses.len()).take(L::WIDTH).enumerate() {
-                    if began_long_step >> lane & 1 != 0 {
-                        bodies.long_step_poses[slot].set(bodies.poses[slot].get());
-                    }
-                    bodies.previous_poses[slot].set(bodies.poses[slot].get());
+                let present = first_lanes::<L>(bodies.poses.len() - first);
+                for lane in each_lane(began_long_step & present) {
+                    bodies.long_step_poses[first + lane].set(bodies.poses[first + lane].get());
                 }
-                dirty |= RunBits::from(awake_or_edited & first_lanes::<L>(bodies.poses.len() - first)) << (first % RUN);
+                for (previous, now) in bodies.previous_poses[first..].iter().zip(&bodies.poses[first..]).take(L::WIDTH)
+                {
+                    previous.set(now.get());
+                }
+                dirty |= RunBits::from(awake_or_edited & present) << (first % RUN);
                 store_run::<L, _>(&bodies.poses[first..], &next);
                 store_run::<L, _>(&bodies.velocities[first..], &velocity);
             }

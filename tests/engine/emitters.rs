@@ -64,10 +64,7 @@ fn spawns_take_the_lowest_free_slots_in_order() {
             sim.spawn_particles(id, part).unwrap();
         }
         assert_eq!(alive(sim, id), 40_000);
-        assert_names(
-            sim.spawn_particles(id, &[dot()]),
-            "the number of particles to spawn is 1; it must be 0",
-        );
+        assert_names(sim.spawn_particles(id, &[dot()]), "the number of particles to spawn is 1; it must be 0");
         let newcomers = sim.read_particles(id).unwrap().into_iter().filter(|particle| particle.position.x > 0.0);
         let free = (0..40_000).filter(|slot| slot % 7 == 3 || *slot >= 39_000);
         assert!(newcomers.map(|particle| (particle.slot, particle.position.x as u32)).eq(free.zip(1..)));

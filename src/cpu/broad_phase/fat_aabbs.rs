@@ -12,7 +12,7 @@ use crate::physics::{
     Status, Step, Trajectory, WorldCollider,
 };
 use crate::simd::{
-    Lanes, cells, each_lane, first_lanes, gather, insert, lane_words, load_run, splat, store_run, vectorized,
+    LaneRefs, Lanes, cells, each_lane, first_lanes, gather, lane_words, load_run, splat, store_run, vectorized,
 };
 
 /// What every page reads.
@@ -143,10 +143,8 @@ fn update_page<L: Lanes>(inputs: &Inputs, outputs: Outputs) {
                 continue;
             }
             let collider = load_run::<L, Collider>(&scene.colliders[first..]);
-            let mut filter = ColliderFilter::<L>::zeroed();
-            for (lane, each) in scene.collider_filters[first..first + run.len()].iter().enumerate() {
-                insert::<L, _>(&mut filter, lane, each);
-            }
+            let filters = LaneRefs::<L, ColliderFilter, _>::run(&scene.collider_filters[first..]);
+            let filter: ColliderFilter<L> = bytemuck::cast(filters.load_first_quadword());
             let pose = gather::<L, _>(&scene.poses, &collider.body);
             let properties = gather::<L, _>(&scene.body_properties, &collider.body);
             let world = physics::world_collider_of(&collider, &pose, &properties);
@@ -176,14 +174,19 @@ fn update_page<L: Lanes>(inputs: &Inputs, outputs: Outputs) {
             let present = lanes & !L::bits(L::equal_words(collider.shape, L::splat_word(ShapeType::None.word())));
             let dynamic = L::bits(physics::has_bits::<L>(activity, L::splat_word(Activity::DYNAMIC.word())));
             task.immovables |= RunBits::from(present & !dynamic) << offset;
-            for (lane, at) in run.enumerate() {
-                let own = lane_words::<L>(&activity)[lane] * (present >> lane & 1);
-                let now = Activity::from_word(own) | Activity::AWAKE.when(changed >> lane & 1 != 0);
-                let gained = now.difference(std::mem::replace(&mut activities[at], now));
-                task.has_roused |= gained.contains(Activity::AWAKE) & (was_vacant >> lane & 1 == 0);
-                task.activity |= now;
-                task.awake += usize::from(now.contains(Activity::AWAKE));
-                aabb_changes[at] = AabbChange::from_word(lane_words::<L>(&change)[lane]);
+            let (mut was_awake, mut is_awake, mut all) = (0, 0, Activity::empty());
+            for (lane, (old, own)) in activities[run.clone()].iter_mut().zip(lane_words::<L>(&activity)).enumerate() {
+                let own = Activity::from_word(own * (present >> lane & 1));
+                let now = own | Activity::AWAKE.when(changed >> lane & 1 != 0);
+                was_awake |= u32::from(std::mem::replace(old, now).contains(Activity::AWAKE)) << lane;
+                is_awake |= u32::from(now.contains(Activity::AWAKE)) << lane;
+                all |= now;
+            }
+            task.has_roused |= is_awake & !was_awake & !was_vacant != 0;
+            task.activity |= all;
+            task.awake += is_awake.count_ones() as usize;
+            for (old, new) in aabb_changes[run].iter_mut().zip(lane_words::<L>(&change)) {
+                *old = AabbChange::from_word(*new);
             }
             task.changed.extend(each_lane(changed).map(|lane| (first + lane) as u32));
         }
