@@ -147,7 +147,10 @@ fn spring_keeps_its_frequency_when_its_body_is_weighed_anew() {
         |world, id| world.body_mut(id)?.set_mass(0.1),
         |world, id| world.body_mut(id)?.set_inertia(Vec3::splat(1e4), Quat::IDENTITY),
         |world, id| world.body_mut(id)?.set_center_of_mass(Vec3::X * 3.0),
-        |world, id| world.collider_mut(world.body(id)?.colliders().next().unwrap())?.set_density(10.0),
+        |world, id| {
+            let collider = world.body(id)?.colliders().next().unwrap();
+            world.collider_mut(collider)?.set_density(10.0)
+        },
     ];
     on_both(weightless(), |sim| {
         let doors = edits.map(|edit| {
