@@ -19,7 +19,6 @@ fn after_compile_pipelines_no_step_compiles_one() {
     let mut world = World::with_gpu(WorldConfig::default(), device::gpu_with(GpuConfig::default())).unwrap();
     world.add_body(ball(Vec3::ZERO)).unwrap();
     world.step_many(DT, 2).unwrap();
-    let first = world.profile().pipelines;
 
     let gpu = world.gpu().unwrap().clone();
     std::thread::scope(|scope| {
@@ -27,6 +26,8 @@ fn after_compile_pipelines_no_step_compiles_one() {
         world.step(DT).unwrap();
         compiling.join().unwrap().unwrap();
     });
+    // The step beside it may have needed a kernel before that was ready.
+    let first = world.profile().pipelines;
     fail_pipelines(REFUSED);
     world.set_gpu(gpu).unwrap();
     for round in 0..3 {
