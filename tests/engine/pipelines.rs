@@ -19,6 +19,9 @@ fn after_compile_pipelines_no_step_compiles_one() {
     let mut world = World::with_gpu(WorldConfig::default(), device::gpu_with(GpuConfig::default())).unwrap();
     world.add_body(ball(Vec3::ZERO)).unwrap();
     world.step_many(DT, 2).unwrap();
+    // Tracking what is active starts a call late, with kernels of its own.
+    world.step(DT).unwrap();
+    let first = world.profile().pipelines;
 
     let gpu = world.gpu().unwrap().clone();
     std::thread::scope(|scope| {
@@ -26,8 +29,6 @@ fn after_compile_pipelines_no_step_compiles_one() {
         world.step(DT).unwrap();
         compiling.join().unwrap().unwrap();
     });
-    // The step beside it may have needed a kernel before that was ready.
-    let first = world.profile().pipelines;
     fail_pipelines(REFUSED);
     world.set_gpu(gpu).unwrap();
     for round in 0..3 {
