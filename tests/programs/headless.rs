@@ -58,6 +58,18 @@ fn gpu_benchmark_reports_every_part() {
 }
 
 #[test]
+fn gpu_benchmark_races_a_scene_against_the_cpu_and_another_tuning() {
+    let flags = "--scene box_pile --count 100,200 --steps 8 --against cpu --against fused_bodies=0";
+    let report = output_of(&mut example("gpu_benchmark", flags), 0);
+    assert!(report.contains("box_pile 100: 8 steps") && report.contains("box_pile 200: 8 steps"), "{report}");
+    let dispatches = |side: &str| -> u32 {
+        let line = report.lines().find_map(|line| line.strip_suffix(&format!(" dispatches: {side}"))).expect(side);
+        line.rsplit(' ').next().unwrap().parse().unwrap()
+    };
+    assert!(dispatches("cpu") == 0 && dispatches("fused_bodies=0") > 2 * dispatches("gpu"), "{report}");
+}
+
+#[test]
 #[ignore = "long; scripts/test --full runs it"]
 fn gpu_benchmark_times_soft_bodies() {
     let flags = "--max-bodies 1000 --max-matter 0 --max-vertices 1000 --steps 20";

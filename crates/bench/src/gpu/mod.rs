@@ -6,15 +6,17 @@ mod instrument;
 mod kernels;
 mod matter;
 mod piles;
+mod race;
 mod sleeping;
 pub mod traffic;
 
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use clap::{Parser, value_parser};
 use piles::{Detail, Pile, PileBench};
-use scenes::{DT, SceneSet};
+use race::Rival;
+use scenes::{AnyScene, DT, SceneSet};
 use viewer::renderer::{Context, Setup};
 use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
 
@@ -46,6 +48,16 @@ struct Options {
     /// Also time each kernel, over a few more steps of each run
     #[arg(long)]
     kernels: bool,
+    /// Time only these scenes, four steps at a time
+    #[arg(long, value_enum, value_delimiter = ',', hide_possible_values = true)]
+    scene: Vec<AnyScene>,
+    /// About how many bodies, particles or vertices those have, for a run each [default: the scene's own]
+    #[arg(long, value_delimiter = ',', requires = "scene", value_parser = value_parser!(u32).range(1..=16_000_000))]
+    count: Vec<u32>,
+    /// What takes turns with them, and must end with the same bits: `cpu`, or another tuning such as
+    /// `fused_bodies=512,fused_group_size=128`; may be repeated
+    #[arg(long, requires = "scene")]
+    against: Vec<Rival>,
     #[command(flatten)]
     gpu: viewer::GpuFlag,
 }
@@ -55,8 +67,9 @@ pub fn run() -> Result<()> {
     viewer::logger::install();
     let device = options.gpu.chosen()?;
     let context = Context::new(Setup { gpu: device.as_ref(), ..Setup::default() })?;
+    let config = GpuConfig::default().timestamps(true).max_bodies(u32::MAX);
     // SAFETY: this is dropped before the context, and there is no other thread.
-    let gpu = unsafe { context.physics(GpuConfig::default().timestamps(true).max_bodies(u32::MAX)) }?;
+    let gpu = unsafe { context.physics(config.clone()) }?;
     let copy_rate = copy_rate::measure(&context)?;
     println!(
         "device: {}; bit-exact: {}; copies at {:.0} GB/s, read and written",
@@ -82,6 +95,16 @@ pub fn run() -> Result<()> {
         times_kernels: options.kernels,
         copy_rate,
     };
+    if !options.scene.is_empty() {
+        // SAFETY: as above.
+        let rivals = options.against.iter().map(|rival| unsafe { rival.open(&context, &gpu, config.clone()) });
+        let rivals = rivals.collect::<Result<Vec<_>>>()?;
+        for scene in options.scene {
+            let counts = if options.count.is_empty() { &[scene.default_count()][..] } else { &options.count };
+            counts.iter().try_for_each(|count| race::measure(&bench, &rivals, scene, *count))?;
+        }
+        return Ok(());
+    }
     for pile in Pile::ALL {
         let mut bytes = None;
         for bodies in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|bodies| *bodies <= most) {

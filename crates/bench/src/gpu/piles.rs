@@ -10,7 +10,7 @@ use vulkan_physics::{Backend, GpuInfo, GpuPhysics, Profile, Stage, World};
 use super::traffic::StepTraffic;
 
 const STEPS_PER_BATCH: u32 = 20;
-const PATIENCE: Duration = Duration::from_secs(25);
+pub const PATIENCE: Duration = Duration::from_secs(25);
 /// A larger pile is taken to move as many bytes for each body as the last one that was metered.
 pub const MOST_METERED: u32 = 100_000;
 const STAGES: [Stage; 4] = [Stage::BroadPhase, Stage::NarrowPhase, Stage::Resolve, Stage::Integrate];
