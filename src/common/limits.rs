@@ -117,8 +117,12 @@ pub fn within(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Re
     if !range.contains(&value) {
         return Err(Error::OutOfRange { field, value, min: *range.start(), max: *range.end() });
     }
-    // Drivers flush what is nearly zero, so the state must not hold it.
-    Ok(if value.abs() < crate::physics::TINY { 0.0 } else { value })
+    Ok(flushed(value))
+}
+
+/// A user's number as a record holds it. Drivers flush what is nearly zero, so the state must not hold that.
+pub fn flushed(value: f32) -> f32 {
+    if value.abs() < crate::physics::TINY { 0.0 } else { value }
 }
 
 pub fn count(field: &'static str, value: u64, range: RangeInclusive<u32>) -> Result<u32> {

@@ -68,8 +68,7 @@ pub fn read(sections: &Sections) -> Result<Saved> {
     require(fitting_rows <= joint_rows as usize, "it has more drives than joints")?;
     scene.resize(Per::Fitting, fitting_rows);
     layouts::fill_scene(sections, &mut scene)?;
-    for &table in Scene::TABLES {
-        let words = scene.column_mut(table).map_or(&mut [][..], |column| column.words_mut());
+    for (table, words) in scene.columns() {
         require(
             are_finite_words(words, table.info().words),
             &format!("its {} hold something that is not a number", table.info().name),

@@ -144,7 +144,7 @@ fn update_page<L: Lanes>(inputs: &Inputs, outputs: Outputs) {
             }
             let collider = load_run::<L, Collider>(&scene.colliders[first..]);
             let filters = LaneRefs::<L, ColliderFilter, _>::run(&scene.collider_filters[first..]);
-            let filter: ColliderFilter<L> = bytemuck::cast(filters.load_first_quadword());
+            let filter: ColliderFilter<L> = bytemuck::must_cast(filters.load_first_quadword());
             let pose = gather::<L, _>(&scene.poses, &collider.body);
             let properties = gather::<L, _>(&scene.body_properties, &collider.body);
             let world = physics::world_collider_of(&collider, &pose, &properties);

@@ -239,7 +239,7 @@ impl Joint {
         let locks = axes().filter(|(_, axis)| !axis.is_free).fold(0, |locks, (own, _)| locks | own.0);
         let ranged = axes().filter_map(|(_, axis)| axis.range).fold(0, |ranged, range| ranged | range.axes.0);
         // They must follow the records, in which tiny numbers are zero, or a snapshot's would not match.
-        let counts = |value: f32| value.abs() >= physics::TINY;
+        let counts = |value: f32| limits::flushed(value) != 0.0;
         let is_sprung = |(_, axis): &(Axes, &Axis)| axis.drive.is_some_and(|drive| counts(drive.spring.stiffness));
         let sprung = axes().filter(is_sprung).fold(0, |sprung, (own, _)| sprung | own.0);
         let spins = if self.axes.is_some() {

@@ -67,7 +67,7 @@ fn middle_of(vertices: &[Vec3], used: impl Iterator<Item = u32>) -> Result<Vec3>
 }
 
 pub fn flushed(vector: Vec3) -> Vec3 {
-    Vec3::select(vector.abs().cmplt(Vec3::splat(crate::physics::TINY)), Vec3::ZERO, vector)
+    vector.map(limits::flushed)
 }
 
 fn bad(fault: String) -> Error {
