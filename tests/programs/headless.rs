@@ -67,6 +67,9 @@ fn gpu_benchmark_races_a_scene_against_the_cpu_and_another_tuning() {
         line.rsplit(' ').next().unwrap().parse().unwrap()
     };
     assert!(dispatches("cpu") == 0 && dispatches("fused_bodies=0") > 2 * dispatches("gpu"), "{report}");
+    let refusal = example("gpu_benchmark", "--scene box_pile --against impact_passes=0").output().unwrap().stderr;
+    let refusal = String::from_utf8(refusal).unwrap();
+    assert!(refusal.contains("impact_passes must be in 1..="), "{refusal}");
 }
 
 #[test]

@@ -12,38 +12,51 @@ use vulkan_physics::{Backend, GpuConfig, GpuPhysics, Stage, World};
 use super::piles::{PATIENCE, PileBench};
 
 const STEPS_PER_TURN: u32 = 4;
+/// The one setting that is compiled into the pipelines, so that a rival with it cannot share them.
+const GROUP_SIZE: &str = "fused_group_size";
 
 /// What the GPU is raced against.
 #[derive(Clone)]
 pub enum Rival {
     Cpu,
-    /// The same GPU, with these fields of its `Tuning` changed.
-    Tuned(Vec<(String, u32)>),
+    /// The same GPU, with another `Tuning`.
+    Tuned(Vec<Setting>),
 }
 
-fn field<'a>(tuning: &'a mut Tuning, name: &str) -> Result<&'a mut u32> {
-    Ok(match name {
-        "fused_group_size" => &mut tuning.fused_group_size,
-        "fused_bodies" => &mut tuning.fused_bodies,
-        "fused_work" => &mut tuning.fused_work,
-        "medium_constraints" => &mut tuning.medium_constraints,
-        "least_idle" => &mut tuning.least_idle,
-        "impact_passes" => &mut tuning.impact_passes,
-        "path_nodes" => &mut tuning.path_nodes,
-        _ => bail!("{name} cannot be tuned"),
-    })
+/// A new value for one field of a `Tuning`.
+#[derive(Clone)]
+pub struct Setting {
+    text: String,
+    field: fn(&mut Tuning) -> &mut u32,
+    value: u32,
+}
+
+impl FromStr for Setting {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, value) = text.split_once('=').context("it is neither `cpu` nor NAME=NUMBER")?;
+        let (field, range): (fn(&mut Tuning) -> &mut u32, _) = match name {
+            GROUP_SIZE => (|tuning| &mut tuning.fused_group_size, 32..=1024),
+            "fused_bodies" => (|tuning| &mut tuning.fused_bodies, 0..=u32::MAX),
+            "fused_work" => (|tuning| &mut tuning.fused_work, 0..=u32::MAX),
+            "medium_constraints" => (|tuning| &mut tuning.medium_constraints, 0..=u32::MAX / 2),
+            "least_idle" => (|tuning| &mut tuning.least_idle, 0..=u32::MAX),
+            "impact_passes" => (|tuning| &mut tuning.impact_passes, 1..=u32::MAX),
+            "path_nodes" => (|tuning| &mut tuning.path_nodes, 1..=u32::MAX),
+            _ => bail!("{name} cannot be tuned"),
+        };
+        let value = value.parse()?;
+        ensure!(range.contains(&value), "{name} must be in {range:?}");
+        Ok(Self { text: text.into(), field, value })
+    }
 }
 
 impl FromStr for Rival {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let setting = |setting: &str| {
-            let (name, value) = setting.split_once('=').context("it is neither `cpu` nor NAME=NUMBER")?;
-            field(&mut { Tuning::HARDWARE }, name)?;
-            Ok((name.into(), value.parse()?))
-        };
-        if text == "cpu" { Ok(Self::Cpu) } else { text.split(',').map(setting).collect::<Result<_>>().map(Self::Tuned) }
+        Ok(if text == "cpu" { Self::Cpu } else { Self::Tuned(text.split(',').map(str::parse).collect::<Result<_>>()?) })
     }
 }
 
@@ -55,16 +68,18 @@ impl Rival {
     /// As for `Context::physics`.
     pub unsafe fn open(&self, context: &Context, gpu: &GpuPhysics, config: GpuConfig) -> Result<Side> {
         let Self::Tuned(settings) = self.clone() else { return Ok(Side("cpu".into(), None)) };
-        let name = settings.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(",");
-        let needs_own_pipelines = settings.iter().any(|(name, _)| name == "fused_group_size");
+        let name = settings.iter().map(|setting| setting.text.as_str()).collect::<Vec<_>>().join(",");
+        let group_size = settings.iter().rfind(|setting| setting.text.starts_with(GROUP_SIZE)).map(|size| size.value);
+        // SAFETY: the handles are the context's own.
+        let limits = unsafe { context.instance.get_physical_device_properties(context.physical_device) }.limits;
+        let largest = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
+        ensure!(group_size <= Some(largest), "this device's workgroups have at most {largest} invocations");
         let disguise = move |adapters: &mut Vec<Adapter>| {
-            for (name, value) in &settings {
-                *field(&mut adapters[0].tuning, name).expect("parsing has checked the name") = *value;
-            }
+            settings.iter().for_each(|setting| *(setting.field)(&mut adapters[0].tuning) = setting.value);
         };
         with_seams(|seams| seams.disguise = Some(Box::new(disguise)));
         // SAFETY: the caller's promise.
-        let tuned = if needs_own_pipelines { unsafe { context.physics(config) } } else { Ok(twin(gpu, config)) };
+        let tuned = if group_size.is_some() { unsafe { context.physics(config) } } else { Ok(twin(gpu, config)) };
         with_seams(|seams| seams.disguise = None);
         let tuned = tuned?;
         if !tuned.is_software() {
@@ -85,7 +100,7 @@ fn take_turn(scene: AnyScene, world: &mut World, backend: Backend) -> Result<f64
     Ok(seconds)
 }
 
-/// Fails if a rival ends with other bits.
+/// Fails if the device is bit-exact and a rival ends with other bits.
 pub fn measure(bench: &PileBench, rivals: &[Side], scene: AnyScene, count: u32) -> Result<()> {
     let own = Side("gpu".into(), Some(bench.gpu.clone()));
     let mut runs = Vec::new();
